@@ -1,0 +1,64 @@
+//! Errors and warnings as data, and their rendering for people.
+
+use std::sync::Arc;
+
+use crate::source::{Location, Source, Span};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Severity {
+    Error,
+    Warning,
+}
+
+/// One thing that is wrong with a script.
+#[derive(Clone, Debug)]
+pub struct Diagnostic {
+    pub severity: Severity,
+    pub message: String,
+    pub location: Option<Location>,
+    /// Another place in the same source that explains the problem, such as an opening bracket.
+    pub related: Option<(Span, String)>,
+    /// Ways to mend the script.
+    pub hints: Vec<String>,
+    /// Circumstances, such as the line of input being read.
+    pub notes: Vec<String>,
+    /// The calls that led to a run-time error, innermost first.
+    pub trace: Vec<Caller>,
+}
+
+/// A line of a call trace.
+#[derive(Clone, Debug)]
+pub struct Caller {
+    /// The function that was called.
+    pub callee: String,
+    pub location: Location,
+    /// How many times this call stands in a row.
+    pub repeats: usize,
+}
+
+impl Diagnostic {
+    pub fn error(message: impl Into<String>) -> Self {
+        Self {
+            severity: Severity::Error,
+            message: message.into(),
+            location: None,
+            related: None,
+            hints: Vec::new(),
+            notes: Vec::new(),
+            trace: Vec::new(),
+        }
+    }
+
+    pub fn at(self, source: &Arc<Source>, span: Span) -> Self {
+        Self { location: Some(Location::new(source, span)), ..self }
+    }
+
+    pub fn with_related(self, span: Span, label: impl Into<String>) -> Self {
+        Self { related: Some((span, label.into())), ..self }
+    }
+
+    pub fn with_hints(mut self, hints: impl IntoIterator<Item = String>) -> Self {
+        self.hints.extend(hints);
+        self
+    }
+}

@@ -1,0 +1,9 @@
+//! A native interpreter for the Jactl scripting language.
+
+mod source;
+
+mod text;
+
+mod diagnostic;
+
+mod syntax;
