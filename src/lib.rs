@@ -4,6 +4,8 @@ mod source;
 
 mod text;
 
+mod time;
+
 mod diagnostic;
 
 mod syntax;

@@ -1,0 +1,70 @@
+//! An exact amount of time, to the nanosecond.
+
+use std::fmt;
+
+use jiff::SignedDuration;
+
+use super::scanner::Scanner;
+use super::{Result, TemporalKind, TimeError};
+
+const NANOS_PER_SECOND: i128 = 1_000_000_000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Duration(pub(super) SignedDuration);
+
+impl Duration {
+    pub fn from_nanos(nanos: i128) -> Result<Duration> {
+        // The seconds round down, and must still fit a long when they have.
+        SignedDuration::try_from_nanos_i128(nanos)
+            .filter(|&length| length >= SignedDuration::from_secs(i64::MIN))
+            .map(Duration)
+            .ok_or(TimeError::Overflow(TemporalKind::Duration))
+    }
+
+    /// Reads the likes of `PT1H30M` and `-P2DT0.5S`.
+    pub(super) fn read(text: &mut Scanner) -> Result<Duration> {
+        let sign = i128::from(text.sign().unwrap_or(1));
+        text.expect_mark('P')?;
+        let nanos_in = |seconds: i128| move |count| i128::from(count) * seconds * NANOS_PER_SECOND;
+        let days = text.quantity('D').map(nanos_in(86_400));
+        let clock = if text.eat_mark('T') {
+            let hours = text.quantity('H').map(nanos_in(3600));
+            let minutes = text.quantity('M').map(nanos_in(60));
+            let parts = [hours, minutes, text.attempt(read_seconds)].into_iter().flatten();
+            let total = parts.reduce(|sum, part| sum + part);
+            total.ok_or_else(|| text.expected("a number followed by H, M or S"))?
+        } else if days.is_none() {
+            return Err(text.expected("'T' or a number followed by D"));
+        } else {
+            0
+        };
+        Duration::from_nanos(sign * (days.unwrap_or(0) + clock))
+    }
+}
+
+/// Reads the likes of `-0.5S`, as nanoseconds.
+fn read_seconds(text: &mut Scanner) -> Option<i128> {
+    let sign = if text.rest().starts_with('-') { -1 } else { 1 };
+    let whole = text.signed_number()?;
+    let fraction = if text.eat(".") || text.eat(",") { text.fraction(0..=9)? } else { 0 };
+    text.eat_mark('S').then(|| i128::from(whole) * NANOS_PER_SECOND + i128::from(sign * fraction))
+}
+
+impl fmt::Display for Duration {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Duration(length) = self;
+        f.write_str("PT")?;
+        for (count, unit) in [(length.as_hours(), 'H'), (length.as_mins() % 60, 'M')] {
+            if count != 0 {
+                write!(f, "{count}{unit}")?;
+            }
+        }
+        let (seconds, nanos) = ((length.as_secs() % 60).abs(), length.subsec_nanos().abs());
+        if seconds == 0 && nanos == 0 && !length.is_zero() {
+            return Ok(());
+        }
+        let sign = if length.is_negative() { "-" } else { "" };
+        let digits = format!("{seconds}.{nanos:09}");
+        write!(f, "{sign}{}S", digits.trim_end_matches('0').trim_end_matches('.'))
+    }
+}

@@ -1,0 +1,145 @@
+//! The standard text of each type: ISO 8601, as Java writes and reads it.
+
+use std::fmt;
+
+use jiff::civil::{Date, DateTime, Time};
+use jiff::tz::Offset;
+
+use super::field::{date_of, time_of};
+use super::scanner::Scanner;
+use super::zone::{offset_id, read_any_offset};
+use super::zoned::since_epoch;
+use super::{Duration, Period, Result, Temporal, TemporalKind, TimeError, Zone, Zoned};
+
+impl fmt::Display for Temporal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::LocalTime(time) => write_time(f, *time, Seconds::UnlessZero),
+            Self::LocalDate(date) => write_date(f, *date),
+            Self::LocalDateTime(local) => write_date_time(f, *local, Seconds::UnlessZero),
+            Self::ZonedDateTime(Zoned { local, offset, zone }) => {
+                write_date_time(f, *local, Seconds::UnlessZero)?;
+                f.write_str(&offset_id(*offset))?;
+                if zone.as_offset().is_some() { Ok(()) } else { write!(f, "[{}]", zone.id()) }
+            }
+            Self::Instant(utc) => {
+                write_date_time(f, *utc, Seconds::Always)?;
+                f.write_str("Z")
+            }
+            Self::Period(period) => period.fmt(f),
+            Self::Duration(duration) => duration.fmt(f),
+            Self::ZoneId(zone) => f.write_str(zone.id()),
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Seconds {
+    Always,
+    UnlessZero,
+}
+
+fn write_date(f: &mut fmt::Formatter<'_>, date: Date) -> fmt::Result {
+    let sign = if date.year() < 0 { "-" } else { "" };
+    write!(f, "{sign}{:04}-{:02}-{:02}", date.year().abs(), date.month(), date.day())
+}
+
+fn write_time(f: &mut fmt::Formatter<'_>, time: Time, seconds: Seconds) -> fmt::Result {
+    write!(f, "{:02}:{:02}", time.hour(), time.minute())?;
+    match (time.second(), time.subsec_nanosecond()) {
+        (0, 0) if seconds == Seconds::UnlessZero => Ok(()),
+        (second, 0) => write!(f, ":{second:02}"),
+        (second, nanos) => {
+            write!(f, ":{second:02}.{}", format!("{nanos:09}").trim_end_matches("000"))
+        }
+    }
+}
+
+fn write_date_time(f: &mut fmt::Formatter<'_>, local: DateTime, seconds: Seconds) -> fmt::Result {
+    write_date(f, local.date())?;
+    f.write_str("T")?;
+    write_time(f, local.time(), seconds)
+}
+
+impl Temporal {
+    /// Reads the text that a value of type `kind` displays as.
+    pub fn parse(kind: TemporalKind, text: &str) -> Result<Temporal> {
+        let read = |text: &mut Scanner| match kind {
+            TemporalKind::LocalTime => read_time(text).map(Self::LocalTime),
+            TemporalKind::LocalDate => read_date(text).map(Self::LocalDate),
+            TemporalKind::LocalDateTime => read_date_time(text).map(Self::LocalDateTime),
+            TemporalKind::ZonedDateTime => read_zoned(text).map(Self::ZonedDateTime),
+            TemporalKind::Instant => read_instant(text).map(Self::Instant),
+            TemporalKind::Period => Period::read(text).map(Self::Period),
+            TemporalKind::Duration => Duration::read(text).map(Self::Duration),
+            TemporalKind::ZoneId => read_zone(text).map(Self::ZoneId),
+        };
+        Scanner::read_all(text, read).map_err(|reason| TimeError::Unreadable {
+            text: text.into(),
+            kind,
+            reason: Box::new(reason),
+        })
+    }
+}
+
+fn read_two_digits(text: &mut Scanner) -> Result<i64> {
+    text.number(2..=2).ok_or_else(|| text.expected("two digits"))
+}
+
+fn read_two_digits_after(text: &mut Scanner, mark: char) -> Result<i64> {
+    text.expect_mark(mark)?;
+    read_two_digits(text)
+}
+
+fn read_date(text: &mut Scanner) -> Result<Date> {
+    let year = text.attempt(|text| match text.sign() {
+        None => text.number(4..=4),
+        Some(1) => text.number(5..=10),
+        Some(_) => text.number(4..=10).filter(|&year| year != 0).map(|year| -year),
+    });
+    let year = year.ok_or_else(|| text.expected("a year of four digits"))?;
+    date_of(year, read_two_digits_after(text, '-')?, read_two_digits_after(text, '-')?)
+}
+
+fn read_time(text: &mut Scanner) -> Result<Time> {
+    let (hour, minute) = (read_two_digits(text)?, read_two_digits_after(text, ':')?);
+    if !text.eat(":") {
+        return time_of(hour, minute, 0, 0);
+    }
+    time_of(hour, minute, read_two_digits(text)?, read_fraction(text))
+}
+
+fn read_fraction(text: &mut Scanner) -> i64 {
+    text.eat(".").then(|| text.fraction(0..=9)).flatten().unwrap_or(0)
+}
+
+fn read_date_time(text: &mut Scanner) -> Result<DateTime> {
+    let date = read_date(text)?;
+    text.expect_mark('T')?;
+    Ok(date.to_datetime(read_time(text)?))
+}
+
+fn read_offset(text: &mut Scanner) -> Result<Offset> {
+    if text.eat_mark('Z') { Ok(Offset::UTC) } else { read_any_offset(text) }
+}
+
+fn read_zone(text: &mut Scanner) -> Result<Zone> {
+    Zone::of(text.take_while(usize::MAX, |&byte| byte != b']'))
+}
+
+fn read_zoned(text: &mut Scanner) -> Result<Zoned> {
+    let (local, offset) = (read_date_time(text)?, read_offset(text)?);
+    let zone = if text.eat("[") {
+        let zone = read_zone(text)?;
+        text.expect_mark(']')?;
+        zone
+    } else {
+        Zone::fixed(offset)
+    };
+    Zoned::at(since_epoch(local, offset), zone)
+}
+
+fn read_instant(text: &mut Scanner) -> Result<DateTime> {
+    let (local, offset) = (read_date_time(text)?, read_offset(text)?);
+    Ok(Zoned::at(since_epoch(local, offset), Zone::fixed(Offset::UTC))?.local)
+}

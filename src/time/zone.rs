@@ -1,0 +1,117 @@
+//! Time zones: regions of the IANA database, and fixed offsets from UTC.
+
+use std::hash::{Hash, Hasher};
+
+use compact_str::{CompactString, format_compact};
+use jiff::tz::{Offset, TimeZone};
+
+use super::scanner::Scanner;
+use super::{Result, TimeError};
+
+/// What may come before an offset in an id, as in `GMT+2`. Each is also an id by itself.
+const PREFIXES: [&str; 3] = ["UTC", "GMT", "UT"];
+
+/// Entries of the database that Java does not take for regions.
+const NOT_REGIONS: [&str; 7] = ["EST", "HST", "MST", "ROC", "GMT+0", "GMT-0", "Factory"];
+
+const MAX_OFFSET_SECONDS: i64 = 18 * 3600;
+
+/// A zone is known by its id: `UTC` and `Z` have the same rules but are not equal.
+#[derive(Clone, Debug)]
+pub struct Zone {
+    id: CompactString,
+    pub(super) rules: TimeZone,
+}
+
+impl Zone {
+    /// The zone with an id such as `Europe/Rome`, `Z`, `+10:00` or `GMT-3`.
+    pub fn of(id: &str) -> Result<Zone> {
+        let zone = if id == "Z" { Some(Zone::fixed(Offset::UTC)) } else { Zone::of_offset(id) };
+        zone.or_else(|| Zone::region(id)).ok_or_else(|| TimeError::UnknownZone(id.into()))
+    }
+
+    pub fn region(id: &str) -> Option<Zone> {
+        // jiff ignores case, and Java does not.
+        let rules = TimeZone::get(id).ok().filter(|rules| rules.iana_name() == Some(id))?;
+        (!NOT_REGIONS.contains(&id)).then(|| Zone { id: id.into(), rules })
+    }
+
+    pub fn fixed(offset: Offset) -> Zone {
+        Zone::prefixed("", offset)
+    }
+
+    fn of_offset(id: &str) -> Option<Zone> {
+        let prefix = PREFIXES.into_iter().find(|prefix| id.starts_with(prefix)).unwrap_or("");
+        let offset = match id.strip_prefix(prefix)? {
+            "" if !prefix.is_empty() => Offset::UTC,
+            text => Scanner::read_all(text, read_any_offset).ok()?,
+        };
+        Some(Zone::prefixed(prefix, offset))
+    }
+
+    fn prefixed(prefix: &str, offset: Offset) -> Zone {
+        let id = if offset.is_zero() && !prefix.is_empty() {
+            prefix.into()
+        } else {
+            format_compact!("{prefix}{}", offset_id(offset))
+        };
+        Zone { id, rules: TimeZone::fixed(offset) }
+    }
+
+    pub fn id(&self) -> &str {
+        &self.id
+    }
+
+    /// The offset, if the id is an offset and nothing else.
+    pub(super) fn as_offset(&self) -> Option<Offset> {
+        self.rules.to_fixed_offset().ok().filter(|&offset| self.id == offset_id(offset))
+    }
+}
+
+impl PartialEq for Zone {
+    fn eq(&self, other: &Zone) -> bool {
+        self.id == other.id
+    }
+}
+
+impl Eq for Zone {}
+
+impl Hash for Zone {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.id.hash(state);
+    }
+}
+
+/// `Z`, `+10:00` or `-00:25:21`.
+pub fn offset_id(offset: Offset) -> CompactString {
+    let sign = if offset.is_negative() { '-' } else { '+' };
+    let total = offset.seconds().abs();
+    match (total / 3600, total / 60 % 60, total % 60) {
+        (0, 0, 0) => "Z".into(),
+        (hours, minutes, 0) => format_compact!("{sign}{hours:02}:{minutes:02}"),
+        (hours, minutes, seconds) => format_compact!("{sign}{hours:02}:{minutes:02}:{seconds:02}"),
+    }
+}
+
+/// Reads `+h`, `+hh`, `+hh:mm` or `+hh:mm:ss`, with all of the colons or none.
+pub fn read_any_offset(text: &mut Scanner) -> Result<Offset> {
+    let offset = text.attempt(|text| {
+        let sign = text.sign()?;
+        if text.rest().len() == 1 {
+            return offset_of(sign, text.number(1..=1)?, 0, 0);
+        }
+        let hours = text.number(2..=2)?;
+        let separator = if text.rest().starts_with(':') { ":" } else { "" };
+        let mut part = || text.attempt(|text| text.eat(separator).then(|| text.number(2..=2))?);
+        offset_of(sign, hours, part().unwrap_or(0), part().unwrap_or(0))
+    });
+    offset.ok_or_else(|| text.expected("an offset such as +01:00"))
+}
+
+fn offset_of(sign: i8, hours: i64, minutes: i64, seconds: i64) -> Option<Offset> {
+    let total = hours * 3600 + minutes * 60 + seconds;
+    if minutes > 59 || seconds > 59 || total > MAX_OFFSET_SECONDS {
+        return None;
+    }
+    Offset::from_seconds(i32::from(sign) * i32::try_from(total).ok()?).ok()
+}
