@@ -6,6 +6,8 @@ mod text;
 
 mod time;
 
+mod number;
+
 mod diagnostic;
 
 mod syntax;

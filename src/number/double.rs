@@ -1,0 +1,77 @@
+//! Doubles from text and as text.
+
+use std::ops::Range;
+
+use num_bigint::BigUint;
+
+/// The magnitudes that print without an exponent.
+const PLAIN: Range<f64> = 1e-3..1e7;
+/// Twenty hexadecimal digits are well beyond the 53 bits that a double keeps.
+const SIGNIFICANT_HEX_DIGITS: usize = 20;
+/// Scaled by two to this power, either way, those digits are infinite or zero as a double.
+const HOPELESS_EXPONENT: u64 = 1200;
+
+/// The shortest digits that read back as the same double, always with a point: `1.0`, `9.0E-4`.
+pub fn format_double(double: f64) -> String {
+    if double.is_nan() {
+        "NaN".into()
+    } else if double.is_infinite() {
+        if double < 0.0 { "-Infinity" } else { "Infinity" }.into()
+    } else if double == 0.0 || PLAIN.contains(&double.abs()) {
+        format!("{double:?}")
+    } else {
+        let shortest = format!("{double:E}");
+        // The digit after the point is not always 0: the smallest double is 4.9E-324.
+        if shortest.contains('.') { shortest } else { format!("{double:.1E}") }
+    }
+}
+
+/// Reads `1.5`, ` 2e3f `, `0x1.8p1`, `NaN` or `-Infinity`, but not `inf`.
+pub fn parse_double(text: &str) -> Option<f64> {
+    let (is_negative, unsigned) = split_sign(text.trim_matches(|character| character <= ' '));
+    let number = unsigned.strip_suffix(['d', 'D', 'f', 'F']).unwrap_or(unsigned);
+    let magnitude = match number.as_bytes() {
+        [b'0', b'x' | b'X', ..] => parse_hexadecimal(&number[2..])?,
+        [b'0'..=b'9' | b'.', ..] => number.parse().ok()?,
+        _ if unsigned == "NaN" => return Some(f64::NAN),
+        _ if unsigned == "Infinity" => f64::INFINITY,
+        _ => return None,
+    };
+    Some(if is_negative { -magnitude } else { magnitude })
+}
+
+fn split_sign(text: &str) -> (bool, &str) {
+    (text.starts_with('-'), text.strip_prefix(['+', '-']).unwrap_or(text))
+}
+
+/// Reads what follows `0x` by writing it out in decimal, which leaves the rounding to `parse`.
+fn parse_hexadecimal(text: &str) -> Option<f64> {
+    let (mantissa, exponent) = text.split_once(['p', 'P'])?;
+    let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+    let digits = [whole, fraction].concat();
+    if digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_hexdigit()) {
+        return None;
+    }
+    let digits = digits.trim_start_matches('0');
+    let (kept, dropped) = digits.split_at(digits.len().min(SIGNIFICANT_HEX_DIGITS));
+    // One more digit stands for all the dropped ones, and so breaks a tie the right way.
+    let last = u8::from(dropped.bytes().any(|digit| digit != b'0'));
+    let significand = BigUint::parse_bytes(format!("{kept}{last}").as_bytes(), 16)?;
+
+    let shift = 4 * (dropped.len() as i64 - fraction.len() as i64 - 1);
+    let exponent = parse_exponent(exponent)?.saturating_add(shift);
+    let power = exponent.unsigned_abs().min(HOPELESS_EXPONENT) as u32;
+    let decimal = if exponent < 0 {
+        format!("{}e-{power}", significand * BigUint::from(5_u8).pow(power))
+    } else {
+        (significand << power).to_string()
+    };
+    decimal.parse().ok()
+}
+
+fn parse_exponent(text: &str) -> Option<i64> {
+    let (is_negative, digits) = split_sign(text);
+    let is_number = !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit());
+    let magnitude = is_number.then(|| digits.parse().unwrap_or(i64::MAX))?;
+    Some(if is_negative { -magnitude } else { magnitude })
+}

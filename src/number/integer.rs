@@ -1,0 +1,212 @@
+//! The digits of a Decimal: an integer of any size that allocates only when it outgrows 128 bits.
+
+use std::borrow::Cow;
+use std::cmp::Ordering;
+use std::f64::consts::LOG10_2;
+use std::fmt;
+use std::ops::{Add, Mul, Neg};
+
+use num_bigint::BigInt;
+use num_integer::Integer as _;
+use num_traits::{Signed, ToPrimitive};
+
+/// `Big` never holds what `Small` could, so equal numbers are equal values.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Integer {
+    Small(i128),
+    Big(Box<BigInt>),
+}
+
+use Integer::{Big, Small};
+
+/// Every power of ten that fits in `Small`.
+const POWERS_OF_TEN: [i128; 39] = {
+    let mut powers = [1; 39];
+    let mut exponent = 1;
+    while exponent < powers.len() {
+        powers[exponent] = powers[exponent - 1] * 10;
+        exponent += 1;
+    }
+    powers
+};
+
+impl Integer {
+    /// Reads ASCII digits, which the caller has checked.
+    pub fn from_digits(digits: impl Iterator<Item = u8> + Clone) -> Option<Self> {
+        let values = digits.map(|digit| digit - b'0');
+        let append = |number: i128, value| number.checked_mul(10)?.checked_add(i128::from(value));
+        values.clone().try_fold(0, append).map(Small).or_else(|| {
+            let values: Vec<u8> = values.collect();
+            BigInt::from_radix_be(num_bigint::Sign::Plus, &values, 10).map(Self::from)
+        })
+    }
+
+    #[inline]
+    pub fn power_of_ten(exponent: u32) -> Self {
+        match POWERS_OF_TEN.get(exponent as usize) {
+            Some(&power) => Small(power),
+            None => Small(10).pow(exponent),
+        }
+    }
+
+    pub fn pow(&self, exponent: u32) -> Self {
+        self.big().pow(exponent).into()
+    }
+
+    pub fn is_zero(&self) -> bool {
+        matches!(self, Small(0))
+    }
+
+    pub fn is_negative(&self) -> bool {
+        match self {
+            Small(small) => *small < 0,
+            Big(big) => big.is_negative(),
+        }
+    }
+
+    /// The lowest 64 bits in two's complement.
+    pub fn wrapped(&self) -> i64 {
+        match self {
+            Small(small) => *small as i64,
+            Big(big) => {
+                let low = big.iter_u64_digits().next().unwrap_or(0).cast_signed();
+                if big.is_negative() { low.wrapping_neg() } else { low }
+            }
+        }
+    }
+
+    /// The logarithm of the magnitude, too low by less than a third, and 0 for zero.
+    pub fn rough_log10(&self) -> f64 {
+        let bits = match self {
+            Small(small) => u64::from(i128::BITS - small.unsigned_abs().leading_zeros()),
+            Big(big) => big.bits(),
+        };
+        bits.saturating_sub(1) as f64 * LOG10_2
+    }
+
+    pub fn digit_count(&self) -> u32 {
+        let at_least = self.rough_log10() as u32 + 1;
+        let next_power = Self::power_of_ten(at_least);
+        at_least + u32::from(*self >= next_power || *self <= -&next_power)
+    }
+
+    /// The quotient, rounded towards zero, and the remainder. The divisor must not be zero.
+    pub fn div_rem(&self, divisor: &Self) -> (Self, Self) {
+        if let (Small(dividend), Small(divisor)) = (self, divisor)
+            && let Some(quotient) = dividend.checked_div(*divisor)
+        {
+            return (Small(quotient), Small(dividend - quotient * divisor));
+        }
+        let (quotient, remainder) = self.big().div_rem(&divisor.big());
+        (quotient.into(), remainder.into())
+    }
+
+    /// Drops the last `count` digits, rounding halves away from zero.
+    pub fn round_off(&self, count: u32) -> Self {
+        let Some(before_half) = count.checked_sub(1) else { return self.clone() };
+        let half =
+            &Small(if self.is_negative() { -5 } else { 5 }) * &Self::power_of_ten(before_half);
+        (self + &half).div_rem(&Self::power_of_ten(count)).0
+    }
+
+    /// Divides by `factor` as often as it goes evenly, at most `limit` times, and says how often.
+    /// Squaring the factor keeps a long run of zeros from costing one division each.
+    pub fn divide_out(&self, factor: &Self, limit: u32) -> (Self, u32) {
+        if self.is_zero() {
+            return (Small(0), limit);
+        }
+        let divide_once = |number: &Self, done: u32| {
+            let (quotient, remainder) = (done < limit).then(|| number.div_rem(factor))?;
+            remainder.is_zero().then_some(quotient)
+        };
+        let Some(first) = divide_once(self, 0) else { return (self.clone(), 0) };
+        let (rest, pairs) = first.divide_out(&(factor * factor), (limit - 1) / 2);
+        let count = 1 + 2 * pairs;
+        divide_once(&rest, count).map_or((rest, count), |last| (last, count + 1))
+    }
+
+    fn big(&self) -> Cow<'_, BigInt> {
+        match self {
+            Small(small) => Cow::Owned(BigInt::from(*small)),
+            Big(big) => Cow::Borrowed(big),
+        }
+    }
+
+    /// Tries an operation in 128 bits, and does it at full size if that overflows.
+    #[inline]
+    fn combine(
+        &self,
+        other: &Self,
+        small: impl Fn(i128, i128) -> Option<i128>,
+        big: fn(&BigInt, &BigInt) -> BigInt,
+    ) -> Self {
+        if let (Small(left), Small(right)) = (self, other)
+            && let Some(result) = small(*left, *right)
+        {
+            return Small(result);
+        }
+        self.combine_big(other, big)
+    }
+
+    #[cold]
+    fn combine_big(&self, other: &Self, operation: fn(&BigInt, &BigInt) -> BigInt) -> Self {
+        operation(&self.big(), &other.big()).into()
+    }
+}
+
+impl From<BigInt> for Integer {
+    fn from(big: BigInt) -> Self {
+        big.to_i128().map_or_else(|| Big(Box::new(big)), Small)
+    }
+}
+
+impl Add for &Integer {
+    type Output = Integer;
+
+    #[inline]
+    fn add(self, other: Self) -> Integer {
+        self.combine(other, i128::checked_add, |left, right| left + right)
+    }
+}
+
+impl Mul for &Integer {
+    type Output = Integer;
+
+    #[inline]
+    fn mul(self, other: Self) -> Integer {
+        self.combine(other, i128::checked_mul, |left, right| left * right)
+    }
+}
+
+impl Neg for &Integer {
+    type Output = Integer;
+
+    #[inline]
+    fn neg(self) -> Integer {
+        Small(0).combine(self, i128::checked_sub, |zero, number| zero - number)
+    }
+}
+
+impl Ord for Integer {
+    fn cmp(&self, other: &Self) -> Ordering {
+        match (self, other) {
+            (Small(left), Small(right)) => left.cmp(right),
+            _ => self.big().cmp(&other.big()),
+        }
+    }
+}
+
+impl PartialOrd for Integer {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl fmt::Display for Integer {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Small(small) => small.fmt(formatter),
+            Big(big) => big.fmt(formatter),
+        }
+    }
+}
