@@ -5,7 +5,7 @@ use std::fmt;
 use jiff::SignedDuration;
 
 use super::scanner::Scanner;
-use super::{Result, TemporalKind, TimeError};
+use super::{Field, Result, TemporalKind, TimeError, Unit};
 
 const NANOS_PER_SECOND: i128 = 1_000_000_000;
 
@@ -13,12 +13,52 @@ const NANOS_PER_SECOND: i128 = 1_000_000_000;
 pub struct Duration(pub(super) SignedDuration);
 
 impl Duration {
-    pub fn from_nanos(nanos: i128) -> Result<Duration> {
+    pub const ZERO: Duration = Duration(SignedDuration::ZERO);
+
+    pub fn of(seconds: i64, nanos: i64) -> Result<Duration> {
+        Duration::from_nanos(i128::from(seconds) * NANOS_PER_SECOND + i128::from(nanos))
+    }
+
+    pub(super) fn from_nanos(nanos: i128) -> Result<Duration> {
         // The seconds round down, and must still fit a long when they have.
         SignedDuration::try_from_nanos_i128(nanos)
             .filter(|&length| length >= SignedDuration::from_secs(i64::MIN))
             .map(Duration)
             .ok_or(TimeError::Overflow(TemporalKind::Duration))
+    }
+
+    pub(super) fn as_nanos(self) -> i128 {
+        self.0.as_nanos()
+    }
+
+    /// The whole seconds, rounded down so that [`Duration::nano`] is never negative.
+    pub fn seconds(self) -> i64 {
+        self.0.as_secs() - i64::from(self.0.subsec_nanos() < 0)
+    }
+
+    pub fn nano(self) -> i32 {
+        self.0.subsec_nanos().rem_euclid(1_000_000_000)
+    }
+
+    pub fn with_nano(self, nano: i64) -> Result<Duration> {
+        Duration::of(self.seconds(), Field::Nano.check(nano)?)
+    }
+
+    /// How many whole `unit`s there are. From seconds up they are counted in [`Duration::seconds`].
+    pub fn count(self, unit: Unit) -> Result<i64> {
+        let length = unit.nanos().ok_or(TimeError::lacks(TemporalKind::Duration, unit.name()))?;
+        let ignored = if unit >= Unit::Seconds { self.nano() } else { 0 };
+        let count = (self.as_nanos() - i128::from(ignored)) / i128::from(length);
+        i64::try_from(count).map_err(|_| TimeError::TooLongToCount(self, unit))
+    }
+
+    pub fn times(self, factor: i64) -> Result<Duration> {
+        Duration::from_nanos(self.as_nanos().saturating_mul(factor.into()))
+    }
+
+    pub fn divided_by(self, divisor: i64) -> Result<Duration> {
+        let nanos = self.as_nanos().checked_div(divisor.into());
+        Duration::from_nanos(nanos.ok_or(TimeError::DivisionByZero)?)
     }
 
     /// Reads the likes of `PT1H30M` and `-P2DT0.5S`.

@@ -2,32 +2,37 @@
 
 use std::fmt;
 
-use super::{Field, TemporalKind};
+use super::{Duration, Field, TemporalKind, Unit};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum TimeError {
-    FieldOutOfRange {
-        field: Field,
-        value: i64,
-    },
-    NoSuchDay {
-        year: i16,
-        month: i8,
-        day: i8,
-    },
-    /// A result beyond what the type can hold.
+    FieldOutOfRange { field: Field, value: i64 },
+    NoSuchDay { year: i16, month: i8, day: i8 },
+    NoLeapDay { year: i16 },
     Overflow(TemporalKind),
+    TooLongToCount(Duration, Unit),
+    DivisionByZero,
     UnknownZone(String),
-    /// Text that does not go on as it must. The column counts from one.
-    Expected {
-        what: String,
-        column: usize,
-    },
-    Unreadable {
-        text: String,
-        kind: TemporalKind,
-        reason: Box<TimeError>,
-    },
+    Lacks { kind: TemporalKind, part: &'static str },
+    NotAnAmountFor { kind: TemporalKind, amount: TemporalKind },
+    BadPattern { pattern: String, problem: String },
+    WiderThanPadding { text: String, width: usize },
+    Unreadable { text: String, kind: TemporalKind, reason: Box<TimeError> },
+    // The rest are reasons for `Unreadable`.
+    Expected { what: String, column: usize },
+    Missing(&'static str),
+    Contradicted(Field),
+}
+
+impl TimeError {
+    pub(super) fn lacks(kind: TemporalKind, part: &'static str) -> TimeError {
+        TimeError::Lacks { kind, part }
+    }
+
+    /// This error as the reason why `text` is not a `kind`.
+    pub(super) fn in_text(self, text: &str, kind: TemporalKind) -> TimeError {
+        TimeError::Unreadable { text: text.into(), kind, reason: Box::new(self) }
+    }
 }
 
 impl fmt::Display for TimeError {
@@ -38,17 +43,35 @@ impl fmt::Display for TimeError {
                 write!(f, "the {} must be from {first} to {last}, not {value}", field.name())
             }
             Self::NoSuchDay { year, month, day } => {
-                write!(f, "month {month} of {year} has no day {day}")
+                let month = Field::MONTHS[usize::from(month.unsigned_abs()) - 1];
+                write!(f, "{month} {year} has no day {day}")
             }
+            Self::NoLeapDay { year } => write!(f, "{year} is not a leap year, and has no day 366"),
             Self::Overflow(kind) if kind.is_amount() => {
                 write!(f, "the result is too large for a {}", kind.name())
             }
             Self::Overflow(_) => write!(f, "the result is outside the years -9999 to 9999"),
+            Self::TooLongToCount(duration, unit) => {
+                write!(f, "{duration} has more {} than a long can hold", unit.name())
+            }
+            Self::DivisionByZero => write!(f, "cannot divide a Duration by zero"),
             Self::UnknownZone(id) => write!(f, "unknown time zone '{id}'"),
-            Self::Expected { what, column } => write!(f, "expected {what} at character {column}"),
+            Self::Lacks { kind, part } => write!(f, "{} has no {part}", kind.name()),
+            Self::NotAnAmountFor { kind, amount } => {
+                write!(f, "cannot add {} to {} or subtract it", amount.name(), kind.name())
+            }
+            Self::BadPattern { pattern, problem } => {
+                write!(f, "invalid date pattern '{pattern}': {problem}")
+            }
+            Self::WiderThanPadding { text, width } => {
+                write!(f, "'{text}' does not fit the padded width of {width}")
+            }
             Self::Unreadable { text, kind, reason } => {
                 write!(f, "cannot parse '{text}' as {}: {reason}", kind.name())
             }
+            Self::Expected { what, column } => write!(f, "expected {what} at character {column}"),
+            Self::Missing(part) => write!(f, "it does not give {part}"),
+            Self::Contradicted(field) => write!(f, "the {} contradicts the rest", field.name()),
         }
     }
 }

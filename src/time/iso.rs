@@ -9,7 +9,7 @@ use super::field::{date_of, time_of};
 use super::scanner::Scanner;
 use super::zone::{offset_id, read_any_offset};
 use super::zoned::since_epoch;
-use super::{Duration, Period, Result, Temporal, TemporalKind, TimeError, Zone, Zoned};
+use super::{Duration, Period, Result, Temporal, TemporalKind, Zone, Zoned};
 
 impl fmt::Display for Temporal {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -74,11 +74,7 @@ impl Temporal {
             TemporalKind::Duration => Duration::read(text).map(Self::Duration),
             TemporalKind::ZoneId => read_zone(text).map(Self::ZoneId),
         };
-        Scanner::read_all(text, read).map_err(|reason| TimeError::Unreadable {
-            text: text.into(),
-            kind,
-            reason: Box::new(reason),
-        })
+        Scanner::read_all(text, read).map_err(|reason| reason.in_text(text, kind))
     }
 }
 
@@ -141,5 +137,5 @@ fn read_zoned(text: &mut Scanner) -> Result<Zoned> {
 
 fn read_instant(text: &mut Scanner) -> Result<DateTime> {
     let (local, offset) = (read_date_time(text)?, read_offset(text)?);
-    Ok(Zoned::at(since_epoch(local, offset), Zone::fixed(Offset::UTC))?.local)
+    Ok(Zoned::at(since_epoch(local, offset), Zone::UTC)?.local)
 }

@@ -3,22 +3,31 @@
 //! The calendar and the zone rules are jiff's. What is added here is where Java differs from it:
 //! the text of each type, the pattern language, and the names that a zone may have.
 
+mod arithmetic;
+mod convert;
 mod duration;
 mod error;
 mod field;
 mod iso;
+mod pattern;
 mod period;
 mod scanner;
 mod temporal;
+mod unit;
 mod zone;
 mod zoned;
 
+pub use arithmetic::Direction;
 pub use duration::Duration;
 pub use error::TimeError;
-pub use field::Field;
+pub use field::{Field, date_of, time_of};
 pub use period::Period;
 pub use temporal::{Temporal, TemporalKind};
+pub use unit::Unit;
 pub use zone::Zone;
-pub use zoned::Zoned;
+pub use zoned::{Overlap, Zoned};
 
 type Result<T> = std::result::Result<T, TimeError>;
+
+#[cfg(test)]
+mod tests;

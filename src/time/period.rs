@@ -2,8 +2,11 @@
 
 use std::fmt;
 
+use jiff::Span;
+use jiff::civil::Date;
+
 use super::scanner::Scanner;
-use super::{Result, TemporalKind, TimeError};
+use super::{Result, TemporalKind, TimeError, Unit};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Period {
@@ -19,6 +22,57 @@ impl Period {
             [Ok(years), Ok(months), Ok(days)] => Ok(Period { years, months, days }),
             _ => Err(TimeError::Overflow(TemporalKind::Period)),
         }
+    }
+
+    /// The whole months from `start` to `end`, and the days left over.
+    ///
+    /// jiff's `until` counts differently backwards over a month end: from 31 March to 28 February
+    /// it finds one month, where Java finds a month and three days.
+    pub fn between(start: Date, end: Date) -> Result<Period> {
+        let month_number = |date: Date| i32::from(date.year()) * 12 + i32::from(date.month());
+        let mut months = month_number(end) - month_number(start);
+        let mut days = i32::from(end.day() - start.day());
+        if months > 0 && days < 0 {
+            months -= 1;
+            days = (end - start.saturating_add(Span::new().months(months))).get_days();
+        } else if months < 0 && days > 0 {
+            months += 1;
+            days -= i32::from(end.days_in_month());
+        }
+        Period { years: 0, months, days }.normalized()
+    }
+
+    fn parts(self) -> [i128; 3] {
+        [self.years, self.months, self.days].map(i128::from)
+    }
+
+    pub fn is_negative(self) -> bool {
+        self.parts().iter().any(|&part| part < 0)
+    }
+
+    pub fn total_months(self) -> i64 {
+        i64::from(self.years) * 12 + i64::from(self.months)
+    }
+
+    /// The same period with every twelve months made into a year.
+    pub fn normalized(self) -> Result<Period> {
+        let months = i128::from(self.total_months());
+        Period::new([months / 12, months % 12, self.days.into()])
+    }
+
+    pub fn times(self, factor: i64) -> Result<Period> {
+        Period::new(self.parts().map(|part| part * i128::from(factor)))
+    }
+
+    pub(super) fn plus(self, count: i128, unit: Unit) -> Result<Period> {
+        let [years, months, days] = self.parts();
+        Period::new(match unit {
+            Unit::Years => [years + count, months, days],
+            Unit::Months => [years, months + count, days],
+            Unit::Weeks => [years, months, days + count * 7],
+            Unit::Days => [years, months, days + count],
+            _ => return Err(TimeError::lacks(TemporalKind::Period, unit.name())),
+        })
     }
 
     /// Reads the likes of `P1Y2M3D` and `-P2W`.

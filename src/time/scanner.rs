@@ -27,6 +27,19 @@ impl<'t> Scanner<'t> {
         Some(value)
     }
 
+    /// Reads exactly the next `width` characters with `read`, less the spaces that they start with.
+    pub fn read_padded(
+        &mut self,
+        width: usize,
+        read: impl FnOnce(&mut Self) -> Option<()>,
+    ) -> Option<()> {
+        let (last, character) = self.rest.char_indices().nth(width.checked_sub(1)?)?;
+        let (field, rest) = self.rest.split_at(last + character.len_utf8());
+        let mut inner = Scanner { text: field, rest: field.trim_start_matches(' ') };
+        read(&mut inner)?;
+        inner.rest.is_empty().then(|| self.rest = rest)
+    }
+
     pub fn rest(&self) -> &'t str {
         self.rest
     }

@@ -3,13 +3,14 @@
 use std::hash::{Hash, Hasher};
 
 use compact_str::{CompactString, format_compact};
-use jiff::tz::{Offset, TimeZone};
+use jiff::Timestamp;
+use jiff::tz::{self, Offset, TimeZone};
 
 use super::scanner::Scanner;
 use super::{Result, TimeError};
 
 /// What may come before an offset in an id, as in `GMT+2`. Each is also an id by itself.
-const PREFIXES: [&str; 3] = ["UTC", "GMT", "UT"];
+pub const PREFIXES: [&str; 3] = ["UTC", "GMT", "UT"];
 
 /// Entries of the database that Java does not take for regions.
 const NOT_REGIONS: [&str; 7] = ["EST", "HST", "MST", "ROC", "GMT+0", "GMT-0", "Factory"];
@@ -24,9 +25,11 @@ pub struct Zone {
 }
 
 impl Zone {
+    pub const UTC: Zone = Zone { id: CompactString::const_new("Z"), rules: TimeZone::UTC };
+
     /// The zone with an id such as `Europe/Rome`, `Z`, `+10:00` or `GMT-3`.
     pub fn of(id: &str) -> Result<Zone> {
-        let zone = if id == "Z" { Some(Zone::fixed(Offset::UTC)) } else { Zone::of_offset(id) };
+        let zone = if id == "Z" { Some(Zone::UTC) } else { Zone::of_offset(id) };
         zone.or_else(|| Zone::region(id)).ok_or_else(|| TimeError::UnknownZone(id.into()))
     }
 
@@ -36,7 +39,22 @@ impl Zone {
         (!NOT_REGIONS.contains(&id)).then(|| Zone { id: id.into(), rules })
     }
 
-    pub fn fixed(offset: Offset) -> Zone {
+    /// The ids of all the regions, in order.
+    pub fn region_ids() -> Vec<String> {
+        let names = tz::db().available().map(|name| name.to_string());
+        let mut ids: Vec<_> = names.filter(|id| !NOT_REGIONS.contains(&id.as_str())).collect();
+        ids.sort_unstable();
+        ids
+    }
+
+    /// The zone of this machine, or its present offset if it does not name a region.
+    pub fn system() -> Zone {
+        let rules = TimeZone::system();
+        let region = rules.iana_name().and_then(Zone::region);
+        region.unwrap_or_else(|| Zone::fixed(rules.to_offset(Timestamp::now())))
+    }
+
+    pub(super) fn fixed(offset: Offset) -> Zone {
         Zone::prefixed("", offset)
     }
 
@@ -49,7 +67,7 @@ impl Zone {
         Some(Zone::prefixed(prefix, offset))
     }
 
-    fn prefixed(prefix: &str, offset: Offset) -> Zone {
+    pub(super) fn prefixed(prefix: &str, offset: Offset) -> Zone {
         let id = if offset.is_zero() && !prefix.is_empty() {
             prefix.into()
         } else {
@@ -60,6 +78,14 @@ impl Zone {
 
     pub fn id(&self) -> &str {
         &self.id
+    }
+
+    /// The bare offset if it never changes, and otherwise the zone itself.
+    pub fn normalized(&self) -> Zone {
+        match self.rules.following(Timestamp::MIN).next() {
+            Some(_) => self.clone(),
+            None => Zone::fixed(self.rules.to_offset(Timestamp::UNIX_EPOCH)),
+        }
     }
 
     /// The offset, if the id is an offset and nothing else.
@@ -84,13 +110,19 @@ impl Hash for Zone {
 
 /// `Z`, `+10:00` or `-00:25:21`.
 pub fn offset_id(offset: Offset) -> CompactString {
-    let sign = if offset.is_negative() { '-' } else { '+' };
-    let total = offset.seconds().abs();
-    match (total / 3600, total / 60 % 60, total % 60) {
-        (0, 0, 0) => "Z".into(),
-        (hours, minutes, 0) => format_compact!("{sign}{hours:02}:{minutes:02}"),
-        (hours, minutes, seconds) => format_compact!("{sign}{hours:02}:{minutes:02}:{seconds:02}"),
+    match offset_parts(offset) {
+        (_, [0, 0, 0]) => "Z".into(),
+        (sign, [hours, minutes, 0]) => format_compact!("{sign}{hours:02}:{minutes:02}"),
+        (sign, [hours, minutes, seconds]) => {
+            format_compact!("{sign}{hours:02}:{minutes:02}:{seconds:02}")
+        }
     }
+}
+
+/// The sign, and then the hours, minutes and seconds.
+pub fn offset_parts(offset: Offset) -> (char, [i32; 3]) {
+    let total = offset.seconds().abs();
+    (if offset.is_negative() { '-' } else { '+' }, [total / 3600, total / 60 % 60, total % 60])
 }
 
 /// Reads `+h`, `+hh`, `+hh:mm` or `+hh:mm:ss`, with all of the colons or none.
@@ -108,7 +140,7 @@ pub fn read_any_offset(text: &mut Scanner) -> Result<Offset> {
     offset.ok_or_else(|| text.expected("an offset such as +01:00"))
 }
 
-fn offset_of(sign: i8, hours: i64, minutes: i64, seconds: i64) -> Option<Offset> {
+pub fn offset_of(sign: i8, hours: i64, minutes: i64, seconds: i64) -> Option<Offset> {
     let total = hours * 3600 + minutes * 60 + seconds;
     if minutes > 59 || seconds > 59 || total > MAX_OFFSET_SECONDS {
         return None;

@@ -1,9 +1,9 @@
-//! A date and time in a time zone.
+//! A date and time in a time zone, and what becomes of one that the clocks skip or repeat.
 
 use std::cmp::Ordering;
 
-use jiff::civil::{self, DateTime};
-use jiff::tz::Offset;
+use jiff::civil::{self, Date, DateTime};
+use jiff::tz::{AmbiguousOffset, Offset};
 use jiff::{SignedDuration, Timestamp};
 
 use super::{Result, TemporalKind, TimeError, Zone};
@@ -18,16 +18,72 @@ pub struct Zoned {
     pub(super) zone: Zone,
 }
 
+/// Which one is meant of a time that occurs twice, because the clocks go back.
+#[derive(Clone, Copy)]
+pub enum Overlap {
+    Earlier,
+    Later,
+    /// The one with this offset, or failing that the earlier.
+    Keep(Offset),
+}
+
 impl Zoned {
+    /// When the clocks of `zone` show `local`. A time that they skip moves on by the gap's length.
+    pub fn of(local: DateTime, zone: Zone, overlap: Overlap) -> Result<Zoned> {
+        let offset = match zone.rules.to_ambiguous_timestamp(local).offset() {
+            AmbiguousOffset::Unambiguous { offset } => offset,
+            AmbiguousOffset::Gap { before, .. } => {
+                return Zoned::at(since_epoch(local, before), zone);
+            }
+            AmbiguousOffset::Fold { before, after } => match overlap {
+                Overlap::Later => after,
+                Overlap::Keep(offset) if offset == after => after,
+                Overlap::Earlier | Overlap::Keep(_) => before,
+            },
+        };
+        Ok(Zoned { local, offset, zone })
+    }
+
     /// What the clocks of `zone` show at a time counted from the epoch.
     pub(super) fn at(since_epoch: SignedDuration, zone: Zone) -> Result<Zoned> {
-        let reachable =
-            since_epoch.clamp(Timestamp::MIN.as_duration(), Timestamp::MAX.as_duration());
-        let offset = zone.rules.to_offset(Timestamp::UNIX_EPOCH + reachable);
-        let local =
-            EPOCH.checked_add(since_epoch.saturating_add(offset.duration_since(Offset::UTC)));
-        let local = local.map_err(|_| TimeError::Overflow(TemporalKind::ZonedDateTime))?;
+        let offset = zone.rules.to_offset(nearest_timestamp(since_epoch));
+        let local = EPOCH
+            .checked_add(since_epoch.saturating_add(offset.duration_since(Offset::UTC)))
+            .map_err(|_| TimeError::Overflow(TemporalKind::ZonedDateTime))?;
         Ok(Zoned { local, offset, zone })
+    }
+
+    /// Midnight or, if the clocks skip that, the moment when they do.
+    pub fn start_of_day(date: Date, zone: Zone) -> Result<Zoned> {
+        let midnight = DateTime::from(date);
+        if let AmbiguousOffset::Gap { after, .. } =
+            zone.rules.to_ambiguous_timestamp(midnight).offset()
+            && let before_gap = nearest_timestamp(since_epoch(midnight, after))
+            && let Some(change) = zone.rules.following(before_gap).next()
+        {
+            return Zoned::at(change.timestamp().as_duration(), zone.clone());
+        }
+        Zoned::of(midnight, zone, Overlap::Earlier)
+    }
+
+    pub fn zone(&self) -> &Zone {
+        &self.zone
+    }
+
+    pub fn with_overlap(&self, overlap: Overlap) -> Result<Zoned> {
+        Zoned::of(self.local, self.zone.clone(), overlap)
+    }
+
+    pub fn with_zone_same_local(&self, zone: Zone) -> Result<Zoned> {
+        Zoned::of(self.local, zone, Overlap::Keep(self.offset))
+    }
+
+    pub fn with_fixed_offset(&self) -> Zoned {
+        Zoned { zone: Zone::fixed(self.offset), ..*self }
+    }
+
+    pub(super) fn with_local(&self, local: DateTime) -> Result<Zoned> {
+        Zoned::of(local, self.zone.clone(), Overlap::Keep(self.offset))
     }
 
     pub(super) fn since_epoch(&self) -> SignedDuration {
@@ -44,4 +100,10 @@ impl Zoned {
 /// The time from the epoch until clocks at `offset` show `local`.
 pub fn since_epoch(local: DateTime, offset: Offset) -> SignedDuration {
     local.duration_since(EPOCH) - offset.duration_since(Offset::UTC)
+}
+
+/// Good for looking up zone rules, which do not change in the day at each end that jiff leaves out.
+pub fn nearest_timestamp(since_epoch: SignedDuration) -> Timestamp {
+    let limit = if since_epoch.is_negative() { Timestamp::MIN } else { Timestamp::MAX };
+    Timestamp::from_duration(since_epoch).unwrap_or(limit)
 }

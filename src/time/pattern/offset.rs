@@ -1,0 +1,68 @@
+//! The ways that a pattern can spell an offset from UTC.
+
+use jiff::tz::Offset;
+
+use crate::time::scanner::Scanner;
+use crate::time::zone::{offset_of, offset_parts};
+
+#[derive(Clone, Copy)]
+pub enum OffsetStyle {
+    /// Hours, minutes and seconds: the first `fewest` always, and up to `most` unless they are zero.
+    Iso { separator: &'static str, fewest: usize, most: usize, zero_is_z: bool },
+    /// `GMT+8`, or when long `GMT+08:00`.
+    Gmt { is_long: bool },
+}
+
+impl OffsetStyle {
+    /// The style of that many `X`s: `+01`, `+0100`, `+01:00`, and the last two with any seconds.
+    pub fn iso(letters: usize, zero_is_z: bool) -> OffsetStyle {
+        OffsetStyle::Iso {
+            separator: if matches!(letters, 3 | 5) { ":" } else { "" },
+            fewest: letters.min(2),
+            most: if letters < 4 { 2 } else { 3 },
+            zero_is_z,
+        }
+    }
+
+    pub fn text(self, offset: Offset) -> String {
+        let (sign, parts) = offset_parts(offset);
+        let join = |fewest: usize, most: usize, separator| {
+            let needed = parts[..most].iter().rposition(|&part| part != 0).map_or(0, |at| at + 1);
+            let shown = parts[..needed.max(fewest)].iter().map(|part| format!("{part:02}"));
+            shown.collect::<Vec<_>>().join(separator)
+        };
+        match self {
+            Self::Iso { zero_is_z: true, .. } if offset.is_zero() => "Z".into(),
+            Self::Iso { separator, fewest, most, .. } => {
+                format!("{sign}{}", join(fewest, most, separator))
+            }
+            Self::Gmt { .. } if offset.is_zero() => "GMT".into(),
+            Self::Gmt { is_long: true } => format!("GMT{sign}{}", join(2, 3, ":")),
+            Self::Gmt { is_long: false } => {
+                let digits = join(1, 3, ":");
+                format!("GMT{sign}{}", digits.strip_prefix('0').unwrap_or(&digits))
+            }
+        }
+    }
+
+    pub fn read(self, text: &mut Scanner) -> Option<Offset> {
+        let (separator, hour_digits, fewest, most) = match self {
+            Self::Iso { zero_is_z: true, .. } if text.eat("Z") => return Some(Offset::UTC),
+            Self::Iso { separator, fewest, most, .. } => (separator, 2, fewest, most),
+            Self::Gmt { .. } if !text.eat("GMT") => return None,
+            Self::Gmt { .. } if !text.rest().starts_with(['+', '-']) => return Some(Offset::UTC),
+            Self::Gmt { is_long: true } => (":", 2, 2, 3),
+            Self::Gmt { is_long: false } => (":", 1, 1, 3),
+        };
+        let sign = text.sign()?;
+        let mut parts = [text.number(hour_digits..=2)?, 0, 0];
+        for (position, part) in parts.iter_mut().enumerate().take(most).skip(1) {
+            match text.attempt(|text| text.eat(separator).then(|| text.number(2..=2))?) {
+                Some(value) => *part = value,
+                None if position < fewest => return None,
+                None => break,
+            }
+        }
+        offset_of(sign, parts[0], parts[1], parts[2])
+    }
+}

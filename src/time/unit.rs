@@ -1,0 +1,48 @@
+//! The units that time is added in and truncated to.
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Unit {
+    Nanos,
+    Micros,
+    Millis,
+    Seconds,
+    Minutes,
+    Hours,
+    Days,
+    Weeks,
+    Months,
+    Years,
+}
+
+impl Unit {
+    pub(super) fn name(self) -> &'static str {
+        match self {
+            Self::Nanos => "nanoseconds",
+            Self::Micros => "microseconds",
+            Self::Millis => "milliseconds",
+            Self::Seconds => "seconds",
+            Self::Minutes => "minutes",
+            Self::Hours => "hours",
+            Self::Days => "days",
+            Self::Weeks => "weeks",
+            Self::Months => "months",
+            Self::Years => "years",
+        }
+    }
+
+    /// The length on a clock that never changes for daylight saving. Months and years have none.
+    pub(super) fn nanos(self) -> Option<i64> {
+        const SECOND: i64 = 1_000_000_000;
+        match self {
+            Self::Nanos => Some(1),
+            Self::Micros => Some(1000),
+            Self::Millis => Some(1_000_000),
+            Self::Seconds => Some(SECOND),
+            Self::Minutes => Some(60 * SECOND),
+            Self::Hours => Some(3600 * SECOND),
+            Self::Days => Some(86_400 * SECOND),
+            Self::Weeks => Some(7 * 86_400 * SECOND),
+            Self::Months | Self::Years => None,
+        }
+    }
+}
