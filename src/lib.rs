@@ -11,3 +11,7 @@ mod number;
 mod diagnostic;
 
 mod syntax;
+
+mod regex;
+
+mod format;

@@ -9,7 +9,8 @@ use std::borrow::Cow;
 use compact_str::CompactString;
 
 const FIRST_SURROGATE: u32 = 0xD800;
-const FIRST_STAND_IN: u32 = 0x10_F800;
+/// The stand-in for the first surrogate. The others follow in order.
+pub const FIRST_STAND_IN: u32 = 0x10_F800;
 /// The first byte of every stand-in in UTF-8.
 const LEAD_BYTE: u8 = 0xF4;
 
@@ -45,6 +46,14 @@ pub fn from_units(units: impl IntoIterator<Item = u16>) -> String {
         }
     }
     text
+}
+
+/// The interpreter's text for a code point, which may be a surrogate.
+pub fn from_code_point(code_point: u32) -> Option<String> {
+    match char::from_u32(code_point) {
+        Some(character) => Some(from_units(character.encode_utf16(&mut [0; 2]).iter().copied())),
+        None => u16::try_from(code_point).ok().map(|half| from_units([half])),
+    }
 }
 
 fn stand_in(surrogate: &u16) -> char {

@@ -1,0 +1,182 @@
+//! Parses and checks one specifier: `%[number$][flags][width][.precision]letter`.
+
+use super::{FormatError, MAX_WIDTH};
+
+const FLAGS: [char; 8] = ['-', '#', '+', ' ', '0', ',', '(', '<'];
+
+pub struct Specifier<'a> {
+    /// The specifier as it was written.
+    pub source: &'a str,
+    pub position: Position,
+    flags: &'a str,
+    pub width: Option<usize>,
+    pub precision: Option<usize>,
+    pub conversion: Conversion,
+    pub is_upper_case: bool,
+}
+
+/// Which argument a specifier formats.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Position {
+    Next,
+    /// `%<s`
+    Previous,
+    /// `%2$s`, counting from one.
+    Numbered(usize),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Conversion {
+    Text,
+    Boolean,
+    Hash,
+    Character,
+    Integer(Radix),
+    Float(Style),
+    Percent,
+    Newline,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Radix {
+    Decimal,
+    Octal,
+    Hexadecimal,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Style {
+    Fixed,
+    Scientific,
+    General,
+    Hexadecimal,
+}
+
+impl Conversion {
+    fn from_letter(letter: char) -> Option<Self> {
+        Some(match letter {
+            's' | 'S' => Self::Text,
+            'b' | 'B' => Self::Boolean,
+            'h' | 'H' => Self::Hash,
+            'c' | 'C' => Self::Character,
+            'd' => Self::Integer(Radix::Decimal),
+            'o' => Self::Integer(Radix::Octal),
+            'x' | 'X' => Self::Integer(Radix::Hexadecimal),
+            'f' => Self::Float(Style::Fixed),
+            'e' | 'E' => Self::Float(Style::Scientific),
+            'g' | 'G' => Self::Float(Style::General),
+            'a' | 'A' => Self::Float(Style::Hexadecimal),
+            '%' => Self::Percent,
+            'n' => Self::Newline,
+            _ => return None,
+        })
+    }
+
+    fn accepted_flags(self) -> &'static str {
+        match self {
+            Self::Text | Self::Boolean | Self::Hash | Self::Character => "<-",
+            Self::Integer(Radix::Decimal) | Self::Float(Style::General) => "<-+ 0,(",
+            Self::Integer(_) => "<-#0",
+            Self::Float(Style::Fixed) => "<-#+ 0,(",
+            Self::Float(Style::Scientific) => "<-#+ 0(",
+            Self::Float(Style::Hexadecimal) => "<-#+ 0",
+            Self::Percent => "-",
+            Self::Newline => "",
+        }
+    }
+
+    fn accepts_precision(self) -> bool {
+        matches!(self, Self::Text | Self::Boolean | Self::Hash | Self::Float(_))
+    }
+
+    pub fn accepted_types(self) -> &'static str {
+        match self {
+            Self::Character => "a character code as a byte or int",
+            Self::Integer(_) => "a byte, int or long",
+            Self::Float(Style::Hexadecimal) => "a double",
+            Self::Float(_) => "a double or Decimal",
+            Self::Hash => "a boolean, byte, int, long, double or String",
+            Self::Text | Self::Boolean | Self::Percent | Self::Newline => "any value",
+        }
+    }
+}
+
+impl<'a> Specifier<'a> {
+    /// Reads the specifier at the start of `text`, which is a `%`.
+    pub fn parse(text: &'a str) -> Result<Self, FormatError> {
+        let mut rest = &text[1..];
+        let argument_number = take_number_between(&mut rest, "", "$");
+        let flags = take_while(&mut rest, |next| FLAGS.contains(&next));
+        let width = take_number_between(&mut rest, "", "");
+        let precision = take_number_between(&mut rest, ".", "");
+        let mut characters = rest.chars();
+        let letter = characters.next();
+        let source = &text[..text.len() - characters.as_str().len()];
+
+        let conversion = letter.and_then(Conversion::from_letter).ok_or_else(|| match letter {
+            Some('t' | 'T') => FormatError::DateConversion(source.into()),
+            _ => FormatError::UnknownConversion(source.into()),
+        })?;
+        let position = match argument_number {
+            _ if flags.contains('<') => Position::Previous,
+            Some(number) => Position::Numbered(number),
+            None => Position::Next,
+        };
+        let is_upper_case = letter.is_some_and(char::is_uppercase);
+        let specifier =
+            Self { source, position, flags, width, precision, conversion, is_upper_case };
+        specifier.check_flags()?;
+        specifier.check_sizes()?;
+        Ok(specifier)
+    }
+
+    pub fn has_flag(&self, flag: char) -> bool {
+        self.flags.contains(flag)
+    }
+
+    fn check_flags(&self) -> Result<(), FormatError> {
+        for (index, flag) in self.flags.char_indices() {
+            if !self.conversion.accepted_flags().contains(flag) {
+                return Err(FormatError::UnwantedFlag(self.source.into(), flag));
+            }
+            if matches!(flag, '-' | '0') && self.width.is_none() {
+                return Err(FormatError::FlagNeedsWidth(self.source.into(), flag));
+            }
+            if let Some(earlier) = self.flags[..index].chars().find(|&earlier| clash(earlier, flag))
+            {
+                return Err(FormatError::ClashingFlags(self.source.into(), earlier, flag));
+            }
+        }
+        Ok(())
+    }
+
+    fn check_sizes(&self) -> Result<(), FormatError> {
+        if self.precision.is_some() && !self.conversion.accepts_precision() {
+            Err(FormatError::UnwantedSize(self.source.into(), "precision"))
+        } else if self.width.is_some() && self.conversion == Conversion::Newline {
+            Err(FormatError::UnwantedSize(self.source.into(), "width"))
+        } else if self.width.max(self.precision) > Some(MAX_WIDTH) {
+            Err(FormatError::TooWide(self.source.into()))
+        } else {
+            Ok(())
+        }
+    }
+}
+
+fn clash(first: char, second: char) -> bool {
+    first == second || matches!((first, second), ('+', ' ') | (' ', '+') | ('-', '0') | ('0', '-'))
+}
+
+fn take_while<'a>(rest: &mut &'a str, test: impl Fn(char) -> bool) -> &'a str {
+    let taken;
+    (taken, *rest) = rest.split_at(rest.find(|next| !test(next)).unwrap_or(rest.len()));
+    taken
+}
+
+/// Takes digits with the given text on either side, or nothing at all.
+fn take_number_between(rest: &mut &str, before: &str, after: &str) -> Option<usize> {
+    let mut ahead = rest.strip_prefix(before)?;
+    let digits = take_while(&mut ahead, |next| next.is_ascii_digit());
+    *rest = ahead.strip_prefix(after).filter(|_| !digits.is_empty())?;
+    Some(digits.parse().unwrap_or(usize::MAX))
+}

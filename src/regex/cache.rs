@@ -1,0 +1,61 @@
+//! Keeps compiled patterns, for scripts that build them from strings as they run.
+
+use std::hash::BuildHasher;
+use std::rc::Rc;
+
+use foldhash::fast::RandomState;
+use hashbrown::HashTable;
+
+use super::{Flags, Pattern, RegexError};
+
+/// With this many patterns the cache starts afresh, and those still in use soon come back.
+const CAPACITY: usize = 1000;
+
+#[derive(Default)]
+pub struct Cache {
+    patterns: HashTable<Rc<Pattern>>,
+    hasher: RandomState,
+}
+
+impl Cache {
+    pub fn get(&mut self, pattern: &str, flags: Flags) -> Result<Rc<Pattern>, RegexError> {
+        let hash = self.hasher.hash_one((pattern, flags));
+        if let Some(known) = self.patterns.find(hash, |known| key(known) == (pattern, flags)) {
+            return Ok(Rc::clone(known));
+        }
+        let compiled = Rc::new(Pattern::compile(pattern, flags)?);
+        if self.patterns.len() == CAPACITY {
+            self.patterns.clear();
+        }
+        self.patterns
+            .insert_unique(hash, compiled.clone(), |known| self.hasher.hash_one(key(known)));
+        Ok(compiled)
+    }
+}
+
+fn key(pattern: &Pattern) -> (&str, Flags) {
+    (pattern.source(), pattern.flags())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_pattern_is_compiled_once_for_each_set_of_flags() {
+        let mut cache = Cache::default();
+        let first = cache.get("a+", Flags::default()).unwrap();
+        let dot_all = Flags { dot_all: true, ..Flags::default() };
+        assert!(!Rc::ptr_eq(&first, &cache.get("a+", dot_all).unwrap()));
+        assert!(Rc::ptr_eq(&first, &cache.get("a+", Flags::default()).unwrap()));
+    }
+
+    #[test]
+    fn the_cache_stays_within_its_capacity() {
+        let mut cache = Cache::default();
+        for number in 0..=CAPACITY {
+            cache.get(&number.to_string(), Flags::default()).unwrap();
+        }
+        assert!(cache.patterns.len() <= CAPACITY);
+    }
+}

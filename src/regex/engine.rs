@@ -1,0 +1,154 @@
+//! The three ways to search, from fastest to most general, behind one interface.
+
+use std::ops::Range;
+
+use fancy_regex::{CompileError, ParseError, RegexInput, RuntimeError};
+use memchr::memmem::Finder;
+use regex_automata::util::syntax;
+use regex_automata::{Input, meta};
+
+use super::error::Problem;
+use super::groups::Groups;
+use super::shape::Shape;
+use super::translate::{Translation, translate};
+use super::tree::{Anchor, Node, Tree};
+use super::{MAX_BACKTRACKING, MAX_COMPILED_SIZE};
+
+/// The engines compile by recursion, and take about this much stack a level in a debug build.
+const STACK_PER_LEVEL: usize = 40 << 10;
+
+pub enum Engine {
+    Literal(Box<Finder<'static>>),
+    Linear(meta::Regex),
+    Backtracking(Box<fancy_regex::Regex>),
+}
+
+/// A text, and where in it to start looking.
+#[derive(Clone, Copy)]
+pub struct Search<'a> {
+    text: &'a str,
+    start: usize,
+    /// Whether `\G` matches at the start.
+    starts_at_previous_end: bool,
+}
+
+impl<'a> Search<'a> {
+    /// The search for the match after `previous`, if any text is left for one.
+    #[inline]
+    pub fn after(previous: Option<Range<usize>>, text: &'a str) -> Option<Self> {
+        let end = previous.as_ref().map_or(0, |previous| previous.end);
+        let rest = text.get(end..)?;
+        // An empty match may follow a match, but only a step further on can it follow itself.
+        let was_empty = previous.is_some_and(|previous| previous.is_empty());
+        let step = if was_empty { rest.chars().next()?.len_utf8() } else { 0 };
+        Some(Self { text, start: end + step, starts_at_previous_end: !was_empty })
+    }
+
+    #[inline]
+    fn linear(self) -> Input<'a> {
+        Input::new(self.text).range(self.start..)
+    }
+
+    fn backtracking(self) -> RegexInput<'a, str> {
+        RegexInput::new(self.text)
+            .from_pos(self.start)
+            .continue_from_previous_match_end(self.starts_at_previous_end)
+    }
+}
+
+impl Engine {
+    pub fn build(tree: &Tree, shape: Shape) -> Result<Self, Problem> {
+        if let Some(literal) = tree.root.as_literal() {
+            return Ok(Self::Literal(Box::new(Finder::new(&literal).into_owned())));
+        }
+        let Translation { pattern, needs_backtracking } = translate(tree, shape);
+        let stack = tree.depth * STACK_PER_LEVEL;
+        stacker::maybe_grow(stack, 2 * stack, || {
+            if needs_backtracking {
+                Self::backtracking(&pattern, tree)
+            } else {
+                Self::linear(&pattern)
+            }
+        })
+    }
+
+    fn linear(pattern: &str) -> Result<Self, Problem> {
+        meta::Builder::new()
+            .syntax(syntax::Config::new().nest_limit(u32::MAX))
+            .configure(meta::Config::new().nfa_size_limit(Some(MAX_COMPILED_SIZE)).pool_capacity(1))
+            .build(pattern)
+            .map(Self::Linear)
+            // The translation is valid, so only its size can be at fault.
+            .map_err(|_| Problem::TooLarge)
+    }
+
+    fn backtracking(pattern: &str, tree: &Tree) -> Result<Self, Problem> {
+        let is_previous_end = |node: &Node| matches!(node, Node::Anchor(Anchor::PreviousMatchEnd));
+        let regex = fancy_regex::RegexBuilder::new(pattern)
+            .backtrack_limit(MAX_BACKTRACKING)
+            .delegate_size_limit(MAX_COMPILED_SIZE)
+            .backref_fold(Some(tree.back_reference_case.folding()))
+            .allow_input_assertion_overrides(tree.root.contains(&is_previous_end))
+            .build()?;
+        Ok(Self::Backtracking(Box::new(regex)))
+    }
+
+    #[inline]
+    pub fn is_match(&self, search: Search<'_>) -> Result<bool, Problem> {
+        match self {
+            Self::Literal(_) => Ok(self.find(search)?.is_some()),
+            Self::Linear(regex) => Ok(regex.is_match(search.linear())),
+            Self::Backtracking(regex) => Ok(regex.is_match_input(search.backtracking())?),
+        }
+    }
+
+    #[inline]
+    pub fn find(&self, search: Search<'_>) -> Result<Option<Range<usize>>, Problem> {
+        Ok(match self {
+            Self::Literal(finder) => {
+                let offset = finder.find(&search.text.as_bytes()[search.start..]);
+                let start = offset.map(|offset| search.start + offset);
+                start.map(|start| start..start + finder.needle().len())
+            }
+            Self::Linear(regex) => regex.search(&search.linear()).map(|found| found.range()),
+            Self::Backtracking(regex) => regex.find_input(search.backtracking())?.map(Range::from),
+        })
+    }
+
+    /// Fills in the groups that take part in the match, and leaves the others alone.
+    #[inline]
+    pub fn captures(&self, search: Search<'_>, groups: &mut Groups) -> Result<bool, Problem> {
+        match self {
+            Self::Linear(regex) if groups.count() > 1 => {
+                Ok(regex.search_slots(&search.linear(), &mut groups.slots).is_some())
+            }
+            Self::Backtracking(regex) if groups.count() > 1 => {
+                let Some(captures) = regex.captures_input(search.backtracking())? else {
+                    return Ok(false);
+                };
+                for (index, group) in captures.iter().enumerate() {
+                    if let Some(group) = group {
+                        groups.set(index, group.range());
+                    }
+                }
+                Ok(true)
+            }
+            _ => Ok(self.find(search)?.map(|whole| groups.set(0, whole)).is_some()),
+        }
+    }
+}
+
+impl From<fancy_regex::Error> for Problem {
+    fn from(error: fancy_regex::Error) -> Self {
+        use fancy_regex::Error;
+        match error {
+            Error::RuntimeError(RuntimeError::StackOverflow) => Self::TooManyOpenChoices,
+            Error::RuntimeError(_) => Self::TooMuchBacktracking,
+            Error::ParseError(_, ParseError::RecursionExceeded) => Self::TooDeepToBacktrack,
+            Error::CompileError(error) if matches!(*error, CompileError::InnerError(_)) => {
+                Self::TooLarge
+            }
+            _ => Self::Unsupported("this mix of look-around, back references and repeats".into()),
+        }
+    }
+}

@@ -1,0 +1,80 @@
+//! Parses a character class, such as `[^a-z\d&&[^x]]`.
+
+use regex_syntax::hir::{ClassUnicode, ClassUnicodeRange};
+
+use super::escape::{Escape, code_point_of};
+use super::{Parsed, Parser};
+use crate::regex::classes;
+use crate::regex::error::Problem;
+
+const VERTICAL_TAB: u32 = 0x0B;
+
+impl Parser<'_> {
+    /// What follows a `[`.
+    pub(super) fn class(&mut self) -> Parsed<ClassUnicode> {
+        let negated = self.cursor.is_at("^") && self.cursor.eat('^');
+        let mut operands = Vec::from_iter(self.union(true)?);
+        while !self.cursor.eat(']') {
+            operands.extend(self.union(false)?);
+        }
+        let intersection = operands.into_iter().reduce(|mut class, operand| {
+            class.intersect(&operand);
+            class
+        });
+        Ok(classes::negate_if(negated, intersection.ok_or(Problem::EmptyIntersection)?))
+    }
+
+    /// The members before the closing `]` or up to and including `&&`, if there are any.
+    fn union(&mut self, starts_class: bool) -> Parsed<Option<ClassUnicode>> {
+        let mut ranges: Option<Vec<ClassUnicodeRange>> = None;
+        loop {
+            // A class is never empty, so the `]` of `[]a]` is a member.
+            let may_close = ranges.is_some() || !starts_class;
+            if (may_close && self.cursor.peek() == Some(']')) || self.eat_intersection_sign() {
+                return Ok(ranges.map(ClassUnicode::new));
+            }
+            let member =
+                if self.cursor.eat('[') { self.nested(Self::class)? } else { self.member()? };
+            self.count_elements(1)?;
+            ranges.get_or_insert_default().extend(member.ranges());
+        }
+    }
+
+    fn eat_intersection_sign(&mut self) -> bool {
+        self.cursor.attempt(|cursor| (cursor.eat('&') && cursor.eat('&')).then_some(())).is_some()
+    }
+
+    /// A character, a range or a named class.
+    fn member(&mut self) -> Parsed<ClassUnicode> {
+        let first = match self.range_end(self.cursor.is_at(r"\v-"))? {
+            Escape::CodePoint(first) => first,
+            Escape::Class(class) => return Ok(class),
+            Escape::Other(letter) => return Err(Problem::EscapeInClass(letter)),
+        };
+        let case = self.mode.case();
+        let has_dash = self.cursor.peek() == Some('-');
+        if !has_dash || self.cursor.is_at("-]") || self.cursor.is_at("-[") {
+            let single = classes::code_points(first, first);
+            return Ok(single
+                .iter()
+                .next()
+                .map_or(single.clone(), |only| case.variants(only.start())));
+        }
+        self.cursor.take();
+        match self.range_end(self.cursor.is_at(r"\v"))? {
+            Escape::CodePoint(last) if first <= last => {
+                self.counted(case.widen(classes::code_points(first, last)))
+            }
+            _ => Err(Problem::BadRange),
+        }
+    }
+
+    /// `\v` is a class of its own, except at either end of a range, where it is one character.
+    fn range_end(&mut self, is_vertical_tab: bool) -> Parsed<Escape> {
+        match self.cursor.take().ok_or(Problem::Unclosed('['))? {
+            '\\' if is_vertical_tab && self.cursor.eat('v') => Ok(Escape::CodePoint(VERTICAL_TAB)),
+            '\\' => self.escape(),
+            character => Ok(Escape::CodePoint(code_point_of(character))),
+        }
+    }
+}

@@ -1,0 +1,112 @@
+//! The facts about a text that allow a faster translation of a pattern.
+//!
+//! Java's `$`, `^` and `\b` need look-around in general, and so the backtracking engine. On nearly
+//! all real text they mean the same as anchors that the linear engine has.
+
+use std::cell::Cell;
+use std::sync::LazyLock;
+
+use regex_syntax::hir::ClassUnicode;
+
+use super::classes;
+use super::tree::{Anchor, LineEnds, Node};
+
+/// A text up to this length is cheap enough to scan before every search.
+const SHORT_TEXT: usize = 256;
+const RARE_LINE_ENDS: [char; 3] = ['\u{85}', '\u{2028}', '\u{2029}'];
+
+/// The characters that belong to a word for Rust's `\b`, but not or not always for Java's.
+static DISPUTED_WORD_CHARACTERS: LazyLock<ClassUnicode> =
+    LazyLock::new(|| classes::from_rust_syntax(r"\w--\p{L}\d_"));
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Alphabet {
+    /// Classes can be cut down to ASCII, which makes them far quicker to compile.
+    #[default]
+    Ascii,
+    /// Nothing on which the pattern's anchors differ from Rust's.
+    Ordinary,
+    Unrestricted,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Shape {
+    pub alphabet: Alphabet,
+    /// Whether the text may be empty or end in a line end.
+    pub last_line_is_empty: bool,
+}
+
+impl Shape {
+    pub const COUNT: usize = 6;
+
+    pub fn index(self) -> usize {
+        self.alphabet as usize * 2 + usize::from(self.last_line_is_empty)
+    }
+}
+
+/// Finds the shape of texts, looking only for what one pattern cares about.
+pub struct Classifier {
+    minds_last_line: bool,
+    minds_line_ends: bool,
+    minds_words: bool,
+    /// The address, length and alphabet of the last long text, so that a `/g` loop scans it once.
+    scanned: Cell<(usize, usize, Alphabet)>,
+}
+
+impl Classifier {
+    pub fn new(root: &Node) -> Self {
+        let has = |test: fn(Anchor) -> bool| {
+            root.contains(&|node| matches!(node, Node::Anchor(anchor) if test(*anchor)))
+        };
+        Self {
+            minds_last_line: has(|anchor| {
+                matches!(anchor, Anchor::LastLineEnd(_) | Anchor::LineStart(_))
+            }),
+            minds_line_ends: has(|anchor| {
+                matches!(anchor, Anchor::LineStart(LineEnds::All) | Anchor::LineEnd(LineEnds::All))
+            }),
+            minds_words: has(|anchor| matches!(anchor, Anchor::WordBoundary { .. })),
+            scanned: Cell::default(),
+        }
+    }
+
+    /// `is_resumed` says that the search goes on from an earlier match in the same text.
+    #[inline]
+    pub fn classify(&self, text: &str, is_resumed: bool) -> Shape {
+        let alphabet = if text.len() <= SHORT_TEXT {
+            self.scan(text)
+        } else if self.minds_line_ends || self.minds_words {
+            self.scan_once(text, is_resumed)
+        } else {
+            Alphabet::Ordinary
+        };
+        let ends_line = |last| matches!(last, '\n' | '\r') || RARE_LINE_ENDS.contains(&last);
+        let last_line_is_empty =
+            self.minds_last_line && text.chars().next_back().is_none_or(ends_line);
+        Shape { alphabet, last_line_is_empty }
+    }
+
+    fn scan_once(&self, text: &str, is_resumed: bool) -> Alphabet {
+        let (address, length, mut alphabet) = self.scanned.get();
+        if !is_resumed || (address, length) != (text.as_ptr().addr(), text.len()) {
+            alphabet = self.scan(text);
+            self.scanned.set((text.as_ptr().addr(), text.len(), alphabet));
+        }
+        alphabet
+    }
+
+    #[inline]
+    fn scan(&self, text: &str) -> Alphabet {
+        let is_disputed =
+            |next: char| !next.is_ascii() && classes::contains(&DISPUTED_WORD_CHARACTERS, next);
+        if text.is_ascii() {
+            Alphabet::Ascii
+        } else if (self.minds_line_ends && text.contains(RARE_LINE_ENDS))
+            || (self.minds_words && text.contains(is_disputed))
+        {
+            Alphabet::Unrestricted
+        } else {
+            Alphabet::Ordinary
+        }
+    }
+}

@@ -1,0 +1,196 @@
+//! Tests of patterns, searches and replacements.
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use super::*;
+use crate::text::surrogate;
+
+fn substitute(text: &str, pattern: &str, replacement: &str) -> Result<String, RegexError> {
+    let pattern = Pattern::compile(pattern, Flags::default())?;
+    let (mut groups, mut out, mut copied) = (Groups::default(), String::new(), 0);
+    while pattern.captures(text, groups.get(0), &mut groups)? {
+        let whole = groups.get(0).unwrap();
+        out.push_str(&text[copied..whole.start]);
+        pattern.expand(replacement, text, &groups, &mut out)?;
+        copied = whole.end;
+    }
+    Ok(out + &text[copied..])
+}
+
+/// Checks a pattern against a text in which each expected match is «marked».
+#[track_caller]
+fn check(pattern: &str, marked: &str) {
+    assert_eq!(substitute(&marked.replace(['«', '»'], ""), pattern, "«$0»").unwrap(), marked);
+}
+
+#[track_caller]
+fn check_error(pattern: &str, expected: &str) {
+    let message = substitute("a", pattern, "").unwrap_err().to_string();
+    assert!(message.contains(expected), "{message}");
+}
+
+#[test]
+fn named_classes_are_ascii_unless_asked_otherwise() {
+    check(r"\w", "«a»é٣«1»");
+    check(r"(?U)\w", "«a»«é»«٣»«1»");
+    check(r"\p{Punct}", "a«+»¿«!»");
+    check(r"\p{IsGreek}|\p{Lu}", "a«β»«É»");
+    check(r"\h", "a«\u{A0}»\n");
+}
+
+#[test]
+fn case_is_ignored_in_ascii_unless_asked_otherwise() {
+    check("(?i)[ké]", "«K»\u{212A}É");
+    check("(?iu)[ké]", "«K»«\u{212A}»«É»");
+    check("(?i)[^a-z]", "Q«1»");
+    check(r"(?i)(\S)\1", "«aA» éÉ");
+    check(r"(?i)\p{Lower}", "«Q»");
+}
+
+#[test]
+fn flags_last_to_the_end_of_their_group() {
+    check("(a(?i)b)c", "«aBc» aBC ABc");
+    check("(?x) a [ b ] # note\n c", "«abc» a c");
+}
+
+#[test]
+fn dollar_matches_before_one_final_line_end() {
+    check("$", "a«»\r\n«»");
+    check("b$", "b\n\n");
+    check("b$", "«b»\u{2028}");
+    check("(?d)b$", "b\r");
+}
+
+#[test]
+fn lines_end_in_six_ways_and_none_starts_at_the_end() {
+    check("(?m)^", "«»a\r\n«»b\u{85}«»c\r");
+    check("(?m)^", "");
+    check("(?m)$", "a«»\r\nb«»\u{2029}«»");
+    check(".+", "«a»\r«b»\u{2028}");
+    check(r"\R{2}", "a\r\nb«\r\n\n»");
+}
+
+#[test]
+fn words_include_all_letters_and_their_accents() {
+    check(r"\b", "«»café_1«», «»x«»");
+    check(r"\b", "«»e\u{301}«» ❤\u{FE0F}«»x«»");
+}
+
+#[test]
+fn each_long_text_is_classified_afresh() {
+    let pattern = Pattern::compile("(?m)^b", Flags::default()).unwrap();
+    let mut text = "a".repeat(300) + "--b";
+    assert_eq!(pattern.find(&text, None), Ok(None));
+    text.replace_range(300..302, "\u{85}");
+    assert_eq!(pattern.find(&text, None), Ok(Some(302..303)));
+}
+
+#[test]
+fn classes_follow_javas_syntax() {
+    check(r"[\d-.]", "«1»«-»«.»/");
+    check("[[:alpha:]]", "«:»«a»z");
+    check("[]a]", "«]»«a»");
+    check("[a-f&&[^c]]", "«b»c");
+    check("[^a[b]]", "ab«c»");
+}
+
+#[test]
+fn characters_can_be_quoted_or_given_by_number() {
+    check(r"\Qa.\E+", "ab «a..»");
+    check(r"\0101\x42\u0043\cA\<", "«ABC\u{1}<»");
+    check(r"\uD83D\uDE00\x{1F600}", "«😀😀»");
+}
+
+#[test]
+fn half_a_pair_matches_as_a_surrogate() {
+    let half = surrogate::from_units([0xD83D]);
+    check(r"\uD83D", &format!("😀«{half}»"));
+    check(r"[\uD800-\uDBFF]", &format!("«{half}»"));
+    check(r"[\x{10000}-\x{10FFFF}]", &format!("«😀»{half}"));
+}
+
+#[test]
+fn backtracking_constructs_work() {
+    check("a*+a", "aaa");
+    check("(?>a|ab)c", "abc «ac»");
+    check(r"(?<=\d)(?=(\d{3})+$)", "1«»234«»567");
+    check("(?<=xa{1,3})y", "xaa«y» xy");
+    check(r"(?<c>.)\k<c>", "a«bb»");
+    check(r"(a)\11", "«aa1»");
+    check(r"(a)\2", "aa");
+    check("(?=a)*b", "«b»");
+}
+
+#[test]
+fn an_empty_match_may_follow_a_match() {
+    check("a*", "«»b«aaa»«»é«»");
+    check("", "«»é«»");
+}
+
+#[test]
+fn backslash_g_matches_where_the_last_match_ended() {
+    check(r"\G ", "« »« »a b");
+    check(r"\Ga*", "«aa»«»ba");
+}
+
+#[test]
+fn replacements_refer_to_groups() {
+    let replace = |replacement| substitute("ab", "(?<first>a)(x)?", replacement);
+    assert_eq!(replace(r"$1x$12[$2]${first}\$\n").unwrap(), "axa2[]a$\nb");
+    for bad in ["$", "$3", "$x", "${other}", "${first", "\\"] {
+        assert!(replace(bad).is_err(), "{bad}");
+    }
+}
+
+#[test]
+fn errors_name_the_fault() {
+    check_error("(a", "regex /(a/ has a '(' that is never closed");
+    check_error("[[]", "'[' that is never closed");
+    check_error("a{,2}", "starts no count");
+    check_error("a**", "nothing to repeat");
+    check_error(r"\y", r"unknown escape \y");
+    check_error(r"\p{Greek}", "unknown property");
+    check_error(r"\X", "grapheme cluster");
+}
+
+#[test]
+fn nesting_and_size_are_limited() {
+    let nested = |depth| "(b|c".repeat(depth) + &")*".repeat(depth);
+    assert!(substitute("a", &nested(MAX_NESTING), "").is_ok());
+    check_error(&nested(MAX_NESTING + 1), "limit of 250 levels");
+    check_error(&(nested(64) + r"\1"), "limit of 63 levels");
+    check_error("((a{999}){999}){999}", "limit of 1000000 elements");
+}
+
+#[test]
+fn nested_repeats_do_not_take_exponential_time() {
+    check("(a+)+$", &("a".repeat(64) + "!"));
+}
+
+const PIECES: &str = r"([ab1é😀.^$|*+?(){}\[\]&,-]|\\[dWbBRGZQEkpxuc012]|\(\?([:=!>]|<[=!]|[imsxU]\))|\{[0-2],?\}){0,9}";
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 2000,
+        rng_seed: RngSeed::Fixed(1),
+        ..Default::default()
+    })]
+
+    #[test]
+    fn any_pattern_is_rejected_or_leaves_the_text_whole(
+        pattern in PIECES,
+        text in "[ab1é😀 \r\n\u{85}]{0,6}",
+    ) {
+        if let Ok(rebuilt) = substitute(&text, &pattern, "$0") {
+            prop_assert_eq!(rebuilt, text);
+        }
+    }
+
+    #[test]
+    fn any_replacement_is_rejected_or_keeps_the_rest(replacement in r"[$\\{}012né]{0,6}") {
+        if let Ok(replaced) = substitute("<a>", "(?<n>a)", &replacement) {
+            prop_assert!(replaced.starts_with('<') && replaced.ends_with('>'));
+        }
+    }
+}
