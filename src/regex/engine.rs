@@ -1,4 +1,4 @@
-//! The three ways to search, from fastest to most general, behind one interface.
+//! The ways to search, from fastest to most general, behind one interface.
 
 use std::ops::Range;
 
@@ -10,9 +10,8 @@ use regex_automata::{Input, meta};
 use super::error::Problem;
 use super::groups::Groups;
 use super::shape::Shape;
-use super::translate::{Translation, translate};
-use super::tree::{Anchor, Node, Tree};
-use super::{MAX_BACKTRACKING, MAX_COMPILED_SIZE};
+use super::tree::{Node, Tree};
+use super::{MAX_BACKTRACKING, MAX_COMPILED_SIZE, translate};
 
 /// The engines compile by recursion, and take about this much stack a level in a debug build.
 const STACK_PER_LEVEL: usize = 40 << 10;
@@ -20,6 +19,8 @@ const STACK_PER_LEVEL: usize = 40 << 10;
 pub enum Engine {
     Literal(Box<Finder<'static>>),
     Linear(meta::Regex),
+    /// The linear engine finds where a match starts, in safe time, and the other how it goes on.
+    Both(meta::Regex, Box<fancy_regex::Regex>),
     Backtracking(Box<fancy_regex::Regex>),
 }
 
@@ -28,20 +29,19 @@ pub enum Engine {
 pub struct Search<'a> {
     text: &'a str,
     start: usize,
-    /// Whether `\G` matches at the start.
-    starts_at_previous_end: bool,
 }
 
 impl<'a> Search<'a> {
     /// The search for the match after `previous`, if any text is left for one.
     #[inline]
-    pub fn after(previous: Option<Range<usize>>, text: &'a str) -> Option<Self> {
+    pub fn after(previous: Option<Range<usize>>, text: &'a str, shape: Shape) -> Option<Self> {
         let end = previous.as_ref().map_or(0, |previous| previous.end);
         let rest = text.get(end..)?;
         // An empty match may follow a match, but only a step further on can it follow itself.
         let was_empty = previous.is_some_and(|previous| previous.is_empty());
-        let step = if was_empty { rest.chars().next()?.len_utf8() } else { 0 };
-        Some(Self { text, start: end + step, starts_at_previous_end: !was_empty })
+        let step =
+            if was_empty && !shape.refuses_start { rest.chars().next()?.len_utf8() } else { 0 };
+        Some(Self { text, start: end + step })
     }
 
     #[inline]
@@ -49,10 +49,13 @@ impl<'a> Search<'a> {
         Input::new(self.text).range(self.start..)
     }
 
+    /// The same search, moved up to where `regex` first matches.
+    fn skip_to_match(self, regex: &meta::Regex) -> Option<Self> {
+        regex.search(&self.linear()).map(|found| Self { start: found.start(), ..self })
+    }
+
     fn backtracking(self) -> RegexInput<'a, str> {
-        RegexInput::new(self.text)
-            .from_pos(self.start)
-            .continue_from_previous_match_end(self.starts_at_previous_end)
+        RegexInput::new(self.text).from_pos(self.start)
     }
 }
 
@@ -61,43 +64,23 @@ impl Engine {
         if let Some(literal) = tree.root.as_literal() {
             return Ok(Self::Literal(Box::new(Finder::new(&literal).into_owned())));
         }
-        let Translation { pattern, needs_backtracking } = translate(tree, shape);
         let stack = tree.depth * STACK_PER_LEVEL;
         stacker::maybe_grow(stack, 2 * stack, || {
-            if needs_backtracking {
-                Self::backtracking(&pattern, tree)
-            } else {
-                Self::linear(&pattern)
-            }
+            Ok(match translate::for_linear_engine(tree, shape) {
+                None => Self::Backtracking(build_backtracking(tree, shape)?),
+                Some(pattern) if tree.root.contains(&Node::may_loop_on_nothing) => {
+                    Self::Both(build_linear(&pattern)?, build_backtracking(tree, shape)?)
+                }
+                Some(pattern) => Self::Linear(build_linear(&pattern)?),
+            })
         })
-    }
-
-    fn linear(pattern: &str) -> Result<Self, Problem> {
-        meta::Builder::new()
-            .syntax(syntax::Config::new().nest_limit(u32::MAX))
-            .configure(meta::Config::new().nfa_size_limit(Some(MAX_COMPILED_SIZE)).pool_capacity(1))
-            .build(pattern)
-            .map(Self::Linear)
-            // The translation is valid, so only its size can be at fault.
-            .map_err(|_| Problem::TooLarge)
-    }
-
-    fn backtracking(pattern: &str, tree: &Tree) -> Result<Self, Problem> {
-        let is_previous_end = |node: &Node| matches!(node, Node::Anchor(Anchor::PreviousMatchEnd));
-        let regex = fancy_regex::RegexBuilder::new(pattern)
-            .backtrack_limit(MAX_BACKTRACKING)
-            .delegate_size_limit(MAX_COMPILED_SIZE)
-            .backref_fold(Some(tree.back_reference_case.folding()))
-            .allow_input_assertion_overrides(tree.root.contains(&is_previous_end))
-            .build()?;
-        Ok(Self::Backtracking(Box::new(regex)))
     }
 
     #[inline]
     pub fn is_match(&self, search: Search<'_>) -> Result<bool, Problem> {
         match self {
             Self::Literal(_) => Ok(self.find(search)?.is_some()),
-            Self::Linear(regex) => Ok(regex.is_match(search.linear())),
+            Self::Linear(regex) | Self::Both(regex, _) => Ok(regex.is_match(search.linear())),
             Self::Backtracking(regex) => Ok(regex.is_match_input(search.backtracking())?),
         }
     }
@@ -111,6 +94,10 @@ impl Engine {
                 start.map(|start| start..start + finder.needle().len())
             }
             Self::Linear(regex) => regex.search(&search.linear()).map(|found| found.range()),
+            Self::Both(linear, regex) => match search.skip_to_match(linear) {
+                Some(search) => regex.find_input(search.backtracking())?.map(Range::from),
+                None => None,
+            },
             Self::Backtracking(regex) => regex.find_input(search.backtracking())?.map(Range::from),
         })
     }
@@ -118,24 +105,51 @@ impl Engine {
     /// Fills in the groups that take part in the match, and leaves the others alone.
     #[inline]
     pub fn captures(&self, search: Search<'_>, groups: &mut Groups) -> Result<bool, Problem> {
+        let has_groups = groups.count() > 1;
         match self {
-            Self::Linear(regex) if groups.count() > 1 => {
+            Self::Linear(regex) if has_groups => {
                 Ok(regex.search_slots(&search.linear(), &mut groups.slots).is_some())
             }
-            Self::Backtracking(regex) if groups.count() > 1 => {
-                let Some(captures) = regex.captures_input(search.backtracking())? else {
-                    return Ok(false);
-                };
-                for (index, group) in captures.iter().enumerate() {
-                    if let Some(group) = group {
-                        groups.set(index, group.range());
-                    }
-                }
-                Ok(true)
-            }
+            Self::Both(linear, regex) if has_groups => match search.skip_to_match(linear) {
+                Some(search) => backtracking_captures(regex, search, groups),
+                None => Ok(false),
+            },
+            Self::Backtracking(regex) if has_groups => backtracking_captures(regex, search, groups),
             _ => Ok(self.find(search)?.map(|whole| groups.set(0, whole)).is_some()),
         }
     }
+}
+
+fn build_linear(pattern: &str) -> Result<meta::Regex, Problem> {
+    meta::Builder::new()
+        .syntax(syntax::Config::new().nest_limit(u32::MAX))
+        .configure(meta::Config::new().nfa_size_limit(Some(MAX_COMPILED_SIZE)).pool_capacity(1))
+        .build(pattern)
+        // The translation is valid, so only its size can be at fault.
+        .map_err(|_| Problem::TooLarge)
+}
+
+fn build_backtracking(tree: &Tree, shape: Shape) -> Result<Box<fancy_regex::Regex>, Problem> {
+    let regex = fancy_regex::RegexBuilder::new(&translate::for_backtracking_engine(tree, shape))
+        .backtrack_limit(MAX_BACKTRACKING)
+        .delegate_size_limit(MAX_COMPILED_SIZE)
+        .backref_fold(Some(tree.back_reference_case.folding()))
+        .build()?;
+    Ok(Box::new(regex))
+}
+
+fn backtracking_captures(
+    regex: &fancy_regex::Regex,
+    search: Search<'_>,
+    groups: &mut Groups,
+) -> Result<bool, Problem> {
+    let Some(captures) = regex.captures_input(search.backtracking())? else { return Ok(false) };
+    for (index, group) in captures.iter().enumerate() {
+        if let Some(group) = group {
+            groups.set(index, group.range());
+        }
+    }
+    Ok(true)
 }
 
 impl From<fancy_regex::Error> for Problem {

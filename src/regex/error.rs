@@ -42,7 +42,7 @@ pub enum Problem {
     NothingToRepeat(char),
     BadCount,
     BadRange,
-    EmptyIntersection,
+    BadIntersection,
     FinalBackslash,
     UnknownEscape(char),
     /// An escape, and what must follow it.
@@ -75,7 +75,7 @@ impl fmt::Display for Problem {
                 write!(out, "has a '{{' that starts no count such as {{2}}, {{2,}} or {{2,5}}")
             }
             Self::BadRange => write!(out, "has a range that does not run from low to high"),
-            Self::EmptyIntersection => write!(out, "has a '&&' with nothing on either side"),
+            Self::BadIntersection => write!(out, "needs characters or a class after '&&'"),
             Self::FinalBackslash => write!(out, "ends in a backslash that escapes nothing"),
             Self::UnknownEscape(letter) => write!(out, "has the unknown escape \\{letter}"),
             Self::BadEscape(letter, wanted) => write!(out, "needs {wanted} after \\{letter}"),

@@ -23,7 +23,7 @@ pub use groups::Groups;
 pub use pattern::Pattern;
 
 /// How often one search may backtrack.
-pub const MAX_BACKTRACKING: usize = 100_000_000;
+pub const MAX_BACKTRACKING: usize = 40_000_000;
 /// How deep groups and character classes may nest.
 pub const MAX_NESTING: usize = 250;
 /// How many elements a pattern may have, with `x{3}` counted as three.

@@ -94,8 +94,8 @@ impl Pattern {
         previous: Option<Range<usize>>,
         run: impl FnOnce(&Engine, Search<'a>) -> Result<T, Problem>,
     ) -> Result<T, RegexError> {
-        let shape = self.classifier.classify(text, previous.is_some());
-        let Some(search) = Search::after(previous, text) else { return Ok(T::default()) };
+        let shape = self.classifier.classify(text, previous.as_ref());
+        let Some(search) = Search::after(previous, text, shape) else { return Ok(T::default()) };
         let engine = self.engines[shape.index()].get_or_init(|| Engine::build(&self.tree, shape));
         let result = engine.as_ref().map_err(Problem::clone).and_then(|engine| run(engine, search));
         result.map_err(|problem| RegexError::in_pattern(&self.source, problem))

@@ -4,6 +4,7 @@
 //! all real text they mean the same as anchors that the linear engine has.
 
 use std::cell::Cell;
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use regex_syntax::hir::ClassUnicode;
@@ -29,18 +30,23 @@ pub enum Alphabet {
     Unrestricted,
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub struct Shape {
     pub alphabet: Alphabet,
     /// Whether the text may be empty or end in a line end.
     pub last_line_is_empty: bool,
+    /// Whether the pattern has `\G`, and the previous match was empty. The search must then start
+    /// at that match, to put `\G` there, and the translation must refuse to match there again.
+    pub refuses_start: bool,
 }
 
 impl Shape {
-    pub const COUNT: usize = 6;
+    pub const COUNT: usize = 12;
 
     pub fn index(self) -> usize {
-        self.alphabet as usize * 2 + usize::from(self.last_line_is_empty)
+        self.alphabet as usize * 4
+            + usize::from(self.last_line_is_empty) * 2
+            + usize::from(self.refuses_start)
     }
 }
 
@@ -49,6 +55,7 @@ pub struct Classifier {
     minds_last_line: bool,
     minds_line_ends: bool,
     minds_words: bool,
+    minds_previous_match: bool,
     /// The address, length and alphabet of the last long text, so that a `/g` loop scans it once.
     scanned: Cell<(usize, usize, Alphabet)>,
 }
@@ -66,24 +73,26 @@ impl Classifier {
                 matches!(anchor, Anchor::LineStart(LineEnds::All) | Anchor::LineEnd(LineEnds::All))
             }),
             minds_words: has(|anchor| matches!(anchor, Anchor::WordBoundary { .. })),
+            minds_previous_match: has(|anchor| anchor == Anchor::PreviousMatchEnd),
             scanned: Cell::default(),
         }
     }
 
-    /// `is_resumed` says that the search goes on from an earlier match in the same text.
+    /// `previous` is the match in the same text that the search goes on from.
     #[inline]
-    pub fn classify(&self, text: &str, is_resumed: bool) -> Shape {
+    pub fn classify(&self, text: &str, previous: Option<&Range<usize>>) -> Shape {
         let alphabet = if text.len() <= SHORT_TEXT {
             self.scan(text)
         } else if self.minds_line_ends || self.minds_words {
-            self.scan_once(text, is_resumed)
+            self.scan_once(text, previous.is_some())
         } else {
             Alphabet::Ordinary
         };
         let ends_line = |last| matches!(last, '\n' | '\r') || RARE_LINE_ENDS.contains(&last);
         let last_line_is_empty =
             self.minds_last_line && text.chars().next_back().is_none_or(ends_line);
-        Shape { alphabet, last_line_is_empty }
+        let refuses_start = self.minds_previous_match && previous.is_some_and(Range::is_empty);
+        Shape { alphabet, last_line_is_empty, refuses_start }
     }
 
     fn scan_once(&self, text: &str, is_resumed: bool) -> Alphabet {

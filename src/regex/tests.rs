@@ -132,6 +132,7 @@ fn an_empty_match_may_follow_a_match() {
 fn backslash_g_matches_where_the_last_match_ended() {
     check(r"\G ", "« »« »a b");
     check(r"\Ga*", "«aa»«»ba");
+    check(r"(?<=\G..)", "ab«»cé«»e");
 }
 
 #[test]
@@ -148,6 +149,7 @@ fn errors_name_the_fault() {
     check_error("(a", "regex /(a/ has a '(' that is never closed");
     check_error("[[]", "'[' that is never closed");
     check_error("a{,2}", "starts no count");
+    check_error("[ab&&]", "after '&&'");
     check_error("a**", "nothing to repeat");
     check_error(r"\y", r"unknown escape \y");
     check_error(r"\p{Greek}", "unknown property");
@@ -166,6 +168,13 @@ fn nesting_and_size_are_limited() {
 #[test]
 fn nested_repeats_do_not_take_exponential_time() {
     check("(a+)+$", &("a".repeat(64) + "!"));
+    check(r"^(\w*\s*)*$", &("a".repeat(64) + "!"));
+}
+
+#[test]
+fn a_loop_ends_at_a_round_that_matches_nothing() {
+    check(r"a(|\w)+[^a]", "«aa_»_");
+    assert_eq!(substitute("ab", "^(.|)+", "[$1]").unwrap(), "[]");
 }
 
 const PIECES: &str = r"([ab1é😀.^$|*+?(){}\[\]&,-]|\\[dWbBRGZQEkpxuc012]|\(\?([:=!>]|<[=!]|[imsxU]\))|\{[0-2],?\}){0,9}";

@@ -6,6 +6,8 @@ use super::shape::{Alphabet, Shape};
 use super::tree::{Anchor, Greed, GroupKind, LineEnds, Node, Repeat, Tree};
 
 const NEVER: &str = "[a&&b]";
+/// Always matches, and stops `fancy-regex` from handing what is around it to the linear engine.
+const KEEP_BACKTRACKING: &str = "(?![a&&b])";
 const LINE_BREAK: &str = r"(?:\r\n|[\n-\r\x{85}\x{2028}\x{2029}])";
 /// A repeated `\R` never splits `\r\n`, so `\R{2}` needs two line ends.
 const WHOLE_LINE_BREAK: &str = r"(?:\r\n|\r(?mR:^)|[\n-\f\x{85}\x{2028}\x{2029}])";
@@ -16,21 +18,17 @@ const WORD_BOUNDARY: &str = concat!(
     r"|(?=[\p{L}\d_])(?<![\p{L}\d]\p{Mn}*|_)",
 );
 
-pub struct Translation {
-    pub pattern: String,
-    pub needs_backtracking: bool,
+/// A pattern for `regex-automata` that matches as the tree does in every text of the given shape,
+/// if there is one. [`Node::may_loop_on_nothing`] tells where only the start of a match is sure.
+pub fn for_linear_engine(tree: &Tree, shape: Shape) -> Option<String> {
+    let writer = Writer::run(tree, shape, "");
+    (!writer.needs_backtracking).then_some(writer.pattern)
 }
 
-/// A pattern that matches as the tree does in every text of the given shape.
-pub fn translate(tree: &Tree, shape: Shape) -> Translation {
-    let mut writer = Writer {
-        pattern: String::new(),
-        needs_backtracking: false,
-        shape,
-        group_count: tree.group_count,
-    };
-    writer.node(&tree.root, false);
-    Translation { pattern: writer.pattern, needs_backtracking: writer.needs_backtracking }
+/// The same for `fancy-regex`, which can run any pattern.
+pub fn for_backtracking_engine(tree: &Tree, shape: Shape) -> String {
+    let pattern = Writer::run(tree, shape, KEEP_BACKTRACKING).pattern;
+    if shape.refuses_start { format!(r"(?!\G)(?:{pattern})") } else { pattern }
 }
 
 struct Writer {
@@ -38,9 +36,24 @@ struct Writer {
     needs_backtracking: bool,
     shape: Shape,
     group_count: usize,
+    /// Goes into each loop whose body may match nothing.
+    loop_marker: &'static str,
 }
 
 impl Writer {
+    fn run(tree: &Tree, shape: Shape, loop_marker: &'static str) -> Self {
+        let group_count = tree.group_count;
+        let mut writer = Self {
+            pattern: String::new(),
+            needs_backtracking: false,
+            shape,
+            group_count,
+            loop_marker,
+        };
+        writer.node(&tree.root, false);
+        writer
+    }
+
     fn write(&mut self, syntax: &str) {
         self.pattern.push_str(syntax);
     }
@@ -76,7 +89,10 @@ impl Writer {
                 }
             }
             Node::Group(kind, body) => self.group(*kind, body, text_follows),
-            Node::Repeat(repeat, body) => self.repeat(*repeat, body),
+            Node::Repeat(repeat, body) => {
+                let marker = if node.may_loop_on_nothing() { self.loop_marker } else { "" };
+                self.repeat(*repeat, body, marker);
+            }
         }
     }
 
@@ -110,7 +126,10 @@ impl Writer {
         match anchor {
             Anchor::TextStart => self.write(r"\A"),
             Anchor::TextEnd => self.write(r"\z"),
-            Anchor::PreviousMatchEnd => self.write_backtracking(r"\G"),
+
+            // `fancy-regex` gives up the search when a bare `\G` fails, even one in a look-behind.
+            Anchor::PreviousMatchEnd if self.pattern.is_empty() => self.write_backtracking(r"\G"),
+            Anchor::PreviousMatchEnd => self.write_backtracking(&format!(r"(?:\G|{NEVER})")),
 
             Anchor::LastLineEnd(_) if !self.shape.last_line_is_empty => self.write(r"\z"),
             Anchor::LastLineEnd(Unix) => self.write_backtracking(r"(?=\n?\z)"),
@@ -158,7 +177,7 @@ impl Writer {
         self.write(")");
     }
 
-    fn repeat(&mut self, repeat: Repeat, body: &Node) {
+    fn repeat(&mut self, repeat: Repeat, body: &Node, marker: &str) {
         let is_possessive = repeat.greed == Greed::Possessive;
         if is_possessive {
             self.write_backtracking("(?>");
@@ -168,8 +187,9 @@ impl Writer {
         } else {
             match body {
                 Node::LineBreak => self.write(WHOLE_LINE_BREAK),
-                Node::Sequence(_) => self.group(GroupKind::Plain, body, false),
-                _ => self.node(body, false),
+                Node::Sequence(_) => self.enclose("", body, ""),
+                _ if marker.is_empty() => self.node(body, false),
+                _ => self.enclose("", body, marker),
             }
             let max = repeat.max.map(|max| max.to_string()).unwrap_or_default();
             let laziness = if repeat.greed == Greed::Lazy { "?" } else { "" };
@@ -189,6 +209,10 @@ impl Writer {
             Repeat { greed: Greed::Lazy, .. } => ("|", ""),
             _ => ("", "|"),
         };
+        self.enclose(before, body, after);
+    }
+
+    fn enclose(&mut self, before: &str, body: &Node, after: &str) {
         self.write("(?:");
         self.write(before);
         self.node(body, false);

@@ -124,6 +124,13 @@ impl Node {
         }
     }
 
+    /// Whether this is a loop like `(a|)*`, whose body may match nothing on some round. Java leaves
+    /// the loop at that round, but the linear engine drops the round and tries another way.
+    pub fn may_loop_on_nothing(&self) -> bool {
+        matches!(self, Self::Repeat(Repeat { max: None | Some(2..), .. }, body)
+            if !body.always_advances() && !body.never_advances())
+    }
+
     /// The text of a pattern that is nothing but text.
     pub fn as_literal(&self) -> Option<String> {
         match self {

@@ -13,35 +13,31 @@ impl Parser<'_> {
     /// What follows a `[`.
     pub(super) fn class(&mut self) -> Parsed<ClassUnicode> {
         let negated = self.cursor.is_at("^") && self.cursor.eat('^');
-        let mut operands = Vec::from_iter(self.union(true)?);
-        while !self.cursor.eat(']') {
-            operands.extend(self.union(false)?);
+        let mut class = self.union()?;
+        while self.cursor.eat('&') && self.cursor.eat('&') {
+            // Java's answers for `[ab&&]` and `[a&&&b]` follow no rule.
+            if matches!(self.cursor.peek(), Some(']' | '&')) {
+                return Err(Problem::BadIntersection);
+            }
+            class.intersect(&self.union()?);
         }
-        let intersection = operands.into_iter().reduce(|mut class, operand| {
-            class.intersect(&operand);
-            class
-        });
-        Ok(classes::negate_if(negated, intersection.ok_or(Problem::EmptyIntersection)?))
+        self.cursor.take();
+        Ok(classes::negate_if(negated, class))
     }
 
-    /// The members before the closing `]` or up to and including `&&`, if there are any.
-    fn union(&mut self, starts_class: bool) -> Parsed<Option<ClassUnicode>> {
+    /// The members before `&&` or the closing `]`. With none, as in `[&&a]`, nothing is ruled out.
+    fn union(&mut self) -> Parsed<ClassUnicode> {
         let mut ranges: Option<Vec<ClassUnicodeRange>> = None;
         loop {
             // A class is never empty, so the `]` of `[]a]` is a member.
-            let may_close = ranges.is_some() || !starts_class;
-            if (may_close && self.cursor.peek() == Some(']')) || self.eat_intersection_sign() {
-                return Ok(ranges.map(ClassUnicode::new));
+            if (self.cursor.peek() == Some(']') && ranges.is_some()) || self.cursor.is_at("&&") {
+                return Ok(ranges.map_or_else(|| classes::dot(None), ClassUnicode::new));
             }
             let member =
                 if self.cursor.eat('[') { self.nested(Self::class)? } else { self.member()? };
             self.count_elements(1)?;
             ranges.get_or_insert_default().extend(member.ranges());
         }
-    }
-
-    fn eat_intersection_sign(&mut self) -> bool {
-        self.cursor.attempt(|cursor| (cursor.eat('&') && cursor.eat('&')).then_some(())).is_some()
     }
 
     /// A character, a range or a named class.
