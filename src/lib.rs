@@ -1,5 +1,7 @@
 //! A native interpreter for the Jactl scripting language.
 
+// A module uses only those above it. The blank lines keep rustfmt from sorting them.
+
 mod source;
 
 mod text;
@@ -15,3 +17,18 @@ mod syntax;
 mod regex;
 
 mod format;
+
+mod types;
+
+mod ir;
+
+mod value;
+
+mod ops;
+
+mod json;
+
+mod builtins;
+
+#[cfg(test)]
+mod testing;

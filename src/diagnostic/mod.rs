@@ -1,7 +1,10 @@
 //! Errors and warnings as data, and their rendering for people.
 
+mod suggest;
+
 use std::sync::Arc;
 
+pub use self::suggest::did_you_mean;
 use crate::source::{Location, Source, Span};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

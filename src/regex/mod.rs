@@ -39,5 +39,16 @@ pub struct Flags {
     pub dot_all: bool,
 }
 
+impl Flags {
+    /// The flags that the letters `i`, `m` and `s` among these turn on.
+    pub fn from_letters(letters: &str) -> Self {
+        Self {
+            ignore_case: letters.contains('i'),
+            multi_line: letters.contains('m'),
+            dot_all: letters.contains('s'),
+        }
+    }
+}
+
 #[cfg(test)]
 mod tests;

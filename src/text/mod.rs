@@ -130,6 +130,12 @@ impl Deref for Str {
     }
 }
 
+impl AsRef<str> for Str {
+    fn as_ref(&self) -> &str {
+        self
+    }
+}
+
 impl From<&str> for Str {
     fn from(text: &str) -> Self {
         match text.as_bytes() {

@@ -1,0 +1,37 @@
+//! "Did you mean".
+
+/// A hint that names the candidate nearest to a misspelt `name`, if one is near enough.
+pub fn did_you_mean<'a>(
+    name: &str,
+    candidates: impl IntoIterator<Item = &'a str>,
+) -> Option<String> {
+    let allowed_edits = match name.chars().count() {
+        0..=2 => 0,
+        3..=4 => 1,
+        _ => 2,
+    };
+    let folded = name.to_lowercase();
+    candidates
+        .into_iter()
+        .filter(|candidate| *candidate != name && candidate.len().abs_diff(name.len()) <= 8)
+        .map(|candidate| (strsim::osa_distance(&folded, &candidate.to_lowercase()), candidate))
+        .filter(|(edits, _)| *edits <= allowed_edits)
+        .min()
+        .map(|(_, nearest)| format!("did you mean `{nearest}`?"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_nearest_name_is_offered() {
+        assert_eq!(did_you_mean("sise", ["sum", "size"]).unwrap(), "did you mean `size`?");
+    }
+
+    #[test]
+    fn a_very_short_name_may_differ_only_in_case() {
+        assert_eq!(did_you_mean("x", ["y"]), None);
+        assert!(did_you_mean("n", ["N"]).is_some());
+    }
+}

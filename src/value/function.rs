@@ -1,0 +1,106 @@
+//! Functions as values, and the cells in which closures share a variable.
+
+use std::any::Any;
+use std::cell::RefCell;
+use std::mem;
+use std::rc::Rc;
+
+use super::Value;
+use super::cycles::{Container, Watch, note_store};
+use super::release::release;
+
+/// What a function runs. Only the evaluator implements this, and only it looks inside.
+pub trait Code: Any {
+    fn name(&self) -> &str;
+}
+
+/// Code, and the values that it captured when the function was made.
+#[derive(Clone)]
+pub struct Function(pub(super) Rc<Closure>);
+
+pub(super) struct Closure {
+    code: Rc<dyn Code>,
+    captures: Box<[Value]>,
+    watch: Watch,
+}
+
+impl Function {
+    pub fn new(code: Rc<dyn Code>, captures: Box<[Value]>) -> Self {
+        Self(Rc::new(Closure { code, captures, watch: Watch::default() }))
+    }
+
+    #[inline]
+    pub fn code(&self) -> &dyn Code {
+        &*self.0.code
+    }
+
+    #[inline]
+    pub fn captures(&self) -> &[Value] {
+        &self.0.captures
+    }
+}
+
+impl Container for Closure {
+    fn watch(&self) -> &Watch {
+        &self.watch
+    }
+
+    fn visit(&self, visit: &mut dyn FnMut(&Value)) {
+        self.captures.iter().for_each(visit);
+    }
+
+    /// Captures never change, so a cycle always has another link at which to break.
+    fn clear(&self) {}
+}
+
+impl Drop for Closure {
+    fn drop(&mut self) {
+        mem::take(&mut self.captures).into_iter().for_each(release);
+    }
+}
+
+/// The home of a variable that closures capture and that something reassigns.
+#[derive(Clone)]
+pub struct SharedCell(pub(super) Rc<CellContents>);
+
+pub(super) struct CellContents {
+    value: RefCell<Value>,
+    watch: Watch,
+}
+
+impl SharedCell {
+    pub fn new(value: Value) -> Self {
+        Self(Rc::new(CellContents { value: RefCell::new(value), watch: Watch::default() }))
+    }
+
+    #[inline]
+    pub fn get(&self) -> Value {
+        self.0.value.borrow().clone()
+    }
+
+    #[inline]
+    pub fn set(&self, value: Value) {
+        note_store(&self.0, &value);
+        self.0.value.replace(value).discard();
+    }
+}
+
+impl Container for CellContents {
+    fn watch(&self) -> &Watch {
+        &self.watch
+    }
+
+    fn visit(&self, visit: &mut dyn FnMut(&Value)) {
+        visit(&self.value.borrow());
+    }
+
+    fn clear(&self) {
+        release(self.value.take());
+    }
+}
+
+impl Drop for CellContents {
+    fn drop(&mut self) {
+        self.clear();
+    }
+}
