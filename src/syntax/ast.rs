@@ -42,6 +42,7 @@ pub struct Block {
 pub struct Stmt {
     pub kind: StmtKind,
     pub span: Span,
+    pub(super) height: u32,
 }
 
 #[derive(Debug)]
@@ -109,9 +110,16 @@ pub struct Param {
 pub struct Class {
     pub name: Ident,
     pub parent: Option<Vec<Ident>>,
-    pub fields: Vec<Variables>,
+    pub fields: Vec<Fields>,
     pub methods: Vec<Function>,
     pub classes: Vec<Class>,
+}
+
+/// One declaration in a class, of one or more fields.
+#[derive(Debug)]
+pub enum Fields {
+    Variables(Variables),
+    Destructure(Destructure),
 }
 
 #[derive(Debug)]
@@ -177,6 +185,7 @@ pub enum TypeKeyword {
 pub struct Expr {
     pub kind: ExprKind,
     pub span: Span,
+    pub(super) height: u32,
 }
 
 #[derive(Debug)]
