@@ -31,7 +31,6 @@ static TABLES: &[&[Builtin]] = &[
     lazy::ROWS,
     reduce::ROWS,
     sort::ROWS,
-    time::ROWS,
     object::ROWS,
 ];
 
@@ -133,7 +132,7 @@ impl Builtin {
 }
 
 pub fn all() -> impl Iterator<Item = &'static Builtin> {
-    TABLES.iter().flat_map(|table| *table)
+    TABLES.iter().chain(time::TABLES).flat_map(|table| *table)
 }
 
 pub fn get(id: BuiltinId) -> &'static Builtin {

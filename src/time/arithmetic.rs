@@ -24,6 +24,11 @@ impl Direction {
 }
 
 impl Temporal {
+    /// The value that is `count` units on from the [origin](Temporal::origin) of its type.
+    pub fn after_origin(kind: TemporalKind, count: i64, unit: Unit) -> Result<Temporal> {
+        Temporal::origin(kind)?.shift(Direction::Forward, count, unit)
+    }
+
     /// In a zone, days and longer units keep the time on the clock, and shorter ones are exact.
     pub fn shift(&self, direction: Direction, count: i64, unit: Unit) -> Result<Temporal> {
         let count = direction.of(count);

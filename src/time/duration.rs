@@ -52,6 +52,10 @@ impl Duration {
         i64::try_from(count).map_err(|_| TimeError::TooLongToCount(self, unit))
     }
 
+    pub fn abs(self) -> Result<Duration> {
+        Duration::from_nanos(self.as_nanos().abs())
+    }
+
     pub fn times(self, factor: i64) -> Result<Duration> {
         Duration::from_nanos(self.as_nanos().saturating_mul(factor.into()))
     }

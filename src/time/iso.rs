@@ -9,7 +9,7 @@ use super::field::{date_of, time_of};
 use super::scanner::Scanner;
 use super::zone::{offset_id, read_any_offset};
 use super::zoned::since_epoch;
-use super::{Duration, Period, Result, Temporal, TemporalKind, Zone, Zoned};
+use super::{Duration, Period, Result, Temporal, TemporalKind, TimeError, Zone, Zoned};
 
 impl fmt::Display for Temporal {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -135,7 +135,17 @@ fn read_zoned(text: &mut Scanner) -> Result<Zoned> {
     Zoned::at(since_epoch(local, offset), zone)
 }
 
+/// An instant needs its seconds, and unlike the other types may be at 24:00 or in a leap second.
 fn read_instant(text: &mut Scanner) -> Result<DateTime> {
-    let (local, offset) = (read_date_time(text)?, read_offset(text)?);
-    Ok(Zoned::at(since_epoch(local, offset), Zone::UTC)?.local)
+    let date = read_date(text)?;
+    let hour = read_two_digits_after(text, 'T')?;
+    let (minute, second) = (read_two_digits_after(text, ':')?, read_two_digits_after(text, ':')?);
+    let local = match (hour, minute, second, read_fraction(text)) {
+        (24, 0, 0, 0) => {
+            date.tomorrow().or(Err(TimeError::Overflow(TemporalKind::Instant)))?.into()
+        }
+        (23, 59, 60, nano) => date.to_datetime(time_of(23, 59, 59, nano)?),
+        (.., nano) => date.to_datetime(time_of(hour, minute, second, nano)?),
+    };
+    Ok(Zoned::at(since_epoch(local, read_offset(text)?), Zone::UTC)?.local)
 }

@@ -34,6 +34,8 @@ fn text_is_shown_in_its_shortest_standard_form() {
         (Instant, "2024-01-01T00:00:00+01:00", "2023-12-31T23:00:00Z"),
         (ZonedDateTime, "2024-07-01T12:00Z[Europe/Rome]", "2024-07-01T14:00+02:00[Europe/Rome]"),
         (ZonedDateTime, "2024-07-01T12:00+00:00", "2024-07-01T12:00Z"),
+        (Instant, "2016-12-31T23:59:60Z", "2016-12-31T23:59:59Z"),
+        (Instant, "2016-12-31T24:00:00Z", "2017-01-01T00:00:00Z"),
         (Period, "-P1y-2M1W", "P-1Y2M-7D"),
         (Period, "P0Y", "P0D"),
         (Duration, "P1DT90M", "PT25H30M"),

@@ -43,7 +43,10 @@ impl Sequence {
             (View::Array(array), _) => Self::over_elements(array.clone()),
             (View::String(text), _) => Self::over_characters(text.clone()),
             _ => {
-                return Err(Error::about(&[value], format!("cannot loop over {}", describe(value))));
+                return Err(Error::about(
+                    &[value],
+                    format!("cannot loop over {}", describe(value)),
+                ));
             }
         })
     }

@@ -56,6 +56,11 @@ impl Temporal {
         Ok(text)
     }
 
+    /// The value of a field in words, such as `March`.
+    pub fn name_of(&self, field: Field) -> Result<&'static str> {
+        self.get(field).map(|value| names::name(field, value, Length::Full))
+    }
+
     pub fn parse_with_pattern(kind: TemporalKind, text: &str, pattern: &str) -> Result<Temporal> {
         let items = compile::pattern(pattern)?;
         let mut parsed = resolve::Parsed::default();

@@ -20,6 +20,10 @@ impl Length {
     }
 }
 
+pub fn name(field: Field, value: i64, length: Length) -> &'static str {
+    names(field, length).find(|&(each, _)| each == value).map_or("", |(_, name)| name)
+}
+
 /// Each value of `field` with its name.
 pub fn names(field: Field, length: Length) -> impl Iterator<Item = (i64, &'static str)> {
     let names: &[&str] = match (field, length) {

@@ -7,7 +7,7 @@ use crate::time::zone::{offset_of, offset_parts};
 
 #[derive(Clone, Copy)]
 pub enum OffsetStyle {
-    /// Hours, minutes and seconds: the first `fewest` always, and up to `most` unless they are zero.
+    /// Hours, minutes and seconds: the first `fewest` always, and up to `most` if not zero.
     Iso { separator: &'static str, fewest: usize, most: usize, zero_is_z: bool },
     /// `GMT+8`, or when long `GMT+08:00`.
     Gmt { is_long: bool },

@@ -85,11 +85,12 @@ proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
 
     #[test]
-    fn what_a_pattern_writes_it_reads_back(day in -700_000..2_900_000_i64, second in 0..86_400_i64) {
-        let local = Temporal::origin(LocalDateTime)?.with(EpochDay, day)?.with(SecondOfDay, second)?;
-        for pattern in ["uuuuMMddHHmmss", "EEEE d MMMM y G, h:m:s a", "YYYY w e k m s", "y M W E N"] {
-            let read = Temporal::parse_with_pattern(LocalDateTime, &local.format(pattern)?, pattern)?;
-            prop_assert_eq!(&read, &local);
+    fn written_text_reads_back(day in -700_000..2_900_000_i64, second in 0..86_400_i64) {
+        let date = Temporal::origin(LocalDateTime)?.with(EpochDay, day)?;
+        let local = date.with(SecondOfDay, second)?;
+        for pattern in ["uuuuMMddHHmmss", "EEEE d MMMM y G h:m:s a", "Y w e k m s", "y M W E N"] {
+            let text = local.format(pattern)?;
+            prop_assert_eq!(&Temporal::parse_with_pattern(LocalDateTime, &text, pattern)?, &local);
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::iter::repeat_n;
 
-use super::names::names;
+use super::names::name;
 use super::{Digits, Item, Sign};
 use crate::time::{Field, Result, Temporal, TimeError};
 
@@ -19,12 +19,7 @@ fn item(out: &mut String, item: &Item, value: &Temporal) -> Result<()> {
             zero_padded(out, value.get(Field::Nano)?, 9);
             out.truncate(out.len() - (9 - digits));
         }
-        Item::Name(field, length) => {
-            let wanted = value.get(field)?;
-            out.extend(
-                names(field, length).find(|&(each, _)| each == wanted).map(|(_, name)| name),
-            );
-        }
+        Item::Name(field, length) => out.push_str(name(field, value.get(field)?, length)),
         Item::Offset(style) => out.push_str(&style.text(value.zoned()?.offset)),
         Item::ZoneId => out.push_str(value.zone()?.id()),
         Item::ZoneName(style) => out.push_str(&style.text(value.zoned()?)),
