@@ -25,13 +25,9 @@ pub fn import(import: &Import) -> Checked {
         _ if import.is_static => {
             require(import.path.len() > 1, Problem::ImportWithoutMember, import.span)
         }
-        Some(alias) => class_name(alias),
+        Some(alias) => class_path(std::slice::from_ref(alias), alias.span),
         None => Ok(()),
     }
-}
-
-pub fn class_name(name: &Ident) -> Checked {
-    require(is_class_name(&name.name), Problem::NotAClass(name.name.clone()), name.span)
 }
 
 pub fn class_path(path: &[Ident], span: Span) -> Checked {
@@ -152,8 +148,10 @@ fn distinct<K: Hash + Eq>(
 
 // Patterns
 
+/// A value with a guard may come again, since the guard may fail.
 pub fn distinct_case_literals(cases: &[Case]) -> Checked {
-    let patterns = cases.iter().flat_map(|case| &case.alternatives).map(|(pattern, _)| pattern);
+    let alternatives = cases.iter().flat_map(|case| &case.alternatives);
+    let patterns = alternatives.filter(|(_, guard)| guard.is_none()).map(|(pattern, _)| pattern);
     let constants = patterns.filter_map(|pattern| Some((Constant::of(pattern)?, pattern.span)));
     distinct(constants, |_| Problem::RepeatedCase)
 }

@@ -20,9 +20,15 @@ mod lexer;
 mod literal;
 mod naming;
 pub mod operator;
+#[cfg(test)]
+mod tests;
 mod token;
 
-lalrpop_util::lalrpop_mod!(grammar, "/jactl.rs");
+lalrpop_util::lalrpop_mod!(
+    #[allow(clippy::type_complexity, reason = "the generator spells out every type")]
+    grammar,
+    "/jactl.rs"
+);
 
 pub use error::SyntaxError;
 #[cfg(feature = "cli")]

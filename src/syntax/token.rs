@@ -194,6 +194,7 @@ pub enum Kind {
     OpenForIn,
     OpenMap,
     OpenParameters,
+    OpenCases,
 }
 
 /// The way a string is delimited.
@@ -217,7 +218,7 @@ impl Kind {
     pub fn opens_bracket(self) -> bool {
         use Kind::*;
         matches!(self, OpenParen | OpenCast | OpenForIn | OpenSquare | OpenSafeSquare)
-            || matches!(self, OpenBrace | OpenDollarBrace | OpenMap | OpenParameters)
+            || matches!(self, OpenBrace | OpenDollarBrace | OpenMap | OpenParameters | OpenCases)
     }
 
     pub fn closes_bracket(self) -> bool {

@@ -61,7 +61,6 @@ pub fn class(
     members: Vec<Stmt>,
     close: Span,
 ) -> Built<Stmt> {
-    checks::class_name(&name)?;
     let (mut fields, mut methods, mut classes) = (Vec::new(), Vec::new(), Vec::new());
     for member in members {
         match member.kind {

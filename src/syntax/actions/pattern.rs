@@ -1,7 +1,7 @@
 //! Builds switches, and the patterns that they share with `for` loops.
 
 use super::expression::{Suffix, by_name, suffix};
-use super::operand::{name_as_string, variable};
+use super::operand::{literal, name_as_string, variable};
 use super::types::class_type;
 use super::{Built, expr, path_span, through};
 use crate::source::Span;
@@ -67,27 +67,19 @@ pub fn path_pattern(path: Vec<Ident>) -> Built<Pattern> {
     }
 }
 
-/// Makes a literal of a double-quoted string, or a regex without flags, that is only text.
-pub fn folded(string: Expr) -> Expr {
+/// Makes a literal of a double-quoted string or a regex, which must be only text.
+pub fn constant_string(string: Expr) -> Built<Expr> {
     let parts = match &string.kind {
-        ExprKind::Template(parts) => parts,
-        ExprKind::Regex(regex) if regex.flags.is_empty() => &regex.pattern,
-        _ => return string,
+        ExprKind::Template(parts) => Some(parts.as_slice()),
+        ExprKind::Regex(regex) if regex.flags.is_empty() => Some(regex.pattern.as_slice()),
+        _ => None,
     };
-    let text = match parts.as_slice() {
-        [] => "",
-        [TemplatePart::Text(text)] => text,
-        _ => return string,
+    let text = match parts {
+        Some([]) => "",
+        Some([TemplatePart::Text(text)]) => text,
+        _ => return Err(Problem::ComputedStringInPattern.at(string.span).into()),
     };
-    Expr { kind: ExprKind::Literal(Literal::String(text.into())), ..string }
-}
-
-pub fn constant_string(template: Expr) -> Built<Expr> {
-    let string = folded(template);
-    match string.kind {
-        ExprKind::Literal(_) => Ok(string),
-        _ => Err(Problem::InterpolatedPattern.at(string.span).into()),
-    }
+    literal(Literal::String(text.into()), string.span)
 }
 
 /// What stands between the commas of a pattern in brackets.

@@ -101,9 +101,7 @@ impl Frame {
             }
             (Kind::Replacement, _) => self.become_a(Enclosure::String(Quote::Slash)),
             (Kind::Separator | Kind::Semicolon | Kind::Arrow, Enclosure::Code)
-            | (Kind::Static | Kind::Final | Kind::Const, Enclosure::Code | Enclosure::ForHeader) => {
-                self.statement_start = next;
-            }
+            | (Kind::Static | Kind::Final | Kind::Const, _) => self.statement_start = next,
             _ => {}
         }
     }
@@ -135,9 +133,11 @@ impl Pass<'_> {
         }
         self.outer_frames.push(self.frame);
         self.frame = self.frame.inner(enclosure, self.tokens.len());
-        if enclosure == Enclosure::ForHeader {
+        match enclosure {
             // Until a `;` shows that the header has three parts.
-            self.retag_opener(Kind::OpenForIn);
+            Enclosure::ForHeader => self.retag_opener(Kind::OpenForIn),
+            Enclosure::CasePatterns => self.retag_opener(Kind::OpenCases),
+            _ => {}
         }
         Ok(())
     }

@@ -31,10 +31,13 @@ impl Pass<'_> {
             && last.is_keyword(self.text)
     }
 
-    /// Whether this is the first statement inside a `{` that has not been retagged.
+    /// Whether the innermost opener is a `{` that has not been retagged.
+    pub(super) fn is_in_plain_braces(&self) -> bool {
+        self.kind_before(self.frame.start) == Some(Kind::OpenBrace)
+    }
+
     pub(super) fn is_first_statement_in_braces(&self) -> bool {
-        self.frame.statement_start == self.frame.start
-            && self.kind_before(self.frame.start) == Some(Kind::OpenBrace)
+        self.is_in_plain_braces() && self.frame.statement_start == self.frame.start
     }
 
     /// Whether the closer that is the last token has nothing but a type between it and its opener.

@@ -158,7 +158,7 @@ impl<'t> Pass<'t> {
             self.retag_last(Kind::Name);
         }
         match self.frame.enclosure {
-            Enclosure::Code if self.frame.items <= 1 && self.is_first_statement_in_braces() => {
+            Enclosure::Code if self.frame.items <= 1 && self.is_in_plain_braces() => {
                 self.retag_opener(Kind::OpenMap);
                 self.frame.become_a(Enclosure::Map);
             }

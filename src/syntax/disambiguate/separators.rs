@@ -9,6 +9,7 @@ impl Pass<'_> {
     pub(super) fn separate_from(&mut self, coming: Kind) {
         let kind = match coming {
             Kind::Semicolon if self.ended == Ended::Header => Kind::EmptyStatement,
+            Kind::Colon if self.is_on_new_line && self.is_after_label() => Kind::Separator,
             _ if self.needs_separator_before(coming) => Kind::Separator,
             _ => return,
         };
@@ -32,6 +33,11 @@ impl Pass<'_> {
         }
     }
 
+    /// Whether a colon would make a label of the last token, and so belongs on the same line.
+    fn is_after_label(&self) -> bool {
+        self.tokens.len() == self.frame.statement_start + 1 && !self.is_first_statement_in_braces()
+    }
+
     /// The few places where a line end divides nothing, though a statement could start after it.
     fn continues_on_next_line(&self, coming: Kind) -> bool {
         match coming {
@@ -39,7 +45,9 @@ impl Pass<'_> {
                 self.ended == Ended::Call
                     || matches!(self.word_before_path(), Some(Kind::Class | Kind::Extends))
             }
-            Kind::OpenParen | Kind::OpenSquare => self.word_before_type() == Some(Kind::New),
+            Kind::OpenParen | Kind::OpenSquare if self.last_kind() != Some(Kind::CloseSquare) => {
+                self.word_before_type() == Some(Kind::New)
+            }
             Kind::Name => self.frame.enclosure == Enclosure::Code && self.is_after_declared_type(),
             _ => false,
         }

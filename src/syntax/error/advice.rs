@@ -44,6 +44,10 @@ impl<'a> Scene<'a> {
         self.token(offset).is_some_and(|token| token.is_keyword(self.text))
     }
 
+    fn is_type(&self, offset: isize) -> bool {
+        matches!(self.kind(offset), Some(Kind::Type(_) | Kind::Def | Kind::Var))
+    }
+
     /// The tokens before the fault, nearest first, without what is in closed brackets.
     fn earlier(&self) -> impl Iterator<Item = Token> {
         let mut depth = 0_usize;
@@ -64,6 +68,10 @@ impl<'a> Scene<'a> {
             let was_closed = std::mem::replace(&mut is_closed, kind.closes_bracket());
             kind.opens_bracket() && !was_closed
         })
+    }
+
+    fn is_in_switch(&self) -> bool {
+        self.enclosing() == Some(Kind::OpenCases)
     }
 
     /// Whether `word` comes earlier in the statement.
@@ -102,14 +110,13 @@ fn foreign_words(scene: &Scene) -> Advice {
         }
         ("public" | "private" | "protected", _) => "everything is public, so leave the word out",
         ("lambda", _) => CLOSURE,
-        ("case", _) | (_, "case") | ("default", ":") => {
+        ("case", _) | (_, "case" | ":") if scene.is_in_switch() => {
             "a case is a pattern, an arrow and a result: `1, 2 -> 'few'` or `default -> 'many'`"
         }
         ("enum" | "struct", _) | (_, "interface" | "implements") => {
             "the only kind of type to declare is `class`, which may have one `extends`"
         }
         (_, "is") => "compare with `==`, and test a type with `instanceof`",
-        (_, "of") => FOR_IN,
         (_, "not") if scene.word(1) == "in" => "write `!in`",
         ("}", "while") if scene.follows("do") => "write `do { … } until (condition)`",
         (_, "for") if scene.enclosing() == Some(Kind::OpenSquare) => {
@@ -133,13 +140,12 @@ fn foreign_operators(scene: &Scene) -> Advice {
             "for a value in place of null, write `x ?: fallback`"
         }
         ("List" | "Map", "<") => "types take no parameters, so leave out the `<…>`",
-        (_, "->") if scene.enclosing() != Some(Kind::OpenBrace) || !scene.follows("switch") => {
-            CLOSURE
-        }
+        (_, "->") if !scene.is_in_switch() => CLOSURE,
+        (_, "|" | "||" | "or") if scene.is_in_switch() => "put commas between a case's patterns",
         (_, word) if is_after_number && word.starts_with(['e', 'E']) => {
             "numbers have no exponent; write out the digits, or use `10.pow(9)`"
         }
-        _ if is_after_number && scene.kind(0) == Some(Kind::Name) => {
+        (_, "l" | "L" | "d" | "f" | "F" | "G" | "n") if is_after_number => {
             "a number can end in `L` for a long, which has no fraction, or `D` for a double"
         }
         (_, ".") if scene.kind(1) == Some(Kind::Number) => "put a digit before the point: `0.5`",
@@ -178,8 +184,12 @@ fn misread_tokens(scene: &Scene) -> Advice {
         {
             "this cannot be an operand; put it after `and` or `or`, or in parentheses"
         }
-        (_, ":", _) if scene.kind(-2) == Some(Kind::Name) && scene.enclosing().is_none() => LABEL,
-        _ if scene.kind(0) == Some(Kind::OpenMap) => LABEL,
+        (_, _, word)
+            if scene.kind(0) == Some(Kind::OpenMap)
+                || word == ";" && scene.enclosing() == Some(Kind::OpenMap) =>
+        {
+            "braces that start with a name and a colon are a map, unless a loop comes next"
+        }
         _ if scene.kind(0) == Some(Kind::DollarName) => {
             "`$name` is only for strings and patterns, so leave out the `$`"
         }
@@ -187,21 +197,25 @@ fn misread_tokens(scene: &Scene) -> Advice {
     })
 }
 
-const LABEL: &str = "a name and a colon make a label, which only a loop can have, or a map's key";
-
 fn misplaced_tokens(scene: &Scene) -> Advice {
-    let is_after_type = matches!(scene.kind(-1), Some(Kind::Type(_) | Kind::Def | Kind::Var));
     Some(match (scene.word(-1), scene.word(0)) {
         (",", ")" | "]" | "}" | "->") => "remove the comma after the last item",
         (";", "else") => "remove the `;` before `else`",
         (_, "else") if scene.follows("if") => "to choose between values, write `c ? a : b`",
-        (_, "unless") => "`unless` comes after its statement: `return unless ready`",
-        (_, "and" | "or") => "only `&&` and `||` can be used here, unless you add parentheses",
-        (_, "if") if scene.kind(0) == Some(Kind::PostfixIf) => {
+        (_, "unless" | "if")
+            if scene.follows("unless") || scene.kind(0) == Some(Kind::PostfixIf) =>
+        {
             "one condition can follow a statement, and none can follow a declaration"
         }
-        (_, "=" | ",") if scene.enclosing() == Some(Kind::OpenForIn) => FOR_IN,
-        _ if is_after_type && scene.is_keyword(0) => "this word is reserved, so pick another name",
+        (_, "unless") => "`unless` comes after its statement: `return unless ready`",
+        (_, "and" | "or") => "only `&&` and `||` can be used here, unless you add parentheses",
+        _ if scene.enclosing() == Some(Kind::OpenForIn) && !scene.follows("in") => FOR_IN,
+        (_, word) if scene.is_type(-1) && (scene.is_keyword(0) || word == "_") => {
+            "this word is reserved, so pick another name"
+        }
+        (")" | "else", _) if scene.is_type(0) && scene.kind(1) == Some(Kind::Name) => {
+            "a declaration cannot be a whole body, so put it in braces"
+        }
         _ if scene.word(-2) == "new" => "write `new Point()` or `new int[3]`",
         _ => return None,
     })

@@ -52,6 +52,8 @@ pub enum Problem {
     // Statements and expressions
     AfterReturn,
     GuardedBlock,
+    LabelWithoutLoop,
+    Tuple,
     NotAssignable,
     CaptureAssigned,
     RepeatedStep,
@@ -67,7 +69,7 @@ pub enum Problem {
     // Patterns
     RepeatedCase,
     RepeatedDefault,
-    InterpolatedPattern,
+    ComputedStringInPattern,
     PatternWithoutKey,
     RestAmongFields,
 }
@@ -78,7 +80,9 @@ impl fmt::Display for Problem {
         use Problem::*;
         match self {
             ScriptTooLong => write!(f, "the script is longer than the limit of 4 GiB"),
-            NestedTooDeeply { limit } => write!(f, "brackets nest deeper than the limit of {limit}"),
+            NestedTooDeeply { limit } => {
+                write!(f, "brackets nest deeper than the limit of {limit}")
+            }
             TooManyLevels { limit } => write!(f, "this nests deeper than the limit of {limit}"),
 
             StrayCharacter(stray) if is_invisible(*stray) => {
@@ -98,7 +102,9 @@ impl fmt::Display for Problem {
                 write!(f, "this {kind} is never closed with `{}`", quote.closer())
             }
             LineEndsInString => write!(f, "the line ends before the string is closed"),
-            UnclosedBracket { expected } => write!(f, "the script ends before a closing `{expected}`"),
+            UnclosedBracket { expected } => {
+                write!(f, "the script ends before a closing `{expected}`")
+            }
             WrongCloser { expected, found } => write!(f, "expected `{expected}`, found `{found}`"),
             NothingToClose(closer) => write!(f, "this `{closer}` has nothing to close"),
 
@@ -120,15 +126,17 @@ impl fmt::Display for Problem {
             NotAResultType => write!(f, "a function cannot be declared with `var` or `const`"),
             ConstantWithoutValue(name) => write!(f, "the constant `{name}` needs a value"),
             VarWithoutValue(name) => write!(f, "`var {name}` needs a value to take its type from"),
-            VarWithoutItem(name) => write!(f, "`var {name}` has no list item to take its type from"),
+            VarWithoutItem(name) => write!(f, "`var {name}` needs a list item to give its type"),
 
             AfterReturn => write!(f, "this statement follows a `return`, so it can never run"),
             GuardedBlock => write!(f, "a condition cannot follow a block"),
+            LabelWithoutLoop => write!(f, "only a loop can have a label"),
+            Tuple => write!(f, "several values in parentheses can only be assigned to"),
             NotAssignable => write!(f, "only a variable, field or element can be assigned to"),
             CaptureAssigned => write!(f, "a capture variable cannot be changed"),
             RepeatedStep => write!(f, "`++` and `--` cannot follow one another"),
             NegatedSubstitution => write!(f, "a substitution cannot be used with `!~`"),
-            SubstitutionWithoutTarget => write!(f, "a substitution cannot store its result in this"),
+            SubstitutionWithoutTarget => write!(f, "a substitution cannot store its result here"),
             NotAKey => write!(f, "a key like this must be in parentheses"),
             RepeatedKey(key) => write!(f, "the key `{key}` is given twice"),
             RepeatedArgument(name) => write!(f, "`{name}` is given twice"),
@@ -138,7 +146,7 @@ impl fmt::Display for Problem {
 
             RepeatedCase => write!(f, "this value already has a case in the switch"),
             RepeatedDefault => write!(f, "the switch already has a `default`"),
-            InterpolatedPattern => write!(f, "a string in a pattern cannot interpolate"),
+            ComputedStringInPattern => write!(f, "a string in a pattern must be plain text"),
             PatternWithoutKey => write!(f, "this pattern needs a key, like the others"),
             RestAmongFields => write!(f, "`*` cannot stand for the fields of a class"),
         }
@@ -164,11 +172,15 @@ impl Problem {
             NotAResultType => "start it with `def`, or with the type that it returns",
             VarWithoutValue(_) | VarWithoutItem(_) => "use `def` or a type in place of `var`",
             GuardedBlock => "to start a new `if`, put it on a new line or after a `;`",
+            LabelWithoutLoop => "a name and a colon make a label; a map is `[name: value]`",
+            Tuple => "a list goes in square brackets: `[a, b]`",
             NotAssignable => "to compare, use `==`",
             SubstitutionWithoutTarget => "add the flag `r` to get the result as a value: `s/a/b/r`",
             NotAKey => "write `[(1): 'one']`, or quote it to make the key a string",
             ArrayWithoutSize => "write `new int[3]`, or `[1, 2, 3] as int[]` to give the elements",
-            InterpolatedPattern => "to match a computed value, write `$name` or `${expression}`",
+            ComputedStringInPattern => {
+                "to match a computed value, write `$name` or `${expression}`"
+            }
             RestAmongFields => "name the fields that matter, as in `Point(x: 0)`",
             _ => return None,
         })

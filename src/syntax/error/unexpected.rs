@@ -6,8 +6,24 @@ use super::{Problem, Rejection, SyntaxError};
 use crate::source::Span;
 use crate::syntax::token::{Kind, Token};
 
-/// The terminals worth naming, in the order in which they are listed.
-const NAMED_TERMINALS: &[(&str, &str)] = &[
+/// A construct is expected if one terminal is allowed and another is not. The first row wins.
+const CONSTRUCTS: &[(&str, Option<&str>, &str)] = &[
+    ("while", Some("if"), "a loop"),
+    ("while", None, "a statement"),
+    ("!", None, "an expression"),
+    ("eval", None, "a key"),
+    ("_", None, "a pattern"),
+    ("number", Some("name"), "a literal"),
+    ("number", None, "the name of a field or method"),
+    ("separator", None, "the end of the statement"),
+    ("in", Some("as"), "`in` or `:`"),
+    ("type name", Some("type keyword"), "a name"),
+    ("type name", Some("def"), "a class or an array to create"),
+    ("type name", Some("var"), "a type"),
+];
+
+/// Failing a construct, the terminals worth naming.
+const TERMINALS: &[(&str, &str)] = &[
     ("name", "a name"),
     ("type keyword", "a type"),
     ("->", "`->`"),
@@ -21,29 +37,32 @@ const NAMED_TERMINALS: &[(&str, &str)] = &[
 
 /// Terminals that are named only if no other is, since most can also continue an expression.
 const LESSER_TERMINALS: &[(&str, &str)] =
-    &[("(", "`(`"), ("[", "`[`"), ("{", "`{`"), ("=", "`=`"), ("until", "`until`")];
+    &[("(", "`(`"), ("[", "`[`"), ("{", "`{`"), ("{cases", "`{`"), ("until", "`until`")];
 
 pub fn explain(rejection: Rejection, text: &str, tokens: &[Token]) -> SyntaxError {
-    match rejection {
-        ParseError::User { error } => error,
-        ParseError::UnrecognizedToken { token: (index, ..), expected } => {
-            unexpected(tokens[index], &Expected(expected), text)
-        }
-        ParseError::UnrecognizedEof { expected, .. } => {
-            let end = tokens.last().map_or(0, |last| last.span.end());
-            let expected = Expected(expected).describe().into();
-            Problem::EndsEarly { expected }.at(Span::new(end, end))
-        }
+    let (index, expected) = match rejection {
+        ParseError::User { error } => return error,
+        ParseError::UnrecognizedToken { token: (index, ..), expected } => (index, expected),
+        ParseError::UnrecognizedEof { expected, .. } => (tokens.len(), expected),
         ParseError::InvalidToken { location: index }
-        | ParseError::ExtraToken { token: (index, ..) } => {
-            unexpected(tokens[index], &Expected(Vec::new()), text)
+        | ParseError::ExtraToken { token: (index, ..) } => (index, Vec::new()),
+    };
+    let expected = Expected(expected);
+    let before = tokens[..index].last().map(|token| token.span).unwrap_or_default();
+    match tokens.get(index) {
+        _ if expected.is_only_assignment() => Problem::Tuple.at(before),
+        Some(&found) => unexpected(found, &expected, text).at(found.span),
+        None => {
+            let end = Span::new(before.end(), before.end());
+            Problem::EndsEarly { expected: expected.describe().into() }.at(end)
         }
     }
 }
 
-fn unexpected(found: Token, expected: &Expected, text: &str) -> SyntaxError {
-    let starts_statement = expected.allows("while") && expected.allows("do");
-    let problem = match found.kind {
+fn unexpected(found: Token, expected: &Expected, text: &str) -> Problem {
+    let starts_statement = expected.allows("while");
+    match found.kind {
+        _ if starts_statement && !expected.allows("if") => Problem::LabelWithoutLoop,
         Kind::Package if starts_statement => Problem::MisplacedPackage,
         Kind::Import if starts_statement => Problem::MisplacedImport,
         Kind::Class if starts_statement => Problem::MisplacedClass,
@@ -52,8 +71,7 @@ fn unexpected(found: Token, expected: &Expected, text: &str) -> SyntaxError {
             expected: expected.describe().into(),
             found: describe(found, text).into(),
         },
-    };
-    problem.at(found.span)
+    }
 }
 
 fn describe(token: Token, text: &str) -> String {
@@ -76,36 +94,28 @@ impl Expected {
         self.0.iter().any(|quoted| quoted.trim_matches('"') == terminal)
     }
 
-    /// Each construct is told by a terminal that the ones after it cannot start with.
-    fn describe(&self) -> String {
-        let allows = |terminal| self.allows(terminal);
-        let construct = match () {
-            _ if allows("while") && !allows("do") => "a loop",
-            _ if allows("while") => "a statement",
-            _ if allows("not") || allows("!") => "an expression",
-            _ if allows("eval") => "a key",
-            _ if allows("_") => "a pattern",
-            _ if allows("number") && allows("name") => "the name of a field or method",
-            _ if allows("number") => "a literal",
-            _ if allows("separator") => "the end of the statement",
-            _ if allows("in") && !allows("as") => "`in` or `:`",
-            _ if allows("type name") && !allows("type keyword") => "the name of a class",
-            _ if allows("type name") && !allows("var") => "a type",
-            _ => return self.listed(),
-        };
-        construct.to_owned()
+    /// Nothing but `(a, b)` has to go on with an assignment.
+    fn is_only_assignment(&self) -> bool {
+        self.0.len() == 2 && self.allows("=") && self.allows("?= += -= etc")
     }
 
-    fn listed(&self) -> String {
-        let allowed = |table: &[(&str, &'static str)]| -> Vec<&str> {
-            let rows = table.iter().filter(|(terminal, _)| self.allows(terminal));
-            rows.map(|&(_, wording)| wording).collect()
-        };
-        let lists = [allowed(NAMED_TERMINALS), allowed(LESSER_TERMINALS)];
-        match lists.iter().find_map(|list| list.split_last()) {
-            Some((only, [])) => (*only).to_owned(),
-            Some((last, others)) => format!("{} or {last}", others.join(", ")),
-            None => "something else".to_owned(),
-        }
+    fn describe(&self) -> String {
+        let construct = CONSTRUCTS.iter().find(|(allowed, forbidden, _)| {
+            self.allows(allowed) && !forbidden.is_some_and(|terminal| self.allows(terminal))
+        });
+        construct
+            .map(|&(.., wording)| wording.to_owned())
+            .or_else(|| self.one_of(TERMINALS))
+            .or_else(|| self.one_of(LESSER_TERMINALS))
+            .unwrap_or_else(|| "something else".to_owned())
+    }
+
+    fn one_of(&self, terminals: &[(&str, &str)]) -> Option<String> {
+        let allowed = terminals.iter().filter(|(terminal, _)| self.allows(terminal));
+        let wordings: Vec<&str> = allowed.map(|&(_, wording)| wording).collect();
+        Some(match wordings.split_last()? {
+            (&only, []) => only.to_owned(),
+            (last, others) => format!("{} or {last}", others.join(", ")),
+        })
     }
 }
