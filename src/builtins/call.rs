@@ -12,7 +12,8 @@ pub struct Call<'a> {
     pub receiver: &'a Value,
     /// Optional ones that were left out are null, or missing from the end.
     pub args: &'a [Value],
-    pub site: Span,
+    /// Where the call is written, unless another built-in makes it.
+    pub site: Option<Span>,
 }
 
 impl<'a> Call<'a> {

@@ -109,7 +109,7 @@ pub(super) const ROWS: &[Builtin] = &[
 fn stream(_: &mut dyn Runtime, call: Call) -> Result<Sequence> {
     let source = call.callback(0)?;
     Ok(Sequence::from_fn(move |runtime| {
-        let item = runtime.call_with_none(&source.function).map_err(|it| it.at(source.site))?;
+        let item = source.call_bare(runtime)?;
         Ok(Some(item).filter(|item| !item.is_null()))
     }))
 }

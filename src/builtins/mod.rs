@@ -155,6 +155,13 @@ pub fn methods_of(ty: &Type) -> impl Iterator<Item = &'static Builtin> {
     all().filter(move |builtin| builtin.on.accepts_type(ty))
 }
 
+/// The static methods of a date type.
+pub fn statics_of(ty: &Type) -> impl Iterator<Item = &'static Builtin> {
+    all().filter(
+        move |builtin| matches!(ty, Type::Temporal(kind) if builtin.on == Receiver::Static(*kind)),
+    )
+}
+
 pub fn method(ty: &Type, name: &str) -> Option<&'static Builtin> {
     methods_named(name).find(|builtin| builtin.on.accepts_type(ty))
 }

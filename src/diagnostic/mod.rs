@@ -1,5 +1,6 @@
 //! Errors and warnings as data, and their rendering for people.
 
+mod render;
 mod suggest;
 
 use std::sync::Arc;
@@ -60,8 +61,22 @@ impl Diagnostic {
         Self { related: Some((span, label.into())), ..self }
     }
 
+    /// One line: the message and its position.
+    pub fn summary(&self) -> String {
+        match &self.location {
+            Some(at) => format!("{} @ line {}, column {}", self.message, at.line(), at.column()),
+            None => self.message.clone(),
+        }
+    }
+
     pub fn with_hints(mut self, hints: impl IntoIterator<Item = String>) -> Self {
         self.hints.extend(hints);
         self
     }
+}
+
+/// What went wrong with a file or stream, without the operating system's error number.
+pub fn plain_words(error: &std::io::Error) -> String {
+    let text = error.to_string();
+    text.split(" (os error").next().unwrap_or_default().to_lowercase()
 }

@@ -39,6 +39,8 @@ pub struct Method {
     pub signature: Rc<Signature>,
     pub is_static: bool,
     pub is_final: bool,
+    /// The class that declares it.
+    pub owner: ClassId,
 }
 
 impl Class {
@@ -57,6 +59,18 @@ impl Class {
 
     pub fn member(&self, name: &str) -> Option<&Member> {
         self.members.get(name)
+    }
+
+    /// Adds a method, or puts it in the position of the one that it overrides.
+    pub fn set_method(&mut self, method: Method) {
+        match self.member(&method.name) {
+            Some(&Member::Method(slot)) => self.methods[slot] = method,
+            _ => {
+                self.members
+                    .insert(method.name.as_str().into(), Member::Method(self.methods.len()));
+                self.methods.push(method);
+            }
+        }
     }
 
     pub fn member_names(&self) -> impl Iterator<Item = &str> {

@@ -77,7 +77,12 @@ pub enum ExprKind {
     /// A call of any value, whose arguments are matched as the script runs.
     Call(Box<Expr>, Args),
     /// A call of a known function, with arguments of the right types for its first parameters.
-    CallKnown(Callee, Vec<Expr>),
+    /// It leaves out `absent` more.
+    CallKnown {
+        callee: Callee,
+        args: Vec<Expr>,
+        absent: usize,
+    },
     /// A global function or a static method of a date type.
     CallBuiltin(BuiltinId, Args),
     CallMethod(Box<MethodCall>),
@@ -219,7 +224,7 @@ pub struct ForEach {
     pub body: Expr,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Args {
     pub values: Vec<Expr>,
     /// One for each value, or none if they are positional.
@@ -263,4 +268,18 @@ pub enum Pattern {
     },
     /// An instance of the type, with patterns for some fields, by position.
     Instance(Type, Vec<(usize, Pattern)>),
+}
+
+impl Pattern {
+    /// The type of what it matches.
+    pub fn ty(&self) -> Type {
+        match self {
+            Self::Type(ty, _) | Self::Instance(ty, _) => ty.clone(),
+            Self::Equal(value) => value.ty.stored(),
+            Self::Text(..) => Type::String,
+            Self::List(_) => Type::List,
+            Self::Map { .. } => Type::Map,
+            Self::Rest(_) => Type::Any,
+        }
+    }
 }

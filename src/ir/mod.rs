@@ -56,7 +56,7 @@ pub enum FunctionKind {
     /// Declared with a name, which is this variable.
     Named(VariableId),
     Closure,
-    /// A closure written as an argument of the method of this name.
+    /// A closure written as the last argument of the method of this name.
     Callback(Str),
 }
 
@@ -136,6 +136,18 @@ impl Expr {
     pub fn block(implicit: Vec<VariableId>, statements: Vec<Self>, span: Span) -> Self {
         let ty = statements.last().map_or(Type::Any, |last| last.ty.stored());
         Self::new(ExprKind::Block(Block { implicit, statements }), ty, span)
+    }
+
+    /// The expression without any blocks around it that hold nothing else.
+    pub fn unwrapped(&self) -> &Self {
+        match &self.kind {
+            ExprKind::Block(Block { implicit, statements })
+                if implicit.is_empty() && statements.len() == 1 =>
+            {
+                statements[0].unwrapped()
+            }
+            _ => self,
+        }
     }
 
     pub fn as_literal(&self) -> Option<&Literal> {

@@ -29,7 +29,7 @@ impl Expr {
             | Or(left, right)
             | Default(left, right)
             | Eval { script: left, variables: right } => vec![left, right],
-            Template(items) | List(items) | NewArray(items) | CallKnown(_, items) => {
+            Template(items) | List(items) | NewArray(items) | CallKnown { args: items, .. } => {
                 items.iter().collect()
             }
             Map(entries) => entries.iter().flat_map(|(key, value)| [key, value]).collect(),

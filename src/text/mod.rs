@@ -1,5 +1,6 @@
 //! `Str`, the shared string, which is stored as UTF-8 and indexed by UTF-16 unit as in Java.
 
+mod decode;
 pub mod surrogate;
 
 use std::cell::{Cell, OnceCell};
@@ -10,6 +11,8 @@ use std::ops::{Deref, Range};
 use std::rc::Rc;
 
 use compact_str::CompactString;
+
+pub use self::decode::{Decoder, decode};
 
 /// An immutable string, one word wide.
 #[derive(Clone)]
