@@ -30,5 +30,18 @@ mod json;
 
 mod builtins;
 
+mod resolve;
+
+mod eval;
+
+mod engine;
+
+#[cfg(feature = "cli")]
+#[doc(hidden)] // Public only so that the executable can call it.
+pub mod cli;
+
 #[cfg(test)]
 mod testing;
+
+pub use self::engine::{Canceller, Engine, Error, ErrorKind, HostFunction, Mode, Script, Value};
+pub use self::eval::{Input, Limits};

@@ -64,18 +64,16 @@ pub fn set(
     }
 }
 
-/// As [`get`], but first stores an empty container where there is null.
-pub fn get_or_create(
+/// Stores an empty container where there is null, and gives it. Only arrays are left as they are.
+pub fn create(
     runtime: &mut dyn Runtime,
     target: &Value,
     key: &Value,
     style: AccessStyle,
     container: Container,
 ) -> Result<Value> {
-    let found = get(target, key, style)?;
     match target.view() {
-        _ if !found.is_null() => Ok(found),
-        View::Array(_) => Ok(found),
+        View::Array(_) => Ok(Value::NULL),
         View::Instance(instance) => {
             create_field(runtime, instance, assignable_field(instance.class(), key)?, container)
         }

@@ -144,6 +144,22 @@ impl Value {
         if self.is_plain() { mem::forget(self) } else { drop(self) }
     }
 
+    /// Looks at the value, and discards it.
+    #[inline(always)]
+    pub fn consume<T>(self, look: impl FnOnce(&Self) -> T) -> T {
+        let result = look(&self);
+        self.discard();
+        result
+    }
+
+    /// Lets go of whatever the value owns.
+    #[inline(always)]
+    pub fn clear(&mut self) {
+        if !self.is_plain() {
+            *self = Self::NULL;
+        }
+    }
+
     /// Assigns, and discards the old value.
     #[inline(always)]
     pub fn overwrite(&mut self, value: Self) {
@@ -190,9 +206,7 @@ impl Value {
 
     #[inline(always)]
     pub fn into_truth(self) -> bool {
-        let truth = self.is_truthy();
-        self.discard();
-        truth
+        self.consume(Self::is_truthy)
     }
 
     fn has_content(&self) -> bool {

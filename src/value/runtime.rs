@@ -3,7 +3,7 @@
 use std::rc::Rc;
 use std::time::Duration;
 
-use super::{Function, Instance, Map, Result, Value};
+use super::{Error, Function, Instance, Map, Result, Value};
 use crate::ir::Class;
 use crate::regex::{Flags, Pattern};
 use crate::source::Span;
@@ -44,13 +44,22 @@ pub trait Runtime {
 /// later, from the end of the chain.
 pub struct Callback {
     pub function: Function,
-    pub site: Span,
+    pub site: Option<Span>,
 }
 
 impl Callback {
+    #[cold]
+    fn place(&self, error: Error) -> Error {
+        self.site.into_iter().fold(error, Error::at)
+    }
+
+    pub fn call_bare(&self, runtime: &mut dyn Runtime) -> Result<Value> {
+        runtime.call_with_none(&self.function).map_err(|error| self.place(error))
+    }
+
     #[inline]
     pub fn call(&self, runtime: &mut dyn Runtime, argument: Value) -> Result<Value> {
-        runtime.call_with_one(&self.function, argument).map_err(|error| error.at(self.site))
+        runtime.call_with_one(&self.function, argument).map_err(|error| self.place(error))
     }
 
     #[inline]
@@ -60,6 +69,6 @@ impl Callback {
 
     #[inline]
     pub fn call_pair(&self, runtime: &mut dyn Runtime, a: Value, b: Value) -> Result<Value> {
-        runtime.call_with_pair(&self.function, a, b).map_err(|error| error.at(self.site))
+        runtime.call_with_pair(&self.function, a, b).map_err(|error| self.place(error))
     }
 }

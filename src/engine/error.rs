@@ -1,0 +1,107 @@
+//! The one error type of the public API.
+
+use std::convert::Infallible;
+use std::fmt;
+
+use crate::diagnostic::{Diagnostic, Severity};
+use crate::value::{self, Fault};
+
+/// Why a script could not be compiled or run. It displays as the command line shows it.
+///
+/// ```
+/// let error = jactl::Engine::new().eval("1 +\n  totl").unwrap_err();
+/// assert_eq!(error.kind(), jactl::ErrorKind::Compile);
+/// assert_eq!(error.message(), "unknown name `totl`");
+/// assert_eq!(error.position(), Some((2, 3)));
+/// ```
+#[derive(Clone)]
+pub struct Error {
+    kind: ErrorKind,
+    /// At least one. Only compiling gives more.
+    diagnostics: Vec<Diagnostic>,
+}
+
+/// The kinds of [`Error`] that a host may want to treat differently.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The script has a mistake, and none of it ran.
+    Compile,
+    /// The script or a function of the host failed, or a value would not convert.
+    Runtime,
+    /// The script passed its [limit](crate::Limits) on time, steps or depth.
+    Limit,
+    /// A [`Canceller`](crate::Canceller) stopped the script.
+    Cancelled,
+    /// Reading the input or writing the output failed.
+    Io,
+    /// The output is a pipe that nobody reads any more.
+    OutputClosed,
+}
+
+impl Error {
+    /// An error for a function of the host to fail with.
+    pub fn new(message: impl Into<String>) -> Self {
+        Self { kind: ErrorKind::Runtime, diagnostics: vec![Diagnostic::error(message)] }
+    }
+
+    /// What kind of thing went wrong.
+    pub fn kind(&self) -> ErrorKind {
+        self.kind
+    }
+
+    /// What went wrong, without where. Of several mistakes, it is the first.
+    pub fn message(&self) -> &str {
+        self.diagnostics.first().map_or("", |first| &first.message)
+    }
+
+    /// The line and column of the script at which it went wrong, both counted from 1.
+    pub fn position(&self) -> Option<(usize, usize)> {
+        self.diagnostics.first()?.location.as_ref().map(|at| (at.line(), at.column()))
+    }
+
+    pub(crate) fn compiling(mut diagnostics: Vec<Diagnostic>) -> Self {
+        diagnostics.retain(|diagnostic| diagnostic.severity == Severity::Error);
+        Self { kind: ErrorKind::Compile, diagnostics }
+    }
+
+    pub(crate) fn with_note(mut self, note: String) -> Self {
+        self.diagnostics.iter_mut().for_each(|diagnostic| diagnostic.notes.push(note.clone()));
+        self
+    }
+}
+
+impl From<value::Error> for Error {
+    fn from(error: value::Error) -> Self {
+        let kind = match error.fault() {
+            Fault::Script | Fault::Null => ErrorKind::Runtime,
+            Fault::Limit => ErrorKind::Limit,
+            Fault::Cancelled => ErrorKind::Cancelled,
+            Fault::Io => ErrorKind::Io,
+            Fault::OutputClosed => ErrorKind::OutputClosed,
+        };
+        Self { kind, diagnostics: vec![error.into_diagnostic()] }
+    }
+}
+
+impl From<Infallible> for Error {
+    fn from(never: Infallible) -> Self {
+        match never {}
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let rendered: Vec<String> = self.diagnostics.iter().map(Diagnostic::render).collect();
+        formatter.write_str(&rendered.join("\n\n"))
+    }
+}
+
+/// The same as `Display`, so that `unwrap` and a failing `main` show the script's line too.
+impl fmt::Debug for Error {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, formatter)
+    }
+}
+
+impl std::error::Error for Error {}

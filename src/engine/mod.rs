@@ -1,0 +1,293 @@
+//! The public API: compile scripts, run them, and exchange values with them.
+
+mod error;
+mod host;
+mod value;
+
+use std::fmt;
+use std::io::Write;
+use std::path::PathBuf;
+use std::rc::Rc;
+use std::sync::Arc;
+
+pub use self::error::{Error, ErrorKind};
+pub use self::host::HostFunction;
+pub use self::value::Value;
+use crate::eval::{Frame, Input, Interpreter, Interrupt, Limits, Routine, World, host_function};
+use crate::resolve::{Global, Mutability, Role};
+use crate::source::Source;
+use crate::syntax::is_identifier;
+use crate::types::Type;
+use crate::value::display::{Notation, describe, to_text_in};
+use crate::value::{self as inner, fail};
+
+/// Compiles and runs scripts, and holds what they share: globals, functions, input and output.
+///
+/// A new engine gives scripts no input and discards their output, and a script has no way to reach
+/// a file, the network or a process. Two engines share nothing. An engine stays on the thread
+/// that made it, and keeps the functions and classes of its scripts until it is dropped.
+///
+/// ```
+/// let mut engine = jactl::Engine::new();
+/// engine.set_global("count", 0)?;
+/// let script = engine.compile("double.jactl", "count * 2")?;
+/// for count in 1..=3 {
+///     engine.set_global("count", count)?;
+///     assert_eq!(i32::try_from(engine.run(&script)?)?, count * 2);
+/// }
+/// # Ok::<(), jactl::Error>(())
+/// ```
+pub struct Engine {
+    vm: Interpreter,
+}
+
+/// A compiled script, which the engine that compiled it can run any number of times.
+#[derive(Clone)]
+pub struct Script {
+    main: Rc<Routine>,
+    mode: Mode,
+    /// Tells its engine from any other.
+    engine: Arc<Interrupt>,
+}
+
+/// What running a script means.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Mode {
+    /// It runs once, and gives its final value.
+    #[default]
+    Value,
+    /// It runs once as `jactl FILE` would: its final value is printed, if it printed nothing else.
+    Command,
+    /// It runs for each line of input, which is `it`, as under `jactl -n`.
+    EachLine,
+    /// As `EachLine`, and then prints `it`, as under `jactl -p`.
+    EachLinePrinted,
+    /// It runs once, and the entries of the map that it gives become globals, as under `jactl -g`.
+    Globals,
+}
+
+impl Mode {
+    fn role(self) -> Role<'static> {
+        match self {
+            Self::Value | Self::Command | Self::Globals => Role::Script,
+            Self::EachLine => Role::Filter { prints: false },
+            Self::EachLinePrinted => Role::Filter { prints: true },
+        }
+    }
+
+    fn world(self) -> World {
+        match self {
+            Self::Value | Self::Globals => World::Open,
+            Self::Command | Self::EachLine | Self::EachLinePrinted => World::Closed,
+        }
+    }
+}
+
+/// Stops an engine's script from another thread.
+///
+/// ```
+/// let mut engine = jactl::Engine::new();
+/// let canceller = engine.canceller();
+/// std::thread::spawn(move || canceller.cancel("the user left"));
+/// let error = engine.eval("while (true) {}").unwrap_err();
+/// assert_eq!(error.kind(), jactl::ErrorKind::Cancelled);
+/// ```
+#[derive(Clone, Debug)]
+pub struct Canceller(Arc<Interrupt>);
+
+impl Canceller {
+    /// Ends the run in progress, or else the next one, with an error whose message is `reason`.
+    pub fn cancel(&self, reason: &str) {
+        self.0.request(reason);
+    }
+}
+
+impl Engine {
+    /// An engine with no globals, no input and no output.
+    pub fn new() -> Self {
+        Self { vm: Interpreter::new() }
+    }
+
+    /// Sets what `nextLine()` reads.
+    pub fn set_input(&mut self, input: Input) {
+        self.vm.input = input;
+    }
+
+    /// Sets where `print` and `println` write. It is flushed before a script waits for input or
+    /// sleeps, and when a run ends.
+    pub fn set_output(&mut self, output: impl Write + 'static) {
+        self.vm.output = Box::new(output);
+    }
+
+    /// Sets the limits on each later run.
+    pub fn set_limits(&mut self, limits: Limits) {
+        self.vm.budget.limits = limits;
+    }
+
+    /// Lets scripts load classes: `a.b.C` from `a/b/C.jactl` in the first folder that has it.
+    pub fn set_package_roots(&mut self, roots: impl IntoIterator<Item = PathBuf>) {
+        self.vm.environment.roots = roots.into_iter().collect();
+    }
+
+    /// Sets the package of later scripts that declare none.
+    pub fn set_package(&mut self, package: &str) {
+        package.clone_into(&mut self.vm.environment.package);
+    }
+
+    /// A handle with which any thread can stop this engine's scripts.
+    pub fn canceller(&self) -> Canceller {
+        Canceller(Arc::clone(&self.vm.budget.interrupt))
+    }
+
+    /// Sets a variable that scripts can read and assign. It must exist before one that uses it is
+    /// compiled.
+    ///
+    /// # Errors
+    /// If `name` is not a legal name, or `value` holds a `Decimal` that is not a number.
+    pub fn set_global(&mut self, name: &str, value: impl Into<Value>) -> Result<(), Error> {
+        let value = value.into().to_inner()?;
+        Ok(define(&mut self.vm, name, value, Mutability::Mutable)?)
+    }
+
+    /// The value that a global has now.
+    ///
+    /// # Errors
+    /// If there is no such global, or its value holds itself.
+    pub fn global(&self, name: &str) -> Result<Value, Error> {
+        match self.vm.environment.globals.get(name) {
+            Some(Global::Variable { index, .. }) => {
+                Ok(Value::from_inner(&self.vm.globals[*index])?)
+            }
+            Some(Global::Constant(literal)) => Ok(Value::from_inner(&literal.into())?),
+            None => Err(Error::new(format!("there is no global named `{name}`"))),
+        }
+    }
+
+    /// Makes a Rust closure of up to six parameters a function that later scripts can call.
+    ///
+    /// ```
+    /// let mut engine = jactl::Engine::new();
+    /// engine.register("shout", |text: String| Ok(text.to_uppercase()))?;
+    /// assert_eq!(engine.eval("shout('hi') + '!'")?, "HI!".into());
+    /// # Ok::<(), jactl::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If `name` is not a legal name.
+    pub fn register<Params: 'static>(
+        &mut self,
+        name: &str,
+        function: impl HostFunction<Params>,
+    ) -> Result<(), Error> {
+        let value = host_function(name, host::adapt(name, function));
+        Ok(define(&mut self.vm, name, value, Mutability::HostFunction)?)
+    }
+
+    /// Compiles a script, which messages will call `name`.
+    ///
+    /// # Errors
+    /// Every mistake that can be seen without running it.
+    pub fn compile(&mut self, name: &str, text: &str) -> Result<Script, Error> {
+        self.compile_as(Mode::Value, name, text)
+    }
+
+    /// Compiles a script to run in one of the ways that the command line offers.
+    ///
+    /// # Errors
+    /// Every mistake that can be seen without running it.
+    pub fn compile_as(&mut self, mode: Mode, name: &str, text: &str) -> Result<Script, Error> {
+        let main = self.vm.compile(&Source::new(name, text), mode.role(), mode.world());
+        let engine = Arc::clone(&self.vm.budget.interrupt);
+        Ok(Script { main: main.map_err(Error::compiling)?, mode, engine })
+    }
+
+    /// Runs a script. It gives its final value under [`Mode::Value`], and otherwise null.
+    ///
+    /// # Errors
+    /// If the script fails, passes a limit or is cancelled, or if another engine compiled it.
+    pub fn run(&mut self, script: &Script) -> Result<Value, Error> {
+        if !Arc::ptr_eq(&script.engine, &self.vm.budget.interrupt) {
+            return Err(Error::new("this script was compiled by another engine"));
+        }
+        let result = self.vm.run(|frame| {
+            let value = frame.run_script(&script.main)?;
+            match script.mode {
+                Mode::Value => return Value::from_inner(&value),
+                Mode::Command => print_final_value(frame, &value)?,
+                Mode::Globals => define_all(frame.vm, &value)?,
+                Mode::EachLine | Mode::EachLinePrinted => {}
+            }
+            Ok(Value::Null)
+        });
+        result.map_err(|error| match (script.mode.role(), self.vm.input.position()) {
+            (Role::Filter { .. }, Some((name, line))) => {
+                Error::from(error).with_note(format!("while reading line {line} of {name}"))
+            }
+            _ => error.into(),
+        })
+    }
+
+    /// Compiles a script and runs it once.
+    ///
+    /// # Errors
+    /// As [`compile`](Self::compile) and [`run`](Self::run).
+    pub fn eval(&mut self, text: &str) -> Result<Value, Error> {
+        let script = self.compile("script", text)?;
+        self.run(&script)
+    }
+}
+
+impl Default for Engine {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl fmt::Debug for Engine {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Engine").finish_non_exhaustive()
+    }
+}
+
+impl fmt::Debug for Script {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Script").field("mode", &self.mode).finish_non_exhaustive()
+    }
+}
+
+fn define(
+    vm: &mut Interpreter,
+    name: &str,
+    value: inner::Value,
+    how: Mutability,
+) -> inner::Result<()> {
+    if !is_identifier(name) {
+        fail!("`{name}` cannot be the name of a variable or function");
+    }
+    let index = vm.environment.declare_global(&name.into(), Type::Any, how);
+    vm.make_room_for_globals();
+    vm.globals[index] = value;
+    Ok(())
+}
+
+fn define_all(vm: &mut Interpreter, globals: &inner::Value) -> inner::Result<()> {
+    let entries = match globals.as_map() {
+        Some(map) => map.entries(),
+        None if globals.is_null() => return Ok(()),
+        None => fail!("a script of globals must give a Map, not {}", describe(globals)),
+    };
+    // No script could name an entry under any other key.
+    let named = entries.filter_map(|(key, value)| Some((key.into_string()?, value)));
+    named
+        .filter(|(name, _)| is_identifier(name))
+        .try_for_each(|(name, value)| define(vm, &name, value, Mutability::Mutable))
+}
+
+fn print_final_value(frame: &mut Frame, value: &inner::Value) -> inner::Result<()> {
+    if value.is_null() || frame.vm.has_printed {
+        return Ok(());
+    }
+    let text = to_text_in(frame, value, Notation::Java)?;
+    frame.vm.print(&text, true)
+}

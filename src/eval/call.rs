@@ -1,0 +1,272 @@
+//! Calling function values and built-ins, and the frame as the `Runtime` that built-ins see.
+
+use std::rc::Rc;
+use std::time::Duration;
+
+use smallvec::smallvec;
+
+use super::arguments::{Values, bind};
+use super::frame::Frame;
+use super::interpreter::output_error;
+use super::routine::{Callable, Routine};
+use crate::builtins::{Body, Builtin, Call};
+use crate::ir::{Class, Member};
+use crate::regex::{Flags, Pattern};
+use crate::source::Span;
+use crate::text::Str;
+use crate::types::ClassId;
+use crate::value::display::describe;
+use crate::value::limits::{MAX_ALLOCATION, check_bytes};
+use crate::value::{Error, Function, Instance, List, Map, Outcome, Result, Runtime, Value, fail};
+
+/// The arguments of a call, as they were written.
+pub struct Arguments<'a> {
+    pub values: Values,
+    /// One for each value, or none.
+    pub names: &'a [Str],
+    /// Where the call is, if it is written in the current function.
+    pub site: Option<Span>,
+}
+
+impl Arguments<'_> {
+    fn of(values: Values) -> Self {
+        Self { values, names: &[], site: None }
+    }
+}
+
+impl Frame<'_> {
+    pub fn call_value(&mut self, callee: &Value, arguments: Arguments) -> Result<Outcome> {
+        match callee.as_function() {
+            Some(function) => self.call_function(function, arguments),
+            None => Err(Error::about(&[callee], format!("cannot call {}", describe(callee)))),
+        }
+    }
+
+    /// The one full definition of a call.
+    fn call_function(&mut self, function: &Function, mut arguments: Arguments) -> Result<Outcome> {
+        let receiver = || function.captures().first().cloned().unwrap_or_default();
+        let value = match Callable::of(function) {
+            Callable::Script(routine) => {
+                self.bind(routine, &mut arguments)?;
+                self.call_closure(function, routine, &mut arguments.values)
+            }
+            Callable::InFrame(routine, first_slot) => {
+                self.bind(routine, &mut arguments)?;
+                self.call_in_frame(routine, *first_slot, &mut arguments.values)
+            }
+            Callable::Method(routine) => self.call_method(routine, receiver(), arguments),
+            Callable::Builtin(builtin) => {
+                return self.call_builtin(builtin, Outcome::Value(receiver()), arguments);
+            }
+            Callable::Host(_, code) if arguments.names.is_empty() => code(&arguments.values),
+            Callable::Host(name, _) => {
+                fail!("`{name}` takes its arguments by position, not by name")
+            }
+        };
+        value.map(Outcome::Value)
+    }
+
+    fn bind(&mut self, routine: &Routine, arguments: &mut Arguments) -> Result<()> {
+        bind(self, &routine.name, &routine.signature.params, &mut arguments.values, arguments.names)
+    }
+
+    /// The arguments suit the first parameters.
+    #[inline(always)]
+    fn call_closure(
+        &mut self,
+        function: &Function,
+        routine: &Routine,
+        given: &mut [Value],
+    ) -> Result<Value> {
+        self.enter(routine, function.captures(), self.top(), |slots| {
+            move_into(slots, given);
+            complete(slots, given.len(), function, routine);
+        })
+    }
+
+    /// As `call_closure`, for `count` arguments that are already in the slots from `base` on.
+    #[inline(always)]
+    pub fn call_closure_in_place(
+        &mut self,
+        function: &Function,
+        routine: &Routine,
+        base: usize,
+        count: usize,
+    ) -> Result<Value> {
+        self.enter(routine, function.captures(), base, |slots| {
+            complete(slots, count, function, routine)
+        })
+    }
+
+    #[inline(always)]
+    fn call_in_frame(
+        &mut self,
+        routine: &Routine,
+        first_slot: usize,
+        given: &mut [Value],
+    ) -> Result<Value> {
+        self.vm.budget.step()?;
+        for (index, value) in given.iter_mut().enumerate() {
+            self.slot_mut(first_slot + index).overwrite(value.take());
+        }
+        for index in given.len()..routine.shape.arity {
+            self.slot_mut(first_slot + index).overwrite(Value::ABSENT);
+        }
+        routine.body.eval(self).or_else(|unwind| self.stop_at(routine, unwind))
+    }
+
+    pub fn call_method(
+        &mut self,
+        routine: &Routine,
+        this: Value,
+        mut arguments: Arguments,
+    ) -> Result<Value> {
+        self.bind(routine, &mut arguments)?;
+        let given = &mut arguments.values;
+        self.enter(routine, &[], self.top(), |slots| {
+            slots[0].overwrite(this);
+            move_into(&mut slots[1..], given);
+            slots[1..][given.len()..routine.shape.arity].fill_with(|| Value::ABSENT);
+        })
+    }
+
+    #[inline]
+    pub fn call_builtin(
+        &mut self,
+        builtin: &Builtin,
+        receiver: Outcome,
+        mut arguments: Arguments,
+    ) -> Result<Outcome> {
+        bind(self, builtin.name, builtin.params, &mut arguments.values, arguments.names)?;
+        let call = Call { receiver: &Value::NULL, args: &arguments.values, site: arguments.site };
+        match builtin.body {
+            Body::Value(body) => {
+                let receiver = receiver.into_value(self)?;
+                receiver
+                    .consume(|receiver| body(self, Call { receiver, ..call }))
+                    .map(Outcome::Value)
+            }
+            Body::Source(body) => {
+                let receiver = receiver.into_value(self)?;
+                body(self, Call { receiver: &receiver, ..call }).map(Outcome::Lazy)
+            }
+            Body::Stage(body) => body(receiver.into_sequence()?, call).map(Outcome::Lazy),
+            Body::Sink(body) => body(self, receiver.into_sequence()?, call).map(Outcome::Value),
+        }
+    }
+
+    /// A call by a built-in. `arguments` is the list that it stands for if there are several.
+    #[inline(always)]
+    fn call_back<const COUNT: usize>(
+        &mut self,
+        function: &Function,
+        mut given: [Value; COUNT],
+    ) -> Result<Value> {
+        let takes = |routine: &Routine| {
+            let shape = routine.shape;
+            shape.is_untyped && shape.takes_in_order(COUNT) && (COUNT < 2 || shape.spreads_a_list)
+        };
+        let result = match Callable::of(function) {
+            Callable::InFrame(routine, first_slot) if takes(routine) => {
+                self.call_in_frame(routine, *first_slot, &mut given)
+            }
+            Callable::Script(routine) if takes(routine) => {
+                self.call_closure(function, routine, &mut given)
+            }
+            _ => self.call_back_in_full(function, &mut given),
+        };
+        given.into_iter().for_each(Value::discard);
+        result
+    }
+
+    #[inline(never)]
+    fn call_back_in_full(&mut self, function: &Function, given: &mut [Value]) -> Result<Value> {
+        let values = match given {
+            [first, second] => smallvec![List::pair(first.take(), second.take()).into()],
+            _ => given.iter_mut().map(Value::take).collect(),
+        };
+        self.vm.budget.step()?;
+        self.call_function(function, Arguments::of(values))?.into_value(self)
+    }
+}
+
+#[inline(always)]
+fn move_into(slots: &mut [Value], given: &mut [Value]) {
+    for (slot, value) in slots.iter_mut().zip(given) {
+        slot.overwrite(value.take());
+    }
+}
+
+/// Marks the parameters after the first `given` as absent, and hands a function to itself.
+#[inline(always)]
+fn complete(slots: &mut [Value], given: usize, function: &Function, routine: &Routine) {
+    let arity = routine.shape.arity;
+    slots[given..arity].fill_with(|| Value::ABSENT);
+    if routine.needs_itself {
+        slots[arity].overwrite(function.clone().into());
+    }
+}
+
+impl Runtime for Frame<'_> {
+    fn call_with_none(&mut self, function: &Function) -> Result<Value> {
+        self.call_back(function, [])
+    }
+
+    fn call_with_one(&mut self, function: &Function, argument: Value) -> Result<Value> {
+        self.call_back(function, [argument])
+    }
+
+    fn call_with_pair(
+        &mut self,
+        function: &Function,
+        first: Value,
+        second: Value,
+    ) -> Result<Value> {
+        self.call_back(function, [first, second])
+    }
+
+    fn class(&self, id: ClassId) -> Rc<Class> {
+        Rc::clone(&self.vm.classes[id.0].layout)
+    }
+
+    fn construct(&mut self, class: ClassId, fields: &Map) -> Result<Value> {
+        self.construct_by_name(class, fields)
+    }
+
+    fn call_to_string(&mut self, instance: &Instance) -> Result<Option<Value>> {
+        let class = instance.class();
+        match class.member("toString") {
+            Some(&Member::Method(slot)) if !class.methods[slot].is_static => {
+                let routine = Rc::clone(&self.vm.classes[class.id().0].methods[slot]);
+                self.call_method(&routine, instance.clone().into(), Arguments::of(Values::new()))
+                    .map(Some)
+            }
+            _ => Ok(None),
+        }
+    }
+
+    fn pattern(&mut self, pattern: &str, flags: Flags) -> Result<Rc<Pattern>> {
+        Ok(self.vm.patterns.get(pattern, flags)?)
+    }
+
+    fn step(&mut self) -> Result<()> {
+        self.vm.budget.step()
+    }
+
+    fn check_allocation(&self, bytes: usize) -> Result<()> {
+        check_bytes(bytes, self.vm.budget.limits.allocation.min(MAX_ALLOCATION))
+    }
+
+    fn read_line(&mut self) -> Result<Option<Str>> {
+        let vm = &mut *self.vm;
+        vm.input.read_line(|| {
+            vm.budget.check(true)?;
+            vm.output.flush().map_err(output_error)
+        })
+    }
+
+    fn sleep(&mut self, duration: Duration) -> Result<()> {
+        self.vm.output.flush().map_err(output_error)?;
+        self.vm.budget.sleep(duration)
+    }
+}

@@ -1,0 +1,135 @@
+//! All that lasts from one run to the next: variables, code, classes, input and output.
+
+use std::io::{self, Write};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::budget::Budget;
+use super::class::ClassCode;
+use super::frame::{Frame, Reason};
+use super::input::Input;
+use super::lower;
+use super::nested::EvalCache;
+use super::routine::{Routine, StaticFunction};
+use super::stack::{self, Segments};
+use crate::diagnostic::{Diagnostic, plain_words};
+use crate::regex;
+use crate::resolve::{self, Environment, Resolved, Role};
+use crate::source::Source;
+use crate::text::surrogate;
+use crate::value::{self, Error, Fault, Result, Value};
+
+pub struct Interpreter {
+    pub environment: Environment,
+    pub globals: Vec<Value>,
+    pub input: Input,
+    pub output: Box<dyn Write>,
+    /// Whether `print` or `println` has been used in this run.
+    pub has_printed: bool,
+    pub budget: Budget,
+    /// Without them a script runs by the plain definition of everything, to check them against.
+    pub has_fast_paths: bool,
+
+    /// Code is referred to by its position in these, so that recursion makes no cycle of `Rc`s.
+    pub(super) functions: Vec<StaticFunction>,
+    pub(super) classes: Vec<Rc<ClassCode>>,
+    pub(super) reason: Reason,
+    pub(super) segments: Segments,
+    pub(super) patterns: regex::Cache,
+    pub(super) evals: EvalCache,
+    /// Reused for building text.
+    pub(super) scratch: String,
+}
+
+/// Whether a script can meet instances of classes that are compiled after it.
+#[derive(Clone, Copy, PartialEq)]
+pub enum World {
+    /// Nothing else will be compiled, unless the script itself uses `eval`.
+    Closed,
+    /// Later scripts may reach it through the engine's variables.
+    Open,
+}
+
+impl Interpreter {
+    pub fn new() -> Self {
+        Self {
+            environment: Environment::default(),
+            globals: Vec::new(),
+            input: Input::new(),
+            output: Box::new(io::sink()),
+            has_printed: false,
+            budget: Budget::default(),
+            has_fast_paths: true,
+            functions: Vec::new(),
+            classes: Vec::new(),
+            reason: Reason::None,
+            segments: Segments::default(),
+            patterns: regex::Cache::default(),
+            evals: EvalCache::default(),
+            scratch: String::new(),
+        }
+    }
+
+    /// Resolves a script, and lets `look` see the result. Nothing in the interpreter changes.
+    pub fn examine<T>(
+        &self,
+        source: &Arc<Source>,
+        role: Role,
+        look: impl FnOnce(std::result::Result<Resolved, Vec<Diagnostic>>) -> T,
+    ) -> T {
+        stack::with_room_to_compile(|| look(resolve::resolve(source, role, &self.environment)))
+    }
+
+    pub fn compile(
+        &mut self,
+        source: &Arc<Source>,
+        role: Role,
+        world: World,
+    ) -> std::result::Result<Rc<Routine>, Vec<Diagnostic>> {
+        stack::with_room_to_compile(|| {
+            let Resolved { program, environment, .. } =
+                resolve::resolve(source, role, &self.environment)?;
+            self.environment = environment;
+            let main = lower::load(self, &program, role, world);
+            self.make_room_for_globals();
+            Ok(main)
+        })
+    }
+
+    /// Gives a place to each variable that has been declared since the last time.
+    pub fn make_room_for_globals(&mut self) {
+        self.globals.resize(self.environment.global_count, Value::ABSENT);
+    }
+
+    /// Does some work that runs script code, under the limits. The output is flushed whatever
+    /// happens.
+    pub fn run<T>(&mut self, work: impl FnOnce(&mut Frame) -> Result<T>) -> Result<T> {
+        self.has_printed = false;
+        let result = stack::on_large_stack(|stack_floor| {
+            self.budget.start(stack_floor);
+            work(&mut Frame::outermost(self))
+        });
+        let flushed = self.output.flush().map_err(output_error);
+        result.and_then(|value| flushed.map(|()| value))
+    }
+
+    pub fn print(&mut self, text: &str, newline: bool) -> Result<()> {
+        self.has_printed = true;
+        self.output.write_all(surrogate::export(text).as_bytes()).map_err(output_error)?;
+        if newline { self.output.write_all(b"\n").map_err(output_error) } else { Ok(()) }
+    }
+}
+
+impl Drop for Interpreter {
+    fn drop(&mut self) {
+        self.globals.clear();
+        value::collect_cycles();
+    }
+}
+
+#[cold]
+pub(super) fn output_error(error: io::Error) -> Error {
+    let fault =
+        if error.kind() == io::ErrorKind::BrokenPipe { Fault::OutputClosed } else { Fault::Io };
+    Error::of(fault, format!("cannot write the output: {}", plain_words(&error)))
+}

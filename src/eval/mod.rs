@@ -1,0 +1,23 @@
+//! The evaluator. `lower` turns the resolved tree, once, into a tree of small `nodes`, and
+//! running a script is walking that tree.
+
+mod arguments;
+mod budget;
+mod call;
+mod class;
+mod frame;
+mod input;
+mod interpreter;
+mod lower;
+mod members;
+mod nested;
+mod node;
+mod nodes;
+mod routine;
+mod stack;
+
+pub use self::budget::{Interrupt, Limits};
+pub use self::frame::Frame;
+pub use self::input::Input;
+pub use self::interpreter::{Interpreter, World};
+pub use self::routine::{Routine, host_function};

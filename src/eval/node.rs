@@ -1,0 +1,155 @@
+//! What every node of the walked tree can do.
+
+use super::frame::{Flow, Frame, Storage};
+use crate::value::{Outcome, Value};
+
+/// Only `eval` is required. A node overrides the others where it can do their job with less.
+pub trait Node {
+    fn eval(&self, frame: &mut Frame) -> Flow<Value>;
+
+    /// Runs the node for its effects alone.
+    #[inline(always)]
+    fn exec(&self, frame: &mut Frame) -> Flow<()> {
+        self.eval(frame).map(Value::discard)
+    }
+
+    /// Whether the node's value is true.
+    #[inline(always)]
+    fn test(&self, frame: &mut Frame) -> Flow<bool> {
+        self.eval(frame).map(Value::into_truth)
+    }
+
+    /// The value of a node whose static type is `int`.
+    #[inline(always)]
+    fn int(&self, frame: &mut Frame) -> Flow<i32> {
+        self.eval(frame).map(|value| value.consume(Value::as_int).unwrap_or_default())
+    }
+
+    /// The value of a node whose static type is `double`.
+    #[inline(always)]
+    fn double(&self, frame: &mut Frame) -> Flow<f64> {
+        self.eval(frame).map(|value| value.consume(Value::as_double).unwrap_or_default())
+    }
+
+    /// The value, left lazy if it is, for the next method of a chain or for a `for` loop.
+    #[inline(always)]
+    fn lazy(&self, frame: &mut Frame) -> Flow<Outcome> {
+        self.eval(frame).map(Outcome::Value)
+    }
+}
+
+/// A child of a node. The simplest kinds are held in place, which saves a call to reach them.
+pub enum Operand {
+    Slot(usize),
+    Constant(Value),
+    Global(usize),
+    Captured(usize),
+    Node(Box<dyn Node>),
+}
+
+impl Operand {
+    pub fn of(node: impl Node + 'static) -> Self {
+        Self::Node(Box::new(node))
+    }
+
+    pub fn boxed(self) -> Box<dyn Node> {
+        match self {
+            Self::Node(node) => node,
+            simple => Box::new(simple),
+        }
+    }
+
+    /// The value where it lies, or else the node that computes it.
+    #[inline(always)]
+    pub fn peek<'a, 'f>(&'a self, frame: &'f Frame) -> Result<&'f Value, &'a dyn Node>
+    where
+        'a: 'f,
+    {
+        match self {
+            Self::Node(node) => Err(&**node),
+            Self::Slot(slot) => Ok(frame.slot(*slot)),
+            Self::Constant(value) => Ok(value),
+            Self::Global(index) => Ok(&frame.vm.globals[*index]),
+            Self::Captured(index) => Ok(frame.capture(*index)),
+        }
+    }
+
+    /// Looks at the value, without counting a reference to one that lies in a variable.
+    #[inline(always)]
+    pub fn inspect<T>(&self, frame: &mut Frame, look: impl FnOnce(&Value) -> T) -> Flow<T> {
+        match self.peek(frame) {
+            Ok(value) => Ok(look(value)),
+            Err(node) => Ok(node.eval(frame)?.consume(look)),
+        }
+    }
+}
+
+impl From<Storage> for Operand {
+    fn from(storage: Storage) -> Self {
+        match storage {
+            Storage::Slot(slot) => Self::Slot(slot),
+            Storage::Global(index) => Self::Global(index),
+            Storage::Captured(index) => Self::Captured(index),
+            Storage::SlotCell(_) | Storage::CapturedCell(_) => Self::of(storage),
+        }
+    }
+}
+
+/// Implements each way of evaluating an operand: on the value in place, or by asking its node.
+macro_rules! in_place_or_by_node {
+    ($($method:ident -> $result:ty: |$value:ident| $in_place:expr;)*) => {$(
+        #[inline(always)]
+        fn $method(&self, frame: &mut Frame) -> Flow<$result> {
+            match self.peek(frame) {
+                Ok($value) => Ok($in_place),
+                Err(node) => node.$method(frame),
+            }
+        }
+    )*};
+}
+
+impl Node for Operand {
+    in_place_or_by_node! {
+        eval -> Value: |value| value.clone();
+        exec -> (): |_value| ();
+        test -> bool: |value| value.is_truthy();
+        int -> i32: |value| value.as_int().unwrap_or_default();
+        double -> f64: |value| value.as_double().unwrap_or_default();
+        lazy -> Outcome: |value| Outcome::Value(value.clone());
+    }
+}
+
+impl Node for Storage {
+    fn eval(&self, frame: &mut Frame) -> Flow<Value> {
+        Ok(frame.read(*self))
+    }
+}
+
+/// A local variable, as a type of its own for nodes that are generic over their operands.
+#[derive(Clone, Copy)]
+pub struct Slot(pub usize);
+
+impl Node for Slot {
+    #[inline(always)]
+    fn eval(&self, frame: &mut Frame) -> Flow<Value> {
+        Ok(frame.slot(self.0).clone())
+    }
+
+    #[inline(always)]
+    fn int(&self, frame: &mut Frame) -> Flow<i32> {
+        Ok(frame.slot(self.0).as_int().unwrap_or_default())
+    }
+
+    #[inline(always)]
+    fn double(&self, frame: &mut Frame) -> Flow<f64> {
+        Ok(frame.slot(self.0).as_double().unwrap_or_default())
+    }
+}
+
+/// An int constant, likewise.
+impl Node for i32 {
+    #[inline(always)]
+    fn eval(&self, _: &mut Frame) -> Flow<Value> {
+        Ok((*self).into())
+    }
+}

@@ -1,0 +1,167 @@
+//! Nodes that make values: text, collections, instances and functions.
+
+use std::mem;
+use std::rc::Rc;
+
+use crate::eval::frame::{Flow, Frame, Reason};
+use crate::eval::node::{Node, Operand};
+use crate::eval::routine::Callable;
+use crate::json;
+use crate::source::Span;
+use crate::types::{ClassId, Type};
+use crate::value::display::append;
+use crate::value::{Array, Error, Fault, Function, Map, Result, Runtime, Value, fail};
+
+/// A larger buffer becomes the string itself, and is not kept for reuse.
+const LARGEST_SCRATCH: usize = 1 << 16;
+
+pub struct Template {
+    pub parts: Box<[Operand]>,
+    pub span: Span,
+}
+
+impl Node for Template {
+    fn eval(&self, frame: &mut Frame) -> Flow<Value> {
+        let mut text = mem::take(&mut frame.vm.scratch);
+        for part in &self.parts {
+            let value = part.eval(frame)?;
+            frame.attempt(self.span, |frame| {
+                value.consume(|value| append(frame, &mut text, value))
+            })?;
+        }
+        if text.len() > LARGEST_SCRATCH {
+            return Ok(text.into());
+        }
+        let value = text.as_str().into();
+        text.clear();
+        frame.vm.scratch = text;
+        Ok(value)
+    }
+}
+
+#[inline(always)]
+fn eval_all(operands: &[Operand], frame: &mut Frame) -> Flow<Vec<Value>> {
+    let mut values = Vec::with_capacity(operands.len());
+    for operand in operands {
+        values.push(operand.eval(frame)?);
+    }
+    Ok(values)
+}
+
+pub struct NewList(pub Box<[Operand]>);
+
+impl Node for NewList {
+    fn eval(&self, frame: &mut Frame) -> Flow<Value> {
+        eval_all(&self.0, frame).map(Value::from)
+    }
+}
+
+pub struct NewMap {
+    pub entries: Box<[(Operand, Operand)]>,
+    pub span: Span,
+}
+
+impl Node for NewMap {
+    fn eval(&self, frame: &mut Frame) -> Flow<Value> {
+        let map = Map::with_capacity(self.entries.len());
+        for (key, value) in &self.entries {
+            let (key, value) = (key.eval(frame)?, value.eval(frame)?);
+            frame.attempt(self.span, |_| match key.is_null() {
+                true => Err(Error::of(Fault::Null, "the key of a Map cannot be null")),
+                false => map.insert_while_new(key, value),
+            })?;
+        }
+        Ok(map.into())
+    }
+}
+
+pub struct NewArray {
+    pub ty: Type,
+    pub sizes: Box<[Operand]>,
+    pub span: Span,
+}
+
+impl Node for NewArray {
+    fn eval(&self, frame: &mut Frame) -> Flow<Value> {
+        let sizes: Vec<i32> = self.sizes.iter().map(|size| size.int(frame)).collect::<Flow<_>>()?;
+        frame.attempt(self.span, |frame| {
+            let Ok(sizes) = sizes
+                .iter()
+                .map(|&size| usize::try_from(size))
+                .collect::<std::result::Result<Vec<_>, _>>()
+            else {
+                fail!("the size of an array cannot be negative");
+            };
+            frame.check_allocation(total_bytes(&self.ty, &sizes))?;
+            nested_array(frame, &self.ty, &sizes)
+        })
+    }
+}
+
+fn total_bytes(ty: &Type, sizes: &[usize]) -> usize {
+    let (Some(element), [size, inner @ ..]) = (ty.element(), sizes) else { return 0 };
+    size.saturating_mul(Array::element_size(element).saturating_add(total_bytes(element, inner)))
+}
+
+fn nested_array(frame: &mut Frame, ty: &Type, sizes: &[usize]) -> Result<Value> {
+    let (Type::Array(element), [size, inner @ ..]) = (ty, sizes) else { return Ok(Value::NULL) };
+    frame.step()?;
+    let array = Array::new(element, *size);
+    for index in (0..*size).take_while(|_| !inner.is_empty()) {
+        array.set(index, &nested_array(frame, element, inner)?);
+    }
+    Ok(array.into())
+}
+
+pub struct NewInstance {
+    pub class: ClassId,
+    /// The position of each field that is given, and its value.
+    pub given: Box<[(usize, Operand)]>,
+    pub span: Span,
+}
+
+impl Node for NewInstance {
+    fn eval(&self, frame: &mut Frame) -> Flow<Value> {
+        let class = Rc::clone(&frame.vm.classes[self.class.0]);
+        let mut fields = class.blank.clone();
+        for (index, value) in &self.given {
+            fields[*index].overwrite(value.eval(frame)?);
+        }
+        let is_given = |index: usize| self.given.iter().any(|(given, _)| *given == index);
+        frame.attempt(self.span, |frame| frame.instantiate(&class, fields, is_given))
+    }
+}
+
+pub struct FromJson {
+    pub ty: Type,
+    pub text: Operand,
+}
+
+impl Node for FromJson {
+    fn eval(&self, frame: &mut Frame) -> Flow<Value> {
+        let text = self.text.eval(frame)?;
+        // No script wrote this method, so an error in it belongs to its caller.
+        json::read_as(frame, text.as_string().map_or("", |text| text), &self.ty)
+            .map_err(|error| frame.unwind(Reason::Error(error)))
+    }
+}
+
+pub struct NewClosure {
+    pub code: Rc<Callable>,
+    pub captures: Box<[Operand]>,
+}
+
+impl Node for NewClosure {
+    fn eval(&self, frame: &mut Frame) -> Flow<Value> {
+        Ok(Function::new(self.code.clone(), eval_all(&self.captures, frame)?.into()).into())
+    }
+}
+
+/// A named function that captures nothing, by its position in the interpreter's table.
+pub struct StaticFunctionValue(pub usize);
+
+impl Node for StaticFunctionValue {
+    fn eval(&self, frame: &mut Frame) -> Flow<Value> {
+        Ok(frame.vm.functions[self.0].value.clone().into())
+    }
+}

@@ -1,0 +1,226 @@
+//! Calls.
+
+use std::rc::Rc;
+
+use crate::builtins::Builtin;
+use crate::eval::arguments::{Values, already_fit};
+use crate::eval::call::Arguments;
+use crate::eval::frame::{Flow, Frame};
+use crate::eval::members::{MemberName, Position};
+use crate::eval::node::{Node, Operand};
+use crate::eval::routine::{Callable, Routine};
+use crate::source::Span;
+use crate::text::Str;
+use crate::types::ClassId;
+use crate::value::{Error, Fault, Outcome, Value};
+
+/// The arguments of a call, with a slot set aside for each.
+pub struct CallSite {
+    pub values: Box<[Operand]>,
+    /// One for each value, or none.
+    pub names: Box<[Str]>,
+    /// The slot of the first value.
+    pub base: usize,
+    pub span: Span,
+}
+
+impl CallSite {
+    #[inline(always)]
+    fn eval_into_slots(&self, frame: &mut Frame) -> Flow<()> {
+        for (slot, operand) in (self.base..).zip(&self.values) {
+            let value = operand.eval(frame)?;
+            frame.slot_mut(slot).overwrite(value);
+        }
+        Ok(())
+    }
+
+    /// Whether the values in the slots can be the routine's first parameters as they are.
+    #[inline(always)]
+    fn suits(&self, frame: &Frame, routine: &Routine) -> bool {
+        let count = self.values.len();
+        self.names.is_empty()
+            && ((routine.shape.is_untyped && routine.shape.takes_in_order(count))
+                || already_fit(
+                    &routine.signature.params,
+                    frame.slots(self.base..self.base + count),
+                ))
+    }
+
+    fn take_from_slots(&self, frame: &mut Frame) -> Arguments<'_> {
+        self.with(
+            (self.base..).take(self.values.len()).map(|slot| frame.slot_mut(slot).take()).collect(),
+        )
+    }
+
+    #[inline(always)]
+    fn eval(&self, frame: &mut Frame) -> Flow<Arguments<'_>> {
+        let mut values = Values::new();
+        for operand in &self.values {
+            values.push(operand.eval(frame)?);
+        }
+        Ok(self.with(values))
+    }
+
+    #[inline(always)]
+    fn with(&self, values: Values) -> Arguments<'_> {
+        Arguments { values, names: &self.names, site: Some(self.span) }
+    }
+
+    #[inline(always)]
+    fn finish(&self, frame: &mut Frame, outcome: Outcome) -> Flow<Value> {
+        frame.attempt(self.span, |frame| outcome.into_value(frame))
+    }
+}
+
+/// How a call finds a routine that is known before the script runs.
+pub trait Target {
+    /// The arguments are in their slots by now. `None` means that the receiver is null.
+    fn routine<'a>(&self, frame: &'a Frame, base: usize) -> Option<&'a Rc<Routine>>;
+}
+
+/// A function that captures nothing, by its position in the interpreter's table.
+pub struct Function(pub usize);
+
+impl Target for Function {
+    #[inline(always)]
+    fn routine<'a>(&self, frame: &'a Frame, _: usize) -> Option<&'a Rc<Routine>> {
+        Some(&frame.vm.functions[self.0].routine)
+    }
+}
+
+/// The method in this position of the receiver's own class.
+pub struct Virtual(pub usize);
+
+impl Target for Virtual {
+    #[inline(always)]
+    fn routine<'a>(&self, frame: &'a Frame, base: usize) -> Option<&'a Rc<Routine>> {
+        let class = frame.slot(base).as_instance()?.class().id();
+        Some(&frame.vm.classes[class.0].methods[self.0])
+    }
+}
+
+/// The method in this position of this class.
+pub struct Method(pub ClassId, pub usize);
+
+impl Target for Method {
+    #[inline(always)]
+    fn routine<'a>(&self, frame: &'a Frame, _: usize) -> Option<&'a Rc<Routine>> {
+        Some(&frame.vm.classes[self.0.0].methods[self.1])
+    }
+}
+
+/// A call that the resolver has checked, with a value or an absence for every parameter.
+pub struct CallKnown<T> {
+    pub target: T,
+    pub site: CallSite,
+}
+
+impl<T: Target> Node for CallKnown<T> {
+    fn eval(&self, frame: &mut Frame) -> Flow<Value> {
+        let CallSite { base, span, .. } = self.site;
+        self.site.eval_into_slots(frame)?;
+        let Some(routine) = self.target.routine(frame, base).cloned() else {
+            return Err(frame.raise(Error::of(Fault::Null, "cannot call a method of null"), span));
+        };
+        frame.attempt(span, |frame| frame.enter(&routine, &[], base, |_| ()))
+    }
+}
+
+/// A call of whatever function an expression gives.
+pub struct CallValue {
+    pub callee: Operand,
+    pub site: CallSite,
+}
+
+impl Node for CallValue {
+    fn eval(&self, frame: &mut Frame) -> Flow<Value> {
+        let site = &self.site;
+        let callee = self.callee.eval(frame)?;
+        site.eval_into_slots(frame)?;
+        if let Some(function) = callee.as_function()
+            && let Callable::Script(routine) = Callable::of(function)
+            && site.suits(frame, routine)
+        {
+            return frame.attempt(site.span, |frame| {
+                frame.call_closure_in_place(function, routine, site.base, site.values.len())
+            });
+        }
+        let arguments = site.take_from_slots(frame);
+        frame.attempt(site.span, |frame| frame.call_value(&callee, arguments)?.into_value(frame))
+    }
+}
+
+pub struct CallBuiltin {
+    pub builtin: &'static Builtin,
+    pub site: CallSite,
+}
+
+impl Node for CallBuiltin {
+    fn eval(&self, frame: &mut Frame) -> Flow<Value> {
+        self.lazy(frame).and_then(|outcome| self.site.finish(frame, outcome))
+    }
+
+    fn lazy(&self, frame: &mut Frame) -> Flow<Outcome> {
+        let arguments = self.site.eval(frame)?;
+        frame.attempt(self.site.span, |frame| {
+            frame.call_builtin(self.builtin, Outcome::Value(Value::NULL), arguments)
+        })
+    }
+}
+
+/// A call of whatever method of this name the receiver has. The slot before the arguments is set
+/// aside for the receiver.
+pub struct CallMethod {
+    pub receiver: Operand,
+    pub name: MemberName,
+    pub null_safe: bool,
+    pub site: CallSite,
+}
+
+impl CallMethod {
+    #[inline(never)]
+    pub fn call_on(&self, frame: &mut Frame, receiver: Outcome) -> Flow<Outcome> {
+        if let Outcome::Value(value) = &receiver {
+            if value.is_null() && self.null_safe {
+                return Ok(receiver);
+            }
+            if let Some(class) = value.as_instance().map(|instance| instance.class())
+                && let Some(Position::Method(slot)) = self.name.position_in(class)
+                && !self.name.is_built_in()
+            {
+                let routine = Rc::clone(&frame.vm.classes[class.id().0].methods[slot]);
+                return self.call_declared(frame, &routine, value.clone()).map(Outcome::Value);
+            }
+        }
+        let arguments = self.site.eval(frame)?;
+        frame.attempt(self.site.span, |frame| frame.call_member(receiver, &self.name, arguments))
+    }
+
+    fn call_declared(&self, frame: &mut Frame, routine: &Routine, this: Value) -> Flow<Value> {
+        let site = &self.site;
+        site.eval_into_slots(frame)?;
+        if site.values.len() == routine.shape.arity && site.suits(frame, routine) {
+            return frame.attempt(site.span, |frame| {
+                frame.enter(routine, &[], site.base - 1, |slots| slots[0].overwrite(this))
+            });
+        }
+        let arguments = site.take_from_slots(frame);
+        frame.attempt(site.span, |frame| frame.call_method(routine, this, arguments))
+    }
+
+    pub fn finish(&self, frame: &mut Frame, receiver: Outcome) -> Flow<Value> {
+        self.call_on(frame, receiver).and_then(|outcome| self.site.finish(frame, outcome))
+    }
+}
+
+impl Node for CallMethod {
+    fn eval(&self, frame: &mut Frame) -> Flow<Value> {
+        let receiver = self.receiver.lazy(frame)?;
+        self.finish(frame, receiver)
+    }
+
+    fn lazy(&self, frame: &mut Frame) -> Flow<Outcome> {
+        let receiver = self.receiver.lazy(frame)?;
+        self.call_on(frame, receiver)
+    }
+}

@@ -1,0 +1,208 @@
+//! Blocks, branches, loops and jumps.
+
+use super::assign::Definition;
+use super::eval_by_exec;
+use crate::eval::frame::{Flow, Frame, Reason, Unwind};
+use crate::eval::node::{Node, Operand};
+use crate::ir::LoopId;
+use crate::source::Span;
+use crate::value::Value;
+
+pub struct Block {
+    pub statements: Box<[Box<dyn Node>]>,
+    pub last: Operand,
+}
+
+impl Block {
+    #[inline(always)]
+    fn lead_up(&self, frame: &mut Frame) -> Flow<&Operand> {
+        self.statements.iter().try_for_each(|statement| statement.exec(frame))?;
+        Ok(&self.last)
+    }
+}
+
+/// Implements each way of evaluating a node by handing it on to the operand that `$choose` gives.
+macro_rules! by_chosen_operand {
+    ($choose:ident) => {
+        by_chosen_operand!($choose: eval -> Value, exec -> (), test -> bool, int -> i32, double -> f64);
+    };
+    ($choose:ident: $($method:ident -> $result:ty),*) => {$(
+        fn $method(&self, frame: &mut Frame) -> Flow<$result> {
+            self.$choose(frame)?.$method(frame)
+        }
+    )*};
+}
+
+impl Node for Block {
+    by_chosen_operand!(lead_up);
+}
+
+/// The body of a function, in which a `return` at the top level is only a branch.
+pub struct Exits {
+    pub steps: Box<[Step]>,
+    pub last: Operand,
+}
+
+pub enum Step {
+    Do(Box<dyn Node>),
+    ReturnIf(Box<dyn Node>, Operand),
+}
+
+impl Exits {
+    #[inline(always)]
+    fn exit(&self, frame: &mut Frame) -> Flow<&Operand> {
+        for step in &self.steps {
+            match step {
+                Step::Do(statement) => statement.exec(frame)?,
+                Step::ReturnIf(condition, result) if condition.test(frame)? => return Ok(result),
+                Step::ReturnIf(..) => {}
+            }
+        }
+        Ok(&self.last)
+    }
+}
+
+impl Node for Exits {
+    by_chosen_operand!(exit: eval -> Value);
+}
+
+pub struct If {
+    pub condition: Box<dyn Node>,
+    pub then: Operand,
+    pub otherwise: Operand,
+}
+
+impl If {
+    #[inline(always)]
+    fn branch(&self, frame: &mut Frame) -> Flow<&Operand> {
+        Ok(if self.condition.test(frame)? { &self.then } else { &self.otherwise })
+    }
+}
+
+impl Node for If {
+    by_chosen_operand!(branch);
+}
+
+/// An `if` with `else if`s, or a `switch`.
+pub struct IfChain {
+    pub arms: Box<[(Box<dyn Node>, Operand)]>,
+    pub otherwise: Operand,
+}
+
+impl IfChain {
+    #[inline(always)]
+    fn branch(&self, frame: &mut Frame) -> Flow<&Operand> {
+        for (condition, result) in &self.arms {
+            if condition.test(frame)? {
+                return Ok(result);
+            }
+        }
+        Ok(&self.otherwise)
+    }
+}
+
+impl Node for IfChain {
+    by_chosen_operand!(branch);
+}
+
+/// The body of a loop of any kind.
+pub struct LoopBody {
+    pub id: LoopId,
+    pub code: Box<dyn Node>,
+    pub span: Span,
+}
+
+impl LoopBody {
+    /// Takes one turn, and tells whether the loop goes on.
+    #[inline(always)]
+    pub fn turn(&self, frame: &mut Frame) -> Flow<bool> {
+        frame.attempt(self.span, |frame| frame.vm.budget.step())?;
+        match self.code.exec(frame) {
+            Ok(()) => Ok(true),
+            Err(unwind) => self.after_jump(frame, unwind),
+        }
+    }
+
+    #[inline(never)]
+    fn after_jump(&self, frame: &mut Frame, unwind: Unwind) -> Flow<bool> {
+        match frame.catch(unwind) {
+            Reason::Continue(id) if id == self.id => Ok(true),
+            Reason::Break(id) if id == self.id => Ok(false),
+            other => Err(frame.unwind(other)),
+        }
+    }
+}
+
+pub struct Loop {
+    pub condition: Box<dyn Node>,
+    pub starts_with_body: bool,
+    pub body: LoopBody,
+    pub update: Option<Box<dyn Node>>,
+}
+
+impl Node for Loop {
+    eval_by_exec!();
+
+    fn exec(&self, frame: &mut Frame) -> Flow<()> {
+        if self.starts_with_body && !self.body.turn(frame)? {
+            return Ok(());
+        }
+        while self.condition.test(frame)? && self.body.turn(frame)? {
+            if let Some(update) = &self.update {
+                update.exec(frame)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+pub struct ForEach {
+    pub variable: Definition,
+    pub items: Operand,
+    pub body: LoopBody,
+}
+
+impl Node for ForEach {
+    eval_by_exec!();
+
+    fn exec(&self, frame: &mut Frame) -> Flow<()> {
+        let (items, span) = (self.items.lazy(frame)?, self.body.span);
+        let mut items = frame.attempt(span, |_| items.into_sequence())?;
+        while let Some(item) = frame.attempt(span, |frame| items.next(frame))? {
+            self.variable.define(frame, item);
+            if !self.body.turn(frame)? {
+                break;
+            }
+        }
+        Ok(())
+    }
+}
+
+pub enum Jump {
+    Break(LoopId),
+    Continue(LoopId),
+    Return(Operand),
+}
+
+impl Node for Jump {
+    fn eval(&self, frame: &mut Frame) -> Flow<Value> {
+        let reason = match self {
+            Self::Break(id) => Reason::Break(*id),
+            Self::Continue(id) => Reason::Continue(*id),
+            Self::Return(value) => Reason::Return(value.eval(frame)?),
+        };
+        Err(frame.unwind(reason))
+    }
+}
+
+/// `${ … }` with a `return` in it, which ends only this.
+pub struct CatchReturn(pub Operand);
+
+impl Node for CatchReturn {
+    fn eval(&self, frame: &mut Frame) -> Flow<Value> {
+        self.0.eval(frame).or_else(|unwind| match frame.catch(unwind) {
+            Reason::Return(value) => Ok(value),
+            other => Err(frame.unwind(other)),
+        })
+    }
+}

@@ -1,0 +1,109 @@
+//! The patterns of `switch` and `for`.
+
+use super::eval_by_test;
+use crate::eval::frame::{Flow, Frame, Storage};
+use crate::eval::node::{Node, Operand};
+use crate::ops::compare;
+use crate::types::Type;
+use crate::value::{List, Map, Value, View};
+
+pub struct Matches {
+    pub subject: Operand,
+    pub pattern: Pattern,
+}
+
+impl Node for Matches {
+    eval_by_test!();
+
+    fn test(&self, frame: &mut Frame) -> Flow<bool> {
+        self.subject.eval(frame)?.consume(|subject| self.pattern.matches(frame, subject))
+    }
+}
+
+pub enum Pattern {
+    Type(Type, Option<Storage>),
+    Equal(Operand),
+    /// A string that passes the test, for which it is put in the variable.
+    Text(Storage, Operand),
+    /// The items before a `*`, what that binds if there is one, and the items after it.
+    List {
+        head: Box<[Self]>,
+        rest: Option<Option<Storage>>,
+        tail: Box<[Self]>,
+    },
+    Map {
+        entries: Box<[(Value, Self)]>,
+        is_open: bool,
+    },
+    Instance(Type, Box<[(usize, Self)]>),
+}
+
+impl Pattern {
+    fn matches(&self, frame: &mut Frame, value: &Value) -> Flow<bool> {
+        // Wherever a list is wanted, an array will do.
+        if let (Self::List { .. } | Self::Type(Type::List, _), Some(array)) =
+            (self, value.as_array())
+        {
+            return self.matches(frame, &array.iter().collect::<Vec<_>>().into());
+        }
+        match (self, value.view()) {
+            (Self::Type(ty, variable), _) if ty.is_any() || value.is_a(ty) => {
+                variable.inspect(|&variable| frame.write(variable, value.clone()));
+                Ok(true)
+            }
+            (Self::Equal(expected), _) => expected.inspect(frame, |it| compare::matches(value, it)),
+            (Self::Text(variable, test), View::String(_)) => {
+                frame.write(*variable, value.clone());
+                test.test(frame)
+            }
+            (Self::List { head, rest, tail }, View::List(list)) => {
+                match_list(frame, list, head, *rest, tail)
+            }
+            (Self::Map { entries, is_open }, View::Map(map)) => {
+                Ok((*is_open || map.len() == entries.len()) && match_entries(frame, map, entries)?)
+            }
+            (Self::Instance(ty, fields), View::Instance(instance)) if value.is_a(ty) => match_all(
+                frame,
+                fields.iter().map(|(index, pattern)| (pattern, Some(instance.get(*index)))),
+            ),
+            _ => Ok(false),
+        }
+    }
+}
+
+/// A part that is `None` is missing, and matches nothing.
+#[inline]
+fn match_all<'a>(
+    frame: &mut Frame,
+    parts: impl Iterator<Item = (&'a Pattern, Option<Value>)>,
+) -> Flow<bool> {
+    for (pattern, part) in parts {
+        if !part.map_or(Ok(false), |part| part.consume(|part| pattern.matches(frame, part)))? {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}
+
+fn match_list(
+    frame: &mut Frame,
+    list: &List,
+    head: &[Pattern],
+    rest: Option<Option<Storage>>,
+    tail: &[Pattern],
+) -> Flow<bool> {
+    let Some(spare) = list.len().checked_sub(head.len() + tail.len()) else { return Ok(false) };
+    let from = |start: usize| (start..).map(|index| list.get(index));
+    if (spare > 0 && rest.is_none()) || !match_all(frame, head.iter().zip(from(0)))? {
+        return Ok(false);
+    }
+    if let Some(Some(variable)) = rest {
+        frame.write(variable, from(head.len()).take(spare).flatten().collect::<Vec<_>>().into());
+    }
+    match_all(frame, tail.iter().zip(from(head.len() + spare)))
+}
+
+fn match_entries(frame: &mut Frame, map: &Map, entries: &[(Value, Pattern)]) -> Flow<bool> {
+    // The keys are strings, and looking for one cannot fail.
+    match_all(frame, entries.iter().map(|(key, pattern)| (pattern, map.get(key).ok().flatten())))
+}

@@ -1,0 +1,129 @@
+//! Regex matches, substitutions and `$1`.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use super::eval_by_test;
+use crate::eval::frame::{Flow, Frame, Storage};
+use crate::eval::node::{Node, Operand};
+use crate::regex::{Flags, Pattern};
+use crate::source::Span;
+use crate::text::Str;
+use crate::value::limits::check_size;
+use crate::value::{Error, Fault, RegexState, Result, Runtime, Value};
+
+pub struct Regex {
+    pub subject: Operand,
+    pub pattern: Operand,
+    pub flags: Flags,
+    pub is_global: bool,
+    pub numeric_groups: bool,
+    /// The variable that remembers the match, unless nothing would look at it.
+    pub state: Option<Storage>,
+    /// The pattern that this node used last. It is compiled when first needed, so that a bad
+    /// one which never runs does no harm.
+    pub last: RefCell<Option<(Str, Rc<Pattern>)>>,
+    pub span: Span,
+}
+
+impl Regex {
+    /// The subject, unless it is null, and the pattern.
+    fn operands(&self, frame: &mut Frame) -> Flow<(Option<Str>, Rc<Pattern>)> {
+        let subject = self.subject.eval(frame)?.into_string();
+        let pattern = self.pattern.eval(frame)?.into_string();
+        let pattern = frame.attempt(self.span, |frame| self.compiled(frame, pattern))?;
+        Ok((subject, pattern))
+    }
+
+    fn compiled(&self, frame: &mut Frame, text: Option<Str>) -> Result<Rc<Pattern>> {
+        let text = text.ok_or_else(|| Error::of(Fault::Null, "a regex cannot be null"))?;
+        match &mut *self.last.borrow_mut() {
+            Some((last, pattern)) if *last == text => Ok(Rc::clone(pattern)),
+            last => {
+                let pattern = frame.pattern(&text, self.flags)?;
+                Ok(Rc::clone(&last.insert((text, pattern)).1))
+            }
+        }
+    }
+
+    fn state(&self, frame: &mut Frame) -> Option<RegexState> {
+        let storage = self.state?;
+        Some(frame.read(storage).as_regex_state().cloned().unwrap_or_else(|| {
+            let state = RegexState::default();
+            frame.write(storage, state.clone().into());
+            state
+        }))
+    }
+}
+
+pub struct Match(pub Regex);
+
+impl Node for Match {
+    eval_by_test!();
+
+    fn test(&self, frame: &mut Frame) -> Flow<bool> {
+        let regex = &self.0;
+        let (Some(text), pattern) = regex.operands(frame)? else { return Ok(false) };
+        frame.attempt(regex.span, |frame| match regex.state(frame) {
+            None => Ok(pattern.is_match(&text)?),
+            Some(state) if regex.is_global => {
+                state.find_next(&pattern, &text, regex.numeric_groups)
+            }
+            Some(state) => Ok(state.find(&pattern, &text, None, regex.numeric_groups)?.is_some()),
+        })
+    }
+}
+
+pub struct Substitute {
+    pub regex: Regex,
+    /// Evaluated for each match, since it may use that match's groups.
+    pub replacement: Operand,
+}
+
+impl Node for Substitute {
+    fn eval(&self, frame: &mut Frame) -> Flow<Value> {
+        let Regex { is_global, numeric_groups, span, .. } = self.regex;
+        let (Some(text), pattern) = self.regex.operands(frame)? else {
+            return Err(frame.raise(Error::of(Fault::Null, "cannot substitute in null"), span));
+        };
+        let state = self.regex.state(frame);
+        let mut result = String::new();
+        let mut previous = None;
+        while previous.is_none() || is_global {
+            let copied = previous.as_ref().map_or(0, |found: &std::ops::Range<usize>| found.end);
+            let found = frame.attempt(span, |_| match &state {
+                Some(state) => state.find(&pattern, &text, previous.clone(), numeric_groups),
+                None => Ok(pattern.find(&text, previous.clone())?),
+            })?;
+            let Some(found) = found else { break };
+            result.reserve(text.len() - copied);
+            result.push_str(&text[copied..found.start]);
+            let replacement = self.replacement.eval(frame)?.into_string();
+            let replacement = replacement.as_deref().unwrap_or_default();
+            frame.attempt(span, |_| {
+                match &state {
+                    Some(state) => state.expand(&pattern, replacement, &mut result)?,
+                    None => result.push_str(replacement),
+                }
+                check_size::<u8>(result.len() + text.len() - found.end)
+            })?;
+            previous = Some(found);
+        }
+        Ok(match previous {
+            Some(last) => (result + &text[last.end..]).into(),
+            None => text.into(),
+        })
+    }
+}
+
+pub struct Group {
+    pub state: Operand,
+    pub index: usize,
+}
+
+impl Node for Group {
+    fn eval(&self, frame: &mut Frame) -> Flow<Value> {
+        self.state
+            .inspect(frame, |state| state.as_regex_state().map(|it| it.group(self.index)).into())
+    }
+}

@@ -1,0 +1,8 @@
+//! The `jactl` executable.
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+fn main() -> std::process::ExitCode {
+    jactl::cli::main()
+}
