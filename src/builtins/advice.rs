@@ -1,6 +1,6 @@
 //! Hints for a method or function that does not exist.
 
-use super::{Receiver, all, methods_of};
+use super::{Receiver, all, method, methods_of};
 use crate::diagnostic::did_you_mean;
 use crate::types::Type;
 
@@ -83,6 +83,9 @@ pub fn method_hint<'a>(
     name: &str,
     declared: impl IntoIterator<Item = &'a str>,
 ) -> Option<String> {
+    if *ty == Type::Iterator && method(&Type::List, name).is_some() {
+        return Some("make a List of it first, with `collect()`".to_owned());
+    }
     let built_in =
         methods_of(ty).flat_map(|builtin| builtin.names().map(|name| -> &'a str { name }));
     let foreign = ty.class().is_none().then(|| advice(FOREIGN_METHODS, name)).flatten();

@@ -8,7 +8,7 @@ use crate::format::{self, Argument};
 use crate::text::Str;
 use crate::types::{Param, Type};
 use crate::value::display::{Notation, to_text_in};
-use crate::value::{List, Result, Runtime, Sequence, Value, View, fail};
+use crate::value::{Fault, List, Result, Runtime, Sequence, Value, View, fail};
 
 pub(super) const ROWS: &[Builtin] = &[
     Builtin {
@@ -109,8 +109,11 @@ pub(super) const ROWS: &[Builtin] = &[
 fn stream(_: &mut dyn Runtime, call: Call) -> Result<Sequence> {
     let source = call.callback(0)?;
     Ok(Sequence::from_fn(move |runtime| {
-        let item = source.call_bare(runtime)?;
-        Ok(Some(item).filter(|item| !item.is_null()))
+        match source.call_bare(runtime) {
+            // So `stream{ nextLine() as int }` ends with the input.
+            Err(error) if error.fault() == Fault::Null => Ok(None),
+            item => Ok(Some(item?).filter(|item| !item.is_null())),
+        }
     }))
 }
 

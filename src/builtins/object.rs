@@ -35,7 +35,7 @@ pub(super) const ROWS: &[Builtin] = &[
         returns: Type::String,
         doc: "Gives the name of the value's type.",
         example: Example { code: "1.5.className()", shows: "Decimal" },
-        body: Body::Value(|_, call| Ok(call.receiver.ty().to_string().into())),
+        body: Body::Value(|_, call| Ok(call.receiver.ty().full_name().into())),
     },
 ];
 

@@ -224,10 +224,13 @@ fn total(runtime: &mut dyn Runtime, mut items: Sequence, start: Value) -> Result
     Ok((sum, count))
 }
 
-fn avg(runtime: &mut dyn Runtime, items: Sequence, _: Call) -> Result<Value> {
-    match total(runtime, items, Decimal::from(0).into())? {
+fn avg(runtime: &mut dyn Runtime, mut items: Sequence, _: Call) -> Result<Value> {
+    // Ints are added up as longs, and longs as Decimals, so that the sum never wraps.
+    let widen = |item: Value| item.as_long().map_or(item, |long| Decimal::from(long).into());
+    let widened = Sequence::from_fn(move |runtime| Ok(items.next(runtime)?.map(widen)));
+    match total(runtime, widened, 0i64.into())? {
         (_, 0) => fail!("an empty collection has no average"),
-        (sum, count) => arithmetic::apply(BinaryOp::Divide, &sum, &count.into()),
+        (sum, count) => arithmetic::apply(BinaryOp::Divide, &sum, &Decimal::from(count).into()),
     }
 }
 

@@ -53,8 +53,7 @@ fn rearrange(
         if names.is_empty() { by_position(params, values) } else { by_name(params, values, names) };
     ordered.map_err(|error| Error::new(format!("`{callee}` {error}")).with_hints(error.hint()))?;
     for (param, value) in params.iter().zip(values) {
-        let may_stay_null = param.presence != Presence::Required && !param.ty.is_primitive();
-        if !(value.is_absent() || (value.is_null() && may_stay_null)) {
+        if !value.is_absent() {
             let context =
                 |error: Error| error.in_context(&format!("`{}` of `{callee}`", param.name));
             *value = cast(runtime, value.take(), &param.ty).map_err(context)?;

@@ -160,6 +160,8 @@ pub struct Access {
 pub enum Container {
     List,
     Map,
+    /// Where the place is declared to hold one.
+    Instance(ClassId),
 }
 
 /// `place += operand`, `++place` and their kin.

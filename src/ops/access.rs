@@ -6,7 +6,7 @@ use crate::ir::{AccessStyle, Class, Container, Member};
 use crate::text::Str;
 use crate::types::Type;
 use crate::value::display::{abbreviate, describe};
-use crate::value::{Error, Fault, Instance, List, Map, Result, Runtime, Value, View, fail};
+use crate::value::{Error, Fault, Instance, List, Map, Number, Result, Runtime, Value, View, fail};
 
 /// The data stored under a key. Methods are no concern of this module.
 pub fn get(target: &Value, key: &Value, style: AccessStyle) -> Result<Value> {
@@ -78,7 +78,7 @@ pub fn create(
             create_field(runtime, instance, assignable_field(instance.class(), key)?, container)
         }
         _ => {
-            let created = empty(container);
+            let created = empty(runtime, container)?;
             set(runtime, target, key, style, created.clone()).map(|()| created)
         }
     }
@@ -92,23 +92,24 @@ pub fn create_field(
     container: Container,
 ) -> Result<Value> {
     let field = &instance.class().fields[index];
-    let created = match (&field.ty, container) {
-        (Type::Instance(class), _) => runtime
-            .construct(class.id, &Map::default())
-            .map_err(|error| error.in_context(&format!("`{}` is null", field.name)))?,
-        (Type::Map, _) => empty(Container::Map),
-        (Type::List, _) => empty(Container::List),
-        (Type::Any, _) => empty(container),
+    let container = match &field.ty {
+        Type::Instance(class) => Container::Instance(class.id),
+        Type::Map => Container::Map,
+        Type::List => Container::List,
+        Type::Any => container,
         _ => return Err(Error::of(Fault::Null, format!("the field `{}` is null", field.name))),
     };
+    let created = empty(runtime, container)
+        .map_err(|error| error.in_context(&format!("`{}` is null", field.name)))?;
     instance.set(index, created.clone());
     Ok(created)
 }
 
-pub fn empty(container: Container) -> Value {
+pub fn empty(runtime: &mut dyn Runtime, container: Container) -> Result<Value> {
     match container {
-        Container::List => List::default().into(),
-        Container::Map => Map::default().into(),
+        Container::List => Ok(List::default().into()),
+        Container::Map => Ok(Map::default().into()),
+        Container::Instance(class) => runtime.construct(class, &Map::default()),
     }
 }
 
@@ -131,7 +132,12 @@ fn position(index: &Value, target: &Value, len: usize) -> Result<usize> {
             format!("an index of {target} is a number, not {shown}"),
         ));
     };
-    from_start(number.to_int(), len).ok_or_else(|| out_of_range(index, target, len))
+    let offset = match (number, target.view()) {
+        // Here alone a byte has a sign, so that `(byte)-1` is a list's last item.
+        (Number::Byte(byte), View::List(_)) => (byte as i8).into(),
+        _ => number.to_int(),
+    };
+    from_start(offset, len).ok_or_else(|| out_of_range(index, target, len))
 }
 
 /// A negative index counts from the end. Gives `None` if that is before the start.

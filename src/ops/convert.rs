@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use foldhash::HashMap;
-
 use crate::number::{Decimal, parse_double};
 use crate::text::{Str, surrogate};
 use crate::types::{Conversion, Numeric, Type};
@@ -58,7 +56,7 @@ pub fn convert(
             map.into()
         }
         (View::Instance(instance), Type::Map) if is_as => {
-            fields_to_map(&value, instance, &mut HashMap::default(), Depth::default())?
+            fields_to_map(instance, Depth::default())?
         }
         (View::Map(fields), Type::Instance(class)) => runtime.construct(class.id, fields)?,
         _ => return Err(inconvertible(&value, to)),
@@ -172,24 +170,15 @@ pub fn insert_pair(map: &Map, pair: &Value) -> Result<()> {
     }
 }
 
-/// Instances among the fields become maps too. `done` holds those met so far, by address.
-fn fields_to_map(
-    value: &Value,
-    instance: &Instance,
-    done: &mut HashMap<Option<usize>, Map>,
-    depth: Depth,
-) -> Result<Value> {
-    if let Some(map) = done.get(&value.address()) {
-        return Ok(map.clone().into());
-    }
+/// Instances among the fields become maps too.
+fn fields_to_map(instance: &Instance, depth: Depth) -> Result<Value> {
     let map = Map::default();
-    done.insert(value.address(), map.clone());
     for (name, field) in instance.entries() {
         let field = match field.as_instance() {
-            Some(inner) => fields_to_map(&field, inner, done, depth.deeper()?)?,
+            Some(inner) => fields_to_map(inner, depth.deeper()?)?,
             None => field,
         };
-        map.insert(name.clone().into(), field)?;
+        map.insert_while_new(name.clone().into(), field)?;
     }
     Ok(map.into())
 }

@@ -2,7 +2,7 @@
 
 use super::name::Meaning;
 use super::namespace::is_class_name;
-use super::{Problem, Resolver};
+use super::{Problem, Resolver, fold};
 use crate::builtins;
 use crate::ir::{Access, AccessStyle, Expr, ExprKind, Literal, Member, Place};
 use crate::syntax::ast::{self, ExprKind as Syntax, Ident};
@@ -78,9 +78,19 @@ impl Resolver<'_> {
         style: AccessStyle,
         null_safe: bool,
     ) -> Expr {
-        let (target, key) = (self.qualifier(target), self.expr(key));
+        let (target, key) = (self.qualifier(target), self.key(key, style));
         self.lint_key(&target, &key);
         self.qualified(target, key, style, null_safe)
+    }
+
+    /// A key that is read after a dot is taken as text, so `m.1` is `m['1']`.
+    pub(super) fn key(&mut self, key: &ast::Expr, style: AccessStyle) -> Expr {
+        let key = self.expr(key);
+        if style == AccessStyle::Square || key.ty == Type::String {
+            return key;
+        }
+        let span = key.span;
+        fold::template(vec![key], span)
     }
 
     pub(super) fn qualified(
@@ -208,6 +218,6 @@ impl Resolver<'_> {
         let declared =
             owner.class().into_iter().flat_map(|it| self.environment.class(it.id).member_names());
         let hint = builtins::method_hint(owner, name, declared);
-        Problem::NoMember { ty: owner.stored(), what, name: name.to_owned(), hint }
+        Problem::NoMember { ty: owner.clone(), what, name: name.to_owned(), hint }
     }
 }

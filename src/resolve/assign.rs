@@ -181,7 +181,7 @@ impl Resolver<'_> {
         match &expr.kind {
             Syntax::Name(name) => self.named_target(name, start, expr.span),
             Syntax::Access { target, key, style, .. } => {
-                let (owner, key) = (self.owner(target, *style), self.expr(key));
+                let (owner, key) = (self.owner(target, *style, false), self.expr(key));
                 match owner {
                     Qualifier::Value(owner) => self.member_target(owner, key, *style),
                     Qualifier::Super(this)
@@ -268,18 +268,23 @@ impl Resolver<'_> {
         self.refuse(Problem::NotAssignable(what, why), span)
     }
 
-    /// What stands before the last `.` or `[` of a target, made on the spot if it is null.
-    fn owner(&mut self, expr: &ast::Expr, style: AccessStyle) -> Qualifier {
-        let container = if style == AccessStyle::Dot { Container::Map } else { Container::List };
+    /// What stands before a `.` or `[` of a target, made on the spot if it is null. A variable of
+    /// a class's type is made only if it `is_distant`, with more than one step still to go.
+    fn owner(&mut self, expr: &ast::Expr, style: AccessStyle, is_distant: bool) -> Qualifier {
         let resolved = match &expr.kind {
             Syntax::Access { target, key, style, .. } if self.class_named_by(expr).is_none() => {
-                let (owner, key) = (self.owner(target, *style), self.expr(key));
+                let (owner, key) = (self.owner(target, *style, true), self.expr(key));
                 self.qualified(owner, key, *style, false)
             }
             _ => match self.qualifier(expr) {
-                Qualifier::Value(value) if self.may_be_filled(expr, &value) => value,
+                Qualifier::Value(value) if self.may_be_filled(expr, &value.ty, is_distant) => value,
                 other => return other,
             },
+        };
+        let container = match (&resolved.ty, style) {
+            (Type::Instance(class), _) => Container::Instance(class.id),
+            (Type::Map, _) | (_, AccessStyle::Dot) => Container::Map,
+            _ => Container::List,
         };
         Qualifier::Value(match resolved.kind {
             ExprKind::Read(place) => {
@@ -290,11 +295,13 @@ impl Resolver<'_> {
     }
 
     /// Whether the expression is a name for which a container should be made if it holds null.
-    fn may_be_filled(&mut self, syntax: &ast::Expr, value: &Expr) -> bool {
-        let (Syntax::Name(name), Type::Any | Type::List | Type::Map) = (&syntax.kind, &value.ty)
-        else {
-            return false;
-        };
+    fn may_be_filled(&mut self, syntax: &ast::Expr, ty: &Type, is_distant: bool) -> bool {
+        let Syntax::Name(name) = &syntax.kind else { return false };
+        match ty {
+            Type::Any | Type::List | Type::Map => {}
+            Type::Instance(_) if is_distant || self.find_symbol(name).is_none() => {}
+            _ => return false,
+        }
         match self.find_meaning(name, syntax.span, false) {
             Some(Meaning::Variable(binding)) if binding.mutability == Mutability::Mutable => {
                 // One that starts with a container can be null only if something else assigns to it.

@@ -38,7 +38,7 @@ impl Resolver<'_> {
                 self.call_meaning(meaning, name, args, callee.span)
             }
             Syntax::Access { target, key, style: AccessStyle::Dot, null_safe } => {
-                let (target, key) = (self.qualifier(target), self.expr(key));
+                let (target, key) = (self.qualifier(target), self.key(key, AccessStyle::Dot));
                 let span = key.span;
                 match (target, literal_name(&key)) {
                     (Qualifier::Value(receiver), Some(name)) => {
@@ -223,9 +223,7 @@ impl Resolver<'_> {
         if receiver.is_any() {
             return Type::Any;
         }
-        let Some(builtin) =
-            builtins::method(receiver, name).or_else(|| builtins::method(&receiver.stored(), name))
-        else {
+        let Some(builtin) = builtins::method(receiver, name) else {
             // A map may hold a closure under that name.
             if *receiver != Type::Map {
                 self.report(self.no_member(receiver, "method", name), span);

@@ -2,6 +2,7 @@
 //! layouts, and only then is their code resolved.
 
 use std::mem;
+use std::path::Path;
 use std::rc::Rc;
 use std::sync::{Arc, OnceLock};
 
@@ -79,11 +80,13 @@ impl Resolver<'_> {
         class: &mut ast::Class,
         outer: Option<ClassId>,
     ) -> ClassId {
-        let prefix =
-            outer.map_or(&self.namespace().package, |id| &self.environment.class(id).name.name);
         let id = ClassId(self.environment.classes.len());
-        let name =
-            ClassName { id, name: qualified(prefix, &class.name.name), parent: OnceLock::new() };
+        let prefixes = match outer.map(|id| &self.environment.class(id).name) {
+            Some(outer) => [outer.name.clone(), outer.full_name.clone()],
+            None => [self.namespace().package.clone(), self.script_as_class()],
+        };
+        let [name, full_name] = prefixes.map(|prefix| qualified(&prefix, &class.name.name));
+        let name = ClassName { id, name, full_name, parent: OnceLock::new() };
         let layout = Rc::new(Class::new(Arc::new(name)));
         self.environment.classes.push(ClassInfo { layout, outer, inner: HashMap::default() });
 
@@ -107,6 +110,15 @@ impl Resolver<'_> {
             }
         }
         id
+    }
+
+    /// The package, and after it the name of the file if that is a script's.
+    fn script_as_class(&self) -> String {
+        let (package, file) = (&self.namespace().package, Path::new(&self.source().name));
+        match file.extension().and(file.file_stem()).filter(|_| self.context.file == 0) {
+            Some(stem) => qualified(package, &stem.to_string_lossy()),
+            None => package.clone(),
+        }
     }
 
     pub(super) fn finish_classes(&mut self) {

@@ -71,15 +71,17 @@ impl Environment {
         self.classes.iter().map(|class| &class.layout)
     }
 
+    pub fn add_nameless_global(&mut self) -> usize {
+        self.global_count += 1;
+        self.global_count - 1
+    }
+
     /// Gives a name to a variable of the engine, and gives its position. A name that is declared
     /// again with its old type keeps its position, so that earlier code sees the new value.
     pub fn declare_global(&mut self, name: &Name, ty: Type, mutability: Mutability) -> usize {
         let index = match self.globals.get(name) {
             Some(Global::Variable { index, ty: old, .. }) if *old == ty => *index,
-            _ => {
-                self.global_count += 1;
-                self.global_count - 1
-            }
+            _ => self.add_nameless_global(),
         };
         self.globals.insert(name.clone(), Global::Variable { index, ty, mutability });
         index

@@ -3,10 +3,10 @@
 use crate::ir::{Expr, ExprKind, Literal};
 use crate::ops::{arithmetic, compare, convert};
 use crate::source::Span;
-use crate::syntax::operator::BinaryOp;
+use crate::syntax::operator::{BinaryOp, Relation};
 use crate::types::Type;
-use crate::value::Value;
 use crate::value::display::append_scalar;
+use crate::value::{Map, Value, is_same_key};
 
 /// Longer text is left for run time, where the limits on memory apply.
 const LONGEST_TEXT: usize = 1 << 16;
@@ -28,6 +28,15 @@ fn value(expr: &Expr) -> Option<Value> {
         ExprKind::Binary(op, left, right) => binary(*op, &known(left)?, &known(right)?),
         ExprKind::AddText(left, text) => {
             concat(&known(left).filter(|left| !left.is_null())?, &text.clone().into())
+        }
+        // Two collections that are written alike, wholly in literals, count as one.
+        ExprKind::Relation(
+            relation @ (Relation::Identical | Relation::NotIdentical),
+            left,
+            right,
+        ) if matches!(left.ty, Type::List | Type::Map) => {
+            let are_alike = is_same_key(&constant(left)?, &constant(right)?);
+            Some((are_alike == (*relation == Relation::Identical)).into())
         }
         // Typed doubles have their own rules for NaN and -0.0, which the evaluator applies.
         ExprKind::Relation(relation, left, right)
@@ -68,14 +77,37 @@ fn concat(left: &Value, right: &Value) -> Option<Value> {
     (text.len() <= LONGEST_TEXT).then(|| text.into())
 }
 
-/// The parts of a string joined, as a literal if they are all text.
+/// The parts of a string joined, as a literal if they all are.
 pub(super) fn template(parts: Vec<Expr>, span: Span) -> Expr {
-    let text = |part: &Expr| match part.as_literal()? {
-        Literal::String(text) => Some(text.to_string()),
-        _ => None,
+    let Some(literals) = parts.iter().map(Expr::as_literal).collect::<Option<Vec<_>>>() else {
+        return Expr::new(ExprKind::Template(parts), Type::String, span);
     };
-    match parts.iter().map(text).collect::<Option<String>>() {
-        Some(text) => Expr::literal(Literal::String(text.into()), span),
-        None => Expr::new(ExprKind::Template(parts), Type::String, span),
+    let mut text = String::new();
+    literals.into_iter().for_each(|literal| append_scalar(&mut text, &literal.into()));
+    Expr::literal(Literal::String(text.into()), span)
+}
+
+/// The value of a literal, or of a list or map that holds nothing but literals.
+pub fn constant(expr: &Expr) -> Option<Value> {
+    match &expr.kind {
+        ExprKind::List(items) => {
+            items.iter().map(constant).collect::<Option<Vec<_>>>().map(Value::from)
+        }
+        ExprKind::Map(entries) => {
+            let map = Map::default();
+            for (key, value) in entries {
+                map.insert_while_new(constant(key).filter(|key| !key.is_null())?, constant(value)?)
+                    .ok()?;
+            }
+            Some(map.into())
+        }
+        _ => expr.as_literal().map(Value::from),
     }
+}
+
+/// The number of the given type that equals this one, if there is such a number.
+pub(super) fn same_number_as(literal: &Literal, ty: &Type) -> Option<Literal> {
+    let original = Value::from(literal);
+    let converted = original.as_number()?.convert(ty.numeric()?).ok()?;
+    compare::equal(&original, &converted).ok()?.then(|| converted.to_literal())?
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::scope::{Binding, Symbol, it_at};
 use super::stmt::Want;
 use super::{Body, Mutability, Resolver};
-use crate::ir::{self, Expr, ExprKind, Function, FunctionId, FunctionKind, Home, VariableId};
+use crate::ir::{self, Expr, ExprKind, Function, FunctionId, FunctionKind, VariableId};
 use crate::source::Span;
 use crate::syntax::ast::{self, TypeExpr};
 use crate::types::{Param, Presence, Signature, Type};
@@ -67,7 +67,7 @@ impl Resolver<'_> {
         let function =
             self.add_function(&syntax.name.name, FunctionKind::Named(variable), signature);
         // At the prompt a function can be defined again, so its callers may assume nothing of it.
-        if !matches!(self.program[variable].home, Home::Global(_)) {
+        if !self.is_at_prompt() {
             self.program.variables[variable.0].function = Some(function);
         }
         self.define(

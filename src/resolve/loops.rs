@@ -1,11 +1,11 @@
 //! Loops, `break` and `continue`.
 
 use super::regex::GlobalMatch;
-use super::scope::{assignment, declaration, it_at};
+use super::scope::{declaration, it_at};
 use super::stmt::Want;
 use super::{Mutability, Problem, Resolver};
 use crate::builtins::Receiver;
-use crate::ir::{Expr, ExprKind, ForEach, Literal, Loop, LoopId, Place, VariableId};
+use crate::ir::{Expr, ExprKind, ForEach, Literal, Loop, LoopId, VariableId};
 use crate::source::Span;
 use crate::syntax::ast::{self, AssignOp, Ident, LoopHeader, PatternKind, Stmt, StmtKind};
 use crate::types::Type;
@@ -13,24 +13,26 @@ use crate::types::Type;
 impl Resolver<'_> {
     pub(super) fn looping(&mut self, syntax: &ast::Loop, span: Span) -> Expr {
         match &syntax.header {
-            LoopHeader::While(condition) => {
-                self.conditional_loop(syntax, Some(condition), &[], span)
+            LoopHeader::While(condition) => self.scoped(span, |this| {
+                vec![this.conditional_loop(syntax, Some(condition), &[], span)]
+            }),
+            LoopHeader::Until(condition) => {
+                self.scoped(span, |this| vec![this.until(syntax, condition, span)])
             }
-            LoopHeader::Until(condition) => self.until(syntax, condition, span),
             LoopHeader::For { init, condition, updates } => {
-                let whole = |this: &mut Self| {
+                // A bare `i = 0` declares `i`, which then outlives the loop.
+                let counters: Vec<_> =
+                    init.iter().map(plain_assignment).collect::<Option<_>>().unwrap_or_default();
+                let mut code: Vec<Expr> =
+                    counters.into_iter().map(|(name, value)| self.counter(&name, value)).collect();
+                let init = &init[code.len()..];
+                code.push(self.scoped(span, |this| {
                     let mut code: Vec<Expr> =
-                        init.iter().flat_map(|it| this.for_init(it)).collect();
+                        init.iter().flat_map(|it| this.statement(it, Want::Nothing)).collect();
                     code.push(this.conditional_loop(syntax, condition.as_ref(), updates, span));
                     code
-                };
-                // Only a declaration makes the header a scope. A bare `i = 0` outlives the loop.
-                match init.first() {
-                    Some(Stmt {
-                        kind: StmtKind::Variables(_) | StmtKind::Destructure(_), ..
-                    }) => self.scoped(span, whole),
-                    _ => Expr::block(Vec::new(), whole(self), span),
-                }
+                }));
+                Expr::block(Vec::new(), code, span)
             }
             LoopHeader::ForIn { pattern, must_match, items } => {
                 self.scoped(span, |this| vec![this.for_in(syntax, pattern, *must_match, items)])
@@ -87,20 +89,16 @@ impl Resolver<'_> {
         Expr::new(ExprKind::Loop(Box::new(whole)), Type::Any, span)
     }
 
-    /// A statement before the first `;` of a `for`. An assignment to an unknown name declares it.
-    fn for_init(&mut self, statement: &Stmt) -> Vec<Expr> {
-        if let StmtKind::Expr(expr) = &statement.kind
-            && let ast::ExprKind::Assign { target, op: AssignOp::Plain, op_span, value } =
-                &expr.kind
-            && let ast::ExprKind::Name(name) = &target.kind
-            && self.find_meaning(name, target.span, false).is_none()
-        {
-            let value = self.expr(value);
-            let name = Ident { name: name.clone(), span: target.span };
-            let variable = self.declare_implicit(&name, value.ty.clone());
-            return vec![assignment(Place::Variable(variable), value, *op_span)];
+    /// `name = value` in the header of a `for`, which declares the name if it is unknown.
+    fn counter(&mut self, name: &Ident, value: &ast::Expr) -> Expr {
+        let value = self.expr(value);
+        if self.find_meaning(&name.name, name.span, false).is_none() {
+            self.declare_implicit(name, value.ty.clone());
         }
-        self.statement(statement, Want::Nothing)
+        match self.named_target(&name.name, None, name.span) {
+            Some(target) => self.store(target, value, name.span, Want::Nothing),
+            None => Self::stand_in(name.span),
+        }
     }
 
     fn for_in(
@@ -111,7 +109,7 @@ impl Resolver<'_> {
         items: &ast::Expr,
     ) -> Expr {
         let span = items.span;
-        let (items, item_type) = self.items(items);
+        let (items, item_type) = self.loop_items(items);
         let (id, (variable, body)) = self.in_loop(syntax.label.as_ref(), |this| {
             let (implicit, (variable, code)) =
                 this.in_scope(|this| match this.plain_variable(pattern, &items, &item_type) {
@@ -128,7 +126,7 @@ impl Resolver<'_> {
     }
 
     /// What a `for` loops over, and the type of each item. Those of a list literal share a type.
-    fn items(&mut self, syntax: &ast::Expr) -> (Expr, Type) {
+    fn loop_items(&mut self, syntax: &ast::Expr) -> (Expr, Type) {
         let items = self.expr(syntax);
         if !items.ty.is_any() && !Receiver::Iterable.accepts_type(&items.ty) {
             self.report(Problem::NotIterable(items.ty.clone()), syntax.span);
@@ -225,4 +223,15 @@ impl Resolver<'_> {
             (None, None) => self.fail(Problem::OutsideLoop(keyword), span),
         }
     }
+}
+
+/// The name and the value, if the statement is `name = value`.
+fn plain_assignment(statement: &Stmt) -> Option<(Ident, &ast::Expr)> {
+    if let StmtKind::Expr(expr) = &statement.kind
+        && let ast::ExprKind::Assign { target, op: AssignOp::Plain, value, .. } = &expr.kind
+        && let ast::ExprKind::Name(name) = &target.kind
+    {
+        return Some((Ident { name: name.clone(), span: target.span }, value));
+    }
+    None
 }

@@ -92,7 +92,7 @@ struct Resolver<'a> {
     files: Vec<File>,
     unfinished_classes: Vec<ClassDeclaration>,
     is_laying_out: bool,
-    /// First values for the variables that a filter updates without declaring them.
+    /// First values for the variables that a filter assigns without declaring them.
     counters: Vec<Expr>,
     loop_count: u32,
     context: Context,

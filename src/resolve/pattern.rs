@@ -1,9 +1,11 @@
 //! `switch` and its patterns. A switch becomes a chain of `if`s that each test `it`.
 
+use std::rc::Rc;
+
 use super::coverage::{Coverage, mismatch};
 use super::name::Meaning;
-use super::scope::{Symbol, declaration, it_at};
-use super::{Mutability, Problem, Resolver};
+use super::scope::{Symbol, assignment, declaration, it_at};
+use super::{Mutability, Problem, Resolver, fold};
 use crate::diagnostic::did_you_mean;
 use crate::ir::{Expr, ExprKind, Literal, Member, Pattern, VariableId};
 use crate::source::Span;
@@ -53,11 +55,17 @@ impl Resolver<'_> {
         for (syntax, guard) in &case.alternatives {
             let span = syntax.span;
             bindings.bound.clear();
+            // An alternative that failed part of the way leaves no captures behind.
+            let reset = self
+                .scope()
+                .regex_state
+                .map(|state| assignment(self.written(state), Expr::null(span), span));
             let pattern = self.whole_pattern(it, syntax, &mut bindings);
             if !coverage.admit(&pattern, guard.is_some()) {
                 self.report(Problem::UnreachableCase, span);
             }
-            let mut test = self.test_of(it, pattern, span);
+            let mut test =
+                Self::after(reset.into_iter().collect(), self.test_of(it, pattern, span));
             if let Some(guard) = guard {
                 test = Expr::new(
                     ExprKind::And(Box::new(test), Box::new(self.condition(guard))),
@@ -246,16 +254,32 @@ impl Resolver<'_> {
         };
         let patterns: Vec<Pattern> =
             syntax.iter().map(|pattern| self.pattern(pattern, bindings)).collect();
-        let fields: Vec<(usize, Pattern)> = positions?.into_iter().zip(patterns).collect();
-        for ((index, pattern), syntax) in fields.iter().zip(syntax) {
-            let subject = self.environment.class(ty.class()?.id).fields[*index].ty.clone();
-            if !Conversion::As.is_possible(&subject, &pattern.ty())
-                && !Conversion::As.is_possible(&pattern.ty(), &subject)
-            {
-                self.report(Problem::NeverMatches { subject, pattern: pattern.ty() }, syntax.span);
-            }
+        let class = Rc::clone(self.environment.class(ty.class()?.id));
+        let fields =
+            positions?.into_iter().zip(patterns).zip(syntax).map(|((index, pattern), syntax)| {
+                (index, self.field_pattern(pattern, &class.fields[index].ty, syntax.span))
+            });
+        Some(Pattern::Instance(ty, fields.collect()))
+    }
+
+    /// A number in a pattern takes the declared type of its field, if that keeps its value.
+    fn field_pattern(&mut self, pattern: Pattern, field: &Type, span: Span) -> Pattern {
+        let is_possible = |from: &Type, to: &Type| Conversion::As.is_possible(from, to);
+        if !is_possible(field, &pattern.ty()) && !is_possible(&pattern.ty(), field) {
+            self.report(
+                Problem::NeverMatches { subject: field.clone(), pattern: pattern.ty() },
+                span,
+            );
         }
-        Some(Pattern::Instance(ty, fields))
+        match &pattern {
+            Pattern::Equal(value)
+                if let Some(same) =
+                    value.as_literal().and_then(|it| fold::same_number_as(it, field)) =>
+            {
+                Pattern::Equal(Box::new(Expr::literal(same, span)))
+            }
+            _ => pattern,
+        }
     }
 
     fn field_positions(

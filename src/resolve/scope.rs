@@ -129,7 +129,9 @@ impl Resolver<'_> {
                 Home::Global(self.environment.declare_global(name, ty.stored(), mutability))
             }
             Role::Eval { .. } => Home::Local(FunctionId::MAIN),
-            Role::Script | Role::Filter { .. } => Home::TopLevel,
+            // What a filter declares for each line is still there for its `END`.
+            Role::Filter { .. } => Home::Global(self.environment.add_nameless_global()),
+            Role::Script => Home::TopLevel,
         };
         Binding::new(self.add_variable(name, ty, home), mutability)
     }

@@ -4,8 +4,9 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::environment::Namespace;
+use super::hoist::Item;
 use super::namespace::dotted;
-use super::scope::{Binding, Symbol, assignment, it_at};
+use super::scope::{Binding, Symbol, assignment, declaration, it_at};
 use super::stmt::Want;
 use super::{File, Mutability, Resolver};
 use crate::builtins::{self, Receiver};
@@ -92,32 +93,36 @@ impl Resolver<'_> {
 
     /// `BEGIN` blocks, then a loop over the lines of input, then `END` blocks.
     fn filter(&mut self, statements: &[Stmt], prints: bool, span: Span) -> Vec<Expr> {
-        let (before, rest) =
-            statements.split_at(statements.partition_point(|it| phase(it) < Phase::Body));
-        let (body, after) = rest.split_at(rest.partition_point(|it| phase(it) < Phase::End));
-        let line = self.declare_implicit(&it_at(span), Type::Any);
-
-        let mut code = self.statements(before, Want::Nothing, span);
-        let (id, body) = self.in_loop(None, |this| {
-            this.scoped(span, |this| {
-                let mut body = this.statements(body, Want::Nothing, span);
-                if prints {
-                    let value = Box::new(this.read(line, span));
-                    body.push(Expr::new(
-                        ExprKind::Print { value, newline: true },
-                        Type::Boolean,
-                        span,
-                    ));
+        let line = self.declare(&it_at(span), Type::Any, Mutability::Mutable);
+        let functions = self.announce_all(statements);
+        let mut setup: Vec<Expr> = Vec::new();
+        let mut code_of = |this: &mut Self, wanted: Phase| -> Vec<Expr> {
+            let start = statements.partition_point(|it| phase(it) < wanted);
+            let end = statements.partition_point(|it| phase(it) <= wanted);
+            let mut code = Vec::new();
+            for item in this.items(&statements[start..end], &functions[start..end], Want::Nothing) {
+                match item {
+                    Item::Function(name, closure) => setup.push(declaration(name, closure)),
+                    Item::Code(statements) => code.extend(statements),
                 }
-                body
-            })
-        });
-        let condition = self.has_next_line(line);
-        let lines = Loop { id, condition, starts_with_body: false, body, update: None };
-        code.push(Expr::new(ExprKind::Loop(Box::new(lines)), Type::Any, span));
-        code.extend(self.statements(after, Want::Nothing, span));
-        code.push(Expr::null(span));
-        std::mem::take(&mut self.counters).into_iter().chain(code).collect()
+            }
+            code
+        };
+        let begin = code_of(self, Phase::Begin);
+        let (id, mut body) = self.in_loop(None, |this| code_of(this, Phase::Body));
+        let end = code_of(self, Phase::End);
+
+        if prints {
+            let value = Box::new(self.read(line, span));
+            body.push(Expr::new(ExprKind::Print { value, newline: true }, Type::Boolean, span));
+        }
+        let (condition, body) = (self.has_next_line(line), Expr::block(Vec::new(), body, span));
+        let each_line = Loop { id, condition, starts_with_body: false, body, update: None };
+        let each_line = vec![Expr::new(ExprKind::Loop(Box::new(each_line)), Type::Any, span)];
+        [std::mem::take(&mut self.counters), setup, begin, each_line, end]
+            .into_iter()
+            .flatten()
+            .collect()
     }
 
     /// `(it = nextLine()) != null`
@@ -144,7 +149,7 @@ impl Resolver<'_> {
     ) -> Option<Binding> {
         let home = match self.role {
             _ if self.context.class.is_some() => return None,
-            Role::Filter { .. } => Home::TopLevel,
+            Role::Filter { .. } => Home::Global(self.environment.add_nameless_global()),
             Role::Entry if first.is_none() => {
                 Home::Global(self.environment.declare_global(name, Type::Any, Mutability::Mutable))
             }
@@ -153,15 +158,16 @@ impl Resolver<'_> {
         let binding = Binding::new(self.add_variable(name, Type::Any, home), Mutability::Mutable);
         let top_level = self.context.scopes.first_mut()?;
         top_level.symbols.insert(name.clone(), Symbol::Variable(binding));
-        top_level.implicit.extend((home == Home::TopLevel).then_some(binding.variable));
-        self.counters.extend(first.map(|value| {
-            assignment(ir::Place::Variable(binding.variable), value, Span::default())
-        }));
+
+        if let Role::Filter { .. } = self.role {
+            self.counters
+                .push(declaration(binding.variable, first.unwrap_or(Expr::null(Span::default()))));
+        }
         Some(binding)
     }
 }
 
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Phase {
     Begin,
     Body,

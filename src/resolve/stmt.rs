@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::hoist::Item;
 use super::scope::{Binding, Symbol, declaration};
 use super::{Mutability, Problem, Resolver};
-use crate::ir::{Expr, ExprKind, Literal, VariableId};
+use crate::ir::{Expr, ExprKind, FunctionId, Literal, VariableId};
 use crate::source::Span;
 use crate::syntax::ast::{self, Ident, Stmt, StmtKind};
 use crate::types::Type;
@@ -20,6 +20,9 @@ pub(super) enum Want<'a> {
     Result(&'a Type),
 }
 
+/// For a statement that declares a function: its variable, and the function.
+type Announced = Option<(VariableId, FunctionId)>;
+
 impl Resolver<'_> {
     pub(super) fn block(&mut self, block: &ast::Block, want: Want) -> Expr {
         self.scoped(block.span, |this| this.statements(&block.statements, want, block.span))
@@ -27,27 +30,9 @@ impl Resolver<'_> {
 
     /// Statements in the innermost scope. `want` applies to the last.
     pub(super) fn statements(&mut self, statements: &[Stmt], want: Want, span: Span) -> Vec<Expr> {
-        let announce = |(position, statement): (usize, &Stmt)| match &statement.kind {
-            StmtKind::Function(syntax) => Some(self.announce(syntax, position)),
-            _ => None,
-        };
-        let functions: Vec<_> = statements.iter().enumerate().map(announce).collect();
+        let functions = self.announce_all(statements);
         self.scope().mentions = functions.iter().any(Option::is_some).then(Vec::new);
-
-        let mut items: Vec<Item> = Vec::with_capacity(statements.len());
-        for (position, (statement, function)) in statements.iter().zip(&functions).enumerate() {
-            self.scope().statement = position;
-            items.push(match (&statement.kind, *function) {
-                (StmtKind::Function(syntax), Some((variable, id))) => Item::Function(
-                    variable,
-                    self.function_body(id, Some(&syntax.params), &syntax.body),
-                ),
-                _ if position + 1 == statements.len() => {
-                    Item::Code(self.statement(statement, want))
-                }
-                _ => Item::Code(self.statement(statement, Want::Nothing)),
-            });
-        }
+        let items = self.items(statements, &functions, want);
         let mut code = self.hoist(items);
         match (functions.last(), statements.last()) {
             (Some(Some((function, _))), Some(last)) => {
@@ -57,6 +42,36 @@ impl Resolver<'_> {
             _ => {}
         }
         code
+    }
+
+    pub(super) fn announce_all(&mut self, statements: &[Stmt]) -> Vec<Announced> {
+        let announce = |(position, statement): (usize, &Stmt)| match &statement.kind {
+            StmtKind::Function(syntax) => Some(self.announce(syntax, position)),
+            _ => None,
+        };
+        statements.iter().enumerate().map(announce).collect()
+    }
+
+    pub(super) fn items(
+        &mut self,
+        statements: &[Stmt],
+        functions: &[Announced],
+        want: Want,
+    ) -> Vec<Item> {
+        let item = |(position, (statement, function)): (usize, (&Stmt, &Announced))| {
+            self.scope().statement = position;
+            match (&statement.kind, *function) {
+                (StmtKind::Function(syntax), Some((variable, id))) => Item::Function(
+                    variable,
+                    self.function_body(id, Some(&syntax.params), &syntax.body),
+                ),
+                _ if position + 1 == statements.len() => {
+                    Item::Code(self.statement(statement, want))
+                }
+                _ => Item::Code(self.statement(statement, Want::Nothing)),
+            }
+        };
+        statements.iter().zip(functions).enumerate().map(item).collect()
     }
 
     pub(super) fn statement(&mut self, statement: &Stmt, want: Want) -> Vec<Expr> {

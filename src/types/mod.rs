@@ -119,6 +119,15 @@ impl Type {
         }
     }
 
+    /// What `className()` gives.
+    pub fn full_name(&self) -> String {
+        match self {
+            Self::Instance(class) => class.full_name.clone(),
+            Self::Array(element) => element.full_name() + "[]",
+            _ => self.to_string(),
+        }
+    }
+
     /// The type's name after "a" or "an", for messages.
     pub fn with_article(&self) -> String {
         let name = self.to_string();
@@ -160,6 +169,8 @@ pub struct ClassName {
     pub id: ClassId,
     /// With its package and outer classes, as in `shop.Order.Line`.
     pub name: String,
+    /// As `className()` gives it, in which a script's file counts as a class around its own.
+    pub full_name: String,
     /// Set once the parent has been found, which may be after others have named this class.
     pub parent: OnceLock<Arc<ClassName>>,
 }

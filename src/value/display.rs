@@ -60,7 +60,9 @@ pub fn append_scalar(out: &mut String, value: &Value) {
         View::Decimal(number) => write!(out, "{number}"),
         View::String(text) => out.write_str(text),
         View::Temporal(temporal) => write!(out, "{temporal}"),
-        View::Function(function) => write!(out, "Function@{}", function.code().name()),
+        View::Function(function) => {
+            write!(out, "Function@{}", Str::from(function.code().name()).hash_code())
+        }
         View::List(_) | View::Map(_) | View::Array(_) | View::Instance(_) => Ok(()),
     };
 }

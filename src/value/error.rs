@@ -42,7 +42,7 @@ struct Details {
 pub enum Fault {
     /// A mistake of the script, which `eval` catches.
     Script,
-    /// A null where a value was needed, which `?=` and `??` also catch.
+    /// A null where a value was needed, which `?:`, `?=`, `??` and `stream` also catch.
     Null,
     /// The host's limit on time or steps was reached.
     Limit,

@@ -20,7 +20,7 @@ use std::mem;
 use std::rc::Rc;
 use std::sync::Arc;
 
-pub use self::array::{Array, Elements};
+pub use self::array::Array;
 pub use self::cycles::collect_cycles;
 pub(crate) use self::error::fail;
 pub use self::error::{Error, Fault, Result};

@@ -29,7 +29,7 @@ pub trait Place {
 
     /// Stores an empty container in a place that holds null, and gives it.
     fn create(&self, frame: &mut Frame, address: &Self::Address, kind: Container) -> Result<Value> {
-        let container = access::empty(kind);
+        let container = access::empty(frame, kind)?;
         self.set(frame, address, container.clone()).map(|()| container)
     }
 }

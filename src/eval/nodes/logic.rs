@@ -1,7 +1,7 @@
 //! Operators that may leave an operand unevaluated, and those that deal in null.
 
 use super::eval_by_test;
-use crate::eval::frame::{Flow, Frame, Reason};
+use crate::eval::frame::{Flow, Frame, Reason, Unwind};
 use crate::eval::node::{Node, Operand};
 use crate::value::{Fault, Value};
 
@@ -48,7 +48,7 @@ impl Node for IsNull {
     }
 }
 
-/// `value ?: fallback`
+/// `value ?: fallback`, which also falls back where `value` fails by meeting a null.
 pub struct OrElse {
     pub value: Operand,
     pub fallback: Operand,
@@ -56,7 +56,7 @@ pub struct OrElse {
 
 impl Node for OrElse {
     fn eval(&self, frame: &mut Frame) -> Flow<Value> {
-        let value = self.value.eval(frame)?;
+        let value = self.value.eval(frame).or_else(|unwind| null_for_null_error(frame, unwind))?;
         if value.is_null() { self.fallback.eval(frame) } else { Ok(value) }
     }
 }
@@ -66,9 +66,14 @@ pub struct NullSafe(pub Operand);
 
 impl Node for NullSafe {
     fn eval(&self, frame: &mut Frame) -> Flow<Value> {
-        self.0.eval(frame).or_else(|unwind| match frame.catch(unwind) {
-            Reason::Error(error) if error.fault() == Fault::Null => Ok(Value::NULL),
-            other => Err(frame.unwind(other)),
-        })
+        self.0.eval(frame).or_else(|unwind| null_for_null_error(frame, unwind))
+    }
+}
+
+#[cold]
+fn null_for_null_error(frame: &mut Frame, unwind: Unwind) -> Flow<Value> {
+    match frame.catch(unwind) {
+        Reason::Error(error) if error.fault() == Fault::Null => Ok(Value::NULL),
+        other => Err(frame.unwind(other)),
     }
 }

@@ -40,13 +40,10 @@ pub enum Pattern {
 
 impl Pattern {
     fn matches(&self, frame: &mut Frame, value: &Value) -> Flow<bool> {
-        // Wherever a list is wanted, an array will do.
-        if let (Self::List { .. } | Self::Type(Type::List, _), Some(array)) =
-            (self, value.as_array())
-        {
-            return self.matches(frame, &array.iter().collect::<Vec<_>>().into());
-        }
         match (self, value.view()) {
+            (Self::List { .. }, View::Array(array)) => {
+                self.matches(frame, &array.iter().collect::<Vec<_>>().into())
+            }
             (Self::Type(ty, variable), _) if ty.is_any() || value.is_a(ty) => {
                 variable.inspect(|&variable| frame.write(variable, value.clone()));
                 Ok(true)

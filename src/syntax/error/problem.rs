@@ -108,6 +108,10 @@ impl fmt::Display for Problem {
             WrongCloser { expected, found } => write!(f, "expected `{expected}`, found `{found}`"),
             NothingToClose(closer) => write!(f, "this `{closer}` has nothing to close"),
 
+            // Scripts that use `eval` recognise a syntax error by these first two words.
+            Unexpected { expected, found } if found.starts_with('`') => {
+                write!(f, "unexpected token {found}: expected {expected}")
+            }
             Unexpected { expected, found } => write!(f, "expected {expected}, found {found}"),
             EndsEarly { expected } => write!(f, "expected {expected}, but the script ends"),
 
