@@ -139,7 +139,8 @@ fn add_at(_: &mut dyn Runtime, call: Call) -> Result<Value> {
 
 fn remove_item(_: &mut dyn Runtime, call: Call) -> Result<Value> {
     let list: &List = call.receiver()?;
-    let removed = from_start(call.arg(0)?, list.len()).and_then(|index| list.remove(index));
+    let removed =
+        from_start(call.arg(0)?, list.len()).map_or(Ok(None), |index| list.remove(index))?;
     removed.ok_or_else(|| out_of_range(&call.value(0), call.receiver, list.len()))
 }
 

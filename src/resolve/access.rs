@@ -102,6 +102,11 @@ impl Resolver<'_> {
     ) -> Expr {
         let span = key.span;
         match (target, literal_name(&key), style) {
+            (Qualifier::Value(target), Some(name), AccessStyle::Dot)
+                if let Some(meaning) = self.date_static(&target.ty, &name) =>
+            {
+                Self::after(vec![target], self.value_of(meaning, &name, span))
+            }
             (Qualifier::Value(target), ..) => self.member(target, key, style, null_safe),
             (Qualifier::Class(class), _, AccessStyle::Square) => {
                 self.fail(Problem::ClassAsValue(class), span)

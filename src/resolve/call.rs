@@ -41,6 +41,11 @@ impl Resolver<'_> {
                 let (target, key) = (self.qualifier(target), self.key(key, AccessStyle::Dot));
                 let span = key.span;
                 match (target, literal_name(&key)) {
+                    (Qualifier::Value(receiver), Some(name))
+                        if let Some(meaning) = self.date_static(&receiver.ty, &name) =>
+                    {
+                        Self::after(vec![receiver], self.call_meaning(meaning, &name, args, span))
+                    }
                     (Qualifier::Value(receiver), Some(name)) => {
                         self.method_call(receiver, name, args, *null_safe, span)
                     }

@@ -109,6 +109,11 @@ impl Resolver<'_> {
         }
     }
 
+    /// A static method of a date type, which a value that is known to have the type also offers.
+    pub(super) fn date_static(&self, owner: &Type, name: &str) -> Option<Meaning> {
+        self.in_class_type(owner, name).filter(|_| matches!(owner, Type::Temporal(_)))
+    }
+
     fn imported_static(&self, name: &Name) -> Option<Meaning> {
         let namespace = self.namespace();
         match namespace.statics.get(name) {

@@ -9,7 +9,7 @@ use super::{Context, File, Problem, Resolver, Role};
 use crate::diagnostic::{did_you_mean, plain_words};
 use crate::source::{Source, Span};
 use crate::syntax::ast::{self, BaseType, Ident, Name, StmtKind, TypeExpr, TypeKeyword};
-use crate::time::TemporalKind;
+use crate::time::{TemporalFamily, TemporalKind};
 use crate::types::{ClassId, Type};
 use crate::{syntax, text};
 
@@ -124,10 +124,9 @@ impl Resolver<'_> {
 
     fn class_in_package(&mut self, package: &str, name: &str, span: Span) -> Option<Type> {
         if package == TIME_PACKAGE {
-            return TemporalKind::ALL
-                .into_iter()
-                .find(|kind| kind.name() == name)
-                .map(Type::Temporal);
+            let kind = TemporalKind::ALL.into_iter().find(|kind| kind.name() == name);
+            let family = TemporalFamily::ALL.into_iter().find(|family| family.name() == name);
+            return kind.map(Type::Temporal).or(family.map(Type::TemporalFamily));
         }
         let full_name = qualified(package, name);
         let own = self.namespace().classes.get(name).filter(|ty| ty.to_string() == full_name);

@@ -53,11 +53,15 @@ impl Temporal {
                 .plus(direction.of(other.months), Unit::Months)?
                 .plus(direction.of(other.days), Unit::Days)
                 .map(Self::Period),
-            (_, Self::Period(period)) if self.kind().is_point() => self.plus_months_and_days(
-                direction.of(period.total_months()),
-                direction.of(period.days),
-            ),
-            (_, Self::Duration(duration)) if self.kind() != TemporalKind::Period => {
+            (_, Self::Period(period)) if self.kind() != TemporalKind::Duration => self
+                .plus_months_and_days(
+                    direction.of(period.total_months()),
+                    direction.of(period.days),
+                ),
+            (Self::LocalDate(_), Self::Duration(Duration::ZERO)) => Ok(self.clone()),
+            (_, Self::Duration(duration))
+                if !matches!(self, Self::Period(_) | Self::LocalDate(_)) =>
+            {
                 self.plus_nanos(direction.of(duration.as_nanos()))
             }
             _ => Err(TimeError::NotAnAmountFor { kind: self.kind(), amount: amount.kind() }),
@@ -97,7 +101,7 @@ impl Temporal {
             Self::LocalTime(time) => {
                 Ok(Self::LocalTime(time.wrapping_add(exact(nanos % NANOS_PER_DAY)?)))
             }
-            Self::LocalDate(_) if nanos != 0 => Err(self.lacks("time of day to add a Duration to")),
+            Self::LocalDate(_) => Err(self.lacks("time of day")),
             Self::ZonedDateTime(zoned) => {
                 let moved = zoned.since_epoch().saturating_add(exact(nanos)?);
                 Zoned::at(moved, zoned.zone.clone()).map(Self::ZonedDateTime)

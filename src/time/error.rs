@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Duration, Field, TemporalKind, Unit};
+use super::{Duration, Field, TemporalFamily, TemporalKind, Unit};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum TimeError {
@@ -47,7 +47,7 @@ impl fmt::Display for TimeError {
                 write!(f, "{month} {year} has no day {day}")
             }
             Self::NoLeapDay { year } => write!(f, "{year} is not a leap year, and has no day 366"),
-            Self::Overflow(kind) if kind.is_amount() => {
+            Self::Overflow(kind) if kind.is_in(TemporalFamily::Amount) => {
                 write!(f, "the result is too large for a {}", kind.name())
             }
             Self::Overflow(_) => write!(f, "the result is outside the years -9999 to 9999"),
@@ -58,7 +58,7 @@ impl fmt::Display for TimeError {
             Self::UnknownZone(id) => write!(f, "unknown time zone '{id}'"),
             Self::Lacks { kind, part } => write!(f, "{} has no {part}", kind.name()),
             Self::NotAnAmountFor { kind, amount } => {
-                write!(f, "cannot add {} to {} or subtract it", amount.name(), kind.name())
+                write!(f, "{} arithmetic does not take a {}", kind.name(), amount.name())
             }
             Self::BadPattern { pattern, problem } => {
                 write!(f, "invalid date pattern '{pattern}': {problem}")

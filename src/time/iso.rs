@@ -6,8 +6,8 @@ use jiff::civil::{Date, DateTime, Time};
 use jiff::tz::Offset;
 
 use super::field::{date_of, time_of};
+use super::offset::OffsetStyle;
 use super::scanner::Scanner;
-use super::zone::{offset_id, read_any_offset};
 use super::zoned::since_epoch;
 use super::{Duration, Period, Result, Temporal, TemporalKind, TimeError, Zone, Zoned};
 
@@ -19,7 +19,7 @@ impl fmt::Display for Temporal {
             Self::LocalDateTime(local) => write_date_time(f, *local, Seconds::UnlessZero),
             Self::ZonedDateTime(Zoned { local, offset, zone }) => {
                 write_date_time(f, *local, Seconds::UnlessZero)?;
-                f.write_str(&offset_id(*offset))?;
+                f.write_str(&OffsetStyle::ID.text(*offset))?;
                 if zone.as_offset().is_some() { Ok(()) } else { write!(f, "[{}]", zone.id()) }
             }
             Self::Instant(utc) => {
@@ -115,8 +115,13 @@ fn read_date_time(text: &mut Scanner) -> Result<DateTime> {
     Ok(date.to_datetime(read_time(text)?))
 }
 
-fn read_offset(text: &mut Scanner) -> Result<Offset> {
-    if text.eat_mark('Z') { Ok(Offset::UTC) } else { read_any_offset(text) }
+/// With a `fewest` of one, the hours alone are enough.
+fn read_offset(text: &mut Scanner, fewest: usize) -> Result<Offset> {
+    if text.eat_mark('Z') {
+        return Ok(Offset::UTC);
+    }
+    let style = OffsetStyle::Iso { separator: ":", fewest, most: 3, zero_is_z: false };
+    text.attempt(|text| style.read(text)).ok_or_else(|| text.expected("Z or an offset like +01:00"))
 }
 
 fn read_zone(text: &mut Scanner) -> Result<Zone> {
@@ -124,7 +129,7 @@ fn read_zone(text: &mut Scanner) -> Result<Zone> {
 }
 
 fn read_zoned(text: &mut Scanner) -> Result<Zoned> {
-    let (local, offset) = (read_date_time(text)?, read_offset(text)?);
+    let (local, offset) = (read_date_time(text)?, read_offset(text, 1)?);
     let zone = if text.eat("[") {
         let zone = read_zone(text)?;
         text.expect_mark(']')?;
@@ -147,5 +152,5 @@ fn read_instant(text: &mut Scanner) -> Result<DateTime> {
         (23, 59, 60, nano) => date.to_datetime(time_of(23, 59, 59, nano)?),
         (.., nano) => date.to_datetime(time_of(hour, minute, second, nano)?),
     };
-    Ok(Zoned::at(since_epoch(local, read_offset(text)?), Zone::UTC)?.local)
+    Ok(Zoned::at(since_epoch(local, read_offset(text, 2)?), Zone::UTC)?.local)
 }

@@ -45,14 +45,33 @@ impl TemporalKind {
         }
     }
 
-    /// Whether scripts know this type as a `TemporalAmount`.
-    pub const fn is_amount(self) -> bool {
-        matches!(self, Self::Period | Self::Duration)
+    pub fn is_in(self, family: TemporalFamily) -> bool {
+        match self {
+            Self::ZoneId => false,
+            Self::Period | Self::Duration => family == TemporalFamily::Amount,
+            _ => family == TemporalFamily::Point,
+        }
     }
+}
 
-    /// Whether scripts know this type as a `Temporal`: a point on the calendar or the clock.
-    pub const fn is_point(self) -> bool {
-        !self.is_amount() && !matches!(self, Self::ZoneId)
+/// A supertype of several kinds, which has no methods of its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TemporalFamily {
+    /// A place on the calendar or the clock.
+    Point,
+    /// A length of time.
+    Amount,
+}
+
+impl TemporalFamily {
+    pub const ALL: [TemporalFamily; 2] = [Self::Point, Self::Amount];
+
+    /// The name of the type in a script.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Point => "Temporal",
+            Self::Amount => "TemporalAmount",
+        }
     }
 }
 

@@ -58,6 +58,11 @@ fn bad_text_is_refused_with_the_reason() {
         (LocalDate, "+12345-01-01", "the year must be from -9999 to 9999, not 12345"),
         (LocalTime, "24:00", "the hour must be from 0 to 23, not 24"),
         (LocalTime, "10:15é", "expected no more text at character 6"),
+        (
+            Instant,
+            "2024-01-01T00:00:00+0100",
+            "expected Z or an offset like +01:00 at character 20",
+        ),
         (Duration, "P1DT", "expected a number followed by H, M or S at character 5"),
         (Period, "P3000000000D", "the result is too large for a Period"),
         (ZoneId, "europe/rome", "unknown time zone 'europe/rome'"),

@@ -6,7 +6,7 @@ use compact_str::{CompactString, format_compact};
 use jiff::Timestamp;
 use jiff::tz::{self, Offset, TimeZone};
 
-use super::scanner::Scanner;
+use super::offset::{self, OffsetStyle};
 use super::{Result, TimeError};
 
 /// What may come before an offset in an id, as in `GMT+2`. Each is also an id by itself.
@@ -14,8 +14,6 @@ pub const PREFIXES: [&str; 3] = ["UTC", "GMT", "UT"];
 
 /// Entries of the database that Java does not take for regions.
 const NOT_REGIONS: [&str; 7] = ["EST", "HST", "MST", "ROC", "GMT+0", "GMT-0", "Factory"];
-
-const MAX_OFFSET_SECONDS: i64 = 18 * 3600;
 
 /// A zone is known by its id: `UTC` and `Z` have the same rules but are not equal.
 #[derive(Clone, Debug)]
@@ -62,7 +60,7 @@ impl Zone {
         let prefix = PREFIXES.into_iter().find(|prefix| id.starts_with(prefix)).unwrap_or("");
         let offset = match id.strip_prefix(prefix)? {
             "" if !prefix.is_empty() => Offset::UTC,
-            text => Scanner::read_all(text, read_any_offset).ok()?,
+            text => offset::from_id(text)?,
         };
         Some(Zone::prefixed(prefix, offset))
     }
@@ -71,7 +69,7 @@ impl Zone {
         let id = if offset.is_zero() && !prefix.is_empty() {
             prefix.into()
         } else {
-            format_compact!("{prefix}{}", offset_id(offset))
+            format_compact!("{prefix}{}", OffsetStyle::ID.text(offset))
         };
         Zone { id, rules: TimeZone::fixed(offset) }
     }
@@ -90,7 +88,7 @@ impl Zone {
 
     /// The offset, if the id is an offset and nothing else.
     pub(super) fn as_offset(&self) -> Option<Offset> {
-        self.rules.to_fixed_offset().ok().filter(|&offset| self.id == offset_id(offset))
+        self.rules.to_fixed_offset().ok().filter(|&offset| self.id == OffsetStyle::ID.text(offset))
     }
 }
 
@@ -106,44 +104,4 @@ impl Hash for Zone {
     fn hash<H: Hasher>(&self, state: &mut H) {
         self.id.hash(state);
     }
-}
-
-/// `Z`, `+10:00` or `-00:25:21`.
-pub fn offset_id(offset: Offset) -> CompactString {
-    match offset_parts(offset) {
-        (_, [0, 0, 0]) => "Z".into(),
-        (sign, [hours, minutes, 0]) => format_compact!("{sign}{hours:02}:{minutes:02}"),
-        (sign, [hours, minutes, seconds]) => {
-            format_compact!("{sign}{hours:02}:{minutes:02}:{seconds:02}")
-        }
-    }
-}
-
-/// The sign, and then the hours, minutes and seconds.
-pub fn offset_parts(offset: Offset) -> (char, [i32; 3]) {
-    let total = offset.seconds().abs();
-    (if offset.is_negative() { '-' } else { '+' }, [total / 3600, total / 60 % 60, total % 60])
-}
-
-/// Reads `+h`, `+hh`, `+hh:mm` or `+hh:mm:ss`, with all of the colons or none.
-pub fn read_any_offset(text: &mut Scanner) -> Result<Offset> {
-    let offset = text.attempt(|text| {
-        let sign = text.sign()?;
-        if text.rest().len() == 1 {
-            return offset_of(sign, text.number(1..=1)?, 0, 0);
-        }
-        let hours = text.number(2..=2)?;
-        let separator = if text.rest().starts_with(':') { ":" } else { "" };
-        let mut part = || text.attempt(|text| text.eat(separator).then(|| text.number(2..=2))?);
-        offset_of(sign, hours, part().unwrap_or(0), part().unwrap_or(0))
-    });
-    offset.ok_or_else(|| text.expected("an offset such as +01:00"))
-}
-
-pub fn offset_of(sign: i8, hours: i64, minutes: i64, seconds: i64) -> Option<Offset> {
-    let total = hours * 3600 + minutes * 60 + seconds;
-    if minutes > 59 || seconds > 59 || total > MAX_OFFSET_SECONDS {
-        return None;
-    }
-    Offset::from_seconds(i32::from(sign) * i32::try_from(total).ok()?).ok()
 }

@@ -18,6 +18,7 @@ impl Conversion {
             (Type::Any, _) | (_, Type::Boolean) => true,
             _ if from.is_subtype_of(to) => true,
             _ if to.is_numeric() => from.is_numeric() || *from == Type::String,
+            (Type::TemporalFamily(family), Type::Temporal(kind)) => kind.is_in(*family),
             (Type::Map, Type::Instance(_)) | (Type::List, Type::Array(_)) => true,
             (Type::Array(from), Type::Array(to)) => self.is_possible(from, to),
             (Type::String, Type::Array(_)) => is_bytes(to),

@@ -10,7 +10,7 @@ use std::sync::{Arc, OnceLock};
 pub use self::conversion::Conversion;
 pub use self::operators::{Numeric, binary_result, relation_is_defined, unary_is_defined};
 pub use self::signature::{ArgumentError, Param, Params, Presence, Signature};
-use crate::time::TemporalKind;
+use crate::time::{TemporalFamily, TemporalKind};
 
 /// What is known of a value before the script runs.
 ///
@@ -34,6 +34,7 @@ pub enum Type {
     Map,
     Function,
     Temporal(TemporalKind),
+    TemporalFamily(TemporalFamily),
     Array(Arc<Type>),
     Instance(Arc<ClassName>),
 }
@@ -96,6 +97,7 @@ impl Type {
         match (self, other) {
             (_, Self::Any) | (Self::Iterator, Self::List) => true,
             (_, Self::Number) => self.is_primitive() && self.is_numeric(),
+            (Self::Temporal(kind), Self::TemporalFamily(family)) => kind.is_in(*family),
             (Self::Instance(class), Self::Instance(ancestor)) => class.descends_from(ancestor),
             (Self::Array(element), Self::Array(other)) if !element.is_primitive() => {
                 element.is_subtype_of(other)
@@ -153,6 +155,7 @@ impl fmt::Display for Type {
             Self::Map => "Map",
             Self::Function => "Function",
             Self::Temporal(kind) => kind.name(),
+            Self::TemporalFamily(family) => family.name(),
             Self::Array(element) => return write!(formatter, "{element}[]"),
             Self::Instance(class) => &class.name,
         })

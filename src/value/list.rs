@@ -1,6 +1,6 @@
 //! Lists. One is a ring buffer, so that it also serves as a queue.
 
-use std::cell::{Ref, RefCell};
+use std::cell::{Ref, RefCell, RefMut};
 use std::collections::VecDeque;
 use std::mem;
 use std::rc::Rc;
@@ -8,7 +8,7 @@ use std::rc::Rc;
 use super::cycles::{Container, Watch, note_store};
 use super::limits::check_size;
 use super::release::release;
-use super::{Result, Value};
+use super::{Result, Value, fail};
 
 #[derive(Clone, Default)]
 pub struct List(pub(super) Rc<Contents>);
@@ -17,9 +17,20 @@ pub struct List(pub(super) Rc<Contents>);
 pub(super) struct Contents {
     items: RefCell<VecDeque<Value>>,
     watch: Watch,
+    is_read_only: bool,
 }
 
 impl List {
+    #[inline]
+    fn new(items: Vec<Value>, is_read_only: bool) -> Self {
+        let items = RefCell::new(items.into());
+        Self(Rc::new(Contents { items, watch: Watch::default(), is_read_only }))
+    }
+
+    pub fn read_only(items: Vec<Value>) -> Self {
+        Self::new(items, true)
+    }
+
     pub fn pair(first: Value, second: Value) -> Self {
         vec![first, second].into()
     }
@@ -41,6 +52,14 @@ impl List {
     }
 
     #[inline(always)]
+    fn items_mut(&self) -> Result<RefMut<'_, VecDeque<Value>>> {
+        if self.0.is_read_only {
+            fail!("this list cannot be changed; copy it first with `list + []`");
+        }
+        Ok(self.0.items.borrow_mut())
+    }
+
+    #[inline(always)]
     pub fn get(&self, index: usize) -> Option<Value> {
         self.items().get(index).cloned()
     }
@@ -53,7 +72,7 @@ impl List {
     #[inline]
     pub fn set(&self, index: usize, value: Value) -> Result<()> {
         note_store(&self.0, &value);
-        let mut items = self.0.items.borrow_mut();
+        let mut items = self.items_mut()?;
         if index >= items.len() {
             check_size::<Value>(index + 1)?;
             items.resize_with(index + 1, Value::default);
@@ -66,7 +85,7 @@ impl List {
     pub fn push(&self, value: Value) -> Result<()> {
         check_size::<Value>(self.len() + 1)?;
         note_store(&self.0, &value);
-        self.0.items.borrow_mut().push_back(value);
+        self.items_mut()?.push_back(value);
         Ok(())
     }
 
@@ -74,7 +93,7 @@ impl List {
     pub fn insert(&self, index: usize, value: Value) -> Result<()> {
         check_size::<Value>(self.len() + 1)?;
         note_store(&self.0, &value);
-        self.0.items.borrow_mut().insert(index, value);
+        self.items_mut()?.insert(index, value);
         Ok(())
     }
 
@@ -84,15 +103,15 @@ impl List {
         (0..other.len()).filter_map(|index| other.get(index)).try_for_each(|item| self.push(item))
     }
 
-    pub fn remove(&self, index: usize) -> Option<Value> {
-        self.0.items.borrow_mut().remove(index)
+    pub fn remove(&self, index: usize) -> Result<Option<Value>> {
+        Ok(self.items_mut()?.remove(index))
     }
 }
 
 impl From<Vec<Value>> for List {
     #[inline]
     fn from(items: Vec<Value>) -> Self {
-        Self(Rc::new(Contents { items: RefCell::new(items.into()), watch: Watch::default() }))
+        Self::new(items, false)
     }
 }
 

@@ -125,7 +125,7 @@ pub(super) const TRUNCATIONS: &[Builtin] = truncations! {
 
 pub(super) const ROWS: &[Builtin] = rows! {
     /// Adds a Duration, or a Period if the value has the units that are in it.
-    fn plus(amount: Any) -> Self = |this, call| {
+    fn plus(amount: TemporalAmount) -> Self = |this, call| {
         this.shift_by(Direction::Forward, call.temporal(0)?)?
     };
     example ".plus(Duration.ofMinutes(90))" on
@@ -135,13 +135,13 @@ pub(super) const ROWS: &[Builtin] = rows! {
         Instant => "2024-03-15T16:00:45Z";
 
     /// Adds a Period.
-    fn plus(amount: Any) -> Self = |this, call| {
+    fn plus(amount: TemporalAmount) -> Self = |this, call| {
         this.shift_by(Direction::Forward, call.temporal(0)?)?
     };
     example ".plus(Period.of(0, 1, 2))" on LocalDate => "2024-04-17";
 
     /// Adds another period, part by part.
-    fn plus(other: Self) -> Self = |this, call| {
+    fn plus(other: TemporalAmount) -> Self = |this, call| {
         this.shift_by(Direction::Forward, call.temporal(0)?)?
     };
     example ".plus(Period.of(0, 7, 2))" on Period => "P1Y13M12D";
@@ -153,7 +153,7 @@ pub(super) const ROWS: &[Builtin] = rows! {
     example ".plus(Duration.ofMinutes(90))" on Duration => "PT52H";
 
     /// Subtracts a Duration, or a Period if the value has the units that are in it.
-    fn minus(amount: Any) -> Self = |this, call| this.shift_by(Direction::Back, call.temporal(0)?)?;
+    fn minus(amount: TemporalAmount) -> Self = |this, call| this.shift_by(Direction::Back, call.temporal(0)?)?;
     example ".minus(Duration.ofMinutes(90))" on
         LocalTime => "13:00:45",
         LocalDateTime => "2024-03-15T13:00:45",
@@ -161,11 +161,11 @@ pub(super) const ROWS: &[Builtin] = rows! {
         Instant => "2024-03-15T13:00:45Z";
 
     /// Subtracts a Period.
-    fn minus(amount: Any) -> Self = |this, call| this.shift_by(Direction::Back, call.temporal(0)?)?;
+    fn minus(amount: TemporalAmount) -> Self = |this, call| this.shift_by(Direction::Back, call.temporal(0)?)?;
     example ".minus(Period.of(0, 1, 2))" on LocalDate => "2024-02-13";
 
     /// Subtracts another period, part by part.
-    fn minus(other: Self) -> Self = |this, call| this.shift_by(Direction::Back, call.temporal(0)?)?;
+    fn minus(other: TemporalAmount) -> Self = |this, call| this.shift_by(Direction::Back, call.temporal(0)?)?;
     example ".minus(Period.of(0, 7, 2))" on Period => "P1Y-1M8D";
 
     /// Subtracts another duration.

@@ -47,7 +47,7 @@ pub(super) const ROWS: &[Builtin] = rows! {
         Period => "P1Y9M10D";
 
     /// Gives the exact time from `start` to `end`, which must both have a time of day.
-    static between(start: Any, end: Any) -> Self = |_, call| {
+    static between(start: Temporal, end: Temporal) -> Self = |_, call| {
         call.temporal(0)?.until(call.temporal(1)?)?
     };
     example ".between(LocalTime.of(9, 0), LocalTime.of(14, 30))" on Duration => "PT5H30M";

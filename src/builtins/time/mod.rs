@@ -19,8 +19,7 @@ use jiff::civil::{Date, DateTime, Time};
 use super::{Builtin, Call};
 use crate::text::Str;
 use crate::time::{Duration, Period, Temporal, Zone, Zoned};
-use crate::value::display::describe;
-use crate::value::{Error, Number, Result, Value};
+use crate::value::{Number, Result, Value};
 
 pub(super) const TABLES: &[&[Builtin]] = &[
     text::PARSERS,
@@ -55,13 +54,8 @@ impl<'a> Call<'a> {
         self.arg(index).map(Str::as_str)
     }
 
-    /// Checks the type as well, for the parameters that take more than one of the date types.
     fn temporal(self, index: usize) -> Result<&'a Temporal> {
-        self.optional(index).ok_or_else(|| {
-            let value = self.value(index);
-            let found = describe(&value);
-            Error::about(&[&value], format!("expected a value of a date or time type, not {found}"))
-        })
+        self.arg(index)
     }
 
     fn zone(self, index: usize) -> Result<Zone> {

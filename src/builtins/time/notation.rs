@@ -71,12 +71,13 @@ macro_rules! by_form {
 
 #[rustfmt::skip]
 macro_rules! ty {
-    (Any, $kind:ident) => { Type::Any };
     (Boolean, $kind:ident) => { Type::Boolean };
     (Int, $kind:ident) => { Type::Int };
     (Long, $kind:ident) => { Type::Long };
     (String, $kind:ident) => { Type::String };
     (List, $kind:ident) => { Type::List };
+    (Temporal, $kind:ident) => { Type::TemporalFamily(crate::time::TemporalFamily::Point) };
+    (TemporalAmount, $kind:ident) => { Type::TemporalFamily(crate::time::TemporalFamily::Amount) };
     (Self, $kind:ident) => { Type::Temporal(TemporalKind::$kind) };
     ($other:ident, $kind:ident) => { Type::Temporal(TemporalKind::$other) };
 }

@@ -2,7 +2,7 @@
 
 use crate::builtins::Builtin;
 use crate::time::{Overlap, Temporal, Zone};
-use crate::value::Value;
+use crate::value::{List, Value};
 
 pub(super) const ROWS: &[Builtin] = rows! {
     /// Gives the zone of a region or an offset, or null if there is no such zone.
@@ -13,9 +13,9 @@ pub(super) const ROWS: &[Builtin] = rows! {
     static isValid(zone: String) -> Boolean = |_, call| Zone::region(call.text(0)?).is_some();
     example ".isValid('Europe/Rome')" on ZoneId => "true";
 
-    /// Gives the ids of all the regions.
+    /// Gives the ids of all the regions, in a list that cannot be changed.
     static getAvailableZoneIds() -> List = |_, _| {
-        Zone::region_ids().into_iter().map(Value::from).collect::<Vec<_>>()
+        List::read_only(Zone::region_ids().into_iter().map(Value::from).collect())
     };
     example ".getAvailableZoneIds().filter{ it =~ /^Arctic/ }" on
         ZoneId => "['Arctic/Longyearbyen']";

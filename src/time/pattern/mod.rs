@@ -5,16 +5,15 @@
 
 mod compile;
 mod names;
-mod offset;
 mod read;
 mod resolve;
 mod write;
 mod zone_names;
 
+use super::offset::OffsetStyle;
 use super::scanner::Scanner;
 use super::{Field, Result, Temporal, TemporalKind};
 use names::Length;
-use offset::OffsetStyle;
 use zone_names::ZoneNameStyle;
 
 enum Item<'p> {

@@ -73,7 +73,7 @@ const fn name(short: &'static str, long: &'static str, minutes: i32, region: &'s
 
 /// An abbreviation with several meanings is read as its first.
 const NAMES: &[Name] = &[
-    name("UTC", "Coordinated Universal Time", 0, "UTC"),
+    name("UTC", "Coordinated Universal Time", 0, "Etc/UTC"),
     name("GMT", "Greenwich Mean Time", 0, "GMT"),
     name("BST", "British Summer Time", 60, "Europe/London"),
     name("WET", "Western European Standard Time", 0, "Atlantic/Canary"),
@@ -104,6 +104,7 @@ const NAMES: &[Name] = &[
     name("AKDT", "Alaska Daylight Time", -480, "America/Juneau"),
     name("HST", "Hawaii-Aleutian Standard Time", -600, "Pacific/Honolulu"),
     name("BRT", "Brasilia Standard Time", -180, "America/Sao_Paulo"),
+    name("BRST", "Brasilia Summer Time", -120, "America/Sao_Paulo"),
     name("ART", "Argentina Standard Time", -180, "America/Argentina/Buenos_Aires"),
     name("CLT", "Chile Standard Time", -240, "America/Santiago"),
     name("CLST", "Chile Summer Time", -180, "America/Santiago"),

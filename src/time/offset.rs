@@ -1,9 +1,10 @@
-//! The ways that a pattern can spell an offset from UTC.
+//! The ways to spell an offset from UTC.
 
 use jiff::tz::Offset;
 
-use crate::time::scanner::Scanner;
-use crate::time::zone::{offset_of, offset_parts};
+use super::scanner::Scanner;
+
+const MAX_OFFSET_SECONDS: i64 = 18 * 3600;
 
 #[derive(Clone, Copy)]
 pub enum OffsetStyle {
@@ -14,6 +15,9 @@ pub enum OffsetStyle {
 }
 
 impl OffsetStyle {
+    /// `Z`, `+10:00` or `-00:25:21`, as in the id of a zone and the standard text of a value.
+    pub const ID: OffsetStyle = Self::Iso { separator: ":", fewest: 2, most: 3, zero_is_z: true };
+
     /// The style of that many `X`s: `+01`, `+0100`, `+01:00`, and the last two with any seconds.
     pub fn iso(letters: usize, zero_is_z: bool) -> OffsetStyle {
         OffsetStyle::Iso {
@@ -25,7 +29,9 @@ impl OffsetStyle {
     }
 
     pub fn text(self, offset: Offset) -> String {
-        let (sign, parts) = offset_parts(offset);
+        let sign = if offset.is_negative() { '-' } else { '+' };
+        let total = offset.seconds().abs();
+        let parts = [total / 3600, total / 60 % 60, total % 60];
         let join = |fewest: usize, most: usize, separator| {
             let needed = parts[..most].iter().rposition(|&part| part != 0).map_or(0, |at| at + 1);
             let shown = parts[..needed.max(fewest)].iter().map(|part| format!("{part:02}"));
@@ -65,4 +71,22 @@ impl OffsetStyle {
         }
         offset_of(sign, parts[0], parts[1], parts[2])
     }
+}
+
+/// Reads the whole of `+h`, `+hh`, `+hh:mm` or `+hh:mm:ss`, with all of the colons or none.
+pub fn from_id(id: &str) -> Option<Offset> {
+    let separator = if id.contains(':') { ":" } else { "" };
+    let read = |text: &mut Scanner| match id.len() {
+        2 => offset_of(text.sign()?, text.number(1..=1)?, 0, 0),
+        _ => OffsetStyle::Iso { separator, fewest: 1, most: 3, zero_is_z: false }.read(text),
+    };
+    Scanner::read_all(id, |text| Ok(read(text))).ok()?
+}
+
+fn offset_of(sign: i8, hours: i64, minutes: i64, seconds: i64) -> Option<Offset> {
+    let total = hours * 3600 + minutes * 60 + seconds;
+    if minutes > 59 || seconds > 59 || total > MAX_OFFSET_SECONDS {
+        return None;
+    }
+    Offset::from_seconds(i32::from(sign) * i32::try_from(total).ok()?).ok()
 }
