@@ -15,7 +15,9 @@ use crate::outcome::{JACTL, Outcome, compare, root};
 
 pub fn trials() -> Vec<Trial> {
     let mut trials = Vec::new();
-    collect(&root().join("tests/scripts"), "", &mut trials).expect("tests/scripts is readable");
+    for (folder, prefix) in [("tests/scripts", ""), ("scripts", "examples/")] {
+        collect(&root().join(folder), prefix, &mut trials).expect("the scripts are readable");
+    }
     trials.sort_by(|a, b| a.name().cmp(b.name()));
     trials
 }
