@@ -1,45 +1,175 @@
 //! The command line.
 
-use std::io::{self, BufWriter};
-use std::path::PathBuf;
+mod files;
+mod options;
+mod streams;
+mod watchdog;
+
+use std::io::{self, IsTerminal};
+use std::mem::ManuallyDrop;
+use std::path::Path;
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 
-use crate::{Engine, Error, Input, Mode, text};
-
-#[derive(Parser)]
-struct Args {
-    /// Run CODE instead of a script file
-    #[arg(short = 'e', value_name = "CODE", allow_hyphen_values = true)]
-    code: Option<String>,
-    script: Option<PathBuf>,
-}
+use self::files::{STANDARD_INPUT, ScriptText};
+use self::options::Options;
+use self::watchdog::{Watch, Watchdog};
+use crate::diagnostic::{Diagnostic, Severity};
+use crate::eval::output_error;
+use crate::syntax::is_identifier;
+use crate::{Engine, Error, ErrorKind, Limits, Mode, Value};
 
 /// Does what the command line asks.
 pub fn main() -> ExitCode {
-    match run(Args::parse()) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            eprintln!("{error}");
-            ExitCode::FAILURE
+    let (outcome, full_errors) = match Options::try_parse() {
+        Ok(options) => (obey(&options), options.full_errors),
+        Err(usage) => (show_usage(&usage), false),
+    };
+    outcome.unwrap_or_else(|error| {
+        // A reader that has seen enough, as `head` soon has, is no failure.
+        if error.kind() == ErrorKind::OutputClosed {
+            return ExitCode::SUCCESS;
         }
-    }
+        streams::report(error.diagnostics(), full_errors);
+        ExitCode::FAILURE
+    })
 }
 
-fn run(args: Args) -> Result<(), Error> {
-    let (name, code) = match (args.code, args.script) {
-        (None, Some(path)) => {
-            let bytes = std::fs::read(&path).map_err(|error| Error::new(error.to_string()))?;
-            (path.display().to_string(), text::decode(&bytes))
+/// Shows the help, the version, or what is wrong with the options.
+fn show_usage(usage: &clap::Error) -> Result<ExitCode, Error> {
+    let printed = usage.print();
+    if usage.use_stderr() {
+        return Ok(ExitCode::FAILURE);
+    }
+    printed.map_err(output_error)?;
+    Ok(ExitCode::SUCCESS)
+}
+
+fn obey(options: &Options) -> Result<ExitCode, Error> {
+    if options.compiled_class.is_some() {
+        return Err(Error::new(
+            "-C runs a class compiled for a JVM: give the script's file instead",
+        ));
+    }
+    if options.man || options.completions.is_some() {
+        return describe_command(options).map(|()| ExitCode::SUCCESS);
+    }
+    // The system takes back the memory far faster than the engine could free it.
+    let engine = &mut *ManuallyDrop::new(configured_engine(options)?);
+    if options.check {
+        return check(engine, options);
+    }
+    run(engine, options)?;
+    Ok(ExitCode::SUCCESS)
+}
+
+fn describe_command(options: &Options) -> Result<(), Error> {
+    let mut text = Vec::new();
+    match options.completions {
+        Some(shell) => clap_complete::generate(shell, &mut Options::command(), "jactl", &mut text),
+        None => {
+            clap_mangen::Man::new(Options::command()).render(&mut text).map_err(output_error)?
         }
-        (code, _) => ("-e".to_owned(), code.unwrap_or_default()),
-    };
+    }
+    streams::print(text)
+}
+
+fn configured_engine(options: &Options) -> Result<Engine, Error> {
     let mut engine = Engine::new();
-    engine.set_input(Input::new().then("standard input", io::stdin()));
-    engine.set_output(BufWriter::new(io::stdout()));
-    let script = engine.compile_as(Mode::Command, &name, &code)?;
-    let result = engine.run(&script).map(drop);
-    std::mem::forget(engine);
-    result
+    streams::connect_output(&mut engine);
+    options.roots.iter().try_for_each(|root| files::check_folder(root))?;
+    engine.set_package_roots(options.roots.clone());
+    if let Some(package) = &options.package {
+        if !package.split('.').all(is_identifier) {
+            return Err(Error::new(format!("`{package}` cannot be the name of a package")));
+        }
+        engine.set_package(package);
+    }
+    if options.no_fast_paths {
+        engine.turn_off_fast_paths();
+    }
+    let mut limits = Limits { time: options.timeout, ..Limits::default() };
+    if let Some(bytes) = options.max_memory.and_then(|size| usize::try_from(size.0).ok()) {
+        limits.allocation = limits.allocation.min(bytes);
+    }
+    engine.set_limits(limits);
+    Ok(engine)
+}
+
+/// Sets `args`, then the variables of `-V`, then those of `-g`.
+fn define_variables(engine: &mut Engine, options: &Options) -> Result<(), Error> {
+    let args = options.args.iter().map(|arg| Value::from(&*arg.to_string_lossy()));
+    engine.set_global("args", args.collect::<Vec<_>>())?;
+    for definition in options.variables.iter().map(|it| it.to_string_lossy()) {
+        match definition.split_once('=') {
+            Some((name, value)) => engine.set_global(name, value)?,
+            None => engine.set_global(&definition, true)?,
+        }
+    }
+    if let Some(path) = &options.globals {
+        let ScriptText { name, text } = ScriptText::read(path)?;
+        let script = engine.compile_as(Mode::Globals, &name, &text)?;
+        engine.run(&script)?;
+    }
+    Ok(())
+}
+
+fn run(engine: &mut Engine, options: &Options) -> Result<(), Error> {
+    let _watch = watch(engine, options)?;
+    let ScriptText { name, text } = named_script(options).unwrap_or_else(piped_script)?;
+    engine.set_input(match options.script_and_inputs() {
+        (_, []) => files::input(&[STANDARD_INPUT.into()])?,
+        (_, inputs) => files::input(inputs)?,
+    });
+    define_variables(engine, options)?;
+    if options.dumps {
+        streams::print(engine.dump(options.mode(), &name, &text)?)?;
+    }
+    let script = engine.compile_as(options.mode(), &name, &text)?;
+    engine.run(&script).map(drop)
+}
+
+fn watch(engine: &Engine, options: &Options) -> Result<Option<Watch>, Error> {
+    let (time, memory) = (options.timeout, options.max_memory);
+    Watchdog { time, memory, canceller: engine.canceller(), may_end_process: true }.start()
+}
+
+/// Under `--check` every file is a script. Warnings alone are no failure.
+fn check(engine: &mut Engine, options: &Options) -> Result<ExitCode, Error> {
+    let _watch = watch(engine, options)?;
+    define_variables(engine, options)?;
+    let files = options.files.iter().map(|path| ScriptText::read(path));
+    let mut scripts: Vec<_> = inline_script(options).map(Ok).into_iter().chain(files).collect();
+    if scripts.is_empty() {
+        scripts.push(piped_script());
+    }
+    let problems_of = |script: Result<ScriptText, Error>| match script {
+        Ok(ScriptText { name, text }) => engine.check(options.mode(), &name, &text),
+        Err(error) => error.diagnostics().to_vec(),
+    };
+    let problems: Vec<Diagnostic> = scripts.into_iter().flat_map(problems_of).collect();
+    if !problems.is_empty() {
+        streams::report(&problems, true);
+    }
+    let has_errors = problems.iter().any(|problem| problem.severity == Severity::Error);
+    Ok(if has_errors { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+}
+
+/// The script that the command line gives, if it gives one.
+fn named_script(options: &Options) -> Option<Result<ScriptText, Error>> {
+    let (path, _) = options.script_and_inputs();
+    inline_script(options).map(Ok).or_else(|| path.map(|path| ScriptText::read(path)))
+}
+
+fn inline_script(options: &Options) -> Option<ScriptText> {
+    let code = options.code.as_ref()?;
+    Some(ScriptText { name: "-e".into(), text: code.to_string_lossy().into_owned() })
+}
+
+fn piped_script() -> Result<ScriptText, Error> {
+    if io::stdin().is_terminal() {
+        return Err(Error::new("there is no script: name its file, or give its code after -e"));
+    }
+    ScriptText::read(Path::new(STANDARD_INPUT))
 }

@@ -5,6 +5,7 @@ mod suggest;
 
 use std::sync::Arc;
 
+pub use self::render::{Style, render};
 pub use self::suggest::did_you_mean;
 use crate::source::{Location, Source, Span};
 

@@ -3,7 +3,7 @@
 use std::convert::Infallible;
 use std::fmt;
 
-use crate::diagnostic::{Diagnostic, Severity};
+use crate::diagnostic::{self, Diagnostic, Severity, Style};
 use crate::value::{self, Fault};
 
 /// Why a script could not be compiled or run. It displays as the command line shows it.
@@ -65,6 +65,10 @@ impl Error {
         Self { kind: ErrorKind::Compile, diagnostics }
     }
 
+    pub(crate) fn diagnostics(&self) -> &[Diagnostic] {
+        &self.diagnostics
+    }
+
     pub(crate) fn with_note(mut self, note: String) -> Self {
         self.diagnostics.iter_mut().for_each(|diagnostic| diagnostic.notes.push(note.clone()));
         self
@@ -92,8 +96,7 @@ impl From<Infallible> for Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let rendered: Vec<String> = self.diagnostics.iter().map(Diagnostic::render).collect();
-        formatter.write_str(&rendered.join("\n\n"))
+        formatter.write_str(&diagnostic::render(self.diagnostics(), Style::default()))
     }
 }
 

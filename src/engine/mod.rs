@@ -2,6 +2,8 @@
 
 mod error;
 mod host;
+#[cfg(feature = "cli")]
+mod inspect;
 mod value;
 
 use std::fmt;

@@ -128,7 +128,7 @@ impl Drop for Interpreter {
 }
 
 #[cold]
-pub(super) fn output_error(error: io::Error) -> Error {
+pub fn output_error(error: io::Error) -> Error {
     let fault =
         if error.kind() == io::ErrorKind::BrokenPipe { Fault::OutputClosed } else { Fault::Io };
     Error::of(fault, format!("cannot write the output: {}", plain_words(&error)))

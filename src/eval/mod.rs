@@ -19,5 +19,7 @@ mod stack;
 pub use self::budget::{Interrupt, Limits};
 pub use self::frame::Frame;
 pub use self::input::Input;
+#[cfg(feature = "cli")]
+pub use self::interpreter::output_error;
 pub use self::interpreter::{Interpreter, World};
 pub use self::routine::{Routine, host_function};

@@ -1,0 +1,79 @@
+//! Reading the scripts and input files that the user names.
+
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use crate::diagnostic::plain_words;
+use crate::{Error, Input, text};
+
+/// The file name that stands for standard input.
+pub const STANDARD_INPUT: &str = "-";
+
+/// A script that is yet to be compiled.
+pub struct ScriptText {
+    pub name: String,
+    pub text: String,
+}
+
+impl ScriptText {
+    pub fn read(path: &Path) -> Result<Self, Error> {
+        let mut bytes = Vec::new();
+        let outcome = open(path).and_then(|mut reader| reader.read_to_end(&mut bytes));
+        outcome.map_err(|error| cannot_read(path, &error))?;
+        let name = if path == STANDARD_INPUT { "stdin".into() } else { name_of(path) };
+        Ok(Self { name, text: text::decode(&bytes) })
+    }
+}
+
+/// The files one after another. Each is checked now, and open only while it is being read.
+pub fn input(paths: &[PathBuf]) -> Result<Input, Error> {
+    paths.iter().try_fold(Input::new(), |input, path| {
+        check_readable(path).map_err(|error| cannot_read(path, &error))?;
+        Ok(input.then(&name_of(path), LazyFile { path: path.clone(), reader: None }))
+    })
+}
+
+pub fn check_folder(path: &Path) -> Result<(), Error> {
+    fs::read_dir(path).map(drop).map_err(|error| {
+        Error::new(format!("cannot load classes from {}: {}", path.display(), plain_words(&error)))
+    })
+}
+
+fn check_readable(path: &Path) -> io::Result<()> {
+    if path == STANDARD_INPUT {
+        return Ok(());
+    }
+    match fs::metadata(path)? {
+        kind if kind.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
+        kind if kind.is_file() => File::open(path).map(drop),
+        // To open a named pipe and close it again would cut off its writer.
+        _ => Ok(()),
+    }
+}
+
+fn open(path: &Path) -> io::Result<Box<dyn Read>> {
+    Ok(if path == STANDARD_INPUT { Box::new(io::stdin()) } else { Box::new(File::open(path)?) })
+}
+
+fn name_of(path: &Path) -> String {
+    if path == STANDARD_INPUT { "standard input".into() } else { path.display().to_string() }
+}
+
+fn cannot_read(path: &Path, error: &io::Error) -> Error {
+    Error::new(format!("cannot read {}: {}", name_of(path), plain_words(error)))
+}
+
+struct LazyFile {
+    path: PathBuf,
+    reader: Option<Box<dyn Read>>,
+}
+
+impl Read for LazyFile {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        match &mut self.reader {
+            Some(reader) => reader.read(buffer),
+            None => self.reader.insert(open(&self.path)?).read(buffer),
+        }
+    }
+}

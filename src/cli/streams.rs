@@ -1,0 +1,41 @@
+//! Writing to standard output and standard error, either of which may be closed or full.
+
+use std::io::{self, BufWriter, IsTerminal, Write};
+
+use crate::diagnostic::{self, Diagnostic, Style};
+use crate::eval::output_error;
+use crate::{Engine, Error};
+
+const BUFFER_SIZE: usize = 64 << 10;
+
+/// Sends what scripts print to standard output: by lines on a terminal, and otherwise in blocks.
+pub fn connect_output(engine: &mut Engine) {
+    if io::stdout().is_terminal() {
+        engine.set_output(io::stdout());
+    } else {
+        engine.set_output(BufWriter::with_capacity(BUFFER_SIZE, unbuffered_stdout()));
+    }
+}
+
+/// `Stdout` would split each block at its last line end, and write it in two parts.
+fn unbuffered_stdout() -> Box<dyn Write> {
+    #[cfg(unix)]
+    if let Ok(descriptor) = std::os::fd::AsFd::as_fd(&io::stdout()).try_clone_to_owned() {
+        return Box::new(std::fs::File::from(descriptor));
+    }
+    Box::new(io::stdout())
+}
+
+/// Writes to standard output at once.
+pub fn print(text: impl AsRef<[u8]>) -> Result<(), Error> {
+    let mut stdout = io::stdout();
+    let written = stdout.write_all(text.as_ref()).and_then(|()| stdout.flush());
+    Ok(written.map_err(output_error)?)
+}
+
+/// Writes to standard error, in colour if that is a terminal whose user has not refused it.
+pub fn report(diagnostics: &[Diagnostic], is_full: bool) {
+    let text = diagnostic::render(diagnostics, Style { has_colour: true, is_full });
+    // The stream strips the colours where they are not wanted. If it fails, nobody can be told.
+    let _ = writeln!(anstream::stderr(), "{text}");
+}
