@@ -11,6 +11,8 @@ mod arithmetic;
 mod comparison;
 mod fields;
 mod points;
+#[cfg(test)]
+mod tests;
 mod text;
 mod zones;
 

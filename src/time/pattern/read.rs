@@ -48,7 +48,8 @@ fn item(text: &mut Scanner, item: &Item, following: &[Item], parsed: &mut Parsed
         Item::ZoneId => parsed.zones.push(zone_id(text)?),
         Item::ZoneName(style) => {
             let (mut by_name, mut by_id) = (*text, *text);
-            let readings = [(zone_id(&mut by_id), by_id), (style.read(&mut by_name), by_name)];
+            // The longer reading wins. `CET` is both, and is taken as a name.
+            let readings = [(style.read(&mut by_name), by_name), (zone_id(&mut by_id), by_id)];
             let found = readings.into_iter().filter_map(|(zone, after)| Some((zone?, after)));
             let (zone, after) = found.min_by_key(|(_, after)| after.rest().len())?;
             *text = after;

@@ -1,7 +1,6 @@
 //! Formatting and parsing by pattern.
 
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
 use crate::time::Field::{EpochDay, SecondOfDay};
 use crate::time::Temporal;
@@ -62,6 +61,7 @@ fn fields_resolve_to_a_value() {
         (LocalDateTime, "2024-12-31 24:00", "yyyy-MM-dd HH:mm", "2025-01-01T00:00"),
         (ZonedDateTime, "1/7/2024 9 +0530", "d/M/y H Z", "2024-07-01T09:00+05:30"),
         (ZonedDateTime, "1/7/2024 9 CEST", "d/M/y H z", "2024-07-01T09:00+02:00[Europe/Paris]"),
+        (ZonedDateTime, "1/1/2024 9 CET", "d/M/y H z", "2024-01-01T09:00+01:00[Europe/Paris]"),
         (ZonedDateTime, "Japan,1/7/2024 9", "VV,d/M/y H", "2024-07-01T09:00+09:00[Japan]"),
     ] {
         assert_eq!(shown(Temporal::parse_with_pattern(kind, text, pattern)), expected);
@@ -82,7 +82,7 @@ fn text_that_does_not_fit_is_refused_with_the_reason() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+    #![proptest_config(crate::testing::seeded(256))]
 
     #[test]
     fn written_text_reads_back(day in -700_000..2_900_000_i64, second in 0..86_400_i64) {

@@ -73,7 +73,7 @@ const fn name(short: &'static str, long: &'static str, minutes: i32, region: &'s
 
 /// An abbreviation with several meanings is read as its first.
 const NAMES: &[Name] = &[
-    name("UTC", "Coordinated Universal Time", 0, "Etc/UTC"),
+    name("UTC", "Coordinated Universal Time", 0, "UTC"),
     name("GMT", "Greenwich Mean Time", 0, "GMT"),
     name("BST", "British Summer Time", 60, "Europe/London"),
     name("WET", "Western European Standard Time", 0, "Atlantic/Canary"),
