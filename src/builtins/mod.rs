@@ -6,6 +6,8 @@
 mod advice;
 mod call;
 mod collection;
+#[cfg(feature = "cli")]
+pub mod docs;
 mod global;
 mod lazy;
 mod number;
@@ -169,6 +171,14 @@ pub fn method(ty: &Type, name: &str) -> Option<&'static Builtin> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn every_example_shows_what_it_claims() {
+        for Example { code, shows } in all().map(|builtin| &builtin.example) {
+            let shown = crate::Engine::new().eval(&format!("def run() {{ {code} }}; '' + run()"));
+            assert_eq!(shown.unwrap(), (*shows).into(), "{code}");
+        }
+    }
 
     #[test]
     fn no_receiver_has_a_name_twice() {

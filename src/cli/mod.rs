@@ -2,6 +2,7 @@
 
 mod files;
 mod options;
+mod repl;
 mod streams;
 mod watchdog;
 
@@ -60,7 +61,13 @@ fn obey(options: &Options) -> Result<ExitCode, Error> {
     if options.check {
         return check(engine, options);
     }
-    run(engine, options)?;
+    if options.wants_prompt() {
+        let script = named_script(options).transpose()?;
+        define_variables(engine, options)?;
+        repl::run(engine, options, script)?;
+    } else {
+        run(engine, options)?;
+    }
     Ok(ExitCode::SUCCESS)
 }
 
@@ -99,8 +106,11 @@ fn configured_engine(options: &Options) -> Result<Engine, Error> {
 
 /// Sets `args`, then the variables of `-V`, then those of `-g`.
 fn define_variables(engine: &mut Engine, options: &Options) -> Result<(), Error> {
-    let args = options.args.iter().map(|arg| Value::from(&*arg.to_string_lossy()));
-    engine.set_global("args", args.collect::<Vec<_>>())?;
+    // A bare prompt starts with no variables at all.
+    if options.has_script() || !options.args.is_empty() || !options.wants_prompt() {
+        let args = options.args.iter().map(|arg| Value::from(&*arg.to_string_lossy()));
+        engine.set_global("args", args.collect::<Vec<_>>())?;
+    }
     for definition in options.variables.iter().map(|it| it.to_string_lossy()) {
         match definition.split_once('=') {
             Some((name, value)) => engine.set_global(name, value)?,

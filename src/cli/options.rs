@@ -1,6 +1,7 @@
 //! The options of the command, from which its help, completions and manual page are made.
 
 use std::ffi::OsString;
+use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -39,7 +40,7 @@ pub struct Options {
 
     /// Start the prompt, after running any script
     #[arg(short = 'i', conflicts_with_all = ["loops", "prints", "check"])]
-    pub interactive: bool,
+    interactive: bool,
 
     /// Set a variable to a string (NAME alone: true)
     #[arg(short = 'V', value_name = "NAME=VALUE")]
@@ -122,6 +123,15 @@ impl Options {
             (false, true) => Mode::EachLine,
             (false, false) => Mode::Command,
         }
+    }
+
+    pub fn has_script(&self) -> bool {
+        self.code.is_some() || !self.files.is_empty()
+    }
+
+    pub fn wants_prompt(&self) -> bool {
+        let is_bare = !self.has_script() && !self.check && self.mode() == Mode::Command;
+        self.interactive || is_bare && io::stdin().is_terminal()
     }
 
     /// The file that holds the script, and those that are its input.

@@ -1,6 +1,8 @@
 //! Writing to standard output and standard error, either of which may be closed or full.
 
+use std::cell::Cell;
 use std::io::{self, BufWriter, IsTerminal, Write};
+use std::rc::Rc;
 
 use crate::diagnostic::{self, Diagnostic, Style};
 use crate::eval::output_error;
@@ -35,7 +37,45 @@ pub fn print(text: impl AsRef<[u8]>) -> Result<(), Error> {
 
 /// Writes to standard error, in colour if that is a terminal whose user has not refused it.
 pub fn report(diagnostics: &[Diagnostic], is_full: bool) {
-    let text = diagnostic::render(diagnostics, Style { has_colour: true, is_full });
+    remark(&diagnostic::render(diagnostics, Style { has_colour: true, is_full }));
+}
+
+/// Writes a line to standard error.
+pub fn remark(text: &str) {
     // The stream strips the colours where they are not wanted. If it fails, nobody can be told.
     let _ = writeln!(anstream::stderr(), "{text}");
+}
+
+/// Whether a script has left a line of the terminal unfinished, which a prompt would draw over.
+#[derive(Clone, Default)]
+pub struct OpenLine(Rc<Cell<bool>>);
+
+impl OpenLine {
+    pub fn track(engine: &mut Engine) -> Self {
+        let open_line = Self::default();
+        if io::stdout().is_terminal() {
+            engine.set_output(TrackedStdout(open_line.clone()));
+        }
+        open_line
+    }
+
+    pub fn end(&self) -> Result<(), Error> {
+        if self.0.take() { print("\n") } else { Ok(()) }
+    }
+}
+
+struct TrackedStdout(OpenLine);
+
+impl Write for TrackedStdout {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let count = io::stdout().write(bytes)?;
+        if let Some(&last) = bytes[..count].last() {
+            self.0.0.set(last != b'\n');
+        }
+        Ok(count)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        io::stdout().flush()
+    }
 }

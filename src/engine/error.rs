@@ -69,6 +69,14 @@ impl Error {
         &self.diagnostics
     }
 
+    #[cfg(feature = "cli")]
+    pub(crate) fn with_hints(mut self, hints: impl IntoIterator<Item = String>) -> Self {
+        if let Some(first) = self.diagnostics.first_mut() {
+            first.hints.extend(hints);
+        }
+        self
+    }
+
     pub(crate) fn with_note(mut self, note: String) -> Self {
         self.diagnostics.iter_mut().for_each(|diagnostic| diagnostic.notes.push(note.clone()));
         self

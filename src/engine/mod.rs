@@ -4,6 +4,8 @@ mod error;
 mod host;
 #[cfg(feature = "cli")]
 mod inspect;
+#[cfg(feature = "cli")]
+mod session;
 mod value;
 
 use std::fmt;
@@ -14,6 +16,8 @@ use std::sync::Arc;
 
 pub use self::error::{Error, ErrorKind};
 pub use self::host::HostFunction;
+#[cfg(feature = "cli")]
+pub(crate) use self::session::{LAST_RESULT, Session};
 pub use self::value::Value;
 use crate::eval::{Frame, Input, Interpreter, Interrupt, Limits, Routine, World, host_function};
 use crate::resolve::{Global, Mutability, Role};
@@ -267,10 +271,14 @@ fn define(
     if !is_identifier(name) {
         fail!("`{name}` cannot be the name of a variable or function");
     }
+    store(vm, name, value, how);
+    Ok(())
+}
+
+fn store(vm: &mut Interpreter, name: &str, value: inner::Value, how: Mutability) {
     let index = vm.environment.declare_global(&name.into(), Type::Any, how);
     vm.make_room_for_globals();
     vm.globals[index] = value;
-    Ok(())
 }
 
 fn define_all(vm: &mut Interpreter, globals: &inner::Value) -> inner::Result<()> {

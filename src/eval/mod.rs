@@ -23,3 +23,5 @@ pub use self::input::Input;
 pub use self::interpreter::output_error;
 pub use self::interpreter::{Interpreter, World};
 pub use self::routine::{Routine, host_function};
+#[cfg(feature = "cli")]
+pub use self::stack::with_room_to_compile;

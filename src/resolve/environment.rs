@@ -87,3 +87,27 @@ impl Environment {
         index
     }
 }
+
+/// What the prompt needs to know of the entries so far.
+#[cfg(feature = "cli")]
+impl Environment {
+    /// The classes and static members that they have declared or imported by name.
+    pub fn session_names(&self) -> impl Iterator<Item = &Name> {
+        self.session.classes.keys().chain(self.session.statics.keys())
+    }
+
+    pub fn session_class(&self, name: &str) -> Option<&Rc<Class>> {
+        Some(self.class(self.session.classes.get(name)?.class()?.id))
+    }
+
+    pub fn session_imports(&self) -> &[String] {
+        &self.session.imports
+    }
+
+    /// Keeps only the classes that they declared themselves.
+    pub fn forget_session_imports(&mut self) {
+        let mut classes = std::mem::take(&mut self.session).classes;
+        classes.retain(|name, ty| ty.class().is_some_and(|class| *class.name == **name));
+        self.session.classes = classes;
+    }
+}

@@ -83,12 +83,24 @@ impl Resolver<'_> {
         self.scope().regex_state = Some(state);
 
         let mut code = self.statements(statements, Want::Result(&Type::Any), span);
-        // The value of a function's declaration is no news to whoever typed it.
-        if let Some(Stmt { kind: StmtKind::Function(_), .. }) = statements.last() {
-            code.push(Expr::null(span));
-        }
+        code.extend(statements.last().and_then(|last| self.shown_instead(last, span)));
         self.environment.session = self.namespace().clone();
         code
+    }
+
+    /// The value of a function's declaration is no news to whoever typed it, and that of an
+    /// assignment would hide the cast to the variable's type.
+    fn shown_instead(&mut self, statement: &Stmt, span: Span) -> Option<Expr> {
+        use ast::ExprKind::{Assign, Name};
+
+        match &statement.kind {
+            StmtKind::Function(_) => Some(Expr::null(span)),
+            StmtKind::Expr(ast::Expr { kind: Assign { target, .. }, .. }) => match &target.kind {
+                Name(name) => Some(self.name(name, target.span)),
+                _ => None,
+            },
+            _ => None,
+        }
     }
 
     /// `BEGIN` blocks, then a loop over the lines of input, then `END` blocks.

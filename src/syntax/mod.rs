@@ -34,6 +34,8 @@ pub use error::SyntaxError;
 #[cfg(feature = "cli")]
 pub use highlight::{TokenClass, classify};
 pub use lexer::is_identifier;
+#[cfg(feature = "cli")]
+pub use naming::is_name_character;
 pub use token::KEYWORDS;
 
 use crate::source::Span;

@@ -33,6 +33,24 @@ pub fn to_text_in(runtime: &mut dyn Runtime, value: &Value, notation: Notation) 
     Ok(out)
 }
 
+/// The text of a value as an item of a list, where a string has quotes.
+#[cfg(feature = "cli")]
+pub fn item_text(runtime: &mut dyn Runtime, item: &Value) -> Result<String> {
+    let mut out = String::new();
+    Printer { runtime, out: &mut out, notation: Notation::PLAIN, open: Vec::new() }
+        .item(item, Position::default())?;
+    Ok(out)
+}
+
+/// The text of a value as the key of a map.
+#[cfg(feature = "cli")]
+pub fn key_text(runtime: &mut dyn Runtime, key: &Value) -> Result<String> {
+    let mut out = String::new();
+    Printer { runtime, out: &mut out, notation: Notation::PLAIN, open: Vec::new() }
+        .key(key, Position::default())?;
+    Ok(out)
+}
+
 /// Appends the text that `println` would show.
 #[inline]
 pub fn append(runtime: &mut dyn Runtime, out: &mut String, value: &Value) -> Result<()> {

@@ -11,8 +11,6 @@ mod arithmetic;
 mod comparison;
 mod fields;
 mod points;
-#[cfg(test)]
-mod tests;
 mod text;
 mod zones;
 

@@ -1,0 +1,184 @@
+//! Fits a result to a screen: a long one is laid out over lines, and cut short with a count.
+
+use crate::value::display::{item_text, key_text, to_text};
+use crate::value::{Result, Runtime, Value, View};
+
+/// About how many rows a result may take.
+const ROWS: usize = 20;
+const INDENT: usize = 2;
+const NARROWEST: usize = 20;
+
+/// Each item of a container, after its key if it has one.
+type Items<'a> = Box<dyn Iterator<Item = (Option<Value>, Value)> + 'a>;
+
+pub fn lay_out(runtime: &mut dyn Runtime, value: &Value, width: usize) -> Result<String> {
+    let width = width.max(NARROWEST);
+    let text = to_text(runtime, value)?;
+    let mut page = Page { runtime, width, rows: Vec::new() };
+    if !fits(&text, width) && page.container("", value, 0)? {
+        return Ok(page.rows.join("\n"));
+    }
+    Ok(shorten(&text, ROWS, width))
+}
+
+/// Fills rows with words, as a paragraph is filled.
+pub fn fill(words: &[String], width: usize) -> String {
+    let mut rows: Vec<String> = Vec::new();
+    for word in words {
+        if !rows.last_mut().is_some_and(|row| append_if_room(row, word, width)) {
+            rows.push(word.clone());
+        }
+    }
+    rows.join("\n")
+}
+
+struct Page<'a> {
+    runtime: &'a mut dyn Runtime,
+    width: usize,
+    rows: Vec<String>,
+}
+
+impl Page<'_> {
+    /// Spreads the value over rows, if it has items and there is room. Says whether it did.
+    fn container(&mut self, label: &str, value: &Value, margin: usize) -> Result<bool> {
+        let has_room = margin < self.width / 4 && self.rows.len() < ROWS - 2;
+        let Some((count, items)) = self.items_of(value)?.filter(|_| has_room) else {
+            return Ok(false);
+        };
+        self.add_row(margin, &format!("{label}["));
+        let mut follows_word = false;
+        for (index, (key, item)) in items.enumerate() {
+            let label = key.map(|key| key_text(self.runtime, &key)).transpose()?;
+            let label = label.map_or(String::new(), |key| key + ":");
+            let comma = if index + 1 < count { "," } else { "" };
+            let text = format!("{label}{}", item_text(self.runtime, &item)?);
+
+            // Short items of a list share a row. Anything with a structure of its own does not.
+            let is_word = label.is_empty() && fits(&text, self.width / 4);
+            let last_row = self.rows.last_mut().filter(|_| is_word && follows_word);
+            follows_word = is_word;
+            if !last_row.is_some_and(|row| append_if_room(row, &text, self.width - 1)) {
+                if self.rows.len() >= ROWS {
+                    self.add_row(margin + INDENT, &format!("... {} more", count - index));
+                    break;
+                }
+                self.item(&label, &item, &text, margin + INDENT)?;
+            }
+            self.rows.last_mut().into_iter().for_each(|row| row.push_str(comma));
+        }
+        self.add_row(margin, "]");
+        Ok(true)
+    }
+
+    fn item(&mut self, label: &str, item: &Value, text: &str, margin: usize) -> Result<()> {
+        let room = self.width - margin - ",".len();
+        if fits(text, room) || !self.container(label, item, margin)? {
+            self.add_row(margin, &shorten(text, 1, room));
+        }
+        Ok(())
+    }
+
+    fn items_of<'a>(&mut self, value: &'a Value) -> Result<Option<(usize, Items<'a>)>> {
+        Ok(Some(match value.view() {
+            View::List(list) => {
+                (list.len(), Box::new((0..).map_while(|index| Some((None, list.get(index)?)))))
+            }
+            View::Array(array) => (array.len(), Box::new(array.iter().map(|item| (None, item)))),
+            View::Map(map) => (map.len(), Box::new(map.entries().map(|(k, v)| (Some(k), v)))),
+            View::Instance(instance) if self.runtime.call_to_string(instance)?.is_none() => {
+                let fields = instance.entries().map(|(name, it)| (Some(name.clone().into()), it));
+                (instance.class().fields.len(), Box::new(fields))
+            }
+            _ => return Ok(None),
+        }))
+    }
+
+    fn add_row(&mut self, margin: usize, text: &str) {
+        self.rows.push(" ".repeat(margin) + text);
+    }
+}
+
+fn fits(text: &str, width: usize) -> bool {
+    text.chars().nth(width).is_none()
+}
+
+fn append_if_room(row: &mut String, word: &str, width: usize) -> bool {
+    let has_room = row.chars().count() + 1 + word.chars().count() <= width;
+    if has_room {
+        row.extend([" ", word]);
+    }
+    has_room
+}
+
+/// As much of a text as a terminal would show in this many rows.
+fn shorten(text: &str, rows: usize, width: usize) -> String {
+    const ROOM_FOR_COUNT: usize = " ... 1000000 more characters".len();
+
+    let mut cells = 0;
+    let mut last_that_leaves_room = 0;
+    for (position, character) in text.char_indices() {
+        if cells + ROOM_FOR_COUNT <= rows * width {
+            last_that_leaves_room = position;
+        }
+        cells += if character == '\n' { width - cells % width } else { 1 };
+        if cells > rows * width {
+            let (shown, rest) = text.split_at(last_that_leaves_room);
+            return format!("{shown} ... {} more characters", rest.chars().count());
+        }
+    }
+    text.to_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::{Engine, Session};
+
+    fn laid_out(code: &str) -> String {
+        let mut engine = Engine::new();
+        let mut session = Session::new(&mut engine);
+        let value = session.enter("test", code).unwrap();
+        let mut text = String::new();
+        let keep = |page: &String| text.clone_from(page);
+        session.print(|runtime| lay_out(runtime, &value, 40).inspect(keep)).unwrap();
+        text
+    }
+
+    #[test]
+    fn a_short_result_is_as_println_shows_it() {
+        assert_eq!(laid_out("['a', [k: 1.50]]"), "['a', [k:1.50]]");
+        assert_eq!(laid_out("'two\\nlines'"), "two\nlines");
+    }
+
+    #[test]
+    fn only_what_is_too_long_for_a_row_is_spread_out() {
+        let expected = "\
+[
+  'a b':[1, 2],
+  (3):[
+    0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10,
+    11, 12, 13, 14
+  ]
+]";
+        assert_eq!(laid_out("['a b': [1, 2], (3): 15.map{ it }]"), expected);
+    }
+
+    #[test]
+    fn a_long_list_ends_with_a_count_of_the_rest() {
+        let text = laid_out("1000.map{ 'x' }");
+        let rest = 1000 - text.matches('x').count();
+        assert!(text.ends_with(&format!("'x',\n  ... {rest} more\n]")), "{text}");
+    }
+
+    #[test]
+    fn a_long_string_ends_with_a_count_of_the_rest() {
+        let text = laid_out("'é' * 5000");
+        let rest = 5000 - text.matches('é').count();
+        assert!(text.ends_with(&format!("é ... {rest} more characters")), "{text}");
+    }
+
+    #[test]
+    fn a_list_that_holds_itself_stays_near_one_screen() {
+        assert!(laid_out("def l = 50.map{ it }; l.addAt(0, l); l").lines().count() < 2 * ROWS);
+    }
+}

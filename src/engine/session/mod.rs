@@ -1,0 +1,124 @@
+//! An engine as the prompt uses it: each entry is a script whose declarations stay.
+
+mod members;
+
+use super::{Canceller, Engine, Error, print_final_value, store};
+use crate::eval::{Input, Interpreter, World};
+use crate::resolve::{Environment, Global, Mutability, Role};
+use crate::source::Source;
+use crate::syntax::ast::Name;
+use crate::syntax::is_identifier;
+use crate::value::{self, Runtime, Value, View};
+
+/// The variable that holds the last result.
+pub const LAST_RESULT: &str = "_";
+
+pub struct Session<'a> {
+    vm: &'a mut Interpreter,
+}
+
+impl<'a> Session<'a> {
+    pub fn new(engine: &'a mut Engine) -> Self {
+        Self { vm: &mut engine.vm }
+    }
+
+    pub fn canceller(&self) -> Canceller {
+        Canceller(self.vm.budget.interrupt.clone())
+    }
+
+    /// Runs an entry and gives its value. If it fails, what it had done so far stands.
+    pub fn enter(&mut self, name: &str, text: &str) -> Result<Value, Error> {
+        // A Ctrl-C that came too late for the last entry was not meant for this one.
+        self.vm.budget.interrupt.take_request();
+        let before = self.vm.environment.clone();
+        let main = self.vm.compile(&Source::new(name, text), Role::Entry, World::Open);
+        let main = main.map_err(Error::compiling)?;
+        let outcome = self.vm.run(|frame| frame.run_script(&main));
+        Ok(outcome.inspect_err(|_| self.undo_unreached_declarations(&before))?)
+    }
+
+    /// Runs a script with the output that `jactl FILE` would give.
+    pub fn run_as_command(&mut self, name: &str, text: &str) -> Result<(), Error> {
+        let value = self.enter(name, text)?;
+        if !self.vm.has_printed {
+            self.vm.run(|frame| print_final_value(frame, &value))?;
+        }
+        self.remember(value);
+        Ok(())
+    }
+
+    /// Whether the value of the entry just run is worth showing. The `true` of a `println` is not.
+    pub fn is_news(&self, value: &Value) -> bool {
+        match value.view() {
+            View::Null => false,
+            View::Boolean(true) => !self.vm.has_printed,
+            _ => true,
+        }
+    }
+
+    pub fn remember(&mut self, result: Value) {
+        store(self.vm, LAST_RESULT, result, Mutability::Mutable);
+    }
+
+    /// Prints a line, in making which script code may run, such as a `toString()`.
+    pub fn print(
+        &mut self,
+        line: impl FnOnce(&mut dyn Runtime) -> value::Result<String>,
+    ) -> Result<(), Error> {
+        Ok(self.vm.run(|frame| line(frame).and_then(|line| frame.vm.print(&line, true)))?)
+    }
+
+    pub fn set_input(&mut self, input: Input) {
+        self.vm.input = input;
+    }
+
+    /// Whether `nextLine()` has given a line of the input, and has not yet come to its end.
+    pub fn is_reading_input(&self) -> bool {
+        self.vm.input.position().is_some()
+    }
+
+    /// The variables, constants and functions, in the order of their names.
+    pub fn variables(&self) -> Vec<(Name, Value)> {
+        let value = |global: &Global| match global {
+            Global::Variable { index, .. } => self.vm.globals[*index].clone(),
+            Global::Constant(literal) => literal.into(),
+        };
+        let named = self.vm.environment.globals.iter().filter(|(name, _)| is_identifier(name));
+        let mut variables: Vec<_> = named.map(|(name, it)| (name.clone(), value(it))).collect();
+        variables.sort_by(|(left, _), (right, _)| left.cmp(right));
+        variables
+    }
+
+    /// Every name that an entry has declared or imported.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        let environment = &self.vm.environment;
+        let globals = environment.globals.keys().filter(|name| is_identifier(name));
+        globals.chain(environment.session_names()).map(|name| &**name)
+    }
+
+    pub fn imports(&self) -> &[String] {
+        self.vm.environment.session_imports()
+    }
+
+    /// Forgets the variables, functions and imports. Classes stay.
+    pub fn purge(&mut self) {
+        for (_, global) in self.vm.environment.globals.drain() {
+            if let Global::Variable { index, .. } = global {
+                self.vm.globals[index] = Value::NULL;
+            }
+        }
+        self.vm.environment.forget_session_imports();
+        value::collect_cycles();
+    }
+
+    /// Gives back its earlier meaning to each name whose new variable never got a value.
+    fn undo_unreached_declarations(&mut self, before: &Environment) {
+        let Interpreter { environment, globals: values, .. } = &mut *self.vm;
+        environment.globals.retain(|_, global| {
+            !matches!(*global, Global::Variable { index, .. } if values[index].is_absent())
+        });
+        for (name, earlier) in &before.globals {
+            environment.globals.entry(name.clone()).or_insert_with(|| earlier.clone());
+        }
+    }
+}

@@ -1,0 +1,71 @@
+//! Runs the executable in a folder of its own.
+
+use std::fs;
+use std::io::{Seek, Write};
+use std::process::Command;
+
+use tempfile::TempDir;
+
+pub struct Folder(pub TempDir);
+
+/// All that a user sees of a finished run.
+#[derive(Debug)]
+pub struct Run {
+    pub stdout: String,
+    pub stderr: String,
+    pub status: Option<i32>,
+}
+
+impl Folder {
+    /// Each file is a path and its contents.
+    pub fn with(files: &[(&str, &str)]) -> Self {
+        let folder = TempDir::new().unwrap();
+        for (name, contents) in files {
+            let path = folder.path().join(name);
+            fs::create_dir_all(path.parent().unwrap()).unwrap();
+            fs::write(path, contents).unwrap();
+        }
+        Self(folder)
+    }
+
+    pub fn jactl(&self, args: &[&str]) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_jactl"));
+        command.args(args).current_dir(&self.0).env_remove("CLICOLOR_FORCE");
+        command
+    }
+
+    pub fn run(&self, args: &[&str], stdin: impl AsRef<[u8]>) -> Run {
+        // A file, unlike a pipe, needs no second thread to fill it.
+        let mut file = tempfile::tempfile().unwrap();
+        file.write_all(stdin.as_ref()).unwrap();
+        file.rewind().unwrap();
+        Run::of(self.jactl(args).stdin(file))
+    }
+}
+
+impl Run {
+    pub fn of(command: &mut Command) -> Self {
+        let output = command.output().unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Self {
+            stdout: text(output.stdout),
+            stderr: text(output.stderr),
+            status: output.status.code(),
+        }
+    }
+
+    /// Asserts a success with just this output.
+    #[track_caller]
+    pub fn prints(&self, expected: &str) {
+        assert_eq!((&*self.stdout, &*self.stderr, self.status), (expected, "", Some(0)));
+    }
+
+    /// Asserts the exit status and the output, and that stderr mentions each of `words`.
+    #[track_caller]
+    pub fn complains(&self, status: i32, stdout: &str, words: &[&str]) {
+        assert_eq!((&*self.stdout, self.status), (stdout, Some(status)), "{}", self.stderr);
+        for word in words {
+            assert!(self.stderr.contains(word), "no `{word}` in:\n{}", self.stderr);
+        }
+    }
+}

@@ -1,0 +1,150 @@
+//! The prompt as a person uses it, on a pseudo-terminal.
+
+#![cfg(all(unix, feature = "cli"))]
+
+use std::fs;
+use std::process::Command;
+
+use rexpect::session::{PtySession, spawn_command};
+use tempfile::TempDir;
+
+const PATIENCE_MS: u64 = 120_000;
+/// The editor turns on bracketed paste when it is ready for an entry, and off when it has one.
+const READY: &str = "\x1b[?2004h";
+const ACCEPTED: &str = "\x1b[?2004l";
+const UP: &str = "\x1b[A";
+const CTRL_C: &str = "\x03";
+const CTRL_D: &str = "\x04";
+const CTRL_R: &str = "\x12";
+
+struct Prompt(PtySession);
+
+impl Prompt {
+    fn start(home: &TempDir) -> Self {
+        Self::start_with(home, |command| command.env("NO_COLOR", "1"))
+    }
+
+    fn start_with(home: &TempDir, adjust: fn(&mut Command) -> &mut Command) -> Self {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_jactl"));
+        command.env_clear().env("HOME", home.path()).env("TERM", "xterm").current_dir(home);
+        adjust(&mut command);
+        let mut prompt = Self(spawn_command(command, Some(PATIENCE_MS)).unwrap());
+        assert!(prompt.wait_for(READY).contains(":help"));
+        prompt.wait_for("> ");
+        prompt
+    }
+
+    fn press(&mut self, keys: &str) {
+        self.0.send(keys).unwrap();
+        self.0.flush().unwrap();
+    }
+
+    /// Gives what came before the text.
+    fn wait_for(&mut self, text: &str) -> String {
+        self.0.exp_string(text).unwrap().replace('\r', "")
+    }
+
+    /// Types the keys and Enter, and gives what is shown before the next prompt.
+    fn enter(&mut self, keys: &str) -> String {
+        self.press(&format!("{keys}\r"));
+        self.wait_for(ACCEPTED);
+        self.wait_for(READY).trim_start().to_owned()
+    }
+
+    fn leave(mut self) {
+        self.press(CTRL_D);
+        self.0.exp_eof().unwrap();
+    }
+}
+
+fn home() -> TempDir {
+    TempDir::new().unwrap()
+}
+
+#[test]
+fn an_entry_continues_over_lines_and_is_recalled_as_one() {
+    let home = home();
+    let mut prompt = Prompt::start(&home);
+    assert_eq!(prompt.enter("[1,\r2 *\r3]"), "[1, 6]\n");
+    assert_eq!(prompt.enter(&format!("{UP}.sum()")), "7\n");
+    assert_eq!(prompt.enter("'''a\rb'''.size()"), "3\n");
+    prompt.leave();
+}
+
+#[test]
+fn tab_completes_variables_methods_commands_and_files() {
+    let home = home();
+    fs::write(home.path().join("two words.txt"), "line").unwrap();
+    let mut prompt = Prompt::start(&home);
+    prompt.enter("def greeting = 'hi'");
+    assert_eq!(prompt.enter("gree\t.toUp\t()"), "HI\n");
+    assert_eq!(prompt.enter(":inp\t tw\t"), "");
+    assert_eq!(prompt.enter("nextL\t()"), "line\n");
+}
+
+#[test]
+fn a_pasted_script_runs_as_one_entry() {
+    let home = home();
+    let script =
+        "def all = [1, 2]\r\t.map{ twice(it) }\rdef twice(n) { 2 * n }\r\rif (!all) 0\relse all\r";
+    assert_eq!(Prompt::start(&home).enter(&format!("\x1b[200~{script}\x1b[201~")), "[2, 4]\n");
+}
+
+#[test]
+fn entries_typed_ahead_are_not_lost() {
+    let home = home();
+    let mut prompt = Prompt::start(&home);
+    prompt.press("def n = 111\rn *= 2\rn * 3\r");
+    prompt.wait_for("666");
+}
+
+#[test]
+fn ctrl_c_stops_a_loop_or_clears_the_line_and_keeps_the_state() {
+    let home = home();
+    let mut prompt = Prompt::start(&home);
+    prompt.press("def n = 7; println 'go' * 2; while (true) {}\r");
+    prompt.wait_for("gogo");
+    prompt.press(CTRL_C);
+    assert!(prompt.wait_for(READY).contains("interrupted"));
+
+    prompt.press(&format!("n = 0{CTRL_C}"));
+    prompt.wait_for(READY);
+    assert_eq!(prompt.enter("n.map{ 1 }.sum()"), "7\n");
+}
+
+#[test]
+fn history_is_kept_between_runs_and_can_be_searched() {
+    let home = home();
+    let mut first = Prompt::start(&home);
+    first.enter("(600 +\r66)");
+    first.enter("'latest'");
+    first.leave();
+
+    let mut second = Prompt::start(&home);
+    assert_eq!(second.enter(UP), "latest\n");
+    assert_eq!(second.enter(&format!("{CTRL_R}600")), "666\n");
+}
+
+#[test]
+fn a_long_result_is_cut_short_but_println_shows_all() {
+    let home = home();
+    let mut prompt = Prompt::start(&home);
+    assert!(prompt.enter("1000.map{ it }").ends_with(" more\n]\n"));
+    assert!(prompt.enter("println _").ends_with("998, 999]\n"));
+}
+
+#[test]
+fn an_unfinished_line_of_output_is_not_drawn_over() {
+    assert_eq!(Prompt::start(&home()).enter("print 'open'"), "open\n");
+}
+
+#[test]
+fn entries_and_errors_have_colour_unless_it_is_refused() {
+    let home = home();
+    assert!(!Prompt::start(&home).enter("nope").contains('\x1b'));
+
+    let mut coloured = Prompt::start_with(&home, |command| command);
+    assert!(coloured.enter("nope").contains('\x1b'));
+    coloured.press("'text'");
+    coloured.wait_for("\x1b[32mtext");
+}
