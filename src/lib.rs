@@ -45,3 +45,8 @@ mod testing;
 
 pub use self::engine::{Canceller, Engine, Error, ErrorKind, HostFunction, Mode, Script, Value};
 pub use self::eval::{Input, Limits};
+
+/// Compiles and runs the examples of the page on embedding.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/embedding.md")]
+mod embedding_page {}
