@@ -1,12 +1,17 @@
-//! Runs the real executable on scripts, and compares what it prints with what is written down.
+//! Runs the real executable on scripts, the manual's examples and generated programs.
 
+mod docs;
+mod fast_paths;
 mod outcome;
 mod scripts;
 
+use std::io;
 use std::process::ExitCode;
 
 use libtest_mimic::Arguments;
 
-fn main() -> ExitCode {
-    libtest_mimic::run(&Arguments::from_args(), scripts::trials()).exit_code()
+fn main() -> io::Result<ExitCode> {
+    let trials = [scripts::trials()?, docs::trials()?, fast_paths::trials()];
+    let trials = trials.into_iter().flatten().collect();
+    Ok(libtest_mimic::run(&Arguments::from_args(), trials).exit_code())
 }

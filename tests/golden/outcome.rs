@@ -9,6 +9,9 @@ use similar::TextDiff;
 /// The executable under test.
 pub const JACTL: &str = env!("CARGO_BIN_EXE_jactl");
 
+/// The hidden switch that makes every operation use its one plain definition.
+pub const NO_FAST_PATHS: &str = "--no-fast-paths";
+
 /// The top of the repository.
 pub fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
@@ -24,14 +27,15 @@ pub struct Outcome {
 impl Outcome {
     /// Runs `command` to its end with `input` on its stdin.
     pub fn of(command: &mut Command, input: &[u8]) -> io::Result<Self> {
-        // A file, unlike a pipe, needs no second thread to fill it.
-        let mut stdin = tempfile::tempfile()?;
-        stdin.write_all(input)?;
-        stdin.rewind()?;
-        let output = command.env("NO_COLOR", "1").stdin(stdin).output()?;
+        let output = prepare(command, input)?.output()?;
         let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
         let (stdout, stderr) = (text(&output.stdout), text(&output.stderr));
         Ok(Self { stdout, stderr, status: output.status })
+    }
+
+    /// Stdout, then stderr.
+    pub fn printed(&self) -> String {
+        format!("{}{}", self.stdout, self.stderr)
     }
 
     /// Stdout, then stderr and the exit status under headings, unless they are empty and 0.
@@ -46,6 +50,25 @@ impl Outcome {
             None => transcript + &format!("--- {}\n", self.status),
         }
     }
+}
+
+/// Runs `command`, and gives its stdout and stderr mixed as a terminal would show them.
+pub fn interleaved(mut command: Command, input: &[u8]) -> io::Result<String> {
+    let mut screen = tempfile::tempfile()?;
+    prepare(&mut command, input)?
+        .stdout(screen.try_clone()?)
+        .stderr(screen.try_clone()?)
+        .status()?;
+    screen.rewind()?;
+    io::read_to_string(screen)
+}
+
+fn prepare<'a>(command: &'a mut Command, input: &[u8]) -> io::Result<&'a mut Command> {
+    // A file, unlike a pipe, needs no second thread to fill it.
+    let mut stdin = tempfile::tempfile()?;
+    stdin.write_all(input)?;
+    stdin.rewind()?;
+    Ok(command.env("NO_COLOR", "1").stdin(stdin))
 }
 
 /// Fails with a diff unless the two texts are the same.

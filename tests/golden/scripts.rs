@@ -1,9 +1,11 @@
 //! One test for each script under `tests/scripts` and `scripts`.
 //!
-//! `NAME.jactl` runs in its own folder, with `NAME.txt` as its stdin if there is one, and must give
-//! the transcript in `NAME.out`. `BLESS=1` rewrites that file. A line `// options: …` in the script
-//! gives words to put before its name on the command line, and `// arguments: …` words to put
-//! after. A folder named `packages` holds classes for scripts to import, not tests.
+//! `NAME.jactl` runs in its own folder, with `NAME.txt` as its stdin if there is one. With the fast
+//! paths on and off, it must give the transcript in `NAME.out`, which `BLESS=1` rewrites.
+//!
+//! A line `// options: …` in the script gives words to put before its name on the command line,
+//! and `// arguments: …` words to put after. A folder named `packages` holds files for scripts to
+//! load, not tests.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -11,15 +13,15 @@ use std::{env, fs, io};
 
 use libtest_mimic::{Failed, Trial};
 
-use crate::outcome::{JACTL, Outcome, compare, root};
+use crate::outcome::{JACTL, NO_FAST_PATHS, Outcome, compare, root};
 
-pub fn trials() -> Vec<Trial> {
+pub fn trials() -> io::Result<Vec<Trial>> {
     let mut trials = Vec::new();
     for (folder, prefix) in [("tests/scripts", ""), ("scripts", "examples/")] {
-        collect(&root().join(folder), prefix, &mut trials).expect("the scripts are readable");
+        collect(&root().join(folder), prefix, &mut trials)?;
     }
     trials.sort_by(|a, b| a.name().cmp(b.name()));
-    trials
+    Ok(trials)
 }
 
 /// Names each test for its path below the first folder, as in `language/maps/insertion_order`.
@@ -55,7 +57,8 @@ impl Golden {
         })?;
         compare(&expected, &actual)
             .map_err(|diff| format!("{diff}\nIf the new output is right, run: {bless}"))?;
-        Ok(())
+        compare(&expected, &self.run(&[NO_FAST_PATHS])?)
+            .map_err(|diff| format!("{NO_FAST_PATHS} changes the output:\n{diff}").into())
     }
 
     fn run(&self, switches: &[&str]) -> io::Result<String> {

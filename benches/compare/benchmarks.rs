@@ -1,0 +1,116 @@
+//! What is run, and the generated inputs that it reads.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+pub struct Benchmark {
+    /// Also names the `.out` file that holds its expected output.
+    pub name: &'static str,
+    /// The name of its source files. Without one, it prints 1 from the command line.
+    pub program: Option<&'static str>,
+    pub arguments: &'static [&'static str],
+    pub input: Input,
+    /// Start-up is much of its time.
+    pub is_short: bool,
+}
+
+pub enum Input {
+    Empty,
+    Log,
+    Moves(u64),
+}
+
+const TWO_KNOTS: &[&str] = &["--", "2"];
+const TEN_KNOTS: &[&str] = &["--", "10"];
+
+pub const BENCHMARKS: &[Benchmark] = &[
+    plain("fib"),
+    plain("sieve"),
+    plain("nbody"),
+    plain("trees"),
+    plain("pipeline"),
+    plain("grid"),
+    Benchmark { input: Input::Log, ..plain("words") },
+    rope("rope1-200k", TWO_KNOTS, 200_000),
+    rope("rope2-200k", TEN_KNOTS, 200_000),
+    Benchmark { is_short: true, ..rope("rope1-2k", TWO_KNOTS, 2_000) },
+    Benchmark { is_short: true, ..rope("rope2-2k", TEN_KNOTS, 2_000) },
+    Benchmark { is_short: true, program: None, ..plain("startup") },
+];
+
+const fn plain(name: &'static str) -> Benchmark {
+    Benchmark { name, program: Some(name), arguments: &[], input: Input::Empty, is_short: false }
+}
+
+const fn rope(name: &'static str, arguments: &'static [&'static str], moves: u64) -> Benchmark {
+    Benchmark { program: Some("rope"), arguments, input: Input::Moves(moves), ..plain(name) }
+}
+
+/// The path of a program or of an expected output.
+pub fn file(name: &str, extension: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("benches/programs/{name}.{extension}"))
+}
+
+impl Input {
+    pub fn write(&self, out: &mut impl Write) -> io::Result<()> {
+        match *self {
+            Self::Empty => Ok(()),
+            Self::Log => write_log(out),
+            Self::Moves(count) => write_moves(out, count),
+        }
+    }
+}
+
+/// Log records with skewed word frequencies. One line in twenty is a comment.
+fn write_log(out: &mut impl Write) -> io::Result<()> {
+    const VOCABULARY: u64 = 20_000;
+    const LEVELS: [&str; 6] = ["INFO", "INFO", "INFO", "WARN", "ERROR", "DEBUG"];
+    let mut random = Random::new();
+    let words: Vec<String> = (0..VOCABULARY).map(|_| random.word()).collect();
+    for _ in 0..150_000 {
+        let length = 4 + random.below(9);
+        let chosen = (0..length).map(|_| words[random.skewed_below(VOCABULARY) as usize].as_str());
+        let text = chosen.collect::<Vec<_>>().join(" ");
+        match random.below(20) {
+            0 => writeln!(out, "# {text}")?,
+            _ => writeln!(out, "{} {}ms {text}", random.pick(&LEVELS), random.below(1000))?,
+        }
+    }
+    Ok(())
+}
+
+/// Moves such as `R 4`, whose longest step grows from 1 to 19 as in the real puzzle.
+fn write_moves(out: &mut impl Write, count: u64) -> io::Result<()> {
+    let mut random = Random::new();
+    (0..count).try_for_each(|line| {
+        let way = random.pick(&["R", "L", "U", "D"]);
+        writeln!(out, "{way} {}", 1 + random.below(1 + 19 * line / count))
+    })
+}
+
+/// A linear congruential generator. The expected outputs depend on every number that it gives,
+/// which no crate would promise to keep.
+struct Random(u64);
+
+impl Random {
+    fn new() -> Self {
+        Self(2022)
+    }
+
+    fn below(&mut self, bound: u64) -> u64 {
+        self.0 = self.0.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
+        (self.0 >> 33) % bound
+    }
+
+    fn skewed_below(&mut self, bound: u64) -> u64 {
+        (0..3).fold(bound - 1, |largest, _| self.below(largest + 1))
+    }
+
+    fn pick<'a>(&mut self, choices: &[&'a str]) -> &'a str {
+        choices[self.below(choices.len() as u64) as usize]
+    }
+
+    fn word(&mut self) -> String {
+        (0..2 + self.below(9)).map(|_| char::from(b'a' + self.below(26) as u8)).collect()
+    }
+}

@@ -1,0 +1,94 @@
+//! Runs a benchmark, checks its output, and asks the system what it cost.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Seek, Write};
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use tempfile::NamedTempFile;
+use wait4::Wait4;
+
+use crate::benchmarks::{self, Benchmark};
+use crate::interpreter::Interpreter;
+
+/// One sample of a millisecond is mostly noise, so a short benchmark repeats for this long.
+const SHORT_TURN: Duration = Duration::from_millis(150);
+
+#[derive(Clone, Copy)]
+pub struct Sample {
+    /// User and system time, over all threads.
+    pub cpu: Duration,
+    /// Linux starts a child's peak at its parent's, so this is never below the few MiB used here.
+    pub peak_bytes: u64,
+}
+
+impl Sample {
+    const WORST: Self = Self { cpu: Duration::MAX, peak_bytes: u64::MAX };
+
+    fn best(self, other: Self) -> Self {
+        Self { cpu: self.cpu.min(other.cpu), peak_bytes: self.peak_bytes.min(other.peak_bytes) }
+    }
+}
+
+/// The best samples of one benchmark.
+pub struct Row {
+    pub benchmark: &'static Benchmark,
+    pub ours: Sample,
+    pub peers: Vec<Sample>,
+}
+
+impl Row {
+    /// Our time over that of a peer.
+    pub fn ratio(&self, peer: usize) -> f64 {
+        self.ours.cpu.div_duration_f64(self.peers[peer].cpu)
+    }
+}
+
+/// Ours is the first of `interpreters`.
+pub fn row(
+    benchmark: &'static Benchmark,
+    interpreters: &[Interpreter],
+    runs: u32,
+) -> io::Result<Row> {
+    let input = NamedTempFile::new()?;
+    let mut writer = BufWriter::new(input.as_file());
+    benchmark.input.write(&mut writer)?;
+    writer.flush()?;
+
+    let mut samples = vec![Sample::WORST; interpreters.len()];
+    for _ in 0..runs {
+        for (interpreter, best) in interpreters.iter().zip(&mut samples) {
+            let sample = take_turn(benchmark, interpreter, input.path()).map_err(|error| {
+                io::Error::other(format!("{} on {}: {error}", interpreter.name, benchmark.name))
+            })?;
+            *best = best.best(sample);
+        }
+    }
+    Ok(Row { benchmark, ours: samples.remove(0), peers: samples })
+}
+
+fn take_turn(benchmark: &Benchmark, interpreter: &Interpreter, input: &Path) -> io::Result<Sample> {
+    let start = Instant::now();
+    let mut best = run(benchmark, interpreter, input)?;
+    while benchmark.is_short && start.elapsed() < SHORT_TURN {
+        best = best.best(run(benchmark, interpreter, input)?);
+    }
+    Ok(best)
+}
+
+fn run(benchmark: &Benchmark, interpreter: &Interpreter, input: &Path) -> io::Result<Sample> {
+    let mut output = tempfile::tempfile()?;
+    let mut command = interpreter.command(benchmark);
+    let ended = command.stdin(File::open(input)?).stdout(output.try_clone()?).spawn()?.wait4()?;
+    if !ended.status.success() {
+        return Err(io::Error::other(ended.status.to_string()));
+    }
+
+    output.rewind()?;
+    let printed = io::read_to_string(output)?;
+    let expected = fs::read_to_string(benchmarks::file(benchmark.name, "out"))?;
+    if !printed.lines().eq(expected.lines()) {
+        return Err(io::Error::other(format!("printed {printed:?}, not {expected:?}")));
+    }
+    Ok(Sample { cpu: ended.rusage.utime + ended.rusage.stime, peak_bytes: ended.rusage.maxrss })
+}

@@ -1,0 +1,108 @@
+//! Holds the executable against the answers that Jactl 2.9.2 gives to its own test scripts.
+//!
+//! The scripts are not stored here, so this needs a clone of <https://github.com/jaccomoc/jactl>:
+//!
+//! ```sh
+//! JACTL_UPSTREAM=path/to/clone cargo test --release --test conformance -- --quiet
+//! ```
+//!
+//! `answers.jsonl` has a line for each script, keyed by a hash of its text. A case that a
+//! deliberate difference contradicts counts as ignored, not as passed.
+
+mod differences;
+mod upstream;
+
+use std::path::Path;
+use std::process::{Command, ExitCode, Output, Stdio};
+use std::{env, fs};
+
+use libtest_mimic::{Arguments, Completion, Failed, Trial};
+use serde::Deserialize;
+
+use self::upstream::Script;
+
+const ANSWERS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/conformance/answers.jsonl");
+const NEEDS_CLONE: &str = "set JACTL_UPSTREAM to a clone of github.com/jaccomoc/jactl";
+
+/// What Jactl 2.9.2 did with one script.
+#[derive(Deserialize)]
+struct Answer {
+    key: String,
+    group: String,
+    /// It failed. Any message will do.
+    #[serde(default)]
+    error: bool,
+    /// What it printed.
+    stdout: Option<String>,
+    /// What it printed when wrapped by [`showing_type`].
+    typed: Option<String>,
+}
+
+fn main() -> ExitCode {
+    let trials = match env::var_os("JACTL_UPSTREAM").map(|clone| trials(Path::new(&clone))) {
+        Some(Ok(trials)) => trials,
+        Some(Err(failure)) => vec![Trial::test("upstream", || Err(failure))],
+        None => {
+            vec![Trial::ignorable_test("upstream", || Ok(Completion::ignored_with(NEEDS_CLONE)))]
+        }
+    };
+    libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
+}
+
+fn trials(clone: &Path) -> Result<Vec<Trial>, Failed> {
+    let mut scripts = upstream::scripts(clone)?;
+    let trial = |line: &str| {
+        let answer: Answer = serde_json::from_str(line)?;
+        let Answer { key, group, error, .. } = &answer;
+        let script = scripts.remove(key).ok_or_else(|| format!("no script has the key {key}"))?;
+        let name = format!("{group}-{}/{key}", if *error { "errors" } else { "values" });
+        Ok(Trial::ignorable_test(name, move || judge(&script, &answer)))
+    };
+    let answers = fs::read_to_string(ANSWERS).map_err(|error| format!("{ANSWERS}: {error}"))?;
+    answers.lines().map(trial).collect()
+}
+
+fn judge(script: &Script, answer: &Answer) -> Result<Completion, Failed> {
+    match (check(&script.text, answer), differences::reason(&answer.key)) {
+        (Ok(()), None) => Ok(Completion::Completed),
+        (Ok(()), Some(_)) => Err("this case passes, so take it off the list of differences".into()),
+        (Err(fault), None) => Err(format!("{}:\n{}\n\n{fault}", script.origin, script.text).into()),
+        (Err(_), Some(reason)) => Ok(Completion::ignored_with(reason)),
+    }
+}
+
+fn check(script: &str, answer: &Answer) -> Result<(), String> {
+    if answer.error {
+        let output = run(script)?;
+        if output.status.code() != Some(1) || output.stderr.is_empty() {
+            return Err(format!("expected an error, but got {}", summary(&output)));
+        }
+    }
+    for (script, expected) in [(script, &answer.stdout), (&showing_type(script), &answer.typed)] {
+        let Some(expected) = expected else { continue };
+        let output = run(script)?;
+        if !output.status.success() || output.stdout != expected.as_bytes() {
+            return Err(format!("expected {expected:?}, but got {}", summary(&output)));
+        }
+    }
+    Ok(())
+}
+
+/// Prints the type of the result too, since `1`, `1L` and `(byte)1` all print as `1`.
+fn showing_type(script: &str) -> String {
+    format!(
+        "def result__() {{\n{script}\n}}\n\
+         def value__ = result__()\nprintln value__\nprintln value__.className()\n"
+    )
+}
+
+fn run(script: &str) -> Result<Output, String> {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_jactl"));
+    command.args(["-e", script]).env("TZ", "UTC").stdin(Stdio::null());
+    command.output().map_err(|error| format!("cannot run jactl: {error}"))
+}
+
+fn summary(output: &Output) -> String {
+    let [stdout, stderr] = [&output.stdout, &output.stderr].map(|it| String::from_utf8_lossy(it));
+    format!("{stdout:?} and {}\n{stderr}", output.status)
+}
