@@ -220,3 +220,9 @@ fn a_timeout_ends_only_the_entry() {
         &["time limit"],
     );
 }
+
+#[test]
+fn a_memory_limit_ends_only_the_entry() {
+    let entries = "def all = []; 1000000.each{ all <<= 'x' * 1000 + it }\nall = null\n1\n";
+    folder().run(&["-i", "--max-memory", "64M"], entries).complains(0, "1\n", &["memory limit"]);
+}

@@ -6,7 +6,7 @@ use super::{Builtin, Receiver, all, methods_of, statics_of};
 use crate::time::TemporalKind;
 use crate::types::{Presence, Type};
 
-/// What `:doc` shows for `name` or `Type.name`, if that is a built-in.
+/// What `:doc` shows for `name`, `Type.name` or `Type`, if that is built in.
 pub fn describe(topic: &str) -> Option<String> {
     let (owner, name) = topic.rsplit_once('.').unwrap_or(("", topic));
     let named = || all().filter(|row| row.is_named(name));
@@ -15,11 +15,11 @@ pub fn describe(topic: &str) -> Option<String> {
         found = articles(named());
     }
     let texts: Vec<String> = found.iter().map(Article::for_prompt).collect();
-    (!texts.is_empty()).then(|| texts.join("\n\n"))
+    if texts.is_empty() { methods_of_type(topic) } else { Some(texts.join("\n\n")) }
 }
 
 /// The names of the methods of the built-in type that is called `name`, if there is one.
-pub fn methods_of_type(name: &str) -> Option<Vec<String>> {
+fn methods_of_type(name: &str) -> Option<String> {
     use Type::*;
 
     let everyday = [Boolean, Byte, Int, Long, Double, Decimal, String, List, Iterator, Map];
@@ -27,7 +27,7 @@ pub fn methods_of_type(name: &str) -> Option<Vec<String>> {
     let ty = types.find(|ty| ty.to_string() == name)?;
     let rows = methods_of(&ty).chain(statics_of(&ty));
     let names: BTreeSet<&str> = rows.flat_map(Builtin::names).collect();
-    Some(names.into_iter().map(str::to_owned).collect())
+    Some(Vec::from_iter(names).join(" "))
 }
 
 /// The rows that say the same of different receivers, as those of the date types do.

@@ -36,6 +36,7 @@ static TABLES: &[&[Builtin]] = &[
     object::ROWS,
 ];
 
+#[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only :doc reads the documentation"))]
 pub struct Builtin {
     pub on: Receiver,
     pub name: &'static str,
@@ -50,6 +51,7 @@ pub struct Builtin {
 }
 
 /// A script, and what `println` shows for its value.
+#[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only :doc shows it"))]
 pub struct Example {
     pub code: &'static str,
     pub shows: &'static str,

@@ -71,6 +71,7 @@ impl Interpreter {
     }
 
     /// Resolves a script, and lets `look` see the result. Nothing in the interpreter changes.
+    #[cfg(feature = "cli")]
     pub fn examine<T>(
         &self,
         source: &Arc<Source>,

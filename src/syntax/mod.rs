@@ -36,6 +36,7 @@ pub use highlight::{TokenClass, classify};
 pub use lexer::is_identifier;
 #[cfg(feature = "cli")]
 pub use naming::is_name_character;
+#[cfg(feature = "cli")]
 pub use token::KEYWORDS;
 
 use crate::source::Span;

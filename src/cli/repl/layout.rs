@@ -11,22 +11,32 @@ const NARROWEST: usize = 20;
 /// Each item of a container, after its key if it has one.
 type Items<'a> = Box<dyn Iterator<Item = (Option<Value>, Value)> + 'a>;
 
-pub fn lay_out(runtime: &mut dyn Runtime, value: &Value, width: usize) -> Result<String> {
+/// The value, after a label that may be empty.
+pub fn lay_out(
+    runtime: &mut dyn Runtime,
+    label: &str,
+    value: &Value,
+    width: usize,
+) -> Result<String> {
     let width = width.max(NARROWEST);
-    let text = to_text(runtime, value)?;
+    let text = format!("{label}{}", to_text(runtime, value)?);
     let mut page = Page { runtime, width, rows: Vec::new() };
-    if !fits(&text, width) && page.container("", value, 0)? {
+    if !fits(&text, width) && page.container(label, value, 0)? {
         return Ok(page.rows.join("\n"));
     }
     Ok(shorten(&text, ROWS, width))
 }
 
-/// Fills rows with words, as a paragraph is filled.
-pub fn fill(words: &[String], width: usize) -> String {
+/// Breaks each long line between words, and keeps its indent.
+pub fn wrap(text: &str, width: usize) -> String {
     let mut rows: Vec<String> = Vec::new();
-    for word in words {
-        if !rows.last_mut().is_some_and(|row| append_if_room(row, word, width)) {
-            rows.push(word.clone());
+    for line in text.lines() {
+        let (indent, prose) = line.split_at(line.len() - line.trim_start().len());
+        for (index, word) in prose.split(' ').enumerate() {
+            let last_row = rows.last_mut().filter(|_| index > 0);
+            if !last_row.is_some_and(|row| append_if_room(row, word, width)) {
+                rows.push(format!("{indent}{word}"));
+            }
         }
     }
     rows.join("\n")
@@ -140,8 +150,13 @@ mod tests {
         let value = session.enter("test", code).unwrap();
         let mut text = String::new();
         let keep = |page: &String| text.clone_from(page);
-        session.print(|runtime| lay_out(runtime, &value, 40).inspect(keep)).unwrap();
+        session.print(|runtime| lay_out(runtime, "", &value, 40).inspect(keep)).unwrap();
         text
+    }
+
+    #[test]
+    fn wrapping_keeps_indents_and_blank_lines() {
+        assert_eq!(wrap("a  b\n\n  one two three", 10), "a  b\n\n  one two\n  three");
     }
 
     #[test]

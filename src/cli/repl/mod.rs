@@ -211,12 +211,9 @@ impl Repl<'_, '_> {
     fn show(&mut self, label: &str, value: &Value, notation: Notation) -> Result<(), Error> {
         let width = self.console.width().filter(|_| notation == Notation::PLAIN);
         self.watched(|session| {
-            session.print(|runtime| {
-                let text = match width {
-                    Some(width) => layout::lay_out(runtime, value, width)?,
-                    None => to_text_in(runtime, value, notation)?,
-                };
-                Ok(format!("{label}{text}"))
+            session.print(|runtime| match width {
+                Some(width) => layout::lay_out(runtime, label, value, width),
+                None => Ok(format!("{label}{}", to_text_in(runtime, value, notation)?)),
             })
         })
     }
@@ -254,13 +251,12 @@ impl Repl<'_, '_> {
     fn show_documentation(&mut self, topic: &str) -> Result<(), Error> {
         let topic = topic.trim_end_matches("()");
         let width = self.console.width().unwrap_or(WIDTH_OF_A_PIPE);
-        let methods = || docs::methods_of_type(topic).map(|names| layout::fill(&names, width));
-        let text = docs::describe(topic).or_else(methods).ok_or_else(|| {
+        let text = docs::describe(topic).ok_or_else(|| {
             let names = builtins::all().flat_map(builtins::Builtin::names);
             let hint = builtins::method_hint(&Type::Any, topic, names);
             Error::new(format!("there is no built-in named `{topic}`")).with_hints(hint)
         })?;
-        self.say(text)
+        self.say(layout::wrap(&text, width))
     }
 
     fn list_history(&self, count: &str) -> Result<(), Error> {

@@ -33,6 +33,7 @@ impl Problem {
 
 impl SyntaxError {
     /// Whether the text merely stops too soon, so that another line could mend it.
+    #[cfg(any(feature = "cli", test))]
     pub fn is_incomplete(&self) -> bool {
         matches!(
             self.problem,
