@@ -15,6 +15,8 @@ mod object;
 mod reduce;
 mod sort;
 mod string;
+#[cfg(test)]
+mod tests;
 mod time;
 
 pub use self::advice::{function_hint, method_hint};
@@ -168,28 +170,4 @@ pub fn statics_of(ty: &Type) -> impl Iterator<Item = &'static Builtin> {
 
 pub fn method(ty: &Type, name: &str) -> Option<&'static Builtin> {
     methods_named(name).find(|builtin| builtin.on.accepts_type(ty))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn every_example_shows_what_it_claims() {
-        for Example { code, shows } in all().map(|builtin| &builtin.example) {
-            let shown = crate::Engine::new().eval(&format!("def run() {{ {code} }}; '' + run()"));
-            assert_eq!(shown.unwrap(), (*shows).into(), "{code}");
-        }
-    }
-
-    #[test]
-    fn no_receiver_has_a_name_twice() {
-        let mut seen = Vec::new();
-        for builtin in all() {
-            for name in builtin.names() {
-                assert!(!seen.contains(&(builtin.on, name)), "{:?} has {name} twice", builtin.on);
-                seen.push((builtin.on, name));
-            }
-        }
-    }
 }
