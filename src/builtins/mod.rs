@@ -122,6 +122,8 @@ impl Receiver {
             View::Map(_) => self.accepts_type(&Type::Map),
             View::String(_) => self.accepts_type(&Type::String),
             View::Int(_) => self.accepts_type(&Type::Int),
+            View::Array(_) => matches!(self, Self::Array | Self::Iterable | Self::Any),
+            View::Instance(_) => self == Self::Any,
             _ => self.accepts_type(&value.ty()),
         }
     }

@@ -217,7 +217,8 @@ fn total(runtime: &mut dyn Runtime, mut items: Sequence, start: Value) -> Result
             let message = format!("only numbers can be added up, not {}", describe(&item));
             return Err(Error::new(message).with_hints(hint));
         }
-        sum.overwrite(arithmetic::apply(BinaryOp::Add, &sum, &item)?);
+        let quick = arithmetic::on_like_numbers(BinaryOp::Add, &sum, &item);
+        sum.overwrite(quick.map_or_else(|| arithmetic::apply(BinaryOp::Add, &sum, &item), Ok)?);
         item.discard();
         count += 1;
     }

@@ -133,7 +133,14 @@ fn split(runtime: &mut dyn Runtime, call: Call) -> Result<Sequence> {
         Some(regex) if regex.is_empty() => return Sequence::over(call.receiver),
         Some(regex) => runtime.pattern(regex, flags(call.optional(1).map_or("", Str::as_str))?)?,
     };
-    let mut fields: Vec<Value> = Vec::with_capacity(8);
+    let mut fields: Vec<Value> = Vec::with_capacity(16);
+    if let Some(separator) = pattern.as_character() {
+        for field in text.split([separator]) {
+            check_size::<Value>(fields.len() + 1)?;
+            fields.push(field.into());
+        }
+        return Ok(fields.into());
+    }
     let (mut start, mut previous) = (0, None);
     while let Some(found) = pattern.find(text, previous)? {
         // An empty match at the edge of a field would only add an empty one.

@@ -96,7 +96,7 @@ impl Budget {
 
     #[inline(always)]
     pub fn call(&mut self, depth: u32, stack_position: usize) -> Result<()> {
-        if depth > self.limits.depth || stack_position < self.stack_floor {
+        if (depth > self.limits.depth) | (stack_position < self.stack_floor) {
             return Err(too_deep(depth));
         }
         self.step()

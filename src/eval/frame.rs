@@ -165,24 +165,49 @@ impl<'a> Frame<'a> {
         base: usize,
         prepare: impl FnOnce(&mut [Value]),
     ) -> Result<Value> {
+        self.run_body(routine, captures, base, prepare)
+            .or_else(|unwind| self.stop_at(routine, unwind))
+    }
+
+    /// As `enter`, for a node whose arguments are in place. It keeps the result in registers.
+    #[inline(always)]
+    pub fn enter_from(&mut self, routine: &Routine, base: usize, span: Span) -> Flow<Value> {
+        self.run_body(routine, &[], base, |_| ())
+            .or_else(|unwind| self.resume_after(routine, unwind, span))
+    }
+
+    /// What the call at `span` amounts to when the routine's body unwinds.
+    #[inline(never)]
+    pub fn resume_after(&mut self, routine: &Routine, unwind: Unwind, span: Span) -> Flow<Value> {
+        self.attempt(span, |frame| frame.stop_at(routine, unwind))
+    }
+
+    #[inline(always)]
+    fn run_body(
+        &mut self,
+        routine: &Routine,
+        captures: &[Value],
+        base: usize,
+        prepare: impl FnOnce(&mut [Value]),
+    ) -> Flow<Value> {
         let size = routine.frame_size;
-        if self.slots.len() < base + size as usize {
-            return self.enter_on_new_segment(routine, captures, base, prepare);
-        }
-        let slots = &mut self.slots[base..];
+        let Some(slots) = self.slots.get_mut(base..).filter(|slots| slots.len() >= size as usize)
+        else {
+            return self.run_on_new_segment(routine, captures, base, prepare);
+        };
         prepare(slots);
         Frame { vm: self.vm, slots, captures, size, depth: self.depth + 1 }.run(routine)
     }
 
     #[cold]
     #[inline(never)]
-    fn enter_on_new_segment(
+    fn run_on_new_segment(
         &mut self,
         routine: &Routine,
         captures: &[Value],
         base: usize,
         prepare: impl FnOnce(&mut [Value]),
-    ) -> Result<Value> {
+    ) -> Flow<Value> {
         let (size, depth) = (routine.frame_size, self.depth + 1);
         let mut segment = self.vm.segments.take(size as usize);
         let arguments = &mut self.slots[base..];
@@ -194,12 +219,12 @@ impl<'a> Frame<'a> {
     }
 
     #[inline(always)]
-    fn run(&mut self, routine: &Routine) -> Result<Value> {
+    fn run(&mut self, routine: &Routine) -> Flow<Value> {
         let position = stack::position(self);
-        let result =
-            self.vm.budget.call(self.depth, position).and_then(|()| {
-                routine.body.eval(self).or_else(|unwind| self.stop_at(routine, unwind))
-            });
+        if let Err(error) = self.vm.budget.call(self.depth, position) {
+            return Err(self.unwind(Reason::Error(error)));
+        }
+        let result = routine.body.eval(self);
         self.slots[..self.size as usize].iter_mut().for_each(Value::clear);
         result
     }

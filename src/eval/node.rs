@@ -8,48 +8,66 @@ pub trait Node {
     fn eval(&self, frame: &mut Frame) -> Flow<Value>;
 
     /// Runs the node for its effects alone.
-    #[inline(always)]
+    #[inline]
     fn exec(&self, frame: &mut Frame) -> Flow<()> {
         self.eval(frame).map(Value::discard)
     }
 
     /// Whether the node's value is true.
-    #[inline(always)]
+    #[inline]
     fn test(&self, frame: &mut Frame) -> Flow<bool> {
         self.eval(frame).map(Value::into_truth)
     }
 
     /// The value of a node whose static type is `int`.
-    #[inline(always)]
+    #[inline]
     fn int(&self, frame: &mut Frame) -> Flow<i32> {
         self.eval(frame).map(|value| value.consume(Value::as_int).unwrap_or_default())
     }
 
     /// The value of a node whose static type is `double`.
-    #[inline(always)]
+    #[inline]
     fn double(&self, frame: &mut Frame) -> Flow<f64> {
         self.eval(frame).map(|value| value.consume(Value::as_double).unwrap_or_default())
     }
 
     /// The value, left lazy if it is, for the next method of a chain or for a `for` loop.
-    #[inline(always)]
+    #[inline]
     fn lazy(&self, frame: &mut Frame) -> Flow<Outcome> {
         self.eval(frame).map(Outcome::Value)
     }
 }
 
 /// A child of a node. The simplest kinds are held in place, which saves a call to reach them.
+///
+/// There are two levels of three kinds each, with tags of their own, because a choice among more
+/// compiles to a jump through a table, which costs nearly as much as the call would.
+#[repr(u8)]
 pub enum Operand {
+    Node(Box<dyn Node>),
     Slot(usize),
+    Outside(Outside),
+}
+
+/// A value that lies ready, but not in the frame's own slots.
+#[repr(u8)]
+pub enum Outside {
     Constant(Value),
     Global(usize),
     Captured(usize),
-    Node(Box<dyn Node>),
 }
 
 impl Operand {
     pub fn of(node: impl Node + 'static) -> Self {
         Self::Node(Box::new(node))
+    }
+
+    pub fn constant(value: impl Into<Value>) -> Self {
+        Self::Outside(Outside::Constant(value.into()))
+    }
+
+    pub fn as_constant(&self) -> Option<&Value> {
+        if let Self::Outside(Outside::Constant(value)) = self { Some(value) } else { None }
     }
 
     pub fn boxed(self) -> Box<dyn Node> {
@@ -68,9 +86,9 @@ impl Operand {
         match self {
             Self::Node(node) => Err(&**node),
             Self::Slot(slot) => Ok(frame.slot(*slot)),
-            Self::Constant(value) => Ok(value),
-            Self::Global(index) => Ok(&frame.vm.globals[*index]),
-            Self::Captured(index) => Ok(frame.capture(*index)),
+            Self::Outside(Outside::Constant(value)) => Ok(value),
+            Self::Outside(Outside::Global(index)) => Ok(&frame.vm.globals[*index]),
+            Self::Outside(Outside::Captured(index)) => Ok(frame.capture(*index)),
         }
     }
 
@@ -88,8 +106,8 @@ impl From<Storage> for Operand {
     fn from(storage: Storage) -> Self {
         match storage {
             Storage::Slot(slot) => Self::Slot(slot),
-            Storage::Global(index) => Self::Global(index),
-            Storage::Captured(index) => Self::Captured(index),
+            Storage::Global(index) => Self::Outside(Outside::Global(index)),
+            Storage::Captured(index) => Self::Outside(Outside::Captured(index)),
             Storage::SlotCell(_) | Storage::CapturedCell(_) => Self::of(storage),
         }
     }
@@ -145,6 +163,10 @@ impl Node for Slot {
         Ok(frame.slot(self.0).as_double().unwrap_or_default())
     }
 }
+
+/// A variable in the interpreter's table, likewise.
+#[derive(Clone, Copy)]
+pub struct Global(pub usize);
 
 /// An int constant, likewise.
 impl Node for i32 {

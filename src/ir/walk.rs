@@ -52,6 +52,15 @@ impl Expr {
         }
     }
 
+    /// Whether the tree has more than so many expressions. It looks at no more than that.
+    pub fn is_larger_than(&self, limit: usize) -> bool {
+        let mut pending = vec![self];
+        for _ in 0..limit {
+            pending.pop().into_iter().for_each(|expr| pending.extend(expr.children()));
+        }
+        !pending.is_empty()
+    }
+
     /// Whether this expression or any inside it passes the test.
     pub fn contains(&self, test: &impl Fn(&Self) -> bool) -> bool {
         test(self) || self.children().into_iter().any(|child| child.contains(test))

@@ -51,7 +51,9 @@ pub fn set(
         (View::Array(array), AccessStyle::Square) => {
             let index = position(key, target, array.len())?;
             let element = cast(runtime, value, array.element_type())?;
-            array.set(index, &element).ok_or_else(|| out_of_range(key, target, array.len()))
+            array
+                .replace(index, element)
+                .map_or(Ok(()), |_| Err(out_of_range(key, target, array.len())))
         }
         (View::Instance(instance), _) => {
             let index = assignable_field(instance.class(), key)?;

@@ -29,6 +29,18 @@ pub fn apply(op: BinaryOp, left: &Value, right: &Value) -> Result<Value> {
     result.ok_or_else(|| NumberError::DivisionByZero.into())
 }
 
+/// The commonest pairs of numbers. The result has the type of `left`.
+#[inline(always)]
+pub fn on_like_numbers(op: BinaryOp, left: &Value, right: &Value) -> Option<Value> {
+    if let (Some(a), Some(b)) = (left.as_int(), right.as_int()) {
+        on_ints(op, a, b).map(Value::from)
+    } else if let (Some(a), Some(b)) = (left.as_long(), right.as_int_or_long()) {
+        on_longs(op, a, b).filter(|_| op != BinaryOp::Compare).map(Value::from)
+    } else {
+        on_doubles(op, left.as_double()?, right.as_double()?).map(Value::from)
+    }
+}
+
 #[cold]
 fn unsuitable(op: BinaryOp, left: &Value, right: &Value) -> Error {
     let (symbol, a, b) = (op.symbol(), describe(left), describe(right));

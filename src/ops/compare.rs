@@ -45,11 +45,14 @@ pub fn equal(left: &Value, right: &Value) -> Result<bool> {
 
 #[inline]
 fn equal_at(left: &Value, right: &Value, depth: Depth) -> Result<bool> {
-    match (left.view(), right.view()) {
-        (View::Int(left), View::Int(right)) => Ok(left == right),
-        (View::String(left), View::String(right)) => Ok(left == right),
-        (View::Null, _) | (_, View::Null) => Ok(left.is_null() && right.is_null()),
-        _ => equal_others(left, right, depth),
+    if let (Some(left), Some(right)) = (left.as_int_or_long(), right.as_int_or_long()) {
+        Ok(left == right)
+    } else if let (Some(left), Some(right)) = (left.as_string(), right.as_string()) {
+        Ok(left == right)
+    } else if left.is_null() || right.is_null() {
+        Ok(left.is_null() && right.is_null())
+    } else {
+        equal_others(left, right, depth)
     }
 }
 
@@ -141,13 +144,16 @@ pub fn order(left: &Value, right: &Value) -> Result<Ordering> {
 
 #[inline]
 fn order_at(left: &Value, right: &Value, depth: Depth) -> Result<Ordering> {
-    match (left.as_number(), right.as_number()) {
-        (Some(left), Some(right)) => Ok(arithmetic::order(left, right)),
+    match (left.as_int_or_long(), right.as_int_or_long()) {
+        (Some(left), Some(right)) => Ok(left.cmp(&right)),
         _ => order_others(left, right, depth),
     }
 }
 
 fn order_others(left: &Value, right: &Value, depth: Depth) -> Result<Ordering> {
+    if let (Some(left), Some(right)) = (left.as_number(), right.as_number()) {
+        return Ok(arithmetic::order(left, right));
+    }
     let ordering = match (left.view(), right.view()) {
         (View::Null, _) | (_, View::Null) => Some(right.is_null().cmp(&left.is_null())),
         (View::Boolean(left), View::Boolean(right)) => Some(left.cmp(&right)),

@@ -131,14 +131,13 @@ fn encode(text: &str, byte_type: &Arc<Type>) -> Value {
     let text = surrogate::export(text);
     let array = Array::new(byte_type, text.len());
     for (index, byte) in text.bytes().enumerate() {
-        array.set(index, &byte.into());
+        array.replace(index, byte.into());
     }
     array.into()
 }
 
 fn decode(bytes: &Array) -> Value {
-    let bytes: Vec<u8> =
-        bytes.iter().filter_map(|it| Some(it.as_number()?.to_int() as u8)).collect();
+    let bytes: Vec<u8> = bytes.iter().filter_map(|it| it.as_byte()).collect();
     (*surrogate::import(&String::from_utf8_lossy(&bytes))).into()
 }
 
@@ -152,7 +151,7 @@ pub fn to_array(
     let how = if element.is_numeric() { Conversion::Cast } else { how };
     let array = Array::new(element, items.len());
     for (index, item) in items.into_iter().enumerate() {
-        array.set(index, &convert(runtime, how, item, element)?);
+        array.replace(index, convert(runtime, how, item, element)?);
     }
     Ok(array.into())
 }

@@ -15,6 +15,7 @@ pub struct Pattern {
     source: Box<str>,
     flags: Flags,
     tree: Tree,
+    only_character: Option<char>,
     classifier: Classifier,
     /// One for each shape of text, built when such a text first turns up.
     engines: [OnceCell<Result<Engine, Problem>>; Shape::COUNT],
@@ -26,7 +27,15 @@ impl Pattern {
         let tree = parse::parse(source, flags)
             .map_err(|problem| RegexError::in_pattern(source, problem))?;
         let classifier = Classifier::new(&tree.root);
-        Ok(Self { source: source.into(), flags, tree, classifier, engines: Default::default() })
+        let only_character = tree.root.as_literal().and_then(|literal| literal.parse().ok());
+        Ok(Self {
+            source: source.into(),
+            flags,
+            tree,
+            only_character,
+            classifier,
+            engines: Default::default(),
+        })
     }
 
     pub fn source(&self) -> &str {
@@ -40,6 +49,11 @@ impl Pattern {
     /// How many groups there are, counting group 0.
     pub fn group_count(&self) -> usize {
         self.tree.group_count
+    }
+
+    /// The character that the pattern matches, if it matches nothing else.
+    pub fn as_character(&self) -> Option<char> {
+        self.only_character
     }
 
     pub fn is_match(&self, text: &str) -> Result<bool, RegexError> {

@@ -31,6 +31,7 @@ use std::sync::Arc;
 use self::class::ClassDeclaration;
 use self::environment::Namespace;
 pub use self::environment::{Environment, Global, Mutability};
+pub use self::fold::constant;
 use self::problem::Problem;
 use self::regex::GlobalMatch;
 use self::scope::Scope;

@@ -1,12 +1,12 @@
 //! Arrays, which have a fixed size and hold primitive elements bare.
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, Ref, RefCell};
 use std::rc::Rc;
 use std::sync::Arc;
 
+use super::Value;
 use super::cycles::{Container, Watch, note_store};
 use super::release::release;
-use super::{Value, View};
 use crate::types::Type;
 
 #[derive(Clone)]
@@ -18,7 +18,7 @@ pub(super) struct Contents {
     watch: Watch,
 }
 
-pub enum Elements {
+enum Elements {
     Boolean(Box<[Cell<bool>]>),
     Byte(Box<[Cell<u8>]>),
     Int(Box<[Cell<i32>]>),
@@ -61,7 +61,7 @@ impl Array {
     }
 
     #[inline]
-    pub fn elements(&self) -> &Elements {
+    fn elements(&self) -> &Elements {
         &self.0.elements
     }
 
@@ -81,45 +81,76 @@ impl Array {
         self.len() == 0
     }
 
+    /// The elements, if they are not primitive. No script code may run while they are held.
+    #[inline(always)]
+    pub fn objects(&self) -> Option<Ref<'_, Box<[Value]>>> {
+        if let Elements::Object(values) = self.elements() { Some(values.borrow()) } else { None }
+    }
+
+    /// Only the commonest kinds are inlined, so that telling them apart needs no jump table.
     #[inline(always)]
     pub fn get(&self, index: usize) -> Option<Value> {
-        Some(match self.elements() {
-            Elements::Boolean(cells) => cells.get(index)?.get().into(),
-            Elements::Byte(cells) => cells.get(index)?.get().into(),
-            Elements::Int(cells) => cells.get(index)?.get().into(),
-            Elements::Long(cells) => cells.get(index)?.get().into(),
-            Elements::Double(cells) => cells.get(index)?.get().into(),
-            Elements::Object(values) => values.borrow().get(index)?.clone(),
-        })
+        match self.elements() {
+            Elements::Boolean(cells) => Some(cells.get(index)?.get().into()),
+            Elements::Int(cells) => Some(cells.get(index)?.get().into()),
+            Elements::Long(cells) => Some(cells.get(index)?.get().into()),
+            _ => self.get_other(index),
+        }
     }
 
-    /// Stores a value of the element type. Gives `None` for another, or for an index too large.
+    #[inline(never)]
+    fn get_other(&self, index: usize) -> Option<Value> {
+        match self.elements() {
+            Elements::Double(cells) => Some(cells.get(index)?.get().into()),
+            Elements::Byte(cells) => Some(cells.get(index)?.get().into()),
+            _ => self.objects()?.get(index).cloned(),
+        }
+    }
+
+    /// Stores a value of the element type. Gives back any other, or one for an index too large.
     #[inline(always)]
-    pub fn set(&self, index: usize, value: &Value) -> Option<()> {
-        match (self.elements(), value.view()) {
-            (Elements::Boolean(cells), View::Boolean(truth)) => cells.get(index)?.set(truth),
-            (Elements::Byte(cells), View::Byte(number)) => cells.get(index)?.set(number),
-            (Elements::Int(cells), View::Int(number)) => cells.get(index)?.set(number),
-            (Elements::Long(cells), View::Long(number)) => cells.get(index)?.set(number),
-            (Elements::Double(cells), View::Double(number)) => cells.get(index)?.set(number),
-            (Elements::Object(values), _) => return self.set_object(values, index, value),
-            _ => return None,
+    pub fn replace(&self, index: usize, value: Value) -> Option<Value> {
+        match self.elements() {
+            Elements::Boolean(cells) => store(cells, index, value, Value::as_boolean),
+            Elements::Int(cells) => store(cells, index, value, Value::as_int),
+            Elements::Long(cells) => store(cells, index, value, Value::as_long),
+            _ => self.replace_other(index, value),
         }
-        Some(())
     }
 
-    fn set_object(&self, values: &RefCell<Box<[Value]>>, index: usize, it: &Value) -> Option<()> {
-        if !it.is_null() && !it.is_a(self.element_type()) {
-            return None;
+    #[inline(never)]
+    fn replace_other(&self, index: usize, value: Value) -> Option<Value> {
+        match self.elements() {
+            Elements::Double(cells) => store(cells, index, value, Value::as_double),
+            Elements::Byte(cells) => store(cells, index, value, Value::as_byte),
+            Elements::Object(values) if value.is_null() || value.is_a(self.element_type()) => {
+                note_store(&self.0, &value);
+                // An array that is its own row may be borrowed as the grid.
+                let Ok(mut values) = values.try_borrow_mut() else { return Some(value) };
+                let Some(element) = values.get_mut(index) else { return Some(value) };
+                element.overwrite(value);
+                None
+            }
+            _ => Some(value),
         }
-        note_store(&self.0, it);
-        values.borrow_mut().get_mut(index)?.overwrite(it.clone());
-        Some(())
     }
 
     pub fn iter(&self) -> impl Iterator<Item = Value> {
         (0..self.len()).filter_map(|index| self.get(index))
     }
+}
+
+#[inline(always)]
+fn store<T>(
+    cells: &[Cell<T>],
+    index: usize,
+    value: Value,
+    bare: impl Fn(&Value) -> Option<T>,
+) -> Option<Value> {
+    let (Some(cell), Some(bare)) = (cells.get(index), bare(&value)) else { return Some(value) };
+    cell.set(bare);
+    value.discard();
+    None
 }
 
 impl Container for Contents {

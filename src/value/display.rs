@@ -54,13 +54,13 @@ pub fn key_text(runtime: &mut dyn Runtime, key: &Value) -> Result<String> {
 /// Appends the text that `println` would show.
 #[inline]
 pub fn append(runtime: &mut dyn Runtime, out: &mut String, value: &Value) -> Result<()> {
-    match value.view() {
-        View::Int(number) => out.push_str(itoa::Buffer::new().format(number)),
-        View::String(text) => {
-            check_size::<u8>(out.len() + text.len())?;
-            out.push_str(text);
-        }
-        _ => Printer { runtime, out, notation: Notation::PLAIN, open: Vec::new() }.whole(value)?,
+    if let Some(number) = value.as_int_or_long() {
+        out.push_str(itoa::Buffer::new().format(number));
+    } else if let Some(text) = value.as_string() {
+        check_size::<u8>(out.len() + text.len())?;
+        out.push_str(text);
+    } else {
+        Printer { runtime, out, notation: Notation::PLAIN, open: Vec::new() }.whole(value)?;
     }
     Ok(())
 }

@@ -22,9 +22,10 @@ fn mix(state: u64, part: u64) -> u64 {
 
 #[inline]
 fn hash(key: &Value, depth: Depth) -> Result<u64> {
-    match key.view() {
-        View::Int(number) => Ok(mix(0, number as u64)),
-        View::String(text) => Ok(mix(1, text.hash_code().into())),
+    match &key.0 {
+        Repr::Int(number) => Ok(mix(0, *number as u64)),
+        Repr::String(text) => Ok(mix(1, text.hash_code().into())),
+        Repr::List(list) => hash_in_order(list.items().iter(), depth),
         _ => hash_other(key, depth),
     }
 }
@@ -32,14 +33,13 @@ fn hash(key: &Value, depth: Depth) -> Result<u64> {
 fn hash_other(key: &Value, depth: Depth) -> Result<u64> {
     Ok(match key.view() {
         View::Null => 0,
-        View::Int(_) | View::String(_) => hash(key, depth)?,
+        View::Int(_) | View::String(_) | View::List(_) => hash(key, depth)?,
         View::Boolean(truth) => mix(2, truth.into()),
         View::Byte(number) => mix(3, number.into()),
         View::Long(number) => mix(4, number as u64),
         View::Double(number) => mix(5, double_bits(number)),
         View::Decimal(number) => FixedState::default().hash_one(number),
         View::Temporal(temporal) => FixedState::default().hash_one(temporal),
-        View::List(list) => hash_in_order(list.items().iter(), depth)?,
         View::Instance(instance) => hash_in_order(instance.fields().iter(), depth)?,
         // A sum, because the order of the entries does not count.
         View::Map(map) => map.entries().try_fold(6, |sum: u64, (key, value)| {
@@ -52,7 +52,14 @@ fn hash_other(key: &Value, depth: Depth) -> Result<u64> {
 #[inline]
 fn hash_in_order<'a>(items: impl IntoIterator<Item = &'a Value>, depth: Depth) -> Result<u64> {
     let depth = depth.deeper()?;
-    items.into_iter().try_fold(8, |state, item| Ok(mix(state, hash(item, depth)?)))
+    let mut state = 8;
+    for item in items {
+        state = mix(
+            state,
+            item.as_int().map_or_else(|| hash(item, depth), |number| Ok(number as u64))?,
+        );
+    }
+    Ok(state)
 }
 
 /// All NaNs are one key, and the two zeros are two.
@@ -77,24 +84,25 @@ fn is_same(left: &Value, right: &Value, depth: Depth) -> bool {
 fn is_same_other(left: &Value, right: &Value, depth: Depth) -> bool {
     let Ok(depth) = depth.deeper() else { return false };
     let same = |(left, right): (&Value, &Value)| is_same(left, right, depth);
-    match (left.view(), right.view()) {
+    match (&left.0, &right.0) {
         _ if left.is_same_object(right) => true,
-        (View::Null, View::Null) => true,
-        (View::Boolean(left), View::Boolean(right)) => left == right,
-        (View::Byte(left), View::Byte(right)) => left == right,
-        (View::Long(left), View::Long(right)) => left == right,
-        (View::Double(left), View::Double(right)) => double_bits(left) == double_bits(right),
-        (View::Decimal(left), View::Decimal(right)) => left == right,
-        (View::Temporal(left), View::Temporal(right)) => left == right,
-        (View::List(left), View::List(right)) => {
+        (Repr::List(left), Repr::List(right)) => {
             left.len() == right.len() && left.items().iter().zip(&*right.items()).all(same)
         }
-        (View::Instance(left), View::Instance(right)) => {
+        (Repr::Instance(left), Repr::Instance(right)) => {
             left.class().id() == right.class().id()
                 && left.fields().iter().zip(&*right.fields()).all(same)
         }
-        (View::Map(left), View::Map(right)) => have_same_entries(left, right, depth),
-        _ => false,
+        (Repr::Map(left), Repr::Map(right)) => have_same_entries(left, right, depth),
+        (Repr::Boolean(left), Repr::Boolean(right))
+        | (Repr::Byte(left), Repr::Byte(right))
+        | (Repr::Long(left), Repr::Long(right)) => left == right,
+        (Repr::Double(left), Repr::Double(right)) => {
+            double_bits(f64::from_bits(*left)) == double_bits(f64::from_bits(*right))
+        }
+        (Repr::Decimal(left), Repr::Decimal(right)) => left == right,
+        (Repr::Temporal(left), Repr::Temporal(right)) => left == right,
+        _ => left.is_null() && right.is_null(),
     }
 }
 

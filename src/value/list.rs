@@ -2,13 +2,12 @@
 
 use std::cell::{Ref, RefCell, RefMut};
 use std::collections::VecDeque;
-use std::mem;
 use std::rc::Rc;
 
 use super::cycles::{Container, Watch, note_store};
 use super::limits::check_size;
 use super::release::release;
-use super::{Result, Value, fail};
+use super::{Error, Result, Value};
 
 #[derive(Clone, Default)]
 pub struct List(pub(super) Rc<Contents>);
@@ -54,7 +53,7 @@ impl List {
     #[inline(always)]
     fn items_mut(&self) -> Result<RefMut<'_, VecDeque<Value>>> {
         if self.0.is_read_only {
-            fail!("this list cannot be changed; copy it first with `list + []`");
+            return Err(Error::new("this list cannot be changed; copy it first with `list + []`"));
         }
         Ok(self.0.items.borrow_mut())
     }
@@ -66,6 +65,24 @@ impl List {
 
     pub fn to_vec(&self) -> Vec<Value> {
         self.items().iter().cloned().collect()
+    }
+
+    /// The items, which are not copied if nothing else holds the list.
+    pub fn into_vec(self) -> Vec<Value> {
+        if Rc::strong_count(&self.0) == 1 { self.0.items.take().into() } else { self.to_vec() }
+    }
+
+    /// Stores over an item that exists, or else gives the value back.
+    #[inline(always)]
+    pub fn replace(&self, index: usize, value: Value) -> Option<Value> {
+        note_store(&self.0, &value);
+        // A list that is its own row may be borrowed as the grid.
+        let Ok(mut items) = self.0.items.try_borrow_mut() else { return Some(value) };
+        let Some(item) = items.get_mut(index).filter(|_| !self.0.is_read_only) else {
+            return Some(value);
+        };
+        item.overwrite(value);
+        None
     }
 
     /// Stores an item, filling any gap before it with nulls.
@@ -134,6 +151,8 @@ impl Container for Contents {
 impl Drop for Contents {
     #[inline]
     fn drop(&mut self) {
-        Vec::from(mem::take(self.items.get_mut())).into_iter().for_each(release);
+        while let Some(item) = self.items.get_mut().pop_back() {
+            release(item);
+        }
     }
 }

@@ -88,7 +88,10 @@ impl Map {
         let found = self.0.table.borrow().find(hash, &key).map(|(position, _)| position);
         let mut table = self.0.table.borrow_mut();
         match found.and_then(|position| table.entries[position].as_mut()) {
-            Some(entry) => entry.value.overwrite(value),
+            Some(entry) => {
+                entry.value.overwrite(value);
+                key.discard();
+            }
             None => table.push(Entry { hash, key, value })?,
         }
         Ok(())
@@ -123,7 +126,10 @@ impl Table {
         if self.entries.len() <= LARGEST_UNINDEXED {
             (0..self.entries.len()).find_map(entry_if_match)
         } else {
-            self.index.iter_hash(widen(hash)).find_map(|&at| entry_if_match(at as usize))
+            let position =
+                *self.index.find(widen(hash), |&at| entry_if_match(at as usize).is_some())?
+                    as usize;
+            Some((position, self.entries[position].as_ref()?))
         }
     }
 

@@ -70,7 +70,8 @@ enum Repr {
     Cell(SharedCell),
 }
 
-/// A value in its natural form, for matching. Making one costs nothing once inlined.
+/// A value in its natural form, for matching. Making one may cost a jump through a table, so the
+/// hottest code asks the `as_…` methods instead.
 #[derive(Clone, Copy)]
 pub enum View<'a> {
     Null,
@@ -141,7 +142,7 @@ impl Value {
     /// Drops the value. Unlike an implicit drop, it makes no call for a plain one.
     #[inline(always)]
     pub fn discard(self) {
-        if self.is_plain() { mem::forget(self) } else { drop(self) }
+        if self.is_plain() { mem::forget(self) } else { self.drop_shared() }
     }
 
     /// Looks at the value, and discards it.
@@ -156,7 +157,7 @@ impl Value {
     #[inline(always)]
     pub fn clear(&mut self) {
         if !self.is_plain() {
-            *self = Self::NULL;
+            self.take().drop_shared();
         }
     }
 
@@ -172,6 +173,16 @@ impl Value {
     }
 
     #[inline(always)]
+    pub fn as_boolean(&self) -> Option<bool> {
+        if let Repr::Boolean(bit) = self.0 { Some(bit != 0) } else { None }
+    }
+
+    #[inline(always)]
+    pub fn as_byte(&self) -> Option<u8> {
+        if let Repr::Byte(number) = self.0 { Some(number as u8) } else { None }
+    }
+
+    #[inline(always)]
     pub fn as_int(&self) -> Option<i32> {
         if let Repr::Int(number) = self.0 { Some(number as i32) } else { None }
     }
@@ -179,6 +190,12 @@ impl Value {
     #[inline(always)]
     pub fn as_long(&self) -> Option<i64> {
         if let Repr::Long(number) = self.0 { Some(number) } else { None }
+    }
+
+    /// An int or a long.
+    #[inline(always)]
+    pub fn as_int_or_long(&self) -> Option<i64> {
+        if let Repr::Int(number) | Repr::Long(number) = self.0 { Some(number) } else { None }
     }
 
     #[inline(always)]
@@ -249,19 +266,28 @@ impl Value {
     /// What `instanceof` answers. Null is an instance of nothing.
     #[inline]
     pub fn is_a(&self, ty: &Type) -> bool {
-        match (self.view(), ty) {
-            (View::Null, _) => false,
-            (_, Type::Any)
-            | (View::Int(_), Type::Int)
-            | (View::String(_), Type::String)
-            | (View::List(_), Type::List)
-            | (View::Map(_), Type::Map)
-            | (View::Function(_), Type::Function)
-            | (View::Decimal(_), Type::Number) => true,
-            (View::Instance(instance), Type::Instance(class)) => {
-                instance.class().name.descends_from(class)
+        match ty {
+            Type::Any => !self.is_null(),
+            Type::Boolean => self.as_boolean().is_some(),
+            Type::Int => self.as_int().is_some(),
+            Type::Long => self.as_long().is_some(),
+            Type::Double => self.as_double().is_some(),
+            Type::Number => self.as_number().is_some(),
+            Type::String => self.as_string().is_some(),
+            Type::List => self.as_list().is_some(),
+            Type::Map => self.as_map().is_some(),
+            Type::Function => self.as_function().is_some(),
+            Type::Instance(class) => {
+                self.as_instance().is_some_and(|it| it.class().name.descends_from(class))
             }
-            _ => self.ty().is_subtype_of(ty),
+            Type::Array(element)
+                if self.as_array().is_some_and(|it| {
+                    Arc::ptr_eq(it.element_type(), element) || it.element_type() == element
+                }) =>
+            {
+                true
+            }
+            _ => !self.is_null() && self.ty().is_subtype_of(ty),
         }
     }
 
@@ -279,22 +305,57 @@ impl Value {
             _ => return None,
         })
     }
+}
 
-    #[inline(never)]
-    fn clone_out_of_line(&self) -> Self {
-        Self(self.0.clone())
+// The derived `Clone` and `Drop` jump through a table, which is slow next to a few comparisons.
+// These test for the commonest kinds of value first, and keep the table out of line.
+
+impl Clone for Value {
+    #[inline(always)]
+    fn clone(&self) -> Self {
+        Self(match self.0 {
+            Repr::Null => Repr::Null,
+            Repr::Absent => Repr::Absent,
+            Repr::Boolean(bit) => Repr::Boolean(bit),
+            Repr::Byte(number) => Repr::Byte(number),
+            Repr::Int(number) => Repr::Int(number),
+            Repr::Long(number) => Repr::Long(number),
+            Repr::Double(bits) => Repr::Double(bits),
+            _ => return self.clone_common(),
+        })
     }
 }
 
-impl Clone for Value {
-    /// Inlined for the commonest values only, which keeps the code of hot nodes small.
-    #[inline(always)]
-    fn clone(&self) -> Self {
+impl Value {
+    #[inline(never)]
+    fn clone_common(&self) -> Self {
+        Self(match &self.0 {
+            Repr::List(list) => Repr::List(list.clone()),
+            Repr::String(text) => Repr::String(text.clone()),
+            Repr::Instance(instance) => Repr::Instance(instance.clone()),
+            _ => return self.clone_any(),
+        })
+    }
+
+    #[inline(never)]
+    fn clone_any(&self) -> Self {
+        Self(self.0.clone())
+    }
+
+    #[inline(never)]
+    fn drop_shared(self) {
         match self.0 {
-            Repr::Int(number) => Self(Repr::Int(number)),
-            _ => self.clone_out_of_line(),
+            Repr::List(list) => drop(list),
+            Repr::String(text) => drop(text),
+            Repr::Instance(instance) => drop(instance),
+            other => drop_any(other),
         }
     }
+}
+
+#[inline(never)]
+fn drop_any(repr: Repr) {
+    drop(repr);
 }
 
 /// `From<T> for Value` for each listed type.

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::{Result, Value, View, fail};
+use super::{Repr, Result, Value, fail};
 use crate::number::{Decimal, format_double};
 use crate::types::Numeric;
 
@@ -18,12 +18,12 @@ pub enum Number<'a> {
 impl Value {
     #[inline]
     pub fn as_number(&self) -> Option<Number<'_>> {
-        match self.view() {
-            View::Byte(number) => Some(Number::Byte(number)),
-            View::Int(number) => Some(Number::Int(number)),
-            View::Long(number) => Some(Number::Long(number)),
-            View::Double(number) => Some(Number::Double(number)),
-            View::Decimal(number) => Some(Number::Decimal(number)),
+        match &self.0 {
+            Repr::Byte(number) => Some(Number::Byte(*number as u8)),
+            Repr::Int(number) => Some(Number::Int(*number as i32)),
+            Repr::Long(number) => Some(Number::Long(*number)),
+            Repr::Double(bits) => Some(Number::Double(f64::from_bits(*bits))),
+            Repr::Decimal(number) => Some(Number::Decimal(number)),
             _ => None,
         }
     }

@@ -28,7 +28,7 @@ fn release_container(container: Value) {
         return HAS_POSTPONED.set(postponed.is_ok());
     }
     DEPTH.set(depth + 1);
-    drop(container);
+    container.discard();
     if depth == 0 && HAS_POSTPONED.get() {
         while let Some(next) = POSTPONED.with_borrow_mut(Vec::pop) {
             drop(next);

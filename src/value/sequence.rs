@@ -22,7 +22,6 @@ enum Walk {
     /// By live index, so that items added on the way are seen.
     List(List, usize),
     Numbers(Range<i64>),
-    Ready(std::vec::IntoIter<Value>),
     Stage(Stage),
 }
 
@@ -36,8 +35,14 @@ impl Sequence {
     /// The items of a collection, the characters of a string, or the numbers below a number.
     #[inline]
     pub fn over(value: &Value) -> Result<Self> {
+        match value.as_list() {
+            Some(list) => Ok(Self(Walk::List(list.clone(), 0))),
+            None => Self::over_other(value),
+        }
+    }
+
+    fn over_other(value: &Value) -> Result<Self> {
         Ok(match (value.view(), value.as_number()) {
-            (View::List(list), _) => Self(Walk::List(list.clone(), 0)),
             (_, Some(count)) => Self(Walk::Numbers(0..count.to_long())),
             (View::Map(map), _) => Self::over_entries(map.entries()),
             (View::Array(array), _) => Self::over_elements(array.clone()),
@@ -92,7 +97,6 @@ impl Sequence {
                 }
                 Ok(Some(i32::try_from(number).map_or_else(|_| number.into(), Value::from)))
             }
-            Walk::Ready(items) => Ok(items.next()),
             Walk::Stage(next) => next(runtime),
         }
     }
@@ -107,10 +111,8 @@ impl Sequence {
     }
 
     pub fn collect(mut self, runtime: &mut dyn Runtime) -> Result<Vec<Value>> {
-        match self.0 {
-            Walk::List(list, 0) => return Ok(list.to_vec()),
-            Walk::Ready(items) => return Ok(items.collect()),
-            _ => {}
+        if let Walk::List(list, 0) = self.0 {
+            return Ok(list.into_vec());
         }
         let mut items = Vec::new();
         while let Some(item) = self.next(runtime)? {
@@ -123,7 +125,7 @@ impl Sequence {
 
 impl From<Vec<Value>> for Sequence {
     fn from(items: Vec<Value>) -> Self {
-        Self(Walk::Ready(items.into_iter()))
+        Self(Walk::List(items.into(), 0))
     }
 }
 
@@ -139,7 +141,7 @@ impl Outcome {
     #[inline]
     pub fn into_sequence(self) -> Result<Sequence> {
         match self {
-            Self::Value(value) => Sequence::over(&value),
+            Self::Value(value) => value.consume(Sequence::over),
             Self::Lazy(sequence) => Ok(sequence),
         }
     }

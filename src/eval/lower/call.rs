@@ -3,12 +3,18 @@
 use super::Lowerer;
 use crate::builtins;
 use crate::eval::members::MemberName;
-use crate::eval::node::Operand;
-use crate::eval::nodes::call::{self, CallBuiltin, CallKnown, CallMethod, CallSite, CallValue};
-use crate::ir::{Args, BuiltinId, Callee, Expr, MethodCall};
+use crate::eval::node::{Operand, Slot};
+use crate::eval::nodes::call::{
+    self, CallBuiltin, CallInFrame, CallKnown, CallMethod, CallSite, CallValue, Target,
+};
+use crate::eval::nodes::intrinsic::{self, Each, OfTwo, Simple};
+use crate::ir::{Args, BuiltinId, Callee, Expr, ExprKind, MethodCall, VariableId};
 use crate::source::Span;
 use crate::text::Str;
 use crate::value::Value;
+
+/// In expressions. Each call of such a function gets its own copy of the body.
+const LARGEST_IN_FRAME: usize = 48;
 
 impl Lowerer<'_> {
     /// Sets a slot aside for each argument, and for `absent` more that the call leaves out.
@@ -18,7 +24,7 @@ impl Lowerer<'_> {
             let values =
                 values.iter().map(Some).chain(std::iter::repeat_n(None, absent)).map(|value| {
                     let operand =
-                        value.map_or(Operand::Constant(Value::ABSENT), |value| this.expr(value));
+                        value.map_or(Operand::constant(Value::ABSENT), |value| this.expr(value));
                     this.take_slot();
                     operand
                 });
@@ -40,17 +46,70 @@ impl Lowerer<'_> {
         absent: usize,
         span: Span,
     ) -> Operand {
+        if let Some(call) = self.fast(|this| this.call_in_frame(callee, args, absent, span)) {
+            return call;
+        }
         let site = self.site(args, &[], absent, span);
         match *callee {
-            Callee::Virtual(slot) => Operand::of(CallKnown { target: call::Virtual(slot), site }),
-            Callee::Method(class, slot) => {
-                Operand::of(CallKnown { target: call::Method(class, slot), site })
-            }
+            Callee::Virtual(slot) => known(call::Virtual(slot), site),
+            Callee::Method(class, slot) => known(call::Method(class, slot), site),
             Callee::Function(variable) => match self.plan.static_position(variable, self.program) {
-                Some(position) => Operand::of(CallKnown { target: call::Function(position), site }),
+                Some(position) => known(call::Function(position), site),
                 None => Operand::of(CallValue { callee: self.variable(variable), site }),
             },
         }
+    }
+
+    /// Rule: a small function runs in its caller's frame, and reads the caller's locals where they
+    /// lie. Valid if it captures nothing, makes no closure and calls no function by name, so that
+    /// it cannot lead back to itself; and for a local, if nothing assigns to it on the way.
+    fn call_in_frame(
+        &mut self,
+        callee: &Callee,
+        args: &[Expr],
+        absent: usize,
+        span: Span,
+    ) -> Option<Operand> {
+        let &Callee::Function(variable) = callee else { return None };
+        let id = self
+            .plan
+            .static_position(variable, self.program)
+            .and(self.program[variable].function)?;
+        let function = &self.program[id];
+        let is_in_the_way =
+            |it: &Expr| matches!(it.kind, ExprKind::Closure(_) | ExprKind::CallKnown { .. });
+        let has_defaults = function.params.iter().any(|param| param.default.is_some());
+        if absent > 0
+            || has_defaults
+            || function.body.is_larger_than(LARGEST_IN_FRAME)
+            || function.body.contains(&is_in_the_way)
+        {
+            return None;
+        }
+        Some(self.with_own_slots(|this| {
+            let (mut moved, mut slots) = (Vec::new(), Vec::new());
+            for (position, (param, arg)) in function.params.iter().zip(args).enumerate() {
+                let is_stable = |local: VariableId| {
+                    !this.program[param.variable].is_reassigned
+                        && !args[position..].iter().any(|it| this.may_assign(it, local))
+                };
+                slots.push(
+                    match this.slot(arg).filter(|_| arg.as_variable().is_some_and(is_stable)) {
+                        Some(Slot(slot)) => slot,
+                        None => {
+                            let (value, slot) = (this.expr(arg), this.take_slot());
+                            moved.push((slot, value));
+                            slot
+                        }
+                    },
+                );
+            }
+            Operand::of(CallInFrame {
+                args: moved.into(),
+                routine: this.routine_on(id, slots),
+                span,
+            })
+        }))
     }
 
     pub(super) fn call_builtin(&mut self, id: BuiltinId, args: &Args, span: Span) -> Operand {
@@ -61,16 +120,61 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn call_method(&mut self, call: &MethodCall, span: Span) -> Operand {
+        self.fast(|this| this.intrinsic(call, span))
+            .unwrap_or_else(|| Operand::of(self.plain_call(call, span)))
+    }
+
+    fn plain_call(&mut self, call: &MethodCall, span: Span) -> CallMethod {
         let receiver = self.expr(&call.receiver);
+        self.call_on(receiver, call, span)
+    }
+
+    fn call_on(&mut self, receiver: Operand, call: &MethodCall, span: Span) -> CallMethod {
         let site = self.with_own_slots(|this| {
             this.take_slot();
             this.site(&call.args.values, &call.args.names, 0, span)
         });
-        Operand::of(CallMethod {
-            receiver,
-            name: MemberName::new(&call.name),
-            null_safe: call.null_safe,
-            site,
+        CallMethod { receiver, name: MemberName::new(&call.name), null_safe: call.null_safe, site }
+    }
+
+    /// Rule: the hottest methods have nodes of their own. Each says below when it is valid.
+    fn intrinsic(&mut self, call: &MethodCall, span: Span) -> Option<Operand> {
+        // The size of a lazy chain is a long, which the list that it becomes would not know.
+        let may_be_lazy =
+            matches!(call.receiver.kind, ExprKind::CallMethod(_) | ExprKind::CallBuiltin(..));
+        Some(match (&*call.name, call.args.values.as_slice(), &call.receiver.kind) {
+            ("size", [], _) if !may_be_lazy => {
+                Operand::of(Simple { quick: intrinsic::size, plain: self.plain_call(call, span) })
+            }
+            ("abs", [], _) => {
+                Operand::of(Simple { quick: intrinsic::abs, plain: self.plain_call(call, span) })
+            }
+            ("sqrt", [], _) => {
+                Operand::of(Simple { quick: intrinsic::sqrt, plain: self.plain_call(call, span) })
+            }
+            ("min" | "max", [], ExprKind::List(items))
+                if let [first, second] = items.as_slice() =>
+            {
+                let (pair, is_max) = ([self.expr(first), self.expr(second)], &*call.name == "max");
+                Operand::of(OfTwo {
+                    pair,
+                    is_max,
+                    plain: self.call_on(Operand::constant(Value::NULL), call, span),
+                })
+            }
+            ("each", [Expr { kind: ExprKind::Closure(function), .. }], _) if matches!(&self.program[*function].signature.params[..], [only] if only.ty.is_any()) => {
+                Operand::of(Each(self.plain_call(call, span)))
+            }
+            _ => return None,
         })
+    }
+}
+
+fn known(target: impl Target + 'static, site: CallSite) -> Operand {
+    let CallSite { values, base, span, .. } = site;
+    match <[Operand; 1]>::try_from(values.into_vec()).map_err(<[Operand; 2]>::try_from) {
+        Ok(args) => Operand::of(CallKnown { target, args, base, span }),
+        Err(Ok(args)) => Operand::of(CallKnown { target, args, base, span }),
+        Err(Err(args)) => Operand::of(CallKnown { target, args, base, span }),
     }
 }

@@ -1,12 +1,13 @@
 //! Blocks, branches, loops and `return`.
 
 use super::{Lowerer, sequence};
-use crate::eval::node::{Node, Operand};
+use crate::eval::node::{Node, Operand, Slot};
 use crate::eval::nodes::assign::Declare;
-use crate::eval::nodes::control::{self, CatchReturn, Exits, If, IfChain, LoopBody, Step};
-use crate::eval::nodes::logic::Not;
-use crate::ir::{Block, Expr, ExprKind, ForEach, Literal, Loop, LoopId, VariableId};
+use crate::eval::nodes::compare::IntRelation;
+use crate::eval::nodes::control::{self, CatchReturn, Counter, Exits, If, IfChain, LoopBody, Step};
+use crate::ir::{Block, Expr, ExprKind, ForEach, Literal, Loop, LoopId, Place, VariableId};
 use crate::source::Span;
+use crate::syntax::operator::BinaryOp;
 use crate::value::Value;
 
 impl Lowerer<'_> {
@@ -14,7 +15,7 @@ impl Lowerer<'_> {
         self.with_own_slots(|this| {
             let mut statements = this.implicit_variables(block);
             let Some((last, leading)) = block.statements.split_last() else {
-                return Operand::Constant(Value::NULL);
+                return Operand::constant(Value::NULL);
             };
             statements.extend(leading.iter().filter_map(|statement| this.statement(statement)));
             sequence(statements, this.expr(last))
@@ -23,7 +24,7 @@ impl Lowerer<'_> {
 
     fn implicit_variables(&mut self, block: &Block) -> Vec<Box<dyn Node>> {
         let declare = |&variable: &VariableId| -> Box<dyn Node> {
-            let value = Operand::Constant((&Literal::blank(&self.program[variable].ty)).into());
+            let value = Operand::constant(&Literal::blank(&self.program[variable].ty));
             Box::new(Declare { variable: self.allocate(variable), value })
         };
         block.implicit.iter().map(declare).collect()
@@ -43,8 +44,12 @@ impl Lowerer<'_> {
         otherwise: &Expr,
         branch: fn(&mut Self, &Expr) -> Operand,
     ) -> Operand {
+        if let [(Expr { kind: ExprKind::Not(test), .. }, body)] = arms {
+            let (condition, unless) = (self.condition(test), branch(self, body));
+            return Operand::of(If { condition, then: branch(self, otherwise), otherwise: unless });
+        }
         let arms: Vec<_> =
-            arms.iter().map(|(test, body)| (self.expr(test).boxed(), branch(self, body))).collect();
+            arms.iter().map(|(test, body)| (self.condition(test), branch(self, body))).collect();
         let otherwise = branch(self, otherwise);
         match <[_; 1]>::try_from(arms) {
             Ok([(condition, then)]) => Operand::of(If { condition, then, otherwise }),
@@ -53,15 +58,55 @@ impl Lowerer<'_> {
     }
 
     fn loop_body(&mut self, id: LoopId, body: &Expr, span: Span) -> LoopBody {
-        LoopBody { id, code: self.expr(body).boxed(), span }
+        let statements = self.with_own_slots(|this| match &body.unwrapped().kind {
+            ExprKind::Block(block) => {
+                let mut statements = this.implicit_variables(block);
+                statements.extend(
+                    block.statements.iter().filter_map(|statement| this.statement(statement)),
+                );
+                statements
+            }
+            _ => this.statement(body.unwrapped()).into_iter().collect(),
+        });
+        LoopBody { id, statements: statements.into(), span }
+    }
+
+    /// Rule: a `for` keeps its counter to itself. Valid if it compares a local with a limit and
+    /// adds an amount to that local, and its body assigns to none of the three.
+    fn counter(&mut self, it: &Loop) -> Option<Counter> {
+        let (ExprKind::Relation(relation, counter, limit), ExprKind::Update(update)) =
+            (&it.condition.kind, &it.update.as_ref()?.unwrapped().kind)
+        else {
+            return None;
+        };
+        let (Slot(slot), variable) = (self.slot(counter)?, counter.as_variable()?);
+        let is_fixed = |expr: &Expr| match expr.as_variable() {
+            Some(other) => other != variable && !self.may_assign(&it.body, other),
+            None => expr.as_literal().is_some(),
+        };
+        let is_counted = matches!(update.place, Place::Variable(updated) if updated == variable)
+            && matches!(update.op, BinaryOp::Add | BinaryOp::Subtract)
+            && is_fixed(limit)
+            && is_fixed(&update.operand)
+            && !self.may_assign(&it.body, variable);
+        let relation = IntRelation::new(*relation).filter(|_| is_counted)?;
+        let counts_down = update.op == BinaryOp::Subtract;
+        Some(Counter {
+            slot,
+            relation,
+            limit: self.expr(limit),
+            amount: self.expr(&update.operand),
+            counts_down,
+        })
     }
 
     pub(super) fn conditional_loop(&mut self, it: &Loop, span: Span) -> Operand {
         Operand::of(control::Loop {
-            condition: self.expr(&it.condition).boxed(),
+            condition: self.condition(&it.condition),
             starts_with_body: it.starts_with_body,
             body: self.loop_body(it.id, &it.body, span),
             update: it.update.as_ref().and_then(|update| self.statement(update)),
+            counter: self.fast(|this| this.counter(it)),
         })
     }
 
@@ -118,15 +163,13 @@ impl Lowerer<'_> {
                 if otherwise.is_null()
                     && matches!(&arms[..], [(_, exit)] if ends_in_return(exit)) =>
             {
-                (self.expr(&arms[0].0), &arms[0].1)
+                (self.condition(&arms[0].0), &arms[0].1)
             }
-            ExprKind::And(test, exit) if ends_in_return(exit) => (self.expr(test), &**exit),
-            ExprKind::Or(test, exit) if ends_in_return(exit) => {
-                (Operand::of(Not(self.expr(test))), &**exit)
-            }
+            ExprKind::And(test, exit) if ends_in_return(exit) => (self.condition(test), &**exit),
+            ExprKind::Or(test, exit) if ends_in_return(exit) => (self.negated(test), &**exit),
             _ => return self.statement(statement).map(Step::Do),
         };
-        Some(Step::ReturnIf(condition.boxed(), self.result(exit)))
+        Some(Step::ReturnIf(condition, self.result(exit)))
     }
 }
 

@@ -10,7 +10,7 @@ use crate::eval::node::Operand;
 use crate::eval::nodes::control::Jump;
 use crate::eval::nodes::{build, command, logic, member, operator, pattern, regex};
 use crate::eval::routine::Callable;
-use crate::ir::{self, Expr, ExprKind, FunctionId, Literal, Pattern};
+use crate::ir::{self, Expr, ExprKind, FunctionId, Literal, Pattern, VariableId};
 use crate::source::Span;
 use crate::value::Value;
 
@@ -18,7 +18,7 @@ impl Lowerer<'_> {
     pub(super) fn expr(&mut self, expr: &Expr) -> Operand {
         let (ty, span) = (&expr.ty, expr.span);
         match &expr.kind {
-            ExprKind::Literal(literal) => Operand::Constant(literal.into()),
+            ExprKind::Literal(literal) => Operand::constant(literal),
             ExprKind::Template(parts) => {
                 Operand::of(build::Template { parts: self.exprs(parts), span })
             }
@@ -39,7 +39,7 @@ impl Lowerer<'_> {
             }
             ExprKind::Closure(function) => self.closure(*function),
             ExprKind::Builtin(id) => {
-                Operand::Constant(Callable::Builtin(builtins::get(*id)).into_function([]).into())
+                Operand::constant(Callable::Builtin(builtins::get(*id)).into_function([]))
             }
             ExprKind::StaticMember(class, name) => Operand::of(member::StaticMember {
                 class: class.clone(),
@@ -70,19 +70,14 @@ impl Lowerer<'_> {
             ExprKind::Relation(relation, left, right) => {
                 self.relation(*relation, left, right, span)
             }
-            ExprKind::Not(operand) => Operand::of(logic::Not(self.expr(operand))),
+            ExprKind::Not(operand) => Operand::of(logic::Not(self.condition(operand))),
             ExprKind::And(..) | ExprKind::Or(..) => self.logical(expr),
             ExprKind::Default(value, fallback) => Operand::of(logic::OrElse {
                 value: self.expr(value),
                 fallback: self.expr(fallback),
             }),
             ExprKind::NullSafe(operand) => Operand::of(logic::NullSafe(self.expr(operand))),
-            ExprKind::Convert(how, value) => Operand::of(operator::Convert {
-                how: *how,
-                value: self.expr(value),
-                to: ty.clone(),
-                span,
-            }),
+            ExprKind::Convert(how, value) => self.convert(*how, value, ty, span),
             ExprKind::InstanceOf(value, ty) => {
                 Operand::of(operator::InstanceOf { value: self.expr(value), ty: ty.clone() })
             }
@@ -140,18 +135,15 @@ impl Lowerer<'_> {
         if self.plan.runs_in_frame(function) {
             let first_slot = self.frame.top;
             let routine = self.with_own_slots(|this| this.routine_here(function));
-            return Operand::Constant(
-                Callable::InFrame(routine, first_slot).into_function([]).into(),
-            );
+            return Operand::constant(Callable::InFrame(routine, first_slot).into_function([]));
         }
         // A cell is captured as itself, not for its contents.
-        let captures =
-            self.plan.captures(function).iter().map(|&variable| match self.storage(variable) {
-                Storage::Slot(slot) | Storage::SlotCell(slot) => Operand::Slot(slot),
-                Storage::Captured(index) | Storage::CapturedCell(index) => Operand::Captured(index),
-                Storage::Global(index) => Operand::Global(index),
-            });
-        let captures = captures.collect();
+        let capture = |&variable: &VariableId| match self.storage(variable) {
+            Storage::SlotCell(slot) => Operand::Slot(slot),
+            Storage::CapturedCell(index) => Storage::Captured(index).into(),
+            storage => storage.into(),
+        };
+        let captures = self.plan.captures(function).iter().map(capture).collect();
         Operand::of(build::NewClosure {
             code: Rc::new(Callable::Script(Rc::new(self.routine(function)))),
             captures,

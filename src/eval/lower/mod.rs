@@ -5,6 +5,7 @@
 
 mod call;
 mod control;
+mod effects;
 mod expr;
 mod operator;
 mod place;
@@ -151,8 +152,13 @@ impl Lowerer<'_> {
 
     /// Lowers a function whose parameters are the next free slots of the current frame.
     fn routine_here(&mut self, id: FunctionId) -> Routine {
+        let slots = self.program[id].params.iter().map(|_| self.take_slot()).collect();
+        self.routine_on(id, slots)
+    }
+
+    /// Lowers a function whose parameters are these slots of the current frame.
+    fn routine_on(&mut self, id: FunctionId, slots: Vec<usize>) -> Routine {
         let function = &self.program[id];
-        let slots: Vec<usize> = function.params.iter().map(|_| self.take_slot()).collect();
         let own_name = self.plan.own_name(id);
         if let Some(variable) = own_name {
             let slot = self.take_slot();

@@ -1,42 +1,63 @@
 //! Operators, and the choice of a node that suits their operands.
 
+use std::convert::identity;
+use std::sync::Arc;
+
 use super::Lowerer;
+use crate::eval::frame::Storage;
 use crate::eval::node::{Operand, Slot};
-use crate::eval::nodes::logic::{IsNull, Logical};
+use crate::eval::nodes::compare::*;
+use crate::eval::nodes::logic::{IsNull, Logical, Not};
 use crate::eval::nodes::operator::*;
-use crate::ir::{Expr, ExprKind};
+use crate::ir::{Expr, ExprKind, Literal};
+use crate::resolve::constant;
 use crate::source::Span;
 use crate::syntax::operator::{BinaryOp, Relation};
-use crate::types::Type;
+use crate::types::{Conversion, Numeric, Type};
 
-/// Builds `$wrap(Binary { … })` for an operator and two operands, with a type for each that says
-/// what kind it is: one of the listed operators or any other, a slot, an int or anything else.
-macro_rules! specialised {
-    ($wrap:expr, $kind:ident [$($fixed:ident)*], $binary:expr) => {{
-        let Binary { op, left, right, span } = $binary;
-        match op {
-            $($kind::$fixed => specialised!(@left $wrap, $fixed, left, right, span),)*
-            op => Operand::of($wrap(Binary { op, left, right, span })),
-        }
-    }};
-    (@left $wrap:expr, $op:expr, $left:ident, $right:ident, $span:ident) => {
-        match $left {
-            Operand::Slot(slot) => specialised!(@right $wrap, $op, Slot(slot), $right, $span),
-            left => specialised!(@right $wrap, $op, left, $right, $span),
-        }
-    };
-    (@right $wrap:expr, $op:expr, $left:expr, $right:ident, $span:ident) => {
-        match $right {
-            Operand::Slot(slot) => Operand::of($wrap(Binary { op: $op, left: $left, right: Slot(slot), span: $span })),
-            Operand::Constant(ref value) if let Some(right) = value.as_int() => {
-                Operand::of($wrap(Binary { op: $op, left: $left, right, span: $span }))
-            }
-            right => Operand::of($wrap(Binary { op: $op, left: $left, right, span: $span })),
+/// Evaluates `$body` with `$operand` bound to an expression lowered as the first of the listed
+/// kinds that it is, or else as an `Operand`. Each kind is a type, so each gives its own node.
+///
+/// Rule: the commonest kinds of operand are compiled into their operator. Always valid.
+macro_rules! by_kind {
+    ($self:ident, $expr:expr, [$($kind:ident)*], |$operand:ident| $body:expr) => {
+        $(if let Some($operand) = $self.$kind($expr) { $body } else)* {
+            let $operand = $self.expr($expr);
+            $body
         }
     };
 }
 
+/// Builds `$wrap(Binary { … })`, specialised for the kinds of its operands.
+macro_rules! specialised {
+    ($self:ident, $wrap:expr, $op:expr, $left:ident $left_kinds:tt, $right:ident $right_kinds:tt, $span:ident) => {
+        by_kind!($self, $left, $left_kinds, |left| by_kind!($self, $right, $right_kinds, |right| {
+            Operand::of($wrap(Binary { op: $op, left, right, span: $span }))
+        }))
+    };
+}
+
+/// Evaluates `$body` with `$op` bound to a type that stands for it, if it is one of those listed.
+macro_rules! by_operator {
+    ($op:ident, [$($fixed:ident)*], $body:expr) => {
+        match $op {
+            $(BinaryOp::$fixed => { let $op = $fixed; $body })*
+            _ => $body,
+        }
+    };
+}
+pub(super) use {by_kind, by_operator};
+
 impl Lowerer<'_> {
+    pub(super) fn slot(&self, expr: &Expr) -> Option<Slot> {
+        let variable = expr.as_variable().filter(|&it| self.program[it].function.is_none())?;
+        if let Storage::Slot(slot) = self.storage(variable) { Some(Slot(slot)) } else { None }
+    }
+
+    pub(super) fn int(&self, expr: &Expr) -> Option<i32> {
+        if let Literal::Int(number) = expr.as_literal()? { Some(*number) } else { None }
+    }
+
     fn operands<O>(
         &mut self,
         op: O,
@@ -54,21 +75,41 @@ impl Lowerer<'_> {
         right: &Expr,
         span: Span,
     ) -> Operand {
-        let binary = self.operands(op, left, right, span);
-        match (&left.ty, &right.ty) {
-            _ if !self.has_fast_paths => Operand::of(PlainBinary(binary)),
-            // Rule: operands that are declared `int` or `double` are passed as bare numbers.
+        self.fast(|this| {
+            this.typed_binary(op, left, right, span)
+                .or_else(|| Some(this.untyped_binary(op, left, right, span)))
+        })
+        .unwrap_or_else(|| Operand::of(PlainBinary(self.operands(op, left, right, span))))
+    }
+
+    /// Rule: operands that are both declared `int`, or both `double`, are passed as bare numbers.
+    fn typed_binary(
+        &mut self,
+        op: BinaryOp,
+        left: &Expr,
+        right: &Expr,
+        span: Span,
+    ) -> Option<Operand> {
+        Some(match (&left.ty, &right.ty) {
             (Type::Int, Type::Int) => {
-                specialised!(IntBinary, BinaryOp [Add Subtract Multiply Divide Modulo BitAnd], binary)
+                by_operator!(op, [Add Subtract Multiply BitAnd ShiftLeft ShiftRightUnsigned], {
+                    specialised!(self, IntBinary, op, left [slot], right [slot int], span)
+                })
             }
             (Type::Double, Type::Double) if op != BinaryOp::Compare => {
-                specialised!(DoubleBinary, BinaryOp [Add Subtract Multiply Divide], binary)
+                by_operator!(op, [Add Subtract Multiply], {
+                    specialised!(self, DoubleBinary, op, left [slot slot_field], right [slot slot_field], span)
+                })
             }
-            // Rule: any others are tried as two ints first.
-            _ => {
-                specialised!(std::convert::identity, BinaryOp [Add Subtract Multiply Divide Modulo BitAnd Compare], binary)
-            }
-        }
+            _ => return None,
+        })
+    }
+
+    /// Rule: any other operands are tried as two ints first, then as two like numbers.
+    fn untyped_binary(&mut self, op: BinaryOp, left: &Expr, right: &Expr, span: Span) -> Operand {
+        by_operator!(op, [Add Subtract Multiply Modulo Compare], {
+            specialised!(self, identity, op, left [slot slot_item], right [slot int slot_item], span)
+        })
     }
 
     pub(super) fn relation(
@@ -78,24 +119,19 @@ impl Lowerer<'_> {
         right: &Expr,
         span: Span,
     ) -> Operand {
-        if let Some(test) = self.fast(|this| this.null_test(relation, left, right)) {
-            return test;
-        }
-        let binary = self.operands(relation, left, right, span);
         let is_bare_number = |operand: &Expr| operand.ty.is_primitive() && operand.ty.is_numeric();
-        match () {
-            () if is_bare_number(left)
-                && is_bare_number(right)
-                && left.ty.common(&right.ty) == Type::Double =>
-            {
-                Operand::of(DoubleComparison(binary))
-            }
-            () if !self.has_fast_paths => Operand::of(PlainComparison(binary)),
-            // Rule: the operands are tried as two ints first.
-            () => {
-                specialised!(Comparison, Relation [Equal NotEqual Less LessOrEqual Greater GreaterOrEqual], binary)
-            }
+        if is_bare_number(left)
+            && is_bare_number(right)
+            && left.ty.common(&right.ty) == Type::Double
+        {
+            return Operand::of(DoubleComparison(self.operands(relation, left, right, span)));
         }
+        self.fast(|this| {
+            this.null_test(relation, left, right)
+                .or_else(|| this.int_comparison(relation, left, right, span))
+                .or_else(|| this.search_in_constant(relation, left, right, span))
+        })
+        .unwrap_or_else(|| Operand::of(PlainComparison(self.operands(relation, left, right, span))))
     }
 
     /// Rule: `x == null` and `x != null` only look at `x`. Always valid.
@@ -103,6 +139,56 @@ impl Lowerer<'_> {
         (right.is_null() && matches!(relation, Relation::Equal | Relation::NotEqual)).then(|| {
             Operand::of(IsNull { value: self.expr(left), negated: relation == Relation::NotEqual })
         })
+    }
+
+    /// Rule: the operands of a relation that ints have are tried as two ints first.
+    fn int_comparison(
+        &mut self,
+        relation: Relation,
+        left: &Expr,
+        right: &Expr,
+        span: Span,
+    ) -> Option<Operand> {
+        let op = IntRelation::new(relation)?;
+        if left.ty == Type::Int && right.ty == Type::Int {
+            return Some(
+                specialised!(self, IntComparison, op, left [slot], right [slot int], span),
+            );
+        }
+        Some(
+            specialised!(self, Comparison, op, left [slot slot_item], right [slot int slot_item], span),
+        )
+    }
+
+    /// Rule: the list in `x in [1, 2]` is built once. Valid since nothing else can get hold of it.
+    fn search_in_constant(
+        &mut self,
+        op: Relation,
+        left: &Expr,
+        right: &Expr,
+        span: Span,
+    ) -> Option<Operand> {
+        let right = Operand::constant(constant(right)?);
+        Some(Operand::of(PlainComparison(Binary { op, left: self.expr(left), right, span })))
+    }
+
+    pub(super) fn condition(&mut self, expr: &Expr) -> Condition {
+        let shortcut = self.fast(|this| this.shortcut(expr)).unwrap_or(Shortcut::None);
+        Condition { shortcut, node: self.expr(expr).boxed() }
+    }
+
+    pub(super) fn negated(&mut self, expr: &Expr) -> Condition {
+        Condition { shortcut: Shortcut::None, node: Box::new(Not(self.condition(expr))) }
+    }
+
+    /// Rule: a branch or loop compares a local with an int, or with another local, by itself.
+    fn shortcut(&self, condition: &Expr) -> Option<Shortcut> {
+        let ExprKind::Relation(relation, left, right) = &condition.kind else { return None };
+        let (relation, Slot(left)) = (IntRelation::new(*relation)?, self.slot(left)?);
+        match self.slot(right) {
+            Some(Slot(right)) => Some(Shortcut::TwoSlots(relation, left, right)),
+            None => Some(Shortcut::SlotAndInt(relation, left, self.int(right)?)),
+        }
     }
 
     /// A run of `&&`, or of `||`, as one node.
@@ -117,8 +203,27 @@ impl Lowerer<'_> {
         }
         let operands = [first].into_iter().chain(others.into_iter().rev());
         Operand::of(Logical {
-            operands: operands.map(|operand| self.expr(operand).boxed()).collect(),
+            operands: operands.map(|operand| self.condition(operand)).collect(),
             decisive,
         })
+    }
+
+    /// Rule: a conversion to a class or to a common number tries its likeliest operands first.
+    pub(super) fn convert(
+        &mut self,
+        how: Conversion,
+        value: &Expr,
+        to: &Type,
+        span: Span,
+    ) -> Operand {
+        let plain = Convert { how, value: self.expr(value), to: to.clone(), span };
+        match (to, to.numeric()) {
+            _ if !self.has_fast_paths => Operand::of(plain),
+            (Type::Instance(class), _) => Operand::of(ToInstance(plain, Arc::clone(class))),
+            (_, Some(numeric @ (Numeric::Int | Numeric::Long | Numeric::Double))) => {
+                Operand::of(ToNumber(plain, numeric))
+            }
+            _ => Operand::of(plain),
+        }
     }
 }

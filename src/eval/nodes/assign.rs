@@ -1,9 +1,9 @@
 //! Declaring, assigning and updating, each written once over every kind of place.
 
 use super::eval_by_exec;
-use super::operator::{Operator, on_like_numbers};
+use super::operator::Operator;
 use crate::eval::frame::{Flow, Frame, Storage};
-use crate::eval::node::{Node, Operand, Slot};
+use crate::eval::node::{Global, Node, Operand, Slot};
 use crate::ir::{Container, UpdateForm};
 use crate::ops::{access, arithmetic, binary, convert};
 use crate::source::Span;
@@ -27,6 +27,10 @@ pub trait Place {
 
     fn set(&self, frame: &mut Frame, address: &Self::Address, value: Value) -> Result<()>;
 
+    /// Lets go of an address, which some places can do faster than a drop would.
+    #[inline(always)]
+    fn leave(_address: Self::Address) {}
+
     /// Stores an empty container in a place that holds null, and gives it.
     fn create(&self, frame: &mut Frame, address: &Self::Address, kind: Container) -> Result<Value> {
         let container = access::empty(frame, kind)?;
@@ -34,7 +38,7 @@ pub trait Place {
     }
 }
 
-/// A variable is a place with no parts. `Slot` is a type of its own, which saves a `match`.
+/// A variable is a place with no parts. `Slot` and `Global` are types of their own, to save a `match`.
 impl<V: Copy + Into<Storage>> Place for V {
     type Address = ();
 
@@ -61,6 +65,13 @@ impl From<Slot> for Storage {
     #[inline(always)]
     fn from(slot: Slot) -> Self {
         Self::Slot(slot.0)
+    }
+}
+
+impl From<Global> for Storage {
+    #[inline(always)]
+    fn from(global: Global) -> Self {
+        Self::Global(global.0)
     }
 }
 
@@ -127,9 +138,11 @@ pub struct Assign<P> {
 
 impl<P: Place> Assign<P> {
     #[inline(always)]
-    fn store(&self, frame: &mut Frame, value: Value) -> Flow<()> {
+    pub fn store(&self, frame: &mut Frame, value: Value) -> Flow<()> {
         let address = self.place.locate(frame)?;
-        frame.attempt(self.span, |frame| self.place.set(frame, &address, value))
+        let stored = frame.attempt(self.span, |frame| self.place.set(frame, &address, value));
+        P::leave(address);
+        stored
     }
 }
 
@@ -154,10 +167,12 @@ pub struct ReadOrCreate<P> {
 impl<P: Place> Node for ReadOrCreate<P> {
     fn eval(&self, frame: &mut Frame) -> Flow<Value> {
         let address = self.place.locate(frame)?;
-        frame.attempt(self.span, |frame| match self.place.get(frame, &address)? {
+        let value = frame.attempt(self.span, |frame| match self.place.get(frame, &address)? {
             value if value.is_null() => self.place.create(frame, &address, self.container),
             value => Ok(value),
-        })
+        });
+        P::leave(address);
+        value
     }
 }
 
@@ -173,32 +188,37 @@ pub struct Update<P, O> {
     pub span: Span,
 }
 
-impl<P: Place, O: Operator<BinaryOp>> Node for Update<P, O> {
-    #[inline(always)]
+impl<P: Place, O: Operator> Node for Update<P, O> {
     fn eval(&self, frame: &mut Frame) -> Flow<Value> {
-        let address = self.place.locate(frame)?;
-        let old = frame.attempt(self.span, |frame| self.place.get(frame, &address))?;
-        let operand = self.operand.eval(frame)?;
-        match on_like_numbers(self.op.get(), &old, &operand).filter(|_| self.is_quick) {
-            // The result has the type of the old value, so it needs no cast.
-            Some(new) => {
-                operand.discard();
-                let (result, other) = if self.form == UpdateForm::Postfix {
-                    (old, new.clone())
-                } else {
-                    (new.clone(), old)
-                };
-                other.discard();
-                frame
-                    .attempt(self.span, |frame| self.place.set(frame, &address, new))
-                    .map(|()| result)
-            }
-            None => frame.attempt(self.span, |frame| self.in_full(frame, &address, old, &operand)),
-        }
+        self.update(frame)
+    }
+
+    fn exec(&self, frame: &mut Frame) -> Flow<()> {
+        self.update(frame).map(Value::discard)
     }
 }
 
-impl<P: Place, O: Operator<BinaryOp>> Update<P, O> {
+impl<P: Place, O: Operator> Update<P, O> {
+    #[inline(always)]
+    fn update(&self, frame: &mut Frame) -> Flow<Value> {
+        let address = self.place.locate(frame)?;
+        let old = frame.attempt(self.span, |frame| self.place.get(frame, &address))?;
+        let operand = self.operand.eval(frame)?;
+        let result = match arithmetic::on_like_numbers(self.op.get(), &old, &operand) {
+            // The result has the type of the old value, so it needs no cast.
+            Some(new) if self.is_quick => {
+                let result =
+                    if self.form == UpdateForm::Postfix { old.clone() } else { new.clone() };
+                old.discard();
+                self.place.set(frame, &address, new).map(|()| result)
+            }
+            _ => self.in_full(frame, &address, old, &operand),
+        };
+        operand.discard();
+        P::leave(address);
+        frame.attempt(self.span, |_| result)
+    }
+
     #[inline(never)]
     fn in_full(
         &self,

@@ -108,7 +108,7 @@ fn nested_array(frame: &mut Frame, ty: &Type, sizes: &[usize]) -> Result<Value> 
     frame.step()?;
     let array = Array::new(element, *size);
     for index in (0..*size).take_while(|_| !inner.is_empty()) {
-        array.set(index, &nested_array(frame, element, inner)?);
+        array.replace(index, nested_array(frame, element, inner)?);
     }
     Ok(array.into())
 }

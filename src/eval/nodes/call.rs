@@ -27,11 +27,7 @@ pub struct CallSite {
 impl CallSite {
     #[inline(always)]
     fn eval_into_slots(&self, frame: &mut Frame) -> Flow<()> {
-        for (slot, operand) in (self.base..).zip(&self.values) {
-            let value = operand.eval(frame)?;
-            frame.slot_mut(slot).overwrite(value);
-        }
-        Ok(())
+        eval_into_slots(&self.values, self.base, frame)
     }
 
     /// Whether the values in the slots can be the routine's first parameters as they are.
@@ -72,6 +68,15 @@ impl CallSite {
     }
 }
 
+#[inline(always)]
+fn eval_into_slots(operands: &[Operand], base: usize, frame: &mut Frame) -> Flow<()> {
+    for (offset, operand) in operands.iter().enumerate() {
+        let value = operand.eval(frame)?;
+        frame.slot_mut(base + offset).overwrite(value);
+    }
+    Ok(())
+}
+
 /// How a call finds a routine that is known before the script runs.
 pub trait Target {
     /// The arguments are in their slots by now. `None` means that the receiver is null.
@@ -109,20 +114,64 @@ impl Target for Method {
     }
 }
 
-/// A call that the resolver has checked, with a value or an absence for every parameter.
-pub struct CallKnown<T> {
+/// A call that the resolver has checked, with a value or an absence for every parameter. `Args`
+/// is an array where there are few, which spares the call a loop.
+pub struct CallKnown<T, Args> {
     pub target: T,
-    pub site: CallSite,
+    pub args: Args,
+    /// The slot of the first argument.
+    pub base: usize,
+    pub span: Span,
 }
 
-impl<T: Target> Node for CallKnown<T> {
+impl<T: Target, Args: AsRef<[Operand]>> Node for CallKnown<T, Args> {
     fn eval(&self, frame: &mut Frame) -> Flow<Value> {
-        let CallSite { base, span, .. } = self.site;
-        self.site.eval_into_slots(frame)?;
-        let Some(routine) = self.target.routine(frame, base).cloned() else {
-            return Err(frame.raise(Error::of(Fault::Null, "cannot call a method of null"), span));
+        eval_into_slots(self.args.as_ref(), self.base, frame)?;
+        let Some(routine) = self.target.routine(frame, self.base).cloned() else {
+            return Err(
+                frame.raise(Error::of(Fault::Null, "cannot call a method of null"), self.span)
+            );
         };
-        frame.attempt(span, |frame| frame.enter(&routine, &[], base, |_| ()))
+        frame.enter_from(&routine, self.base, self.span)
+    }
+}
+
+/// A call of a small function, whose body has been lowered again to run in the caller's frame.
+pub struct CallInFrame {
+    /// The arguments that are not already in a slot, each with the slot for it.
+    pub args: Box<[(usize, Operand)]>,
+    pub routine: Routine,
+    pub span: Span,
+}
+
+impl CallInFrame {
+    #[inline(always)]
+    fn call<T>(
+        &self,
+        frame: &mut Frame,
+        run: impl Fn(&dyn Node, &mut Frame) -> Flow<T>,
+        returned: impl Fn(Value) -> T,
+    ) -> Flow<T> {
+        for (slot, operand) in &self.args {
+            let value = operand.eval(frame)?;
+            frame.slot_mut(*slot).overwrite(value);
+        }
+        run(&*self.routine.body, frame)
+            .or_else(|unwind| frame.resume_after(&self.routine, unwind, self.span).map(returned))
+    }
+}
+
+impl Node for CallInFrame {
+    fn eval(&self, frame: &mut Frame) -> Flow<Value> {
+        self.call(frame, |body, frame| body.eval(frame), |value| value)
+    }
+
+    fn test(&self, frame: &mut Frame) -> Flow<bool> {
+        self.call(frame, |body, frame| body.test(frame), Value::into_truth)
+    }
+
+    fn int(&self, frame: &mut Frame) -> Flow<i32> {
+        self.call(frame, |body, frame| body.int(frame), |value| value.as_int().unwrap_or_default())
     }
 }
 
@@ -208,6 +257,7 @@ impl CallMethod {
         frame.attempt(site.span, |frame| frame.call_method(routine, this, arguments))
     }
 
+    #[inline(never)]
     pub fn finish(&self, frame: &mut Frame, receiver: Outcome) -> Flow<Value> {
         self.call_on(frame, receiver).and_then(|outcome| self.site.finish(frame, outcome))
     }

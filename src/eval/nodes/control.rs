@@ -1,6 +1,7 @@
 //! Blocks, branches, loops and jumps.
 
 use super::assign::Definition;
+use super::compare::{Condition, IntRelation};
 use super::eval_by_exec;
 use crate::eval::frame::{Flow, Frame, Reason, Unwind};
 use crate::eval::node::{Node, Operand};
@@ -45,7 +46,7 @@ pub struct Exits {
 
 pub enum Step {
     Do(Box<dyn Node>),
-    ReturnIf(Box<dyn Node>, Operand),
+    ReturnIf(Condition, Operand),
 }
 
 impl Exits {
@@ -63,11 +64,11 @@ impl Exits {
 }
 
 impl Node for Exits {
-    by_chosen_operand!(exit: eval -> Value);
+    by_chosen_operand!(exit);
 }
 
 pub struct If {
-    pub condition: Box<dyn Node>,
+    pub condition: Condition,
     pub then: Operand,
     pub otherwise: Operand,
 }
@@ -85,7 +86,7 @@ impl Node for If {
 
 /// An `if` with `else if`s, or a `switch`.
 pub struct IfChain {
-    pub arms: Box<[(Box<dyn Node>, Operand)]>,
+    pub arms: Box<[(Condition, Operand)]>,
     pub otherwise: Operand,
 }
 
@@ -108,7 +109,7 @@ impl Node for IfChain {
 /// The body of a loop of any kind.
 pub struct LoopBody {
     pub id: LoopId,
-    pub code: Box<dyn Node>,
+    pub statements: Box<[Box<dyn Node>]>,
     pub span: Span,
 }
 
@@ -117,7 +118,7 @@ impl LoopBody {
     #[inline(always)]
     pub fn turn(&self, frame: &mut Frame) -> Flow<bool> {
         frame.attempt(self.span, |frame| frame.vm.budget.step())?;
-        match self.code.exec(frame) {
+        match self.statements.iter().try_for_each(|statement| statement.exec(frame)) {
             Ok(()) => Ok(true),
             Err(unwind) => self.after_jump(frame, unwind),
         }
@@ -134,16 +135,48 @@ impl LoopBody {
 }
 
 pub struct Loop {
-    pub condition: Box<dyn Node>,
+    pub condition: Condition,
     pub starts_with_body: bool,
     pub body: LoopBody,
     pub update: Option<Box<dyn Node>>,
+    pub counter: Option<Counter>,
+}
+
+/// `for (; i < limit; i += amount)`, where the body changes none of the three.
+pub struct Counter {
+    pub slot: usize,
+    pub relation: IntRelation,
+    pub limit: Operand,
+    pub amount: Operand,
+    pub counts_down: bool,
+}
+
+impl Counter {
+    /// The first value, the limit and the step, if they all turn out to be ints.
+    fn ints(&self, frame: &Frame) -> Option<(i32, i32, i32)> {
+        let (limit, amount) =
+            (self.limit.peek(frame).ok()?.as_int()?, self.amount.peek(frame).ok()?.as_int()?);
+        Some((
+            frame.slot(self.slot).as_int()?,
+            limit,
+            if self.counts_down { amount.wrapping_neg() } else { amount },
+        ))
+    }
 }
 
 impl Node for Loop {
     eval_by_exec!();
 
     fn exec(&self, frame: &mut Frame) -> Flow<()> {
+        if let Some(counter @ &Counter { slot, relation, .. }) = self.counter.as_ref()
+            && let Some((mut count, limit, step)) = counter.ints(frame)
+        {
+            while relation.holds(count, limit) && self.body.turn(frame)? {
+                count = count.wrapping_add(step);
+                frame.slot_mut(slot).overwrite(count.into());
+            }
+            return Ok(());
+        }
         if self.starts_with_body && !self.body.turn(frame)? {
             return Ok(());
         }

@@ -1,11 +1,12 @@
 //! Operators that may leave an operand unevaluated, and those that deal in null.
 
+use super::compare::Condition;
 use super::eval_by_test;
 use crate::eval::frame::{Flow, Frame, Reason, Unwind};
 use crate::eval::node::{Node, Operand};
 use crate::value::{Fault, Value};
 
-pub struct Not(pub Operand);
+pub struct Not(pub Condition);
 
 impl Node for Not {
     eval_by_test!();
@@ -17,7 +18,7 @@ impl Node for Not {
 
 /// A chain of `&&`, or of `||`: it stops at the first operand whose truth is `decisive`.
 pub struct Logical {
-    pub operands: Box<[Box<dyn Node>]>,
+    pub operands: Box<[Condition]>,
     pub decisive: bool,
 }
 

@@ -1,4 +1,4 @@
-//! Fields, elements and entries: reading them, and their use as places.
+//! Fields and other members: reading them, and their use as places.
 
 use super::assign::Place;
 use crate::eval::frame::{Flow, Frame};
@@ -9,7 +9,7 @@ use crate::ops::access;
 use crate::source::Span;
 use crate::text::Str;
 use crate::types::{ClassId, Type};
-use crate::value::{Error, Instance, Result, Value, View};
+use crate::value::{Error, Instance, Result, Value};
 
 /// `target[key]` or `target.key`, by the plain definition.
 pub struct Member {
@@ -22,7 +22,7 @@ pub struct Member {
 
 impl Member {
     #[inline(never)]
-    fn in_full(&self, frame: &mut Frame, target: Value, key: Value) -> Flow<Value> {
+    pub fn in_full(&self, frame: &mut Frame, target: Value, key: Value) -> Flow<Value> {
         if self.null_safe && target.is_null() {
             return Ok(Value::NULL);
         }
@@ -57,6 +57,12 @@ impl Place for Member {
         access::set(frame, target, key, self.style, value)
     }
 
+    #[inline(always)]
+    fn leave((target, key): Self::Address) {
+        target.discard();
+        key.discard();
+    }
+
     fn create(
         &self,
         frame: &mut Frame,
@@ -64,64 +70,6 @@ impl Place for Member {
         kind: Container,
     ) -> Result<Value> {
         access::create(frame, target, key, self.style, kind)
-    }
-}
-
-/// What `target[key]` finds in the commonest cases. `None` leaves it to the plain definition.
-#[inline(always)]
-fn quick_element(target: &Value, key: &Value) -> Option<Value> {
-    match (target.view(), key.as_int()) {
-        // A negative index becomes too large, and so is not found.
-        (View::List(list), Some(index)) => list.get(index as usize),
-        (View::Array(array), Some(index)) => array.get(index as usize),
-        _ => other_element(target, key),
-    }
-}
-
-#[inline(never)]
-fn other_element(target: &Value, key: &Value) -> Option<Value> {
-    match (target.view(), key.view()) {
-        (_, View::Null) => None,
-        (View::Map(map), _) => map.get(key).ok().map(Option::unwrap_or_default),
-        (View::String(text), View::Int(index)) => {
-            Some(Str::from_unit(text.unit(index as usize)?).into())
-        }
-        _ => None,
-    }
-}
-
-/// `target[key]`, with the commonest cases first.
-pub struct Index(pub Member);
-
-impl Node for Index {
-    fn eval(&self, frame: &mut Frame) -> Flow<Value> {
-        let (target, key) = (self.0.target.eval(frame)?, self.0.key.eval(frame)?);
-        let Some(element) = quick_element(&target, &key) else {
-            return self.0.in_full(frame, target, key);
-        };
-        target.discard();
-        key.discard();
-        Ok(element)
-    }
-}
-
-/// `variable[key]`, which looks at the variable where it lies, after the key.
-pub struct IndexVariable(pub Member);
-
-impl Node for IndexVariable {
-    #[inline(always)]
-    fn eval(&self, frame: &mut Frame) -> Flow<Value> {
-        let key = self.0.key.eval(frame)?;
-        match self.0.target.peek(frame).ok().and_then(|target| quick_element(target, &key)) {
-            Some(element) => {
-                key.discard();
-                Ok(element)
-            }
-            None => {
-                let target = self.0.target.eval(frame)?;
-                self.0.in_full(frame, target, key)
-            }
-        }
     }
 }
 
@@ -135,16 +83,53 @@ pub struct Property {
 impl Property {
     #[inline(always)]
     fn quickly(&self, target: &Value) -> Option<Value> {
-        match target.view() {
-            View::Instance(instance) => match self.name.position_in(instance.class())? {
-                Position::Field(index) => Some(instance.get(index)),
-                Position::Method(_) => None,
-            },
-            // Where a map has nothing, the name may still be that of a method.
-            View::Map(map) => Some(map.get(&self.key).ok()?.unwrap_or_default())
-                .filter(|value| !value.is_null() || !self.name.is_built_in()),
-            _ => None,
+        if let Some(instance) = target.as_instance() {
+            let Position::Field(index) = self.name.position_in(instance.class())? else {
+                return None;
+            };
+            return Some(instance.get(index));
         }
+        // Where a map has nothing, the name may still be that of a method.
+        let entry = target.as_map()?.get(&self.key).ok()?.unwrap_or_default();
+        Some(entry).filter(|value| !value.is_null() || !self.name.is_built_in())
+    }
+}
+
+/// As a place it differs from the plain one only for a field that takes the value as it is.
+impl Place for Property {
+    type Address = Value;
+
+    const COUNTS_FROM_NULL: bool = true;
+
+    #[inline(always)]
+    fn locate(&self, frame: &mut Frame) -> Flow<Value> {
+        self.member.target.eval(frame)
+    }
+
+    fn get(&self, _: &Frame, target: &Value) -> Result<Value> {
+        self.quickly(target).map_or_else(|| access::get(target, &self.key, AccessStyle::Dot), Ok)
+    }
+
+    fn set(&self, frame: &mut Frame, target: &Value, value: Value) -> Result<()> {
+        if let Some(instance) = target.as_instance()
+            && let Some(Position::Field(index)) = self.name.position_in(instance.class())
+            && let field = &instance.class().fields[index]
+            && !field.is_final
+            && (field.ty.is_any() || value.is_a(&field.ty))
+        {
+            instance.set(index, value);
+            return Ok(());
+        }
+        access::set(frame, target, &self.key, AccessStyle::Dot, value)
+    }
+
+    #[inline(always)]
+    fn leave(target: Value) {
+        target.discard();
+    }
+
+    fn create(&self, frame: &mut Frame, target: &Value, kind: Container) -> Result<Value> {
+        access::create(frame, target, &self.key, AccessStyle::Dot, kind)
     }
 }
 
@@ -184,12 +169,11 @@ impl Field {
 }
 
 impl Node for Field {
-    #[inline(always)]
     fn eval(&self, frame: &mut Frame) -> Flow<Value> {
         self.with_owner(frame, |owner| owner.get(self.index))
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn double(&self, frame: &mut Frame) -> Flow<f64> {
         self.with_owner(frame, |owner| owner.fields()[self.index].as_double().unwrap_or_default())
     }
@@ -218,6 +202,30 @@ impl Place for Field {
 
     fn create(&self, frame: &mut Frame, owner: &Instance, kind: Container) -> Result<Value> {
         access::create_field(frame, owner, self.index, kind)
+    }
+}
+
+/// A field of the instance in a slot, as a kind of operand.
+pub struct SlotField {
+    pub slot: usize,
+    pub plain: Field,
+}
+
+impl Node for SlotField {
+    fn eval(&self, frame: &mut Frame) -> Flow<Value> {
+        self.plain.eval(frame)
+    }
+
+    #[inline(always)]
+    fn double(&self, frame: &mut Frame) -> Flow<f64> {
+        match frame
+            .slot(self.slot)
+            .as_instance()
+            .and_then(|it| it.fields()[self.plain.index].as_double())
+        {
+            Some(number) => Ok(number),
+            None => self.plain.double(frame),
+        }
     }
 }
 

@@ -1,50 +1,49 @@
-//! Arithmetic, comparison and conversion.
+//! Arithmetic and conversion.
 //!
 //! The hot nodes are generic over the operator and the kinds of their operands, so that each
 //! combination compiles to straight code. They deal with numbers, and leave the rest to `ops`.
+
+use std::sync::Arc;
 
 use super::eval_by_test;
 use crate::eval::frame::{Flow, Frame};
 use crate::eval::node::{Node, Operand};
 use crate::number::NumberError;
-use crate::ops::arithmetic::{self, on_doubles, on_ints, on_longs};
-use crate::ops::{binary, compare, convert};
+use crate::ops::arithmetic::{self, on_doubles, on_ints, on_like_numbers};
+use crate::ops::{binary, convert};
 use crate::source::Span;
-use crate::syntax::operator::{BinaryOp, Relation, UnaryOp};
+use crate::syntax::operator::{BinaryOp, UnaryOp};
 use crate::text::Str;
-use crate::types::{Conversion, Type};
-use crate::value::{Value, View};
+use crate::types::{ClassName, Conversion, Numeric, Type};
+use crate::value::Value;
 
-/// An operator: either a value of `T`, or a type of no size that stands for one.
-pub trait Operator<T>: Copy + 'static {
-    fn get(self) -> T;
+/// An operator: either a `BinaryOp`, or a type of no size that stands for one.
+pub trait Operator: Copy + 'static {
+    fn get(self) -> BinaryOp;
+}
+
+impl Operator for BinaryOp {
+    #[inline(always)]
+    fn get(self) -> Self {
+        self
+    }
 }
 
 macro_rules! fixed_operators {
-    ($kind:ident: $($name:ident),*) => {
-        impl Operator<$kind> for $kind {
+    ($($name:ident),*) => {$(
+        #[derive(Clone, Copy)]
+        pub struct $name;
+
+        impl Operator for $name {
             #[inline(always)]
-            fn get(self) -> Self {
-                self
+            fn get(self) -> BinaryOp {
+                BinaryOp::$name
             }
         }
-
-        $(
-            #[derive(Clone, Copy)]
-            pub struct $name;
-
-            impl Operator<$kind> for $name {
-                #[inline(always)]
-                fn get(self) -> $kind {
-                    $kind::$name
-                }
-            }
-        )*
-    };
+    )*};
 }
 
-fixed_operators!(BinaryOp: Add, Subtract, Multiply, Divide, Modulo, BitAnd, Compare);
-fixed_operators!(Relation: Equal, NotEqual, Less, LessOrEqual, Greater, GreaterOrEqual);
+fixed_operators!(Add, Subtract, Multiply, Modulo, BitAnd, ShiftLeft, ShiftRightUnsigned, Compare);
 
 /// `left op right` on values of any types.
 pub struct Binary<O, L, R> {
@@ -54,7 +53,7 @@ pub struct Binary<O, L, R> {
     pub span: Span,
 }
 
-impl<O: Operator<BinaryOp>, L: Node, R: Node> Node for Binary<O, L, R> {
+impl<O: Operator, L: Node, R: Node> Node for Binary<O, L, R> {
     fn eval(&self, frame: &mut Frame) -> Flow<Value> {
         let (left, right) = (self.left.eval(frame)?, self.right.eval(frame)?);
         if let (Some(a), Some(b)) = (left.as_int(), right.as_int())
@@ -64,12 +63,19 @@ impl<O: Operator<BinaryOp>, L: Node, R: Node> Node for Binary<O, L, R> {
             right.discard();
             return Ok(result.into());
         }
-        apply(frame, self.op.get(), left, right, self.span)
+        apply(frame, self.op, left, right, self.span)
     }
 }
 
 #[inline(never)]
-fn apply(frame: &mut Frame, op: BinaryOp, left: Value, right: Value, span: Span) -> Flow<Value> {
+fn apply(
+    frame: &mut Frame,
+    op: impl Operator,
+    left: Value,
+    right: Value,
+    span: Span,
+) -> Flow<Value> {
+    let op = op.get();
     match on_like_numbers(op, &left, &right) {
         Some(result) => {
             left.discard();
@@ -77,19 +83,6 @@ fn apply(frame: &mut Frame, op: BinaryOp, left: Value, right: Value, span: Span)
             Ok(result)
         }
         None => frame.attempt(span, |frame| binary::apply(frame, op, &left, &right)),
-    }
-}
-
-/// The commonest pairs of numbers. The result has the type of `left`, unless that is an int.
-#[inline(always)]
-pub fn on_like_numbers(op: BinaryOp, left: &Value, right: &Value) -> Option<Value> {
-    match (left.view(), right.view()) {
-        (View::Int(a), View::Int(b)) => on_ints(op, a, b).map(Value::from),
-        _ if op == BinaryOp::Compare => None,
-        (View::Long(a), View::Long(b)) => on_longs(op, a, b).map(Value::from),
-        (View::Long(a), View::Int(b)) => on_longs(op, a, b.into()).map(Value::from),
-        (View::Double(a), View::Double(b)) => on_doubles(op, a, b).map(Value::from),
-        _ => None,
     }
 }
 
@@ -107,7 +100,7 @@ impl Node for PlainBinary {
 /// `left op right` where both are declared `int`.
 pub struct IntBinary<O, L, R>(pub Binary<O, L, R>);
 
-impl<O: Operator<BinaryOp>, L: Node, R: Node> Node for IntBinary<O, L, R> {
+impl<O: Operator, L: Node, R: Node> Node for IntBinary<O, L, R> {
     fn eval(&self, frame: &mut Frame) -> Flow<Value> {
         self.int(frame).map(Value::from)
     }
@@ -123,7 +116,7 @@ impl<O: Operator<BinaryOp>, L: Node, R: Node> Node for IntBinary<O, L, R> {
 /// `left op right` where both are declared `double`, and so is the result.
 pub struct DoubleBinary<O, L, R>(pub Binary<O, L, R>);
 
-impl<O: Operator<BinaryOp>, L: Node, R: Node> Node for DoubleBinary<O, L, R> {
+impl<O: Operator, L: Node, R: Node> Node for DoubleBinary<O, L, R> {
     fn eval(&self, frame: &mut Frame) -> Flow<Value> {
         self.double(frame).map(Value::from)
     }
@@ -132,69 +125,6 @@ impl<O: Operator<BinaryOp>, L: Node, R: Node> Node for DoubleBinary<O, L, R> {
     fn double(&self, frame: &mut Frame) -> Flow<f64> {
         let Binary { op, left, right, .. } = &self.0;
         Ok(on_doubles(op.get(), left.double(frame)?, right.double(frame)?).unwrap_or(f64::NAN))
-    }
-}
-
-/// A relation between values of any types.
-pub struct Comparison<O, L, R>(pub Binary<O, L, R>);
-
-impl<O: Operator<Relation>, L: Node, R: Node> Node for Comparison<O, L, R> {
-    eval_by_test!();
-
-    #[inline(always)]
-    fn test(&self, frame: &mut Frame) -> Flow<bool> {
-        let Binary { op, left, right, span } = &self.0;
-        let (left, right) = (left.eval(frame)?, right.eval(frame)?);
-        if let (Some(a), Some(b)) = (left.as_int(), right.as_int())
-            && let Some(truth) = compare::on_numbers(op.get(), a, b)
-        {
-            left.discard();
-            right.discard();
-            return Ok(truth);
-        }
-        relate(frame, op.get(), left, right, *span)
-    }
-}
-
-#[inline(never)]
-fn relate(
-    frame: &mut Frame,
-    relation: Relation,
-    left: Value,
-    right: Value,
-    span: Span,
-) -> Flow<bool> {
-    let truth = frame.attempt(span, |_| compare::relate(relation, &left, &right));
-    left.discard();
-    right.discard();
-    truth
-}
-
-/// A relation by the plain definition alone.
-pub struct PlainComparison(pub Binary<Relation, Operand, Operand>);
-
-impl Node for PlainComparison {
-    eval_by_test!();
-
-    fn test(&self, frame: &mut Frame) -> Flow<bool> {
-        let Binary { op, left, right, span } = &self.0;
-        let (left, right) = (left.eval(frame)?, right.eval(frame)?);
-        relate(frame, *op, left, right, *span)
-    }
-}
-
-/// A relation between primitive numbers of which one is declared `double`. Unlike untyped
-/// doubles these follow IEEE 754: NaN equals nothing, and the two zeros are equal.
-pub struct DoubleComparison(pub Binary<Relation, Operand, Operand>);
-
-impl Node for DoubleComparison {
-    eval_by_test!();
-
-    fn test(&self, frame: &mut Frame) -> Flow<bool> {
-        let Binary { op, left, right, .. } = &self.0;
-        let to_double = |value: &Value| value.as_number().map(|number| number.to_double());
-        let (left, right) = (left.inspect(frame, to_double)?, right.inspect(frame, to_double)?);
-        Ok(compare::on_numbers(*op, left, right).unwrap_or(false))
     }
 }
 
@@ -231,13 +161,47 @@ pub struct Convert {
     pub span: Span,
 }
 
+impl Convert {
+    #[inline(never)]
+    fn in_full(&self, frame: &mut Frame, value: Value) -> Flow<Value> {
+        frame.attempt(self.span, |frame| convert::convert(frame, self.how, value, &self.to))
+    }
+}
+
 impl Node for Convert {
     fn eval(&self, frame: &mut Frame) -> Flow<Value> {
         let value = self.value.eval(frame)?;
-        if value.is_a(&self.to) {
+        self.in_full(frame, value)
+    }
+}
+
+/// A conversion to a class, which usually finds an instance of it.
+pub struct ToInstance(pub Convert, pub Arc<ClassName>);
+
+impl Node for ToInstance {
+    fn eval(&self, frame: &mut Frame) -> Flow<Value> {
+        let value = self.0.value.eval(frame)?;
+        if value.as_instance().is_some_and(|it| it.class().name.descends_from(&self.1)) {
             return Ok(value);
         }
-        frame.attempt(self.span, |frame| convert::convert(frame, self.how, value, &self.to))
+        self.0.in_full(frame, value)
+    }
+}
+
+/// A conversion to `int`, `long` or `double`, which usually finds one of the three.
+pub struct ToNumber(pub Convert, pub Numeric);
+
+impl Node for ToNumber {
+    fn eval(&self, frame: &mut Frame) -> Flow<Value> {
+        let value = self.0.value.eval(frame)?;
+        let converted = match (self.1, value.as_int_or_long()) {
+            (Numeric::Int, Some(number)) => (number as i32).into(),
+            (Numeric::Long, Some(number)) => number.into(),
+            (Numeric::Double, None) if value.as_double().is_some() => return Ok(value),
+            _ => return self.0.in_full(frame, value),
+        };
+        value.discard();
+        Ok(converted)
     }
 }
 

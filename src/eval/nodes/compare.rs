@@ -1,0 +1,136 @@
+//! Comparisons, and conditions: the operands of which only the truth matters.
+
+use super::eval_by_test;
+use super::operator::Binary;
+use crate::eval::frame::{Flow, Frame};
+use crate::eval::node::{Node, Operand};
+use crate::ops::compare;
+use crate::source::Span;
+use crate::syntax::operator::Relation;
+use crate::value::Value;
+
+/// A relation, with its answer for each of the three ways in which two ints can compare.
+#[derive(Clone, Copy)]
+pub struct IntRelation {
+    relation: Relation,
+    /// A bit each for less, equal and greater. Unlike a `match`, testing these takes no jump.
+    answers: u8,
+}
+
+impl IntRelation {
+    /// Gives `None` for a relation that ints do not have.
+    pub fn new(relation: Relation) -> Option<Self> {
+        let answer =
+            |left: u8| compare::on_numbers(relation, left, 1).map(|it| u8::from(it) << left);
+        Some(Self { relation, answers: answer(0)? | answer(1)? | answer(2)? })
+    }
+
+    #[inline(always)]
+    pub fn holds(self, left: i32, right: i32) -> bool {
+        self.answers >> (u8::from(left >= right) + u8::from(left > right)) & 1 != 0
+    }
+}
+
+/// A test, of which the simplest kinds are made in place. Those fall back on the node.
+pub struct Condition {
+    pub shortcut: Shortcut,
+    pub node: Box<dyn Node>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Shortcut {
+    None,
+    SlotAndInt(IntRelation, usize, i32),
+    TwoSlots(IntRelation, usize, usize),
+}
+
+impl Condition {
+    #[inline(always)]
+    pub fn test(&self, frame: &mut Frame) -> Flow<bool> {
+        match self.shortcut {
+            Shortcut::SlotAndInt(relation, left, right)
+                if let Some(left) = frame.slot(left).as_int() =>
+            {
+                Ok(relation.holds(left, right))
+            }
+            Shortcut::TwoSlots(relation, left, right)
+                if let (Some(left), Some(right)) =
+                    (frame.slot(left).as_int(), frame.slot(right).as_int()) =>
+            {
+                Ok(relation.holds(left, right))
+            }
+            _ => self.node.test(frame),
+        }
+    }
+}
+
+/// A relation between values of any types, which are tried as two ints first.
+pub struct Comparison<L, R>(pub Binary<IntRelation, L, R>);
+
+impl<L: Node, R: Node> Node for Comparison<L, R> {
+    eval_by_test!();
+
+    fn test(&self, frame: &mut Frame) -> Flow<bool> {
+        let Binary { op, left, right, span } = &self.0;
+        let (left, right) = (left.eval(frame)?, right.eval(frame)?);
+        let (Some(a), Some(b)) = (left.as_int(), right.as_int()) else {
+            return relate(frame, op.relation, left, right, *span);
+        };
+        left.discard();
+        right.discard();
+        Ok(op.holds(a, b))
+    }
+}
+
+/// A relation between two operands that are declared `int`.
+pub struct IntComparison<L, R>(pub Binary<IntRelation, L, R>);
+
+impl<L: Node, R: Node> Node for IntComparison<L, R> {
+    eval_by_test!();
+
+    fn test(&self, frame: &mut Frame) -> Flow<bool> {
+        Ok(self.0.op.holds(self.0.left.int(frame)?, self.0.right.int(frame)?))
+    }
+}
+
+/// A relation by the plain definition alone.
+pub struct PlainComparison(pub Binary<Relation, Operand, Operand>);
+
+impl Node for PlainComparison {
+    eval_by_test!();
+
+    fn test(&self, frame: &mut Frame) -> Flow<bool> {
+        let Binary { op, left, right, span } = &self.0;
+        let (left, right) = (left.eval(frame)?, right.eval(frame)?);
+        relate(frame, *op, left, right, *span)
+    }
+}
+
+#[inline(never)]
+fn relate(
+    frame: &mut Frame,
+    relation: Relation,
+    left: Value,
+    right: Value,
+    span: Span,
+) -> Flow<bool> {
+    let truth = frame.attempt(span, |_| compare::relate(relation, &left, &right));
+    left.discard();
+    right.discard();
+    truth
+}
+
+/// A relation between primitive numbers of which one is declared `double`. Unlike untyped
+/// doubles these follow IEEE 754: NaN equals nothing, and the two zeros are equal.
+pub struct DoubleComparison(pub Binary<Relation, Operand, Operand>);
+
+impl Node for DoubleComparison {
+    eval_by_test!();
+
+    fn test(&self, frame: &mut Frame) -> Flow<bool> {
+        let Binary { op, left, right, .. } = &self.0;
+        let to_double = |value: &Value| value.as_number().map(|number| number.to_double());
+        let (left, right) = (left.inspect(frame, to_double)?, right.inspect(frame, to_double)?);
+        Ok(compare::on_numbers(*op, left, right).unwrap_or(false))
+    }
+}
