@@ -14,7 +14,7 @@ fn assert_hints(cases: &[(&str, &str)]) {
 #[test]
 fn the_grammar_says_what_it_expected() {
     assert_errors(&[
-        ("a + * b", "expected an expression, found `*`", "*"),
+        ("a + * b", "unexpected token `*`: expected an expression", "*"),
         ("a 'b'", "expected the end of the statement, found a string", "'"),
         ("f(a b)", "expected `,`, `:` or `)`, found `b`", "b"),
         ("a.[b]", "expected the name of a field or method", "["),
