@@ -16,7 +16,7 @@ fn the_grammar_says_what_it_expected() {
     assert_errors(&[
         ("a + * b", "unexpected token `*`: expected an expression", "*"),
         ("a 'b'", "expected the end of the statement, found a string", "'"),
-        ("f(a b)", "expected `,`, `:` or `)`, found `b`", "b"),
+        ("f(a b)", "unexpected token `b`: expected `,`, `:` or `)`", "b"),
         ("a.[b]", "expected the name of a field or method", "["),
         ("switch { (int) -> 1 }", "expected a literal", "->"),
         ("switch { ! -> 1 }", "expected a pattern", "!"),
