@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::frame::Frame;
 use super::interpreter::World;
@@ -10,6 +10,7 @@ use super::routine::Routine;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::resolve::Role;
 use crate::source::Source;
+use crate::syntax::is_name_character;
 use crate::text::Str;
 use crate::value::{Fault, Map, Result, Value};
 
@@ -17,9 +18,35 @@ use crate::value::{Fault, Map, Result, Value};
 const ERROR_KEY: &str = "$error";
 const MOST_CACHED: usize = 256;
 
-/// Compiled texts, since one is often evaluated in a loop. Each is good for one set of names.
+/// Compiled texts, since one is often evaluated in a loop.
 #[derive(Default)]
-pub struct EvalCache(HashMap<String, (Vec<Str>, Rc<Routine>)>);
+pub struct EvalCache(HashMap<String, (Vocabulary, Rc<Routine>)>);
+
+/// The words of a text, by whether its map has them as keys. Its code depends on no other key.
+struct Vocabulary {
+    present: Vec<Str>,
+    missing: Vec<Str>,
+}
+
+impl Vocabulary {
+    fn new(text: &str, variables: &Map) -> Self {
+        // A regex or a `switch` can use `it` without naming it.
+        let words = text.split(|character| !is_name_character(character)).chain(["it"]);
+        let words: HashSet<&str> = words.filter(|word| !word.is_empty()).collect();
+        let (present, missing) =
+            words.into_iter().map(Str::from).partition(|word| has_key(variables, word));
+        Self { present, missing }
+    }
+
+    fn suits(&self, variables: &Map) -> bool {
+        self.present.iter().all(|word| has_key(variables, word))
+            && !self.missing.iter().any(|word| has_key(variables, word))
+    }
+}
+
+fn has_key(variables: &Map, word: &Str) -> bool {
+    matches!(variables.get(&word.clone().into()), Ok(Some(_)))
+}
 
 impl Frame<'_> {
     /// A mistake in the text gives null, and its message in the map. A limit stops everything.
@@ -44,14 +71,14 @@ impl Frame<'_> {
         text: &str,
         variables: &Map,
     ) -> std::result::Result<Rc<Routine>, Box<Diagnostic>> {
-        let names: Vec<Str> =
-            variables.entries().filter_map(|(key, _)| key.into_string()).collect();
-        if let Some((_, routine)) = self.vm.evals.0.get(text).filter(|(cached, _)| *cached == names)
+        if let Some((vocabulary, routine)) = self.vm.evals.0.get(text)
+            && vocabulary.suits(variables)
         {
             return Ok(Rc::clone(routine));
         }
-        let compiled =
-            self.vm.compile(&Source::new("eval", text), Role::Eval { names: &names }, World::Open);
+        let vocabulary = Vocabulary::new(text, variables);
+        let role = Role::Eval { names: &vocabulary.present };
+        let compiled = self.vm.compile(&Source::new("eval", text), role, World::Open);
         let routine = compiled.map_err(|all| {
             let first = all.into_iter().find(|diagnostic| diagnostic.severity == Severity::Error);
             first.unwrap_or_else(|| Diagnostic::error("the text does not compile"))
@@ -59,7 +86,7 @@ impl Frame<'_> {
         if self.vm.evals.0.len() == MOST_CACHED {
             self.vm.evals.0.clear();
         }
-        self.vm.evals.0.insert(text.to_owned(), (names, Rc::clone(&routine)));
+        self.vm.evals.0.insert(text.to_owned(), (vocabulary, Rc::clone(&routine)));
         Ok(routine)
     }
 }

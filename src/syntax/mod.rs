@@ -34,7 +34,6 @@ pub use error::SyntaxError;
 #[cfg(feature = "cli")]
 pub use highlight::{TokenClass, classify};
 pub use lexer::is_identifier;
-#[cfg(feature = "cli")]
 pub use naming::is_name_character;
 #[cfg(feature = "cli")]
 pub use token::KEYWORDS;
