@@ -10,7 +10,9 @@ use super::scope::{Binding, Symbol, assignment, declaration, it_at};
 use super::stmt::Want;
 use super::{File, Mutability, Resolver};
 use crate::builtins::{self, Receiver};
-use crate::ir::{self, Args, Expr, ExprKind, FunctionId, FunctionKind, Home, Loop, VariableId};
+use crate::ir::{
+    self, Args, Expr, ExprKind, FunctionId, FunctionKind, Home, Literal, Loop, VariableId,
+};
 use crate::source::{Source, Span};
 use crate::syntax::ast::{self, Name, Stmt, StmtKind};
 use crate::syntax::operator::Relation;
@@ -131,10 +133,29 @@ impl Resolver<'_> {
         let (condition, body) = (self.has_next_line(line), Expr::block(Vec::new(), body, span));
         let each_line = Loop { id, condition, starts_with_body: false, body, update: None };
         let each_line = vec![Expr::new(ExprKind::Loop(Box::new(each_line)), Type::Any, span)];
-        [std::mem::take(&mut self.counters), setup, begin, each_line, end]
-            .into_iter()
-            .flatten()
-            .collect()
+        [
+            self.blank_variables(span),
+            std::mem::take(&mut self.counters),
+            setup,
+            begin,
+            each_line,
+            end,
+        ]
+        .into_iter()
+        .flatten()
+        .collect()
+    }
+
+    /// A filter's functions and `END` blocks can read a variable whose declaration has not run.
+    fn blank_variables(&mut self, span: Span) -> Vec<Expr> {
+        let variable_of = |symbol: &Symbol| match symbol {
+            Symbol::Variable(it) if it.mutability != Mutability::Function => Some(it.variable),
+            _ => None,
+        };
+        let mut variables: Vec<_> = self.scope().symbols.values().filter_map(variable_of).collect();
+        variables.sort_by_key(|variable| variable.0);
+        let blank = |it: VariableId| Expr::literal(Literal::blank(&self.program[it].ty), span);
+        variables.into_iter().map(|variable| declaration(variable, blank(variable))).collect()
     }
 
     /// `(it = nextLine()) != null`
