@@ -41,6 +41,9 @@ pub struct Method {
     pub is_final: bool,
     /// The class that declares it.
     pub owner: ClassId,
+    /// The position of a nameless twin that fills in this method's defaults, and then calls it or
+    /// its override. Defaults are those of the receiver's declared class, which an override may lack.
+    pub forwarder: Option<usize>,
 }
 
 impl Class {
@@ -62,7 +65,13 @@ impl Class {
     }
 
     /// Adds a method, or puts it in the position of the one that it overrides.
-    pub fn set_method(&mut self, method: Method) {
+    pub fn set_method(&mut self, mut method: Method) {
+        let is_optional = |param: &Param| param.presence == Presence::Optional;
+        if !method.is_static && !method.is_final && method.signature.params.iter().any(is_optional)
+        {
+            self.methods.push(method.clone());
+            method.forwarder = Some(self.methods.len() - 1);
+        }
         match self.member(&method.name) {
             Some(&Member::Method(slot)) => self.methods[slot] = method,
             _ => {

@@ -61,14 +61,10 @@ impl Resolver<'_> {
             Some(_) => return None,
         };
         // A constant of one class may be made from that of another that comes later.
-        self.lay_out_type(&class);
-        Some(class)
-    }
-
-    pub(super) fn lay_out_type(&mut self, ty: &Type) {
-        if let Some(class) = ty.class() {
-            self.lay_out(class.id);
+        if let Some(class) = class.class() {
+            self.evaluate_constants(class.id);
         }
+        Some(class)
     }
 
     pub(super) fn access(
@@ -158,6 +154,9 @@ impl Resolver<'_> {
     ) -> Option<(Place, Type)> {
         let owner = target.ty.stored();
         let name = literal_name(&key);
+        if let Some(name) = &name {
+            self.settle_field(&owner, name);
+        }
         if let (Some(name), false) = (&name, null_safe)
             && let Some((index, ty)) = self.field(&owner, name)
         {

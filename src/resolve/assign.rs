@@ -93,8 +93,9 @@ impl Resolver<'_> {
         span: Span,
         want: Want,
     ) -> Expr {
-        if want == Want::Nothing || value.ty.is_subtype_of(&ty) {
-            return assignment(place, self.cast(value, &ty), span);
+        let is_same_instance = value.ty.class().is_some() && ty.class().is_some();
+        if want == Want::Nothing || is_same_instance || value.ty.is_subtype_of(&ty) {
+            return assignment(place, self.assigned(value, &ty), span);
         }
         let (mut code, value_span) = (Vec::new(), value.span);
         let kept = self.keep(value, &mut code);

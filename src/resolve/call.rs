@@ -169,7 +169,19 @@ impl Resolver<'_> {
         let Some((class, slot)) = self.instance_method(&this.ty, &name) else {
             return self.method_call(this, name, args, false, span);
         };
-        let known = self.known_method(Callee::Method(class, slot), class, slot);
+        self.exact_call(Callee::Method(class, slot), (class, slot), this, args, span)
+    }
+
+    /// Calls the method in one position of a class, and never looks for it by name.
+    fn exact_call(
+        &mut self,
+        callee: Callee,
+        (class, slot): (ClassId, usize),
+        this: Expr,
+        args: &ast::Args,
+        span: Span,
+    ) -> Expr {
+        let known = self.known_method(callee, class, slot);
         self.known_call(known, Some(this), args, span, |this, args| {
             let this = Box::new(this.unwrap_or(Expr::null(span)));
             ExprKind::Call(
@@ -194,6 +206,14 @@ impl Resolver<'_> {
         match (self.declared_member(&receiver.ty, &name), self.instance_method(&receiver.ty, &name))
         {
             (_, Some((class, slot))) if !null_safe => {
+                let given = match args {
+                    ast::Args::Positional(values) => values.len(),
+                    ast::Args::Named(pairs) => pairs.len(),
+                };
+                if let Some(slot) = self.forwarder_for(class, slot, given) {
+                    let callee = Callee::Virtual(slot);
+                    return self.exact_call(callee, (class, slot), receiver, args, span);
+                }
                 let known = self.known_method(Callee::Virtual(slot), class, slot);
                 return self.known_call(known, Some(receiver), args, span, by_name);
             }
@@ -212,7 +232,13 @@ impl Resolver<'_> {
         {
             self.program.functions[function.0].kind = FunctionKind::Callback(name.clone());
         }
-        Expr::new(by_name(Some(receiver), args), if null_safe { ty.or_null() } else { ty }, span)
+        let ty = if null_safe { ty.or_null() } else { ty };
+        if receiver.ty.class().is_none() || ty.is_any() {
+            return Expr::new(by_name(Some(receiver), args), ty, span);
+        }
+        // A subclass may replace a built-in method with one that gives something else.
+        let call = Expr::new(by_name(Some(receiver), args), Type::Any, span);
+        self.convert(Conversion::As, call, ty, span)
     }
 
     /// Checks a call that is dispatched by name as far as the receiver's type allows.
@@ -310,6 +336,7 @@ impl Resolver<'_> {
     pub(super) fn construction(&mut self, path: &[Ident], args: &ast::Args, span: Span) -> Expr {
         let (ty, args) = (self.class_at(path), self.args(args));
         let Some(ty) = ty else { return Self::stand_in(span) };
+        args.names.iter().for_each(|name| self.settle_field(&ty, name));
         let Some(class) = ty.class().map(|class| Rc::clone(self.environment.class(class.id)))
         else {
             return self.fail(Problem::BuiltInClass(ty), span);

@@ -181,11 +181,24 @@ impl Resolver<'_> {
         span: Span,
     ) -> Expr {
         let (value, to) = (self.expr(value), self.ty(ty));
-        let is_downcast = to.class().is_some() && to.is_subtype_of(&value.ty);
-        match () {
-            () if value.ty == to => value,
-            () if is_downcast => Expr::new(ExprKind::Convert(how, Box::new(value)), to, span),
-            () => self.convert(how, value, to, span),
+        if value.ty == to { value } else { self.downcast_or_convert(how, value, to, span) }
+    }
+
+    /// The conversion that storing a value implies. Unlike an argument or a result, the value may
+    /// go down to a subclass, unless it is plainly an instance of another class.
+    pub(super) fn assigned(&mut self, value: Expr, to: &Type) -> Expr {
+        if value.ty.is_subtype_of(to) || matches!(value.kind, ExprKind::New(..)) {
+            return self.cast(value, to);
+        }
+        let span = value.span;
+        self.downcast_or_convert(Conversion::Cast, value, to.clone(), span)
+    }
+
+    fn downcast_or_convert(&mut self, how: Conversion, value: Expr, to: Type, span: Span) -> Expr {
+        if value.ty.class().is_some() && to.class().is_some() && to.is_subtype_of(&value.ty) {
+            Expr::new(ExprKind::Convert(how, Box::new(value)), to, span)
+        } else {
+            self.convert(how, value, to, span)
         }
     }
 

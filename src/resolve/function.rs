@@ -120,12 +120,17 @@ impl Resolver<'_> {
         Expr::new(ExprKind::Closure(id), Type::Function, body.span)
     }
 
-    fn declare_param(&mut self, function: FunctionId, syntax: &ast::Param, ty: &Type) {
+    pub(super) fn declare_param(&mut self, function: FunctionId, syntax: &ast::Param, ty: &Type) {
         self.reserve(&syntax.name);
-        let default = syntax
-            .default
-            .as_ref()
-            .map(|value| self.scoped(value.span, |this| vec![this.expr_as(value, ty)]));
+        let default = syntax.default.as_ref().map(|value| {
+            self.scoped(value.span, |this| match ty.class() {
+                Some(_) => {
+                    let value = this.expr(value);
+                    vec![this.assigned(value, ty)]
+                }
+                None => vec![this.expr_as(value, ty)],
+            })
+        });
         let mutability = if syntax.is_final { Mutability::Final } else { Mutability::Mutable };
         let variable = self.declare(&syntax.name, ty.clone(), mutability);
         self.program.functions[function.0].params.push(ir::Param { variable, default });

@@ -8,14 +8,18 @@ mod access;
 mod assign;
 mod call;
 mod class;
+mod constants;
 mod coverage;
 mod environment;
 mod expr;
 mod fold;
 mod function;
 mod hoist;
+mod initialiser;
+mod layout;
 mod lint;
 mod loops;
+mod method;
 mod name;
 mod namespace;
 mod operator;
@@ -28,10 +32,13 @@ mod stmt;
 
 use std::sync::Arc;
 
+use foldhash::HashMap;
+
 use self::class::ClassDeclaration;
 use self::environment::Namespace;
 pub use self::environment::{Environment, Global, Mutability};
 pub use self::fold::constant;
+use self::initialiser::Inference;
 use self::problem::Problem;
 use self::regex::GlobalMatch;
 use self::scope::Scope;
@@ -67,6 +74,7 @@ pub fn resolve(
         files: Vec::new(),
         unfinished_classes: Vec::new(),
         is_laying_out: false,
+        inferences: HashMap::default(),
         counters: Vec::new(),
         loop_count: 0,
         context: Context::default(),
@@ -94,6 +102,8 @@ struct Resolver<'a> {
     files: Vec<File>,
     unfinished_classes: Vec<ClassDeclaration>,
     is_laying_out: bool,
+    /// The `var` fields, by the class that declares them and their position.
+    inferences: HashMap<(ClassId, usize), Inference>,
     /// First values for the variables that a filter assigns without declaring them.
     counters: Vec<Expr>,
     loop_count: u32,
@@ -113,6 +123,8 @@ struct Context {
     this: Option<VariableId>,
     /// The position of the field whose default this is.
     initialising: Option<usize>,
+    /// How many defaults are being resolved, each for the sake of the one before.
+    inference_depth: usize,
     scopes: Vec<Scope>,
     body: Body,
 }

@@ -114,7 +114,12 @@ impl Resolver<'_> {
             PatternKind::Any => Pattern::Type(Type::Any, None),
             PatternKind::Rest(None) => Pattern::Rest(None),
             PatternKind::Rest(Some(name)) => {
-                Pattern::Rest(Some(self.bound_variable(name, None, bindings)))
+                let variable = self.bound_variable(name, None, bindings);
+                // Nothing tests the rest against a type that another alternative gave the name.
+                if !self.program[variable].ty.is_any() {
+                    self.report(Problem::AlreadyDeclared(name.name.clone()), name.span);
+                }
+                Pattern::Rest(Some(variable))
             }
             PatternKind::Value(value) => self.value_pattern(value),
             PatternKind::Type(ty) => match self.constant_at(ty) {
@@ -244,6 +249,9 @@ impl Resolver<'_> {
         span: Span,
     ) -> Option<Pattern> {
         let ty = self.class_at(path)?;
+        if let FieldPatterns::Named(pairs) = fields {
+            pairs.iter().for_each(|(field, _)| self.settle_field(&ty, &field.name));
+        }
         let positions = self
             .field_positions(&ty, fields, span)
             .map_err(|(problem, span)| self.report(problem, span))

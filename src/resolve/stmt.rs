@@ -225,7 +225,7 @@ impl Resolver<'_> {
     ) -> Expr {
         let ty = ty.or_else(|| value.as_ref().map(|value| value.ty.stored())).unwrap_or(Type::Any);
         let value = match value {
-            Some(value) => self.cast(value, &ty),
+            Some(value) => self.assigned(value, &ty),
             None => default_value(&ty, name.span),
         };
         let starts_filled =
