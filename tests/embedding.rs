@@ -360,6 +360,15 @@ mod limits {
     }
 
     #[test]
+    fn allocation_bounds_the_copy_of_data_that_shares_its_parts() {
+        let mut engine = limited(|limits| limits.allocation = 1 << 20);
+        for script in ["60.reduce(0){ [it, it] }", "def text = 'x' * 9000; 9000.map{ text }"] {
+            let error = engine.eval(script).unwrap_err();
+            assert!(error.message().contains("limit for one value is 1 MiB"), "{error}");
+        }
+    }
+
+    #[test]
     fn another_thread_cancels_one_run() -> Outcome {
         let (mut engine, (started, has_started)) = (Engine::new(), mpsc::channel());
         engine.register("started", move || Ok(started.send(()).is_ok()))?;

@@ -2,6 +2,7 @@
 
 use super::{Error, Value};
 use crate::value as inner;
+use crate::value::limits::MAX_ALLOCATION;
 
 /// A closure that [`Engine::register`](super::Engine::register) accepts.
 ///
@@ -55,7 +56,8 @@ pub(super) fn adapt<Params, F: HostFunction<Params>>(
 ) -> impl Fn(&[inner::Value]) -> inner::Result<inner::Value> + use<Params, F> {
     let context = format!("`{name}`");
     move |arguments| {
-        let arguments = arguments.iter().map(Value::from_inner).collect::<inner::Result<_>>()?;
+        let copy = |argument| Value::from_inner(argument, MAX_ALLOCATION);
+        let arguments = arguments.iter().map(copy).collect::<inner::Result<_>>()?;
         let result = function.call_with(arguments);
         result.map_err(|error| inner::Error::new(error.message()).in_context(&context))?.to_inner()
     }

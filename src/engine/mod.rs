@@ -161,11 +161,12 @@ impl Engine {
     /// # Errors
     /// If there is no such global, or its value holds itself.
     pub fn global(&self, name: &str) -> Result<Value, Error> {
+        let limit = self.vm.budget.limits.allocation;
         match self.vm.environment.globals.get(name) {
             Some(Global::Variable { index, .. }) => {
-                Ok(Value::from_inner(&self.vm.globals[*index])?)
+                Ok(Value::from_inner(&self.vm.globals[*index], limit)?)
             }
-            Some(Global::Constant(literal)) => Ok(Value::from_inner(&literal.into())?),
+            Some(Global::Constant(literal)) => Ok(Value::from_inner(&literal.into(), limit)?),
             None => Err(Error::new(format!("there is no global named `{name}`"))),
         }
     }
@@ -216,10 +217,11 @@ impl Engine {
         if !Arc::ptr_eq(&script.engine, &self.vm.budget.interrupt) {
             return Err(Error::new("this script was compiled by another engine"));
         }
+        let limit = self.vm.budget.limits.allocation;
         let result = self.vm.run(|frame| {
             let value = frame.run_script(&script.main)?;
             match script.mode {
-                Mode::Value => return Value::from_inner(&value),
+                Mode::Value => return Value::from_inner(&value, limit),
                 Mode::Command => print_final_value(frame, &value)?,
                 Mode::Globals => define_all(frame.vm, &value)?,
                 Mode::EachLine | Mode::EachLinePrinted => {}

@@ -7,7 +7,7 @@ use super::Error;
 use crate::number::Decimal;
 use crate::text::surrogate;
 use crate::value::display::{abbreviate, append_scalar};
-use crate::value::limits::check_size;
+use crate::value::limits::{MAX_ALLOCATION, check_bytes};
 use crate::value::{self as inner, Map, View, fail};
 
 /// A host's own code walks and drops these by recursion, perhaps on a small stack.
@@ -48,8 +48,9 @@ pub enum Value {
 }
 
 impl Value {
-    pub(super) fn from_inner(value: &inner::Value) -> inner::Result<Self> {
-        Copier { count: 0 }.copy(value, 0)
+    /// A copy that takes at most `limit` bytes.
+    pub(super) fn from_inner(value: &inner::Value, limit: usize) -> inner::Result<Self> {
+        Copier { bytes: 0, limit: limit.min(MAX_ALLOCATION) }.copy(value, 0)
     }
 
     pub(super) fn to_inner(&self) -> inner::Result<inner::Value> {
@@ -111,21 +112,16 @@ impl Value {
 
 /// Counts what it copies, because data that shares its parts can be far larger as a tree.
 struct Copier {
-    count: usize,
+    bytes: usize,
+    limit: usize,
 }
 
 impl Copier {
     fn copy(&mut self, value: &inner::Value, depth: usize) -> inner::Result<Value> {
-        self.count += 1;
-        check_size::<Value>(self.count)?;
+        self.count(size_of::<Value>())?;
         if depth > MAX_DEPTH {
             fail!("this data contains itself, or is nested more than {MAX_DEPTH} deep");
         }
-        let text = || {
-            let mut text = String::new();
-            append_scalar(&mut text, value);
-            surrogate::export(&text).into_owned()
-        };
         Ok(match value.view() {
             View::Null => Value::Null,
             View::Boolean(truth) => Value::Boolean(truth),
@@ -133,9 +129,11 @@ impl Copier {
             View::Int(number) => Value::Int(number),
             View::Long(number) => Value::Long(number),
             View::Double(number) => Value::Double(number),
-            View::Decimal(_) => Value::Decimal(text()),
-            View::String(_) | View::Temporal(_) | View::Function(_) => Value::String(text()),
-            View::List(list) => self.items(list.to_vec(), depth + 1)?,
+            View::Decimal(_) => Value::Decimal(self.text(value)?),
+            View::String(_) | View::Temporal(_) | View::Function(_) => {
+                Value::String(self.text(value)?)
+            }
+            View::List(list) => self.items(list.items().iter().cloned(), depth + 1)?,
             View::Array(array) => self.items(array.iter(), depth + 1)?,
             View::Map(map) => self.entries(map.entries(), depth + 1)?,
             View::Instance(instance) => self.entries(
@@ -143,6 +141,18 @@ impl Copier {
                 depth + 1,
             )?,
         })
+    }
+
+    fn count(&mut self, bytes: usize) -> inner::Result<()> {
+        self.bytes = self.bytes.saturating_add(bytes);
+        check_bytes(self.bytes, self.limit)
+    }
+
+    fn text(&mut self, value: &inner::Value) -> inner::Result<String> {
+        let mut text = String::new();
+        append_scalar(&mut text, value);
+        self.count(text.len())?;
+        Ok(surrogate::export(&text).into_owned())
     }
 
     fn items(

@@ -30,8 +30,8 @@ pub struct Limits {
     pub steps: Option<u64>,
     /// How deep its calls may nest: by default 200,000.
     pub depth: u32,
-    /// How many bytes it may ask for at once, as `'x' * n` and `new int[n]` do: at most, and by
-    /// default, 2 GiB.
+    /// How many bytes it may ask for at once, as `'x' * n` and `new int[n]` do, and how many the
+    /// host's copy of its result or of a global may take: at most, and by default, 2 GiB.
     pub allocation: usize,
 }
 
