@@ -6,6 +6,8 @@ mod host;
 mod inspect;
 #[cfg(feature = "cli")]
 mod session;
+#[cfg(test)]
+mod tests;
 mod value;
 
 use std::fmt;

@@ -1,5 +1,7 @@
 //! Checks of the table as a whole.
 
+mod awkward;
+
 use super::*;
 
 #[test]
