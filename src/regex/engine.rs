@@ -15,6 +15,8 @@ use super::{MAX_BACKTRACKING, MAX_COMPILED_SIZE, translate};
 
 /// The engines compile by recursion, and take about this much stack a level in a debug build.
 const STACK_PER_LEVEL: usize = 40 << 10;
+/// A search keeps the place of every group at every state, so this is shared among the groups.
+const MAX_SIZE_TIMES_GROUPS: usize = 1 << 30;
 
 pub enum Engine {
     Literal(Box<Finder<'static>>),
@@ -65,14 +67,20 @@ impl Engine {
             return Ok(Self::Literal(Box::new(Finder::new(&literal).into_owned())));
         }
         let stack = tree.depth * STACK_PER_LEVEL;
-        stacker::maybe_grow(stack, 2 * stack, || {
+        let engine = stacker::maybe_grow(stack, 2 * stack, || {
             Ok(match translate::for_linear_engine(tree, shape) {
                 None => Self::Backtracking(build_backtracking(tree, shape)?),
                 Some(pattern) if tree.root.contains(&Node::may_loop_on_nothing) => {
-                    Self::Both(build_linear(&pattern)?, build_backtracking(tree, shape)?)
+                    Self::Both(build_linear(tree, &pattern)?, build_backtracking(tree, shape)?)
                 }
-                Some(pattern) => Self::Linear(build_linear(&pattern)?),
+                Some(pattern) => Self::Linear(build_linear(tree, &pattern)?),
             })
+        });
+        engine.map_err(|problem| match problem {
+            Problem::TooLarge if size_limit(tree) < MAX_COMPILED_SIZE => {
+                Problem::TooLargeForGroups(tree.group_count - 1)
+            }
+            other => other,
         })
     }
 
@@ -120,10 +128,14 @@ impl Engine {
     }
 }
 
-fn build_linear(pattern: &str) -> Result<meta::Regex, Problem> {
+fn size_limit(tree: &Tree) -> usize {
+    MAX_COMPILED_SIZE.min(MAX_SIZE_TIMES_GROUPS / tree.group_count)
+}
+
+fn build_linear(tree: &Tree, pattern: &str) -> Result<meta::Regex, Problem> {
     meta::Builder::new()
         .syntax(syntax::Config::new().nest_limit(u32::MAX))
-        .configure(meta::Config::new().nfa_size_limit(Some(MAX_COMPILED_SIZE)).pool_capacity(1))
+        .configure(meta::Config::new().nfa_size_limit(Some(size_limit(tree))).pool_capacity(1))
         .build(pattern)
         // The translation is valid, so only its size can be at fault.
         .map_err(|_| Problem::TooLarge)
@@ -132,7 +144,7 @@ fn build_linear(pattern: &str) -> Result<meta::Regex, Problem> {
 fn build_backtracking(tree: &Tree, shape: Shape) -> Result<Box<fancy_regex::Regex>, Problem> {
     let regex = fancy_regex::RegexBuilder::new(&translate::for_backtracking_engine(tree, shape))
         .backtrack_limit(MAX_BACKTRACKING)
-        .delegate_size_limit(MAX_COMPILED_SIZE)
+        .delegate_size_limit(size_limit(tree))
         .backref_fold(Some(tree.back_reference_case.folding()))
         .build()?;
     Ok(Box::new(regex))

@@ -60,6 +60,7 @@ pub enum Problem {
     TooDeepToBacktrack,
     TooManyElements,
     TooLarge,
+    TooLargeForGroups(usize),
     TooMuchBacktracking,
     TooManyOpenChoices,
 }
@@ -98,6 +99,9 @@ impl fmt::Display for Problem {
             Self::TooManyElements => write!(out, "is over the limit of {MAX_ELEMENTS} elements"),
             Self::TooLarge => {
                 write!(out, "compiles to more than the limit of {} MiB", MAX_COMPILED_SIZE >> 20)
+            }
+            Self::TooLargeForGroups(count) => {
+                write!(out, "is too large to capture {count} groups; (?:...) captures nothing")
             }
             Self::TooMuchBacktracking => {
                 write!(out, "backtracks more than the limit of {MAX_BACKTRACKING} times")

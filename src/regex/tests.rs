@@ -166,6 +166,12 @@ fn nesting_and_size_are_limited() {
 }
 
 #[test]
+fn a_search_for_very_many_groups_is_refused_before_it_takes_gigabytes() {
+    assert!(substitute("a", &"(a?)".repeat(1_000), "$1").is_ok());
+    check_error(&"(a?)".repeat(20_000), "too large to capture 20000 groups");
+}
+
+#[test]
 fn nested_repeats_do_not_take_exponential_time() {
     check("(a+)+$", &("a".repeat(64) + "!"));
     check(r"^(\w*\s*)*$", &("a".repeat(64) + "!"));
