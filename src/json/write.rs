@@ -16,7 +16,7 @@ pub fn write(value: &Value) -> Result<String> {
 fn write_value(out: &mut String, value: &Value, depth: Depth) -> Result<()> {
     match value.view() {
         View::String(text) => write_string(out, text),
-        View::List(list) => write_items(out, list.to_vec().into_iter(), depth.deeper()?)?,
+        View::List(list) => write_items(out, list.items().iter().cloned(), depth.deeper()?)?,
         View::Array(array) => write_items(out, array.iter(), depth.deeper()?)?,
         View::Map(map) => write_entries(out, map.entries(), depth.deeper()?)?,
         View::Instance(instance) => {
