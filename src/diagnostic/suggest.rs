@@ -1,5 +1,8 @@
 //! "Did you mean".
 
+/// Comparing two names takes time in proportion to the product of their lengths.
+const LONGEST_NAME: usize = 100;
+
 /// A hint that names the candidate nearest to a misspelt `name`, if one is near enough.
 pub fn did_you_mean<'a>(
     name: &str,
@@ -8,7 +11,8 @@ pub fn did_you_mean<'a>(
     let allowed_edits = match name.chars().count() {
         0..=2 => 0,
         3..=4 => 1,
-        _ => 2,
+        5..=LONGEST_NAME => 2,
+        _ => return None,
     };
     let folded = name.to_lowercase();
     candidates
@@ -27,6 +31,12 @@ mod tests {
     #[test]
     fn the_nearest_name_is_offered() {
         assert_eq!(did_you_mean("sise", ["sum", "size"]).unwrap(), "did you mean `size`?");
+    }
+
+    #[test]
+    fn an_enormous_name_is_not_compared() {
+        let name = "a".repeat(1_000_000);
+        assert_eq!(did_you_mean(&name, [&name[1..]]), None);
     }
 
     #[test]
