@@ -1,7 +1,8 @@
-//! Hints for a method or function that does not exist.
+//! Hints for a method, function or class that does not exist, or a built-in that is misused.
 
-use super::{Receiver, all, method, methods_of};
+use super::{Builtin, Receiver, all, method, methods_of};
 use crate::diagnostic::did_you_mean;
+use crate::syntax::foreign_keyword_hint;
 use crate::types::Type;
 
 /// Methods that other languages have, and the Jactl way.
@@ -37,10 +38,9 @@ const FOREIGN_METHODS: &[(&[&str], &str)] = &[
     (&["flatten"], "use `flatMap()`"),
     (&["sortBy", "sorted"], "use `sort{ a, b -> key(a) <=> key(b) }`"),
     (&["distinct", "toSet"], "use `sort().unique()`"),
-    (
-        &["toInteger", "toInt", "toLong", "toDouble", "toList"],
-        "convert with `as`, as in `text as int`",
-    ),
+    (&["toInteger", "toInt", "toLong", "toDouble"], "convert with `as`, as in `text as int`"),
+    (&["toList", "toArray"], "convert with `as`, as in `items as List` or `items as int[]`"),
+    (&["class", "getClass"], "use `className()`, or test a type with `instanceof`"),
     (&["upper"], "use `toUpperCase()`"),
     (&["lower"], "use `toLowerCase()`"),
     (&["charAt"], "index the String: `text[0]`"),
@@ -59,14 +59,35 @@ const FOREIGN_NAMES: &[(&[&str], &str)] = &[
     (&["printf"], "use `print sprintf(…)`"),
     (&["puts", "echo", "console", "System"], "use `println`"),
     (&["exit"], "`return` ends the script, and `die 'reason'` ends it with status 1"),
-    (&["assert"], "write `condition or die 'reason'`"),
     (&["None", "nil", "undefined"], "the word is `null`"),
     (&["True", "False"], "the words are `true` and `false`"),
     (&["self"], "the word is `this`"),
     (
         &["Math", "math", "abs", "sqrt", "pow"],
-        "these are methods: `x.abs()`, `x.sqrt()`, `x.pow(2)`",
+        "use methods: `x.abs()`, `x.sqrt()`, `x.pow(2)`, `[a, b].max()`; `x as long` drops a fraction",
     ),
+    (
+        &["Integer", "Long", "Double", "Boolean", "float", "parseInt", "parseFloat"],
+        "the types are `int`, `long`, `double` and `boolean`; read text with `text as int`",
+    ),
+    (&["BigDecimal", "BigInteger"], "a `Decimal` has any number of digits: `1.0`, `n as Decimal`"),
+    (
+        &["JSON", "json", "JsonSlurper", "JsonOutput"],
+        "use the methods `text.fromJson()` and `value.toJson()`",
+    ),
+    (
+        &["HashMap", "LinkedHashMap", "TreeMap", "dict"],
+        "the type is `Map`, and an empty one is `[:]`",
+    ),
+    (
+        &["ArrayList", "LinkedList", "ArrayDeque", "Array", "list"],
+        "the type is `List`, and an empty one is `[]`",
+    ),
+    (
+        &["Set", "HashSet", "TreeSet", "set"],
+        "use the keys of a Map: `seen[x] = true`, then `x in seen`",
+    ),
+    (&["StringBuilder", "StringBuffer"], "add to a String with `+=`, or `join` a List"),
     (
         &["min", "max", "sum", "sorted"],
         "these are methods: `[a, b].max()`, `items.sum()`, `items.sort()`",
@@ -99,5 +120,19 @@ pub fn function_hint<'a>(
 ) -> Option<String> {
     let globals = all().filter(|builtin| builtin.on == Receiver::Global);
     let known = globals.map(|builtin| -> &'a str { builtin.name }).chain(["print", "println"]);
-    did_you_mean(name, known.chain(declared)).or_else(|| advice(FOREIGN_NAMES, name))
+    let keyword = foreign_keyword_hint(name).map(str::to_owned);
+    keyword.or_else(|| name_hint(name, known.chain(declared)))
+}
+
+/// For a name, of a class or otherwise, that is none of the `known` ones.
+pub fn name_hint<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<String> {
+    did_you_mean(name, known).or_else(|| advice(FOREIGN_NAMES, name))
+}
+
+impl Builtin {
+    /// For a call whose arguments do not fit.
+    #[cold]
+    pub fn usage_hint(&self) -> String {
+        format!("it is used like this: `{}`", self.example.code)
+    }
 }

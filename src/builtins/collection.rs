@@ -3,7 +3,7 @@
 use super::{Body, Builtin, Call, Example, Receiver};
 use crate::ops::access::{from_start, out_of_range};
 use crate::types::{Param, Type};
-use crate::value::{Array, List, Map, Result, Runtime, Value, fail};
+use crate::value::{Array, Error, List, Map, Result, Runtime, Value};
 
 pub(super) const ROWS: &[Builtin] = &[
     Builtin {
@@ -150,7 +150,16 @@ pub(super) fn sub_list(list: &List, call: Call) -> Result<Value> {
         (Some(start), Some(end)) if start <= end && end <= list.len() => {
             Ok(list.items().range(start..end).cloned().collect::<Vec<_>>().into())
         }
-        _ => fail!("cannot take from {start} to {end} of a List of size {}", list.len()),
+        _ => Err(bad_range(start, end, call.receiver, list.len())),
+    }
+}
+
+#[cold]
+pub(super) fn bad_range(start: i32, end: i32, whole: &Value, size: usize) -> Error {
+    let is_outside = |index: &i32| from_start(*index, size).is_none_or(|index| index > size);
+    match [start, end].into_iter().find(is_outside) {
+        Some(index) => out_of_range(&index.into(), whole, size),
+        None => Error::new(format!("the start, {start}, comes after the end, {end}")),
     }
 }
 

@@ -19,7 +19,7 @@ mod string;
 mod tests;
 mod time;
 
-pub use self::advice::{function_hint, method_hint};
+pub use self::advice::{function_hint, method_hint, name_hint};
 pub use self::call::Call;
 use crate::ir::BuiltinId;
 use crate::time::TemporalKind;

@@ -1,6 +1,6 @@
 //! The methods of strings.
 
-use super::collection::size;
+use super::collection::{bad_range, size};
 use super::{Body, Builtin, Call, Example, Receiver};
 use crate::json;
 use crate::ops::access::from_start;
@@ -105,7 +105,7 @@ fn substring(_: &mut dyn Runtime, call: Call) -> Result<Value> {
         (Some(start), end) if start <= end && end <= text.size() => {
             Ok(text.substring(start..end).into())
         }
-        _ => fail!("cannot take from {start} to {end} of a String of size {}", text.size()),
+        _ => Err(bad_range(start, end, call.receiver, text.size())),
     }
 }
 

@@ -76,6 +76,17 @@ impl Diagnostic {
     }
 }
 
+/// The hint for a function that stands where its result should, whenever that is found.
+pub const UNCALLED_FUNCTION: &str = "a call needs parentheses, as in `items.size()`";
+
+/// What a closure goes by. No function can have this name.
+pub const CLOSURE_NAME: &str = "the closure";
+
+/// A function as a message speaks of it.
+pub fn mention(function: &str) -> String {
+    if function == CLOSURE_NAME { function.to_owned() } else { format!("`{function}`") }
+}
+
 /// What went wrong with a file or stream, without the operating system's error number.
 pub fn plain_words(error: &std::io::Error) -> String {
     let text = error.to_string();

@@ -7,7 +7,7 @@ use annotate_snippets::{
     Annotation, AnnotationKind, Level, Renderer, Snippet, normalize_untrusted_str,
 };
 
-use super::{Caller, Diagnostic, Severity};
+use super::{CLOSURE_NAME, Caller, Diagnostic, Severity, mention};
 use crate::source::Location;
 use crate::text::surrogate;
 
@@ -108,7 +108,7 @@ fn trace_lines(trace: &[Caller], style: Style) -> Vec<String> {
 }
 
 fn trace_line(Caller { callee, location, repeats }: &Caller) -> String {
-    let callee = if callee == "closure" { "a closure".to_owned() } else { format!("`{callee}`") };
+    let callee = if callee == CLOSURE_NAME { "a closure".to_owned() } else { mention(callee) };
     let times = if *repeats > 1 { format!(" ({repeats} times)") } else { String::new() };
     format!("in {callee}, called at {}:{}{times}", location.source.name, location.line())
 }

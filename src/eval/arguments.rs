@@ -2,6 +2,7 @@
 
 use smallvec::SmallVec;
 
+use crate::diagnostic::{CLOSURE_NAME, mention};
 use crate::ops::convert::cast;
 use crate::text::Str;
 use crate::types::{ArgumentError, Param, Params, Presence};
@@ -51,15 +52,28 @@ fn rearrange(
 ) -> Result<()> {
     let ordered =
         if names.is_empty() { by_position(params, values) } else { by_name(params, values, names) };
-    ordered.map_err(|error| Error::new(format!("`{callee}` {error}")).with_hints(error.hint()))?;
+    ordered.map_err(|error| misfit(callee, &error, values.len()))?;
     for (param, value) in params.iter().zip(values) {
         if !value.is_absent() {
-            let context =
-                |error: Error| error.in_context(&format!("`{}` of `{callee}`", param.name));
+            let context = |error: Error| {
+                error.in_context(&format!("`{}` of {}", param.name, mention(callee)))
+            };
             *value = cast(runtime, value.take(), &param.ty).map_err(context)?;
         }
     }
     Ok(())
+}
+
+#[cold]
+fn misfit(callee: &str, error: &ArgumentError, given: usize) -> Error {
+    let hint = match error {
+        ArgumentError::Missing(_) if callee == CLOSURE_NAME && given == 1 => Some(
+            "if `each` or `map` calls it, it gets only the item; `mapWithIndex` adds the index"
+                .into(),
+        ),
+        _ => error.hint(),
+    };
+    Error::new(format!("{} {error}", mention(callee))).with_hints(hint)
 }
 
 fn by_position(params: &[Param], values: &mut Values) -> std::result::Result<(), ArgumentError> {

@@ -137,7 +137,8 @@ impl Frame<'_> {
         receiver: Outcome,
         mut arguments: Arguments,
     ) -> Result<Outcome> {
-        bind(self, builtin.name, builtin.params, &mut arguments.values, arguments.names)?;
+        bind(self, builtin.name, builtin.params, &mut arguments.values, arguments.names)
+            .map_err(|error| error.with_hints([builtin.usage_hint()]))?;
         let call = Call { receiver: &Value::NULL, args: &arguments.values, site: arguments.site };
         match builtin.body {
             Body::Value(body) => {

@@ -54,7 +54,7 @@ impl Frame<'_> {
         self.vm.budget.call(self.depth(), super::stack::position(&mut names))?;
         bind(
             self,
-            &format!("new {}", class.layout.ty()),
+            &class.layout.ty().to_string(),
             &class.layout.field_params(),
             &mut values,
             &names,

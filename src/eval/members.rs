@@ -82,7 +82,9 @@ impl Frame<'_> {
         let may_be_method = style == AccessStyle::Dot || target.as_instance().is_some();
         match (&data, key.as_string()) {
             (Ok(value), _) if !value.is_null() || target.as_map().is_none() => data,
-            (_, Some(name)) if may_be_method => self.method_value(target, name).map_or(data, Ok),
+            (_, Some(name)) if may_be_method => self
+                .method_value(target, name)
+                .map_or_else(|| data.map_err(|error| with_field_hint(error, target, name)), Ok),
             _ => data,
         }
     }
@@ -183,6 +185,15 @@ impl Frame<'_> {
             Some(function) => self.call_value(&function, arguments),
             None => Err(no_such_method(receiver, &name.text)),
         }
+    }
+}
+
+/// Only an instance has fields, so for any other value a method may have been meant.
+#[cold]
+fn with_field_hint(error: Error, target: &Value, name: &str) -> Error {
+    match target.view() {
+        View::Null | View::Instance(_) => error,
+        _ => error.with_hints(builtins::method_hint(&target.ty(), name, [])),
     }
 }
 

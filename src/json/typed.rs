@@ -42,7 +42,10 @@ fn instance(runtime: &mut dyn Runtime, fields: &Map, id: ClassId) -> Result<Valu
     let class = runtime.class(id);
     for (key, value) in fields.entries() {
         if let Some(Member::Field(index)) = key.as_string().and_then(|name| class.member(name)) {
-            let conformed = conform(runtime, value, &class.fields[*index].ty)?;
+            let field = &class.fields[*index];
+            let conformed = conform(runtime, value, &field.ty).map_err(|error| {
+                error.in_context(&format!("`{}` of `{}`", field.name, class.ty()))
+            })?;
             fields.insert_while_new(key, conformed)?;
         }
     }

@@ -2,9 +2,10 @@
 
 use std::cmp::Ordering;
 
+use crate::diagnostic::UNCALLED_FUNCTION;
 use crate::number::{Decimal, NumberError};
 use crate::syntax::operator::{BinaryOp, UnaryOp};
-use crate::types::Numeric;
+use crate::types::{Numeric, Type};
 use crate::value::display::describe;
 use crate::value::{Error, Number, Result, Value};
 
@@ -47,6 +48,8 @@ fn unsuitable(op: BinaryOp, left: &Value, right: &Value) -> Error {
     let has_text = left.as_string().is_some() || right.as_string().is_some();
     let hint = if has_text {
         Some("to use text as a number, convert it: `text as int` or `text as Decimal`".to_owned())
+    } else if left.is_a(&Type::Function) || right.is_a(&Type::Function) {
+        Some(UNCALLED_FUNCTION.to_owned())
     } else {
         op.is_bitwise().then(|| format!("`{symbol}` works on whole numbers: byte, int and long"))
     };

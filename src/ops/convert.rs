@@ -98,7 +98,7 @@ fn character_code(text: &Str, to: Numeric) -> Result<Option<Value>> {
 #[cold]
 fn inconvertible(value: &Value, to: &Type) -> Error {
     let hint = match (value.view(), to) {
-        (View::Null, _) => None,
+        (View::Null, _) | (View::List(_), Type::String) => None,
         _ if Conversion::As.is_possible(&value.ty(), to) => {
             Some(format!("convert it with `as {to}`"))
         }
@@ -114,7 +114,7 @@ fn unreadable(how: Conversion, text: &Value, to: &Type) -> Error {
     let digits = text.as_string().map_or("", |text| text.trim_start_matches(['+', '-']));
     let hint = match how {
         Conversion::Cast => Some(format!(
-            "a cast gives the code of a single character; to read a number, use `as {to}`"
+            "to read a number, use `as {to}`; without it only one character converts, to its code"
         )),
         Conversion::As if digits.trim() != digits => {
             Some("remove the spaces first: `text =~ s/^\\s+|\\s+$//gr`".to_owned())

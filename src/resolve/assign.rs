@@ -191,10 +191,9 @@ impl Resolver<'_> {
                         self.member_target(this, key, *style)
                     }
                     Qualifier::Super(_) => self.refuse(Problem::ComputedSuper, key.span),
-                    Qualifier::Class(class) => self.refuse(
-                        Problem::NotAssignable(format!("a member of `{class}`"), "a class"),
-                        expr.span,
-                    ),
+                    Qualifier::Class(class) => {
+                        self.refuse(Problem::StaticAssigned(class), expr.span)
+                    }
                 }
             }
             _ => self.refuse(

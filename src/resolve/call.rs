@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::access::{Qualifier, literal_name};
 use super::name::Meaning;
 use super::{Problem, Resolver};
-use crate::builtins;
+use crate::builtins::{self, Builtin};
 use crate::ir::{
     AccessStyle, Args, BuiltinId, Callee, Expr, ExprKind, FunctionKind, Literal, Member, MethodCall,
 };
@@ -69,12 +69,26 @@ impl Resolver<'_> {
 
     fn args(&mut self, args: &ast::Args) -> Args {
         match args {
-            ast::Args::Positional(values) => Args { values: self.exprs(values), names: Vec::new() },
+            ast::Args::Positional(values) => Args {
+                values: values.iter().map(|value| self.positional_arg(value)).collect(),
+                names: Vec::new(),
+            },
             ast::Args::Named(pairs) => Args {
                 values: pairs.iter().map(|(_, value)| self.expr(value)).collect(),
                 names: pairs.iter().map(|(name, _)| (*name.name).into()).collect(),
             },
         }
+    }
+
+    fn positional_arg(&mut self, arg: &ast::Expr) -> Expr {
+        let resolved = self.expr(arg);
+        if let Syntax::Assign { target, .. } = &arg.kind
+            && let Syntax::Name(name) = &target.kind
+            && let Some(hints) = self.hints_at(target.span)
+        {
+            *hints = vec![format!("to name arguments, use a colon for each: `{name}: …`")];
+        }
+        resolved
     }
 
     fn call_value(&mut self, function: Expr, args: &ast::Args) -> Expr {
@@ -154,7 +168,7 @@ impl Resolver<'_> {
 
     fn builtin_call(&mut self, id: BuiltinId, args: &ast::Args, span: Span) -> Expr {
         let (builtin, args) = (builtins::get(id), self.args(args));
-        self.check_call(builtin.name, builtin.params, &args, span);
+        self.check_builtin_call(builtin.name, builtin, &args, span);
         Expr::new(ExprKind::CallBuiltin(id, args), builtin.returns.clone(), span)
     }
 
@@ -261,8 +275,16 @@ impl Resolver<'_> {
             }
             return Type::Any;
         };
-        self.check_call(name, builtin.params, args, span);
+        self.check_builtin_call(name, builtin, args, span);
         if builtin.returns == Type::Number { receiver.clone() } else { builtin.returns.clone() }
+    }
+
+    fn check_builtin_call(&mut self, name: &str, builtin: &Builtin, args: &Args, span: Span) {
+        if self.check_call(name, builtin.params, args, span).is_none()
+            && let Some(reported) = self.diagnostics.last_mut()
+        {
+            reported.hints.push(builtin.usage_hint());
+        }
     }
 
     /// Gives `None` for arguments that can never fit, which are reported.

@@ -29,10 +29,10 @@ impl Resolver<'_> {
                 let entries = entries.iter().map(|(key, value)| (self.expr(key), self.expr(value)));
                 Expr::new(ExprKind::Map(entries.collect()), Type::Map, span)
             }
-            Syntax::Parenthesized(items) => match items.as_slice() {
-                [only] => self.expr(only),
-                _ => self.fail(Problem::ExpressionList, span),
-            },
+            // The grammar allows several items only as the target of an assignment.
+            Syntax::Parenthesized(items) => {
+                items.first().map_or(Expr::null(span), |only| self.expr(only))
+            }
             Syntax::Closure { params, body } => self.closure(params.as_deref(), body),
             Syntax::Do(block) => self.block(block, Want::Value),
             Syntax::Switch(switch) => self.switch(switch, span),

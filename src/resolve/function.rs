@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::scope::{Binding, Symbol, it_at};
 use super::stmt::Want;
 use super::{Body, Mutability, Resolver};
+use crate::diagnostic::CLOSURE_NAME;
 use crate::ir::{self, Expr, ExprKind, Function, FunctionId, FunctionKind, VariableId};
 use crate::source::Span;
 use crate::syntax::ast::{self, TypeExpr};
@@ -85,7 +86,7 @@ impl Resolver<'_> {
                 returns: Type::Any,
             }),
         };
-        let function = self.add_function("closure", FunctionKind::Closure, signature);
+        let function = self.add_function(CLOSURE_NAME, FunctionKind::Closure, signature);
         self.function_body(function, params, body)
     }
 

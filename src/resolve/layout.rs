@@ -83,7 +83,9 @@ impl Resolver<'_> {
         let may_hide = is_constant(&member) && inherited.is_some_and(is_constant);
         let replaced = self.layout_mut(id).members.insert(name.name.clone(), member);
         let is_built_in = builtins::method(&self.environment.class(id).ty(), &name.name).is_some();
-        if is_built_in || (replaced.is_some() && !may_hide) {
+        if is_built_in {
+            self.report(Problem::BuiltInClash(name.name.clone()), name.span);
+        } else if replaced.is_some() && !may_hide {
             self.report(Problem::MemberClash(name.name.clone()), name.span);
         }
     }

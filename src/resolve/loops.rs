@@ -191,12 +191,13 @@ impl Resolver<'_> {
         let test = self.lone_pattern(it, pattern);
         let body = self.body(body, Want::Nothing);
         let otherwise = if must_match {
-            let words = Expr::literal(
-                Literal::String("this pattern does not match the item ".into()),
-                span,
-            );
-            let message =
-                Expr::new(ExprKind::Template(vec![words, self.read(it, span)]), Type::String, span);
+            let text = |text: &str| Expr::literal(Literal::String(text.into()), span);
+            let parts = vec![
+                text("this pattern does not match the item `"),
+                self.read(it, span),
+                text("`"),
+            ];
+            let message = Expr::new(ExprKind::Template(parts), Type::String, span);
             Expr::new(ExprKind::Die(Box::new(message)), Type::Any, span)
         } else {
             Expr::null(span)

@@ -71,6 +71,7 @@ pub fn resolve(
         environment: environment.clone(),
         program: Program::default(),
         diagnostics: Vec::new(),
+        suspicions: lint::Suspicions::default(),
         files: Vec::new(),
         unfinished_classes: Vec::new(),
         is_laying_out: false,
@@ -81,7 +82,8 @@ pub fn resolve(
     };
     resolver.script(source, script);
 
-    let Resolver { program, environment, mut diagnostics, .. } = resolver;
+    let Resolver { program, environment, mut diagnostics, suspicions, .. } = resolver;
+    diagnostics.extend(suspicions.confirmed(&program));
     diagnostics.sort_by_key(|diagnostic| {
         diagnostic.location.as_ref().map(|at| (at.source.name.clone(), at.span.start()))
     });
@@ -98,6 +100,7 @@ struct Resolver<'a> {
     environment: Environment,
     program: Program,
     diagnostics: Vec<Diagnostic>,
+    suspicions: lint::Suspicions,
     /// The script, and then each file that a class was loaded from.
     files: Vec<File>,
     unfinished_classes: Vec<ClassDeclaration>,
@@ -157,6 +160,12 @@ impl Resolver<'_> {
     fn report(&mut self, problem: Problem, span: Span) {
         let diagnostic = problem.into_diagnostic().at(self.source(), span);
         self.diagnostics.push(diagnostic);
+    }
+
+    /// The hints of the latest problem, if it is at `span`, for a caller that knows more about it.
+    fn hints_at(&mut self, span: Span) -> Option<&mut Vec<String>> {
+        let latest = self.diagnostics.last_mut()?;
+        (latest.location.as_ref()?.span == span).then_some(&mut latest.hints)
     }
 
     /// Reports a problem, and gives the stand-in for the expression that has it.

@@ -11,7 +11,7 @@ use crate::source::{Source, Span};
 use crate::syntax::ast::{self, BaseType, Ident, Name, StmtKind, TypeExpr, TypeKeyword};
 use crate::time::{TemporalFamily, TemporalKind};
 use crate::types::{ClassId, Type};
-use crate::{syntax, text};
+use crate::{builtins, syntax, text};
 
 /// The package of the date types, all of which every file sees without importing it.
 const TIME_PACKAGE: &str = "jactl.time";
@@ -69,7 +69,7 @@ impl Resolver<'_> {
                     "boolean", "byte", "int", "long", "double", "Decimal", "String", "List", "Map",
                 ];
                 Problem::UnknownClass {
-                    hint: did_you_mean(&name, self.visible_class_names().chain(keywords)),
+                    hint: builtins::name_hint(&name, self.visible_class_names().chain(keywords)),
                     name,
                 }
             };
@@ -278,7 +278,7 @@ impl Resolver<'_> {
             let problem = if layout.is_some_and(|layout| layout.member(name).is_some()) {
                 Problem::NeedsInstance(name.into())
             } else {
-                let built_in = crate::builtins::statics_of(class).map(|it| -> &str { it.name });
+                let built_in = builtins::statics_of(class).map(|it| -> &str { it.name });
                 let hint = did_you_mean(
                     name,
                     layout.iter().flat_map(|it| it.member_names()).chain(built_in),

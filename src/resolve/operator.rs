@@ -30,6 +30,7 @@ impl Resolver<'_> {
             } else {
                 self.expr(&link.operand)
             };
+            self.lint_operands(link.op, &left, &right);
             left = self.infix(link.op, left, right, link.op_span);
         }
         Self::after(statements, left)

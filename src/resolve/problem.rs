@@ -1,7 +1,7 @@
 //! Everything that the resolver can find wrong, and the words for it.
 
-use crate::diagnostic::{Diagnostic, Severity};
-use crate::number::NumberError;
+use crate::diagnostic::{Diagnostic, Severity, UNCALLED_FUNCTION};
+use crate::number::MAX_DIGITS;
 use crate::syntax::ast::Name;
 use crate::types::{ArgumentError, Conversion, Type};
 
@@ -26,9 +26,7 @@ pub enum Problem {
     Branches(Type, Type),
     MissingResult(Type),
     NotConstant,
-    CannotInfer(Name),
     NotIterable(Type),
-    ExpressionList,
     TooManyDigits,
 
     // Members, calls and assignment
@@ -40,6 +38,7 @@ pub enum Problem {
     Arguments { callee: String, error: ArgumentError },
     Argument { callee: String, param: String, from: Type, to: Type },
     NotAssignable(String, &'static str),
+    StaticAssigned(Type),
 
     // Control flow and regexes
     OutsideLoop(&'static str),
@@ -58,6 +57,7 @@ pub enum Problem {
     CyclicInheritance(Type),
     BuiltInClass(Type),
     MemberClash(Name),
+    BuiltInClash(Name),
     BadOverride(Name, &'static str),
     ToStringWithParameters,
 
@@ -72,6 +72,10 @@ pub enum Problem {
     SortByKey,
     UniqueNeighbours,
     CaptureAsIntKey,
+    SizeNotCalled,
+    DroppedShift,
+    DroppedResult(String),
+    SplitAtDot,
 }
 
 /// A message, and perhaps a way to mend the script.
@@ -91,7 +95,11 @@ impl Problem {
             Self::RegexAsResult
             | Self::SortByKey
             | Self::UniqueNeighbours
-            | Self::CaptureAsIntKey => Severity::Warning,
+            | Self::CaptureAsIntKey
+            | Self::SizeNotCalled
+            | Self::DroppedShift
+            | Self::DroppedResult(_)
+            | Self::SplitAtDot => Severity::Warning,
             _ => Severity::Error,
         };
         let (message, hint) = self.wording();
@@ -126,15 +134,16 @@ impl Problem {
 
             Self::CannotConvert { from, to } => (
                 format!("cannot convert {} to {}", a(&from), a(&to)),
-                Conversion::As.is_possible(&from, &to).then(|| format!("convert it with `as {to}`"))),
+                conversion_hint(&from, &to)),
             Self::NotOneCharacter(to) => hinted(
-                format!("only a String of one character can be cast to {}", a(&to)),
-                format!("to read a number from text, use `as {to}`")),
+                format!("cannot use this String as {}", a(&to)),
+                format!("to read a number, use `as {to}`; without it only one character converts, to its code")),
             Self::Operands { symbol, left, right } => (
                 format!("cannot apply `{symbol}` to {} and {}", a(&left), a(&right)),
                 operand_hint(symbol, &left, &right)),
-            Self::Operand { symbol, operand } => plain(
-                format!("cannot apply `{symbol}` to {}", a(&operand))),
+            Self::Operand { symbol, operand } => (
+                format!("cannot apply `{symbol}` to {}", a(&operand)),
+                (symbol == "~" && operand == Type::String).then(|| "to match all of a text, write `text =~ /^…$/`".into())),
             Self::Branches(first, second) => hinted(
                 format!("one alternative is {} and the other {}", a(&first), a(&second)),
                 "give them one type, or put `(def)` before the first"),
@@ -143,14 +152,8 @@ impl Problem {
             Self::NotConstant => hinted(
                 "a constant must be made of literals and other constants",
                 "use `final` for a value that is computed as the script runs"),
-            Self::CannotInfer(name) => hinted(
-                format!("cannot tell the type of `{name}`"),
-                "give it a type, or use `def`"),
             Self::NotIterable(ty) => plain(format!("cannot loop over {}", a(&ty))),
-            Self::ExpressionList => hinted(
-                "values in parentheses can only be the target of an assignment",
-                "for a list, use square brackets"),
-            Self::TooManyDigits => plain(NumberError::TooManyDigits.to_string()),
+            Self::TooManyDigits => plain(format!("this number is over the limit of {MAX_DIGITS} digits")),
 
             Self::NoMember { ty, what, name, hint } => (format!("`{ty}` has no {what} `{name}`"), hint),
             Self::NotIndexable(ty) => plain(format!("cannot index {}", a(&ty))),
@@ -161,8 +164,12 @@ impl Problem {
             Self::Arguments { callee, error } => (format!("`{callee}` {error}"), error.hint()),
             Self::Argument { callee, param, from, to } => (
                 format!("`{callee}` needs {} for `{param}`, not {}", a(&to), a(&from)),
-                Conversion::As.is_possible(&from, &to).then(|| format!("convert it with `as {to}`"))),
+                // The text of a List is hardly ever what a function is after.
+                conversion_hint(&from, &to).filter(|_| (&from, &to) != (&Type::List, &Type::String))),
             Self::NotAssignable(what, why) => plain(format!("cannot assign to {what}, which is {why}")),
+            Self::StaticAssigned(class) => hinted(
+                format!("cannot assign to anything in the class `{class}` itself"),
+                format!("only an instance has fields that can change; make one with `new {class}(…)`")),
 
             Self::OutsideLoop(keyword) => hinted(
                 format!("`{keyword}` is not inside a loop"),
@@ -192,6 +199,9 @@ impl Problem {
             Self::CyclicInheritance(ty) => plain(format!("`{ty}` would be its own ancestor")),
             Self::BuiltInClass(ty) => plain(format!("`{ty}` is built in: it has no `new` and no subclasses")),
             Self::MemberClash(name) => plain(format!("this class already has a member named `{name}`")),
+            Self::BuiltInClash(name) => hinted(
+                format!("every instance has a built-in method named `{name}`"),
+                "choose another name"),
             Self::BadOverride(name, why) => plain(format!("cannot override `{name}`: {why}")),
             Self::ToStringWithParameters => plain("`toString` cannot have parameters"),
 
@@ -203,7 +213,7 @@ impl Problem {
                 format!("choose another name, or write `${name}` to match its value")),
             Self::FieldPatternCount { class, required } => hinted(
                 format!("a pattern for `{class}` needs one item for each of its {required} required fields"),
-                format!("or name the fields that matter, as in `{class}(name: …)`")),
+                format!("to match only some fields, name them: `{class}(field: …)`")),
 
             Self::RegexAsResult => hinted(
                 "a regex without flags is only a String, so this is always true",
@@ -217,13 +227,31 @@ impl Problem {
             Self::CaptureAsIntKey => hinted(
                 "a capture is a String or a long, so it never finds an int key",
                 "convert it with `as int`"),
+            Self::SizeNotCalled => hinted("this is not a number until it is called", UNCALLED_FUNCTION),
+            Self::DroppedShift => hinted(
+                "`<<` leaves its left side as it was, and its result is not used",
+                "to change the left side, write `<<=`"),
+            Self::DroppedResult(method) => hinted(
+                format!("`{method}` gives a new List, which is not used"),
+                format!("keep it: `items = items.{method}()`")),
+            Self::SplitAtDot => hinted(
+                "`split` takes a regex, in which a dot matches any character",
+                r"to split at dots, write `split(/\./)`"),
         }
     }
+}
+
+fn conversion_hint(from: &Type, to: &Type) -> Option<String> {
+    Conversion::As.is_possible(from, to).then(|| format!("convert it with `as {to}`"))
 }
 
 fn operand_hint(symbol: &str, left: &Type, right: &Type) -> Option<String> {
     let hint = match (symbol, left, right) {
         ("&" | "|", _, Type::Boolean) => "for logic use `&&` and `||`; `==` binds tighter than `&`",
+        (_, Type::Function, _) | (_, _, Type::Function) => UNCALLED_FUNCTION,
+        ("<" | "<=" | ">" | ">=", Type::Boolean, _) => {
+            "comparisons do not chain: write `a < b && b < c`"
+        }
         ("+", _, Type::String) => "to join them as text, interpolate: `\"${a}${b}\"`",
         ("%", Type::String, _) => "to format, use `sprintf`",
         ("*", Type::List, _) => "to repeat a value, use `n.map{ value }`",

@@ -44,10 +44,12 @@ impl Resolver<'_> {
             script.package.as_deref().map_or(self.environment.package.clone(), dotted);
         self.files.push(File { source: Arc::clone(source), namespace });
 
-        let params = matches!(self.role, Role::Eval { .. })
-            .then_some(Param::required("variables", Type::Map));
-        let signature = Signature { params: params.into_iter().collect(), returns: Type::Any };
-        self.add_function("script", FunctionKind::Outermost, Rc::new(signature));
+        let (name, params) = match self.role {
+            Role::Eval { .. } => ("eval", vec![Param::required("variables", Type::Map)]),
+            _ => ("script", Vec::new()),
+        };
+        let signature = Signature { params, returns: Type::Any };
+        self.add_function(name, FunctionKind::Outermost, Rc::new(signature));
         self.open_file(&mut script);
 
         let ast::Block { mut statements, span } = script.body;

@@ -125,8 +125,14 @@ impl Resolver<'_> {
             (ast::ExprKind::Assign { target, op, op_span, value }, Want::Nothing) => {
                 self.assign(target, *op, *op_span, value, want)
             }
-            (ast::ExprKind::Return(_) | ast::ExprKind::Die(_), _)
-            | (_, Want::Nothing | Want::Value) => self.expr(expr),
+            (ast::ExprKind::Return(_) | ast::ExprKind::Die(_), _) | (_, Want::Value) => {
+                self.expr(expr)
+            }
+            (_, Want::Nothing) => {
+                let dropped = self.expr(expr);
+                self.lint_dropped(&dropped);
+                dropped
+            }
             (_, Want::Result(ty)) => self.expr_as(expr, ty),
         }
     }
@@ -223,7 +229,8 @@ impl Resolver<'_> {
         value: Option<Expr>,
         mutability: Mutability,
     ) -> Expr {
-        let ty = ty.or_else(|| value.as_ref().map(|value| value.ty.stored())).unwrap_or(Type::Any);
+        let first_type = value.as_ref().map_or(Type::Any, |value| value.ty.stored());
+        let ty = ty.unwrap_or_else(|| first_type.clone());
         let value = match value {
             Some(value) => self.assigned(value, &ty),
             None => default_value(&ty, name.span),
@@ -233,6 +240,7 @@ impl Resolver<'_> {
         let statement = Some(self.scope().statement);
         let binding = Binding { statement, starts_filled, ..self.bind(&name.name, ty, mutability) };
         self.define(name, Symbol::Variable(binding));
+        self.suspicions.note_first_value(binding.variable, &first_type);
         declaration(binding.variable, value)
     }
 
@@ -247,22 +255,12 @@ impl Resolver<'_> {
     fn destructure(&mut self, syntax: &ast::Destructure, code: &mut Vec<Expr>) {
         syntax.names.iter().for_each(|(_, name)| self.reserve(name));
         let whole = syntax.value.as_ref().map(|value| self.expr(value));
-        let inferable = match &whole {
-            Some(Expr { kind: ExprKind::List(items), .. }) => items.len(),
-            Some(Expr { ty: Type::Array(_) | Type::String | Type::Any | Type::List, .. }) => {
-                usize::MAX
-            }
-            _ => 0,
-        };
         let mut parts = whole
             .map(|whole| self.unpack(whole, syntax.names.len(), code))
             .unwrap_or_default()
             .into_iter();
-        for (position, (ty, name)) in syntax.names.iter().enumerate() {
+        for (ty, name) in &syntax.names {
             let ty = ty.as_ref().map(|ty| self.ty(ty));
-            if ty.is_none() && position >= inferable {
-                self.report(Problem::CannotInfer(name.name.clone()), name.span);
-            }
             code.push(self.variable(name, ty, parts.next(), Mutability::Mutable));
         }
     }

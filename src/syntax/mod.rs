@@ -30,7 +30,7 @@ lalrpop_util::lalrpop_mod!(
     "/jactl.rs"
 );
 
-pub use error::SyntaxError;
+pub use error::{SyntaxError, foreign_keyword_hint};
 #[cfg(feature = "cli")]
 pub use highlight::{TokenClass, classify};
 pub use lexer::is_identifier;

@@ -1,105 +1,54 @@
 //! Guesses from the tokens around an error what the writer meant, and gives the Jactl way.
 
+use super::scene::Scene;
 use crate::source::Span;
 use crate::syntax::token::{Kind, Token};
 
 type Advice = Option<&'static str>;
 
+pub const NO_CONSTRUCTORS: &str =
+    "there are no constructors: `new Point(1, 2)` fills the fields that have no default";
+
 pub fn near(error: Span, text: &str, tokens: &[Token]) -> Advice {
-    let index = tokens.partition_point(|token| token.span.start() < error.start());
-    let scene = Scene { text, tokens, index };
-    foreign_words(&scene)
+    let scene = Scene::around(error, text, tokens);
+    [scene.word(-1), scene.word(0), scene.first_word()]
+        .into_iter()
+        .find_map(foreign_keyword_hint)
+        .or_else(|| foreign_words(&scene))
         .or_else(|| foreign_operators(&scene))
         .or_else(|| misread_tokens(&scene))
         .or_else(|| misplaced_tokens(&scene))
+        .or_else(|| foreign_calls(&scene))
 }
 
-/// The tokens around an error. Offsets count from the one at fault.
-struct Scene<'a> {
-    text: &'a str,
-    tokens: &'a [Token],
-    index: usize,
+/// For several values in parentheses, given the closing one.
+pub fn for_tuple(closer: Span, text: &str, tokens: &[Token]) -> Advice {
+    let scene = Scene::around(closer, text, tokens);
+    if scene.word(1) == "->" {
+        return Some(CLOSURE);
+    }
+    (scene.follows("print") || scene.follows("println"))
+        .then_some("`print` and `println` take one value, so interpolate: `println \"$a $b\"`")
 }
 
-impl<'a> Scene<'a> {
-    fn token(&self, offset: isize) -> Option<Token> {
-        self.tokens.get(self.index.checked_add_signed(offset)?).copied()
-    }
-
-    fn kind(&self, offset: isize) -> Option<Kind> {
-        self.token(offset).map(|token| token.kind)
-    }
-
-    fn word(&self, offset: isize) -> &'a str {
-        self.token(offset).map_or("", |token| token.text(self.text))
-    }
-
-    /// Whether there is no space between this token and the one before it.
-    fn is_joined(&self, offset: isize) -> bool {
-        let pair = self.token(offset - 1).zip(self.token(offset));
-        pair.is_some_and(|(before, token)| before.span.end() == token.span.start())
-    }
-
-    fn is_keyword(&self, offset: isize) -> bool {
-        self.token(offset).is_some_and(|token| token.is_keyword(self.text))
-    }
-
-    fn is_type(&self, offset: isize) -> bool {
-        matches!(self.kind(offset), Some(Kind::Type(_) | Kind::Def | Kind::Var))
-    }
-
-    /// The tokens before the fault, nearest first, without what is in closed brackets.
-    fn earlier(&self) -> impl Iterator<Item = Token> {
-        let mut depth = 0_usize;
-        self.tokens[..self.index].iter().rev().copied().filter(move |token| {
-            if token.kind.opens_bracket() {
-                depth = depth.saturating_sub(1);
-            }
-            let is_outside = depth == 0;
-            depth += usize::from(token.kind.closes_bracket());
-            is_outside
-        })
-    }
-
-    /// The opener of the innermost bracket that is open at the fault.
-    fn enclosing(&self) -> Option<Kind> {
-        let mut is_closed = false;
-        self.earlier().map(|token| token.kind).find(|kind| {
-            let was_closed = std::mem::replace(&mut is_closed, kind.closes_bracket());
-            kind.opens_bracket() && !was_closed
-        })
-    }
-
-    fn is_in_switch(&self) -> bool {
-        self.enclosing() == Some(Kind::OpenCases)
-    }
-
-    /// Whether `word` comes earlier in the statement.
-    fn follows(&self, word: &str) -> bool {
-        self.earlier()
-            .take_while(|token| !matches!(token.kind, Kind::Separator | Kind::Semicolon))
-            .any(|token| token.text(self.text) == word)
-    }
-
-    fn is_after_operator(&self) -> bool {
-        self.word(-1).ends_with(['=', '?', ':', '&', '|', '+', '-'])
-    }
-
-    fn is_after_class_cast(&self) -> bool {
-        let before_closer = self.earlier().nth(1).map(|opener| opener.kind);
-        self.kind(-2) == Some(Kind::Name) && before_closer == Some(Kind::OpenCast)
-    }
-}
-
-/// Keywords of other languages, which are only names here.
-fn foreign_words(scene: &Scene) -> Advice {
-    Some(match (scene.word(-1), scene.word(0)) {
-        ("elif" | "elsif" | "elseif", _) | (_, "elif" | "elsif" | "elseif") => "write `else if`",
-        ("try" | "except" | "catch", _) | (_, "except" | "catch" | "finally") => {
+/// For a keyword of another language. Here it is only a name, so it may get past the parser.
+pub fn foreign_keyword_hint(word: &str) -> Option<&'static str> {
+    Some(match word {
+        "elif" | "elsif" | "elseif" => "write `else if`",
+        "try" | "catch" | "except" | "finally" => {
             "there are no exceptions to catch; `eval(code, vars)` leaves errors in `vars.'$error'`"
         }
-        ("throw" | "raise", _) => "to stop with an error, write `die 'message'`",
-        ("assert", _) => "write `condition or die 'message'`",
+        "throw" | "raise" => "to stop with an error, write `die 'message'`",
+        "assert" => "write `condition or die 'message'`",
+        "del" | "delete" => "use `map.remove(key)` or `list.remove(index)`",
+        "typeof" | "isinstance" => "test a type with `x instanceof List`, or use `x.className()`",
+        _ => return None,
+    })
+}
+
+/// Words that start a construct in other languages, but are likely names in other places.
+fn foreign_words(scene: &Scene) -> Advice {
+    Some(match (scene.word(-1), scene.word(0)) {
         ("function" | "func" | "fun" | "fn", _) | (_, "void") => {
             "a function starts with `def` or its type: `def twice(x) { x * 2 }`"
         }
@@ -127,6 +76,7 @@ fn foreign_words(scene: &Scene) -> Advice {
 }
 
 const CLOSURE: &str = "a closure has its parameters inside the braces: `{ x, y -> x + y }`";
+const CONDITIONAL: &str = "to choose between values, write `c ? a : b`";
 const FOR_IN: &str = "write `for (x in items) { … }` or `for (int i = 0; i < n; i++) { … }`";
 
 fn foreign_operators(scene: &Scene) -> Advice {
@@ -134,12 +84,16 @@ fn foreign_operators(scene: &Scene) -> Advice {
     Some(match (scene.word(-1), scene.word(0)) {
         (".", ".") => "there are no ranges; `3.map{ it + 1 }` gives 1 to 3, and `subList` slices",
         ("*", "*" | "*=") => "for a power, write `x.pow(2)`",
+        ("*", ".") => "to take a field of every item, write `items.map{ it.name }`",
+        ("=", ">") if scene.enclosing() == Some(Kind::OpenSquare) => "a map is `[key: value]`",
         ("=", ">") => CLOSURE,
         ("<", ">") => "write `!=`",
         ("&&" | "||" | "??" | "?:", "=") | (_, "??") => {
             "for a value in place of null, write `x ?: fallback`"
         }
-        ("List" | "Map", "<") => "types take no parameters, so leave out the `<…>`",
+        (word, "<") if word.starts_with(char::is_uppercase) => {
+            "types take no parameters, so leave out the `<…>`"
+        }
         (_, "->") if !scene.is_in_switch() => CLOSURE,
         (_, "|" | "||" | "or") if scene.is_in_switch() => "put commas between a case's patterns",
         (_, word) if is_after_number && word.starts_with(['e', 'E']) => {
@@ -201,7 +155,8 @@ fn misplaced_tokens(scene: &Scene) -> Advice {
     Some(match (scene.word(-1), scene.word(0)) {
         (",", ")" | "]" | "}" | "->") => "remove the comma after the last item",
         (";", "else") => "remove the `;` before `else`",
-        (_, "else") if scene.follows("if") => "to choose between values, write `c ? a : b`",
+        (_, "else") if scene.follows("if") => CONDITIONAL,
+        (_, "if") if scene.precedes("else") && scene.word(1) != "(" => CONDITIONAL,
         (_, "unless" | "if")
             if scene.follows("unless") || scene.kind(0) == Some(Kind::PostfixIf) =>
         {
@@ -218,5 +173,22 @@ fn misplaced_tokens(scene: &Scene) -> Advice {
         }
         _ if scene.word(-2) == "new" => "write `new Point()` or `new int[3]`",
         _ => return None,
+    })
+}
+
+fn foreign_calls(scene: &Scene) -> Advice {
+    let is_argument = matches!(scene.kind(0), Some(Kind::OpenQuote(_) | Kind::Number | Kind::Name));
+    let is_after_lone_name = scene.kind(-1) == Some(Kind::Name)
+        && (scene.earlier_words().count() == 1 || scene.word(-2) == "{");
+    Some(match () {
+        () if scene.is_constructor(-2) || scene.is_constructor(-3) => NO_CONSTRUCTORS,
+        () if scene.has_type_before("(") => "a type is not a function; convert with `'3' as int`",
+        () if scene.has_type_before(".") => {
+            "this type has no static methods; convert with `as`, and format with `sprintf`"
+        }
+        () if is_after_lone_name && is_argument && scene.word(1) != "=" => {
+            "the arguments of a call go in parentheses: `greet('you')`"
+        }
+        () => return None,
     })
 }

@@ -2,10 +2,12 @@
 
 mod advice;
 mod problem;
+mod scene;
 mod unexpected;
 
 use std::sync::Arc;
 
+pub use advice::foreign_keyword_hint;
 pub(super) use problem::Problem;
 pub(super) use unexpected::explain;
 
@@ -63,14 +65,14 @@ impl SyntaxError {
     }
 
     pub(super) fn with_advice(self, text: &str, tokens: &[Token]) -> Self {
-        let is_general = matches!(
-            self.problem,
+        let advice = match self.problem {
             Problem::Unexpected { .. }
-                | Problem::EndsEarly { .. }
-                | Problem::UnclosedString(_)
-                | Problem::NotAClass(_)
-        );
-        let advice = is_general.then(|| advice::near(self.span, text, tokens)).flatten();
+            | Problem::EndsEarly { .. }
+            | Problem::UnclosedString(_)
+            | Problem::NotAClass(_) => advice::near(self.span, text, tokens),
+            Problem::Tuple => advice::for_tuple(self.span, text, tokens),
+            _ => None,
+        };
         Self { advice, ..self }
     }
 }

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::advice::NO_CONSTRUCTORS;
 use crate::syntax::ast::Name;
 use crate::syntax::token::Quote;
 
@@ -165,11 +166,12 @@ impl Problem {
             TooManyLevels { .. } => "keep parts of it in variables",
             LoneDollar => r"for a dollar sign, write `\$` or use single quotes",
             UnknownRegexFlag(_) => r"the flags are g, i, m, n, r and s; a slash in a regex is `\/`",
-            IntTooLarge => "add `L` to make it a long",
+            IntTooLarge => "add `L` to make it a long, or `.0` for a Decimal of any size",
             LongTooLarge => "add `.0` to make it a Decimal",
             LineEndsInString => "only a string in triple quotes can span lines",
             ImportWithoutClass => "imports look like `import a.b.Shape`; built-ins need none",
             NotAClass(_) => "classes start with a capital, and packages are lower-case letters",
+            StatementInClass => NO_CONSTRUCTORS,
             CombinedModifiers | StaticVariable => "a value that never changes is `const N = 1`",
             ModifierWithoutType => "write `def` for a value of any type",
             NotAConstantType => "for any other type, use `final` in place of `const`",
