@@ -7,7 +7,7 @@ use crate::builtins;
 use crate::ir::{Access, AccessStyle, Expr, ExprKind, Literal, Member, Place};
 use crate::syntax::ast::{self, ExprKind as Syntax, Ident};
 use crate::text::Str;
-use crate::types::Type;
+use crate::types::{Conversion, Type};
 
 /// What stands before a dot.
 pub(super) enum Qualifier {
@@ -79,14 +79,14 @@ impl Resolver<'_> {
         self.qualified(target, key, style, null_safe)
     }
 
-    /// A key that is read after a dot is taken as text, so `m.1` is `m['1']`.
+    /// A key that is read after a dot is taken as text, so `m.1` is `m['1']`. Null stays null.
     pub(super) fn key(&mut self, key: &ast::Expr, style: AccessStyle) -> Expr {
         let key = self.expr(key);
         if style == AccessStyle::Square || key.ty == Type::String {
             return key;
         }
         let span = key.span;
-        fold::template(vec![key], span)
+        fold::fold(Expr::new(ExprKind::Convert(Conversion::As, Box::new(key)), Type::String, span))
     }
 
     pub(super) fn qualified(
