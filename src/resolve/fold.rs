@@ -1,12 +1,13 @@
 //! Works out operators on literals, which is what lets a `const` be an expression.
 
 use crate::ir::{Expr, ExprKind, Literal};
+use crate::number::Decimal;
 use crate::ops::{arithmetic, compare, convert};
 use crate::source::Span;
 use crate::syntax::operator::{BinaryOp, Relation};
 use crate::types::Type;
 use crate::value::display::append_scalar;
-use crate::value::{Map, Value, is_same_key};
+use crate::value::{Map, Value, View, is_same_key};
 
 /// Longer text is left for run time, where the limits on memory apply.
 const LONGEST_TEXT: usize = 1 << 16;
@@ -66,7 +67,17 @@ fn binary(op: BinaryOp, left: &Value, right: &Value) -> Option<Value> {
             let times = usize::try_from(right.as_int()?).ok()?;
             (text.len().saturating_mul(times) <= LONGEST_TEXT).then(|| text.repeat(times).into())
         }
-        _ => arithmetic::apply(op, left, right).ok(),
+        _ => arithmetic::apply(op, left, right).ok().map(as_written),
+    }
+}
+
+/// A constant is what its digits would give as a literal: `1000 / 0.1` is `10000`, not `1.000E+4`.
+fn as_written(value: Value) -> Value {
+    match value.view() {
+        View::Decimal(number) if number.scale() < 0 => {
+            Decimal::parse(&number.to_string()).map_or(value, Value::from)
+        }
+        _ => value,
     }
 }
 
