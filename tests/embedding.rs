@@ -91,6 +91,17 @@ mod running {
     }
 
     #[test]
+    fn closures_from_two_runs_keep_their_own_variables() -> Outcome {
+        let mut engine = Engine::new();
+        engine.set_global("counters", Vec::<Value>::new())?;
+        let script =
+            engine.compile("counter", "def n = 0; counters <<= { ++n }; counters.map{ it() }")?;
+        engine.run(&script)?;
+        assert_eq!(Vec::<i32>::try_from(engine.run(&script)?)?, [2, 1]);
+        Ok(())
+    }
+
+    #[test]
     fn a_global_needs_a_legal_name() {
         for name in ["", "2x", "two words", "while"] {
             assert!(Engine::new().set_global(name, 1).is_err(), "{name}");

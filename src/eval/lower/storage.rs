@@ -30,10 +30,15 @@ impl Plan {
         let mut plan = Self::default();
         let mut statics: HashSet<FunctionId> = HashSet::default();
         if vm.has_fast_paths {
-            plan.in_frame = callbacks_in_frame(program, &vm.environment, world);
+            let is_reachable = is_reachable_later(program, world);
+            if !is_reachable {
+                plan.in_frame = callbacks_in_frame(program, &vm.environment);
+            }
             // The tables never shrink, and `eval` may compile without end.
             if !matches!(role, Role::Eval { .. }) {
-                plan.make_top_level_global(program, vm.environment.global_count);
+                if !is_reachable {
+                    plan.make_top_level_global(program, vm.environment.global_count);
+                }
                 statics =
                     program.variables.iter().filter_map(|variable| variable.function).collect();
             }
@@ -56,7 +61,7 @@ impl Plan {
     }
 
     /// Rule: a top-level variable that functions use lives in the interpreter's table, so that
-    /// they need not capture it. Valid because a run makes such a variable only once.
+    /// they need not capture it. Valid if no function outlives its run, which makes it only once.
     fn make_top_level_global(&mut self, program: &Program, first_free: usize) {
         for function in ids(program) {
             for &variable in &program[function].outer_variables {
@@ -153,16 +158,15 @@ fn ids(program: &Program) -> impl Iterator<Item = FunctionId> {
     (0..program.functions.len()).map(FunctionId)
 }
 
+/// Whether the program shares a variable with later runs, through which either can reach the other.
+fn is_reachable_later(program: &Program, world: World) -> bool {
+    world == World::Open && program.variables.iter().any(|it| matches!(it.home, Home::Global(_)))
+}
+
 /// Rule: a closure written as the argument of `each`, `map` or the like runs in its writer's frame.
 /// Valid if only a collection's built-in can receive it, since those call it and keep nothing:
 /// no class may have a member of that name, now or, as far as this code can meet it, later.
-fn callbacks_in_frame(
-    program: &Program,
-    environment: &Environment,
-    world: World,
-) -> HashSet<FunctionId> {
-    let is_reachable = world == World::Open
-        && program.variables.iter().any(|it| matches!(it.home, Home::Global(_)));
+fn callbacks_in_frame(program: &Program, environment: &Environment) -> HashSet<FunctionId> {
     let uses_eval = || {
         program
             .functions
@@ -170,7 +174,7 @@ fn callbacks_in_frame(
             .any(|it| it.body.contains(&|expr| matches!(expr.kind, ExprKind::Eval { .. })))
     };
     let takes_arguments = !program[FunctionId::MAIN].params.is_empty();
-    if is_reachable || takes_arguments || uses_eval() {
+    if takes_arguments || uses_eval() {
         return HashSet::default();
     }
     let only_calls = |name: &str| {
