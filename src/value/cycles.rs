@@ -13,8 +13,8 @@ use foldhash::HashMap;
 
 use super::{Repr, Value};
 
-/// The fewest newly watched containers that are worth a collection.
-const SMALLEST_BATCH: usize = 4096;
+/// The fewest newly watched containers that are worth a collection. Few, since each may hold much.
+const SMALLEST_BATCH: usize = 64;
 /// Looking at this many values costs about as much as meeting one container.
 const VALUES_PER_CONTAINER: usize = 16;
 /// Lists up to this size are looked into before their new holder is watched.
