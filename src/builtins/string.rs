@@ -1,5 +1,9 @@
 //! The methods of strings.
 
+use std::ops::Range;
+
+use memchr::memchr_iter;
+
 use super::collection::{bad_range, size};
 use super::{Body, Builtin, Call, Example, Receiver};
 use crate::json;
@@ -133,25 +137,25 @@ fn split(runtime: &mut dyn Runtime, call: Call) -> Result<Sequence> {
         Some(regex) if regex.is_empty() => return Sequence::over(call.receiver),
         Some(regex) => runtime.pattern(regex, flags(call.optional(1).map_or("", Str::as_str))?)?,
     };
-    let mut fields: Vec<Value> = Vec::with_capacity(16);
-    if let Some(separator) = pattern.as_character() {
-        for field in text.split([separator]) {
-            check_size::<Value>(fields.len() + 1)?;
-            fields.push(field.into());
-        }
-        return Ok(fields.into());
-    }
-    let (mut start, mut previous) = (0, None);
-    while let Some(found) = pattern.find(text, previous)? {
+    let (mut fields, mut start): (Vec<Value>, usize) = (Vec::with_capacity(16), 0);
+    let mut cut_at = |separator: Range<usize>| {
         // An empty match at the edge of a field would only add an empty one.
-        if !found.is_empty() || (found.start != start && found.start != text.len()) {
-            check_size::<Value>(fields.len() + 1)?;
-            fields.push(text[start..found.start].into());
-            start = found.end;
+        if !separator.is_empty() || (separator.start != start && separator.start != text.len()) {
+            fields.push(text.slice(start..separator.start).into());
+            start = separator.end;
         }
-        previous = Some(found);
+        check_size::<Value>(fields.len() + 1)
+    };
+    if let Some(separator) = pattern.as_byte() {
+        memchr_iter(separator, text.as_bytes()).try_for_each(|at| cut_at(at..at + 1))?;
+    } else {
+        let mut previous = None;
+        while let Some(found) = pattern.find(text, previous)? {
+            cut_at(found.clone())?;
+            previous = Some(found);
+        }
     }
-    fields.push(text[start..].into());
+    fields.push(text.slice(start..text.len()).into());
     Ok(fields.into())
 }
 

@@ -24,7 +24,8 @@ const SLEEP_SLICE: Duration = Duration::from_millis(10);
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Limits {
-    /// How long it may take. There is no limit by default.
+    /// How long it may take. There is no limit by default. The clock is read at calls and at turns
+    /// of loops, so one operation on vast data, such as comparing two lists, runs to its end.
     pub time: Option<Duration>,
     /// How many calls and turns of loops it may make. There is no limit by default.
     pub steps: Option<u64>,
@@ -96,10 +97,16 @@ impl Budget {
 
     #[inline(always)]
     pub fn call(&mut self, depth: u32, stack_position: usize) -> Result<()> {
-        if (depth > self.limits.depth) | (stack_position < self.stack_floor) {
+        if stack_position < self.stack_floor {
             return Err(too_deep(depth));
         }
+        self.check_depth(depth)?;
         self.step()
+    }
+
+    #[inline(always)]
+    pub fn check_depth(&self, depth: u32) -> Result<()> {
+        if depth > self.limits.depth { Err(too_deep(depth)) } else { Ok(()) }
     }
 
     #[cold]

@@ -98,21 +98,26 @@ impl Frame<'_> {
         })
     }
 
-    #[inline(always)]
     fn call_in_frame(
         &mut self,
         routine: &Routine,
         first_slot: usize,
         given: &mut [Value],
     ) -> Result<Value> {
-        self.vm.budget.step()?;
         for (index, value) in given.iter_mut().enumerate() {
             self.slot_mut(first_slot + index).overwrite(value.take());
         }
         for index in given.len()..routine.shape.arity {
             self.slot_mut(first_slot + index).overwrite(Value::ABSENT);
         }
-        routine.body.eval(self).or_else(|unwind| self.stop_at(routine, unwind))
+        self.run_in_frame(routine)
+    }
+
+    #[inline(always)]
+    fn run_in_frame(&mut self, routine: &Routine) -> Result<Value> {
+        self.vm.budget.step()?;
+        self.one_deeper(|frame| routine.body.eval(frame))
+            .or_else(|unwind| self.stop_at(routine, unwind))
     }
 
     pub fn call_method(
@@ -156,22 +161,35 @@ impl Frame<'_> {
         }
     }
 
-    /// A call by a built-in. `arguments` is the list that it stands for if there are several.
+    /// A call by a built-in. Two values stand for the list of them.
     #[inline(always)]
     fn call_back<const COUNT: usize>(
         &mut self,
         function: &Function,
+        given: [Value; COUNT],
+    ) -> Result<Value> {
+        match Callable::of(function) {
+            Callable::InFrame(routine, first_slot)
+                if routine.shape.callback_arity == Some(COUNT) =>
+            {
+                for (slot, value) in (*first_slot..).zip(given) {
+                    self.slot_mut(slot).overwrite(value);
+                }
+                self.run_in_frame(routine)
+            }
+            code => self.call_back_elsewhere(function, code, given),
+        }
+    }
+
+    #[inline(never)]
+    fn call_back_elsewhere<const COUNT: usize>(
+        &mut self,
+        function: &Function,
+        code: &Callable,
         mut given: [Value; COUNT],
     ) -> Result<Value> {
-        let takes = |routine: &Routine| {
-            let shape = routine.shape;
-            shape.is_untyped && shape.takes_in_order(COUNT) && (COUNT < 2 || shape.spreads_a_list)
-        };
-        let result = match Callable::of(function) {
-            Callable::InFrame(routine, first_slot) if takes(routine) => {
-                self.call_in_frame(routine, *first_slot, &mut given)
-            }
-            Callable::Script(routine) if takes(routine) => {
+        let result = match code {
+            Callable::Script(routine) if routine.shape.callback_arity == Some(COUNT) => {
                 self.call_closure(function, routine, &mut given)
             }
             _ => self.call_back_in_full(function, &mut given),

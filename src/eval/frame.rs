@@ -156,6 +156,18 @@ impl<'a> Frame<'a> {
         self.depth
     }
 
+    /// Counts work that shares this frame as a call, so that the limit on depth means the same.
+    #[inline(always)]
+    pub fn one_deeper<T>(&mut self, work: impl FnOnce(&mut Self) -> Flow<T>) -> Flow<T> {
+        if let Err(error) = self.vm.budget.check_depth(self.depth + 1) {
+            return Err(self.unwind(Reason::Error(error)));
+        }
+        self.depth += 1;
+        let result = work(self);
+        self.depth -= 1;
+        result
+    }
+
     /// Runs a routine in a frame that starts at `base`, after `prepare` has seen to its slots.
     #[inline(always)]
     pub fn enter(

@@ -36,6 +36,13 @@ pub trait Node {
     fn lazy(&self, frame: &mut Frame) -> Flow<Outcome> {
         self.eval(frame).map(Outcome::Value)
     }
+
+    /// The value, if it is an int that can be had with no call and no effect. A node that is
+    /// generic over its operands tries this first, on a path so short that it saves no registers.
+    #[inline(always)]
+    fn ready_int(&self, _: &Frame) -> Option<i32> {
+        None
+    }
 }
 
 /// A child of a node. The simplest kinds are held in place, which saves a call to reach them.
@@ -162,6 +169,11 @@ impl Node for Slot {
     fn double(&self, frame: &mut Frame) -> Flow<f64> {
         Ok(frame.slot(self.0).as_double().unwrap_or_default())
     }
+
+    #[inline(always)]
+    fn ready_int(&self, frame: &Frame) -> Option<i32> {
+        frame.slot(self.0).as_int()
+    }
 }
 
 /// A variable in the interpreter's table, likewise.
@@ -173,5 +185,29 @@ impl Node for i32 {
     #[inline(always)]
     fn eval(&self, _: &mut Frame) -> Flow<Value> {
         Ok((*self).into())
+    }
+
+    #[inline(always)]
+    fn ready_int(&self, _: &Frame) -> Option<i32> {
+        Some(*self)
+    }
+}
+
+/// `local + 1` or `local - 1`, likewise.
+pub struct SlotOffset {
+    pub slot: Slot,
+    pub offset: i32,
+    pub plain: Box<dyn Node>,
+}
+
+impl Node for SlotOffset {
+    #[inline(always)]
+    fn eval(&self, frame: &mut Frame) -> Flow<Value> {
+        self.ready_int(frame).map_or_else(|| self.plain.eval(frame), |number| Ok(number.into()))
+    }
+
+    #[inline(always)]
+    fn ready_int(&self, frame: &Frame) -> Option<i32> {
+        Some(self.slot.ready_int(frame)?.wrapping_add(self.offset))
     }
 }

@@ -30,17 +30,18 @@ pub(super) struct Shape {
     pub arity: usize,
     pub spreads_a_list: bool,
     pub is_untyped: bool,
+    /// One or two, if a built-in can hand it an item, or the halves of a pair, just as they are.
+    pub callback_arity: Option<usize>,
 }
 
 impl Shape {
     pub fn of(signature: &Signature) -> Self {
         let params = Params(&signature.params);
-        Self {
-            minimum: params.minimum(),
-            arity: signature.params.len(),
-            spreads_a_list: params.spreads_a_list(),
-            is_untyped: signature.params.iter().all(|param| param.ty.is_any()),
-        }
+        let (arity, spreads_a_list) = (signature.params.len(), params.spreads_a_list());
+        let is_untyped = signature.params.iter().all(|param| param.ty.is_any());
+        let suits_built_ins = is_untyped && arity == 1 + usize::from(spreads_a_list);
+        let callback_arity = suits_built_ins.then_some(arity);
+        Self { minimum: params.minimum(), arity, spreads_a_list, is_untyped, callback_arity }
     }
 
     /// Whether so many positional arguments go to the parameters one for one.

@@ -116,7 +116,7 @@ pub fn empty(runtime: &mut dyn Runtime, container: Container) -> Result<Value> {
 }
 
 #[inline]
-fn non_null(key: &Value) -> Result<&Value> {
+pub fn non_null(key: &Value) -> Result<&Value> {
     if key.is_null() {
         Err(Error::of(Fault::Null, "the key of a Map cannot be null"))
     } else {

@@ -14,6 +14,7 @@ mod parse;
 mod pattern;
 mod replacement;
 mod shape;
+mod tail;
 mod translate;
 mod tree;
 

@@ -15,7 +15,7 @@ pub struct Pattern {
     source: Box<str>,
     flags: Flags,
     tree: Tree,
-    only_character: Option<char>,
+    only_byte: Option<u8>,
     classifier: Classifier,
     /// One for each shape of text, built when such a text first turns up.
     engines: [OnceCell<Result<Engine, Problem>>; Shape::COUNT],
@@ -27,12 +27,13 @@ impl Pattern {
         let tree = parse::parse(source, flags)
             .map_err(|problem| RegexError::in_pattern(source, problem))?;
         let classifier = Classifier::new(&tree.root);
-        let only_character = tree.root.as_literal().and_then(|literal| literal.parse().ok());
+        let only_byte =
+            tree.root.as_literal().filter(|it| it.len() == 1).map(|it| it.as_bytes()[0]);
         Ok(Self {
             source: source.into(),
             flags,
             tree,
-            only_character,
+            only_byte,
             classifier,
             engines: Default::default(),
         })
@@ -51,9 +52,9 @@ impl Pattern {
         self.tree.group_count
     }
 
-    /// The character that the pattern matches, if it matches nothing else.
-    pub fn as_character(&self) -> Option<char> {
-        self.only_character
+    /// The ASCII character that the pattern matches, if it matches nothing else.
+    pub fn as_byte(&self) -> Option<u8> {
+        self.only_byte
     }
 
     pub fn is_match(&self, text: &str) -> Result<bool, RegexError> {

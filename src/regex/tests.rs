@@ -31,6 +31,16 @@ fn check_error(pattern: &str, expected: &str) {
 }
 
 #[test]
+fn a_final_group_takes_the_rest_of_its_line() {
+    for (text, expected) in [("xa=b=c", "x[b=c|a]"), ("a=", "[|a]"), ("a=b\nc=d", "[b|a]\n[d|c]")] {
+        assert_eq!(substitute(text, r"([a-c])=(.*)", "[$2|$1]").unwrap(), expected);
+    }
+    check("=(.*)$", "a=b\nc«=d»");
+    check("=(.*)$", "a=b\u{2028}c");
+    check("^=(.*)$", "a=b");
+}
+
+#[test]
 fn named_classes_are_ascii_unless_asked_otherwise() {
     check(r"\w", "«a»é٣«1»");
     check(r"(?U)\w", "«a»«é»«٣»«1»");

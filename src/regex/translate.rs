@@ -18,16 +18,17 @@ const WORD_BOUNDARY: &str = concat!(
     r"|(?=[\p{L}\d_])(?<![\p{L}\d]\p{Mn}*|_)",
 );
 
-/// A pattern for `regex-automata` that matches as the tree does in every text of the given shape,
+/// A pattern for `regex-automata` that matches as these nodes do in every text of the given shape,
 /// if there is one. [`Node::may_loop_on_nothing`] tells where only the start of a match is sure.
-pub fn for_linear_engine(tree: &Tree, shape: Shape) -> Option<String> {
-    let writer = Writer::run(tree, shape, "");
+pub fn for_linear_engine(nodes: &[Node], tree: &Tree, shape: Shape) -> Option<String> {
+    let writer = Writer::run(nodes, tree, shape, "");
     (!writer.needs_backtracking).then_some(writer.pattern)
 }
 
 /// The same for `fancy-regex`, which can run any pattern.
 pub fn for_backtracking_engine(tree: &Tree, shape: Shape) -> String {
-    let pattern = Writer::run(tree, shape, KEEP_BACKTRACKING).pattern;
+    let pattern =
+        Writer::run(std::slice::from_ref(&tree.root), tree, shape, KEEP_BACKTRACKING).pattern;
     if shape.refuses_start { format!(r"(?!\G)(?:{pattern})") } else { pattern }
 }
 
@@ -41,7 +42,7 @@ struct Writer {
 }
 
 impl Writer {
-    fn run(tree: &Tree, shape: Shape, loop_marker: &'static str) -> Self {
+    fn run(nodes: &[Node], tree: &Tree, shape: Shape, loop_marker: &'static str) -> Self {
         let group_count = tree.group_count;
         let mut writer = Self {
             pattern: String::new(),
@@ -50,7 +51,7 @@ impl Writer {
             group_count,
             loop_marker,
         };
-        writer.node(&tree.root, false);
+        writer.sequence(nodes, false);
         writer
     }
 
@@ -76,12 +77,7 @@ impl Writer {
                 let flag = if *ignore_case { "i" } else { "" };
                 self.write_backtracking(&format!(r"(?{flag}:\k<{group}>)"));
             }
-            Node::Sequence(nodes) => {
-                let last_to_advance = nodes.iter().rposition(Node::always_advances);
-                for (index, node) in nodes.iter().enumerate() {
-                    self.node(node, text_follows || Some(index) < last_to_advance);
-                }
-            }
+            Node::Sequence(nodes) => self.sequence(nodes, text_follows),
             Node::Alternatives(nodes) => {
                 for (index, node) in nodes.iter().enumerate() {
                     self.write(if index == 0 { "" } else { "|" });
@@ -93,6 +89,13 @@ impl Writer {
                 let marker = if node.may_loop_on_nothing() { self.loop_marker } else { "" };
                 self.repeat(*repeat, body, marker);
             }
+        }
+    }
+
+    fn sequence(&mut self, nodes: &[Node], text_follows: bool) {
+        let last_to_advance = nodes.iter().rposition(Node::always_advances);
+        for (index, node) in nodes.iter().enumerate() {
+            self.node(node, text_follows || Some(index) < last_to_advance);
         }
     }
 

@@ -90,12 +90,12 @@ impl Resolver<'_> {
     /// `left ?: right`, which has the type of its left side.
     fn default(&mut self, left: Box<Expr>, right: Expr, span: Span) -> Expr {
         let ty = left.ty.stored();
-        match () {
-            () if !Conversion::Cast.is_possible(&right.ty, &ty) => {
-                self.fail(Problem::Branches(ty, right.ty), span)
-            }
-            () if ty.is_primitive() => *left,
-            () => Expr::new(ExprKind::Default(left, Box::new(self.cast(right, &ty))), ty, span),
+        if !Conversion::Cast.is_possible(&right.ty, &ty) {
+            self.fail(Problem::Branches(ty, right.ty), span)
+        } else if ty.is_primitive() {
+            *left
+        } else {
+            Expr::new(ExprKind::Default(left, Box::new(self.cast(right, &ty))), ty, span)
         }
     }
 

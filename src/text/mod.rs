@@ -1,18 +1,19 @@
 //! `Str`, the shared string, which is stored as UTF-8 and indexed by UTF-16 unit as in Java.
 
 mod decode;
+mod fingerprint;
 pub mod surrogate;
 
 use std::cell::{Cell, OnceCell};
 use std::cmp::Ordering;
 use std::fmt;
-use std::hash::BuildHasher;
 use std::ops::{Deref, Range};
 use std::rc::Rc;
 
 use compact_str::CompactString;
 
 pub use self::decode::{Decoder, decode};
+pub use self::fingerprint::Fingerprint;
 
 /// An immutable string, one word wide.
 #[derive(Clone)]
@@ -22,8 +23,8 @@ struct Contents {
     text: CompactString,
     /// ASCII text is indexed by byte and never needs `units`.
     is_ascii: bool,
-    /// Zero until first asked for.
-    hash: Cell<u32>,
+    /// The default until first asked for.
+    fingerprint: Cell<Fingerprint>,
     /// Built when first indexed. Boxed so that the many strings without it stay small.
     units: OnceCell<Box<Units>>,
 }
@@ -41,7 +42,28 @@ impl Str {
         if !is_ascii && surrogate::may_occur_in(&text) {
             text = surrogate::from_units(surrogate::units(&text)).into();
         }
-        Self(Rc::new(Contents { text, is_ascii, hash: Cell::new(0), units: OnceCell::new() }))
+        Self::known(text, is_ascii)
+    }
+
+    #[inline]
+    fn known(text: CompactString, is_ascii: bool) -> Self {
+        Self(Rc::new(Contents {
+            text,
+            is_ascii,
+            fingerprint: Cell::default(),
+            units: OnceCell::new(),
+        }))
+    }
+
+    /// The part in a range of bytes. That of ASCII text need not be scanned again.
+    #[inline]
+    pub fn slice(&self, bytes: Range<usize>) -> Self {
+        let part = &self.as_str()[bytes];
+        if self.0.is_ascii && part.len() != 1 {
+            Self::known(part.into(), true)
+        } else {
+            part.into()
+        }
     }
 
     /// The string of one UTF-16 unit.
@@ -77,7 +99,7 @@ impl Str {
     /// The units in `range`, which must lie within the string.
     pub fn substring(&self, range: Range<usize>) -> Self {
         if self.0.is_ascii {
-            self.as_str()[range].into()
+            self.slice(range)
         } else {
             surrogate::from_units(self.units()[range].iter().copied()).into()
         }
@@ -102,19 +124,18 @@ impl Str {
         };
         surrogate::push_joining(&mut contents.text, tail);
         contents.is_ascii &= tail.is_ascii();
-        contents.hash.set(0);
+        contents.fingerprint.take();
         if let Some(units) = contents.units.get_mut() {
             units.0.extend(surrogate::units(tail));
         }
     }
 
     #[inline]
-    pub fn hash_code(&self) -> u32 {
-        if self.0.hash.get() == 0 {
-            let hash = foldhash::fast::FixedState::default().hash_one(self.as_bytes());
-            self.0.hash.set((hash >> 32) as u32);
+    pub fn fingerprint(&self) -> Fingerprint {
+        if self.0.fingerprint.get() == Fingerprint::default() {
+            self.0.fingerprint.set(Fingerprint::of_text(self, self.0.is_ascii));
         }
-        self.0.hash.get()
+        self.0.fingerprint.get()
     }
 
     /// Whether the two are one string, and not merely equal.
@@ -214,10 +235,10 @@ mod tests {
     fn appending_keeps_the_index_and_the_hash_current() {
         let mut text = Str::from("€a");
         assert_eq!(text.size(), 2);
-        text.hash_code();
+        text.fingerprint();
         text.append("b");
         assert_eq!(text.unit(2), Some(98));
-        assert_eq!(text.hash_code(), Str::from("€ab").hash_code());
+        assert_eq!(text.fingerprint(), Str::from("€ab").fingerprint());
     }
 
     #[test]

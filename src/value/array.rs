@@ -87,14 +87,28 @@ impl Array {
         if let Elements::Object(values) = self.elements() { Some(values.borrow()) } else { None }
     }
 
-    /// Only the commonest kinds are inlined, so that telling them apart needs no jump table.
     #[inline(always)]
     pub fn get(&self, index: usize) -> Option<Value> {
+        self.get_bare(index).or_else(|| self.get_other(index))
+    }
+
+    /// An element of the commonest kinds, which are too few to need a jump through a table.
+    #[inline(always)]
+    pub fn get_bare(&self, index: usize) -> Option<Value> {
         match self.elements() {
             Elements::Boolean(cells) => Some(cells.get(index)?.get().into()),
             Elements::Int(cells) => Some(cells.get(index)?.get().into()),
             Elements::Long(cells) => Some(cells.get(index)?.get().into()),
-            _ => self.get_other(index),
+            _ => None,
+        }
+    }
+
+    #[inline(always)]
+    pub fn get_int(&self, index: usize) -> Option<i32> {
+        if let Elements::Int(cells) = self.elements() {
+            cells.get(index).map(Cell::get)
+        } else {
+            None
         }
     }
 
@@ -110,19 +124,29 @@ impl Array {
     /// Stores a value of the element type. Gives back any other, or one for an index too large.
     #[inline(always)]
     pub fn replace(&self, index: usize, value: Value) -> Option<Value> {
+        if !self.set_bare(index, &value) {
+            return self.replace_other(index, value);
+        }
+        value.discard();
+        None
+    }
+
+    /// Stores an element of the commonest kinds, and tells whether it did.
+    #[inline(always)]
+    pub fn set_bare(&self, index: usize, value: &Value) -> bool {
         match self.elements() {
-            Elements::Boolean(cells) => store(cells, index, value, Value::as_boolean),
-            Elements::Int(cells) => store(cells, index, value, Value::as_int),
-            Elements::Long(cells) => store(cells, index, value, Value::as_long),
-            _ => self.replace_other(index, value),
+            Elements::Boolean(cells) => store(cells, index, value.as_boolean()),
+            Elements::Int(cells) => store(cells, index, value.as_int()),
+            Elements::Long(cells) => store(cells, index, value.as_long()),
+            _ => false,
         }
     }
 
     #[inline(never)]
     fn replace_other(&self, index: usize, value: Value) -> Option<Value> {
         match self.elements() {
-            Elements::Double(cells) => store(cells, index, value, Value::as_double),
-            Elements::Byte(cells) => store(cells, index, value, Value::as_byte),
+            Elements::Double(cells) if store(cells, index, value.as_double()) => None,
+            Elements::Byte(cells) if store(cells, index, value.as_byte()) => None,
             Elements::Object(values) if value.is_null() || value.is_a(self.element_type()) => {
                 note_store(&self.0, &value);
                 // An array that is its own row may be borrowed as the grid.
@@ -141,16 +165,8 @@ impl Array {
 }
 
 #[inline(always)]
-fn store<T>(
-    cells: &[Cell<T>],
-    index: usize,
-    value: Value,
-    bare: impl Fn(&Value) -> Option<T>,
-) -> Option<Value> {
-    let (Some(cell), Some(bare)) = (cells.get(index), bare(&value)) else { return Some(value) };
-    cell.set(bare);
-    value.discard();
-    None
+fn store<T>(cells: &[Cell<T>], index: usize, bare: Option<T>) -> bool {
+    cells.get(index).zip(bare).map(|(cell, bare)| cell.set(bare)).is_some()
 }
 
 impl Container for Contents {

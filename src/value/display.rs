@@ -29,7 +29,7 @@ pub fn to_text(runtime: &mut dyn Runtime, value: &Value) -> Result<Str> {
 
 pub fn to_text_in(runtime: &mut dyn Runtime, value: &Value, notation: Notation) -> Result<String> {
     let mut out = String::new();
-    Printer { runtime, out: &mut out, notation, open: Vec::new() }.whole(value)?;
+    Printer::new(runtime, &mut out, notation).whole(value)?;
     Ok(out)
 }
 
@@ -37,8 +37,7 @@ pub fn to_text_in(runtime: &mut dyn Runtime, value: &Value, notation: Notation) 
 #[cfg(feature = "cli")]
 pub fn item_text(runtime: &mut dyn Runtime, item: &Value) -> Result<String> {
     let mut out = String::new();
-    Printer { runtime, out: &mut out, notation: Notation::PLAIN, open: Vec::new() }
-        .item(item, Position::default())?;
+    Printer::new(runtime, &mut out, Notation::PLAIN).item(item, Position::default())?;
     Ok(out)
 }
 
@@ -46,8 +45,7 @@ pub fn item_text(runtime: &mut dyn Runtime, item: &Value) -> Result<String> {
 #[cfg(feature = "cli")]
 pub fn key_text(runtime: &mut dyn Runtime, key: &Value) -> Result<String> {
     let mut out = String::new();
-    Printer { runtime, out: &mut out, notation: Notation::PLAIN, open: Vec::new() }
-        .key(key, Position::default())?;
+    Printer::new(runtime, &mut out, Notation::PLAIN).key(key, Position::default())?;
     Ok(out)
 }
 
@@ -60,7 +58,7 @@ pub fn append(runtime: &mut dyn Runtime, out: &mut String, value: &Value) -> Res
         check_size::<u8>(out.len() + text.len())?;
         out.push_str(text);
     } else {
-        Printer { runtime, out, notation: Notation::PLAIN, open: Vec::new() }.whole(value)?;
+        Printer::new(runtime, out, Notation::PLAIN).whole(value)?;
     }
     Ok(())
 }
@@ -79,7 +77,11 @@ pub fn append_scalar(out: &mut String, value: &Value) {
         View::String(text) => out.write_str(text),
         View::Temporal(temporal) => write!(out, "{temporal}"),
         View::Function(function) => {
-            write!(out, "Function@{}", Str::from(function.code().name()).hash_code())
+            write!(
+                out,
+                "Function@{}",
+                Str::from(function.code().name()).fingerprint().spread() >> 32
+            )
         }
         View::List(_) | View::Map(_) | View::Array(_) | View::Instance(_) => Ok(()),
     };
@@ -125,7 +127,11 @@ struct Position {
     is_in_list: bool,
 }
 
-impl Printer<'_> {
+impl<'a> Printer<'a> {
+    fn new(runtime: &'a mut dyn Runtime, out: &'a mut String, notation: Notation) -> Self {
+        Self { runtime, out, notation, open: Vec::new() }
+    }
+
     fn whole(&mut self, value: &Value) -> Result<()> {
         self.value(value, Position::default())
     }

@@ -6,12 +6,13 @@ use foldhash::fast::FixedState;
 
 use super::limits::Depth;
 use super::{Map, Repr, Result, Value, View};
+use crate::text::Fingerprint;
 
 #[inline]
-pub fn hash_key(key: &Value) -> Result<u32> {
+pub fn hash_key(key: &Value) -> Result<Fingerprint> {
     match key.as_string() {
-        Some(text) => Ok(text.hash_code()),
-        None => Ok((hash(key, Depth::default())? >> 32) as u32),
+        Some(text) => Ok(text.fingerprint()),
+        None => hash(key, Depth::default()).map(Fingerprint::of_hash),
     }
 }
 
@@ -24,7 +25,7 @@ fn mix(state: u64, part: u64) -> u64 {
 fn hash(key: &Value, depth: Depth) -> Result<u64> {
     match &key.0 {
         Repr::Int(number) => Ok(mix(0, *number as u64)),
-        Repr::String(text) => Ok(mix(1, text.hash_code().into())),
+        Repr::String(text) => Ok(mix(1, text.fingerprint().spread())),
         Repr::List(list) => hash_in_order(list.items().iter(), depth),
         _ => hash_other(key, depth),
     }

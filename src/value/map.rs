@@ -1,6 +1,6 @@
 //! Maps, which keep their entries in the order of insertion and remove one in constant time.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::mem;
 use std::rc::Rc;
 
@@ -11,6 +11,7 @@ use super::key::{hash_key, is_same_key};
 use super::limits::check_size;
 use super::release::release;
 use super::{Result, Value};
+use crate::text::Fingerprint;
 
 /// Up to this many entries, a search from the start is quicker than an index is to build.
 const LARGEST_UNINDEXED: usize = 8;
@@ -33,6 +34,8 @@ struct Table {
     len: u32,
     /// Only holes lie before this position, so a map used as a queue finds its head at once.
     first: u32,
+    /// Where the last search ended, since a store usually follows a read of the same key.
+    last_found: Cell<u32>,
     /// Counts changes to the set of keys, which spoil a walk.
     version: u32,
 }
@@ -40,7 +43,7 @@ struct Table {
 #[derive(Clone)]
 struct Entry {
     /// Kept because a list or map that is a key may change afterwards.
-    hash: u32,
+    hash: Fingerprint,
     key: Value,
     value: Value,
 }
@@ -85,7 +88,7 @@ impl Map {
     pub fn insert_while_new(&self, key: Value, value: Value) -> Result<()> {
         let hash = hash_key(&key)?;
         // Comparing keys may read this very map, so the search ends before the change begins.
-        let found = self.0.table.borrow().find(hash, &key).map(|(position, _)| position);
+        let found = self.0.table.borrow().find_again(hash, &key);
         let mut table = self.0.table.borrow_mut();
         match found.and_then(|position| table.entries[position].as_mut()) {
             Some(entry) => {
@@ -117,20 +120,36 @@ impl Map {
 }
 
 impl Table {
-    #[inline]
-    fn find(&self, hash: u32, key: &Value) -> Option<(usize, &Entry)> {
-        let entry_if_match = |position: usize| {
-            let entry = self.entries[position].as_ref()?;
-            (entry.hash == hash && is_same_key(key, &entry.key)).then_some((position, entry))
-        };
+    #[inline(always)]
+    fn entry_if_match(
+        &self,
+        position: usize,
+        hash: Fingerprint,
+        key: &Value,
+    ) -> Option<(usize, &Entry)> {
+        let entry = self.entries.get(position)?.as_ref()?;
+        let is_match = entry.hash == hash && (hash.is_exact() || is_same_key(key, &entry.key));
+        is_match.then_some((position, entry))
+    }
+
+    #[inline(always)]
+    fn find(&self, hash: Fingerprint, key: &Value) -> Option<(usize, &Entry)> {
         if self.entries.len() <= LARGEST_UNINDEXED {
-            (0..self.entries.len()).find_map(entry_if_match)
-        } else {
-            let position =
-                *self.index.find(widen(hash), |&at| entry_if_match(at as usize).is_some())?
-                    as usize;
-            Some((position, self.entries[position].as_ref()?))
+            return (0..self.entries.len()).find_map(|at| self.entry_if_match(at, hash, key));
         }
+        for &position in self.index.iter_hash(hash.spread()) {
+            if let Some(found) = self.entry_if_match(position as usize, hash, key) {
+                self.last_found.set(position);
+                return Some(found);
+            }
+        }
+        None
+    }
+
+    #[inline(always)]
+    fn find_again(&self, hash: Fingerprint, key: &Value) -> Option<usize> {
+        let last = self.entry_if_match(self.last_found.get() as usize, hash, key);
+        Some(last.or_else(|| self.find(hash, key))?.0)
     }
 
     #[inline]
@@ -148,7 +167,7 @@ impl Table {
     }
 
     fn add_to_index(&mut self, position: usize) {
-        let hash_at = |position: usize| self.entries[position].as_ref().map(|it| widen(it.hash));
+        let hash_at = |position: usize| self.entries[position].as_ref().map(|it| it.hash.spread());
         if let Some(hash) = hash_at(position) {
             let rehash = |&position: &u32| hash_at(position as usize).unwrap_or_default();
             self.index.insert_unique(hash, position as u32, rehash);
@@ -165,7 +184,8 @@ impl Table {
 
     fn remove(&mut self, position: usize) -> Option<Entry> {
         let entry = self.entries[position].take()?;
-        if let Ok(indexed) = self.index.find_entry(widen(entry.hash), |&at| at == position as u32) {
+        if let Ok(indexed) = self.index.find_entry(entry.hash.spread(), |&at| at == position as u32)
+        {
             indexed.remove();
         }
         self.len -= 1;
@@ -187,12 +207,6 @@ impl Table {
             release(entry.value);
         }
     }
-}
-
-/// The index takes bits from both ends of a 64-bit hash.
-#[inline]
-fn widen(hash: u32) -> u64 {
-    u64::from(hash) << 32 | u64::from(hash)
 }
 
 /// A walk over a map.

@@ -67,8 +67,8 @@ impl RegexState {
         let (Some(text), Some(range)) = (&memory.matched, memory.groups.get(index)) else {
             return Value::NULL;
         };
-        let group = &text[range];
-        memory.numeric_groups.then(|| parse_number(group)).flatten().unwrap_or_else(|| group.into())
+        let number = memory.numeric_groups.then(|| parse_number(&text[range.clone()])).flatten();
+        number.unwrap_or_else(|| text.slice(range).into())
     }
 }
 

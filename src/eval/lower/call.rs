@@ -5,7 +5,7 @@ use crate::builtins;
 use crate::eval::members::MemberName;
 use crate::eval::node::{Operand, Slot};
 use crate::eval::nodes::call::{
-    self, CallBuiltin, CallInFrame, CallKnown, CallMethod, CallSite, CallValue, Target,
+    self, CallBuiltin, CallKnown, CallMethod, CallSite, CallValue, InlinedCall, Target,
 };
 use crate::eval::nodes::intrinsic::{self, Each, OfTwo, Simple};
 use crate::ir::{Args, BuiltinId, Callee, Expr, ExprKind, MethodCall, VariableId};
@@ -14,7 +14,7 @@ use crate::text::Str;
 use crate::value::Value;
 
 /// In expressions. Each call of such a function gets its own copy of the body.
-const LARGEST_IN_FRAME: usize = 48;
+const LARGEST_INLINED: usize = 48;
 
 impl Lowerer<'_> {
     /// Sets a slot aside for each argument, and for `absent` more that the call leaves out.
@@ -46,7 +46,7 @@ impl Lowerer<'_> {
         absent: usize,
         span: Span,
     ) -> Operand {
-        if let Some(call) = self.fast(|this| this.call_in_frame(callee, args, absent, span)) {
+        if let Some(call) = self.fast(|this| this.inlined_call(callee, args, absent, span)) {
             return call;
         }
         let site = self.site(args, &[], absent, span);
@@ -54,16 +54,27 @@ impl Lowerer<'_> {
             Callee::Virtual(slot) => known(call::Virtual(slot), site),
             Callee::Method(class, slot) => known(call::Method(class, slot), site),
             Callee::Function(variable) => match self.plan.static_position(variable, self.program) {
-                Some(position) => known(call::Function(position), site),
+                Some(position) => self.call_static(call::Function(position), args, site),
                 None => Operand::of(CallValue { callee: self.variable(variable), site }),
             },
         }
     }
 
+    fn call_static(&mut self, target: call::Function, args: &[Expr], site: CallSite) -> Operand {
+        let CallSite { base, span, .. } = site;
+        match (args, site.values.len()) {
+            ([only], 1) if let Some(only) = self.fast(|this| this.slot_offset(only)) => {
+                Operand::of(CallKnown { target, args: [only], base, span })
+            }
+            _ => known(target, site),
+        }
+    }
+
     /// Rule: a small function runs in its caller's frame, and reads the caller's locals where they
-    /// lie. Valid if it captures nothing, makes no closure and calls no function by name, so that
-    /// it cannot lead back to itself; and for a local, if nothing assigns to it on the way.
-    fn call_in_frame(
+    /// lie. Valid if it captures nothing and makes no closure; and for a local, if nothing assigns
+    /// to it on the way. So that the copying ends, one that calls others is copied only into itself,
+    /// and only once.
+    fn inlined_call(
         &mut self,
         callee: &Callee,
         args: &[Expr],
@@ -76,12 +87,16 @@ impl Lowerer<'_> {
             .static_position(variable, self.program)
             .and(self.program[variable].function)?;
         let function = &self.program[id];
-        let is_in_the_way =
-            |it: &Expr| matches!(it.kind, ExprKind::Closure(_) | ExprKind::CallKnown { .. });
+        let may_call = self.frame.copyable == Some(id);
+        let is_in_the_way = |it: &Expr| match it.kind {
+            ExprKind::Closure(_) => true,
+            ExprKind::CallKnown { .. } => !may_call,
+            _ => false,
+        };
         let has_defaults = function.params.iter().any(|param| param.default.is_some());
         if absent > 0
             || has_defaults
-            || function.body.is_larger_than(LARGEST_IN_FRAME)
+            || function.body.is_larger_than(LARGEST_INLINED)
             || function.body.contains(&is_in_the_way)
         {
             return None;
@@ -104,11 +119,13 @@ impl Lowerer<'_> {
                     },
                 );
             }
-            Operand::of(CallInFrame {
-                args: moved.into(),
-                routine: this.routine_on(id, slots),
-                span,
-            })
+            // A copy of the function being lowered has the same variables, in other slots.
+            let (copyable, variables) =
+                (this.frame.copyable.take(), may_call.then(|| this.frame.variables.clone()));
+            let routine = this.routine_on(id, slots);
+            this.frame.copyable = copyable;
+            this.frame.variables.extend(variables.into_iter().flatten());
+            Operand::of(InlinedCall { args: moved.into(), routine, span })
         }))
     }
 
@@ -140,8 +157,10 @@ impl Lowerer<'_> {
     /// Rule: the hottest methods have nodes of their own. Each says below when it is valid.
     fn intrinsic(&mut self, call: &MethodCall, span: Span) -> Option<Operand> {
         // The size of a lazy chain is a long, which the list that it becomes would not know.
-        let may_be_lazy =
-            matches!(call.receiver.kind, ExprKind::CallMethod(_) | ExprKind::CallBuiltin(..));
+        let may_be_lazy = matches!(
+            call.receiver.kind,
+            ExprKind::Block(_) | ExprKind::CallMethod(_) | ExprKind::CallBuiltin(..)
+        );
         Some(match (&*call.name, call.args.values.as_slice(), &call.receiver.kind) {
             ("size", [], _) if !may_be_lazy => {
                 Operand::of(Simple { quick: intrinsic::size, plain: self.plain_call(call, span) })

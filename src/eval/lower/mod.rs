@@ -1,15 +1,17 @@
 //! Turns the resolved tree into nodes.
 //!
-//! Only lowering chooses fast paths. Each is a named rule that says when it is valid, and that is
-//! asked only through [`Lowerer::fast`], so that one switch turns them all off.
+//! Only lowering chooses fast paths. Each is a named rule that says when it is valid, and one
+//! switch, `has_fast_paths`, turns them all off.
 
 mod call;
 mod control;
 mod effects;
+mod element;
 mod expr;
 mod operator;
 mod place;
 mod storage;
+mod update;
 
 use std::rc::Rc;
 use std::sync::Arc;
@@ -83,6 +85,8 @@ struct FrameLayout {
     variables: HashMap<VariableId, Storage>,
     top: usize,
     size: usize,
+    /// The function that owns the frame, unless a copy of some function is being lowered.
+    copyable: Option<FunctionId>,
 }
 
 impl Lowerer<'_> {
@@ -138,7 +142,8 @@ impl Lowerer<'_> {
 
     /// Lowers a function that has a frame of its own.
     fn routine(&mut self, id: FunctionId) -> Routine {
-        let outer = std::mem::take(&mut self.frame);
+        let frame = FrameLayout { copyable: Some(id), ..FrameLayout::default() };
+        let outer = std::mem::replace(&mut self.frame, frame);
         for (index, &variable) in self.plan.captures(id).iter().enumerate() {
             let is_shared = self.plan.is_shared_for(variable, id, self.program);
             let storage =

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::Lowerer;
 use crate::eval::frame::Storage;
-use crate::eval::node::{Operand, Slot};
+use crate::eval::node::{Operand, Slot, SlotOffset};
 use crate::eval::nodes::compare::*;
 use crate::eval::nodes::logic::{IsNull, Logical, Not};
 use crate::eval::nodes::operator::*;
@@ -20,20 +20,36 @@ use crate::types::{Conversion, Numeric, Type};
 ///
 /// Rule: the commonest kinds of operand are compiled into their operator. Always valid.
 macro_rules! by_kind {
-    ($self:ident, $expr:expr, [$($kind:ident)*], |$operand:ident| $body:expr) => {
+    ($self:ident, $expr:expr, [$($kind:ident)*], |$operand:ident| $body:expr, $otherwise:expr) => {
         $(if let Some($operand) = $self.$kind($expr) { $body } else)* {
             let $operand = $self.expr($expr);
-            $body
+            $otherwise
         }
+    };
+    ($self:ident, $expr:expr, $kinds:tt, |$operand:ident| $body:expr) => {
+        by_kind!($self, $expr, $kinds, |$operand| $body, $body)
     };
 }
 
 /// Builds `$wrap(Binary { … })`, specialised for the kinds of its operands.
+/// Where both are of listed kinds, `$when_ready` goes around it.
 macro_rules! specialised {
-    ($self:ident, $wrap:expr, $op:expr, $left:ident $left_kinds:tt, $right:ident $right_kinds:tt, $span:ident) => {
-        by_kind!($self, $left, $left_kinds, |left| by_kind!($self, $right, $right_kinds, |right| {
-            Operand::of($wrap(Binary { op: $op, left, right, span: $span }))
-        }))
+    (
+        $self:ident, $wrap:expr, $when_ready:expr, $op:expr,
+        $left:ident [$($left_kind:ident)*], $right:ident $right_kinds:tt, $span:ident
+    ) => {
+        $(if let Some(left) = $self.$left_kind($left) {
+            by_kind!(
+                $self, $right, $right_kinds,
+                |right| Operand::of($when_ready($wrap(Binary { op: $op, left, right, span: $span }))),
+                Operand::of($wrap(Binary { op: $op, left, right, span: $span }))
+            )
+        } else)* {
+            let left = $self.expr($left);
+            by_kind!($self, $right, $right_kinds, |right| {
+                Operand::of($wrap(Binary { op: $op, left, right, span: $span }))
+            })
+        }
     };
 }
 
@@ -56,6 +72,21 @@ impl Lowerer<'_> {
 
     pub(super) fn int(&self, expr: &Expr) -> Option<i32> {
         if let Literal::Int(number) = expr.as_literal()? { Some(*number) } else { None }
+    }
+
+    pub(super) fn slot_offset(&mut self, expr: &Expr) -> Option<SlotOffset> {
+        let ExprKind::Binary(op, left, right) = &expr.kind else { return None };
+        let (slot, offset) = (self.slot(left)?, self.offset(*op, right)?);
+        Some(SlotOffset { slot, offset, plain: self.expr(expr).boxed() })
+    }
+
+    /// What `+ amount` or `- amount` adds to an int, if the amount is a constant int.
+    pub(super) fn offset(&self, op: BinaryOp, amount: &Expr) -> Option<i32> {
+        match op {
+            BinaryOp::Add => self.int(amount),
+            BinaryOp::Subtract => self.int(amount).map(i32::wrapping_neg),
+            _ => None,
+        }
     }
 
     fn operands<O>(
@@ -93,12 +124,12 @@ impl Lowerer<'_> {
         Some(match (&left.ty, &right.ty) {
             (Type::Int, Type::Int) => {
                 by_operator!(op, [Add Subtract Multiply BitAnd ShiftLeft ShiftRightUnsigned], {
-                    specialised!(self, IntBinary, op, left [slot], right [slot int], span)
+                    specialised!(self, IntBinary, identity, op, left [slot], right [slot int], span)
                 })
             }
             (Type::Double, Type::Double) if op != BinaryOp::Compare => {
                 by_operator!(op, [Add Subtract Multiply], {
-                    specialised!(self, DoubleBinary, op, left [slot slot_field], right [slot slot_field], span)
+                    specialised!(self, DoubleBinary, identity, op, left [slot slot_field], right [slot slot_field], span)
                 })
             }
             _ => return None,
@@ -108,7 +139,7 @@ impl Lowerer<'_> {
     /// Rule: any other operands are tried as two ints first, then as two like numbers.
     fn untyped_binary(&mut self, op: BinaryOp, left: &Expr, right: &Expr, span: Span) -> Operand {
         by_operator!(op, [Add Subtract Multiply Modulo Compare], {
-            specialised!(self, identity, op, left [slot slot_item], right [slot int slot_item], span)
+            specialised!(self, identity, Ready, op, left [slot slot_item], right [slot int slot_item], span)
         })
     }
 
@@ -152,11 +183,11 @@ impl Lowerer<'_> {
         let op = IntRelation::new(relation)?;
         if left.ty == Type::Int && right.ty == Type::Int {
             return Some(
-                specialised!(self, IntComparison, op, left [slot], right [slot int], span),
+                specialised!(self, IntComparison, identity, op, left [slot], right [slot int], span),
             );
         }
         Some(
-            specialised!(self, Comparison, op, left [slot slot_item], right [slot int slot_item], span),
+            specialised!(self, Comparison, Ready, op, left [slot slot_item], right [slot int slot_item], span),
         )
     }
 
@@ -187,7 +218,7 @@ impl Lowerer<'_> {
         let (relation, Slot(left)) = (IntRelation::new(*relation)?, self.slot(left)?);
         match self.slot(right) {
             Some(Slot(right)) => Some(Shortcut::TwoSlots(relation, left, right)),
-            None => Some(Shortcut::SlotAndInt(relation, left, self.int(right)?)),
+            None => Some(Shortcut::SlotIn(left, relation.to(self.int(right)?))),
         }
     }
 

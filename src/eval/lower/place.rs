@@ -1,24 +1,16 @@
 //! Reading and writing variables, fields and elements.
 
 use super::Lowerer;
-use super::effects::is_pure;
-use super::operator::{by_kind, by_operator};
 use crate::eval::frame::Storage;
 use crate::eval::members::MemberName;
 use crate::eval::node::{Global, Operand, Slot};
-use crate::eval::nodes::assign::{Assign, Declare, ReadOrCreate, Update};
+use crate::eval::nodes::assign::{Assign, Declare, ReadOrCreate};
 use crate::eval::nodes::build::StaticFunctionValue;
-use crate::eval::nodes::element::{AssignElement, Choose, Grid, Index, IndexVariable, SlotItem};
+use crate::eval::nodes::element::Index;
 use crate::eval::nodes::member::{Field, Member, Property, SlotField};
-use crate::eval::nodes::operator::{Add, Subtract};
-use crate::ir::{self, Access, AccessStyle, Container, Expr, ExprKind, Literal, Place, VariableId};
-use crate::resolve::constant;
+use crate::ir::{Access, AccessStyle, Container, Expr, ExprKind, Literal, Place, VariableId};
 use crate::source::Span;
-use crate::syntax::operator::BinaryOp;
-use crate::value::{Map, Value};
-
-/// In expressions. The keys of a grid are lowered twice.
-const LARGEST_GRID_KEY: usize = 8;
+use crate::value::Value;
 
 /// Builds a node that is generic over its place, for whichever kind this one is.
 macro_rules! for_place {
@@ -42,6 +34,7 @@ macro_rules! for_place {
         }
     };
 }
+pub(super) use for_place;
 
 impl Lowerer<'_> {
     pub(super) fn variable(&mut self, variable: VariableId) -> Operand {
@@ -57,7 +50,7 @@ impl Lowerer<'_> {
         Field { owner: self.expr(owner), index, name, span }
     }
 
-    fn member(&mut self, access: &Access, span: Span) -> Member {
+    pub(super) fn member(&mut self, access: &Access, span: Span) -> Member {
         let Access { target, key, style, null_safe } = access;
         Member {
             target: self.expr(target),
@@ -78,28 +71,8 @@ impl Lowerer<'_> {
         }
     }
 
-    fn quick_read(&mut self, access: &Access, span: Span) -> Option<Operand> {
-        let index = |this: &mut Self| Operand::of(Index(this.member(access, span)));
-        (self.property(access, span).map(Operand::of))
-            .or_else(|| self.choice_from_literal(access, span))
-            .or_else(|| self.element_of_variable(access, None, span))
-            .or_else(|| self.grid(access, index).map(Operand::of))
-            .or_else(|| self.is_index(access).then(|| index(self)))
-    }
-
-    fn quick_assign(&mut self, place: &Place, value: &Expr, span: Span) -> Option<Operand> {
-        let Place::Member(access) = place else { return None };
-        let plain = |this: &mut Self| Assign {
-            value: this.expr(value),
-            place: Index(this.member(access, span)),
-            span,
-        };
-        self.element_of_variable(access, Some(value), span)
-            .or_else(|| self.grid(access, plain).map(Operand::of))
-    }
-
     /// Rule: `target.name` remembers where the last class kept that field. Always valid.
-    fn property(&mut self, access: &Access, span: Span) -> Option<Property> {
+    pub(super) fn property(&mut self, access: &Access, span: Span) -> Option<Property> {
         let (AccessStyle::Dot, Some(Literal::String(name))) =
             (access.style, access.key.as_literal())
         else {
@@ -110,96 +83,6 @@ impl Lowerer<'_> {
             name: MemberName::new(name),
             key: name.clone().into(),
         })
-    }
-
-    /// Rule: `target[key]` tries lists, arrays, maps and strings first. Always valid.
-    fn is_index(&self, access: &Access) -> bool {
-        self.has_fast_paths && access.style == AccessStyle::Square
-    }
-
-    /// Rule: `[a: …, b: …][key]` makes only the chosen value. Valid if all are made of literals,
-    /// so that making the others could have no effect.
-    fn choice_from_literal(&mut self, access: &Access, span: Span) -> Option<Operand> {
-        let (ExprKind::Map(entries), AccessStyle::Square) = (&access.target.kind, access.style)
-        else {
-            return None;
-        };
-        constant(&access.target)?;
-        let positions = Map::default();
-        for (position, (key, _)) in (0..).zip(entries) {
-            positions.insert_while_new(constant(key)?, Value::from(position)).ok()?;
-        }
-        let values = entries.iter().map(|(_, value)| self.expr(value)).collect();
-        Some(Operand::of(Choose { positions, values, plain: self.member(access, span) }))
-    }
-
-    /// Rule: `variable[key]` is read, or given `value`, without counting a reference to the
-    /// variable's contents. Valid if evaluating the key cannot assign to that variable.
-    fn element_of_variable(
-        &mut self,
-        access: &Access,
-        value: Option<&Expr>,
-        span: Span,
-    ) -> Option<Operand> {
-        let (id, variable) = self.lying_ready(&access.target)?;
-        if !self.is_index(access) || self.may_assign(&access.key, id) {
-            return None;
-        }
-        let (target, style, null_safe) =
-            (self.expr(&access.target), access.style, access.null_safe);
-        let plain = Member { target, key: Operand::constant(Value::NULL), style, null_safe, span };
-        Some(by_kind!(self, &access.key, [slot int], |key| {
-            let element = IndexVariable { variable, key, plain };
-            match value {
-                Some(value) => Operand::of(AssignElement { element, value: self.expr(value) }),
-                None => Operand::of(element),
-            }
-        }))
-    }
-
-    /// Rule: `variable[row][column]` looks into the row where it lies. Valid if the keys only read,
-    /// so that their order does not matter and the plain form may evaluate them again.
-    fn grid<Plain>(
-        &mut self,
-        access: &Access,
-        plain: impl FnOnce(&mut Self) -> Plain,
-    ) -> Option<Grid<Plain>> {
-        let (ExprKind::Read(Place::Member(rows)) | ExprKind::ReadOrCreate(Place::Member(rows), _)) =
-            &access.target.kind
-        else {
-            return None;
-        };
-        let is_simple = |it: &Access| {
-            self.is_index(it) && !it.key.is_larger_than(LARGEST_GRID_KEY) && is_pure(&it.key)
-        };
-        if !is_simple(access) || !is_simple(rows) {
-            return None;
-        }
-        let (_, variable) = self.lying_ready(&rows.target)?;
-        Some(Grid {
-            variable,
-            row: self.expr(&rows.key),
-            column: self.expr(&access.key),
-            plain: plain(self),
-        })
-    }
-
-    /// The variable that is the target of an access, if it can be looked at where it lies.
-    fn lying_ready(&mut self, target: &Expr) -> Option<(VariableId, Operand)> {
-        let (ExprKind::Read(Place::Variable(id)) | ExprKind::ReadOrCreate(Place::Variable(id), _)) =
-            target.kind
-        else {
-            return None;
-        };
-        Some((id, self.variable(id))).filter(|(_, operand)| !matches!(operand, Operand::Node(_)))
-    }
-
-    /// The expression as an operand of the kind `local[0]`, if it is that.
-    pub(super) fn slot_item(&mut self, expr: &Expr) -> Option<SlotItem> {
-        let ExprKind::Read(Place::Member(access)) = &expr.kind else { return None };
-        let (Slot(slot), index) =
-            (self.slot(&access.target)?, usize::try_from(self.int(&access.key)?).ok()?);
-        self.is_index(access).then(|| SlotItem { slot, index, plain: self.expr(expr).boxed() })
     }
 
     /// The expression as an operand of the kind `local.field`, if it is that.
@@ -239,15 +122,5 @@ impl Lowerer<'_> {
         }
         let value = self.expr(value);
         for_place!(self, place, span, |place| Assign { place, value, span })
-    }
-
-    /// Rule: an update of one number by a like one needs no cast. Always valid.
-    pub(super) fn update(&mut self, it: &ir::Update, span: Span) -> Operand {
-        let (operand, place_type, form, is_quick) =
-            (self.expr(&it.operand), it.place_type.clone(), it.form, self.has_fast_paths);
-        let op = it.op;
-        by_operator!(op, [Add Subtract], {
-            for_place!(self, &it.place, span, |place| Update { place, place_type, op, operand, form, is_quick, span })
-        })
     }
 }

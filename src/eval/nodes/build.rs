@@ -7,10 +7,11 @@ use crate::eval::frame::{Flow, Frame, Reason};
 use crate::eval::node::{Node, Operand};
 use crate::eval::routine::Callable;
 use crate::json;
+use crate::ops::access;
 use crate::source::Span;
 use crate::types::{ClassId, Type};
 use crate::value::display::append;
-use crate::value::{Array, Error, Fault, Function, Map, Result, Runtime, Value, fail};
+use crate::value::{Array, Function, Map, Result, Runtime, Value, fail};
 
 /// A larger buffer becomes the string itself, and is not kept for reuse.
 const LARGEST_SCRATCH: usize = 1 << 16;
@@ -66,9 +67,9 @@ impl Node for NewMap {
         let map = Map::with_capacity(self.entries.len());
         for (key, value) in &self.entries {
             let (key, value) = (key.eval(frame)?, value.eval(frame)?);
-            frame.attempt(self.span, |_| match key.is_null() {
-                true => Err(Error::of(Fault::Null, "the key of a Map cannot be null")),
-                false => map.insert_while_new(key, value),
+            frame.attempt(self.span, |_| {
+                access::non_null(&key)?;
+                map.insert_while_new(key, value)
             })?;
         }
         Ok(map.into())

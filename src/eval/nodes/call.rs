@@ -69,7 +69,7 @@ impl CallSite {
 }
 
 #[inline(always)]
-fn eval_into_slots(operands: &[Operand], base: usize, frame: &mut Frame) -> Flow<()> {
+fn eval_into_slots(operands: &[impl Node], base: usize, frame: &mut Frame) -> Flow<()> {
     for (offset, operand) in operands.iter().enumerate() {
         let value = operand.eval(frame)?;
         frame.slot_mut(base + offset).overwrite(value);
@@ -124,9 +124,28 @@ pub struct CallKnown<T, Args> {
     pub span: Span,
 }
 
-impl<T: Target, Args: AsRef<[Operand]>> Node for CallKnown<T, Args> {
+/// The arguments of a `CallKnown`.
+pub trait KnownArgs {
+    fn operands(&self) -> &[impl Node];
+}
+
+impl<N: Node, const COUNT: usize> KnownArgs for [N; COUNT] {
+    #[inline(always)]
+    fn operands(&self) -> &[impl Node] {
+        self
+    }
+}
+
+impl KnownArgs for Vec<Operand> {
+    #[inline(always)]
+    fn operands(&self) -> &[impl Node] {
+        self
+    }
+}
+
+impl<T: Target, Args: KnownArgs> Node for CallKnown<T, Args> {
     fn eval(&self, frame: &mut Frame) -> Flow<Value> {
-        eval_into_slots(self.args.as_ref(), self.base, frame)?;
+        eval_into_slots(self.args.operands(), self.base, frame)?;
         let Some(routine) = self.target.routine(frame, self.base).cloned() else {
             return Err(
                 frame.raise(Error::of(Fault::Null, "cannot call a method of null"), self.span)
@@ -137,14 +156,14 @@ impl<T: Target, Args: AsRef<[Operand]>> Node for CallKnown<T, Args> {
 }
 
 /// A call of a small function, whose body has been lowered again to run in the caller's frame.
-pub struct CallInFrame {
+pub struct InlinedCall {
     /// The arguments that are not already in a slot, each with the slot for it.
     pub args: Box<[(usize, Operand)]>,
     pub routine: Routine,
     pub span: Span,
 }
 
-impl CallInFrame {
+impl InlinedCall {
     #[inline(always)]
     fn call<T>(
         &self,
@@ -156,12 +175,13 @@ impl CallInFrame {
             let value = operand.eval(frame)?;
             frame.slot_mut(*slot).overwrite(value);
         }
-        run(&*self.routine.body, frame)
+        frame
+            .one_deeper(|frame| run(&*self.routine.body, frame))
             .or_else(|unwind| frame.resume_after(&self.routine, unwind, self.span).map(returned))
     }
 }
 
-impl Node for CallInFrame {
+impl Node for InlinedCall {
     fn eval(&self, frame: &mut Frame) -> Flow<Value> {
         self.call(frame, |body, frame| body.eval(frame), |value| value)
     }

@@ -1,7 +1,7 @@
 //! Comparisons, and conditions: the operands of which only the truth matters.
 
 use super::eval_by_test;
-use super::operator::Binary;
+use super::operator::{Binary, Ready};
 use crate::eval::frame::{Flow, Frame};
 use crate::eval::node::{Node, Operand};
 use crate::ops::compare;
@@ -29,6 +29,37 @@ impl IntRelation {
     pub fn holds(self, left: i32, right: i32) -> bool {
         self.answers >> (u8::from(left >= right) + u8::from(left > right)) & 1 != 0
     }
+
+    /// The ints that have this relation to `right`.
+    #[inline]
+    pub fn to(self, right: i32) -> Interval {
+        let [less, equal, greater] = [0, 1, 2].map(|bit| self.answers >> bit & 1 != 0);
+        let first = match (less, equal, greater) {
+            (true, _, false) => i32::MIN,
+            (_, true, _) => right,
+            _ => right.wrapping_add(1),
+        };
+        let parts =
+            [(less, right.abs_diff(i32::MIN)), (equal, 1), (greater, right.abs_diff(i32::MAX))];
+        Interval {
+            first,
+            len: parts.iter().map(|&(is_in, len)| u64::from(is_in) * u64::from(len)).sum(),
+        }
+    }
+}
+
+/// A run of ints, which may wrap round, so that one comparison tests for any relation.
+#[derive(Clone, Copy)]
+pub struct Interval {
+    first: i32,
+    len: u64,
+}
+
+impl Interval {
+    #[inline(always)]
+    pub fn contains(self, number: i32) -> bool {
+        u64::from(number.wrapping_sub(self.first) as u32) < self.len
+    }
 }
 
 /// A test, of which the simplest kinds are made in place. Those fall back on the node.
@@ -40,7 +71,7 @@ pub struct Condition {
 #[derive(Clone, Copy)]
 pub enum Shortcut {
     None,
-    SlotAndInt(IntRelation, usize, i32),
+    SlotIn(usize, Interval),
     TwoSlots(IntRelation, usize, usize),
 }
 
@@ -48,10 +79,8 @@ impl Condition {
     #[inline(always)]
     pub fn test(&self, frame: &mut Frame) -> Flow<bool> {
         match self.shortcut {
-            Shortcut::SlotAndInt(relation, left, right)
-                if let Some(left) = frame.slot(left).as_int() =>
-            {
-                Ok(relation.holds(left, right))
+            Shortcut::SlotIn(slot, interval) if let Some(number) = frame.slot(slot).as_int() => {
+                Ok(interval.contains(number))
             }
             Shortcut::TwoSlots(relation, left, right)
                 if let (Some(left), Some(right)) =
@@ -67,9 +96,22 @@ impl Condition {
 /// A relation between values of any types, which are tried as two ints first.
 pub struct Comparison<L, R>(pub Binary<IntRelation, L, R>);
 
+impl<L: Node, R: Node> Node for Ready<Comparison<L, R>> {
+    eval_by_test!();
+
+    fn test(&self, frame: &mut Frame) -> Flow<bool> {
+        let Self(plain @ Comparison(operands)) = self;
+        match operands.ready_ints(frame) {
+            Some((left, right)) => Ok(operands.op.holds(left, right)),
+            None => plain.test(frame),
+        }
+    }
+}
+
 impl<L: Node, R: Node> Node for Comparison<L, R> {
     eval_by_test!();
 
+    #[inline(never)]
     fn test(&self, frame: &mut Frame) -> Flow<bool> {
         let Binary { op, left, right, span } = &self.0;
         let (left, right) = (left.eval(frame)?, right.eval(frame)?);
@@ -132,5 +174,22 @@ impl Node for DoubleComparison {
         let to_double = |value: &Value| value.as_number().map(|number| number.to_double());
         let (left, right) = (left.inspect(frame, to_double)?, right.inspect(frame, to_double)?);
         Ok(compare::on_numbers(*op, left, right).unwrap_or(false))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_interval_holds_the_ints_that_have_its_relation() {
+        use Relation::*;
+        let edges = [i32::MIN, i32::MIN + 1, -1, 0, 1, i32::MAX - 1, i32::MAX];
+        for relation in [Less, LessOrEqual, Equal, NotEqual, GreaterOrEqual, Greater] {
+            let relation = IntRelation::new(relation).unwrap();
+            for (left, right) in edges.iter().flat_map(|&left| edges.map(|right| (left, right))) {
+                assert_eq!(relation.to(right).contains(left), relation.holds(left, right));
+            }
+        }
     }
 }

@@ -118,10 +118,11 @@ impl LoopBody {
     #[inline(always)]
     pub fn turn(&self, frame: &mut Frame) -> Flow<bool> {
         frame.attempt(self.span, |frame| frame.vm.budget.step())?;
-        match self.statements.iter().try_for_each(|statement| statement.exec(frame)) {
-            Ok(()) => Ok(true),
-            Err(unwind) => self.after_jump(frame, unwind),
-        }
+        let done = match &*self.statements {
+            [only] => only.exec(frame),
+            all => all.iter().try_for_each(|statement| statement.exec(frame)),
+        };
+        done.map_or_else(|unwind| self.after_jump(frame, unwind), |()| Ok(true))
     }
 
     #[inline(never)]
@@ -171,7 +172,8 @@ impl Node for Loop {
         if let Some(counter @ &Counter { slot, relation, .. }) = self.counter.as_ref()
             && let Some((mut count, limit, step)) = counter.ints(frame)
         {
-            while relation.holds(count, limit) && self.body.turn(frame)? {
+            let counts = relation.to(limit);
+            while counts.contains(count) && self.body.turn(frame)? {
                 count = count.wrapping_add(step);
                 frame.slot_mut(slot).overwrite(count.into());
             }

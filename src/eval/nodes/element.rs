@@ -1,22 +1,22 @@
 //! Fast paths for `target[key]`. Each tries the commonest cases, and leaves the rest, and every
 //! error, to the plain [`Member`].
 
-use super::assign::{Assign, Place};
+use super::assign::Place;
 use super::member::Member;
 use crate::eval::frame::{Flow, Frame};
 use crate::eval::node::{Node, Operand};
 use crate::ir::Container;
 use crate::text::Str;
-use crate::value::{Map, Result, Value};
+use crate::value::{Array, Map, Result, Value};
 
 /// An int or long as a position. A negative one becomes too large, and so is never found.
 #[inline(always)]
-fn position(key: &Value) -> Option<usize> {
+pub(super) fn position(key: &Value) -> Option<usize> {
     key.as_int_or_long().map(|index| index as usize)
 }
 
 #[inline(always)]
-fn quick_get(target: &Value, key: &Value) -> Option<Value> {
+pub(super) fn quick_get(target: &Value, key: &Value) -> Option<Value> {
     if let Some(list) = target.as_list() {
         list.get(position(key)?)
     } else if let Some(array) = target.as_array() {
@@ -24,6 +24,11 @@ fn quick_get(target: &Value, key: &Value) -> Option<Value> {
     } else {
         entry_or_character(target, key)
     }
+}
+
+#[inline(always)]
+pub(super) fn ready_position(key: &impl Node, frame: &Frame) -> Option<usize> {
+    key.ready_int(frame).map(|index| index as usize)
 }
 
 #[inline(never)]
@@ -36,7 +41,7 @@ fn entry_or_character(target: &Value, key: &Value) -> Option<Value> {
 
 /// Gives the value back if it was not stored.
 #[inline(always)]
-fn quick_set(target: &Value, key: &Value, value: Value) -> Option<Value> {
+pub(super) fn quick_set(target: &Value, key: &Value, value: Value) -> Option<Value> {
     let Some(index) = position(key) else { return Some(value) };
     match (target.as_list(), target.as_array()) {
         (Some(list), _) => list.replace(index, value),
@@ -113,13 +118,53 @@ impl<K: Node> Node for IndexVariable<K> {
     }
 }
 
+impl<K: Node> IndexVariable<K> {
+    /// The array and the position in it, if both lie ready.
+    #[inline(always)]
+    fn ready_in_array<'a>(&'a self, frame: &'a Frame) -> Option<(&'a Array, usize)> {
+        Some((self.variable.peek(frame).ok()?.as_array()?, ready_position(&self.key, frame)?))
+    }
+}
+
+/// `variable[key]` where the variable is declared to be an array of a primitive type.
+pub struct BareElement<K>(pub IndexVariable<K>);
+
+impl<K: Node> BareElement<K> {
+    #[inline(always)]
+    fn read<T>(&self, frame: &mut Frame, convert: impl Fn(Value) -> T) -> Flow<T> {
+        match self.0.ready_in_array(frame).and_then(|(array, index)| array.get_bare(index)) {
+            Some(element) => Ok(convert(element)),
+            None => self.in_turn(frame).map(convert),
+        }
+    }
+
+    #[inline(never)]
+    fn in_turn(&self, frame: &mut Frame) -> Flow<Value> {
+        self.0.eval(frame)
+    }
+}
+
+impl<K: Node> Node for BareElement<K> {
+    fn eval(&self, frame: &mut Frame) -> Flow<Value> {
+        self.read(frame, |element| element)
+    }
+
+    fn test(&self, frame: &mut Frame) -> Flow<bool> {
+        self.read(frame, Value::into_truth)
+    }
+
+    fn int(&self, frame: &mut Frame) -> Flow<i32> {
+        self.read(frame, |element| element.consume(Value::as_int).unwrap_or_default())
+    }
+}
+
 #[inline(never)]
 fn read_in_full(plain: &Member, frame: &mut Frame, key: Value) -> Flow<Value> {
     let target = plain.target.eval(frame)?;
     plain.in_full(frame, target, key)
 }
 
-/// `variable[key] = value`, likewise.
+/// An assignment to an `IndexVariable`.
 pub struct AssignElement<K> {
     pub element: IndexVariable<K>,
     pub value: Operand,
@@ -131,6 +176,10 @@ impl<K: Node> AssignElement<K> {
         let IndexVariable { variable, key, plain } = &self.element;
         let key = key.eval(frame)?;
         let unstored = match variable.peek(frame) {
+            Ok(target) if let Some(map) = target.as_map().filter(|_| !key.is_null()) => {
+                let stored = map.insert(key, value);
+                return frame.attempt(plain.span, |_| stored);
+            }
             Ok(target) => quick_set(target, &key, value),
             Err(_) => Some(value),
         };
@@ -146,7 +195,8 @@ impl<K: Node> AssignElement<K> {
 
 #[inline(never)]
 fn write_in_full(plain: &Member, frame: &mut Frame, key: Value, value: Value) -> Flow<()> {
-    let address = (plain.target.eval(frame)?, key);
+    let target = plain.target.eval(frame)?;
+    let address = (target, key);
     let stored = frame.attempt(plain.span, |frame| plain.set(frame, &address, value));
     Member::leave(address);
     stored
@@ -158,58 +208,25 @@ impl<K: Node> Node for AssignElement<K> {
         self.store(frame, value.clone()).map(|()| value)
     }
 
+    #[inline(never)]
     fn exec(&self, frame: &mut Frame) -> Flow<()> {
         let value = self.value.eval(frame)?;
         self.store(frame, value)
     }
 }
 
-/// `variable[row][column]`, which looks into the row where it lies. Evaluating the keys has no
-/// effect, so `plain`, the whole expression, may do it again.
-pub struct Grid<Plain> {
-    pub variable: Operand,
-    pub row: Operand,
-    pub column: Operand,
-    pub plain: Plain,
-}
+/// An assignment to a `BareElement`.
+pub struct AssignBareElement<K>(pub AssignElement<K>);
 
-impl<Plain> Grid<Plain> {
-    /// Calls `look` with the row and the column, if the variable has such a row.
-    #[inline(always)]
-    fn with_row<T>(
-        &self,
-        frame: &mut Frame,
-        look: impl FnOnce(&Value, &Value) -> T,
-    ) -> Flow<Option<T>> {
-        let (row, column) = (self.row.inspect(frame, position)?, self.column.eval(frame)?);
-        let found =
-            self.variable.peek(frame).ok().zip(row).and_then(|(rows, row)| match rows.as_list() {
-                Some(list) => Some(look(list.items().get(row)?, &column)),
-                None => Some(look(rows.as_array()?.objects()?.get(row)?, &column)),
-            });
-        column.discard();
-        Ok(found)
-    }
-}
-
-impl Node for Grid<Operand> {
+impl<K: Node> Node for AssignBareElement<K> {
     fn eval(&self, frame: &mut Frame) -> Flow<Value> {
-        self.with_row(frame, quick_get)?.flatten().map_or_else(|| self.plain.eval(frame), Ok)
-    }
-}
-
-/// `variable[row][column] = value`, likewise.
-impl Node for Grid<Assign<Index>> {
-    fn eval(&self, frame: &mut Frame) -> Flow<Value> {
-        self.plain.eval(frame)
+        self.0.eval(frame)
     }
 
     fn exec(&self, frame: &mut Frame) -> Flow<()> {
-        let mut unstored = Some(self.plain.value.eval(frame)?);
-        self.with_row(frame, |row, column| {
-            unstored = unstored.take().and_then(|it| quick_set(row, column, it))
-        })?;
-        unstored.map_or(Ok(()), |value| self.plain.store(frame, value))
+        let is_stored = (self.0.value.peek(frame).ok().zip(self.0.element.ready_in_array(frame)))
+            .is_some_and(|(value, (array, index))| array.set_bare(index, value));
+        if is_stored { Ok(()) } else { self.0.exec(frame) }
     }
 }
 
@@ -223,14 +240,12 @@ pub struct SlotItem {
 impl Node for SlotItem {
     #[inline(always)]
     fn eval(&self, frame: &mut Frame) -> Flow<Value> {
-        match frame
-            .slot(self.slot)
-            .as_list()
-            .and_then(|list| list.items().get(self.index)?.as_int())
-        {
-            Some(number) => Ok(number.into()),
-            None => self.plain.eval(frame),
-        }
+        self.ready_int(frame).map_or_else(|| self.plain.eval(frame), |number| Ok(number.into()))
+    }
+
+    #[inline(always)]
+    fn ready_int(&self, frame: &Frame) -> Option<i32> {
+        frame.slot(self.slot).as_list()?.items().get(self.index)?.as_int()
     }
 }
 
@@ -246,9 +261,8 @@ pub struct Choose {
 impl Node for Choose {
     fn eval(&self, frame: &mut Frame) -> Flow<Value> {
         let key = self.plain.key.eval(frame)?;
-        let Ok(Some(Some(position))) =
-            self.positions.get(&key).map(|found| found.as_ref().map(position))
-        else {
+        let found = self.positions.get(&key).unwrap_or_default();
+        let Some(position) = found.as_ref().and_then(position) else {
             return read_in_full(&self.plain, frame, key);
         };
         key.discard();

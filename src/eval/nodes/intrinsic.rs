@@ -88,9 +88,8 @@ impl Node for Each {
             while let Some(item) = items.next(frame)? {
                 frame.vm.budget.step()?;
                 frame.slot_mut(*slot).overwrite(item);
-                routine
-                    .body
-                    .exec(frame)
+                frame
+                    .one_deeper(|frame| routine.body.exec(frame))
                     .or_else(|unwind| frame.stop_at(routine, unwind).map(drop))?;
             }
             Ok(Value::NULL)

@@ -1,4 +1,4 @@
-//! The nodes that are walked, by topic. None decides anything that lowering could have.
+//! The nodes that are walked, by topic. Lowering chooses among them.
 
 pub mod assign;
 pub mod build;
@@ -7,6 +7,8 @@ pub mod command;
 pub mod compare;
 pub mod control;
 pub mod element;
+pub mod grid;
+pub mod increment;
 pub mod intrinsic;
 pub mod logic;
 pub mod member;

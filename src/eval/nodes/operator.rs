@@ -53,7 +53,27 @@ pub struct Binary<O, L, R> {
     pub span: Span,
 }
 
+impl<O, L: Node, R: Node> Binary<O, L, R> {
+    #[inline(always)]
+    pub fn ready_ints(&self, frame: &Frame) -> Option<(i32, i32)> {
+        Some((self.left.ready_int(frame)?, self.right.ready_int(frame)?))
+    }
+}
+
+/// Goes around a node whose operands need no call, and leaves it only those that are not ints.
+pub struct Ready<N>(pub N);
+
+impl<O: Operator, L: Node, R: Node> Node for Ready<Binary<O, L, R>> {
+    fn eval(&self, frame: &mut Frame) -> Flow<Value> {
+        match self.0.ready_ints(frame).and_then(|(a, b)| on_ints(self.0.op.get(), a, b)) {
+            Some(result) => Ok(result.into()),
+            None => self.0.eval(frame),
+        }
+    }
+}
+
 impl<O: Operator, L: Node, R: Node> Node for Binary<O, L, R> {
+    #[inline(never)]
     fn eval(&self, frame: &mut Frame) -> Flow<Value> {
         let (left, right) = (self.left.eval(frame)?, self.right.eval(frame)?);
         if let (Some(a), Some(b)) = (left.as_int(), right.as_int())

@@ -1,0 +1,64 @@
+//! A hash that, for short text, is the text itself, so that a map need not compare such keys.
+
+use std::hash::BuildHasher;
+
+/// Set in each byte that spells a character, and clear in the first byte of a mere hash.
+const MARK: u8 = 0x80;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Fingerprint(u64);
+
+impl Fingerprint {
+    pub fn of_text(text: &str, is_ascii: bool) -> Self {
+        let (bytes, len) = (text.as_bytes(), text.len());
+        let one_at = |at: usize| u64::from(bytes[at] | MARK) << (8 * at);
+        let four = |chunk: &[u8; 4]| u64::from(u32::from_le_bytes(chunk.map(|byte| byte | MARK)));
+        // The pieces overlap, which spares a loop.
+        match (len, bytes.first_chunk().zip(bytes.last_chunk())) {
+            (1..=3, _) if is_ascii => Self(one_at(0) | one_at(len / 2) | one_at(len - 1)),
+            (..=8, Some((first, last))) if is_ascii => {
+                Self(four(first) | four(last) << (8 * (len - 4)))
+            }
+            _ => Self::of_hash(foldhash::fast::FixedState::default().hash_one(bytes)),
+        }
+    }
+
+    #[inline(always)]
+    pub fn of_hash(hash: u64) -> Self {
+        Self(hash & !u64::from(MARK))
+    }
+
+    /// Whether only one text has this fingerprint, and nothing else does.
+    #[inline(always)]
+    pub fn is_exact(self) -> bool {
+        self.0 & u64::from(MARK) != 0
+    }
+
+    /// A hash in which every bit depends on the whole.
+    #[inline(always)]
+    pub fn spread(self) -> u64 {
+        let product = u128::from(self.0) * 0x9E37_79B9_7F4A_7C15;
+        (product >> 64) as u64 ^ product as u64
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn short_ascii_texts_have_fingerprints_of_their_own() {
+        let texts = ["a", "a\0", "\0", "aa", "aaa", "aba", "aaaa", "aaaaa", "aabaa", "aaaaaaaa"];
+        let prints = texts.map(|text| Fingerprint::of_text(text, true));
+        for (index, print) in prints.iter().enumerate() {
+            assert!(print.is_exact() && !prints[..index].contains(print), "{:?}", texts[index]);
+        }
+    }
+
+    #[test]
+    fn other_texts_have_only_a_hash() {
+        for text in ["", "é", "nine long"] {
+            assert!(!Fingerprint::of_text(text, text.is_ascii()).is_exact());
+        }
+    }
+}
