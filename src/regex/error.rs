@@ -54,6 +54,8 @@ pub enum Problem {
     RepeatedGroupName(String),
     NoSuchGroup(String),
     BareDollar,
+    /// The limit in bytes.
+    TooLongResult(usize),
     /// Valid in Java, but with no translation.
     Unsupported(String),
     TooDeep,
@@ -102,6 +104,9 @@ impl fmt::Display for Problem {
             }
             Self::TooLargeForGroups(count) => {
                 write!(out, "is too large to capture {count} groups; (?:...) captures nothing")
+            }
+            Self::TooLongResult(limit) => {
+                write!(out, "makes a string over the limit of {} MiB", limit.div_ceil(1 << 20))
             }
             Self::TooMuchBacktracking => {
                 write!(out, "backtracks more than the limit of {MAX_BACKTRACKING} times")

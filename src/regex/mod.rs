@@ -31,6 +31,8 @@ pub const MAX_NESTING: usize = 250;
 pub const MAX_ELEMENTS: usize = 1_000_000;
 /// How many bytes a compiled pattern may take.
 pub const MAX_COMPILED_SIZE: usize = 64 << 20;
+/// How many bytes the text that a substitution builds may take, as for any string.
+pub const MAX_SUBSTITUTED: usize = i32::MAX as usize;
 
 /// The modifiers `i`, `m` and `s`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

@@ -8,7 +8,7 @@ use super::error::{Problem, RegexError};
 use super::groups::Groups;
 use super::shape::{Classifier, Shape};
 use super::tree::Tree;
-use super::{Flags, parse, replacement};
+use super::{Flags, MAX_SUBSTITUTED, parse, replacement};
 
 /// A regular expression in Java's dialect. All positions are byte offsets.
 pub struct Pattern {
@@ -97,7 +97,7 @@ impl Pattern {
         out: &mut String,
     ) -> Result<(), RegexError> {
         let group_text = |index| groups.get(index).and_then(|range| text.get(range));
-        replacement::expand(replacement, &self.tree, group_text, out)
+        replacement::expand(replacement, &self.tree, group_text, out, MAX_SUBSTITUTED)
             .map_err(|problem| RegexError::in_replacement(replacement, problem))
     }
 

@@ -8,6 +8,7 @@ pub fn expand<'a>(
     tree: &Tree,
     group_text: impl Fn(usize) -> Option<&'a str>,
     out: &mut String,
+    limit: usize,
 ) -> Result<(), Problem> {
     let mut rest = replacement;
     while let Some(position) = rest.bytes().position(|byte| matches!(byte, b'$' | b'\\')) {
@@ -16,7 +17,11 @@ pub fn expand<'a>(
         if let Some(reference) = special.strip_prefix('$') {
             let group;
             (group, rest) = group_reference(reference, tree)?;
-            out.push_str(group_text(group).unwrap_or_default());
+            let text = group_text(group).unwrap_or_default();
+            if out.len() + text.len() > limit {
+                return Err(Problem::TooLongResult(limit));
+            }
+            out.push_str(text);
         } else {
             let mut escaped = special[1..].chars();
             out.push(match escaped.next().ok_or(Problem::FinalBackslash)? {

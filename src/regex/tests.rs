@@ -182,6 +182,13 @@ fn a_search_for_very_many_groups_is_refused_before_it_takes_gigabytes() {
 }
 
 #[test]
+fn a_replacement_stops_growing_at_the_limit() {
+    let (tree, mut out) = (parse::parse("a+", Flags::default()).unwrap(), String::new());
+    let outcome = replacement::expand("$0$0$0", &tree, |_| Some("aaaa"), &mut out, 10);
+    assert_eq!((outcome, out.len()), (Err(error::Problem::TooLongResult(10)), 8));
+}
+
+#[test]
 fn nested_repeats_do_not_take_exponential_time() {
     check("(a+)+$", &("a".repeat(64) + "!"));
     check(r"^(\w*\s*)*$", &("a".repeat(64) + "!"));
