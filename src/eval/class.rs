@@ -52,13 +52,12 @@ impl Frame<'_> {
         }
         // A map that holds itself makes instances without end, and no call of a routine sees that.
         self.vm.budget.call(self.depth(), super::stack::position(&mut names))?;
-        bind(
-            self,
-            &class.layout.ty().to_string(),
-            &class.layout.field_params(),
-            &mut values,
-            &names,
-        )?;
+        let outer = self.vm.construction_depth;
+        self.vm.construction_depth = outer.deeper()?;
+        let callee = class.layout.ty().to_string();
+        let bound = bind(self, &callee, &class.layout.field_params(), &mut values, &names);
+        self.vm.construction_depth = outer;
+        bound?;
 
         let is_given = |index: usize| values.get(index).is_some_and(|value| !value.is_absent());
         let field = |index: usize| {

@@ -17,6 +17,7 @@ use crate::regex;
 use crate::resolve::{self, Environment, Resolved, Role};
 use crate::source::Source;
 use crate::text::surrogate;
+use crate::value::limits::Depth;
 use crate::value::{self, Error, Fault, Result, Value};
 
 pub struct Interpreter {
@@ -26,6 +27,8 @@ pub struct Interpreter {
     pub output: Box<dyn Write>,
     /// Whether `print` or `println` has been used in this run.
     pub has_printed: bool,
+    /// How many maps, one inside another, are being made into instances.
+    pub construction_depth: Depth,
     pub budget: Budget,
     /// Without them a script runs by the plain definition of everything, to check them against.
     pub has_fast_paths: bool,
@@ -58,6 +61,7 @@ impl Interpreter {
             input: Input::new(),
             output: Box::new(io::sink()),
             has_printed: false,
+            construction_depth: Depth::default(),
             budget: Budget::default(),
             has_fast_paths: true,
             functions: Vec::new(),

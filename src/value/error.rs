@@ -35,6 +35,8 @@ struct Details {
     site: Option<Span>,
     /// The function that it last left.
     left: Option<Str>,
+    /// How many circumstances stand before the message.
+    contexts: u8,
 }
 
 /// What kind of thing went wrong, which decides who may catch it.
@@ -65,7 +67,7 @@ impl Error {
     #[cold]
     pub fn of(fault: Fault, message: impl Into<String>) -> Self {
         let diagnostic = Diagnostic::error(message);
-        Self(Box::new(Details { fault, diagnostic, site: None, left: None }))
+        Self(Box::new(Details { fault, diagnostic, site: None, left: None, contexts: 0 }))
     }
 
     /// An error about these operands, of the null kind if any of them is null.
@@ -86,7 +88,10 @@ impl Error {
 
     /// Puts words that give the circumstances before the message.
     pub fn in_context(mut self, context: &str) -> Self {
-        if self.0.left.is_none() {
+        // Deep data would add one at every level.
+        const MOST: u8 = 4;
+        if self.0.left.is_none() && self.0.contexts < MOST {
+            self.0.contexts += 1;
             self.0.diagnostic.message.insert_str(0, &format!("{context}: "));
         }
         self
