@@ -147,7 +147,7 @@ impl Array {
         match self.elements() {
             Elements::Double(cells) if store(cells, index, value.as_double()) => None,
             Elements::Byte(cells) if store(cells, index, value.as_byte()) => None,
-            Elements::Object(values) if value.is_null() || value.is_a(self.element_type()) => {
+            Elements::Object(values) if self.can_hold(&value) => {
                 note_store(&self.0, &value);
                 // An array that is its own row may be borrowed as the grid.
                 let Ok(mut values) = values.try_borrow_mut() else { return Some(value) };
@@ -157,6 +157,13 @@ impl Array {
             }
             _ => Some(value),
         }
+    }
+
+    #[inline(always)]
+    fn can_hold(&self, value: &Value) -> bool {
+        let element = &**self.element_type();
+        let is_row = element.element().is_some_and(|inner| value.is_array_of(inner));
+        is_row || value.is_null() || value.is_a(element)
     }
 
     pub fn iter(&self) -> impl Iterator<Item = Value> {

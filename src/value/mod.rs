@@ -280,15 +280,18 @@ impl Value {
             Type::Instance(class) => {
                 self.as_instance().is_some_and(|it| it.class().name.descends_from(class))
             }
-            Type::Array(element)
-                if self.as_array().is_some_and(|it| {
-                    Arc::ptr_eq(it.element_type(), element) || it.element_type() == element
-                }) =>
-            {
-                true
-            }
+            Type::Array(element) if self.is_array_of(element) => true,
             _ => !self.is_null() && self.ty().is_subtype_of(ty),
         }
+    }
+
+    /// Whether it is an array with exactly this type of element.
+    #[inline(always)]
+    fn is_array_of(&self, element: &Type) -> bool {
+        self.as_array().is_some_and(|array| match &**array.element_type() {
+            own if own.is_primitive() => mem::discriminant(own) == mem::discriminant(element),
+            own => own == element,
+        })
     }
 
     /// The value as a literal, if it is simple enough to be one.
@@ -332,6 +335,7 @@ impl Value {
         Self(match &self.0 {
             Repr::List(list) => Repr::List(list.clone()),
             Repr::String(text) => Repr::String(text.clone()),
+            Repr::Array(array) => Repr::Array(array.clone()),
             Repr::Instance(instance) => Repr::Instance(instance.clone()),
             _ => return self.clone_any(),
         })
@@ -347,6 +351,7 @@ impl Value {
         match self.0 {
             Repr::List(list) => drop(list),
             Repr::String(text) => drop(text),
+            Repr::Array(array) => drop(array),
             Repr::Instance(instance) => drop(instance),
             other => drop_any(other),
         }

@@ -15,6 +15,8 @@ use crate::value::Value;
 
 /// In expressions. Each call of such a function gets its own copy of the body.
 const LARGEST_INLINED: usize = 48;
+/// Likewise, for a function that is copied only where it calls itself.
+const LARGEST_RECURSIVE: usize = 256;
 
 impl Lowerer<'_> {
     /// Sets a slot aside for each argument, and for `absent` more that the call leaves out.
@@ -96,7 +98,11 @@ impl Lowerer<'_> {
         let has_defaults = function.params.iter().any(|param| param.default.is_some());
         if absent > 0
             || has_defaults
-            || function.body.is_larger_than(LARGEST_INLINED)
+            || function.body.is_larger_than(if may_call {
+                LARGEST_RECURSIVE
+            } else {
+                LARGEST_INLINED
+            })
             || function.body.contains(&is_in_the_way)
         {
             return None;

@@ -26,7 +26,7 @@ impl IntRelation {
     }
 
     #[inline(always)]
-    pub fn holds(self, left: i32, right: i32) -> bool {
+    pub fn holds<T: Ord>(self, left: T, right: T) -> bool {
         self.answers >> (u8::from(left >= right) + u8::from(left > right)) & 1 != 0
     }
 
@@ -93,7 +93,7 @@ impl Condition {
     }
 }
 
-/// A relation between values of any types, which are tried as two ints first.
+/// A relation between values of any types, which are tried as ints or longs first.
 pub struct Comparison<L, R>(pub Binary<IntRelation, L, R>);
 
 impl<L: Node, R: Node> Node for Ready<Comparison<L, R>> {
@@ -115,7 +115,7 @@ impl<L: Node, R: Node> Node for Comparison<L, R> {
     fn test(&self, frame: &mut Frame) -> Flow<bool> {
         let Binary { op, left, right, span } = &self.0;
         let (left, right) = (left.eval(frame)?, right.eval(frame)?);
-        let (Some(a), Some(b)) = (left.as_int(), right.as_int()) else {
+        let (Some(a), Some(b)) = (left.as_int_or_long(), right.as_int_or_long()) else {
             return relate(frame, op.relation, left, right, *span);
         };
         left.discard();

@@ -16,11 +16,19 @@ pub struct Simple<F> {
 }
 
 impl<F: Fn(&Value) -> Option<Value>> Node for Simple<F> {
+    #[inline(always)]
     fn eval(&self, frame: &mut Frame) -> Flow<Value> {
-        match self.plain.receiver.inspect(frame, |it| (self.quick)(it).ok_or_else(|| it.clone()))? {
-            Ok(result) => Ok(result),
-            Err(receiver) => self.plain.finish(frame, Outcome::Value(receiver)),
+        if let Ok(receiver) = self.plain.receiver.peek(frame)
+            && let Some(result) = (self.quick)(receiver)
+        {
+            return Ok(result);
         }
+        let receiver = self.plain.receiver.eval(frame)?;
+        let Some(result) = (self.quick)(&receiver) else {
+            return self.plain.finish(frame, Outcome::Value(receiver));
+        };
+        receiver.discard();
+        Ok(result)
     }
 }
 
