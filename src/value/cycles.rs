@@ -192,6 +192,17 @@ mod tests {
     use crate::testing::seeded;
     use crate::value::List;
 
+    #[test]
+    fn few_dead_cycles_wait_to_be_freed() {
+        let dead_cycle = |_| {
+            let list = List::default();
+            list.push(list.clone().into()).unwrap();
+            Rc::downgrade(&list.0)
+        };
+        let cycles: Vec<_> = (0..1000).map(dead_cycle).collect();
+        assert!(cycles.iter().filter(|cycle| cycle.strong_count() > 0).count() < 100);
+    }
+
     proptest! {
         #![proptest_config(seeded(300))]
 
