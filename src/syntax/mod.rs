@@ -35,7 +35,7 @@ pub use error::{SyntaxError, foreign_keyword_hint};
 pub use highlight::{TokenClass, classify};
 pub use lexer::is_identifier;
 pub use naming::is_name_character;
-#[cfg(feature = "cli")]
+#[cfg(any(test, feature = "cli"))]
 pub use token::KEYWORDS;
 
 use crate::source::Span;
