@@ -3,20 +3,15 @@
 use super::Lowerer;
 use crate::builtins;
 use crate::eval::members::MemberName;
-use crate::eval::node::{Operand, Slot};
+use crate::eval::node::Operand;
 use crate::eval::nodes::call::{
-    self, CallBuiltin, CallKnown, CallMethod, CallSite, CallValue, InlinedCall, Target,
+    self, CallBuiltin, CallKnown, CallMethod, CallSite, CallValue, Target,
 };
 use crate::eval::nodes::intrinsic::{self, Each, OfTwo, Simple};
-use crate::ir::{Args, BuiltinId, Callee, Expr, ExprKind, MethodCall, VariableId};
+use crate::ir::{Args, BuiltinId, Callee, Expr, ExprKind, MethodCall};
 use crate::source::Span;
 use crate::text::Str;
 use crate::value::Value;
-
-/// In expressions. Each call of such a function gets its own copy of the body.
-const LARGEST_INLINED: usize = 48;
-/// Likewise, for a function that is copied only where it calls itself.
-const LARGEST_RECURSIVE: usize = 256;
 
 impl Lowerer<'_> {
     /// Sets a slot aside for each argument, and for `absent` more that the call leaves out.
@@ -62,6 +57,7 @@ impl Lowerer<'_> {
         }
     }
 
+    /// Rule: the one argument of `f(n - 1)` is compiled into the call. Always valid.
     fn call_static(&mut self, target: call::Function, args: &[Expr], site: CallSite) -> Operand {
         let CallSite { base, span, .. } = site;
         match (args, site.values.len()) {
@@ -70,69 +66,6 @@ impl Lowerer<'_> {
             }
             _ => known(target, site),
         }
-    }
-
-    /// Rule: a small function runs in its caller's frame, and reads the caller's locals where they
-    /// lie. Valid if it captures nothing and makes no closure; and for a local, if nothing assigns
-    /// to it on the way. So that the copying ends, one that calls others is copied only into itself,
-    /// and only once.
-    fn inlined_call(
-        &mut self,
-        callee: &Callee,
-        args: &[Expr],
-        absent: usize,
-        span: Span,
-    ) -> Option<Operand> {
-        let &Callee::Function(variable) = callee else { return None };
-        let id = self
-            .plan
-            .static_position(variable, self.program)
-            .and(self.program[variable].function)?;
-        let function = &self.program[id];
-        let may_call = self.frame.copyable == Some(id);
-        let is_in_the_way = |it: &Expr| match it.kind {
-            ExprKind::Closure(_) => true,
-            ExprKind::CallKnown { .. } => !may_call,
-            _ => false,
-        };
-        let has_defaults = function.params.iter().any(|param| param.default.is_some());
-        if absent > 0
-            || has_defaults
-            || function.body.is_larger_than(if may_call {
-                LARGEST_RECURSIVE
-            } else {
-                LARGEST_INLINED
-            })
-            || function.body.contains(&is_in_the_way)
-        {
-            return None;
-        }
-        Some(self.with_own_slots(|this| {
-            let (mut moved, mut slots) = (Vec::new(), Vec::new());
-            for (position, (param, arg)) in function.params.iter().zip(args).enumerate() {
-                let is_stable = |local: VariableId| {
-                    !this.program[param.variable].is_reassigned
-                        && !args[position..].iter().any(|it| this.may_assign(it, local))
-                };
-                slots.push(
-                    match this.slot(arg).filter(|_| arg.as_variable().is_some_and(is_stable)) {
-                        Some(Slot(slot)) => slot,
-                        None => {
-                            let (value, slot) = (this.expr(arg), this.take_slot());
-                            moved.push((slot, value));
-                            slot
-                        }
-                    },
-                );
-            }
-            // A copy of the function being lowered has the same variables, in other slots.
-            let (copyable, variables) =
-                (this.frame.copyable.take(), may_call.then(|| this.frame.variables.clone()));
-            let routine = this.routine_on(id, slots);
-            this.frame.copyable = copyable;
-            this.frame.variables.extend(variables.into_iter().flatten());
-            Operand::of(InlinedCall { args: moved.into(), routine, span })
-        }))
     }
 
     pub(super) fn call_builtin(&mut self, id: BuiltinId, args: &Args, span: Span) -> Operand {

@@ -8,6 +8,7 @@ mod control;
 mod effects;
 mod element;
 mod expr;
+mod inline;
 mod operator;
 mod place;
 mod storage;
