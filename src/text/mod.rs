@@ -81,6 +81,12 @@ impl Str {
         &self.0.text
     }
 
+    /// Known without a scan.
+    #[inline]
+    pub fn is_ascii(&self) -> bool {
+        self.0.is_ascii
+    }
+
     /// The length in UTF-16 units.
     #[inline]
     pub fn size(&self) -> usize {
@@ -133,9 +139,20 @@ impl Str {
     #[inline]
     pub fn fingerprint(&self) -> Fingerprint {
         if self.0.fingerprint.get() == Fingerprint::default() {
-            self.0.fingerprint.set(Fingerprint::of_text(self, self.0.is_ascii));
+            self.take_fingerprint();
         }
         self.0.fingerprint.get()
+    }
+
+    #[inline(never)]
+    fn take_fingerprint(&self) {
+        self.0.fingerprint.set(Fingerprint::of_text(self, self.0.is_ascii));
+    }
+
+    /// How many references there are to this very string.
+    #[inline]
+    pub fn holders(&self) -> usize {
+        Rc::strong_count(&self.0)
     }
 
     /// Whether the two are one string, and not merely equal.

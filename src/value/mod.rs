@@ -1,6 +1,7 @@
 //! The values that scripts compute with, and the means by which they call back into a script.
 
 mod array;
+mod counting;
 mod cycles;
 pub mod display;
 mod error;
@@ -37,22 +38,20 @@ use crate::ir::Literal;
 use crate::number::Decimal;
 use crate::text::Str;
 use crate::time::Temporal;
-use crate::types::Type;
+use crate::types::{ClassName, Type};
 
 /// Any Jactl value. Look inside it with [`Value::view`] or an `as_…` method.
-#[derive(Default)]
 pub struct Value(Repr);
 
 const _: () = assert!(size_of::<Value>() == 16);
 
 /// Every payload is one 64-bit integer or thin pointer, even where less would do, because rustc
 /// then passes a value in two registers. With `Int(i32)` and `Double(f64)` it goes through memory.
-#[derive(Clone, Default)]
+/// Null has one too, always zero, so that all the plain kinds are copied by the same code.
 enum Repr {
-    #[default]
-    Null,
+    Null(i64),
     /// An argument that the caller left out, until its default takes its place.
-    Absent,
+    Absent(i64),
     Boolean(i64),
     Byte(i64),
     Int(i64),
@@ -91,14 +90,14 @@ pub enum View<'a> {
 }
 
 impl Value {
-    pub const NULL: Self = Self(Repr::Null);
-    pub const ABSENT: Self = Self(Repr::Absent);
+    pub const NULL: Self = Self(Repr::Null(0));
+    pub const ABSENT: Self = Self(Repr::Absent(0));
 
     #[inline(always)]
     pub fn view(&self) -> View<'_> {
         match &self.0 {
             // Besides null, these are the evaluator's own, and no script can get hold of one.
-            Repr::Null | Repr::Absent | Repr::RegexState(_) | Repr::Cell(_) => View::Null,
+            Repr::Null(_) | Repr::Absent(_) | Repr::RegexState(_) | Repr::Cell(_) => View::Null,
             Repr::Boolean(bit) => View::Boolean(*bit != 0),
             Repr::Byte(number) => View::Byte(*number as u8),
             Repr::Int(number) => View::Int(*number as i32),
@@ -117,19 +116,12 @@ impl Value {
 
     #[inline(always)]
     pub fn is_null(&self) -> bool {
-        matches!(self.0, Repr::Null | Repr::Absent)
+        matches!(self.0, Repr::Null(_) | Repr::Absent(_))
     }
 
     #[inline(always)]
     pub fn is_absent(&self) -> bool {
-        matches!(self.0, Repr::Absent)
-    }
-
-    /// Whether the value owns nothing, and so can be forgotten.
-    #[inline(always)]
-    fn is_plain(&self) -> bool {
-        use Repr::*;
-        matches!(self.0, Null | Absent | Boolean(_) | Byte(_) | Int(_) | Long(_) | Double(_))
+        matches!(self.0, Repr::Absent(_))
     }
 
     /// Whether the value can hold other values.
@@ -137,39 +129,6 @@ impl Value {
     fn is_container(&self) -> bool {
         use Repr::*;
         matches!(self.0, List(_) | Map(_) | Array(_) | Instance(_) | Function(_) | Cell(_))
-    }
-
-    /// Drops the value. Unlike an implicit drop, it makes no call for a plain one.
-    #[inline(always)]
-    pub fn discard(self) {
-        if self.is_plain() { mem::forget(self) } else { self.drop_shared() }
-    }
-
-    /// Looks at the value, and discards it.
-    #[inline(always)]
-    pub fn consume<T>(self, look: impl FnOnce(&Self) -> T) -> T {
-        let result = look(&self);
-        self.discard();
-        result
-    }
-
-    /// Lets go of whatever the value owns.
-    #[inline(always)]
-    pub fn clear(&mut self) {
-        if !self.is_plain() {
-            self.take().drop_shared();
-        }
-    }
-
-    /// Assigns, and discards the old value.
-    #[inline(always)]
-    pub fn overwrite(&mut self, value: Self) {
-        mem::replace(self, value).discard();
-    }
-
-    #[inline(always)]
-    pub fn take(&mut self) -> Self {
-        mem::take(self)
     }
 
     #[inline(always)]
@@ -203,6 +162,18 @@ impl Value {
         if let Repr::Double(bits) = self.0 { Some(f64::from_bits(bits)) } else { None }
     }
 
+    /// What tells a primitive value from the others of its type.
+    #[inline(always)]
+    pub fn primitive_bits(&self) -> u64 {
+        match self.0 {
+            Repr::Boolean(bits) | Repr::Byte(bits) | Repr::Int(bits) | Repr::Long(bits) => {
+                bits as u64
+            }
+            Repr::Double(bits) => bits,
+            _ => 0,
+        }
+    }
+
     pub fn as_temporal(&self) -> Option<&Temporal> {
         if let Repr::Temporal(temporal) = &self.0 { Some(temporal) } else { None }
     }
@@ -216,7 +187,7 @@ impl Value {
     pub fn is_truthy(&self) -> bool {
         match self.0 {
             Repr::Boolean(bit) => bit != 0,
-            Repr::Null => false,
+            Repr::Null(_) => false,
             _ => self.has_content(),
         }
     }
@@ -277,12 +248,15 @@ impl Value {
             Type::List => self.as_list().is_some(),
             Type::Map => self.as_map().is_some(),
             Type::Function => self.as_function().is_some(),
-            Type::Instance(class) => {
-                self.as_instance().is_some_and(|it| it.class().name.descends_from(class))
-            }
+            Type::Instance(class) => self.is_instance_of(class),
             Type::Array(element) if self.is_array_of(element) => true,
             _ => !self.is_null() && self.ty().is_subtype_of(ty),
         }
+    }
+
+    #[inline(always)]
+    pub fn is_instance_of(&self, class: &ClassName) -> bool {
+        self.as_instance().is_some_and(|it| it.class().name.descends_from(class))
     }
 
     /// Whether it is an array with exactly this type of element.
@@ -310,57 +284,11 @@ impl Value {
     }
 }
 
-// The derived `Clone` and `Drop` jump through a table, which is slow next to a few comparisons.
-// These test for the commonest kinds of value first, and keep the table out of line.
-
-impl Clone for Value {
+impl Default for Value {
     #[inline(always)]
-    fn clone(&self) -> Self {
-        Self(match self.0 {
-            Repr::Null => Repr::Null,
-            Repr::Absent => Repr::Absent,
-            Repr::Boolean(bit) => Repr::Boolean(bit),
-            Repr::Byte(number) => Repr::Byte(number),
-            Repr::Int(number) => Repr::Int(number),
-            Repr::Long(number) => Repr::Long(number),
-            Repr::Double(bits) => Repr::Double(bits),
-            _ => return self.clone_common(),
-        })
+    fn default() -> Self {
+        Self::NULL
     }
-}
-
-impl Value {
-    #[inline(never)]
-    fn clone_common(&self) -> Self {
-        Self(match &self.0 {
-            Repr::List(list) => Repr::List(list.clone()),
-            Repr::String(text) => Repr::String(text.clone()),
-            Repr::Array(array) => Repr::Array(array.clone()),
-            Repr::Instance(instance) => Repr::Instance(instance.clone()),
-            _ => return self.clone_any(),
-        })
-    }
-
-    #[inline(never)]
-    fn clone_any(&self) -> Self {
-        Self(self.0.clone())
-    }
-
-    #[inline(never)]
-    fn drop_shared(self) {
-        match self.0 {
-            Repr::List(list) => drop(list),
-            Repr::String(text) => drop(text),
-            Repr::Array(array) => drop(array),
-            Repr::Instance(instance) => drop(instance),
-            other => drop_any(other),
-        }
-    }
-}
-
-#[inline(never)]
-fn drop_any(repr: Repr) {
-    drop(repr);
 }
 
 /// `From<T> for Value` for each listed type.

@@ -10,10 +10,10 @@ use crate::regex::{Groups, Pattern};
 use crate::text::Str;
 
 #[derive(Clone, Default)]
-pub struct RegexState(Rc<RefCell<Memory>>);
+pub struct RegexState(pub(super) Rc<RefCell<Memory>>);
 
 #[derive(Default)]
-struct Memory {
+pub(super) struct Memory {
     /// The text of the last match, if it succeeded.
     matched: Option<Str>,
     groups: Groups,
