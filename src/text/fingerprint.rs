@@ -1,4 +1,4 @@
-//! A hash that, for short text, is the text itself, so that a map need not compare such keys.
+//! A hash that, for short text or an int, is the key itself, so that a map need not compare such keys.
 
 use std::hash::BuildHasher;
 
@@ -23,12 +23,18 @@ impl Fingerprint {
         }
     }
 
+    /// No text has a second byte that is neither marked nor zero.
+    #[inline(always)]
+    pub fn of_int(number: i32) -> Self {
+        Self(u64::from(number as u32) << 16 | 1 << 8 | u64::from(MARK))
+    }
+
     #[inline(always)]
     pub fn of_hash(hash: u64) -> Self {
         Self(hash & !u64::from(MARK))
     }
 
-    /// Whether only one text has this fingerprint, and nothing else does.
+    /// Whether only one key has this fingerprint.
     #[inline(always)]
     pub fn is_exact(self) -> bool {
         self.0 & u64::from(MARK) != 0
@@ -52,6 +58,15 @@ mod tests {
         let prints = texts.map(|text| Fingerprint::of_text(text, true));
         for (index, print) in prints.iter().enumerate() {
             assert!(print.is_exact() && !prints[..index].contains(print), "{:?}", texts[index]);
+        }
+    }
+
+    #[test]
+    fn an_int_has_a_fingerprint_that_no_text_has() {
+        let prints = [0, 1, -1, i32::MIN, 0x8080].map(Fingerprint::of_int);
+        let texts = ["\0", "\0\x01", "\0\x01\0\0"].map(|text| Fingerprint::of_text(text, true));
+        for (index, print) in prints.iter().enumerate() {
+            assert!(print.is_exact() && !prints[..index].contains(print) && !texts.contains(print));
         }
     }
 

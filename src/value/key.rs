@@ -8,11 +8,12 @@ use super::limits::Depth;
 use super::{Map, Repr, Result, Value, View};
 use crate::text::Fingerprint;
 
-#[inline]
+#[inline(always)]
 pub fn hash_key(key: &Value) -> Result<Fingerprint> {
-    match key.as_string() {
-        Some(text) => Ok(text.fingerprint()),
-        None => hash(key, Depth::default()).map(Fingerprint::of_hash),
+    match &key.0 {
+        Repr::String(text) => Ok(text.fingerprint()),
+        Repr::Int(number) => Ok(Fingerprint::of_int(*number as i32)),
+        _ => hash(key, Depth::default()).map(Fingerprint::of_hash),
     }
 }
 

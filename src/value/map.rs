@@ -71,10 +71,22 @@ impl Map {
     }
 
     /// Fails only for a key that is too deep to hash.
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, key: &Value) -> Result<Option<Value>> {
         let hash = hash_key(key)?;
-        Ok(self.0.table.borrow().find(hash, key).map(|(_, entry)| entry.value.clone()))
+        Ok(if hash.is_exact() { self.get_exact(hash) } else { self.get_compared(hash, key) })
+    }
+
+    /// It makes no call, and so saves no registers.
+    #[inline(never)]
+    fn get_exact(&self, hash: Fingerprint) -> Option<Value> {
+        self.0.table.borrow().find(hash, |_| true).map(|(_, entry)| entry.value.clone())
+    }
+
+    #[inline(never)]
+    fn get_compared(&self, hash: Fingerprint, key: &Value) -> Option<Value> {
+        let table = self.0.table.borrow();
+        table.find(hash, |held| is_same_key(key, held)).map(|(_, entry)| entry.value.clone())
     }
 
     pub fn insert(&self, key: Value, value: Value) -> Result<()> {
@@ -88,7 +100,7 @@ impl Map {
     pub fn insert_while_new(&self, key: Value, value: Value) -> Result<()> {
         let hash = hash_key(&key)?;
         // Comparing keys may read this very map, so the search ends before the change begins.
-        let found = self.0.table.borrow().find_again(hash, &key);
+        let found = self.0.table.borrow().find_again(hash, is_key(hash, &key));
         let mut table = self.0.table.borrow_mut();
         match found.and_then(|position| table.entries[position].as_mut()) {
             Some(entry) => {
@@ -102,7 +114,8 @@ impl Map {
 
     pub fn remove(&self, key: &Value) -> Result<Option<Value>> {
         let hash = hash_key(key)?;
-        let found = self.0.table.borrow().find(hash, key).map(|(position, _)| position);
+        let found =
+            self.0.table.borrow().find(hash, is_key(hash, key)).map(|(position, _)| position);
         let removed = found.and_then(|position| self.0.table.borrow_mut().remove(position));
         Ok(removed.map(|entry| entry.value))
     }
@@ -119,26 +132,35 @@ impl Map {
     }
 }
 
+/// The test of whether a key that has the right hash is this one.
+#[inline(always)]
+fn is_key(hash: Fingerprint, key: &Value) -> impl Fn(&Value) -> bool + Copy {
+    move |held| hash.is_exact() || is_same_key(key, held)
+}
+
 impl Table {
     #[inline(always)]
     fn entry_if_match(
         &self,
         position: usize,
         hash: Fingerprint,
-        key: &Value,
+        is_key: impl Fn(&Value) -> bool + Copy,
     ) -> Option<(usize, &Entry)> {
         let entry = self.entries.get(position)?.as_ref()?;
-        let is_match = entry.hash == hash && (hash.is_exact() || is_same_key(key, &entry.key));
-        is_match.then_some((position, entry))
+        (entry.hash == hash && is_key(&entry.key)).then_some((position, entry))
     }
 
     #[inline(always)]
-    fn find(&self, hash: Fingerprint, key: &Value) -> Option<(usize, &Entry)> {
+    fn find(
+        &self,
+        hash: Fingerprint,
+        is_key: impl Fn(&Value) -> bool + Copy,
+    ) -> Option<(usize, &Entry)> {
         if self.entries.len() <= LARGEST_UNINDEXED {
-            return (0..self.entries.len()).find_map(|at| self.entry_if_match(at, hash, key));
+            return (0..self.entries.len()).find_map(|at| self.entry_if_match(at, hash, is_key));
         }
         for &position in self.index.iter_hash(hash.spread()) {
-            if let Some(found) = self.entry_if_match(position as usize, hash, key) {
+            if let Some(found) = self.entry_if_match(position as usize, hash, is_key) {
                 self.last_found.set(position);
                 return Some(found);
             }
@@ -147,9 +169,13 @@ impl Table {
     }
 
     #[inline(always)]
-    fn find_again(&self, hash: Fingerprint, key: &Value) -> Option<usize> {
-        let last = self.entry_if_match(self.last_found.get() as usize, hash, key);
-        Some(last.or_else(|| self.find(hash, key))?.0)
+    fn find_again(
+        &self,
+        hash: Fingerprint,
+        is_key: impl Fn(&Value) -> bool + Copy,
+    ) -> Option<usize> {
+        let last = self.entry_if_match(self.last_found.get() as usize, hash, is_key);
+        Some(last.or_else(|| self.find(hash, is_key))?.0)
     }
 
     #[inline]
