@@ -3,6 +3,8 @@
 use std::collections::VecDeque;
 use std::io::Read;
 
+use memchr::{memchr2, memrchr2};
+
 use crate::diagnostic::plain_words;
 use crate::text::{Decoder, Str, surrogate};
 use crate::value::limits::check_size;
@@ -28,9 +30,12 @@ struct Source {
     name: String,
     /// `None` once it has given its last byte.
     decoder: Option<Decoder<Box<dyn Read>>>,
-    buffer: Vec<u8>,
-    /// Where in the buffer the next line starts.
+    /// Whole lines, made into text in one go, which costs far less than each by itself.
+    lines: Str,
+    /// Where in those the next one starts.
     start: usize,
+    /// The bytes that have been read after them.
+    rest: Vec<u8>,
     /// The last line ended in CR, and an LF that follows belongs to it.
     follows_return: bool,
     lines_read: u64,
@@ -47,8 +52,9 @@ impl Input {
         self.sources.push_back(Source {
             name: name.to_owned(),
             decoder: Some(Decoder::new(Box::new(reader))),
-            buffer: Vec::new(),
+            lines: "".into(),
             start: 0,
+            rest: Vec::new(),
             follows_return: false,
             lines_read: 0,
         });
@@ -81,51 +87,59 @@ impl Source {
         &mut self,
         before_waiting: &mut impl FnMut() -> Result<()>,
     ) -> Result<Option<Str>> {
-        let mut searched = 0;
         loop {
-            if self.follows_return && self.start < self.buffer.len() {
-                self.start += usize::from(self.buffer[self.start] == b'\n');
-                self.follows_return = false;
+            if let Some(line) = self.take_line() {
+                return Ok(Some(line));
             }
-            let unread = &self.buffer[self.start..];
-            if let Some(end) = memchr::memchr2(b'\n', b'\r', &unread[searched..]) {
-                self.follows_return = unread[searched + end] == b'\r';
-                return Ok(Some(self.take_line(searched + end, 1)));
-            }
-            searched = unread.len();
             if self.decoder.is_none() {
-                return Ok((searched > 0).then(|| self.take_line(searched, 0)));
+                return Ok(None);
             }
             before_waiting()?;
             self.refill()?;
         }
     }
 
-    fn take_line(&mut self, length: usize, end_length: usize) -> Str {
-        let bytes = &self.buffer[self.start..][..length];
-        self.start += length + end_length;
-        self.lines_read += 1;
-        match str::from_utf8(bytes) {
-            Ok(text) if text.is_ascii() => text.into(),
-            _ => (*surrogate::import(&String::from_utf8_lossy(bytes))).into(),
+    #[inline]
+    fn take_line(&mut self) -> Option<Str> {
+        let bytes = self.lines.as_bytes();
+        if self.follows_return {
+            self.start += usize::from(*bytes.get(self.start)? == b'\n');
+            self.follows_return = false;
         }
+        let unread = bytes.get(self.start..).filter(|unread| !unread.is_empty())?;
+        let length = memchr2(b'\n', b'\r', unread).unwrap_or(unread.len());
+        let line = self.lines.slice(self.start..self.start + length);
+        self.follows_return = unread.get(length) == Some(&b'\r');
+        self.start += length + 1;
+        self.lines_read += 1;
+        Some(line)
     }
 
+    /// Reads once, and puts the lines which that completes in the place of those used up.
+    #[inline(never)]
     fn refill(&mut self) -> Result<()> {
-        self.buffer.drain(..std::mem::take(&mut self.start));
-        check_size::<u8>(self.buffer.len())?;
-        match self.decoder.as_mut().map(|decoder| decoder.read_into(&mut self.buffer)) {
-            Some(Ok(true)) => {}
-            Some(Err(error)) => {
-                return Err(Error::of(
-                    Fault::Io,
-                    format!("cannot read {}: {}", self.name, plain_words(&error)),
-                ));
-            }
-            _ => self.decoder = None,
-        }
+        let Some(decoder) = &mut self.decoder else { return Ok(()) };
+        let old = self.rest.len();
+        check_size::<u8>(old)?;
+        let has_more = decoder.read_into(&mut self.rest).map_err(|error| {
+            Error::of(Fault::Io, format!("cannot read {}: {}", self.name, plain_words(&error)))
+        })?;
+        let end = if has_more {
+            memrchr2(b'\n', b'\r', &self.rest[old..]).map_or(0, |last| old + last + 1)
+        } else {
+            self.decoder = None;
+            self.rest.len()
+        };
+        (self.lines, self.start) = (to_text(&self.rest[..end]), 0);
+        self.rest.drain(..end);
         Ok(())
     }
+}
+
+fn to_text(bytes: &[u8]) -> Str {
+    // The lossy conversion is much the slower, even where nothing is lost.
+    let text = str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Into::into);
+    (*surrogate::import(&text)).into()
 }
 
 #[cfg(test)]
@@ -146,6 +160,18 @@ mod tests {
     fn a_crlf_that_is_split_between_reads_is_one_line_end() {
         let input = Input::new().then("text", b"a\r".chain(&b"\nb"[..]));
         assert_eq!(lines(input), ["a", "b"]);
+    }
+
+    #[test]
+    fn a_character_that_is_split_between_reads_stays_whole() {
+        let input = Input::new().then("text", b"a\n\xC3".chain(&b"\xA9\n\xC3"[..]));
+        assert_eq!(lines(input), ["a", "é", "\u{FFFD}"]);
+    }
+
+    #[test]
+    fn a_line_may_take_several_reads() {
+        let input = Input::new().then("text", b"a\r".chain(&b"b"[..]).chain(&b"c\nd"[..]));
+        assert_eq!(lines(input), ["a", "bc", "d"]);
     }
 
     #[test]

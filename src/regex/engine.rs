@@ -11,7 +11,7 @@ use super::error::Problem;
 use super::groups::Groups;
 use super::shape::Shape;
 use super::tree::{Node, Tree};
-use super::{MAX_BACKTRACKING, MAX_COMPILED_SIZE, tail, translate};
+use super::{MAX_BACKTRACKING, MAX_COMPILED_SIZE, translate};
 
 /// The engines compile by recursion, and take about this much stack a level in a debug build.
 const STACK_PER_LEVEL: usize = 40 << 10;
@@ -21,11 +21,6 @@ const MAX_SIZE_TIMES_GROUPS: usize = 1 << 30;
 pub enum Engine {
     Literal(Box<Finder<'static>>),
     Linear(meta::Regex),
-    /// The whole pattern, and what comes before its [`tail`], which finds the groups sooner.
-    WithTail {
-        whole: meta::Regex,
-        head: meta::Regex,
-    },
     /// The linear engine finds where a match starts, in safe time, and the other how it goes on.
     Both(meta::Regex, Box<fancy_regex::Regex>),
     Backtracking(Box<fancy_regex::Regex>),
@@ -34,8 +29,8 @@ pub enum Engine {
 /// A text, and where in it to start looking.
 #[derive(Clone, Copy)]
 pub struct Search<'a> {
-    text: &'a str,
-    start: usize,
+    pub text: &'a str,
+    pub start: usize,
 }
 
 impl<'a> Search<'a> {
@@ -56,12 +51,6 @@ impl<'a> Search<'a> {
         Input::new(self.text).range(self.start..)
     }
 
-    /// Later searches do not look, so that a `/g` loop does not scan its text at every turn.
-    #[inline]
-    fn is_first_in_one_line(self) -> bool {
-        self.start == 0 && tail::is_one_line(self.text)
-    }
-
     /// The same search, moved up to where `regex` first matches.
     fn skip_to_match(self, regex: &meta::Regex) -> Option<Self> {
         regex.search(&self.linear()).map(|found| Self { start: found.start(), ..self })
@@ -79,12 +68,12 @@ impl Engine {
         }
         let stack = tree.depth * STACK_PER_LEVEL;
         let engine = stacker::maybe_grow(stack, 2 * stack, || {
-            Ok(match translate::for_linear_engine(std::slice::from_ref(&tree.root), tree, shape) {
+            Ok(match translate::for_linear_engine(tree, shape) {
                 None => Self::Backtracking(build_backtracking(tree, shape)?),
                 Some(pattern) if tree.root.contains(&Node::may_loop_on_nothing) => {
                     Self::Both(build_linear(tree, &pattern)?, build_backtracking(tree, shape)?)
                 }
-                Some(pattern) => Self::linear(build_linear(tree, &pattern)?, tree, shape)?,
+                Some(pattern) => Self::Linear(build_linear(tree, &pattern)?),
             })
         });
         engine.map_err(|problem| match problem {
@@ -95,22 +84,11 @@ impl Engine {
         })
     }
 
-    fn linear(whole: meta::Regex, tree: &Tree, shape: Shape) -> Result<Self, Problem> {
-        let head =
-            tail::head(&tree.root).and_then(|it| translate::for_linear_engine(it, tree, shape));
-        Ok(match head {
-            Some(head) => Self::WithTail { whole, head: build_linear(tree, &head)? },
-            None => Self::Linear(whole),
-        })
-    }
-
     #[inline]
     pub fn is_match(&self, search: Search<'_>) -> Result<bool, Problem> {
         match self {
             Self::Literal(_) => Ok(self.find(search)?.is_some()),
-            Self::Linear(regex) | Self::WithTail { whole: regex, .. } | Self::Both(regex, _) => {
-                Ok(regex.is_match(search.linear()))
-            }
+            Self::Linear(regex) | Self::Both(regex, _) => Ok(regex.is_match(search.linear())),
             Self::Backtracking(regex) => Ok(regex.is_match_input(search.backtracking())?),
         }
     }
@@ -123,9 +101,7 @@ impl Engine {
                 let start = offset.map(|offset| search.start + offset);
                 start.map(|start| start..start + finder.needle().len())
             }
-            Self::Linear(regex) | Self::WithTail { whole: regex, .. } => {
-                regex.search(&search.linear()).map(|found| found.range())
-            }
+            Self::Linear(regex) => regex.search(&search.linear()).map(|found| found.range()),
             Self::Both(linear, regex) => match search.skip_to_match(linear) {
                 Some(search) => regex.find_input(search.backtracking())?.map(Range::from),
                 None => None,
@@ -139,10 +115,7 @@ impl Engine {
     pub fn captures(&self, search: Search<'_>, groups: &mut Groups) -> Result<bool, Problem> {
         let has_groups = groups.count() > 1;
         match self {
-            Self::WithTail { head, .. } if search.is_first_in_one_line() => {
-                Ok(captures_with_tail(head, search, groups))
-            }
-            Self::Linear(regex) | Self::WithTail { whole: regex, .. } if has_groups => {
+            Self::Linear(regex) if has_groups => {
                 Ok(regex.search_slots(&search.linear(), &mut groups.slots).is_some())
             }
             Self::Both(linear, regex) if has_groups => match search.skip_to_match(linear) {
@@ -175,14 +148,6 @@ fn build_backtracking(tree: &Tree, shape: Shape) -> Result<Box<fancy_regex::Rege
         .backref_fold(Some(tree.back_reference_case.folding()))
         .build()?;
     Ok(Box::new(regex))
-}
-
-fn captures_with_tail(head: &meta::Regex, search: Search<'_>, groups: &mut Groups) -> bool {
-    let found = head.search_slots(&search.linear(), &mut groups.slots).and_then(|_| groups.get(0));
-    let Some(found) = found else { return false };
-    groups.set(0, found.start..search.text.len());
-    groups.set(groups.count() - 1, found.end..search.text.len());
-    true
 }
 
 fn backtracking_captures(

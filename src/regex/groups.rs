@@ -4,11 +4,14 @@ use std::ops::Range;
 
 use regex_automata::util::primitives::NonMaxUsize;
 
+/// One end of a group, if the group took part.
+pub(super) type Slot = Option<NonMaxUsize>;
+
 /// The byte ranges of a match and its groups. Reusing one saves an allocation for each match.
 #[derive(Clone, Debug, Default)]
 pub struct Groups {
     /// The start and the end of each group in turn, as `regex-automata` fills them in.
-    pub(super) slots: Vec<Option<NonMaxUsize>>,
+    pub(super) slots: Vec<Slot>,
 }
 
 impl Groups {

@@ -2,19 +2,19 @@
 //!
 //! [`parse`] reads a pattern into a [`tree`], and [`translate`] writes the tree out again for an
 //! [`engine`]. The best translation depends on the [`shape`] of the text, so a [`Pattern`] compiles
-//! one for each shape that it meets.
+//! one for each shape that it meets. A [`flat`] pattern is first tried without any of them.
 
 mod cache;
 mod case;
 mod classes;
 mod engine;
 mod error;
+mod flat;
 mod groups;
 mod parse;
 mod pattern;
 mod replacement;
 mod shape;
-mod tail;
 mod translate;
 mod tree;
 

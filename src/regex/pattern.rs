@@ -5,10 +5,12 @@ use std::ops::Range;
 
 use super::engine::{Engine, Search};
 use super::error::{Problem, RegexError};
-use super::groups::Groups;
+use super::flat::{Flat, GaveUp};
+use super::groups::{Groups, Slot};
 use super::shape::{Classifier, Shape};
 use super::tree::Tree;
 use super::{Flags, MAX_SUBSTITUTED, parse, replacement};
+use crate::text::Str;
 
 /// A regular expression in Java's dialect. All positions are byte offsets.
 pub struct Pattern {
@@ -16,6 +18,7 @@ pub struct Pattern {
     flags: Flags,
     tree: Tree,
     only_byte: Option<u8>,
+    flat: Option<Flat>,
     classifier: Classifier,
     /// One for each shape of text, built when such a text first turns up.
     engines: [OnceCell<Result<Engine, Problem>>; Shape::COUNT],
@@ -32,6 +35,7 @@ impl Pattern {
         Ok(Self {
             source: source.into(),
             flags,
+            flat: Flat::new(&tree.root),
             tree,
             only_byte,
             classifier,
@@ -57,30 +61,40 @@ impl Pattern {
         self.only_byte
     }
 
-    pub fn is_match(&self, text: &str) -> Result<bool, RegexError> {
-        self.search(text, None, Engine::is_match)
+    pub fn is_match(&self, text: &Str) -> Result<bool, RegexError> {
+        let Some((search, shape)) = self.search(text, None) else { return Ok(false) };
+        match self.try_flat(search, shape, &mut []) {
+            Ok(found) => Ok(found.is_some()),
+            Err(GaveUp) => self.on_engine(shape, |engine| engine.is_match(search)),
+        }
     }
 
     /// The match after `previous`, or the first one.
+    #[inline]
     pub fn find(
         &self,
-        text: &str,
+        text: &Str,
         previous: Option<Range<usize>>,
     ) -> Result<Option<Range<usize>>, RegexError> {
-        self.search(text, previous, Engine::find)
+        let Some((search, shape)) = self.search(text, previous) else { return Ok(None) };
+        self.try_flat(search, shape, &mut [])
+            .or_else(|GaveUp| self.on_engine(shape, |engine| engine.find(search)))
     }
 
     /// Like [`Pattern::find`], but puts the match and its groups in `groups`, replacing whatever
     /// was there even if nothing matches.
     pub fn captures(
         &self,
-        text: &str,
+        text: &Str,
         previous: Option<Range<usize>>,
         groups: &mut Groups,
     ) -> Result<bool, RegexError> {
         groups.reset(self.group_count());
-        let is_match =
-            self.search(text, previous, |engine, search| engine.captures(search, groups))?;
+        let Some((search, shape)) = self.search(text, previous) else { return Ok(false) };
+        if let Ok(found) = self.try_flat(search, shape, &mut groups.slots) {
+            return Ok(found.map(|whole| groups.set(0, whole)).is_some());
+        }
+        let is_match = self.on_engine(shape, |engine| engine.captures(search, groups))?;
         if !is_match {
             // An attempt that failed part of the way may have left groups behind.
             groups.reset(self.group_count());
@@ -101,18 +115,36 @@ impl Pattern {
             .map_err(|problem| RegexError::in_replacement(replacement, problem))
     }
 
-    /// Runs a search on the engine for this text. The default of `T` means that nothing matched.
-    #[inline]
-    fn search<'a, T: Default>(
+    /// The search that follows `previous`, if any text is left for one.
+    #[inline(always)]
+    fn search<'a>(
         &self,
-        text: &'a str,
+        text: &'a Str,
         previous: Option<Range<usize>>,
-        run: impl FnOnce(&Engine, Search<'a>) -> Result<T, Problem>,
-    ) -> Result<T, RegexError> {
+    ) -> Option<(Search<'a>, Shape)> {
         let shape = self.classifier.classify(text, previous.as_ref());
-        let Some(search) = Search::after(previous, text, shape) else { return Ok(T::default()) };
+        Some((Search::after(previous, text, shape)?, shape))
+    }
+
+    #[inline(always)]
+    fn try_flat(
+        &self,
+        search: Search<'_>,
+        shape: Shape,
+        slots: &mut [Slot],
+    ) -> Result<Option<Range<usize>>, GaveUp> {
+        let flat = self.flat.as_ref().filter(|_| shape.is_simplest()).ok_or(GaveUp)?;
+        flat.find(search.text.as_bytes(), search.start, slots)
+    }
+
+    #[inline(never)]
+    fn on_engine<T>(
+        &self,
+        shape: Shape,
+        run: impl FnOnce(&Engine) -> Result<T, Problem>,
+    ) -> Result<T, RegexError> {
         let engine = self.engines[shape.index()].get_or_init(|| Engine::build(&self.tree, shape));
-        let result = engine.as_ref().map_err(Problem::clone).and_then(|engine| run(engine, search));
+        let result = engine.as_ref().map_err(Problem::clone).and_then(run);
         result.map_err(|problem| RegexError::in_pattern(&self.source, problem))
     }
 }

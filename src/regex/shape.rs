@@ -11,9 +11,8 @@ use regex_syntax::hir::ClassUnicode;
 
 use super::classes;
 use super::tree::{Anchor, LineEnds, Node};
+use crate::text::Str;
 
-/// A text up to this length is cheap enough to scan before every search.
-const SHORT_TEXT: usize = 256;
 const RARE_LINE_ENDS: [char; 3] = ['\u{85}', '\u{2028}', '\u{2029}'];
 
 /// The characters that belong to a word for Rust's `\b`, but not or not always for Java's.
@@ -43,6 +42,12 @@ pub struct Shape {
 impl Shape {
     pub const COUNT: usize = 12;
 
+    /// Whether a byte is a character, and `$` only the very end.
+    #[inline]
+    pub fn is_simplest(self) -> bool {
+        self.alphabet == Alphabet::Ascii && !self.last_line_is_empty
+    }
+
     pub fn index(self) -> usize {
         self.alphabet as usize * 4
             + usize::from(self.last_line_is_empty) * 2
@@ -56,7 +61,7 @@ pub struct Classifier {
     minds_line_ends: bool,
     minds_words: bool,
     minds_previous_match: bool,
-    /// The address, length and alphabet of the last long text, so that a `/g` loop scans it once.
+    /// The address, length and alphabet of the last text scanned, so that a `/g` loop scans it once.
     scanned: Cell<(usize, usize, Alphabet)>,
 }
 
@@ -79,10 +84,10 @@ impl Classifier {
     }
 
     /// `previous` is the match in the same text that the search goes on from.
-    #[inline]
-    pub fn classify(&self, text: &str, previous: Option<&Range<usize>>) -> Shape {
-        let alphabet = if text.len() <= SHORT_TEXT {
-            self.scan(text)
+    #[inline(always)]
+    pub fn classify(&self, text: &Str, previous: Option<&Range<usize>>) -> Shape {
+        let alphabet = if text.is_ascii() {
+            Alphabet::Ascii
         } else if self.minds_line_ends || self.minds_words {
             self.scan_once(text, previous.is_some())
         } else {
@@ -104,13 +109,10 @@ impl Classifier {
         alphabet
     }
 
-    #[inline]
     fn scan(&self, text: &str) -> Alphabet {
         let is_disputed =
             |next: char| !next.is_ascii() && classes::contains(&DISPUTED_WORD_CHARACTERS, next);
-        if text.is_ascii() {
-            Alphabet::Ascii
-        } else if (self.minds_line_ends && text.contains(RARE_LINE_ENDS))
+        if (self.minds_line_ends && text.contains(RARE_LINE_ENDS))
             || (self.minds_words && text.contains(is_disputed))
         {
             Alphabet::Unrestricted

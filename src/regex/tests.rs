@@ -4,10 +4,11 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::*;
-use crate::text::surrogate;
+use crate::text::{Str, surrogate};
 
 fn substitute(text: &str, pattern: &str, replacement: &str) -> Result<String, RegexError> {
     let pattern = Pattern::compile(pattern, Flags::default())?;
+    let text = &Str::from(text);
     let (mut groups, mut out, mut copied) = (Groups::default(), String::new(), 0);
     while pattern.captures(text, groups.get(0), &mut groups)? {
         let whole = groups.get(0).unwrap();
@@ -88,12 +89,11 @@ fn words_include_all_letters_and_their_accents() {
 }
 
 #[test]
-fn each_long_text_is_classified_afresh() {
+fn each_text_is_classified_afresh() {
     let pattern = Pattern::compile("(?m)^b", Flags::default()).unwrap();
-    let mut text = "a".repeat(300) + "--b";
-    assert_eq!(pattern.find(&text, None), Ok(None));
-    text.replace_range(300..302, "\u{85}");
-    assert_eq!(pattern.find(&text, None), Ok(Some(302..303)));
+    // They have one length, and the second may well get the address of the first.
+    assert_eq!(pattern.find(&"é--b".into(), None), Ok(None));
+    assert_eq!(pattern.find(&"é\u{85}b".into(), None), Ok(Some(4..5)));
 }
 
 #[test]
@@ -202,6 +202,37 @@ fn a_loop_ends_at_a_round_that_matches_nothing() {
 
 const PIECES: &str = r"([ab1é😀.^$|*+?(){}\[\]&,-]|\\[dWbBRGZQEkpxuc012]|\(\?([:=!>]|<[=!]|[imsxU]\))|\{[0-2],?\}){0,9}";
 
+/// Patterns in which only single characters repeat.
+fn flat_pattern() -> impl Strategy<Value = String> {
+    let leaves = r"(([ab .]|\\w|\[\^a\])(([*+?]|\{[0-2](,[23]?)?\})[?+]?)?|[$^]|\\[bB]){0,3}";
+    leaves.prop_recursive(3, 8, 3, |inner| {
+        let group = (inner.clone(), inner.clone(), 0..4).prop_map(|(a, b, form)| match form {
+            0 => format!("({a}){b}"),
+            1 => format!("{a}({b})?"),
+            2 => format!("{a}|{b}"),
+            _ => format!("(?:{a}|({b}))"),
+        });
+        prop::collection::vec(group, 1..3).prop_map(|groups| groups.concat())
+    })
+}
+
+/// The groups of each match in turn.
+fn all_groups(pattern: &Pattern, text: &Str) -> Vec<Vec<Option<std::ops::Range<usize>>>> {
+    let mut groups = Groups::default();
+    std::iter::from_fn(|| {
+        let is_match = pattern.captures(text, groups.get(0), &mut groups).unwrap();
+        is_match.then(|| (0..groups.count()).map(|index| groups.get(index)).collect())
+    })
+    .collect()
+}
+
+#[test]
+fn a_flat_search_that_runs_long_is_finished_by_an_engine() {
+    let long = "a".repeat(5000);
+    check("(a+)b", &format!("{long}c«{long}b»"));
+    check("a*a*a*a*a*a*a*a*a*a*b", &format!("{}c«ab»", &long[..60]));
+}
+
 proptest! {
     #![proptest_config(ProptestConfig {
         cases: 2000,
@@ -217,6 +248,16 @@ proptest! {
         if let Ok(rebuilt) = substitute(&text, &pattern, "$0") {
             prop_assert_eq!(rebuilt, text);
         }
+    }
+
+    #[test]
+    fn a_flat_search_finds_what_the_engines_do(source in flat_pattern(), text in "[ab \n]{0,8}") {
+        // No pattern with a look-ahead is flat, and this one always holds.
+        let [flat, general] = [source.clone(), format!("(?:{source})(?!x)")]
+            .map(|source| Pattern::compile(&source, Flags::default()).unwrap());
+        let text = Str::from(text);
+        prop_assert_eq!(all_groups(&flat, &text), all_groups(&general, &text));
+        prop_assert_eq!(flat.is_match(&text), general.is_match(&text));
     }
 
     #[test]

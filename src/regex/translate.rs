@@ -18,17 +18,16 @@ const WORD_BOUNDARY: &str = concat!(
     r"|(?=[\p{L}\d_])(?<![\p{L}\d]\p{Mn}*|_)",
 );
 
-/// A pattern for `regex-automata` that matches as these nodes do in every text of the given shape,
+/// A pattern for `regex-automata` that matches as this one does in every text of the given shape,
 /// if there is one. [`Node::may_loop_on_nothing`] tells where only the start of a match is sure.
-pub fn for_linear_engine(nodes: &[Node], tree: &Tree, shape: Shape) -> Option<String> {
-    let writer = Writer::run(nodes, tree, shape, "");
+pub fn for_linear_engine(tree: &Tree, shape: Shape) -> Option<String> {
+    let writer = Writer::run(tree, shape, "");
     (!writer.needs_backtracking).then_some(writer.pattern)
 }
 
 /// The same for `fancy-regex`, which can run any pattern.
 pub fn for_backtracking_engine(tree: &Tree, shape: Shape) -> String {
-    let pattern =
-        Writer::run(std::slice::from_ref(&tree.root), tree, shape, KEEP_BACKTRACKING).pattern;
+    let pattern = Writer::run(tree, shape, KEEP_BACKTRACKING).pattern;
     if shape.refuses_start { format!(r"(?!\G)(?:{pattern})") } else { pattern }
 }
 
@@ -42,7 +41,7 @@ struct Writer {
 }
 
 impl Writer {
-    fn run(nodes: &[Node], tree: &Tree, shape: Shape, loop_marker: &'static str) -> Self {
+    fn run(tree: &Tree, shape: Shape, loop_marker: &'static str) -> Self {
         let group_count = tree.group_count;
         let mut writer = Self {
             pattern: String::new(),
@@ -51,7 +50,7 @@ impl Writer {
             group_count,
             loop_marker,
         };
-        writer.sequence(nodes, false);
+        writer.node(&tree.root, false);
         writer
     }
 
