@@ -330,6 +330,15 @@ mod limits {
     }
 
     #[test]
+    fn a_typed_recursion_takes_no_steps_to_repeat_itself() -> Outcome {
+        let mut engine = limited(|limits| limits.steps = Some(100_000));
+        let script =
+            "long paths(int x, int y) { x * y == 0 ? 1 : paths(x - 1, y) + paths(x, y - 1) }";
+        assert_eq!(engine.eval(&format!("{script}; paths(20, 20)"))?, 137_846_528_820_i64.into());
+        Ok(())
+    }
+
+    #[test]
     fn depth_bounds_recursion() -> Outcome {
         let mut engine = limited(|limits| limits.depth = 50);
         let descend = |depth: u32| format!("def f(n) {{ n ? 1 + f(n - 1) : 0 }}; f({depth})");

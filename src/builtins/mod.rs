@@ -63,7 +63,7 @@ pub struct Example {
 #[derive(Clone, Copy)]
 pub enum Body {
     /// From a value to a value.
-    Value(fn(&mut dyn Runtime, Call) -> Result<Value>),
+    Value(ValueBody),
     /// Starts a lazy chain.
     Source(fn(&mut dyn Runtime, Call) -> Result<Sequence>),
     /// Continues one, from the receiver's items.
@@ -71,6 +71,8 @@ pub enum Body {
     /// Ends one.
     Sink(fn(&mut dyn Runtime, Sequence, Call) -> Result<Value>),
 }
+
+pub type ValueBody = fn(&mut dyn Runtime, Call) -> Result<Value>;
 
 /// What a built-in is called on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

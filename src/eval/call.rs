@@ -8,7 +8,7 @@ use smallvec::smallvec;
 use super::arguments::{Values, bind};
 use super::frame::Frame;
 use super::interpreter::output_error;
-use super::routine::{Callable, Routine};
+use super::routine::{Callable, Routine, Shape};
 use crate::builtins::{Body, Builtin, Call};
 use crate::ir::{Class, Member};
 use crate::regex::{Flags, Pattern};
@@ -19,13 +19,23 @@ use crate::value::display::describe;
 use crate::value::limits::{MAX_ALLOCATION, check_bytes};
 use crate::value::{Error, Function, Instance, List, Map, Outcome, Result, Runtime, Value, fail};
 
-/// The arguments of a call, as they were written.
+/// The arguments of a call, as they were written. They are passed by reference, since moving
+/// what has only just been written stalls the processor.
 pub struct Arguments<'a> {
     pub values: Values,
     /// One for each value, or none.
     pub names: &'a [Str],
     /// Where the call is, if it is written in the current function.
     pub site: Option<Span>,
+}
+
+impl Drop for Arguments<'_> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        while let Some(value) = self.values.pop() {
+            value.discard();
+        }
+    }
 }
 
 impl Arguments<'_> {
@@ -35,7 +45,7 @@ impl Arguments<'_> {
 }
 
 impl Frame<'_> {
-    pub fn call_value(&mut self, callee: &Value, arguments: Arguments) -> Result<Outcome> {
+    pub fn call_value(&mut self, callee: &Value, arguments: &mut Arguments) -> Result<Outcome> {
         match callee.as_function() {
             Some(function) => self.call_function(function, arguments),
             None => Err(Error::about(&[callee], format!("cannot call {}", describe(callee)))),
@@ -43,15 +53,15 @@ impl Frame<'_> {
     }
 
     /// The one full definition of a call.
-    fn call_function(&mut self, function: &Function, mut arguments: Arguments) -> Result<Outcome> {
+    fn call_function(&mut self, function: &Function, arguments: &mut Arguments) -> Result<Outcome> {
         let receiver = || function.captures().first().cloned().unwrap_or_default();
         let value = match Callable::of(function) {
             Callable::Script(routine) => {
-                self.bind(routine, &mut arguments)?;
+                self.bind(routine, arguments)?;
                 self.call_closure(function, routine, &mut arguments.values)
             }
             Callable::InFrame(routine, first_slot) => {
-                self.bind(routine, &mut arguments)?;
+                self.bind(routine, arguments)?;
                 self.call_in_frame(routine, *first_slot, &mut arguments.values)
             }
             Callable::Method(routine) => self.call_method(routine, receiver(), arguments),
@@ -124,9 +134,9 @@ impl Frame<'_> {
         &mut self,
         routine: &Routine,
         this: Value,
-        mut arguments: Arguments,
+        arguments: &mut Arguments,
     ) -> Result<Value> {
-        self.bind(routine, &mut arguments)?;
+        self.bind(routine, arguments)?;
         let given = &mut arguments.values;
         self.enter(routine, &[], self.top(), |slots| {
             slots[0].overwrite(this);
@@ -140,11 +150,9 @@ impl Frame<'_> {
         &mut self,
         builtin: &Builtin,
         receiver: Outcome,
-        mut arguments: Arguments,
+        arguments: &mut Arguments,
     ) -> Result<Outcome> {
-        bind(self, builtin.name, builtin.params, &mut arguments.values, arguments.names)
-            .map_err(|error| error.with_hints([builtin.usage_hint()]))?;
-        let call = Call { receiver: &Value::NULL, args: &arguments.values, site: arguments.site };
+        let call = self.bind_builtin(builtin, arguments)?;
         match builtin.body {
             Body::Value(body) => {
                 let receiver = receiver.into_value(self)?;
@@ -159,6 +167,18 @@ impl Frame<'_> {
             Body::Stage(body) => body(receiver.into_sequence()?, call).map(Outcome::Lazy),
             Body::Sink(body) => body(self, receiver.into_sequence()?, call).map(Outcome::Value),
         }
+    }
+
+    /// Gives the call as its body will see it, but with no receiver yet.
+    #[inline(always)]
+    pub fn bind_builtin<'a>(
+        &mut self,
+        builtin: &Builtin,
+        arguments: &'a mut Arguments,
+    ) -> Result<Call<'a>> {
+        bind(self, builtin.name, builtin.params, &mut arguments.values, arguments.names)
+            .map_err(|error| error.with_hints([builtin.usage_hint()]))?;
+        Ok(Call { receiver: &Value::NULL, args: &arguments.values, site: arguments.site })
     }
 
     /// A call by a built-in. Two values stand for the list of them.
@@ -189,6 +209,16 @@ impl Frame<'_> {
         mut given: [Value; COUNT],
     ) -> Result<Value> {
         let result = match code {
+            Callable::InFrame(routine, first_slot) if let Some(list) = spread(&given, routine) => {
+                copy_into(self.slots_from(*first_slot), list);
+                self.run_in_frame(routine)
+            }
+            Callable::Script(routine) if let Some(list) = spread(&given, routine) => {
+                self.enter(routine, function.captures(), self.top(), |slots| {
+                    copy_into(slots, list);
+                    complete(slots, routine.shape.arity, function, routine);
+                })
+            }
             Callable::Script(routine) if routine.shape.callback_arity == Some(COUNT) => {
                 self.call_closure(function, routine, &mut given)
             }
@@ -205,7 +235,7 @@ impl Frame<'_> {
             _ => given.iter_mut().map(Value::take).collect(),
         };
         self.vm.budget.step()?;
-        self.call_function(function, Arguments::of(values))?.into_value(self)
+        self.call_function(function, &mut Arguments::of(values))?.into_value(self)
     }
 }
 
@@ -213,6 +243,22 @@ impl Frame<'_> {
 fn move_into(slots: &mut [Value], given: &mut [Value]) {
     for (slot, value) in slots.iter_mut().zip(given) {
         slot.overwrite(value.take());
+    }
+}
+
+/// The lone list among the arguments, if its items suit the parameters, as in `{ x, y -> … }`.
+#[inline(always)]
+fn spread<'a>(given: &'a [Value], routine: &Routine) -> Option<&'a List> {
+    let (Shape { is_untyped, spreads_a_list, arity, .. }, [only]) = (routine.shape, given) else {
+        return None;
+    };
+    only.as_list().filter(|list| is_untyped && spreads_a_list && list.len() == arity)
+}
+
+#[inline(always)]
+fn copy_into(slots: &mut [Value], list: &List) {
+    for (slot, item) in slots.iter_mut().zip(&*list.items()) {
+        slot.overwrite(item.clone());
     }
 }
 
@@ -257,8 +303,12 @@ impl Runtime for Frame<'_> {
         match class.member("toString") {
             Some(&Member::Method(slot)) if !class.methods[slot].is_static => {
                 let routine = Rc::clone(&self.vm.classes[class.id().0].methods[slot]);
-                self.call_method(&routine, instance.clone().into(), Arguments::of(Values::new()))
-                    .map(Some)
+                self.call_method(
+                    &routine,
+                    instance.clone().into(),
+                    &mut Arguments::of(Values::new()),
+                )
+                .map(Some)
             }
             _ => Ok(None),
         }

@@ -72,6 +72,11 @@ impl<'a> Frame<'a> {
     }
 
     #[inline(always)]
+    pub fn slots_from(&mut self, first: usize) -> &mut [Value] {
+        &mut self.slots[first..]
+    }
+
+    #[inline(always)]
     pub fn slot_mut(&mut self, slot: usize) -> &mut Value {
         &mut self.slots[slot]
     }

@@ -62,7 +62,7 @@ impl MemberName {
 
     /// The built-in method of this name, unless the receiver's class declares its own member.
     #[inline]
-    fn builtin_for(&self, receiver: &Value) -> Option<&'static Builtin> {
+    pub fn builtin_for(&self, receiver: &Value) -> Option<&'static Builtin> {
         let builtin = self.builtins.iter().find(|builtin| builtin.on.accepts(receiver))?;
         let is_declared =
             receiver.as_instance().is_some_and(|it| it.class().member(&self.text).is_some());
@@ -142,7 +142,7 @@ impl Frame<'_> {
         &mut self,
         receiver: Outcome,
         name: &MemberName,
-        arguments: Arguments,
+        arguments: &mut Arguments,
     ) -> Result<Outcome> {
         if let Outcome::Lazy(_) = receiver
             && let Some(builtin) =
@@ -162,7 +162,7 @@ impl Frame<'_> {
         &mut self,
         receiver: &Value,
         name: &MemberName,
-        arguments: Arguments,
+        arguments: &mut Arguments,
     ) -> Result<Outcome> {
         let key = Value::from(name.text.clone());
         let function = match receiver.view() {

@@ -10,6 +10,7 @@ mod input;
 mod interpreter;
 mod lower;
 mod members;
+mod memo;
 mod nested;
 mod node;
 mod nodes;

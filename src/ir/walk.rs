@@ -52,18 +52,20 @@ impl Expr {
         }
     }
 
+    /// This expression and all that are inside it, in no particular order.
+    pub fn descendants(&self) -> impl Iterator<Item = &Self> {
+        let mut pending = vec![self];
+        std::iter::from_fn(move || pending.pop().inspect(|expr| pending.extend(expr.children())))
+    }
+
     /// Whether the tree has more than so many expressions. It looks at no more than that.
     pub fn is_larger_than(&self, limit: usize) -> bool {
-        let mut pending = vec![self];
-        for _ in 0..limit {
-            pending.pop().into_iter().for_each(|expr| pending.extend(expr.children()));
-        }
-        !pending.is_empty()
+        self.descendants().nth(limit).is_some()
     }
 
     /// Whether this expression or any inside it passes the test.
     pub fn contains(&self, test: &impl Fn(&Self) -> bool) -> bool {
-        test(self) || self.children().into_iter().any(|child| child.contains(test))
+        self.descendants().any(test)
     }
 }
 

@@ -3,8 +3,10 @@
 use super::{Lowerer, sequence};
 use crate::eval::node::{Node, Operand, Slot};
 use crate::eval::nodes::assign::Declare;
-use crate::eval::nodes::compare::IntRelation;
-use crate::eval::nodes::control::{self, CatchReturn, Counter, Exits, If, IfChain, LoopBody, Step};
+use crate::eval::nodes::compare::{Condition, IntRelation};
+use crate::eval::nodes::control::{
+    self, CatchReturn, Counter, Exits, If, IfChain, LoopBody, LoopExit, Statement,
+};
 use crate::ir::{Block, Expr, ExprKind, ForEach, Literal, Loop, LoopId, Place, VariableId};
 use crate::source::Span;
 use crate::syntax::operator::BinaryOp;
@@ -44,10 +46,6 @@ impl Lowerer<'_> {
         otherwise: &Expr,
         branch: fn(&mut Self, &Expr) -> Operand,
     ) -> Operand {
-        if let [(Expr { kind: ExprKind::Not(test), .. }, body)] = arms {
-            let (condition, unless) = (self.condition(test), branch(self, body));
-            return Operand::of(If { condition, then: branch(self, otherwise), otherwise: unless });
-        }
         let arms: Vec<_> =
             arms.iter().map(|(test, body)| (self.condition(test), branch(self, body))).collect();
         let otherwise = branch(self, otherwise);
@@ -58,17 +56,30 @@ impl Lowerer<'_> {
     }
 
     fn loop_body(&mut self, id: LoopId, body: &Expr, span: Span) -> LoopBody {
-        let statements = self.with_own_slots(|this| match &body.unwrapped().kind {
-            ExprKind::Block(block) => {
-                let mut statements = this.implicit_variables(block);
-                statements.extend(
-                    block.statements.iter().filter_map(|statement| this.statement(statement)),
-                );
-                statements
-            }
-            _ => this.statement(body.unwrapped()).into_iter().collect(),
+        let body = body.unwrapped();
+        let statements: Vec<_> = self.with_own_slots(|this| {
+            let (implicit, statements) = match &body.kind {
+                ExprKind::Block(block) => (this.implicit_variables(block), &block.statements[..]),
+                _ => (Vec::new(), std::slice::from_ref(body)),
+            };
+            let lowered = statements.iter().filter_map(|statement| {
+                this.fast(|this| this.jump_as_branch(id, statement))
+                    .or_else(|| this.statement(statement).map(Statement::Do))
+            });
+            implicit.into_iter().map(Statement::Do).chain(lowered).collect()
         });
-        LoopBody { id, statements: statements.into(), span }
+        LoopBody { id, code: statements.into(), span }
+    }
+
+    /// Rule: `continue if …` and `break if …` need no unwinding. Valid directly in their own loop.
+    fn jump_as_branch(&mut self, id: LoopId, statement: &Expr) -> Option<Statement<LoopExit>> {
+        let guarded = Guarded::of(statement)?;
+        let exit = match guarded.action.unwrapped().kind {
+            ExprKind::Break(target) if target == id => LoopExit::Break,
+            ExprKind::Continue(target) if target == id => LoopExit::Continue,
+            _ => return None,
+        };
+        Some(Statement::ExitIf(self.guard(&guarded), exit))
     }
 
     /// Rule: a `for` keeps its counter to itself. Valid if it compares a local with a limit and
@@ -142,14 +153,14 @@ impl Lowerer<'_> {
             ExprKind::Block(block) => {
                 let (last, leading) = block.statements.split_last()?;
                 Some(self.with_own_slots(|this| {
-                    let mut steps: Vec<Step> =
-                        this.implicit_variables(block).into_iter().map(Step::Do).collect();
-                    steps.extend(leading.iter().filter_map(|statement| this.step(statement)));
+                    let implicit = this.implicit_variables(block).into_iter().map(Statement::Do);
+                    let statements: Box<[_]> =
+                        implicit.chain(leading.iter().filter_map(|it| this.leading(it))).collect();
                     let last = this.result(last);
-                    if steps.is_empty() {
+                    if statements.is_empty() {
                         last
                     } else {
-                        Operand::of(Exits { steps: steps.into(), last })
+                        Operand::of(Exits { statements, last })
                     }
                 }))
             }
@@ -157,19 +168,41 @@ impl Lowerer<'_> {
         }
     }
 
-    fn step(&mut self, statement: &Expr) -> Option<Step> {
-        let (condition, exit) = match &statement.kind {
+    /// A statement before the last of a block that gives its function's result.
+    fn leading(&mut self, statement: &Expr) -> Option<Statement<Operand>> {
+        match Guarded::of(statement).filter(|it| ends_in_return(it.action)) {
+            Some(exit) => Some(Statement::ExitIf(self.guard(&exit), self.result(exit.action))),
+            None => self.statement(statement).map(Statement::Do),
+        }
+    }
+
+    fn guard(&mut self, guarded: &Guarded) -> Condition {
+        let condition = self.condition(guarded.test);
+        if guarded.acts_if_true { condition } else { condition.negated() }
+    }
+}
+
+/// `action if test`, `test and action` or `test or action`.
+struct Guarded<'a> {
+    test: &'a Expr,
+    acts_if_true: bool,
+    action: &'a Expr,
+}
+
+impl<'a> Guarded<'a> {
+    fn of(statement: &'a Expr) -> Option<Self> {
+        let (test, acts_if_true, action) = match &statement.kind {
             ExprKind::If(arms, otherwise)
-                if otherwise.is_null()
-                    && matches!(&arms[..], [(_, exit)] if ends_in_return(exit)) =>
+                if let [(test, action)] = &arms[..]
+                    && otherwise.is_null() =>
             {
-                (self.condition(&arms[0].0), &arms[0].1)
+                (test, true, action)
             }
-            ExprKind::And(test, exit) if ends_in_return(exit) => (self.condition(test), &**exit),
-            ExprKind::Or(test, exit) if ends_in_return(exit) => (self.negated(test), &**exit),
-            _ => return self.statement(statement).map(Step::Do),
+            ExprKind::And(test, action) => (&**test, true, &**action),
+            ExprKind::Or(test, action) => (&**test, false, &**action),
+            _ => return None,
         };
-        Some(Step::ReturnIf(condition, self.result(exit)))
+        Some(Self { test, acts_if_true, action })
     }
 }
 

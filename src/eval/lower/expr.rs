@@ -70,7 +70,7 @@ impl Lowerer<'_> {
             ExprKind::Relation(relation, left, right) => {
                 self.relation(*relation, left, right, span)
             }
-            ExprKind::Not(operand) => Operand::of(logic::Not(self.condition(operand))),
+            ExprKind::Not(_) => Operand::of(logic::Truth(self.condition(expr))),
             ExprKind::And(..) | ExprKind::Or(..) => self.logical(expr),
             ExprKind::Default(value, fallback) => Operand::of(logic::OrElse {
                 value: self.expr(value),

@@ -22,9 +22,7 @@ impl Lowerer<'_> {
         absent: usize,
         span: Span,
     ) -> Option<Operand> {
-        let &Callee::Function(variable) = callee else { return None };
-        self.plan.static_position(variable, self.program)?;
-        let id = self.program[variable].function.filter(|&id| absent == 0 && self.can_copy(id))?;
+        let id = self.static_function(callee).filter(|&id| absent == 0 && self.can_copy(id))?;
         Some(self.with_own_slots(|this| {
             let (mut moved, mut slots) = (Vec::new(), Vec::new());
             for (position, (param, arg)) in this.program[id].params.iter().zip(args).enumerate() {

@@ -11,6 +11,7 @@ mod expr;
 mod inline;
 mod operator;
 mod place;
+mod recursion;
 mod storage;
 mod update;
 
@@ -25,7 +26,8 @@ use super::frame::Storage;
 use super::interpreter::{Interpreter, World};
 use super::node::{Node, Operand};
 use super::nodes::assign::{Declare, DefaultArgument, Definition};
-use super::nodes::control::Block;
+use super::nodes::control::{Block, CatchReturn};
+use super::nodes::recursion::Memoised;
 use super::routine::{Callable, Routine, Shape, StaticFunction};
 use crate::ir::{self, ClassBody, Expr, FunctionId, Home, Literal, Program, VariableId};
 use crate::resolve::{Environment, Role};
@@ -151,7 +153,11 @@ impl Lowerer<'_> {
                 if is_shared { Storage::CapturedCell(index) } else { Storage::Captured(index) };
             self.frame.variables.insert(variable, storage);
         }
-        let routine = self.routine_here(id);
+        let mut routine = self.routine_here(id);
+        if let Some(varying) = self.fast(|this| this.memo_key(id)) {
+            let body = CatchReturn(Operand::Node(routine.body));
+            routine.body = Box::new(Memoised::new(Box::new(body), varying));
+        }
         self.frame = outer;
         routine
     }

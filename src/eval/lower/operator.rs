@@ -7,13 +7,14 @@ use super::Lowerer;
 use crate::eval::frame::Storage;
 use crate::eval::node::{Operand, Slot, SlotOffset};
 use crate::eval::nodes::compare::*;
-use crate::eval::nodes::logic::{IsNull, Logical, Not};
+use crate::eval::nodes::logic::{IsNull, Logical};
 use crate::eval::nodes::operator::*;
 use crate::ir::{Expr, ExprKind, Literal};
 use crate::resolve::constant;
 use crate::source::Span;
 use crate::syntax::operator::{BinaryOp, Relation};
 use crate::types::{Conversion, Numeric, Type};
+use crate::value::Value;
 
 /// Evaluates `$body` with `$operand` bound to an expression lowered as the first of the listed
 /// kinds that it is, or else as an `Operand`. Each kind is a type, so each gives its own node.
@@ -204,12 +205,11 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn condition(&mut self, expr: &Expr) -> Condition {
+        if let ExprKind::Not(operand) = &expr.kind {
+            return self.condition(operand).negated();
+        }
         let shortcut = self.fast(|this| this.shortcut(expr)).unwrap_or(Shortcut::None);
-        Condition { shortcut, node: self.expr(expr).boxed() }
-    }
-
-    pub(super) fn negated(&mut self, expr: &Expr) -> Condition {
-        Condition { shortcut: Shortcut::None, node: Box::new(Not(self.condition(expr))) }
+        Condition { shortcut, node: self.expr(expr).boxed(), is_negated: false }
     }
 
     /// Rule: a branch or loop compares a local with an int, or with another local, by itself.
@@ -239,7 +239,7 @@ impl Lowerer<'_> {
         })
     }
 
-    /// Rule: a conversion to a class or to a common number tries its likeliest operands first.
+    /// Rule: a conversion to a class, a String or a common number tries its likeliest operands first.
     pub(super) fn convert(
         &mut self,
         how: Conversion,
@@ -250,7 +250,11 @@ impl Lowerer<'_> {
         let plain = Convert { how, value: self.expr(value), to: to.clone(), span };
         match (to, to.numeric()) {
             _ if !self.has_fast_paths => Operand::of(plain),
-            (Type::Instance(class), _) => Operand::of(ToInstance(plain, Arc::clone(class))),
+            (Type::Instance(class), _) => {
+                let class = Arc::clone(class);
+                Operand::of(Check(plain, move |value: &Value| value.is_instance_of(&class)))
+            }
+            (Type::String, _) => Operand::of(Check(plain, |it: &Value| it.as_string().is_some())),
             (_, Some(numeric @ (Numeric::Int | Numeric::Long | Numeric::Double))) => {
                 Operand::of(ToNumber(plain, numeric))
             }

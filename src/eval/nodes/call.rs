@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use crate::builtins::Builtin;
+use crate::builtins::{Body, Builtin, Call, ValueBody};
 use crate::eval::arguments::{Values, already_fit};
 use crate::eval::call::Arguments;
 use crate::eval::frame::{Flow, Frame};
@@ -12,7 +12,7 @@ use crate::eval::routine::{Callable, Routine};
 use crate::source::Span;
 use crate::text::Str;
 use crate::types::ClassId;
-use crate::value::{Error, Fault, Outcome, Value};
+use crate::value::{Error, Fault, Outcome, Result, Value};
 
 /// The arguments of a call, with a slot set aside for each.
 pub struct CallSite {
@@ -48,13 +48,33 @@ impl CallSite {
         )
     }
 
+    /// Evaluates the arguments, and makes a call with them.
     #[inline(always)]
-    fn eval(&self, frame: &mut Frame) -> Flow<Arguments<'_>> {
-        let mut values = Values::new();
+    fn call<T>(
+        &self,
+        frame: &mut Frame,
+        call: impl FnOnce(&mut Frame, &mut Arguments) -> Result<T>,
+    ) -> Flow<T> {
+        let mut arguments = self.with(Values::new());
         for operand in &self.values {
-            values.push(operand.eval(frame)?);
+            arguments.values.push(operand.eval(frame)?);
         }
-        Ok(self.with(values))
+        frame.attempt(self.span, |frame| call(frame, &mut arguments))
+    }
+
+    /// Calls a built-in in which nothing is lazy. Unlike an `Outcome`, its result fits in registers.
+    #[inline(never)]
+    fn call_eager(
+        &self,
+        frame: &mut Frame,
+        builtin: &Builtin,
+        body: ValueBody,
+        receiver: &Value,
+    ) -> Flow<Value> {
+        self.call(frame, |frame, arguments| {
+            let call = frame.bind_builtin(builtin, arguments)?;
+            body(frame, Call { receiver, ..call })
+        })
     }
 
     #[inline(always)]
@@ -214,7 +234,7 @@ impl Node for CallValue {
                 frame.call_closure_in_place(function, routine, site.base, site.values.len())
             });
         }
-        let arguments = site.take_from_slots(frame);
+        let arguments = &mut site.take_from_slots(frame);
         frame.attempt(site.span, |frame| frame.call_value(&callee, arguments)?.into_value(frame))
     }
 }
@@ -226,12 +246,14 @@ pub struct CallBuiltin {
 
 impl Node for CallBuiltin {
     fn eval(&self, frame: &mut Frame) -> Flow<Value> {
-        self.lazy(frame).and_then(|outcome| self.site.finish(frame, outcome))
+        match self.builtin.body {
+            Body::Value(body) => self.site.call_eager(frame, self.builtin, body, &Value::NULL),
+            _ => self.lazy(frame).and_then(|outcome| self.site.finish(frame, outcome)),
+        }
     }
 
     fn lazy(&self, frame: &mut Frame) -> Flow<Outcome> {
-        let arguments = self.site.eval(frame)?;
-        frame.attempt(self.site.span, |frame| {
+        self.site.call(frame, |frame, arguments| {
             frame.call_builtin(self.builtin, Outcome::Value(Value::NULL), arguments)
         })
     }
@@ -261,8 +283,7 @@ impl CallMethod {
                 return self.call_declared(frame, &routine, value.clone()).map(Outcome::Value);
             }
         }
-        let arguments = self.site.eval(frame)?;
-        frame.attempt(self.site.span, |frame| frame.call_member(receiver, &self.name, arguments))
+        self.site.call(frame, |frame, arguments| frame.call_member(receiver, &self.name, arguments))
     }
 
     fn call_declared(&self, frame: &mut Frame, routine: &Routine, this: Value) -> Flow<Value> {
@@ -273,7 +294,7 @@ impl CallMethod {
                 frame.enter(routine, &[], site.base - 1, |slots| slots[0].overwrite(this))
             });
         }
-        let arguments = site.take_from_slots(frame);
+        let arguments = &mut site.take_from_slots(frame);
         frame.attempt(site.span, |frame| frame.call_method(routine, this, arguments))
     }
 
@@ -285,8 +306,15 @@ impl CallMethod {
 
 impl Node for CallMethod {
     fn eval(&self, frame: &mut Frame) -> Flow<Value> {
-        let receiver = self.receiver.lazy(frame)?;
-        self.finish(frame, receiver)
+        match self.receiver.lazy(frame)? {
+            Outcome::Value(receiver)
+                if let Some(builtin) = self.name.builtin_for(&receiver)
+                    && let Body::Value(body) = builtin.body =>
+            {
+                receiver.consume(|receiver| self.site.call_eager(frame, builtin, body, receiver))
+            }
+            receiver => self.finish(frame, receiver),
+        }
     }
 
     fn lazy(&self, frame: &mut Frame) -> Flow<Outcome> {

@@ -66,6 +66,7 @@ impl Interval {
 pub struct Condition {
     pub shortcut: Shortcut,
     pub node: Box<dyn Node>,
+    pub is_negated: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -76,20 +77,25 @@ pub enum Shortcut {
 }
 
 impl Condition {
+    pub fn negated(self) -> Self {
+        Self { is_negated: !self.is_negated, ..self }
+    }
+
     #[inline(always)]
     pub fn test(&self, frame: &mut Frame) -> Flow<bool> {
-        match self.shortcut {
+        let truth = match self.shortcut {
             Shortcut::SlotIn(slot, interval) if let Some(number) = frame.slot(slot).as_int() => {
-                Ok(interval.contains(number))
+                interval.contains(number)
             }
             Shortcut::TwoSlots(relation, left, right)
                 if let (Some(left), Some(right)) =
                     (frame.slot(left).as_int(), frame.slot(right).as_int()) =>
             {
-                Ok(relation.holds(left, right))
+                relation.holds(left, right)
             }
-            _ => self.node.test(frame),
-        }
+            _ => self.node.test(frame)?,
+        };
+        Ok(truth != self.is_negated)
     }
 }
 

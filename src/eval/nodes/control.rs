@@ -38,28 +38,38 @@ impl Node for Block {
     by_chosen_operand!(lead_up);
 }
 
-/// The body of a function, in which a `return` at the top level is only a branch.
-pub struct Exits {
-    pub steps: Box<[Step]>,
-    pub last: Operand,
+/// A statement of a body that may be left early by a branch, with no unwinding.
+pub enum Statement<Exit> {
+    Do(Box<dyn Node>),
+    ExitIf(Condition, Exit),
 }
 
-pub enum Step {
-    Do(Box<dyn Node>),
-    ReturnIf(Condition, Operand),
+/// Runs the statements up to the first exit that is taken, and gives that.
+#[inline(always)]
+fn run_to_exit<'a, Exit>(
+    statements: &'a [Statement<Exit>],
+    frame: &mut Frame,
+) -> Flow<Option<&'a Exit>> {
+    for statement in statements {
+        match statement {
+            Statement::Do(node) => node.exec(frame)?,
+            Statement::ExitIf(condition, exit) if condition.test(frame)? => return Ok(Some(exit)),
+            Statement::ExitIf(..) => {}
+        }
+    }
+    Ok(None)
+}
+
+/// The body of a function, whose exits are the results of `return`s.
+pub struct Exits {
+    pub statements: Box<[Statement<Operand>]>,
+    pub last: Operand,
 }
 
 impl Exits {
     #[inline(always)]
     fn exit(&self, frame: &mut Frame) -> Flow<&Operand> {
-        for step in &self.steps {
-            match step {
-                Step::Do(statement) => statement.exec(frame)?,
-                Step::ReturnIf(condition, result) if condition.test(frame)? => return Ok(result),
-                Step::ReturnIf(..) => {}
-            }
-        }
-        Ok(&self.last)
+        Ok(run_to_exit(&self.statements, frame)?.unwrap_or(&self.last))
     }
 }
 
@@ -73,15 +83,21 @@ pub struct If {
     pub otherwise: Operand,
 }
 
-impl If {
-    #[inline(always)]
-    fn branch(&self, frame: &mut Frame) -> Flow<&Operand> {
-        Ok(if self.condition.test(frame)? { &self.then } else { &self.otherwise })
-    }
+/// Each branch has a call of its own, so that neither waits for the condition to be worked out.
+macro_rules! by_branch {
+    ($($method:ident -> $result:ty),*) => {$(
+        fn $method(&self, frame: &mut Frame) -> Flow<$result> {
+            if self.condition.test(frame)? {
+                self.then.$method(frame)
+            } else {
+                self.otherwise.$method(frame)
+            }
+        }
+    )*};
 }
 
 impl Node for If {
-    by_chosen_operand!(branch);
+    by_branch!(eval -> Value, exec -> (), test -> bool, int -> i32, double -> f64);
 }
 
 /// An `if` with `else if`s, or a `switch`.
@@ -109,8 +125,29 @@ impl Node for IfChain {
 /// The body of a loop of any kind.
 pub struct LoopBody {
     pub id: LoopId,
-    pub statements: Box<[Box<dyn Node>]>,
+    pub code: LoopCode,
     pub span: Span,
+}
+
+pub enum LoopCode {
+    One(Box<dyn Node>),
+    Many(Box<[Statement<LoopExit>]>),
+}
+
+impl From<Vec<Statement<LoopExit>>> for LoopCode {
+    fn from(statements: Vec<Statement<LoopExit>>) -> Self {
+        match <[_; 1]>::try_from(statements) {
+            Ok([Statement::Do(only)]) => Self::One(only),
+            Ok(exit) => Self::Many(exit.into()),
+            Err(all) => Self::Many(all.into()),
+        }
+    }
+}
+
+#[derive(PartialEq)]
+pub enum LoopExit {
+    Break,
+    Continue,
 }
 
 impl LoopBody {
@@ -118,11 +155,13 @@ impl LoopBody {
     #[inline(always)]
     pub fn turn(&self, frame: &mut Frame) -> Flow<bool> {
         frame.attempt(self.span, |frame| frame.vm.budget.step())?;
-        let done = match &*self.statements {
-            [only] => only.exec(frame),
-            all => all.iter().try_for_each(|statement| statement.exec(frame)),
+        let goes_on = match &self.code {
+            LoopCode::One(only) => only.exec(frame).map(|()| true),
+            LoopCode::Many(all) => {
+                run_to_exit(all, frame).map(|exit| exit != Some(&LoopExit::Break))
+            }
         };
-        done.map_or_else(|unwind| self.after_jump(frame, unwind), |()| Ok(true))
+        goes_on.or_else(|unwind| self.after_jump(frame, unwind))
     }
 
     #[inline(never)]

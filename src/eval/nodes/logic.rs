@@ -6,13 +6,14 @@ use crate::eval::frame::{Flow, Frame, Reason, Unwind};
 use crate::eval::node::{Node, Operand};
 use crate::value::{Fault, Value};
 
-pub struct Not(pub Condition);
+/// The truth of a condition, as a value.
+pub struct Truth(pub Condition);
 
-impl Node for Not {
+impl Node for Truth {
     eval_by_test!();
 
     fn test(&self, frame: &mut Frame) -> Flow<bool> {
-        Ok(!self.0.test(frame)?)
+        self.0.test(frame)
     }
 }
 

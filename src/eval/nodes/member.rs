@@ -120,7 +120,10 @@ impl Place for Property {
             instance.set(index, value);
             return Ok(());
         }
-        access::set(frame, target, &self.key, AccessStyle::Dot, value)
+        match target.as_map() {
+            Some(map) => map.insert(self.key.clone(), value),
+            None => access::set(frame, target, &self.key, AccessStyle::Dot, value),
+        }
     }
 
     #[inline(always)]
@@ -135,14 +138,12 @@ impl Place for Property {
 
 impl Node for Property {
     fn eval(&self, frame: &mut Frame) -> Flow<Value> {
-        match self
-            .member
-            .target
-            .inspect(frame, |target| self.quickly(target).ok_or_else(|| target.clone()))?
-        {
-            Ok(value) => Ok(value),
-            Err(target) => self.member.in_full(frame, target, self.key.clone()),
-        }
+        let target = self.member.target.eval(frame)?;
+        let Some(value) = self.quickly(&target) else {
+            return self.member.in_full(frame, target, self.key.clone());
+        };
+        target.discard();
+        Ok(value)
     }
 }
 

@@ -14,6 +14,7 @@ pub mod logic;
 pub mod member;
 pub mod operator;
 pub mod pattern;
+pub mod recursion;
 pub mod regex;
 
 /// Implements `eval` for a node whose own work is done by `test`.

@@ -3,8 +3,6 @@
 //! The hot nodes are generic over the operator and the kinds of their operands, so that each
 //! combination compiles to straight code. They deal with numbers, and leave the rest to `ops`.
 
-use std::sync::Arc;
-
 use super::eval_by_test;
 use crate::eval::frame::{Flow, Frame};
 use crate::eval::node::{Node, Operand};
@@ -14,7 +12,7 @@ use crate::ops::{binary, convert};
 use crate::source::Span;
 use crate::syntax::operator::{BinaryOp, UnaryOp};
 use crate::text::Str;
-use crate::types::{ClassName, Conversion, Numeric, Type};
+use crate::types::{Conversion, Numeric, Type};
 use crate::value::Value;
 
 /// An operator: either a `BinaryOp`, or a type of no size that stands for one.
@@ -195,16 +193,13 @@ impl Node for Convert {
     }
 }
 
-/// A conversion to a class, which usually finds an instance of it.
-pub struct ToInstance(pub Convert, pub Arc<ClassName>);
+/// A conversion of a value that usually passes this test of having the type already.
+pub struct Check<F>(pub Convert, pub F);
 
-impl Node for ToInstance {
+impl<F: Fn(&Value) -> bool> Node for Check<F> {
     fn eval(&self, frame: &mut Frame) -> Flow<Value> {
         let value = self.0.value.eval(frame)?;
-        if value.as_instance().is_some_and(|it| it.class().name.descends_from(&self.1)) {
-            return Ok(value);
-        }
-        self.0.in_full(frame, value)
+        if self.1(&value) { Ok(value) } else { self.0.in_full(frame, value) }
     }
 }
 

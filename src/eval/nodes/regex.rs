@@ -28,6 +28,7 @@ pub struct Regex {
 
 impl Regex {
     /// The subject, unless it is null, and the pattern.
+    #[inline(always)]
     fn operands(&self, frame: &mut Frame) -> Flow<(Option<Str>, Rc<Pattern>)> {
         let subject = self.subject.eval(frame)?.into_string();
         let pattern = self.pattern.eval(frame)?.into_string();
@@ -35,6 +36,7 @@ impl Regex {
         Ok((subject, pattern))
     }
 
+    #[inline(always)]
     fn compiled(&self, frame: &mut Frame, text: Option<Str>) -> Result<Rc<Pattern>> {
         let text = text.ok_or_else(|| Error::of(Fault::Null, "a regex cannot be null"))?;
         match &mut *self.last.borrow_mut() {

@@ -60,6 +60,7 @@ pub fn generate(seed: u64) -> String {
     for _ in 0..15 {
         program += &format!("{}\n{}\n", generator.statement(NESTING), generator.report());
     }
+    program += &generator.branching_recursion();
     program + "println([cell, twin, list, table, text, ints, longs, bytes, doubles])\n"
 }
 
@@ -177,6 +178,22 @@ impl Generator {
         });
         self.scope.functions.push(name);
         code
+    }
+
+    /// A function that repeats its calls, often enough to be remembered if it changes nothing.
+    /// It runs before and after an assignment.
+    fn branching_recursion(&mut self) -> String {
+        let function = self.scoped(|this| {
+            // Some of them print, which so many calls should not.
+            this.scope.functions.clear();
+            let seed = this.new_variable(Kind::Whole, true);
+            let leaf = this.number(Kind::Whole, 1);
+            format!("long tree(int n, long {seed}) {{ n < 2 ? {leaf} : tree(n - 1, {seed}) + tree(n - 2, ({seed} + 1) % 3) }}")
+        });
+        format!(
+            "{function}\nprintln tree(21, 1)\n{}\nprintln tree(21, 1)\n",
+            self.assignment(Kind::Whole, 1)
+        )
     }
 
     /// Every call burns fuel, so that no recursion is endless.

@@ -1,0 +1,122 @@
+//! The results that one recursion has had so far, by arguments.
+//!
+//! Most recursions never repeat a call, so a memo is tried in rounds of growing length, and after a
+//! round with few hits it rests for far longer than that round took.
+
+use std::hash::{Hash, Hasher};
+
+use foldhash::HashMap;
+
+use crate::value::Value;
+
+pub const LONGEST_KEY: usize = 6;
+/// A round ends when there are this many results, and each has room for four times the last.
+const FIRST_ROUND: usize = 224;
+/// At this many they are all forgotten, which keeps the table to 16 MiB.
+const MOST_RESULTS: usize = FIRST_ROUND << 10;
+/// A round is poor if it has less than one hit for this many results.
+const RESULTS_PER_HIT: usize = 32;
+/// How many times as long as a poor round the rest after it is.
+const REST_PER_ROUND: usize = 32;
+
+/// The bits of the arguments, and then zeros.
+#[derive(Default, PartialEq, Eq)]
+pub struct Key(pub [u64; LONGEST_KEY]);
+
+impl Hash for Key {
+    /// Word by word, which is quicker than as bytes.
+    #[inline]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.0.iter().for_each(|&word| state.write_u64(word));
+    }
+}
+
+pub struct Memo {
+    results: HashMap<Key, Value>,
+    /// How many calls will still pass it by.
+    rest: usize,
+    round: usize,
+    hits: usize,
+}
+
+impl Memo {
+    /// It starts by resting, so that a short recursion pays nothing for a table.
+    pub fn new() -> Self {
+        let rest = FIRST_ROUND * REST_PER_ROUND;
+        Self { results: HashMap::default(), rest, round: FIRST_ROUND, hits: 0 }
+    }
+
+    /// Counts a call, and tells whether that call should pass the memo by.
+    #[inline(always)]
+    pub fn sits_out(&mut self) -> bool {
+        let is_resting = self.rest > 0;
+        self.rest -= usize::from(is_resting);
+        is_resting
+    }
+
+    pub fn recall(&mut self, key: &Key) -> Option<Value> {
+        self.results.get(key).cloned().inspect(|_| self.hits += 1)
+    }
+
+    pub fn record(&mut self, key: Key, result: Value) {
+        if self.results.len() == self.round {
+            self.end_round();
+        }
+        self.results.insert(key, result);
+    }
+
+    fn end_round(&mut self) {
+        if std::mem::take(&mut self.hits) * RESULTS_PER_HIT < self.round {
+            self.rest = self.round * REST_PER_ROUND;
+        }
+        // It grows even after a poor round, since repeats may lie further apart than that was long.
+        if self.round < MOST_RESULTS {
+            self.round *= 4;
+        } else {
+            self.results.clear();
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn key(number: u64) -> Key {
+        Key([number, 0, 0, 0, 0, 0])
+    }
+
+    /// Makes calls with these arguments, and counts those that looked in the memo.
+    fn lookups(memo: &mut Memo, arguments: impl Iterator<Item = u64>) -> usize {
+        let mut count = 0;
+        for argument in arguments {
+            if !memo.sits_out() {
+                count += 1;
+                if memo.recall(&key(argument)).is_none() {
+                    memo.record(key(argument), 1.into());
+                }
+            }
+        }
+        count
+    }
+
+    #[test]
+    fn only_the_same_key_recalls_a_result() {
+        let mut memo = Memo::new();
+        memo.record(key(1), 7.into());
+        assert_eq!(memo.recall(&key(1)).and_then(|it| it.as_int()), Some(7));
+        assert!((0..1000).filter(|&it| it != 1).all(|it| memo.recall(&key(it)).is_none()));
+    }
+
+    #[test]
+    fn calls_that_never_repeat_mostly_pass_it_by() {
+        assert!(lookups(&mut Memo::new(), 0..2_000_000) < 100_000);
+    }
+
+    #[test]
+    fn calls_that_repeat_keep_it_at_work_within_its_size() {
+        let mut memo = Memo::new();
+        assert!(lookups(&mut memo, (0..2_000_000).map(|it| it / 2)) > 1_990_000);
+        assert!(memo.results.capacity() <= MOST_RESULTS);
+    }
+}
