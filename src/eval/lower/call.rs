@@ -5,7 +5,7 @@ use crate::builtins;
 use crate::eval::members::MemberName;
 use crate::eval::node::Operand;
 use crate::eval::nodes::call::{
-    self, CallBuiltin, CallKnown, CallMethod, CallSite, CallValue, Target,
+    self, CallBuiltin, CallKnown, CallMethod, CallSite, CallValue, Message, Target,
 };
 use crate::eval::nodes::intrinsic::{self, Each, OfTwo, Simple};
 use crate::ir::{Args, BuiltinId, Callee, Expr, ExprKind, MethodCall};
@@ -81,16 +81,15 @@ impl Lowerer<'_> {
     }
 
     fn plain_call(&mut self, call: &MethodCall, span: Span) -> CallMethod {
-        let receiver = self.expr(&call.receiver);
-        self.call_on(receiver, call, span)
+        CallMethod { receiver: self.expr(&call.receiver), message: self.message(call, span) }
     }
 
-    fn call_on(&mut self, receiver: Operand, call: &MethodCall, span: Span) -> CallMethod {
+    fn message(&mut self, call: &MethodCall, span: Span) -> Message {
         let site = self.with_own_slots(|this| {
             this.take_slot();
             this.site(&call.args.values, &call.args.names, 0, span)
         });
-        CallMethod { receiver, name: MemberName::new(&call.name), null_safe: call.null_safe, site }
+        Message { name: MemberName::new(&call.name), null_safe: call.null_safe, site }
     }
 
     /// Rule: the hottest methods have nodes of their own. Each says below when it is valid.
@@ -114,11 +113,7 @@ impl Lowerer<'_> {
                 if let [first, second] = items.as_slice() =>
             {
                 let (pair, is_max) = ([self.expr(first), self.expr(second)], &*call.name == "max");
-                Operand::of(OfTwo {
-                    pair,
-                    is_max,
-                    plain: self.call_on(Operand::constant(Value::NULL), call, span),
-                })
+                Operand::of(OfTwo { pair, is_max, plain: self.message(call, span) })
             }
             ("each", [Expr { kind: ExprKind::Closure(function), .. }], _) if matches!(&self.program[*function].signature.params[..], [only] if only.ty.is_any()) => {
                 Operand::of(Each(self.plain_call(call, span)))

@@ -3,11 +3,11 @@
 use super::Lowerer;
 use super::effects::is_pure;
 use super::operator::by_kind;
+use super::place::lookup;
 use crate::eval::node::{Operand, Slot};
 use crate::eval::nodes::assign::Assign;
 use crate::eval::nodes::element::*;
 use crate::eval::nodes::grid::{Grid, IntGrid};
-use crate::eval::nodes::member::Member;
 use crate::ir::{Access, AccessStyle, Expr, ExprKind, Place, VariableId};
 use crate::resolve::constant;
 use crate::source::Span;
@@ -64,7 +64,12 @@ impl Lowerer<'_> {
             positions.insert_while_new(constant(key)?, Value::from(position)).ok()?;
         }
         let values = entries.iter().map(|(_, value)| self.expr(value)).collect();
-        Some(Operand::of(Choose { positions, values, plain: self.member(access, span) }))
+        let (key, plain) = (self.expr(&access.key), self.plain_target(access, span));
+        Some(Operand::of(Choose { positions, values, key, plain }))
+    }
+
+    fn plain_target(&mut self, access: &Access, span: Span) -> PlainTarget {
+        PlainTarget { target: self.expr(&access.target), lookup: lookup(access, span) }
     }
 
     /// Rule: `variable[key]` is read, or given `value`, without counting a reference to the
@@ -79,9 +84,7 @@ impl Lowerer<'_> {
         if !self.is_index(access) || self.may_assign(&access.key, id) {
             return None;
         }
-        let (target, style, null_safe) =
-            (self.expr(&access.target), access.style, access.null_safe);
-        let plain = Member { target, key: Operand::constant(Value::NULL), style, null_safe, span };
+        let plain = self.plain_target(access, span);
         let is_bare = matches!(&access.target.ty, Type::Array(element) if element.is_primitive());
         Some(by_kind!(self, &access.key, [slot int slot_offset], |key| {
             let element = IndexVariable { variable, key, plain };

@@ -7,7 +7,7 @@ use crate::eval::node::{Global, Operand, Slot};
 use crate::eval::nodes::assign::{Assign, Declare, ReadOrCreate};
 use crate::eval::nodes::build::StaticFunctionValue;
 use crate::eval::nodes::element::Index;
-use crate::eval::nodes::member::{Field, Member, Property, SlotField};
+use crate::eval::nodes::member::{Field, Lookup, Member, Property, SlotField};
 use crate::ir::{Access, AccessStyle, Container, Expr, ExprKind, Literal, Place, VariableId};
 use crate::source::Span;
 use crate::value::Value;
@@ -51,14 +51,8 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn member(&mut self, access: &Access, span: Span) -> Member {
-        let Access { target, key, style, null_safe } = access;
-        Member {
-            target: self.expr(target),
-            key: self.expr(key),
-            style: *style,
-            null_safe: *null_safe,
-            span,
-        }
+        let (target, key) = (self.expr(&access.target), self.expr(&access.key));
+        Member { target, key, lookup: lookup(access, span) }
     }
 
     pub(super) fn read(&mut self, place: &Place, span: Span) -> Operand {
@@ -79,9 +73,10 @@ impl Lowerer<'_> {
             return None;
         };
         Some(Property {
-            member: self.member(access, span),
+            target: self.expr(&access.target),
             name: MemberName::new(name),
             key: name.clone().into(),
+            lookup: lookup(access, span),
         })
     }
 
@@ -123,4 +118,8 @@ impl Lowerer<'_> {
         let value = self.expr(value);
         for_place!(self, place, span, |place| Assign { place, value, span })
     }
+}
+
+pub(super) fn lookup(access: &Access, span: Span) -> Lookup {
+    Lookup { style: access.style, null_safe: access.null_safe, span }
 }

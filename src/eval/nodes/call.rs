@@ -259,18 +259,22 @@ impl Node for CallBuiltin {
     }
 }
 
-/// A call of whatever method of this name the receiver has. The slot before the arguments is set
-/// aside for the receiver.
+/// A call of whatever method of this name the receiver has.
 pub struct CallMethod {
     pub receiver: Operand,
+    pub message: Message,
+}
+
+/// The `.name(arguments)` of a call. The slot before the arguments is set aside for the receiver.
+pub struct Message {
     pub name: MemberName,
     pub null_safe: bool,
     pub site: CallSite,
 }
 
-impl CallMethod {
+impl Message {
     #[inline(never)]
-    pub fn call_on(&self, frame: &mut Frame, receiver: Outcome) -> Flow<Outcome> {
+    fn send_lazily(&self, frame: &mut Frame, receiver: Outcome) -> Flow<Outcome> {
         if let Outcome::Value(value) = &receiver {
             if value.is_null() && self.null_safe {
                 return Ok(receiver);
@@ -299,26 +303,27 @@ impl CallMethod {
     }
 
     #[inline(never)]
-    pub fn finish(&self, frame: &mut Frame, receiver: Outcome) -> Flow<Value> {
-        self.call_on(frame, receiver).and_then(|outcome| self.site.finish(frame, outcome))
+    pub fn send(&self, frame: &mut Frame, receiver: Outcome) -> Flow<Value> {
+        self.send_lazily(frame, receiver).and_then(|outcome| self.site.finish(frame, outcome))
     }
 }
 
 impl Node for CallMethod {
     fn eval(&self, frame: &mut Frame) -> Flow<Value> {
+        let Message { name, site, .. } = &self.message;
         match self.receiver.lazy(frame)? {
             Outcome::Value(receiver)
-                if let Some(builtin) = self.name.builtin_for(&receiver)
+                if let Some(builtin) = name.builtin_for(&receiver)
                     && let Body::Value(body) = builtin.body =>
             {
-                receiver.consume(|receiver| self.site.call_eager(frame, builtin, body, receiver))
+                receiver.consume(|receiver| site.call_eager(frame, builtin, body, receiver))
             }
-            receiver => self.finish(frame, receiver),
+            receiver => self.message.send(frame, receiver),
         }
     }
 
     fn lazy(&self, frame: &mut Frame) -> Flow<Outcome> {
         let receiver = self.receiver.lazy(frame)?;
-        self.call_on(frame, receiver)
+        self.message.send_lazily(frame, receiver)
     }
 }

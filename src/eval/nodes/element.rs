@@ -2,10 +2,11 @@
 //! error, to the plain [`Member`].
 
 use super::assign::Place;
-use super::member::Member;
+use super::member::{Lookup, Member};
 use crate::eval::frame::{Flow, Frame};
 use crate::eval::node::{Node, Operand};
 use crate::ir::Container;
+use crate::ops::access;
 use crate::text::Str;
 use crate::value::{Array, Map, Result, Value};
 
@@ -57,7 +58,7 @@ impl Node for Index {
     fn eval(&self, frame: &mut Frame) -> Flow<Value> {
         let (target, key) = self.0.locate(frame)?;
         let Some(element) = quick_get(&target, &key) else {
-            return self.0.in_full(frame, target, key);
+            return self.0.lookup.read(frame, target, key);
         };
         Member::leave((target, key));
         Ok(element)
@@ -96,12 +97,30 @@ impl Place for Index {
 }
 
 /// `variable[key]`, which looks at the variable where it lies, after the key.
-///
-/// The key of `plain` is not used. Its target is the same variable, as the script wrote it.
 pub struct IndexVariable<K> {
     pub variable: Operand,
     pub key: K,
-    pub plain: Member,
+    pub plain: PlainTarget,
+}
+
+/// The target of an access as the script wrote it, for a fast path that has only found the key.
+pub struct PlainTarget {
+    pub target: Operand,
+    pub lookup: Lookup,
+}
+
+impl PlainTarget {
+    #[inline(never)]
+    fn read(&self, frame: &mut Frame, key: Value) -> Flow<Value> {
+        let target = self.target.eval(frame)?;
+        self.lookup.read(frame, target, key)
+    }
+
+    #[inline(never)]
+    fn write(&self, frame: &mut Frame, key: Value, value: Value) -> Flow<()> {
+        let (target, Lookup { style, span, .. }) = (self.target.eval(frame)?, self.lookup);
+        frame.attempt(span, |frame| access::set(frame, &target, &key, style, value))
+    }
 }
 
 impl<K: Node> Node for IndexVariable<K> {
@@ -114,7 +133,7 @@ impl<K: Node> Node for IndexVariable<K> {
             key.discard();
             return Ok(element);
         }
-        read_in_full(&self.plain, frame, key)
+        self.plain.read(frame, key)
     }
 }
 
@@ -158,12 +177,6 @@ impl<K: Node> Node for BareElement<K> {
     }
 }
 
-#[inline(never)]
-fn read_in_full(plain: &Member, frame: &mut Frame, key: Value) -> Flow<Value> {
-    let target = plain.target.eval(frame)?;
-    plain.in_full(frame, target, key)
-}
-
 /// An assignment to an `IndexVariable`.
 pub struct AssignElement<K> {
     pub element: IndexVariable<K>,
@@ -178,28 +191,19 @@ impl<K: Node> AssignElement<K> {
         let unstored = match variable.peek(frame) {
             Ok(target) if let Some(map) = target.as_map().filter(|_| !key.is_null()) => {
                 let stored = map.insert(key, value);
-                return frame.attempt(plain.span, |_| stored);
+                return frame.attempt(plain.lookup.span, |_| stored);
             }
             Ok(target) => quick_set(target, &key, value),
             Err(_) => Some(value),
         };
         match unstored {
-            Some(value) => write_in_full(plain, frame, key, value),
+            Some(value) => plain.write(frame, key, value),
             None => {
                 key.discard();
                 Ok(())
             }
         }
     }
-}
-
-#[inline(never)]
-fn write_in_full(plain: &Member, frame: &mut Frame, key: Value, value: Value) -> Flow<()> {
-    let target = plain.target.eval(frame)?;
-    let address = (target, key);
-    let stored = frame.attempt(plain.span, |frame| plain.set(frame, &address, value));
-    Member::leave(address);
-    stored
 }
 
 impl<K: Node> Node for AssignElement<K> {
@@ -254,16 +258,16 @@ pub struct Choose {
     /// From each key to the position of its value.
     pub positions: Map,
     pub values: Box<[Operand]>,
-    /// Its target is the whole map.
-    pub plain: Member,
+    pub key: Operand,
+    pub plain: PlainTarget,
 }
 
 impl Node for Choose {
     fn eval(&self, frame: &mut Frame) -> Flow<Value> {
-        let key = self.plain.key.eval(frame)?;
+        let key = self.key.eval(frame)?;
         let found = self.positions.get(&key).unwrap_or_default();
         let Some(position) = found.as_ref().and_then(position) else {
-            return read_in_full(&self.plain, frame, key);
+            return self.plain.read(frame, key);
         };
         key.discard();
         self.values[position].eval(frame)

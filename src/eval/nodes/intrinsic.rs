@@ -1,7 +1,7 @@
 //! The hottest built-in methods, as nodes of their own. Each handles the receivers for which no
 //! other method could be meant, and leaves the rest to the plain call that it wraps.
 
-use super::call::CallMethod;
+use super::call::{CallMethod, Message};
 use crate::eval::frame::{Flow, Frame};
 use crate::eval::node::{Node, Operand};
 use crate::eval::routine::Callable;
@@ -25,7 +25,7 @@ impl<F: Fn(&Value) -> Option<Value>> Node for Simple<F> {
         }
         let receiver = self.plain.receiver.eval(frame)?;
         let Some(result) = (self.quick)(&receiver) else {
-            return self.plain.finish(frame, Outcome::Value(receiver));
+            return self.plain.message.send(frame, Outcome::Value(receiver));
         };
         receiver.discard();
         Ok(result)
@@ -58,15 +58,14 @@ pub fn sqrt(receiver: &Value) -> Option<Value> {
 pub struct OfTwo {
     pub pair: [Operand; 2],
     pub is_max: bool,
-    /// Its receiver is not used.
-    pub plain: CallMethod,
+    pub plain: Message,
 }
 
 impl Node for OfTwo {
     fn eval(&self, frame: &mut Frame) -> Flow<Value> {
         let (first, second) = (self.pair[0].eval(frame)?, self.pair[1].eval(frame)?);
         let (Some(a), Some(b)) = (first.as_int(), second.as_int()) else {
-            return self.plain.finish(frame, Outcome::Value(vec![first, second].into()));
+            return self.plain.send(frame, Outcome::Value(vec![first, second].into()));
         };
         first.discard();
         second.discard();
@@ -79,20 +78,19 @@ pub struct Each(pub CallMethod);
 
 impl Node for Each {
     fn eval(&self, frame: &mut Frame) -> Flow<Value> {
-        let (call, span) = (&self.0, self.0.site.span);
-        let receiver = call.receiver.lazy(frame)?;
-        let closure = call.site.values[0].as_constant().and_then(Value::as_function);
+        let (receiver, each) = (self.0.receiver.lazy(frame)?, &self.0.message);
+        let closure = each.site.values[0].as_constant().and_then(Value::as_function);
         let Some(Callable::InFrame(routine, slot)) = closure.map(Callable::of) else {
-            return call.finish(frame, receiver);
+            return each.send(frame, receiver);
         };
         let mut items = match receiver {
             Outcome::Lazy(items) => items,
             Outcome::Value(value) => match Sequence::over(&value) {
                 Ok(items) => items,
-                Err(_) => return call.finish(frame, Outcome::Value(value)),
+                Err(_) => return each.send(frame, Outcome::Value(value)),
             },
         };
-        frame.attempt(span, |frame| {
+        frame.attempt(each.site.span, |frame| {
             while let Some(item) = items.next(frame)? {
                 frame.vm.budget.step()?;
                 frame.slot_mut(*slot).overwrite(item);

@@ -15,14 +15,20 @@ use crate::value::{Error, Instance, Result, Value};
 pub struct Member {
     pub target: Operand,
     pub key: Operand,
+    pub lookup: Lookup,
+}
+
+/// How a key is looked up in a target, once both are known.
+#[derive(Clone, Copy)]
+pub struct Lookup {
     pub style: AccessStyle,
     pub null_safe: bool,
     pub span: Span,
 }
 
-impl Member {
+impl Lookup {
     #[inline(never)]
-    pub fn in_full(&self, frame: &mut Frame, target: Value, key: Value) -> Flow<Value> {
+    pub fn read(&self, frame: &mut Frame, target: Value, key: Value) -> Flow<Value> {
         if self.null_safe && target.is_null() {
             return Ok(Value::NULL);
         }
@@ -32,8 +38,8 @@ impl Member {
 
 impl Node for Member {
     fn eval(&self, frame: &mut Frame) -> Flow<Value> {
-        let (target, key) = (self.target.eval(frame)?, self.key.eval(frame)?);
-        self.in_full(frame, target, key)
+        let (target, key) = self.locate(frame)?;
+        self.lookup.read(frame, target, key)
     }
 }
 
@@ -49,12 +55,12 @@ impl Place for Member {
 
     #[inline(always)]
     fn get(&self, _: &Frame, (target, key): &Self::Address) -> Result<Value> {
-        access::get(target, key, self.style)
+        access::get(target, key, self.lookup.style)
     }
 
     #[inline(always)]
     fn set(&self, frame: &mut Frame, (target, key): &Self::Address, value: Value) -> Result<()> {
-        access::set(frame, target, key, self.style, value)
+        access::set(frame, target, key, self.lookup.style, value)
     }
 
     #[inline(always)]
@@ -69,15 +75,17 @@ impl Place for Member {
         (target, key): &Self::Address,
         kind: Container,
     ) -> Result<Value> {
-        access::create(frame, target, key, self.style, kind)
+        access::create(frame, target, key, self.lookup.style, kind)
     }
 }
 
 /// `target.name`, which remembers where the last class kept that field.
 pub struct Property {
-    pub member: Member,
+    pub target: Operand,
     pub name: MemberName,
+    /// The name, as a value.
     pub key: Value,
+    pub lookup: Lookup,
 }
 
 impl Property {
@@ -95,7 +103,8 @@ impl Property {
     }
 }
 
-/// As a place it differs from the plain one only for a field that takes the value as it is.
+/// As a place it differs from the plain one only for a map, and for a field that takes the value
+/// as it is.
 impl Place for Property {
     type Address = Value;
 
@@ -103,7 +112,7 @@ impl Place for Property {
 
     #[inline(always)]
     fn locate(&self, frame: &mut Frame) -> Flow<Value> {
-        self.member.target.eval(frame)
+        self.target.eval(frame)
     }
 
     fn get(&self, _: &Frame, target: &Value) -> Result<Value> {
@@ -138,9 +147,9 @@ impl Place for Property {
 
 impl Node for Property {
     fn eval(&self, frame: &mut Frame) -> Flow<Value> {
-        let target = self.member.target.eval(frame)?;
+        let target = self.target.eval(frame)?;
         let Some(value) = self.quickly(&target) else {
-            return self.member.in_full(frame, target, self.key.clone());
+            return self.lookup.read(frame, target, self.key.clone());
         };
         target.discard();
         Ok(value)
