@@ -15,8 +15,7 @@ use crate::value::{Instance, Map, Result, Value, fail};
 pub struct ClassCode {
     pub layout: Rc<Class>,
     pub methods: Vec<Rc<Routine>>,
-    /// What each field holds before anything is given or computed: its default, if that is a
-    /// literal, or else zero or null.
+    /// What each field holds before anything is given or computed: zero or null.
     pub blank: Box<[Value]>,
     /// The defaults that must be computed, in the order of their fields.
     pub initialisers: Vec<(usize, Rc<Routine>)>,

@@ -126,6 +126,14 @@ impl<'a> Frame<'a> {
         std::mem::take(&mut self.vm.reason)
     }
 
+    /// Stops an unwinding if it is a `return`, and gives the value returned.
+    pub fn catch_return(&mut self, unwind: Unwind) -> Flow<Value> {
+        match self.catch(unwind) {
+            Reason::Return(value) => Ok(value),
+            other => Err(self.unwind(other)),
+        }
+    }
+
     #[cold]
     #[inline(never)]
     pub fn raise(&mut self, error: Error, span: Span) -> Unwind {

@@ -12,7 +12,7 @@ use crate::value::Value;
 pub const LONGEST_KEY: usize = 6;
 /// A round ends when there are this many results, and each has room for four times the last.
 const FIRST_ROUND: usize = 224;
-/// At this many they are all forgotten, which keeps the table to 16 MiB.
+/// At this many the cheaper half are forgotten, which keeps the table under 20 MiB.
 const MOST_RESULTS: usize = FIRST_ROUND << 10;
 /// A round is poor if it has less than one hit for this many results.
 const RESULTS_PER_HIT: usize = 32;
@@ -31,8 +31,14 @@ impl Hash for Key {
     }
 }
 
+struct Known {
+    result: Value,
+    /// How many further calls it took.
+    cost: usize,
+}
+
 pub struct Memo {
-    results: HashMap<Key, Value>,
+    results: HashMap<Key, Known>,
     /// How many calls will still pass it by.
     rest: usize,
     round: usize,
@@ -55,14 +61,18 @@ impl Memo {
     }
 
     pub fn recall(&mut self, key: &Key) -> Option<Value> {
-        self.results.get(key).cloned().inspect(|_| self.hits += 1)
+        self.results.get(key).map(|known| known.result.clone()).inspect(|_| self.hits += 1)
     }
 
-    pub fn record(&mut self, key: Key, result: Value) {
+    pub fn record(&mut self, key: Key, result: Value, cost: usize) {
+        // A result that took no further call is as quick to work out again.
+        if cost == 0 {
+            return;
+        }
         if self.results.len() == self.round {
             self.end_round();
         }
-        self.results.insert(key, result);
+        self.results.insert(key, Known { result, cost });
     }
 
     fn end_round(&mut self) {
@@ -73,8 +83,16 @@ impl Memo {
         if self.round < MOST_RESULTS {
             self.round *= 4;
         } else {
-            self.results.clear();
+            self.forget_cheaper_half();
         }
+    }
+
+    fn forget_cheaper_half(&mut self) {
+        let mut costs: Vec<usize> = self.results.values().map(|known| known.cost).collect();
+        let (_, &mut median, _) = costs.select_nth_unstable(MOST_RESULTS / 2);
+        // Not `retain`, after which the table would grow rather than reuse the gaps.
+        let kept: Vec<_> = self.results.drain().filter(|(_, known)| known.cost > median).collect();
+        self.results.extend(kept);
     }
 }
 
@@ -93,7 +111,7 @@ mod tests {
             if !memo.sits_out() {
                 count += 1;
                 if memo.recall(&key(argument)).is_none() {
-                    memo.record(key(argument), 1.into());
+                    memo.record(key(argument), 1.into(), 1);
                 }
             }
         }
@@ -103,7 +121,7 @@ mod tests {
     #[test]
     fn only_the_same_key_recalls_a_result() {
         let mut memo = Memo::new();
-        memo.record(key(1), 7.into());
+        memo.record(key(1), 7.into(), 1);
         assert_eq!(memo.recall(&key(1)).and_then(|it| it.as_int()), Some(7));
         assert!((0..1000).filter(|&it| it != 1).all(|it| memo.recall(&key(it)).is_none()));
     }
@@ -116,7 +134,9 @@ mod tests {
     #[test]
     fn calls_that_repeat_keep_it_at_work_within_its_size() {
         let mut memo = Memo::new();
-        assert!(lookups(&mut memo, (0..2_000_000).map(|it| it / 2)) > 1_990_000);
+        memo.record(key(u64::MAX), 1.into(), 100);
+        assert!(lookups(&mut memo, (0..600_000).map(|it| it / 2)) > 590_000);
+        assert!(memo.recall(&key(u64::MAX)).is_some(), "a costly result outlasts cheap ones");
         assert!(memo.results.capacity() <= MOST_RESULTS);
     }
 }

@@ -46,26 +46,37 @@ impl Lowerer<'_> {
         if let Some(call) = self.fast(|this| this.inlined_call(callee, args, absent, span)) {
             return call;
         }
-        let site = self.site(args, &[], absent, span);
         match *callee {
-            Callee::Virtual(slot) => known(call::Virtual(slot), site),
-            Callee::Method(class, slot) => known(call::Method(class, slot), site),
+            Callee::Virtual(slot) => self.call_target(call::Virtual(slot), args, absent, span),
+            Callee::Method(class, slot) => {
+                self.call_target(call::Method(class, slot), args, absent, span)
+            }
             Callee::Function(variable) => match self.plan.static_position(variable, self.program) {
-                Some(position) => self.call_static(call::Function(position), args, site),
-                None => Operand::of(CallValue { callee: self.variable(variable), site }),
+                Some(position) => self.call_target(call::Function(position), args, absent, span),
+                None => {
+                    let site = self.site(args, &[], absent, span);
+                    Operand::of(CallValue { callee: self.variable(variable), site })
+                }
             },
         }
     }
 
     /// Rule: the one argument of `f(n - 1)` is compiled into the call. Always valid.
-    fn call_static(&mut self, target: call::Function, args: &[Expr], site: CallSite) -> Operand {
-        let CallSite { base, span, .. } = site;
-        match (args, site.values.len()) {
-            ([only], 1) if let Some(only) = self.fast(|this| this.slot_offset(only)) => {
-                Operand::of(CallKnown { target, args: [only], base, span })
-            }
-            _ => known(target, site),
+    fn call_target(
+        &mut self,
+        target: impl Target + 'static,
+        args: &[Expr],
+        absent: usize,
+        span: Span,
+    ) -> Operand {
+        if let ([only], 0) = (args, absent)
+            && let Some(only) = self.fast(|this| this.slot_offset(only))
+        {
+            let base = self.with_own_slots(Self::take_slot);
+            return Operand::of(CallKnown { target, args: only, base, span });
         }
+        let CallSite { values, base, .. } = self.site(args, &[], absent, span);
+        Operand::of(CallKnown { target, args: values, base, span })
     }
 
     pub(super) fn call_builtin(&mut self, id: BuiltinId, args: &Args, span: Span) -> Operand {
@@ -120,14 +131,5 @@ impl Lowerer<'_> {
             }
             _ => return None,
         })
-    }
-}
-
-fn known(target: impl Target + 'static, site: CallSite) -> Operand {
-    let CallSite { values, base, span, .. } = site;
-    match <[Operand; 1]>::try_from(values.into_vec()).map_err(<[Operand; 2]>::try_from) {
-        Ok(args) => Operand::of(CallKnown { target, args, base, span }),
-        Err(Ok(args)) => Operand::of(CallKnown { target, args, base, span }),
-        Err(Err(args)) => Operand::of(CallKnown { target, args, base, span }),
     }
 }

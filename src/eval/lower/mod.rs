@@ -26,10 +26,10 @@ use super::frame::Storage;
 use super::interpreter::{Interpreter, World};
 use super::node::{Node, Operand};
 use super::nodes::assign::{Declare, DefaultArgument, Definition};
-use super::nodes::control::{Block, CatchReturn};
+use super::nodes::control::Block;
 use super::nodes::recursion::Memoised;
 use super::routine::{Callable, Routine, Shape, StaticFunction};
-use crate::ir::{self, ClassBody, Expr, FunctionId, Home, Literal, Program, VariableId};
+use crate::ir::{self, ClassBody, FunctionId, Home, Literal, Program, VariableId};
 use crate::resolve::{Environment, Role};
 use crate::value::Value;
 
@@ -155,8 +155,7 @@ impl Lowerer<'_> {
         }
         let mut routine = self.routine_here(id);
         if let Some(varying) = self.fast(|this| this.memo_key(id)) {
-            let body = CatchReturn(Operand::Node(routine.body));
-            routine.body = Box::new(Memoised::new(Box::new(body), varying));
+            routine.body = Box::new(Memoised::new(routine.body, varying));
         }
         self.frame = outer;
         routine
@@ -225,18 +224,10 @@ impl Lowerer<'_> {
             layout.fields[blank.len()..].iter().map(|it| Value::from(&Literal::blank(&it.ty))),
         );
         for &(index, function) in &body.initialisers {
-            match self.fast(|this| literal_default(&this.program[function].body)) {
-                Some(value) => blank[index] = value,
-                None => initialisers.push((index, Rc::new(self.routine(function)))),
-            }
+            initialisers.push((index, Rc::new(self.routine(function))));
         }
         ClassCode { layout, methods, blank: blank.into(), initialisers }
     }
-}
-
-/// Rule: a field's default that is a literal is copied, not computed. Always valid.
-fn literal_default(body: &Expr) -> Option<Value> {
-    body.unwrapped().as_literal().map(Value::from)
 }
 
 fn sequence(statements: Vec<Box<dyn Node>>, last: Operand) -> Operand {

@@ -13,7 +13,7 @@ use crate::ir::{Expr, ExprKind, Literal};
 use crate::resolve::constant;
 use crate::source::Span;
 use crate::syntax::operator::{BinaryOp, Relation};
-use crate::types::{Conversion, Numeric, Type};
+use crate::types::{Conversion, Type};
 use crate::value::Value;
 
 /// Evaluates `$body` with `$operand` bound to an expression lowered as the first of the listed
@@ -182,11 +182,6 @@ impl Lowerer<'_> {
         span: Span,
     ) -> Option<Operand> {
         let op = IntRelation::new(relation)?;
-        if left.ty == Type::Int && right.ty == Type::Int {
-            return Some(
-                specialised!(self, IntComparison, identity, op, left [slot], right [slot int], span),
-            );
-        }
         Some(
             specialised!(self, Comparison, Ready, op, left [slot slot_item], right [slot int slot_item], span),
         )
@@ -208,18 +203,14 @@ impl Lowerer<'_> {
         if let ExprKind::Not(operand) = &expr.kind {
             return self.condition(operand).negated();
         }
-        let shortcut = self.fast(|this| this.shortcut(expr)).unwrap_or(Shortcut::None);
+        let shortcut = self.fast(|this| this.shortcut(expr));
         Condition { shortcut, node: self.expr(expr).boxed(), is_negated: false }
     }
 
-    /// Rule: a branch or loop compares a local with an int, or with another local, by itself.
-    fn shortcut(&self, condition: &Expr) -> Option<Shortcut> {
+    /// Rule: a branch or loop compares a local with an int by itself. Always valid.
+    fn shortcut(&self, condition: &Expr) -> Option<(Slot, Interval)> {
         let ExprKind::Relation(relation, left, right) = &condition.kind else { return None };
-        let (relation, Slot(left)) = (IntRelation::new(*relation)?, self.slot(left)?);
-        match self.slot(right) {
-            Some(Slot(right)) => Some(Shortcut::TwoSlots(relation, left, right)),
-            None => Some(Shortcut::SlotIn(left, relation.to(self.int(right)?))),
-        }
+        Some((self.slot(left)?, IntRelation::new(*relation)?.to(self.int(right)?)))
     }
 
     /// A run of `&&`, or of `||`, as one node.
@@ -239,7 +230,7 @@ impl Lowerer<'_> {
         })
     }
 
-    /// Rule: a conversion to a class, a String or a common number tries its likeliest operands first.
+    /// Rule: a conversion to a common type first tests whether there is anything to do.
     pub(super) fn convert(
         &mut self,
         how: Conversion,
@@ -248,15 +239,14 @@ impl Lowerer<'_> {
         span: Span,
     ) -> Operand {
         let plain = Convert { how, value: self.expr(value), to: to.clone(), span };
-        match (to, to.numeric()) {
+        match to {
             _ if !self.has_fast_paths => Operand::of(plain),
-            (Type::Instance(class), _) => {
+            Type::Int => Operand::of(Check(plain, |it: &Value| it.as_int().is_some())),
+            Type::Double => Operand::of(Check(plain, |it: &Value| it.as_double().is_some())),
+            Type::String => Operand::of(Check(plain, |it: &Value| it.as_string().is_some())),
+            Type::Instance(class) => {
                 let class = Arc::clone(class);
-                Operand::of(Check(plain, move |value: &Value| value.is_instance_of(&class)))
-            }
-            (Type::String, _) => Operand::of(Check(plain, |it: &Value| it.as_string().is_some())),
-            (_, Some(numeric @ (Numeric::Int | Numeric::Long | Numeric::Double))) => {
-                Operand::of(ToNumber(plain, numeric))
+                Operand::of(Check(plain, move |it: &Value| it.is_instance_of(&class)))
             }
             _ => Operand::of(plain),
         }

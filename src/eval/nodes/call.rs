@@ -7,7 +7,7 @@ use crate::eval::arguments::{Values, already_fit};
 use crate::eval::call::Arguments;
 use crate::eval::frame::{Flow, Frame};
 use crate::eval::members::{MemberName, Position};
-use crate::eval::node::{Node, Operand};
+use crate::eval::node::{Node, Operand, SlotOffset};
 use crate::eval::routine::{Callable, Routine};
 use crate::source::Span;
 use crate::text::Str;
@@ -134,8 +134,7 @@ impl Target for Method {
     }
 }
 
-/// A call that the resolver has checked, with a value or an absence for every parameter. `Args`
-/// is an array where there are few, which spares the call a loop.
+/// A call that the resolver has checked, with a value or an absence for every parameter.
 pub struct CallKnown<T, Args> {
     pub target: T,
     pub args: Args,
@@ -149,14 +148,14 @@ pub trait KnownArgs {
     fn operands(&self) -> &[impl Node];
 }
 
-impl<N: Node, const COUNT: usize> KnownArgs for [N; COUNT] {
+impl KnownArgs for SlotOffset {
     #[inline(always)]
     fn operands(&self) -> &[impl Node] {
-        self
+        std::slice::from_ref(self)
     }
 }
 
-impl KnownArgs for Vec<Operand> {
+impl KnownArgs for Box<[Operand]> {
     #[inline(always)]
     fn operands(&self) -> &[impl Node] {
         self

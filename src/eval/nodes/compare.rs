@@ -3,7 +3,7 @@
 use super::eval_by_test;
 use super::operator::{Binary, Ready};
 use crate::eval::frame::{Flow, Frame};
-use crate::eval::node::{Node, Operand};
+use crate::eval::node::{Node, Operand, Slot};
 use crate::ops::compare;
 use crate::source::Span;
 use crate::syntax::operator::Relation;
@@ -62,18 +62,12 @@ impl Interval {
     }
 }
 
-/// A test, of which the simplest kinds are made in place. Those fall back on the node.
+/// An operand of which only the truth matters.
 pub struct Condition {
-    pub shortcut: Shortcut,
+    /// The answer with no call, if that slot holds an int: whether the int is in the interval.
+    pub shortcut: Option<(Slot, Interval)>,
     pub node: Box<dyn Node>,
     pub is_negated: bool,
-}
-
-#[derive(Clone, Copy)]
-pub enum Shortcut {
-    None,
-    SlotIn(usize, Interval),
-    TwoSlots(IntRelation, usize, usize),
 }
 
 impl Condition {
@@ -84,14 +78,8 @@ impl Condition {
     #[inline(always)]
     pub fn test(&self, frame: &mut Frame) -> Flow<bool> {
         let truth = match self.shortcut {
-            Shortcut::SlotIn(slot, interval) if let Some(number) = frame.slot(slot).as_int() => {
+            Some((slot, interval)) if let Some(number) = slot.ready_int(frame) => {
                 interval.contains(number)
-            }
-            Shortcut::TwoSlots(relation, left, right)
-                if let (Some(left), Some(right)) =
-                    (frame.slot(left).as_int(), frame.slot(right).as_int()) =>
-            {
-                relation.holds(left, right)
             }
             _ => self.node.test(frame)?,
         };
@@ -127,17 +115,6 @@ impl<L: Node, R: Node> Node for Comparison<L, R> {
         left.discard();
         right.discard();
         Ok(op.holds(a, b))
-    }
-}
-
-/// A relation between two operands that are declared `int`.
-pub struct IntComparison<L, R>(pub Binary<IntRelation, L, R>);
-
-impl<L: Node, R: Node> Node for IntComparison<L, R> {
-    eval_by_test!();
-
-    fn test(&self, frame: &mut Frame) -> Flow<bool> {
-        Ok(self.0.op.holds(self.0.left.int(frame)?, self.0.right.int(frame)?))
     }
 }
 

@@ -274,9 +274,6 @@ pub struct CatchReturn(pub Operand);
 
 impl Node for CatchReturn {
     fn eval(&self, frame: &mut Frame) -> Flow<Value> {
-        self.0.eval(frame).or_else(|unwind| match frame.catch(unwind) {
-            Reason::Return(value) => Ok(value),
-            other => Err(frame.unwind(other)),
-        })
+        self.0.eval(frame).or_else(|unwind| frame.catch_return(unwind))
     }
 }

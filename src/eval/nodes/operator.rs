@@ -12,7 +12,7 @@ use crate::ops::{binary, convert};
 use crate::source::Span;
 use crate::syntax::operator::{BinaryOp, UnaryOp};
 use crate::text::Str;
-use crate::types::{Conversion, Numeric, Type};
+use crate::types::{Conversion, Type};
 use crate::value::Value;
 
 /// An operator: either a `BinaryOp`, or a type of no size that stands for one.
@@ -200,23 +200,6 @@ impl<F: Fn(&Value) -> bool> Node for Check<F> {
     fn eval(&self, frame: &mut Frame) -> Flow<Value> {
         let value = self.0.value.eval(frame)?;
         if self.1(&value) { Ok(value) } else { self.0.in_full(frame, value) }
-    }
-}
-
-/// A conversion to `int`, `long` or `double`, which usually finds one of the three.
-pub struct ToNumber(pub Convert, pub Numeric);
-
-impl Node for ToNumber {
-    fn eval(&self, frame: &mut Frame) -> Flow<Value> {
-        let value = self.0.value.eval(frame)?;
-        let converted = match (self.1, value.as_int_or_long()) {
-            (Numeric::Int, Some(number)) => (number as i32).into(),
-            (Numeric::Long, Some(number)) => number.into(),
-            (Numeric::Double, None) if value.as_double().is_some() => return Ok(value),
-            _ => return self.0.in_full(frame, value),
-        };
-        value.discard();
-        Ok(converted)
     }
 }
 

@@ -15,12 +15,11 @@ pub struct Memoised {
     varying: Box<[usize]>,
     memo: RefCell<Memo>,
     is_running: Cell<bool>,
-    /// How many calls there have been.
+    /// How many calls have looked in the memo.
     calls: Cell<usize>,
 }
 
 impl Memoised {
-    /// `body` gives its result as a value, and never by a `return`.
     pub fn new(body: Box<dyn Node>, varying: Box<[usize]>) -> Self {
         let memo = RefCell::new(Memo::new());
         Self { body, varying, memo, is_running: Cell::new(false), calls: Cell::new(0) }
@@ -46,11 +45,8 @@ impl Memoised {
         if let Some(result) = self.memo.borrow_mut().recall(&key) {
             return Ok(result);
         }
-        let result = self.body.eval(frame)?;
-        // A result that took no further call is as quick to work out again.
-        if self.calls.get() != calls {
-            self.memo.borrow_mut().record(key, result.clone());
-        }
+        let result = self.body.eval(frame).or_else(|unwind| frame.catch_return(unwind))?;
+        self.memo.borrow_mut().record(key, result.clone(), self.calls.get().wrapping_sub(calls));
         Ok(result)
     }
 }
