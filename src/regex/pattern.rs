@@ -5,9 +5,9 @@ use std::ops::Range;
 
 use super::engine::{Engine, Search};
 use super::error::{Problem, RegexError};
-use super::flat::{Flat, GaveUp};
+use super::flat::{Flat, Found, GaveUp};
 use super::groups::{Groups, Slot};
-use super::shape::{Classifier, Shape};
+use super::shape::{Alphabet, Classifier, Shape};
 use super::tree::Tree;
 use super::{Flags, MAX_SUBSTITUTED, parse, replacement};
 use crate::text::Str;
@@ -91,7 +91,17 @@ impl Pattern {
     ) -> Result<bool, RegexError> {
         groups.reset(self.group_count());
         let Some((search, shape)) = self.search(text, previous) else { return Ok(false) };
-        if let Ok(found) = self.try_flat(search, shape, &mut groups.slots) {
+        let found = match self.flat_for(shape) {
+            // An engine is quicker to find the match, but still not to find its groups.
+            Some(flat) if !flat.pays() && self.group_count() > 1 => {
+                match self.on_engine(shape, |engine| engine.find(search))? {
+                    Some(whole) => flat.find(text.as_bytes(), whole.start, &mut groups.slots),
+                    None => Ok(None),
+                }
+            }
+            _ => self.try_flat(search, shape, &mut groups.slots),
+        };
+        if let Ok(found) = found {
             return Ok(found.map(|whole| groups.set(0, whole)).is_some());
         }
         let is_match = self.on_engine(shape, |engine| engine.captures(search, groups))?;
@@ -127,13 +137,15 @@ impl Pattern {
     }
 
     #[inline(always)]
-    fn try_flat(
-        &self,
-        search: Search<'_>,
-        shape: Shape,
-        slots: &mut [Slot],
-    ) -> Result<Option<Range<usize>>, GaveUp> {
-        let flat = self.flat.as_ref().filter(|_| shape.is_simplest()).ok_or(GaveUp)?;
+    fn flat_for(&self, shape: Shape) -> Option<&Flat> {
+        self.flat
+            .as_ref()
+            .filter(|_| shape.alphabet == Alphabet::Ascii && !shape.last_line_is_empty)
+    }
+
+    #[inline(always)]
+    fn try_flat(&self, search: Search<'_>, shape: Shape, slots: &mut [Slot]) -> Found {
+        let flat = self.flat_for(shape).filter(|flat| flat.pays()).ok_or(GaveUp)?;
         flat.find(search.text.as_bytes(), search.start, slots)
     }
 

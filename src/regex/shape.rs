@@ -3,7 +3,7 @@
 //! Java's `$`, `^` and `\b` need look-around in general, and so the backtracking engine. On nearly
 //! all real text they mean the same as anchors that the linear engine has.
 
-use std::cell::Cell;
+use std::cell::RefCell;
 use std::ops::Range;
 use std::sync::LazyLock;
 
@@ -42,12 +42,6 @@ pub struct Shape {
 impl Shape {
     pub const COUNT: usize = 12;
 
-    /// Whether a byte is a character, and `$` only the very end.
-    #[inline]
-    pub fn is_simplest(self) -> bool {
-        self.alphabet == Alphabet::Ascii && !self.last_line_is_empty
-    }
-
     pub fn index(self) -> usize {
         self.alphabet as usize * 4
             + usize::from(self.last_line_is_empty) * 2
@@ -61,8 +55,8 @@ pub struct Classifier {
     minds_line_ends: bool,
     minds_words: bool,
     minds_previous_match: bool,
-    /// The address, length and alphabet of the last text scanned, so that a `/g` loop scans it once.
-    scanned: Cell<(usize, usize, Alphabet)>,
+    /// The last text that was scanned, so that a `/g` loop scans it once.
+    scanned: RefCell<Option<(Str, Alphabet)>>,
 }
 
 impl Classifier {
@@ -79,7 +73,7 @@ impl Classifier {
             }),
             minds_words: has(|anchor| matches!(anchor, Anchor::WordBoundary { .. })),
             minds_previous_match: has(|anchor| anchor == Anchor::PreviousMatchEnd),
-            scanned: Cell::default(),
+            scanned: RefCell::default(),
         }
     }
 
@@ -89,7 +83,7 @@ impl Classifier {
         let alphabet = if text.is_ascii() {
             Alphabet::Ascii
         } else if self.minds_line_ends || self.minds_words {
-            self.scan_once(text, previous.is_some())
+            self.scan_once(text)
         } else {
             Alphabet::Ordinary
         };
@@ -100,13 +94,11 @@ impl Classifier {
         Shape { alphabet, last_line_is_empty, refuses_start }
     }
 
-    fn scan_once(&self, text: &str, is_resumed: bool) -> Alphabet {
-        let (address, length, mut alphabet) = self.scanned.get();
-        if !is_resumed || (address, length) != (text.as_ptr().addr(), text.len()) {
-            alphabet = self.scan(text);
-            self.scanned.set((text.as_ptr().addr(), text.len(), alphabet));
+    fn scan_once(&self, text: &Str) -> Alphabet {
+        match &mut *self.scanned.borrow_mut() {
+            Some((last, alphabet)) if last.is_same(text) => *alphabet,
+            last => last.insert((text.clone(), self.scan(text))).1,
         }
-        alphabet
     }
 
     fn scan(&self, text: &str) -> Alphabet {

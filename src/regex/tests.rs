@@ -91,7 +91,6 @@ fn words_include_all_letters_and_their_accents() {
 #[test]
 fn each_text_is_classified_afresh() {
     let pattern = Pattern::compile("(?m)^b", Flags::default()).unwrap();
-    // They have one length, and the second may well get the address of the first.
     assert_eq!(pattern.find(&"é--b".into(), None), Ok(None));
     assert_eq!(pattern.find(&"é\u{85}b".into(), None), Ok(Some(4..5)));
 }
@@ -224,6 +223,22 @@ fn all_groups(pattern: &Pattern, text: &Str) -> Vec<Vec<Option<std::ops::Range<u
         is_match.then(|| (0..groups.count()).map(|index| groups.get(index)).collect())
     })
     .collect()
+}
+
+#[test]
+fn a_flat_pattern_that_mostly_fails_yields_to_an_engine_and_keeps_its_groups() {
+    let (source, miss) = (r"(\w+)@(\w+)?", Str::from("no address here ".repeat(10)));
+    let flat = flat::Flat::new(&parse::parse(source, Flags::default()).ok().unwrap().root).unwrap();
+    let pattern = Pattern::compile(source, Flags::default()).unwrap();
+    for _ in 0..1000 {
+        assert!(matches!(flat.find(miss.as_bytes(), 0, &mut []), Ok(None)));
+        assert_eq!(pattern.is_match(&miss), Ok(false));
+    }
+    assert!(!flat.pays());
+    assert_eq!(
+        all_groups(&pattern, &"to a@b, c@".into()),
+        [[Some(3..6), Some(3..4), Some(5..6)], [Some(8..10), Some(8..9), None]]
+    );
 }
 
 #[test]

@@ -1,14 +1,17 @@
 //! Flat patterns, in which nothing but single characters repeats, on ASCII text.
 //!
-//! That is most of what scripts match, and on one line of text a direct search is over before a
-//! general engine has got under way, or been built. It may backtrack, so it has a small budget,
-//! beyond which it leaves the search to those engines.
+//! That is most of what scripts match. A direct search needs nothing built, starts at once and
+//! finds groups for free, but it backtracks, and the general engines are quicker to pass over text
+//! that does not match. So it works to a budget, beyond which it leaves the search to them.
 
 mod search;
 
+use std::cell::Cell;
+
 use memchr::memmem::Finder;
 
-pub use self::search::GaveUp;
+use self::search::FULL_CREDIT;
+pub use self::search::{Found, GaveUp};
 use super::tree::{Anchor, Greed, GroupKind, Node, Repeat};
 
 /// The search recurses once for each, at worst.
@@ -17,6 +20,8 @@ const MOST_STEPS: usize = 100;
 pub struct Flat {
     steps: Box<[Step]>,
     start: Start,
+    /// How much more work its searches may do than an engine would have.
+    credit: Cell<usize>,
 }
 
 enum Step {
@@ -67,7 +72,7 @@ impl Flat {
         let last = steps.iter().rposition(|step| !matches!(step, Step::Mark(_)));
         for (index, step) in steps.iter_mut().enumerate() {
             if let Step::Run(run) = step {
-                run.look_ahead(firsts[index + 1], Some(index) == last);
+                run.set_followers(firsts[index + 1], Some(index) == last);
             }
         }
         let is_word_edge = |step: &&Step| matches!(step, Step::Edge(Edge::Word { .. }));
@@ -76,13 +81,13 @@ impl Flat {
             Some(Step::Text(text)) => Start::AtText(Box::new(Finder::new(text).into_owned())),
             _ => firsts[0].map(Box::new).map_or(Start::Anywhere, Start::AtOneOf),
         };
-        Some(Self { steps, start })
+        Some(Self { steps, start, credit: Cell::new(FULL_CREDIT) })
     }
 }
 
 impl Run {
     /// A greedy run need give nothing back if nothing follows it, or nothing that it could hold.
-    fn look_ahead(&mut self, followers: Option<ByteSet>, is_last: bool) {
+    fn set_followers(&mut self, followers: Option<ByteSet>, is_last: bool) {
         let is_apart = |set: ByteSet| set.iter().zip(&*self.set).all(|(a, b)| !(a & b));
         if self.greed == Greed::Greedy && (is_last || followers.is_some_and(is_apart)) {
             self.greed = Greed::Possessive;
