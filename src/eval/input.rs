@@ -130,8 +130,11 @@ impl Source {
             self.decoder = None;
             self.rest.len()
         };
-        (self.lines, self.start) = (to_text(&self.rest[..end]), 0);
-        self.rest.drain(..end);
+        if end > 0 {
+            (self.lines, self.start) = (to_text(&self.rest[..end]), 0);
+            // A new buffer, since one long line may have made this one huge.
+            self.rest = self.rest[end..].to_vec();
+        }
         Ok(())
     }
 }
