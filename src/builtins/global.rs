@@ -3,6 +3,8 @@
 use std::sync::OnceLock;
 use std::time::{Duration, Instant, SystemTime};
 
+use smallvec::SmallVec;
+
 use super::{Body, Builtin, Call, Example, Receiver};
 use crate::format::{self, Argument};
 use crate::text::Str;
@@ -122,16 +124,15 @@ fn sprintf(runtime: &mut dyn Runtime, call: Call) -> Result<Value> {
     let values = call.optional(1).map_or_else(Vec::new, List::to_vec);
     // The formatter knows only simple values, so the others go to it as text.
     let mut shown: Vec<(String, String)> = Vec::new();
-    for value in &values {
-        shown.push(match simple_argument(value) {
-            Some(_) => Default::default(),
-            None => (to_text_in(runtime, value, Notation::Java)?, value.ty().to_string()),
-        });
+    for value in values.iter().filter(|value| simple_argument(value).is_none()) {
+        shown.push((to_text_in(runtime, value, Notation::Java)?, value.ty().to_string()));
     }
-    let arguments = values.iter().zip(&shown).map(|(value, (text, type_name))| {
-        simple_argument(value).unwrap_or(Argument::Other { text, type_name })
-    });
-    Ok(format::sprintf(template, &arguments.collect::<Vec<_>>())?.into())
+    let mut others = shown.iter().map(|(text, type_name)| Argument::Other { text, type_name });
+    let arguments: SmallVec<[Argument; 8]> = values
+        .iter()
+        .filter_map(|value| simple_argument(value).or_else(|| others.next()))
+        .collect();
+    Ok(format::sprintf(template, &arguments)?.into())
 }
 
 fn simple_argument(value: &Value) -> Option<Argument<'_>> {

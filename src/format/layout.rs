@@ -7,8 +7,10 @@ use crate::text::surrogate;
 
 /// Appends `text`, with blanks to fill the width.
 pub fn pad(out: &mut String, text: &str, specifier: &Specifier<'_>) {
-    let missing = |width: usize| width - surrogate::units(text).take(width).count();
-    let blanks = specifier.width.map_or(0, missing);
+    let Some(width) = specifier.width else { return out.push_str(text) };
+    let length =
+        if text.is_ascii() { text.len() } else { surrogate::units(text).take(width).count() };
+    let blanks = width.saturating_sub(length);
     let (before, after) = if specifier.has_flag('-') { (0, blanks) } else { (blanks, 0) };
     out.extend(repeat_n(' ', before));
     out.push_str(text);

@@ -70,10 +70,10 @@ impl<'a> Argument<'a> {
 
 /// Replaces each `%` specifier of `format` with an argument. Arguments left over are ignored.
 pub fn sprintf(format: &str, args: &[Argument<'_>]) -> Result<String, FormatError> {
-    let mut out = String::new();
+    let mut out = String::with_capacity(format.len() + 32 * args.len());
     let mut arguments = Arguments { all: args, next: 0, previous: None };
     let mut rest = format;
-    while let Some(start) = rest.find('%') {
+    while let Some(start) = rest.bytes().position(|byte| byte == b'%') {
         out.push_str(&rest[..start]);
         let specifier = Specifier::parse(&rest[start..])?;
         rest = &rest[start + specifier.source.len()..];

@@ -2,8 +2,6 @@
 
 use super::{FormatError, MAX_WIDTH};
 
-const FLAGS: [char; 8] = ['-', '#', '+', ' ', '0', ',', '(', '<'];
-
 pub struct Specifier<'a> {
     /// The specifier as it was written.
     pub source: &'a str,
@@ -105,10 +103,10 @@ impl<'a> Specifier<'a> {
     /// Reads the specifier at the start of `text`, which is a `%`.
     pub fn parse(text: &'a str) -> Result<Self, FormatError> {
         let mut rest = &text[1..];
-        let argument_number = take_number_between(&mut rest, "", "$");
-        let flags = take_while(&mut rest, |next| FLAGS.contains(&next));
-        let width = take_number_between(&mut rest, "", "");
-        let precision = take_number_between(&mut rest, ".", "");
+        let argument_number = take_number(&mut rest, Some, |after| after.strip_prefix('$'));
+        let flags = take_while(&mut rest, is_flag);
+        let width = take_number(&mut rest, Some, Some);
+        let precision = take_number(&mut rest, |text| text.strip_prefix('.'), Some);
         let mut characters = rest.chars();
         let letter = characters.next();
         let source = &text[..text.len() - characters.as_str().len()];
@@ -118,7 +116,7 @@ impl<'a> Specifier<'a> {
             _ => FormatError::UnknownConversion(source.into()),
         })?;
         let position = match argument_number {
-            _ if flags.contains('<') => Position::Previous,
+            _ if flags.bytes().any(|flag| flag == b'<') => Position::Previous,
             Some(number) => Position::Numbered(number),
             None => Position::Next,
         };
@@ -131,7 +129,12 @@ impl<'a> Specifier<'a> {
     }
 
     pub fn has_flag(&self, flag: char) -> bool {
-        self.flags.contains(flag)
+        self.flags.chars().any(|given| given == flag)
+    }
+
+    /// Whether it has no flag that changes how a number looks.
+    pub fn is_unadorned(&self) -> bool {
+        self.flags.chars().all(|flag| matches!(flag, '-' | '<'))
     }
 
     fn check_flags(&self) -> Result<(), FormatError> {
@@ -163,20 +166,31 @@ impl<'a> Specifier<'a> {
     }
 }
 
+fn is_flag(byte: u8) -> bool {
+    matches!(byte, b'-' | b'#' | b'+' | b' ' | b'0' | b',' | b'(' | b'<')
+}
+
 fn clash(first: char, second: char) -> bool {
     first == second || matches!((first, second), ('+', ' ') | (' ', '+') | ('-', '0') | ('0', '-'))
 }
 
-fn take_while<'a>(rest: &mut &'a str, test: impl Fn(char) -> bool) -> &'a str {
+/// Only ASCII passes the test.
+#[inline]
+fn take_while<'a>(rest: &mut &'a str, test: impl Fn(u8) -> bool) -> &'a str {
     let taken;
-    (taken, *rest) = rest.split_at(rest.find(|next| !test(next)).unwrap_or(rest.len()));
+    (taken, *rest) = rest.split_at(rest.bytes().take_while(|&next| test(next)).count());
     taken
 }
 
-/// Takes digits with the given text on either side, or nothing at all.
-fn take_number_between(rest: &mut &str, before: &str, after: &str) -> Option<usize> {
-    let mut ahead = rest.strip_prefix(before)?;
+/// Takes digits, and what the two functions strip on either side, or nothing at all.
+#[inline]
+fn take_number<'a>(
+    rest: &mut &'a str,
+    before: impl Fn(&'a str) -> Option<&'a str>,
+    after: impl Fn(&'a str) -> Option<&'a str>,
+) -> Option<usize> {
+    let mut ahead = before(rest)?;
     let digits = take_while(&mut ahead, |next| next.is_ascii_digit());
-    *rest = ahead.strip_prefix(after).filter(|_| !digits.is_empty())?;
+    *rest = after(ahead).filter(|_| !digits.is_empty())?;
     Some(digits.parse().unwrap_or(usize::MAX))
 }
