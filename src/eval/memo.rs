@@ -1,7 +1,7 @@
 //! The results that one recursion has had so far, by arguments.
 //!
 //! Most recursions never repeat a call, so a memo is tried in rounds of growing length, and after a
-//! round with few hits it rests for far longer than that round took.
+//! round with few hits it pauses for far longer than that round took.
 
 use std::hash::{Hash, Hasher};
 
@@ -16,8 +16,8 @@ const FIRST_ROUND: usize = 224;
 const MOST_RESULTS: usize = FIRST_ROUND << 10;
 /// A round is poor if it has less than one hit for this many results.
 const RESULTS_PER_HIT: usize = 32;
-/// How many times as long as a poor round the rest after it is.
-const REST_PER_ROUND: usize = 32;
+/// How many times as long as a poor round the pause after it is.
+const PAUSE_PER_ROUND: usize = 32;
 
 /// The bits of the arguments, and then zeros.
 #[derive(Default, PartialEq, Eq)]
@@ -40,24 +40,24 @@ struct Known {
 pub struct Memo {
     results: HashMap<Key, Known>,
     /// How many calls will still pass it by.
-    rest: usize,
+    pause: usize,
     round: usize,
     hits: usize,
 }
 
 impl Memo {
-    /// It starts by resting, so that a short recursion pays nothing for a table.
+    /// It starts with a pause, so that a short recursion pays nothing for a table.
     pub fn new() -> Self {
-        let rest = FIRST_ROUND * REST_PER_ROUND;
-        Self { results: HashMap::default(), rest, round: FIRST_ROUND, hits: 0 }
+        let pause = FIRST_ROUND * PAUSE_PER_ROUND;
+        Self { results: HashMap::default(), pause, round: FIRST_ROUND, hits: 0 }
     }
 
     /// Counts a call, and tells whether that call should pass the memo by.
     #[inline(always)]
-    pub fn sits_out(&mut self) -> bool {
-        let is_resting = self.rest > 0;
-        self.rest -= usize::from(is_resting);
-        is_resting
+    pub fn skips_call(&mut self) -> bool {
+        let is_paused = self.pause > 0;
+        self.pause -= usize::from(is_paused);
+        is_paused
     }
 
     pub fn recall(&mut self, key: &Key) -> Option<Value> {
@@ -77,7 +77,7 @@ impl Memo {
 
     fn end_round(&mut self) {
         if std::mem::take(&mut self.hits) * RESULTS_PER_HIT < self.round {
-            self.rest = self.round * REST_PER_ROUND;
+            self.pause = self.round * PAUSE_PER_ROUND;
         }
         // It grows even after a poor round, since repeats may lie further apart than that was long.
         if self.round < MOST_RESULTS {
@@ -108,7 +108,7 @@ mod tests {
     fn lookups(memo: &mut Memo, arguments: impl Iterator<Item = u64>) -> usize {
         let mut count = 0;
         for argument in arguments {
-            if !memo.sits_out() {
+            if !memo.skips_call() {
                 count += 1;
                 if memo.recall(&key(argument)).is_none() {
                     memo.record(key(argument), 1.into(), 1);

@@ -23,7 +23,7 @@ impl Fingerprint {
         }
     }
 
-    /// No text has a second byte that is neither marked nor zero.
+    /// No exact fingerprint of text has a second byte that is neither marked nor zero.
     #[inline(always)]
     pub fn of_int(number: i32) -> Self {
         Self(u64::from(number as u32) << 16 | 1 << 8 | u64::from(MARK))

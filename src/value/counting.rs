@@ -112,6 +112,7 @@ impl Value {
     #[inline]
     fn let_go(self) {
         if self.holders() > 1 {
+            // The guard always holds, and tells the compiler so. Only a plain value is forgotten.
             match_counted!(self.0, held if held.holders() > 1 => drop(held), it => mem::forget(it));
         } else {
             self.free();

@@ -50,7 +50,7 @@ pub fn key_text(runtime: &mut dyn Runtime, key: &Value) -> Result<String> {
 }
 
 /// Appends the text that `println` would show.
-#[inline]
+#[inline(always)]
 pub fn append(runtime: &mut dyn Runtime, out: &mut String, value: &Value) -> Result<()> {
     if let Some(number) = value.as_int_or_long() {
         out.push_str(itoa::Buffer::new().format(number));
@@ -58,9 +58,14 @@ pub fn append(runtime: &mut dyn Runtime, out: &mut String, value: &Value) -> Res
         check_size::<u8>(out.len() + text.len())?;
         out.push_str(text);
     } else {
-        Printer::new(runtime, out, Notation::PLAIN).whole(value)?;
+        append_other(runtime, out, value)?;
     }
     Ok(())
+}
+
+#[inline(never)]
+fn append_other(runtime: &mut dyn Runtime, out: &mut String, value: &Value) -> Result<()> {
+    Printer::new(runtime, out, Notation::PLAIN).whole(value)
 }
 
 /// Appends a value that holds no others, for which no script code need run.

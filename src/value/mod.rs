@@ -261,7 +261,7 @@ impl Value {
 
     /// Whether it is an array with exactly this type of element.
     #[inline(always)]
-    fn is_array_of(&self, element: &Type) -> bool {
+    pub fn is_array_of(&self, element: &Type) -> bool {
         self.as_array().is_some_and(|array| match &**array.element_type() {
             own if own.is_primitive() => mem::discriminant(own) == mem::discriminant(element),
             own => own == element,

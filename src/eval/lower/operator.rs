@@ -241,12 +241,20 @@ impl Lowerer<'_> {
         let plain = Convert { how, value: self.expr(value), to: to.clone(), span };
         match to {
             _ if !self.has_fast_paths => Operand::of(plain),
-            Type::Int => Operand::of(Check(plain, |it: &Value| it.as_int().is_some())),
-            Type::Double => Operand::of(Check(plain, |it: &Value| it.as_double().is_some())),
-            Type::String => Operand::of(Check(plain, |it: &Value| it.as_string().is_some())),
+            Type::Int => Operand::of(ConvertUnless(plain, |it: &Value| it.as_int().is_some())),
+            Type::Double => {
+                Operand::of(ConvertUnless(plain, |it: &Value| it.as_double().is_some()))
+            }
+            Type::String => {
+                Operand::of(ConvertUnless(plain, |it: &Value| it.as_string().is_some()))
+            }
+            Type::Array(element) => {
+                let element = Arc::clone(element);
+                Operand::of(ConvertUnless(plain, move |it: &Value| it.is_array_of(&element)))
+            }
             Type::Instance(class) => {
                 let class = Arc::clone(class);
-                Operand::of(Check(plain, move |it: &Value| it.is_instance_of(&class)))
+                Operand::of(ConvertUnless(plain, move |it: &Value| it.is_instance_of(&class)))
             }
             _ => Operand::of(plain),
         }

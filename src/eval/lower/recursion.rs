@@ -29,7 +29,7 @@ impl Lowerer<'_> {
             && varying
                 .iter()
                 .all(|&it| self.program[function.params[it].variable].ty.is_primitive())
-            && self.keeps_to_itself(id);
+            && self.is_self_contained(id);
         is_valid.then_some(varying)
     }
 
@@ -44,7 +44,7 @@ impl Lowerer<'_> {
     }
 
     /// Whether the function and its helpers have only local effects, and no helper calls it back.
-    fn keeps_to_itself(&self, id: FunctionId) -> bool {
+    fn is_self_contained(&self, id: FunctionId) -> bool {
         let (mut pending, mut seen) = (vec![id], HashSet::default());
         while let Some(caller) = pending.pop() {
             if !self.has_only_local_effects(caller) {

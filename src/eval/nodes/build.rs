@@ -26,9 +26,8 @@ impl Node for Template {
         let mut text = mem::take(&mut frame.vm.scratch);
         for part in &self.parts {
             let value = part.eval(frame)?;
-            frame.attempt(self.span, |frame| {
-                value.consume(|value| append(frame, &mut text, value))
-            })?;
+            append(frame, &mut text, &value).map_err(|error| frame.raise(error, self.span))?;
+            value.discard();
         }
         if text.len() > LARGEST_SCRATCH {
             return Ok(text.into());

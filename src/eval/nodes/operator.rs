@@ -194,9 +194,9 @@ impl Node for Convert {
 }
 
 /// A conversion of a value that usually passes this test of having the type already.
-pub struct Check<F>(pub Convert, pub F);
+pub struct ConvertUnless<F>(pub Convert, pub F);
 
-impl<F: Fn(&Value) -> bool> Node for Check<F> {
+impl<F: Fn(&Value) -> bool> Node for ConvertUnless<F> {
     fn eval(&self, frame: &mut Frame) -> Flow<Value> {
         let value = self.0.value.eval(frame)?;
         if self.1(&value) { Ok(value) } else { self.0.in_full(frame, value) }

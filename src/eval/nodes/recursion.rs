@@ -11,7 +11,7 @@ use crate::value::Value;
 /// can change.
 pub struct Memoised {
     body: Box<dyn Node>,
-    /// The slots of the parameters that differ from call to call.
+    /// The positions, which are also the slots, of the parameters that differ from call to call.
     varying: Box<[usize]>,
     memo: RefCell<Memo>,
     is_running: Cell<bool>,
@@ -55,7 +55,7 @@ impl Node for Memoised {
     fn eval(&self, frame: &mut Frame) -> Flow<Value> {
         if !self.is_running.get() {
             self.outermost(frame)
-        } else if self.memo.borrow_mut().sits_out() {
+        } else if self.memo.borrow_mut().skips_call() {
             self.body.eval(frame)
         } else {
             self.by_memo(frame)
