@@ -121,17 +121,20 @@ fn stream(_: &mut dyn Runtime, call: Call) -> Result<Sequence> {
 
 fn sprintf(runtime: &mut dyn Runtime, call: Call) -> Result<Value> {
     let template: &Str = call.arg(0)?;
-    let values = call.optional(1).map_or_else(Vec::new, List::to_vec);
+    let Some(list) = call.optional::<&List>(1) else {
+        return Ok(format::sprintf(template, &[])?.into());
+    };
     // The formatter knows only simple values, so the others go to it as text.
     let mut shown: Vec<(String, String)> = Vec::new();
-    for value in values.iter().filter(|value| simple_argument(value).is_none()) {
-        shown.push((to_text_in(runtime, value, Notation::Java)?, value.ty().to_string()));
+    for value in (0..list.len()).filter_map(|index| list.get(index)) {
+        if simple_argument(&value).is_none() {
+            shown.push((to_text_in(runtime, &value, Notation::Java)?, value.ty().to_string()));
+        }
+        value.discard();
     }
     let mut others = shown.iter().map(|(text, type_name)| Argument::Other { text, type_name });
-    let arguments: SmallVec<[Argument; 8]> = values
-        .iter()
-        .filter_map(|value| simple_argument(value).or_else(|| others.next()))
-        .collect();
+    let (values, mut arguments) = (list.items(), SmallVec::<[Argument; 8]>::new());
+    arguments.extend(values.iter().filter_map(|it| simple_argument(it).or_else(|| others.next())));
     Ok(format::sprintf(template, &arguments)?.into())
 }
 

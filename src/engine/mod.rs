@@ -303,5 +303,5 @@ fn print_final_value(frame: &mut Frame, value: &inner::Value) -> inner::Result<(
         return Ok(());
     }
     let text = to_text_in(frame, value, Notation::Java)?;
-    frame.vm.print(&text, true)
+    frame.vm.print(&text.into(), true)
 }

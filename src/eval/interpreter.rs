@@ -16,7 +16,7 @@ use crate::diagnostic::{Diagnostic, plain_words};
 use crate::regex;
 use crate::resolve::{self, Environment, Resolved, Role};
 use crate::source::Source;
-use crate::text::surrogate;
+use crate::text::{Str, surrogate};
 use crate::value::limits::Depth;
 use crate::value::{self, Error, Fault, Result, Value};
 
@@ -118,9 +118,10 @@ impl Interpreter {
         result.and_then(|value| flushed.map(|()| value))
     }
 
-    pub fn print(&mut self, text: &str, newline: bool) -> Result<()> {
+    pub fn print(&mut self, text: &Str, newline: bool) -> Result<()> {
         self.has_printed = true;
-        self.output.write_all(surrogate::export(text).as_bytes()).map_err(output_error)?;
+        let text = if text.is_ascii() { text.as_str() } else { &surrogate::export(text) };
+        self.output.write_all(text.as_bytes()).map_err(output_error)?;
         if newline { self.output.write_all(b"\n").map_err(output_error) } else { Ok(()) }
     }
 }

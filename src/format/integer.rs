@@ -13,7 +13,6 @@ pub fn format(argument: Argument<'_>, radix: Radix, specifier: &Specifier<'_>) -
         _ => return None,
     };
     let (is_negative, prefix, magnitude) = match radix {
-        Radix::Decimal if specifier.is_unadorned() => return Some(value.to_string()),
         Radix::Decimal => (value < 0, "", value.unsigned_abs().to_string()),
         Radix::Octal => (false, "0", format!("{bits:o}")),
         Radix::Hexadecimal => (false, "0x", format!("{bits:x}")),

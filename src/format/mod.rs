@@ -12,7 +12,7 @@ use std::borrow::Cow;
 
 pub use error::FormatError;
 
-use self::specifier::{Conversion, Position, Specifier};
+use self::specifier::{Conversion, Position, Radix, Specifier};
 use crate::number::{Decimal, format_double};
 
 /// The largest width or precision.
@@ -80,10 +80,7 @@ pub fn sprintf(format: &str, args: &[Argument<'_>]) -> Result<String, FormatErro
         match specifier.conversion {
             Conversion::Percent => layout::pad(&mut out, "%", &specifier),
             Conversion::Newline => out.push('\n'),
-            _ => {
-                let converted = convert(arguments.take(&specifier)?, &specifier)?;
-                layout::pad(&mut out, &converted, &specifier);
-            }
+            _ => append(&mut out, arguments.take(&specifier)?, &specifier)?,
         }
         if out.len() > MAX_LENGTH {
             return Err(FormatError::TooLong);
@@ -110,6 +107,24 @@ impl<'a> Arguments<'a> {
         let argument = index.and_then(|index| self.all.get(index));
         argument.copied().ok_or_else(|| FormatError::NoArgument(specifier.source.into()))
     }
+}
+
+/// The commonest specifiers, a bare `%d` or `%s`, need no text to be made on the way.
+fn append(
+    out: &mut String,
+    argument: Argument<'_>,
+    specifier: &Specifier<'_>,
+) -> Result<(), FormatError> {
+    let mut digits = itoa::Buffer::new();
+    let text = match (specifier.conversion, argument) {
+        _ if !specifier.only_pads() => &convert(argument, specifier)?,
+        (Conversion::Integer(Radix::Decimal), Argument::Int(int)) => digits.format(int),
+        (Conversion::Integer(Radix::Decimal), Argument::Long(long)) => digits.format(long),
+        (Conversion::Text, Argument::Text(text)) => text,
+        _ => &convert(argument, specifier)?,
+    };
+    layout::pad(out, text, specifier);
+    Ok(())
 }
 
 /// The argument as the specifier wants it, but for the blanks that fill the width.

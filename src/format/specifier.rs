@@ -132,9 +132,11 @@ impl<'a> Specifier<'a> {
         self.flags.chars().any(|given| given == flag)
     }
 
-    /// Whether it has no flag that changes how a number looks.
-    pub fn is_unadorned(&self) -> bool {
-        self.flags.chars().all(|flag| matches!(flag, '-' | '<'))
+    /// Whether it asks for nothing but blanks to fill a width.
+    pub fn only_pads(&self) -> bool {
+        self.flags.bytes().all(|flag| flag == b'-')
+            && self.precision.is_none()
+            && !self.is_upper_case
     }
 
     fn check_flags(&self) -> Result<(), FormatError> {

@@ -65,7 +65,7 @@ impl<'a> Session<'a> {
         &mut self,
         line: impl FnOnce(&mut dyn Runtime) -> value::Result<String>,
     ) -> Result<(), Error> {
-        Ok(self.vm.run(|frame| line(frame).and_then(|line| frame.vm.print(&line, true)))?)
+        Ok(self.vm.run(|frame| line(frame).and_then(|line| frame.vm.print(&line.into(), true)))?)
     }
 
     pub fn set_input(&mut self, input: Input) {
