@@ -230,7 +230,7 @@ impl Lowerer<'_> {
         })
     }
 
-    /// Rule: a conversion to a common type first tests whether there is anything to do.
+    /// Rule: a conversion to a common type tries its likeliest operands first. Always valid.
     pub(super) fn convert(
         &mut self,
         how: Conversion,
@@ -241,7 +241,8 @@ impl Lowerer<'_> {
         let plain = Convert { how, value: self.expr(value), to: to.clone(), span };
         match to {
             _ if !self.has_fast_paths => Operand::of(plain),
-            Type::Int => Operand::of(ConvertUnless(plain, |it: &Value| it.as_int().is_some())),
+            Type::Int => Operand::of(ToWhole(plain, |number: i64| (number as i32).into())),
+            Type::Long => Operand::of(ToWhole(plain, |number: i64| number.into())),
             Type::Double => {
                 Operand::of(ConvertUnless(plain, |it: &Value| it.as_double().is_some()))
             }

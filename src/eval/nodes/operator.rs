@@ -203,6 +203,18 @@ impl<F: Fn(&Value) -> bool> Node for ConvertUnless<F> {
     }
 }
 
+/// A conversion to `int` or `long`, which usually finds one of the two.
+pub struct ToWhole<F>(pub Convert, pub F);
+
+impl<F: Fn(i64) -> Value> Node for ToWhole<F> {
+    fn eval(&self, frame: &mut Frame) -> Flow<Value> {
+        let value = self.0.value.eval(frame)?;
+        let Some(number) = value.as_int_or_long() else { return self.0.in_full(frame, value) };
+        value.discard();
+        Ok(self.1(number))
+    }
+}
+
 pub struct InstanceOf {
     pub value: Operand,
     pub ty: Type,
