@@ -8,7 +8,7 @@ use crate::eval::nodes::call::{
     self, CallBuiltin, CallKnown, CallMethod, CallSite, CallValue, Message, Target,
 };
 use crate::eval::nodes::intrinsic::{self, Each, OfTwo, Simple};
-use crate::ir::{Args, BuiltinId, Callee, Expr, ExprKind, MethodCall};
+use crate::ir::{Args, BuiltinId, Callee, Expr, ExprKind, FunctionId, MethodCall};
 use crate::source::Span;
 use crate::text::Str;
 use crate::value::Value;
@@ -34,6 +34,13 @@ impl Lowerer<'_> {
             callee: self.expr(callee),
             site: self.site(&args.values, &args.names, 0, span),
         })
+    }
+
+    /// The function that is called, if it is one that captures nothing.
+    pub(super) fn static_function(&self, callee: &Callee) -> Option<FunctionId> {
+        let &Callee::Function(variable) = callee else { return None };
+        self.plan.static_position(variable, self.program)?;
+        self.program[variable].function
     }
 
     pub(super) fn call_known(

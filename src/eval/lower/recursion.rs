@@ -4,7 +4,7 @@ use foldhash::HashSet;
 
 use super::Lowerer;
 use crate::eval::memo::LONGEST_KEY;
-use crate::ir::{Callee, Expr, ExprKind, FunctionId};
+use crate::ir::{Expr, ExprKind, FunctionId};
 
 impl Lowerer<'_> {
     /// Rule: a function that branches into calls of itself remembers their results. Valid if it and
@@ -73,12 +73,5 @@ impl Lowerer<'_> {
             }
             _ => None,
         })
-    }
-
-    /// The function that is called, if it is one that captures nothing.
-    pub(super) fn static_function(&self, callee: &Callee) -> Option<FunctionId> {
-        let &Callee::Function(variable) = callee else { return None };
-        self.plan.static_position(variable, self.program)?;
-        self.program[variable].function
     }
 }
