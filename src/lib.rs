@@ -1,36 +1,15 @@
 //! A native interpreter for the Jactl scripting language.
 
-// A module uses only those above it. The blank lines keep rustfmt from sorting them.
+// A module uses only those above it, here and within each group.
+// The blank lines keep rustfmt from sorting them.
 
-mod source;
+mod java;
 
-mod text;
+mod language;
 
-mod time;
+mod runtime;
 
-mod number;
-
-mod diagnostic;
-
-mod syntax;
-
-mod regex;
-
-mod format;
-
-mod types;
-
-mod ir;
-
-mod value;
-
-mod ops;
-
-mod json;
-
-mod builtins;
-
-mod resolve;
+mod analysis;
 
 mod eval;
 
@@ -44,7 +23,8 @@ pub mod cli;
 mod testing;
 
 pub use self::engine::{Canceller, Engine, Error, ErrorKind, HostFunction, Mode, Script, Value};
-pub use self::eval::{Input, Limits};
+pub use self::runtime::budget::Limits;
+pub use self::runtime::input::Input;
 
 /// Compiles and runs the examples of the page on embedding.
 #[cfg(doctest)]

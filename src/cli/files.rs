@@ -4,8 +4,9 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use crate::diagnostic::plain_words;
-use crate::{Error, Input, text};
+use crate::java::text;
+use crate::language::diagnostic::plain_words;
+use crate::{Error, Input};
 
 /// The file name that stands for standard input.
 pub const STANDARD_INPUT: &str = "-";

@@ -4,8 +4,8 @@ use std::cell::Cell;
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::rc::Rc;
 
-use crate::diagnostic::{self, Diagnostic, Style};
 use crate::eval::output_error;
+use crate::language::diagnostic::{self, Diagnostic, Style};
 use crate::{Engine, Error};
 
 const BUFFER_SIZE: usize = 64 << 10;

@@ -10,7 +10,7 @@ use std::{process, thread};
 use bytesize::ByteSize;
 
 use super::streams;
-use crate::diagnostic::{Diagnostic, plain_words};
+use crate::language::diagnostic::{Diagnostic, plain_words};
 use crate::{Canceller, Error};
 
 const POLLING_INTERVAL: Duration = Duration::from_millis(5);

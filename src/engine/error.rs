@@ -3,8 +3,8 @@
 use std::convert::Infallible;
 use std::fmt;
 
-use crate::diagnostic::{self, Diagnostic, Severity, Style};
-use crate::value::{self, Fault};
+use crate::language::diagnostic::{self, Diagnostic, Severity, Style};
+use crate::runtime::value::{self, Fault};
 
 /// Why a script could not be compiled or run. It displays as the command line shows it.
 ///

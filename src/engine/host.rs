@@ -1,8 +1,8 @@
 //! Rust closures as functions of a script.
 
 use super::{Error, Value};
-use crate::value as inner;
-use crate::value::limits::MAX_ALLOCATION;
+use crate::runtime::value as inner;
+use crate::runtime::value::limits::MAX_ALLOCATION;
 
 /// A closure that [`Engine::register`](super::Engine::register) accepts.
 ///

@@ -21,13 +21,15 @@ pub use self::host::HostFunction;
 #[cfg(feature = "cli")]
 pub(crate) use self::session::{LAST_RESULT, Session};
 pub use self::value::Value;
-use crate::eval::{Frame, Input, Interpreter, Interrupt, Limits, Routine, World, host_function};
-use crate::resolve::{Global, Mutability, Role};
-use crate::source::Source;
-use crate::syntax::is_identifier;
-use crate::types::Type;
-use crate::value::display::{Notation, describe, to_text_in};
-use crate::value::{self as inner, fail};
+use crate::analysis::{Global, Mutability, Role};
+use crate::eval::{Frame, Interpreter, Routine, World, host_function};
+use crate::language::source::Source;
+use crate::language::syntax::is_identifier;
+use crate::language::types::Type;
+use crate::runtime::budget::{Interrupt, Limits};
+use crate::runtime::input::Input;
+use crate::runtime::value::display::{Notation, describe, to_text_in};
+use crate::runtime::value::{self as inner, fail};
 
 /// Compiles and runs scripts, and holds what they share: globals, functions, input and output.
 ///
@@ -46,7 +48,7 @@ use crate::value::{self as inner, fail};
 /// # Ok::<(), jactl::Error>(())
 /// ```
 pub struct Engine {
-    vm: Interpreter,
+    interpreter: Interpreter,
 }
 
 /// A compiled script, which the engine that compiled it can run any number of times.
@@ -114,38 +116,38 @@ impl Canceller {
 impl Engine {
     /// An engine with no globals, no input and no output.
     pub fn new() -> Self {
-        Self { vm: Interpreter::new() }
+        Self { interpreter: Interpreter::new() }
     }
 
     /// Sets what `nextLine()` reads.
     pub fn set_input(&mut self, input: Input) {
-        self.vm.input = input;
+        self.interpreter.input = input;
     }
 
     /// Sets where `print` and `println` write. It is flushed before a script waits for input or
     /// sleeps, and when a run ends.
     pub fn set_output(&mut self, output: impl Write + 'static) {
-        self.vm.output = Box::new(output);
+        self.interpreter.output = Box::new(output);
     }
 
     /// Sets the limits on each later run.
     pub fn set_limits(&mut self, limits: Limits) {
-        self.vm.budget.limits = limits;
+        self.interpreter.budget.limits = limits;
     }
 
     /// Lets scripts load classes: `a.b.C` from `a/b/C.jactl` in the first folder that has it.
     pub fn set_package_roots(&mut self, roots: impl IntoIterator<Item = PathBuf>) {
-        self.vm.environment.roots = roots.into_iter().collect();
+        self.interpreter.environment.roots = roots.into_iter().collect();
     }
 
     /// Sets the package of later scripts that declare none.
     pub fn set_package(&mut self, package: &str) {
-        package.clone_into(&mut self.vm.environment.package);
+        package.clone_into(&mut self.interpreter.environment.package);
     }
 
     /// A handle with which any thread can stop this engine's scripts.
     pub fn canceller(&self) -> Canceller {
-        Canceller(Arc::clone(&self.vm.budget.interrupt))
+        Canceller(Arc::clone(&self.interpreter.budget.interrupt))
     }
 
     /// Sets a variable that scripts can read and assign. It must exist before one that uses it is
@@ -155,7 +157,7 @@ impl Engine {
     /// If `name` is not a legal name, or `value` holds a `Decimal` that is not a number.
     pub fn set_global(&mut self, name: &str, value: impl Into<Value>) -> Result<(), Error> {
         let value = value.into().to_inner()?;
-        Ok(define(&mut self.vm, name, value, Mutability::Mutable)?)
+        Ok(define(&mut self.interpreter, name, value, Mutability::Mutable)?)
     }
 
     /// The value that a global has now.
@@ -163,10 +165,10 @@ impl Engine {
     /// # Errors
     /// If there is no such global, or its value holds itself.
     pub fn global(&self, name: &str) -> Result<Value, Error> {
-        let limit = self.vm.budget.limits.allocation;
-        match self.vm.environment.globals.get(name) {
+        let limit = self.interpreter.budget.limits.allocation;
+        match self.interpreter.environment.globals.get(name) {
             Some(Global::Variable { index, .. }) => {
-                Ok(Value::from_inner(&self.vm.globals[*index], limit)?)
+                Ok(Value::from_inner(&self.interpreter.globals[*index], limit)?)
             }
             Some(Global::Constant(literal)) => Ok(Value::from_inner(&literal.into(), limit)?),
             None => Err(Error::new(format!("there is no global named `{name}`"))),
@@ -190,7 +192,7 @@ impl Engine {
         function: impl HostFunction<Params>,
     ) -> Result<(), Error> {
         let value = host_function(name, host::adapt(name, function));
-        Ok(define(&mut self.vm, name, value, Mutability::HostFunction)?)
+        Ok(define(&mut self.interpreter, name, value, Mutability::HostFunction)?)
     }
 
     /// Compiles a script, which messages will call `name`.
@@ -206,8 +208,8 @@ impl Engine {
     /// # Errors
     /// Every mistake that can be seen without running it.
     pub fn compile_as(&mut self, mode: Mode, name: &str, text: &str) -> Result<Script, Error> {
-        let main = self.vm.compile(&Source::new(name, text), mode.role(), mode.world());
-        let engine = Arc::clone(&self.vm.budget.interrupt);
+        let main = self.interpreter.compile(&Source::new(name, text), mode.role(), mode.world());
+        let engine = Arc::clone(&self.interpreter.budget.interrupt);
         Ok(Script { main: main.map_err(Error::compiling)?, mode, engine })
     }
 
@@ -216,21 +218,21 @@ impl Engine {
     /// # Errors
     /// If the script fails, passes a limit or is cancelled, or if another engine compiled it.
     pub fn run(&mut self, script: &Script) -> Result<Value, Error> {
-        if !Arc::ptr_eq(&script.engine, &self.vm.budget.interrupt) {
+        if !Arc::ptr_eq(&script.engine, &self.interpreter.budget.interrupt) {
             return Err(Error::new("this script was compiled by another engine"));
         }
-        let limit = self.vm.budget.limits.allocation;
-        let result = self.vm.run(|frame| {
+        let limit = self.interpreter.budget.limits.allocation;
+        let result = self.interpreter.run(|frame| {
             let value = frame.run_script(&script.main)?;
             match script.mode {
                 Mode::Value => return Value::from_inner(&value, limit),
                 Mode::Command => print_final_value(frame, &value)?,
-                Mode::Globals => define_all(frame.vm, &value)?,
+                Mode::Globals => define_all(frame.interpreter, &value)?,
                 Mode::EachLine | Mode::EachLinePrinted => {}
             }
             Ok(Value::Null)
         });
-        result.map_err(|error| match (script.mode.role(), self.vm.input.position()) {
+        result.map_err(|error| match (script.mode.role(), self.interpreter.input.position()) {
             (Role::Filter { .. }, Some((name, line))) => {
                 Error::from(error).with_note(format!("while reading line {line} of {name}"))
             }
@@ -267,7 +269,7 @@ impl fmt::Debug for Script {
 }
 
 fn define(
-    vm: &mut Interpreter,
+    interpreter: &mut Interpreter,
     name: &str,
     value: inner::Value,
     how: Mutability,
@@ -275,17 +277,17 @@ fn define(
     if !is_identifier(name) {
         fail!("`{name}` cannot be the name of a variable or function");
     }
-    store(vm, name, value, how);
+    store(interpreter, name, value, how);
     Ok(())
 }
 
-fn store(vm: &mut Interpreter, name: &str, value: inner::Value, how: Mutability) {
-    let index = vm.environment.declare_global(&name.into(), Type::Any, how);
-    vm.make_room_for_globals();
-    vm.globals[index] = value;
+fn store(interpreter: &mut Interpreter, name: &str, value: inner::Value, how: Mutability) {
+    let index = interpreter.environment.declare_global(&name.into(), Type::Any, how);
+    interpreter.make_room_for_globals();
+    interpreter.globals[index] = value;
 }
 
-fn define_all(vm: &mut Interpreter, globals: &inner::Value) -> inner::Result<()> {
+fn define_all(interpreter: &mut Interpreter, globals: &inner::Value) -> inner::Result<()> {
     let entries = match globals.as_map() {
         Some(map) => map.entries(),
         None if globals.is_null() => return Ok(()),
@@ -295,13 +297,13 @@ fn define_all(vm: &mut Interpreter, globals: &inner::Value) -> inner::Result<()>
     let named = entries.filter_map(|(key, value)| Some((key.into_string()?, value)));
     named
         .filter(|(name, _)| is_identifier(name))
-        .try_for_each(|(name, value)| define(vm, &name, value, Mutability::Mutable))
+        .try_for_each(|(name, value)| define(interpreter, &name, value, Mutability::Mutable))
 }
 
 fn print_final_value(frame: &mut Frame, value: &inner::Value) -> inner::Result<()> {
-    if value.is_null() || frame.vm.has_printed {
+    if value.is_null() || frame.interpreter.has_printed {
         return Ok(());
     }
     let text = to_text_in(frame, value, Notation::Java)?;
-    frame.vm.print(&text.into(), true)
+    frame.interpreter.print(&text.into(), true)
 }

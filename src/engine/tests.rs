@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 
 use super::{Engine, Mode};
-use crate::syntax::KEYWORDS;
+use crate::language::syntax::KEYWORDS;
 use crate::testing::seeded;
 
 const DECLARATIONS: &str = "class A { int n = 1; def m(x) { x } }\ndef d; int i; def f(x = 1) {}\n";

@@ -4,11 +4,11 @@ use std::collections::{BTreeMap, HashMap};
 use std::hash::BuildHasher;
 
 use super::Error;
-use crate::number::Decimal;
-use crate::text::surrogate;
-use crate::value::display::{abbreviate, append_scalar};
-use crate::value::limits::{MAX_ALLOCATION, check_bytes};
-use crate::value::{self as inner, Map, View, fail};
+use crate::java::number::Decimal;
+use crate::java::text::surrogate;
+use crate::runtime::value::display::{abbreviate, append_scalar};
+use crate::runtime::value::limits::{MAX_ALLOCATION, check_bytes};
+use crate::runtime::value::{self as inner, Map, View, fail};
 
 /// A host's own code walks and drops these by recursion, perhaps on a small stack.
 const MAX_DEPTH: usize = 500;

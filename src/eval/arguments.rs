@@ -2,11 +2,11 @@
 
 use smallvec::SmallVec;
 
-use crate::diagnostic::{CLOSURE_NAME, mention};
-use crate::ops::convert::cast;
-use crate::text::Str;
-use crate::types::{ArgumentError, Param, Params, Presence};
-use crate::value::{Error, Result, Runtime, Value};
+use crate::java::text::Str;
+use crate::language::diagnostic::{CLOSURE_NAME, mention};
+use crate::language::types::{ArgumentError, Param, Params, Presence};
+use crate::runtime::ops::convert::cast;
+use crate::runtime::value::{Error, Result, Runtime, Value};
 
 pub type Values = SmallVec<[Value; 3]>;
 

@@ -1,23 +1,18 @@
-//! Calling function values and built-ins, and the frame as the `Runtime` that built-ins see.
+//! Calling function values and built-ins.
 
 use std::rc::Rc;
-use std::time::Duration;
 
 use smallvec::smallvec;
 
 use super::arguments::{Values, bind};
 use super::frame::Frame;
-use super::interpreter::output_error;
 use super::routine::{Callable, Routine, Shape};
-use crate::builtins::{Body, Builtin, Call};
-use crate::ir::{Class, Member};
-use crate::regex::{Flags, Pattern};
-use crate::source::Span;
-use crate::text::Str;
-use crate::types::ClassId;
-use crate::value::display::describe;
-use crate::value::limits::{MAX_ALLOCATION, check_bytes};
-use crate::value::{Error, Function, Instance, List, Map, Outcome, Result, Runtime, Value, fail};
+use crate::java::text::Str;
+use crate::language::ir::Member;
+use crate::language::source::Span;
+use crate::runtime::builtins::{Body, Builtin, Call};
+use crate::runtime::value::display::describe;
+use crate::runtime::value::{Error, Function, Instance, List, Outcome, Result, Value, fail};
 
 /// The arguments of a call, as they were written. They are passed by reference, since moving
 /// what has only just been written stalls the processor.
@@ -125,7 +120,7 @@ impl Frame<'_> {
 
     #[inline(always)]
     fn run_in_frame(&mut self, routine: &Routine) -> Result<Value> {
-        self.vm.budget.step()?;
+        self.interpreter.budget.step()?;
         self.one_deeper(|frame| routine.body.eval(frame))
             .or_else(|unwind| self.stop_at(routine, unwind))
     }
@@ -181,9 +176,25 @@ impl Frame<'_> {
         Ok(Call { receiver: &Value::NULL, args: &arguments.values, site: arguments.site })
     }
 
+    pub fn call_own_to_string(&mut self, instance: &Instance) -> Result<Option<Value>> {
+        let class = instance.class();
+        match class.member("toString") {
+            Some(&Member::Method(slot)) if !class.methods[slot].is_static => {
+                let routine = Rc::clone(&self.interpreter.classes[class.id().0].methods[slot]);
+                self.call_method(
+                    &routine,
+                    instance.clone().into(),
+                    &mut Arguments::of(Values::new()),
+                )
+                .map(Some)
+            }
+            _ => Ok(None),
+        }
+    }
+
     /// A call by a built-in. Two values stand for the list of them.
     #[inline(always)]
-    fn call_back<const COUNT: usize>(
+    pub fn call_back<const COUNT: usize>(
         &mut self,
         function: &Function,
         given: [Value; COUNT],
@@ -234,7 +245,7 @@ impl Frame<'_> {
             [first, second] => smallvec![List::pair(first.take(), second.take()).into()],
             _ => given.iter_mut().map(Value::take).collect(),
         };
-        self.vm.budget.step()?;
+        self.interpreter.budget.step()?;
         self.call_function(function, &mut Arguments::of(values))?.into_value(self)
     }
 }
@@ -269,73 +280,5 @@ fn complete(slots: &mut [Value], given: usize, function: &Function, routine: &Ro
     slots[given..arity].fill_with(|| Value::ABSENT);
     if routine.needs_itself {
         slots[arity].overwrite(function.clone().into());
-    }
-}
-
-impl Runtime for Frame<'_> {
-    fn call_with_none(&mut self, function: &Function) -> Result<Value> {
-        self.call_back(function, [])
-    }
-
-    fn call_with_one(&mut self, function: &Function, argument: Value) -> Result<Value> {
-        self.call_back(function, [argument])
-    }
-
-    fn call_with_pair(
-        &mut self,
-        function: &Function,
-        first: Value,
-        second: Value,
-    ) -> Result<Value> {
-        self.call_back(function, [first, second])
-    }
-
-    fn class(&self, id: ClassId) -> Rc<Class> {
-        Rc::clone(&self.vm.classes[id.0].layout)
-    }
-
-    fn construct(&mut self, class: ClassId, fields: &Map) -> Result<Value> {
-        self.construct_by_name(class, fields)
-    }
-
-    fn call_to_string(&mut self, instance: &Instance) -> Result<Option<Value>> {
-        let class = instance.class();
-        match class.member("toString") {
-            Some(&Member::Method(slot)) if !class.methods[slot].is_static => {
-                let routine = Rc::clone(&self.vm.classes[class.id().0].methods[slot]);
-                self.call_method(
-                    &routine,
-                    instance.clone().into(),
-                    &mut Arguments::of(Values::new()),
-                )
-                .map(Some)
-            }
-            _ => Ok(None),
-        }
-    }
-
-    fn pattern(&mut self, pattern: &str, flags: Flags) -> Result<Rc<Pattern>> {
-        Ok(self.vm.patterns.get(pattern, flags)?)
-    }
-
-    fn step(&mut self) -> Result<()> {
-        self.vm.budget.step()
-    }
-
-    fn check_allocation(&self, bytes: usize) -> Result<()> {
-        check_bytes(bytes, self.vm.budget.limits.allocation.min(MAX_ALLOCATION))
-    }
-
-    fn read_line(&mut self) -> Result<Option<Str>> {
-        let vm = &mut *self.vm;
-        vm.input.read_line(|| {
-            vm.budget.check(true)?;
-            vm.output.flush().map_err(output_error)
-        })
-    }
-
-    fn sleep(&mut self, duration: Duration) -> Result<()> {
-        self.vm.output.flush().map_err(output_error)?;
-        self.vm.budget.sleep(duration)
     }
 }

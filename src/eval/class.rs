@@ -5,11 +5,11 @@ use std::rc::Rc;
 use super::arguments::{Values, bind};
 use super::frame::Frame;
 use super::routine::Routine;
-use crate::ir::Class;
-use crate::text::Str;
-use crate::types::ClassId;
-use crate::value::display::describe;
-use crate::value::{Instance, Map, Result, Value, fail};
+use crate::java::text::Str;
+use crate::language::ir::Class;
+use crate::language::types::ClassId;
+use crate::runtime::value::display::describe;
+use crate::runtime::value::{Instance, Map, Result, Value, fail};
 
 /// Everything is by position, with what is inherited included.
 pub struct ClassCode {
@@ -40,7 +40,7 @@ impl Frame<'_> {
     }
 
     pub fn construct_by_name(&mut self, id: ClassId, given: &Map) -> Result<Value> {
-        let class = Rc::clone(&self.vm.classes[id.0]);
+        let class = Rc::clone(&self.interpreter.classes[id.0]);
         let (mut names, mut values) = (Vec::<Str>::new(), Values::new());
         for (key, value) in given.entries() {
             let Some(name) = key.as_string() else {
@@ -50,12 +50,12 @@ impl Frame<'_> {
             values.push(value);
         }
         // A map that holds itself makes instances without end, and no call of a routine sees that.
-        self.vm.budget.call(self.depth(), super::stack::position(&mut names))?;
-        let outer = self.vm.construction_depth;
-        self.vm.construction_depth = outer.deeper()?;
+        self.interpreter.budget.call(self.depth(), super::stack::position(&mut names))?;
+        let outer = self.interpreter.construction_depth;
+        self.interpreter.construction_depth = outer.deeper()?;
         let callee = class.layout.ty().to_string();
         let bound = bind(self, &callee, &class.layout.field_params(), &mut values, &names);
-        self.vm.construction_depth = outer;
+        self.interpreter.construction_depth = outer;
         bound?;
 
         let is_given = |index: usize| values.get(index).is_some_and(|value| !value.is_absent());

@@ -8,12 +8,12 @@ use std::ops::Range;
 use super::Interpreter;
 use super::routine::Routine;
 use super::stack;
-use crate::ir::LoopId;
-use crate::source::Span;
-use crate::value::{Error, Result, Value};
+use crate::language::ir::LoopId;
+use crate::language::source::Span;
+use crate::runtime::value::{Error, Result, Value};
 
 pub struct Frame<'a> {
-    pub vm: &'a mut Interpreter,
+    pub interpreter: &'a mut Interpreter,
     /// This function's slots, and then the free ones of the same segment.
     slots: &'a mut [Value],
     captures: &'a [Value],
@@ -53,8 +53,8 @@ pub enum Reason {
 
 impl<'a> Frame<'a> {
     /// The frame from which a script is called.
-    pub fn outermost(vm: &'a mut Interpreter) -> Self {
-        Self { vm, slots: &mut [], captures: &[], size: 0, depth: 0 }
+    pub fn outermost(interpreter: &'a mut Interpreter) -> Self {
+        Self { interpreter, slots: &mut [], captures: &[], size: 0, depth: 0 }
     }
 
     pub fn run_script(&mut self, main: &Routine) -> Result<Value> {
@@ -94,7 +94,7 @@ impl<'a> Frame<'a> {
             Storage::SlotCell(slot) => in_cell(&self.slots[slot]),
             Storage::Captured(index) => self.captures[index].clone(),
             Storage::CapturedCell(index) => in_cell(&self.captures[index]),
-            Storage::Global(index) => self.vm.globals[index].clone(),
+            Storage::Global(index) => self.interpreter.globals[index].clone(),
         }
     }
 
@@ -102,7 +102,7 @@ impl<'a> Frame<'a> {
     pub fn write(&mut self, storage: Storage, value: Value) {
         let cell = match storage {
             Storage::Slot(slot) => return self.slots[slot].overwrite(value),
-            Storage::Global(index) => return self.vm.globals[index].overwrite(value),
+            Storage::Global(index) => return self.interpreter.globals[index].overwrite(value),
             Storage::SlotCell(slot) => &self.slots[slot],
             Storage::Captured(index) | Storage::CapturedCell(index) => &self.captures[index],
         };
@@ -116,14 +116,14 @@ impl<'a> Frame<'a> {
     #[inline]
     pub fn unwind(&mut self, reason: Reason) -> Unwind {
         // Whoever stops an unwinding takes its reason, so there is none here to drop.
-        std::mem::forget(std::mem::replace(&mut self.vm.reason, reason));
+        std::mem::forget(std::mem::replace(&mut self.interpreter.reason, reason));
         Unwind(())
     }
 
     /// Stops an unwinding, and gives its reason.
     #[inline]
     pub fn catch(&mut self, _: Unwind) -> Reason {
-        std::mem::take(&mut self.vm.reason)
+        std::mem::take(&mut self.interpreter.reason)
     }
 
     /// Stops an unwinding if it is a `return`, and gives the value returned.
@@ -172,7 +172,7 @@ impl<'a> Frame<'a> {
     /// Counts work that shares this frame as a call, so that the limit on depth means the same.
     #[inline(always)]
     pub fn one_deeper<T>(&mut self, work: impl FnOnce(&mut Self) -> Flow<T>) -> Flow<T> {
-        if let Err(error) = self.vm.budget.check_depth(self.depth + 1) {
+        if let Err(error) = self.interpreter.budget.check_depth(self.depth + 1) {
             return Err(self.unwind(Reason::Error(error)));
         }
         self.depth += 1;
@@ -221,7 +221,8 @@ impl<'a> Frame<'a> {
             return self.run_on_new_segment(routine, captures, base, prepare);
         };
         prepare(slots);
-        Frame { vm: self.vm, slots, captures, size, depth: self.depth + 1 }.run(routine)
+        Frame { interpreter: self.interpreter, slots, captures, size, depth: self.depth + 1 }
+            .run(routine)
     }
 
     #[cold]
@@ -234,19 +235,21 @@ impl<'a> Frame<'a> {
         prepare: impl FnOnce(&mut [Value]),
     ) -> Flow<Value> {
         let (size, depth) = (routine.frame_size, self.depth + 1);
-        let mut segment = self.vm.segments.take(size as usize);
+        let mut segment = self.interpreter.segments.take(size as usize);
         let arguments = &mut self.slots[base..];
         segment[..arguments.len()].swap_with_slice(arguments);
         prepare(&mut segment);
-        let result = Frame { vm: self.vm, slots: &mut segment, captures, size, depth }.run(routine);
-        self.vm.segments.put_back(segment);
+        let result =
+            Frame { interpreter: self.interpreter, slots: &mut segment, captures, size, depth }
+                .run(routine);
+        self.interpreter.segments.put_back(segment);
         result
     }
 
     #[inline(always)]
     fn run(&mut self, routine: &Routine) -> Flow<Value> {
         let position = stack::position(self);
-        if let Err(error) = self.vm.budget.call(self.depth, position) {
+        if let Err(error) = self.interpreter.budget.call(self.depth, position) {
             return Err(self.unwind(Reason::Error(error)));
         }
         let result = routine.body.eval(self);

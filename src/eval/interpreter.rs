@@ -4,21 +4,21 @@ use std::io::{self, Write};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::budget::Budget;
 use super::class::ClassCode;
 use super::frame::{Frame, Reason};
-use super::input::Input;
 use super::lower;
 use super::nested::EvalCache;
 use super::routine::{Routine, StaticFunction};
 use super::stack::{self, Segments};
-use crate::diagnostic::{Diagnostic, plain_words};
-use crate::regex;
-use crate::resolve::{self, Environment, Resolved, Role};
-use crate::source::Source;
-use crate::text::{Str, surrogate};
-use crate::value::limits::Depth;
-use crate::value::{self, Error, Fault, Result, Value};
+use crate::analysis::{self, Environment, Resolved, Role};
+use crate::java::regex;
+use crate::java::text::{Str, surrogate};
+use crate::language::diagnostic::{Diagnostic, plain_words};
+use crate::language::source::Source;
+use crate::runtime::budget::Budget;
+use crate::runtime::input::Input;
+use crate::runtime::value::limits::Depth;
+use crate::runtime::value::{self, Error, Fault, Result, Value};
 
 pub struct Interpreter {
     pub environment: Environment,
@@ -82,7 +82,7 @@ impl Interpreter {
         role: Role,
         look: impl FnOnce(std::result::Result<Resolved, Vec<Diagnostic>>) -> T,
     ) -> T {
-        stack::with_room_to_compile(|| look(resolve::resolve(source, role, &self.environment)))
+        stack::with_room_to_compile(|| look(analysis::resolve(source, role, &self.environment)))
     }
 
     pub fn compile(
@@ -93,7 +93,7 @@ impl Interpreter {
     ) -> std::result::Result<Rc<Routine>, Vec<Diagnostic>> {
         stack::with_room_to_compile(|| {
             let Resolved { program, environment, .. } =
-                resolve::resolve(source, role, &self.environment)?;
+                analysis::resolve(source, role, &self.environment)?;
             self.environment = environment;
             let main = lower::load(self, &program, role, world);
             self.make_room_for_globals();

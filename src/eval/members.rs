@@ -6,13 +6,13 @@ use std::rc::Rc;
 use super::call::Arguments;
 use super::frame::Frame;
 use super::routine::Callable;
-use crate::builtins::{self, Builtin, Receiver};
-use crate::ir::{AccessStyle, Class, Member};
-use crate::ops::access;
-use crate::text::Str;
-use crate::types::{ClassId, Type};
-use crate::value::display::describe;
-use crate::value::{Error, Outcome, Result, Value, View, fail};
+use crate::java::text::Str;
+use crate::language::ir::{AccessStyle, Class, Member};
+use crate::language::types::{ClassId, Type};
+use crate::runtime::builtins::{self, Builtin, Receiver};
+use crate::runtime::ops::access;
+use crate::runtime::value::display::describe;
+use crate::runtime::value::{Error, Outcome, Result, Value, View, fail};
 
 /// A name that a node looks for, with what is known of it.
 pub struct MemberName {
@@ -105,7 +105,7 @@ impl Frame<'_> {
     }
 
     pub fn bound_method(&self, receiver: &Value, class: ClassId, slot: usize) -> Value {
-        let class = &self.vm.classes[class.0];
+        let class = &self.interpreter.classes[class.0];
         let routine = Rc::clone(&class.methods[slot]);
         if class.layout.methods[slot].is_static {
             Callable::Script(routine).into_function([]).into()
@@ -120,7 +120,7 @@ impl Frame<'_> {
             Type::Temporal(kind) => builtins::function(Receiver::Static(*kind), name)
                 .map(|id| Callable::Builtin(builtins::get(id)).into_function([]).into()),
             _ => class.class().and_then(|class| {
-                let layout = &self.vm.classes[class.id.0].layout;
+                let layout = &self.interpreter.classes[class.id.0].layout;
                 match layout.member(name)? {
                     Member::Constant(literal) => Some(literal.into()),
                     Member::Method(slot) if layout.methods[*slot].is_static => {

@@ -7,7 +7,7 @@ use std::hash::{Hash, Hasher};
 
 use foldhash::HashMap;
 
-use crate::value::Value;
+use crate::runtime::value::Value;
 
 pub const LONGEST_KEY: usize = 6;
 /// A round ends when there are this many results, and each has room for four times the last.

@@ -2,11 +2,9 @@
 //! running a script is walking that tree.
 
 mod arguments;
-mod budget;
 mod call;
 mod class;
 mod frame;
-mod input;
 mod interpreter;
 mod lower;
 mod members;
@@ -15,11 +13,10 @@ mod nested;
 mod node;
 mod nodes;
 mod routine;
+mod runtime;
 mod stack;
 
-pub use self::budget::{Interrupt, Limits};
 pub use self::frame::Frame;
-pub use self::input::Input;
 #[cfg(feature = "cli")]
 pub use self::interpreter::output_error;
 pub use self::interpreter::{Interpreter, World};

@@ -7,12 +7,12 @@ use foldhash::{HashMap, HashSet};
 use super::frame::Frame;
 use super::interpreter::World;
 use super::routine::Routine;
-use crate::diagnostic::{Diagnostic, Severity};
-use crate::resolve::Role;
-use crate::source::Source;
-use crate::syntax::is_name_character;
-use crate::text::Str;
-use crate::value::{Fault, Map, Result, Value};
+use crate::analysis::Role;
+use crate::java::text::Str;
+use crate::language::diagnostic::{Diagnostic, Severity};
+use crate::language::source::Source;
+use crate::language::syntax::is_name_character;
+use crate::runtime::value::{Fault, Map, Result, Value};
 
 /// The key under which a failed `eval` leaves its message.
 const ERROR_KEY: &str = "$error";
@@ -71,22 +71,22 @@ impl Frame<'_> {
         text: &str,
         variables: &Map,
     ) -> std::result::Result<Rc<Routine>, Box<Diagnostic>> {
-        if let Some((vocabulary, routine)) = self.vm.evals.0.get(text)
+        if let Some((vocabulary, routine)) = self.interpreter.evals.0.get(text)
             && vocabulary.suits(variables)
         {
             return Ok(Rc::clone(routine));
         }
         let vocabulary = Vocabulary::new(text, variables);
         let role = Role::Eval { names: &vocabulary.present };
-        let compiled = self.vm.compile(&Source::new("eval", text), role, World::Open);
+        let compiled = self.interpreter.compile(&Source::new("eval", text), role, World::Open);
         let routine = compiled.map_err(|all| {
             let first = all.into_iter().find(|diagnostic| diagnostic.severity == Severity::Error);
             first.unwrap_or_else(|| Diagnostic::error("the text does not compile"))
         })?;
-        if self.vm.evals.0.len() == MOST_CACHED {
-            self.vm.evals.0.clear();
+        if self.interpreter.evals.0.len() == MOST_CACHED {
+            self.interpreter.evals.0.clear();
         }
-        self.vm.evals.0.insert(text.to_owned(), (vocabulary, Rc::clone(&routine)));
+        self.interpreter.evals.0.insert(text.to_owned(), (vocabulary, Rc::clone(&routine)));
         Ok(routine)
     }
 }

@@ -1,7 +1,7 @@
 //! What every node of the walked tree can do.
 
 use super::frame::{Flow, Frame, Storage};
-use crate::value::{Outcome, Value};
+use crate::runtime::value::{Outcome, Value};
 
 /// Only `eval` is required. A node overrides the others where it can do their job with less.
 pub trait Node {
@@ -94,7 +94,7 @@ impl Operand {
             Self::Node(node) => Err(&**node),
             Self::Slot(slot) => Ok(frame.slot(*slot)),
             Self::Outside(Outside::Constant(value)) => Ok(value),
-            Self::Outside(Outside::Global(index)) => Ok(&frame.vm.globals[*index]),
+            Self::Outside(Outside::Global(index)) => Ok(&frame.interpreter.globals[*index]),
             Self::Outside(Outside::Captured(index)) => Ok(frame.capture(*index)),
         }
     }

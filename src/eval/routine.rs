@@ -5,11 +5,11 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::node::Node;
-use crate::builtins::Builtin;
-use crate::source::Source;
-use crate::text::Str;
-use crate::types::{Params, Signature};
-use crate::value::{Code, Function, Result, Value};
+use crate::java::text::Str;
+use crate::language::source::Source;
+use crate::language::types::{Params, Signature};
+use crate::runtime::builtins::Builtin;
+use crate::runtime::value::{Code, Function, Result, Value};
 
 /// A script's function, method or closure, lowered.
 pub struct Routine {

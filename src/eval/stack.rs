@@ -1,7 +1,7 @@
 //! The two stacks of a run: the native one, which deep recursion needs much of, and the one of
 //! values, which grows by segments.
 
-use crate::value::Value;
+use crate::runtime::value::Value;
 
 const MEBIBYTE: usize = 1 << 20;
 /// Unoptimised code has far larger frames, and must reach the same depths.

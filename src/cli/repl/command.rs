@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use rustyline::completion::unescape;
 
 use crate::Error;
-use crate::diagnostic::did_you_mean;
+use crate::language::diagnostic::did_you_mean;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Action {

@@ -2,11 +2,11 @@
 
 use super::command::{Argument, COMMANDS, Command};
 use super::entry;
-use crate::builtins::{self, Builtin, Receiver};
 use crate::engine::{LAST_RESULT, Session};
-use crate::source::Span;
-use crate::syntax::{KEYWORDS, TokenClass, classify, is_name_character};
-use crate::time::TemporalKind;
+use crate::java::time::TemporalKind;
+use crate::language::source::Span;
+use crate::language::syntax::{KEYWORDS, TokenClass, classify, is_name_character};
+use crate::runtime::builtins::{self, Builtin, Receiver};
 
 pub enum Completion {
     /// Each may replace the text from this position to the cursor.

@@ -1,7 +1,7 @@
 //! Where one entry ends and the next begins.
 
 use crate::eval::with_room_to_compile;
-use crate::syntax::{self, TokenClass, classify};
+use crate::language::syntax::{self, TokenClass, classify};
 
 /// As the last line of an unfinished entry, it drops the entry.
 const CLEAR: &str = ":clear";

@@ -5,8 +5,8 @@ use std::fmt::Write;
 use clap::builder::styling::{AnsiColor, Style};
 
 use super::entry;
-use crate::source::Span;
-use crate::syntax::{TokenClass, classify};
+use crate::language::source::Span;
+use crate::language::syntax::{TokenClass, classify};
 
 const MATCHED_BRACKET: Style = Style::new().bold().underline();
 

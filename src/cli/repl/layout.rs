@@ -1,7 +1,7 @@
 //! Fits a result to a screen: a long one is laid out over lines, and cut short with a count.
 
-use crate::value::display::{item_text, key_text, to_text};
-use crate::value::{Result, Runtime, Value, View};
+use crate::runtime::value::display::{item_text, key_text, to_text};
+use crate::runtime::value::{Result, Runtime, Value, View};
 
 /// About how many rows a result may take.
 const ROWS: usize = 20;

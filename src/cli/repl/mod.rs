@@ -21,11 +21,11 @@ use super::files::{self, ScriptText};
 use super::options::Options;
 use super::streams::{self, OpenLine};
 use super::watchdog::Watchdog;
-use crate::builtins::{self, docs};
 use crate::engine::{LAST_RESULT, Session};
-use crate::types::Type;
-use crate::value::Value;
-use crate::value::display::{Notation, to_text_in};
+use crate::language::types::Type;
+use crate::runtime::builtins::{self, docs};
+use crate::runtime::value::Value;
+use crate::runtime::value::display::{Notation, to_text_in};
 use crate::{Engine, Error, ErrorKind};
 
 const GREETING: &str =

@@ -4,8 +4,8 @@ use std::io::{self, Stdin};
 
 use super::{Console, entry};
 use crate::Error;
-use crate::diagnostic::plain_words;
-use crate::text::Decoder;
+use crate::java::text::Decoder;
+use crate::language::diagnostic::plain_words;
 
 pub struct Pipe {
     decoder: Option<Decoder<Stdin>>,

@@ -1,14 +1,14 @@
 //! What may follow the dot after an expression, found without running any of it.
 
 use super::Session;
-use crate::builtins::{self, Builtin, Receiver};
-use crate::ir::{Class, Expr, ExprKind, FunctionId, Home, Member, Place, Program};
-use crate::resolve::Role;
-use crate::source::Source;
-use crate::syntax::is_identifier;
-use crate::time::TemporalKind;
-use crate::types::Type;
-use crate::value::{Value, View};
+use crate::analysis::Role;
+use crate::java::time::TemporalKind;
+use crate::language::ir::{Class, Expr, ExprKind, FunctionId, Home, Member, Place, Program};
+use crate::language::source::Source;
+use crate::language::syntax::is_identifier;
+use crate::language::types::Type;
+use crate::runtime::builtins::{self, Builtin, Receiver};
+use crate::runtime::value::{Value, View};
 
 /// A map may be huge, and nobody reads a list of completions that long.
 const MOST_KEYS: usize = 1000;
@@ -19,21 +19,23 @@ impl Session<'_> {
         if let Some(kind) = TemporalKind::ALL.into_iter().find(|kind| kind.name() == receiver) {
             return names_of(builtins::statics_of(&Type::Temporal(kind)));
         }
-        if let Some(class) = self.vm.environment.session_class(receiver) {
+        if let Some(class) = self.interpreter.environment.session_class(receiver) {
             return members_of_class(class, true);
         }
-        let (ty, value) = self.vm.examine(&Source::new("", receiver), Role::Entry, |outcome| {
-            let Ok(resolved) = outcome else { return (Type::Any, None) };
-            let knower = Knower { program: &resolved.program, globals: &self.vm.globals };
-            let expr = resolved.program[FunctionId::MAIN].body.unwrapped();
-            (knower.ty(expr), knower.value(expr))
-        });
+        let (ty, value) =
+            self.interpreter.examine(&Source::new("", receiver), Role::Entry, |outcome| {
+                let Ok(resolved) = outcome else { return (Type::Any, None) };
+                let knower =
+                    Knower { program: &resolved.program, globals: &self.interpreter.globals };
+                let expr = resolved.program[FunctionId::MAIN].body.unwrapped();
+                (knower.ty(expr), knower.value(expr))
+            });
         if ty.is_any() {
             return names_of(builtins::all().filter(|builtin| is_everyday_method(builtin)));
         }
         let mut names = names_of(builtins::methods_of(&ty));
         if let Some(class) = ty.class() {
-            names.extend(members_of_class(self.vm.environment.class(class.id), false));
+            names.extend(members_of_class(self.interpreter.environment.class(class.id), false));
         }
         if let Some(map) = value.as_ref().and_then(Value::as_map) {
             let keys = map.entries().take(MOST_KEYS).filter_map(|(key, _)| key.into_string());

@@ -3,45 +3,46 @@
 mod members;
 
 use super::{Canceller, Engine, Error, print_final_value, store};
-use crate::eval::{Input, Interpreter, World};
-use crate::resolve::{Environment, Global, Mutability, Role};
-use crate::source::Source;
-use crate::syntax::ast::Name;
-use crate::syntax::is_identifier;
-use crate::value::{self, Runtime, Value, View};
+use crate::analysis::{Environment, Global, Mutability, Role};
+use crate::eval::{Interpreter, World};
+use crate::language::source::Source;
+use crate::language::syntax::ast::Name;
+use crate::language::syntax::is_identifier;
+use crate::runtime::input::Input;
+use crate::runtime::value::{self, Runtime, Value, View};
 
 /// The variable that holds the last result.
 pub const LAST_RESULT: &str = "_";
 
 pub struct Session<'a> {
-    vm: &'a mut Interpreter,
+    interpreter: &'a mut Interpreter,
 }
 
 impl<'a> Session<'a> {
     pub fn new(engine: &'a mut Engine) -> Self {
-        Self { vm: &mut engine.vm }
+        Self { interpreter: &mut engine.interpreter }
     }
 
     pub fn canceller(&self) -> Canceller {
-        Canceller(self.vm.budget.interrupt.clone())
+        Canceller(self.interpreter.budget.interrupt.clone())
     }
 
     /// Runs an entry and gives its value. If it fails, what it had done so far stands.
     pub fn enter(&mut self, name: &str, text: &str) -> Result<Value, Error> {
         // A Ctrl-C that came too late for the last entry was not meant for this one.
-        self.vm.budget.interrupt.take_request();
-        let before = self.vm.environment.clone();
-        let main = self.vm.compile(&Source::new(name, text), Role::Entry, World::Open);
+        self.interpreter.budget.interrupt.take_request();
+        let before = self.interpreter.environment.clone();
+        let main = self.interpreter.compile(&Source::new(name, text), Role::Entry, World::Open);
         let main = main.map_err(Error::compiling)?;
-        let outcome = self.vm.run(|frame| frame.run_script(&main));
+        let outcome = self.interpreter.run(|frame| frame.run_script(&main));
         Ok(outcome.inspect_err(|_| self.undo_unreached_declarations(&before))?)
     }
 
     /// Runs a script with the output that `jactl FILE` would give.
     pub fn run_as_command(&mut self, name: &str, text: &str) -> Result<(), Error> {
         let value = self.enter(name, text)?;
-        if !self.vm.has_printed {
-            self.vm.run(|frame| print_final_value(frame, &value))?;
+        if !self.interpreter.has_printed {
+            self.interpreter.run(|frame| print_final_value(frame, &value))?;
         }
         self.remember(value);
         Ok(())
@@ -51,13 +52,13 @@ impl<'a> Session<'a> {
     pub fn is_news(&self, value: &Value) -> bool {
         match value.view() {
             View::Null => false,
-            View::Boolean(true) => !self.vm.has_printed,
+            View::Boolean(true) => !self.interpreter.has_printed,
             _ => true,
         }
     }
 
     pub fn remember(&mut self, result: Value) {
-        store(self.vm, LAST_RESULT, result, Mutability::Mutable);
+        store(self.interpreter, LAST_RESULT, result, Mutability::Mutable);
     }
 
     /// Prints a line, in making which script code may run, such as a `toString()`.
@@ -65,25 +66,28 @@ impl<'a> Session<'a> {
         &mut self,
         line: impl FnOnce(&mut dyn Runtime) -> value::Result<String>,
     ) -> Result<(), Error> {
-        Ok(self.vm.run(|frame| line(frame).and_then(|line| frame.vm.print(&line.into(), true)))?)
+        Ok(self.interpreter.run(|frame| {
+            line(frame).and_then(|line| frame.interpreter.print(&line.into(), true))
+        })?)
     }
 
     pub fn set_input(&mut self, input: Input) {
-        self.vm.input = input;
+        self.interpreter.input = input;
     }
 
     /// Whether `nextLine()` has given a line of the input, and has not yet come to its end.
     pub fn is_reading_input(&self) -> bool {
-        self.vm.input.position().is_some()
+        self.interpreter.input.position().is_some()
     }
 
     /// The variables, constants and functions, in the order of their names.
     pub fn variables(&self) -> Vec<(Name, Value)> {
         let value = |global: &Global| match global {
-            Global::Variable { index, .. } => self.vm.globals[*index].clone(),
+            Global::Variable { index, .. } => self.interpreter.globals[*index].clone(),
             Global::Constant(literal) => literal.into(),
         };
-        let named = self.vm.environment.globals.iter().filter(|(name, _)| is_identifier(name));
+        let named =
+            self.interpreter.environment.globals.iter().filter(|(name, _)| is_identifier(name));
         let mut variables: Vec<_> = named.map(|(name, it)| (name.clone(), value(it))).collect();
         variables.sort_by(|(left, _), (right, _)| left.cmp(right));
         variables
@@ -91,29 +95,29 @@ impl<'a> Session<'a> {
 
     /// Every name that an entry has declared or imported.
     pub fn names(&self) -> impl Iterator<Item = &str> {
-        let environment = &self.vm.environment;
+        let environment = &self.interpreter.environment;
         let globals = environment.globals.keys().filter(|name| is_identifier(name));
         globals.chain(environment.session_names()).map(|name| &**name)
     }
 
     pub fn imports(&self) -> &[String] {
-        self.vm.environment.session_imports()
+        self.interpreter.environment.session_imports()
     }
 
     /// Forgets the variables, functions and imports. Classes stay.
     pub fn purge(&mut self) {
-        for (_, global) in self.vm.environment.globals.drain() {
+        for (_, global) in self.interpreter.environment.globals.drain() {
             if let Global::Variable { index, .. } = global {
-                self.vm.globals[index] = Value::NULL;
+                self.interpreter.globals[index] = Value::NULL;
             }
         }
-        self.vm.environment.forget_session_imports();
+        self.interpreter.environment.forget_session_imports();
         value::collect_cycles();
     }
 
     /// Gives back its earlier meaning to each name whose new variable never got a value.
     fn undo_unreached_declarations(&mut self, before: &Environment) {
-        let Interpreter { environment, globals: values, .. } = &mut *self.vm;
+        let Interpreter { environment, globals: values, .. } = &mut *self.interpreter;
         environment.globals.retain(|_, global| {
             !matches!(*global, Global::Variable { index, .. } if values[index].is_absent())
         });

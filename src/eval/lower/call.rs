@@ -1,17 +1,17 @@
 //! Calls.
 
 use super::Lowerer;
-use crate::builtins;
 use crate::eval::members::MemberName;
 use crate::eval::node::Operand;
 use crate::eval::nodes::call::{
     self, CallBuiltin, CallKnown, CallMethod, CallSite, CallValue, Message, Target,
 };
 use crate::eval::nodes::intrinsic::{self, Each, OfTwo, Simple};
-use crate::ir::{Args, BuiltinId, Callee, Expr, ExprKind, FunctionId, MethodCall};
-use crate::source::Span;
-use crate::text::Str;
-use crate::value::Value;
+use crate::java::text::Str;
+use crate::language::ir::{Args, BuiltinId, Callee, Expr, ExprKind, FunctionId, MethodCall};
+use crate::language::source::Span;
+use crate::runtime::builtins;
+use crate::runtime::value::Value;
 
 impl Lowerer<'_> {
     /// Sets a slot aside for each argument, and for `absent` more that the call leaves out.

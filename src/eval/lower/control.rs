@@ -7,10 +7,12 @@ use crate::eval::nodes::compare::{Condition, IntRelation};
 use crate::eval::nodes::control::{
     self, CatchReturn, Counter, Exits, If, IfChain, LoopBody, LoopExit, Statement,
 };
-use crate::ir::{Block, Expr, ExprKind, ForEach, Literal, Loop, LoopId, Place, VariableId};
-use crate::source::Span;
-use crate::syntax::operator::BinaryOp;
-use crate::value::Value;
+use crate::language::ir::{
+    Block, Expr, ExprKind, ForEach, Literal, Loop, LoopId, Place, VariableId,
+};
+use crate::language::source::Span;
+use crate::language::syntax::operator::BinaryOp;
+use crate::runtime::value::Value;
 
 impl Lowerer<'_> {
     pub(super) fn block(&mut self, block: &Block) -> Operand {

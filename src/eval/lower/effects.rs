@@ -1,9 +1,9 @@
 //! What evaluating an expression may do, on which the validity of some fast paths depends.
 
 use super::Lowerer;
-use crate::ir::{Expr, ExprKind, FunctionId, Home, MethodCall, Place, VariableId};
-use crate::syntax::operator::BinaryOp;
-use crate::types::Type;
+use crate::language::ir::{Expr, ExprKind, FunctionId, Home, MethodCall, Place, VariableId};
+use crate::language::syntax::operator::BinaryOp;
+use crate::language::types::Type;
 
 /// Methods that change nothing and, given only primitives, call nothing.
 const INERT_METHODS: [&str; 8] = ["abs", "length", "max", "min", "pow", "size", "sqr", "sqrt"];

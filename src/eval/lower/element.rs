@@ -4,15 +4,15 @@ use super::Lowerer;
 use super::effects::is_pure;
 use super::operator::by_kind;
 use super::place::lookup;
+use crate::analysis::constant;
 use crate::eval::node::{Operand, Slot};
 use crate::eval::nodes::assign::Assign;
 use crate::eval::nodes::element::*;
 use crate::eval::nodes::grid::{Grid, IntGrid};
-use crate::ir::{Access, AccessStyle, Expr, ExprKind, Place, VariableId};
-use crate::resolve::constant;
-use crate::source::Span;
-use crate::types::Type;
-use crate::value::{Map, Value};
+use crate::language::ir::{Access, AccessStyle, Expr, ExprKind, Place, VariableId};
+use crate::language::source::Span;
+use crate::language::types::Type;
+use crate::runtime::value::{Map, Value};
 
 /// In expressions. The keys of a grid are lowered twice.
 const LARGEST_GRID_KEY: usize = 8;

@@ -4,20 +4,21 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use super::Lowerer;
-use crate::builtins;
 use crate::eval::frame::Storage;
 use crate::eval::node::Operand;
 use crate::eval::nodes::control::Jump;
 use crate::eval::nodes::{build, command, logic, member, operator, pattern, regex};
 use crate::eval::routine::Callable;
-use crate::ir::{self, Expr, ExprKind, FunctionId, Literal, Pattern, VariableId};
-use crate::source::Span;
-use crate::value::Value;
+use crate::language::ir::{self, Expr, ExprKind, FunctionId, Literal, Pattern, VariableId};
+use crate::language::source::Span;
+use crate::runtime::builtins;
+use crate::runtime::value::Value;
 
 impl Lowerer<'_> {
     pub(super) fn expr(&mut self, expr: &Expr) -> Operand {
         let (ty, span) = (&expr.ty, expr.span);
         match &expr.kind {
+            ExprKind::Invalid => unreachable!("a program with mistakes is not lowered"),
             ExprKind::Literal(literal) => Operand::constant(literal),
             ExprKind::Template(parts) => {
                 Operand::of(build::Template { parts: self.exprs(parts), span })

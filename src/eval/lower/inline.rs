@@ -4,8 +4,8 @@ use super::Lowerer;
 use crate::eval::node::{Operand, Slot};
 use crate::eval::nodes::call::InlinedCall;
 use crate::eval::routine::Routine;
-use crate::ir::{Callee, Expr, ExprKind, FunctionId, VariableId};
-use crate::source::Span;
+use crate::language::ir::{Callee, Expr, ExprKind, FunctionId, VariableId};
+use crate::language::source::Span;
 
 /// In expressions. Each call of such a function gets its own copy of the body.
 const LARGEST_INLINED: usize = 48;

@@ -29,30 +29,30 @@ use super::nodes::assign::{Declare, DefaultArgument, Definition};
 use super::nodes::control::Block;
 use super::nodes::recursion::Memoised;
 use super::routine::{Callable, Routine, Shape, StaticFunction};
-use crate::ir::{self, ClassBody, FunctionId, Home, Literal, Program, VariableId};
-use crate::resolve::{Environment, Role};
-use crate::value::Value;
+use crate::analysis::{Environment, Role};
+use crate::language::ir::{self, ClassBody, FunctionId, Home, Literal, Program, VariableId};
+use crate::runtime::value::Value;
 
 /// Adds a program's functions and classes to the interpreter, and gives its main routine.
 pub(super) fn load(
-    vm: &mut Interpreter,
+    interpreter: &mut Interpreter,
     program: &Program,
     role: Role,
     world: World,
 ) -> Rc<Routine> {
-    let plan = Plan::new(vm, program, role, world);
-    vm.environment.global_count += plan.globals.len();
+    let plan = Plan::new(interpreter, program, role, world);
+    interpreter.environment.global_count += plan.globals.len();
     let mut lowerer = Lowerer {
         program,
         plan: &plan,
-        environment: &vm.environment,
-        has_fast_paths: vm.has_fast_paths,
+        environment: &interpreter.environment,
+        has_fast_paths: interpreter.has_fast_paths,
         frame: FrameLayout::default(),
     };
     for &function in &plan.static_functions {
         let routine = Rc::new(lowerer.routine(function));
         let value = Callable::Script(Rc::clone(&routine)).into_function([]);
-        vm.functions.push(StaticFunction { routine, value });
+        interpreter.functions.push(StaticFunction { routine, value });
     }
 
     // A class starts from its parent's code, so parents go first.
@@ -65,11 +65,11 @@ pub(super) fn load(
             .name
             .parent
             .get()
-            .and_then(|it| vm.classes.get(it.id.0).or(classes.get(&it.id.0)));
+            .and_then(|it| interpreter.classes.get(it.id.0).or(classes.get(&it.id.0)));
         let code = lowerer.class(body, parent.map(|parent| &**parent));
         classes.insert(body.class.id().0, Rc::new(code));
     }
-    vm.classes.extend((vm.classes.len()..).map_while(|id| classes.remove(&id)));
+    interpreter.classes.extend((interpreter.classes.len()..).map_while(|id| classes.remove(&id)));
     Rc::new(lowerer.routine(FunctionId::MAIN))
 }
 

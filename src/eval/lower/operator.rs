@@ -4,17 +4,17 @@ use std::convert::identity;
 use std::sync::Arc;
 
 use super::Lowerer;
+use crate::analysis::constant;
 use crate::eval::frame::Storage;
 use crate::eval::node::{Operand, Slot, SlotOffset};
 use crate::eval::nodes::compare::*;
 use crate::eval::nodes::logic::{IsNull, Logical};
 use crate::eval::nodes::operator::*;
-use crate::ir::{Expr, ExprKind, Literal};
-use crate::resolve::constant;
-use crate::source::Span;
-use crate::syntax::operator::{BinaryOp, Relation};
-use crate::types::{Conversion, Type};
-use crate::value::Value;
+use crate::language::ir::{Expr, ExprKind, Literal};
+use crate::language::source::Span;
+use crate::language::syntax::operator::{BinaryOp, Relation};
+use crate::language::types::{Conversion, Type};
+use crate::runtime::value::Value;
 
 /// Evaluates `$body` with `$operand` bound to an expression lowered as the first of the listed
 /// kinds that it is, or else as an `Operand`. Each kind is a type, so each gives its own node.

@@ -8,9 +8,11 @@ use crate::eval::nodes::assign::{Assign, Declare, ReadOrCreate};
 use crate::eval::nodes::build::StaticFunctionValue;
 use crate::eval::nodes::element::Index;
 use crate::eval::nodes::member::{Field, Lookup, Member, Property, SlotField};
-use crate::ir::{Access, AccessStyle, Container, Expr, ExprKind, Literal, Place, VariableId};
-use crate::source::Span;
-use crate::value::Value;
+use crate::language::ir::{
+    Access, AccessStyle, Container, Expr, ExprKind, Literal, Place, VariableId,
+};
+use crate::language::source::Span;
+use crate::runtime::value::Value;
 
 /// Builds a node that is generic over its place, for whichever kind this one is.
 macro_rules! for_place {

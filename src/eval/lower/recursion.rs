@@ -4,7 +4,7 @@ use foldhash::HashSet;
 
 use super::Lowerer;
 use crate::eval::memo::LONGEST_KEY;
-use crate::ir::{Expr, ExprKind, FunctionId};
+use crate::language::ir::{Expr, ExprKind, FunctionId};
 
 impl Lowerer<'_> {
     /// Rule: a function that branches into calls of itself remembers their results. Valid if it and

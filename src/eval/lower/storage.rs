@@ -5,10 +5,10 @@
 
 use foldhash::{HashMap, HashSet};
 
-use crate::builtins::{self, Receiver};
+use crate::analysis::{Environment, Role};
 use crate::eval::interpreter::{Interpreter, World};
-use crate::ir::{ExprKind, FunctionId, FunctionKind, Home, Program, VariableId};
-use crate::resolve::{Environment, Role};
+use crate::language::ir::{ExprKind, FunctionId, FunctionKind, Home, Program, VariableId};
+use crate::runtime::builtins::{self, Receiver};
 
 #[derive(Default)]
 pub(super) struct Plan {
@@ -26,18 +26,18 @@ pub(super) struct Plan {
 }
 
 impl Plan {
-    pub fn new(vm: &Interpreter, program: &Program, role: Role, world: World) -> Self {
+    pub fn new(interpreter: &Interpreter, program: &Program, role: Role, world: World) -> Self {
         let mut plan = Self::default();
         let mut statics: HashSet<FunctionId> = HashSet::default();
-        if vm.has_fast_paths {
+        if interpreter.has_fast_paths {
             let is_reachable = is_reachable_later(program, world);
             if !is_reachable {
-                plan.in_frame = callbacks_in_frame(program, &vm.environment);
+                plan.in_frame = callbacks_in_frame(program, &interpreter.environment);
             }
             // The tables never shrink, and `eval` may compile without end.
             if !matches!(role, Role::Eval { .. }) {
                 if !is_reachable {
-                    plan.make_top_level_global(program, vm.environment.global_count);
+                    plan.make_top_level_global(program, interpreter.environment.global_count);
                 }
                 statics =
                     program.variables.iter().filter_map(|variable| variable.function).collect();
@@ -56,7 +56,7 @@ impl Plan {
         plan.static_functions =
             ids(program).filter(|function| statics.contains(function)).collect();
         plan.static_positions =
-            plan.static_functions.iter().copied().zip(vm.functions.len()..).collect();
+            plan.static_functions.iter().copied().zip(interpreter.functions.len()..).collect();
         plan
     }
 

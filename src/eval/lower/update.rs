@@ -10,10 +10,10 @@ use crate::eval::nodes::element::Index;
 use crate::eval::nodes::increment::{Increment, UpdateDoubleField};
 use crate::eval::nodes::member::SlotField;
 use crate::eval::nodes::operator::{Add, Subtract};
-use crate::ir::{self, Place, UpdateForm};
-use crate::source::Span;
-use crate::syntax::operator::BinaryOp;
-use crate::types::Type;
+use crate::language::ir::{self, Place, UpdateForm};
+use crate::language::source::Span;
+use crate::language::syntax::operator::BinaryOp;
+use crate::language::types::Type;
 
 impl Lowerer<'_> {
     pub(super) fn update(&mut self, it: &ir::Update, span: Span) -> Operand {

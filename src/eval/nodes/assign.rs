@@ -4,14 +4,14 @@ use super::eval_by_exec;
 use super::operator::Operator;
 use crate::eval::frame::{Flow, Frame, Storage};
 use crate::eval::node::{Global, Node, Operand, Slot};
-use crate::ir::{Container, UpdateForm};
-use crate::ops::{access, arithmetic, binary, convert};
-use crate::source::Span;
-use crate::syntax::operator::BinaryOp;
-use crate::types::Type;
-use crate::value::display::to_text;
-use crate::value::limits::check_size;
-use crate::value::{Result, SharedCell, Value};
+use crate::language::ir::{Container, UpdateForm};
+use crate::language::source::Span;
+use crate::language::syntax::operator::BinaryOp;
+use crate::language::types::Type;
+use crate::runtime::ops::{access, arithmetic, binary, convert};
+use crate::runtime::value::display::to_text;
+use crate::runtime::value::limits::check_size;
+use crate::runtime::value::{Result, SharedCell, Value};
 
 /// Somewhere that a value can be stored.
 pub trait Place {

@@ -6,12 +6,12 @@ use std::rc::Rc;
 use crate::eval::frame::{Flow, Frame, Reason};
 use crate::eval::node::{Node, Operand};
 use crate::eval::routine::Callable;
-use crate::json;
-use crate::ops::access;
-use crate::source::Span;
-use crate::types::{ClassId, Type};
-use crate::value::display::append;
-use crate::value::{Array, Function, Map, Result, Runtime, Value, fail};
+use crate::language::source::Span;
+use crate::language::types::{ClassId, Type};
+use crate::runtime::json;
+use crate::runtime::ops::access;
+use crate::runtime::value::display::append;
+use crate::runtime::value::{Array, Function, Map, Result, Runtime, Value, fail};
 
 /// A larger buffer becomes the string itself, and is not kept for reuse.
 const LARGEST_SCRATCH: usize = 1 << 16;
@@ -23,7 +23,7 @@ pub struct Template {
 
 impl Node for Template {
     fn eval(&self, frame: &mut Frame) -> Flow<Value> {
-        let mut text = mem::take(&mut frame.vm.scratch);
+        let mut text = mem::take(&mut frame.interpreter.scratch);
         for part in &self.parts {
             let value = part.eval(frame)?;
             append(frame, &mut text, &value).map_err(|error| frame.raise(error, self.span))?;
@@ -34,7 +34,7 @@ impl Node for Template {
         }
         let value = text.as_str().into();
         text.clear();
-        frame.vm.scratch = text;
+        frame.interpreter.scratch = text;
         Ok(value)
     }
 }
@@ -122,7 +122,7 @@ pub struct NewInstance {
 
 impl Node for NewInstance {
     fn eval(&self, frame: &mut Frame) -> Flow<Value> {
-        let class = Rc::clone(&frame.vm.classes[self.class.0]);
+        let class = Rc::clone(&frame.interpreter.classes[self.class.0]);
         let mut fields = class.blank.clone();
         for (index, value) in &self.given {
             fields[*index].overwrite(value.eval(frame)?);
@@ -162,6 +162,6 @@ pub struct StaticFunctionValue(pub usize);
 
 impl Node for StaticFunctionValue {
     fn eval(&self, frame: &mut Frame) -> Flow<Value> {
-        Ok(frame.vm.functions[self.0].value.clone().into())
+        Ok(frame.interpreter.functions[self.0].value.clone().into())
     }
 }

@@ -2,17 +2,17 @@
 
 use std::rc::Rc;
 
-use crate::builtins::{Body, Builtin, Call, ValueBody};
 use crate::eval::arguments::{Values, already_fit};
 use crate::eval::call::Arguments;
 use crate::eval::frame::{Flow, Frame};
 use crate::eval::members::{MemberName, Position};
 use crate::eval::node::{Node, Operand, SlotOffset};
 use crate::eval::routine::{Callable, Routine};
-use crate::source::Span;
-use crate::text::Str;
-use crate::types::ClassId;
-use crate::value::{Error, Fault, Outcome, Result, Value};
+use crate::java::text::Str;
+use crate::language::source::Span;
+use crate::language::types::ClassId;
+use crate::runtime::builtins::{Body, Builtin, Call, ValueBody};
+use crate::runtime::value::{Error, Fault, Outcome, Result, Value};
 
 /// The arguments of a call, with a slot set aside for each.
 pub struct CallSite {
@@ -109,7 +109,7 @@ pub struct Function(pub usize);
 impl Target for Function {
     #[inline(always)]
     fn routine<'a>(&self, frame: &'a Frame, _: usize) -> Option<&'a Rc<Routine>> {
-        Some(&frame.vm.functions[self.0].routine)
+        Some(&frame.interpreter.functions[self.0].routine)
     }
 }
 
@@ -120,7 +120,7 @@ impl Target for Virtual {
     #[inline(always)]
     fn routine<'a>(&self, frame: &'a Frame, base: usize) -> Option<&'a Rc<Routine>> {
         let class = frame.slot(base).as_instance()?.class().id();
-        Some(&frame.vm.classes[class.0].methods[self.0])
+        Some(&frame.interpreter.classes[class.0].methods[self.0])
     }
 }
 
@@ -130,7 +130,7 @@ pub struct Method(pub ClassId, pub usize);
 impl Target for Method {
     #[inline(always)]
     fn routine<'a>(&self, frame: &'a Frame, _: usize) -> Option<&'a Rc<Routine>> {
-        Some(&frame.vm.classes[self.0.0].methods[self.1])
+        Some(&frame.interpreter.classes[self.0.0].methods[self.1])
     }
 }
 
@@ -282,7 +282,7 @@ impl Message {
                 && let Some(Position::Method(slot)) = self.name.position_in(class)
                 && !self.name.is_built_in()
             {
-                let routine = Rc::clone(&frame.vm.classes[class.id().0].methods[slot]);
+                let routine = Rc::clone(&frame.interpreter.classes[class.id().0].methods[slot]);
                 return self.call_declared(frame, &routine, value.clone()).map(Outcome::Value);
             }
         }

@@ -2,9 +2,9 @@
 
 use crate::eval::frame::{Flow, Frame};
 use crate::eval::node::{Node, Operand};
-use crate::source::Span;
-use crate::value::display::to_text;
-use crate::value::{Error, Value};
+use crate::language::source::Span;
+use crate::runtime::value::display::to_text;
+use crate::runtime::value::{Error, Value};
 
 pub struct Print {
     pub value: Operand,
@@ -17,7 +17,7 @@ impl Node for Print {
         let value = self.value.eval(frame)?;
         frame.attempt(self.span, |frame| {
             let text = to_text(frame, &value)?;
-            frame.vm.print(&text, self.newline).map(|()| true.into())
+            frame.interpreter.print(&text, self.newline).map(|()| true.into())
         })
     }
 }

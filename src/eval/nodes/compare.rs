@@ -4,10 +4,10 @@ use super::eval_by_test;
 use super::operator::{Binary, Ready};
 use crate::eval::frame::{Flow, Frame};
 use crate::eval::node::{Node, Operand, Slot};
-use crate::ops::compare;
-use crate::source::Span;
-use crate::syntax::operator::Relation;
-use crate::value::Value;
+use crate::language::source::Span;
+use crate::language::syntax::operator::Relation;
+use crate::runtime::ops::compare;
+use crate::runtime::value::Value;
 
 /// A relation, with its answer for each of the three ways in which two ints can compare.
 #[derive(Clone, Copy)]

@@ -5,9 +5,9 @@ use super::compare::{Condition, IntRelation};
 use super::eval_by_exec;
 use crate::eval::frame::{Flow, Frame, Reason, Unwind};
 use crate::eval::node::{Node, Operand};
-use crate::ir::LoopId;
-use crate::source::Span;
-use crate::value::Value;
+use crate::language::ir::LoopId;
+use crate::language::source::Span;
+use crate::runtime::value::Value;
 
 pub struct Block {
     pub statements: Box<[Box<dyn Node>]>,
@@ -154,7 +154,7 @@ impl LoopBody {
     /// Takes one turn, and tells whether the loop goes on.
     #[inline(always)]
     pub fn turn(&self, frame: &mut Frame) -> Flow<bool> {
-        frame.attempt(self.span, |frame| frame.vm.budget.step())?;
+        frame.attempt(self.span, |frame| frame.interpreter.budget.step())?;
         let goes_on = match &self.code {
             LoopCode::One(only) => only.exec(frame).map(|()| true),
             LoopCode::Many(all) => {

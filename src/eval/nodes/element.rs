@@ -5,10 +5,10 @@ use super::assign::Place;
 use super::member::{Lookup, Member};
 use crate::eval::frame::{Flow, Frame};
 use crate::eval::node::{Node, Operand};
-use crate::ir::Container;
-use crate::ops::access;
-use crate::text::Str;
-use crate::value::{Array, Map, Result, Value};
+use crate::java::text::Str;
+use crate::language::ir::Container;
+use crate::runtime::ops::access;
+use crate::runtime::value::{Array, Map, Result, Value};
 
 /// An int or long as a position. A negative one becomes too large, and so is never found.
 #[inline(always)]

@@ -4,7 +4,7 @@ use super::assign::Assign;
 use super::element::{Index, position, quick_get, quick_set, ready_position};
 use crate::eval::frame::{Flow, Frame};
 use crate::eval::node::{Node, Operand};
-use crate::value::{Array, List, Value};
+use crate::runtime::value::{Array, List, Value};
 
 /// Evaluating the keys has no effect, so `plain`, the whole expression, may do it again.
 pub struct Grid<Plain> {

@@ -4,8 +4,8 @@ use super::member::SlotField;
 use super::operator::Operator;
 use crate::eval::frame::{Flow, Frame};
 use crate::eval::node::{Node, Operand, Slot};
-use crate::ops::arithmetic::on_doubles;
-use crate::value::Value;
+use crate::runtime::ops::arithmetic::on_doubles;
+use crate::runtime::value::Value;
 
 /// `local++` or `local -= 2`, as a statement, when the local turns out to hold an int.
 pub struct Increment {

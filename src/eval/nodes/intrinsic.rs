@@ -5,8 +5,8 @@ use super::call::{CallMethod, Message};
 use crate::eval::frame::{Flow, Frame};
 use crate::eval::node::{Node, Operand};
 use crate::eval::routine::Callable;
-use crate::text::Str;
-use crate::value::{Array, List, Map, Outcome, Sequence, Value};
+use crate::java::text::Str;
+use crate::runtime::value::{Array, List, Map, Outcome, Sequence, Value};
 
 /// A method without arguments, for a receiver that is not lazy.
 pub struct Simple<F> {
@@ -92,7 +92,7 @@ impl Node for Each {
         };
         frame.attempt(each.site.span, |frame| {
             while let Some(item) = items.next(frame)? {
-                frame.vm.budget.step()?;
+                frame.interpreter.budget.step()?;
                 frame.slot_mut(*slot).overwrite(item);
                 frame
                     .one_deeper(|frame| routine.body.exec(frame))

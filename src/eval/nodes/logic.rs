@@ -4,7 +4,7 @@ use super::compare::Condition;
 use super::eval_by_test;
 use crate::eval::frame::{Flow, Frame, Reason, Unwind};
 use crate::eval::node::{Node, Operand};
-use crate::value::{Fault, Value};
+use crate::runtime::value::{Fault, Value};
 
 /// The truth of a condition, as a value.
 pub struct Truth(pub Condition);

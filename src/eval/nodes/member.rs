@@ -4,12 +4,12 @@ use super::assign::Place;
 use crate::eval::frame::{Flow, Frame};
 use crate::eval::members::{MemberName, Position};
 use crate::eval::node::{Node, Operand};
-use crate::ir::{AccessStyle, Container};
-use crate::ops::access;
-use crate::source::Span;
-use crate::text::Str;
-use crate::types::{ClassId, Type};
-use crate::value::{Error, Instance, Result, Value};
+use crate::java::text::Str;
+use crate::language::ir::{AccessStyle, Container};
+use crate::language::source::Span;
+use crate::language::types::{ClassId, Type};
+use crate::runtime::ops::access;
+use crate::runtime::value::{Error, Instance, Result, Value};
 
 /// `target[key]` or `target.key`, by the plain definition.
 pub struct Member {

@@ -6,14 +6,14 @@
 use super::eval_by_test;
 use crate::eval::frame::{Flow, Frame};
 use crate::eval::node::{Node, Operand};
-use crate::number::NumberError;
-use crate::ops::arithmetic::{self, on_doubles, on_ints, on_like_numbers};
-use crate::ops::{binary, convert};
-use crate::source::Span;
-use crate::syntax::operator::{BinaryOp, UnaryOp};
-use crate::text::Str;
-use crate::types::{Conversion, Type};
-use crate::value::Value;
+use crate::java::number::NumberError;
+use crate::java::text::Str;
+use crate::language::source::Span;
+use crate::language::syntax::operator::{BinaryOp, UnaryOp};
+use crate::language::types::{Conversion, Type};
+use crate::runtime::ops::arithmetic::{self, on_doubles, on_ints, on_like_numbers};
+use crate::runtime::ops::{binary, convert};
+use crate::runtime::value::Value;
 
 /// An operator: either a `BinaryOp`, or a type of no size that stands for one.
 pub trait Operator: Copy + 'static {

@@ -3,9 +3,9 @@
 use super::eval_by_test;
 use crate::eval::frame::{Flow, Frame, Storage};
 use crate::eval::node::{Node, Operand};
-use crate::ops::compare;
-use crate::types::Type;
-use crate::value::{List, Map, Value, View};
+use crate::language::types::Type;
+use crate::runtime::ops::compare;
+use crate::runtime::value::{List, Map, Value, View};
 
 pub struct Matches {
     pub subject: Operand,

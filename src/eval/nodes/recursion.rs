@@ -5,7 +5,7 @@ use std::cell::{Cell, RefCell};
 use crate::eval::frame::{Flow, Frame};
 use crate::eval::memo::{Key, Memo};
 use crate::eval::node::Node;
-use crate::value::Value;
+use crate::runtime::value::Value;
 
 /// It remembers results only until its outermost call ends, since until then nothing that it reads
 /// can change.

@@ -6,11 +6,11 @@ use std::rc::Rc;
 use super::eval_by_test;
 use crate::eval::frame::{Flow, Frame, Storage};
 use crate::eval::node::{Node, Operand};
-use crate::regex::{Flags, Pattern};
-use crate::source::Span;
-use crate::text::Str;
-use crate::value::limits::check_size;
-use crate::value::{Error, Fault, RegexState, Result, Runtime, Value};
+use crate::java::regex::{Flags, Pattern};
+use crate::java::text::Str;
+use crate::language::source::Span;
+use crate::runtime::value::limits::check_size;
+use crate::runtime::value::{Error, Fault, RegexState, Result, Runtime, Value};
 
 pub struct Regex {
     pub subject: Operand,

@@ -1,0 +1,380 @@
+//! Calls of functions and methods, and the construction of instances.
+
+use std::rc::Rc;
+
+use super::access::{Qualifier, literal_name};
+use super::name::Meaning;
+use super::{Problem, Resolver};
+use crate::java::text::Str;
+use crate::language::ir::{
+    AccessStyle, Args, BuiltinId, Callee, Expr, ExprKind, FunctionKind, Literal, Member, MethodCall,
+};
+use crate::language::source::Span;
+use crate::language::syntax::ast::{self, ExprKind as Syntax, Ident};
+use crate::language::types::{ClassId, Conversion, Param, Params, Presence, Signature, Type};
+use crate::runtime::builtins::{self, Builtin};
+
+/// How arguments meet their parameters.
+#[derive(PartialEq)]
+enum Fit {
+    /// Each is for the parameter in its own position.
+    InOrder,
+    /// They are named, or may be a list to spread, and are matched as the script runs.
+    Later,
+}
+
+/// A function or method of the script that is known before it runs.
+struct Known {
+    callee: Callee,
+    name: String,
+    signature: Rc<Signature>,
+}
+
+impl Resolver<'_> {
+    pub(super) fn call(&mut self, callee: &ast::Expr, args: &ast::Args) -> Expr {
+        match &callee.kind {
+            Syntax::Name(name) if !matches!(&**name, "this" | "super") => {
+                let meaning = self.meaning(name, callee.span, true);
+                self.call_meaning(meaning, name, args, callee.span)
+            }
+            Syntax::Access { target, key, style: AccessStyle::Dot, null_safe } => {
+                let (target, key) = (self.qualifier(target), self.key(key, AccessStyle::Dot));
+                let span = key.span;
+                match (target, literal_name(&key)) {
+                    (Qualifier::Value(receiver), Some(name))
+                        if let Some(meaning) = self.date_static(&receiver.ty, &name) =>
+                    {
+                        Self::after(vec![receiver], self.call_meaning(meaning, &name, args, span))
+                    }
+                    (Qualifier::Value(receiver), Some(name)) => {
+                        self.method_call(receiver, name, args, *null_safe, span)
+                    }
+                    (Qualifier::Class(class), Some(name)) => {
+                        let meaning = self.class_member(&class, &name, span);
+                        self.call_meaning(meaning, &name, args, span)
+                    }
+                    (Qualifier::Super(this), Some(name)) => self.super_call(this, name, args, span),
+                    (target, None) => {
+                        let function = self.qualified(target, key, AccessStyle::Dot, *null_safe);
+                        self.call_value(function, args)
+                    }
+                }
+            }
+            _ => {
+                let function = self.expr(callee);
+                self.call_value(function, args)
+            }
+        }
+    }
+
+    fn args(&mut self, args: &ast::Args) -> Args {
+        match args {
+            ast::Args::Positional(values) => Args {
+                values: values.iter().map(|value| self.positional_arg(value)).collect(),
+                names: Vec::new(),
+            },
+            ast::Args::Named(pairs) => Args {
+                values: pairs.iter().map(|(_, value)| self.expr(value)).collect(),
+                names: pairs.iter().map(|(name, _)| (*name.name).into()).collect(),
+            },
+        }
+    }
+
+    fn positional_arg(&mut self, arg: &ast::Expr) -> Expr {
+        let resolved = self.expr(arg);
+        if let Syntax::Assign { target, .. } = &arg.kind
+            && let Syntax::Name(name) = &target.kind
+            && let Some(hints) = self.hints_at(target.span)
+        {
+            *hints = vec![format!("to name arguments, use a colon for each: `{name}: …`")];
+        }
+        resolved
+    }
+
+    fn call_value(&mut self, function: Expr, args: &ast::Args) -> Expr {
+        let (span, args) = (function.span, self.args(args));
+        if !matches!(function.ty, Type::Any | Type::Function) {
+            return self.fail(Problem::NotCallable(function.ty.stored()), span);
+        }
+        Expr::new(ExprKind::Call(Box::new(function), args), Type::Any, span)
+    }
+
+    fn call_meaning(&mut self, meaning: Meaning, name: &str, args: &ast::Args, span: Span) -> Expr {
+        let known = match meaning {
+            Meaning::Builtin(id) => return self.builtin_call(id, args, span),
+            Meaning::OwnMember => {
+                let this = self.receiver_keyword("this", span);
+                return self.method_call(this, name.into(), args, false, span);
+            }
+            Meaning::Class(class) => {
+                self.args(args);
+                return self.fail(Problem::MissingNew(class), span);
+            }
+            Meaning::StaticMethod(class, slot) => {
+                Some(self.known_method(Callee::Method(class, slot), class, slot))
+            }
+            Meaning::Variable(binding) => {
+                self.program[binding.variable].function.map(|function| Known {
+                    callee: Callee::Function(binding.variable),
+                    name: name.to_owned(),
+                    signature: Rc::clone(&self.program[function].signature),
+                })
+            }
+            Meaning::Constant(_) | Meaning::Entry(_) | Meaning::Nothing => None,
+        };
+        let function = self.value_of(meaning, name, span);
+        match known {
+            Some(known) => self.known_call(known, None, args, span, |_, args| {
+                ExprKind::Call(Box::new(function), args)
+            }),
+            None => self.call_value(function, args),
+        }
+    }
+
+    fn known_method(&self, callee: Callee, class: ClassId, slot: usize) -> Known {
+        let method = &self.environment.class(class).methods[slot];
+        Known { callee, name: method.name.to_string(), signature: Rc::clone(&method.signature) }
+    }
+
+    /// `later` builds the call for arguments that cannot be matched yet.
+    fn known_call(
+        &mut self,
+        known: Known,
+        receiver: Option<Expr>,
+        args: &ast::Args,
+        span: Span,
+        later: impl FnOnce(Option<Expr>, Args) -> ExprKind,
+    ) -> Expr {
+        let (args, Signature { params, returns }) = (self.args(args), &*known.signature);
+        let kind = match self.check_call(&known.name, params, &args, span) {
+            None => return Self::stand_in(span),
+            Some(Fit::Later) => later(receiver, args),
+            Some(Fit::InOrder) => {
+                let absent = params.len() - args.values.len();
+                let cast = args
+                    .values
+                    .into_iter()
+                    .zip(params)
+                    .map(|(arg, param)| self.cast(arg, &param.ty));
+                ExprKind::CallKnown {
+                    callee: known.callee,
+                    args: receiver.into_iter().chain(cast).collect(),
+                    absent,
+                }
+            }
+        };
+        Expr::new(kind, returns.clone(), span)
+    }
+
+    fn builtin_call(&mut self, id: BuiltinId, args: &ast::Args, span: Span) -> Expr {
+        let (builtin, args) = (builtins::get(id), self.args(args));
+        self.check_builtin_call(builtin.name, builtin, &args, span);
+        Expr::new(ExprKind::CallBuiltin(id, args), builtin.returns.clone(), span)
+    }
+
+    /// The class and position of the method of this name, if the type has one that is not static.
+    pub(super) fn instance_method(&self, ty: &Type, name: &str) -> Option<(ClassId, usize)> {
+        let class = self.environment.class(ty.class()?.id);
+        let &Member::Method(slot) = class.member(name)? else { return None };
+        (!class.methods[slot].is_static).then_some((class.id(), slot))
+    }
+
+    fn super_call(&mut self, this: Expr, name: Str, args: &ast::Args, span: Span) -> Expr {
+        let Some((class, slot)) = self.instance_method(&this.ty, &name) else {
+            return self.method_call(this, name, args, false, span);
+        };
+        self.exact_call(Callee::Method(class, slot), (class, slot), this, args, span)
+    }
+
+    /// Calls the method in one position of a class, and never looks for it by name.
+    fn exact_call(
+        &mut self,
+        callee: Callee,
+        (class, slot): (ClassId, usize),
+        this: Expr,
+        args: &ast::Args,
+        span: Span,
+    ) -> Expr {
+        let known = self.known_method(callee, class, slot);
+        self.known_call(known, Some(this), args, span, |this, args| {
+            let this = Box::new(this.unwrap_or(Expr::null(span)));
+            ExprKind::Call(
+                Box::new(Expr::new(ExprKind::BoundMethod(this, class, slot), Type::Function, span)),
+                args,
+            )
+        })
+    }
+
+    fn method_call(
+        &mut self,
+        receiver: Expr,
+        name: Str,
+        args: &ast::Args,
+        null_safe: bool,
+        span: Span,
+    ) -> Expr {
+        let by_name = |receiver: Option<Expr>, args: Args| {
+            let (receiver, name) = (receiver.unwrap_or(Expr::null(span)), name.clone());
+            ExprKind::CallMethod(Box::new(MethodCall { receiver, name, args, null_safe }))
+        };
+        match (self.declared_member(&receiver.ty, &name), self.instance_method(&receiver.ty, &name))
+        {
+            (_, Some((class, slot))) if !null_safe => {
+                let given = match args {
+                    ast::Args::Positional(values) => values.len(),
+                    ast::Args::Named(pairs) => pairs.len(),
+                };
+                if let Some(slot) = self.forwarder_for(class, slot, given) {
+                    let callee = Callee::Virtual(slot);
+                    return self.exact_call(callee, (class, slot), receiver, args, span);
+                }
+                let known = self.known_method(Callee::Virtual(slot), class, slot);
+                return self.known_call(known, Some(receiver), args, span, by_name);
+            }
+            (Some(Member::Field(_) | Member::Constant(_)), _) if !null_safe => {
+                let key = Expr::literal(Literal::String(name), span);
+                let function = self.member(receiver, key, AccessStyle::Dot, false);
+                return self.call_value(function, args);
+            }
+            _ => {}
+        }
+        let (syntax, args) = (args, self.args(args));
+        self.lint_method(&receiver, &name, syntax, &args, span);
+        let ty = self.method_type(&receiver.ty, &name, &args, span);
+        if let (Some(ExprKind::Closure(function)), []) =
+            (args.values.last().map(|it| &it.kind), &args.names[..])
+        {
+            self.program.functions[function.0].kind = FunctionKind::Callback(name.clone());
+        }
+        let ty = if null_safe { ty.or_null() } else { ty };
+        if receiver.ty.class().is_none() || ty.is_any() {
+            return Expr::new(by_name(Some(receiver), args), ty, span);
+        }
+        // A subclass may replace a built-in method with one that gives something else.
+        let call = Expr::new(by_name(Some(receiver), args), Type::Any, span);
+        self.convert(Conversion::As, call, ty, span)
+    }
+
+    /// Checks a call that is dispatched by name as far as the receiver's type allows.
+    fn method_type(&mut self, receiver: &Type, name: &str, args: &Args, span: Span) -> Type {
+        if let (Some(class), Some(member)) =
+            (receiver.class(), self.declared_member(receiver, name))
+        {
+            let &Member::Method(slot) = member else { return Type::Any };
+            let signature = Rc::clone(&self.environment.class(class.id).methods[slot].signature);
+            self.check_call(name, &signature.params, args, span);
+            return Type::Any;
+        }
+        if receiver.is_any() {
+            return Type::Any;
+        }
+        let Some(builtin) = builtins::method(receiver, name) else {
+            // A map may hold a closure under that name.
+            if *receiver != Type::Map {
+                self.report(self.no_member(receiver, "method", name), span);
+            }
+            return Type::Any;
+        };
+        self.check_builtin_call(name, builtin, args, span);
+        if builtin.returns == Type::Number { receiver.clone() } else { builtin.returns.clone() }
+    }
+
+    fn check_builtin_call(&mut self, name: &str, builtin: &Builtin, args: &Args, span: Span) {
+        if self.check_call(name, builtin.params, args, span).is_none()
+            && let Some(reported) = self.diagnostics.last_mut()
+        {
+            reported.hints.push(builtin.usage_hint());
+        }
+    }
+
+    /// Gives `None` for arguments that can never fit, which are reported.
+    fn check_call(
+        &mut self,
+        callee: &str,
+        params: &[Param],
+        args: &Args,
+        span: Span,
+    ) -> Option<Fit> {
+        let may_be_list = |arg: &Expr| matches!(arg.ty.stored(), Type::List | Type::Any);
+        match args.values.as_slice() {
+            [only]
+                if args.names.is_empty()
+                    && may_be_list(only)
+                    && Params(params).spreads_a_list() =>
+            {
+                Some(Fit::Later)
+            }
+            _ => {
+                self.match_args(callee, params, args, span)?;
+                Some(if args.names.is_empty() { Fit::InOrder } else { Fit::Later })
+            }
+        }
+    }
+
+    /// The position of the parameter for each argument.
+    fn match_args(
+        &mut self,
+        callee: &str,
+        params: &[Param],
+        args: &Args,
+        span: Span,
+    ) -> Option<Vec<usize>> {
+        let is_named = !args.names.is_empty();
+        let positions = if is_named {
+            Params(params).match_names(&args.names)
+        } else {
+            Params(params).check_count(args.values.len()).map(|()| (0..args.values.len()).collect())
+        };
+        let positions = positions
+            .map_err(|error| self.report(Problem::Arguments { callee: callee.into(), error }, span))
+            .ok()?;
+
+        let pairs = args
+            .values
+            .iter()
+            .zip(&positions)
+            .filter_map(|(arg, &at)| Some((arg, params.get(at)?)));
+        let mut checked =
+            pairs.filter(|(_, param)| is_named || param.presence != Presence::Variadic);
+        if let Some((arg, param)) =
+            checked.find(|(arg, param)| !Conversion::Cast.is_possible(&arg.ty, &param.ty))
+        {
+            let (callee, name) = (callee.to_owned(), param.name.to_string());
+            self.report(
+                Problem::Argument {
+                    callee,
+                    param: name,
+                    from: arg.ty.stored(),
+                    to: param.ty.clone(),
+                },
+                arg.span,
+            );
+            return None;
+        }
+        Some(positions)
+    }
+
+    /// `new Class(…)`: by position the required fields, or by name any of them.
+    pub(super) fn construction(&mut self, path: &[Ident], args: &ast::Args, span: Span) -> Expr {
+        let (ty, args) = (self.class_at(path), self.args(args));
+        let Some(ty) = ty else { return Self::stand_in(span) };
+        args.names.iter().for_each(|name| self.settle_field(&ty, name));
+        let Some(class) = ty.class().map(|class| Rc::clone(self.environment.class(class.id)))
+        else {
+            return self.fail(Problem::BuiltInClass(ty), span);
+        };
+        let fields: Vec<usize> = match args.names.as_slice() {
+            [] => class.required_fields().collect(),
+            _ => (0..class.fields.len()).collect(),
+        };
+        let all = class.field_params();
+        let params: Vec<Param> = fields.iter().map(|&index| all[index].clone()).collect();
+        let Some(positions) = self.match_args(&format!("new {ty}"), &params, &args, span) else {
+            return Self::stand_in(span);
+        };
+        let given = positions.into_iter().zip(args.values);
+        let given =
+            given.map(|(at, value)| (fields[at], self.cast(value, &params[at].ty))).collect();
+        Expr::new(ExprKind::New(class.id(), given), ty, span)
+    }
+}

@@ -1,0 +1,113 @@
+//! What an engine remembers from one compilation to the next.
+
+use std::path::PathBuf;
+use std::rc::Rc;
+
+use foldhash::HashMap;
+
+use crate::language::ir::{Class, Literal};
+use crate::language::syntax::ast::Name;
+use crate::language::types::{ClassId, Type};
+
+#[derive(Clone, Default)]
+pub struct Environment {
+    /// The folders that classes are loaded from.
+    pub roots: Vec<PathBuf>,
+    /// The package of a script that declares none.
+    pub package: String,
+    pub globals: HashMap<Name, Global>,
+    /// The size of the engine's table of variables, which also has nameless entries.
+    pub global_count: usize,
+    /// Every class, by id.
+    pub(super) classes: Vec<ClassInfo>,
+    /// The classes that came from files, by full name.
+    pub(super) loaded: HashMap<String, ClassId>,
+    /// The classes and imports of the entries so far at the prompt.
+    pub(super) session: Namespace,
+}
+
+#[derive(Clone)]
+pub enum Global {
+    Variable { index: usize, ty: Type, mutability: Mutability },
+    Constant(Literal),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Mutability {
+    Mutable,
+    Final,
+    /// It names a function that a script declared.
+    Function,
+    /// It names a function that the host registered, which classes and `eval` see too.
+    HostFunction,
+}
+
+#[derive(Clone)]
+pub(super) struct ClassInfo {
+    pub layout: Rc<Class>,
+    pub outer: Option<ClassId>,
+    pub inner: HashMap<Name, ClassId>,
+}
+
+/// The classes and static members that a file can name without a path.
+#[derive(Clone, Default)]
+pub(super) struct Namespace {
+    pub package: String,
+    pub classes: HashMap<Name, Type>,
+    pub whole_packages: Vec<String>,
+    /// By alias: the class and the member's own name.
+    pub statics: HashMap<Name, (Type, Name)>,
+    pub whole_statics: Vec<Type>,
+    /// The `import` statements as they were written.
+    pub imports: Vec<String>,
+}
+
+impl Environment {
+    pub fn class(&self, id: ClassId) -> &Rc<Class> {
+        &self.classes[id.0].layout
+    }
+
+    pub fn classes(&self) -> impl Iterator<Item = &Rc<Class>> {
+        self.classes.iter().map(|class| &class.layout)
+    }
+
+    pub fn add_nameless_global(&mut self) -> usize {
+        self.global_count += 1;
+        self.global_count - 1
+    }
+
+    /// Gives a name to a variable of the engine, and gives its position. A name that is declared
+    /// again with its old type keeps its position, so that earlier code sees the new value.
+    pub fn declare_global(&mut self, name: &Name, ty: Type, mutability: Mutability) -> usize {
+        let index = match self.globals.get(name) {
+            Some(Global::Variable { index, ty: old, .. }) if *old == ty => *index,
+            _ => self.add_nameless_global(),
+        };
+        self.globals.insert(name.clone(), Global::Variable { index, ty, mutability });
+        index
+    }
+}
+
+/// What the prompt needs to know of the entries so far.
+#[cfg(feature = "cli")]
+impl Environment {
+    /// The classes and static members that they have declared or imported by name.
+    pub fn session_names(&self) -> impl Iterator<Item = &Name> {
+        self.session.classes.keys().chain(self.session.statics.keys())
+    }
+
+    pub fn session_class(&self, name: &str) -> Option<&Rc<Class>> {
+        Some(self.class(self.session.classes.get(name)?.class()?.id))
+    }
+
+    pub fn session_imports(&self) -> &[String] {
+        &self.session.imports
+    }
+
+    /// Keeps only the classes that they declared themselves.
+    pub fn forget_session_imports(&mut self) {
+        let mut classes = std::mem::take(&mut self.session).classes;
+        classes.retain(|name, ty| ty.class().is_some_and(|class| *class.name == **name));
+        self.session.classes = classes;
+    }
+}

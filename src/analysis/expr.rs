@@ -1,0 +1,219 @@
+//! Expressions: the dispatch on their kinds, literals, and conversions.
+
+use std::rc::Rc;
+
+use super::stmt::Want;
+use super::{Body, Problem, Resolver, fold};
+use crate::java::number::Decimal;
+use crate::language::ir::{Expr, ExprKind, Literal};
+use crate::language::source::Span;
+use crate::language::syntax::ast::{self, ExprKind as Syntax, TemplatePart};
+use crate::language::types::{Conversion, Type};
+
+impl Resolver<'_> {
+    pub(super) fn expr(&mut self, expr: &ast::Expr) -> Expr {
+        let span = expr.span;
+        match &expr.kind {
+            Syntax::Literal(literal) => self.literal(literal, span),
+            Syntax::Template(parts) => self.template(parts, span),
+            Syntax::Regex(regex) if regex.flags.is_empty() => self.template(&regex.pattern, span),
+            Syntax::Regex(_) | Syntax::Substitution { .. } => self.regex_on(None, expr),
+            Syntax::Match { subject, pattern, negated } => {
+                let matched = self.regex_on(Some(subject), pattern);
+                if *negated { Self::not(matched) } else { matched }
+            }
+            Syntax::Capture(group) => self.capture(*group, span),
+            Syntax::Name(name) => self.name(name, span),
+            Syntax::List(items) => Expr::new(ExprKind::List(self.exprs(items)), Type::List, span),
+            Syntax::Map(entries) => {
+                let entries = entries.iter().map(|(key, value)| (self.expr(key), self.expr(value)));
+                Expr::new(ExprKind::Map(entries.collect()), Type::Map, span)
+            }
+            // The grammar allows several items only as the target of an assignment.
+            Syntax::Parenthesized(items) => {
+                items.first().map_or(Expr::null(span), |only| self.expr(only))
+            }
+            Syntax::Closure { params, body } => self.closure(params.as_deref(), body),
+            Syntax::Do(block) => self.block(block, Want::Value),
+            Syntax::Switch(switch) => self.switch(switch, span),
+            Syntax::New { class, args } => self.construction(class, args, span),
+            Syntax::NewArray { ty, sizes } => {
+                let sizes = sizes.iter().map(|size| self.expr_as(size, &Type::Int)).collect();
+                Expr::new(ExprKind::NewArray(sizes), self.ty(ty), span)
+            }
+            Syntax::Access { target, key, style, null_safe } => {
+                self.access(target, key, *style, *null_safe)
+            }
+            Syntax::Call { callee, args } => self.call(callee, args),
+            Syntax::Unary(op, operand) => self.unary(*op, operand, span),
+            Syntax::Not(operand) => Expr { span, ..Self::not(self.condition(operand)) },
+            Syntax::IsNotNull(operand) => Self::is_not_null(Self::null_safe(self.expr(operand))),
+            Syntax::Step { op, is_prefix, target } => self.step(*op, *is_prefix, target, span),
+            Syntax::Cast(ty, value) => self.explicit(Conversion::Cast, value, ty, span),
+            Syntax::As(value, ty) => self.explicit(Conversion::As, value, ty, span),
+            Syntax::InstanceOf { value, ty, negated } => {
+                let test = ExprKind::InstanceOf(Box::new(self.expr(value)), self.ty(ty));
+                let test = Expr::new(test, Type::Boolean, span);
+                if *negated { Self::not(test) } else { test }
+            }
+            Syntax::Chain { first, rest } => self.chain(first, rest),
+            Syntax::Conditional { condition, then, otherwise } => {
+                self.conditional(condition, then, otherwise, span)
+            }
+            Syntax::Guarded { .. } => self.expr_statement(expr, Want::Value),
+            Syntax::Assign { target, op, op_span, value } => {
+                self.assign(target, *op, *op_span, value, Want::Value)
+            }
+            Syntax::Eval { script, variables } => {
+                let script = Box::new(self.expr_as(script, &Type::String));
+                let variables =
+                    self.optional_as(variables.as_deref(), Literal::Null, &Type::Map, span);
+                Expr::new(ExprKind::Eval { script, variables }, Type::Any, span)
+            }
+            Syntax::Print { value, newline } => {
+                let value = self.optional_as(
+                    value.as_deref(),
+                    Literal::String("".into()),
+                    &Type::Any,
+                    span,
+                );
+                Expr::new(ExprKind::Print { value, newline: *newline }, Type::Boolean, span)
+            }
+            Syntax::Die(message) => {
+                let message = self.optional_as(message.as_deref(), Literal::Null, &Type::Any, span);
+                Expr::new(ExprKind::Die(message), Type::Any, span)
+            }
+            Syntax::Return(value) => {
+                let returns = self.context.body.returns.clone();
+                let value = self.optional_as(value.as_deref(), Literal::Null, &returns, span);
+                Expr::new(ExprKind::Return(value), Type::Any, span)
+            }
+            Syntax::Break(label) => self.jump("break", ExprKind::Break, label.as_ref(), span),
+            Syntax::Continue(label) => {
+                self.jump("continue", ExprKind::Continue, label.as_ref(), span)
+            }
+        }
+    }
+
+    pub(super) fn exprs(&mut self, exprs: &[ast::Expr]) -> Vec<Expr> {
+        exprs.iter().map(|expr| self.expr(expr)).collect()
+    }
+
+    pub(super) fn expr_as(&mut self, expr: &ast::Expr, ty: &Type) -> Expr {
+        let value = if *ty == Type::Boolean { self.condition(expr) } else { self.expr(expr) };
+        self.cast_at(value, ty, expr.span)
+    }
+
+    fn optional_as(
+        &mut self,
+        expr: Option<&ast::Expr>,
+        default: Literal,
+        ty: &Type,
+        span: Span,
+    ) -> Box<Expr> {
+        Box::new(match expr {
+            Some(expr) => self.expr_as(expr, ty),
+            None => self.cast(Expr::literal(default, span), ty),
+        })
+    }
+
+    /// An expression of which only the truth matters.
+    pub(super) fn condition(&mut self, expr: &ast::Expr) -> Expr {
+        if matches!(&expr.kind, Syntax::Regex(regex) if regex.flags.is_empty()) {
+            self.report(Problem::RegexAsCondition, expr.span);
+        }
+        self.expr(expr)
+    }
+
+    fn literal(&mut self, literal: &ast::Literal, span: Span) -> Expr {
+        let literal = match literal {
+            ast::Literal::Null => Literal::Null,
+            ast::Literal::Boolean(truth) => Literal::Boolean(*truth),
+            ast::Literal::Int(number) => Literal::Int(*number),
+            ast::Literal::Long(number) => Literal::Long(*number),
+            ast::Literal::Double(number) => Literal::Double(*number),
+            ast::Literal::String(text) => Literal::String((**text).into()),
+            ast::Literal::Decimal(digits) => match Decimal::parse(digits) {
+                Some(number) => Literal::Decimal(Rc::new(number)),
+                None => return self.fail(Problem::TooManyDigits, span),
+            },
+        };
+        Expr::literal(literal, span)
+    }
+
+    pub(super) fn template(&mut self, parts: &[TemplatePart], span: Span) -> Expr {
+        let parts = parts.iter().map(|part| self.template_part(part, span)).collect();
+        fold::template(parts, span)
+    }
+
+    pub(super) fn template_part(&mut self, part: &TemplatePart, span: Span) -> Expr {
+        match part {
+            TemplatePart::Text(text) => Expr::literal(Literal::String(text.as_str().into()), span),
+            TemplatePart::Variable(variable) => self.expr(variable),
+            TemplatePart::Block(block) => {
+                let body = Body::new(self.context.body.function, Type::Any);
+                let code = self.in_body(body, |this| this.block(block, Want::Result(&Type::Any)));
+                Expr::new(ExprKind::Embedded(Box::new(code)), Type::Any, block.span)
+            }
+        }
+    }
+
+    /// The conversion that a declared type implies.
+    pub(super) fn cast(&mut self, value: Expr, to: &Type) -> Expr {
+        let span = value.span;
+        self.cast_at(value, to, span)
+    }
+
+    fn cast_at(&mut self, value: Expr, to: &Type, span: Span) -> Expr {
+        if value.ty.is_subtype_of(to) {
+            value
+        } else {
+            self.convert(Conversion::Cast, value, to.clone(), span)
+        }
+    }
+
+    /// `(Type)value` or `value as Type`, which has that type even if it has nothing to do.
+    fn explicit(
+        &mut self,
+        how: Conversion,
+        value: &ast::Expr,
+        ty: &ast::TypeExpr,
+        span: Span,
+    ) -> Expr {
+        let (value, to) = (self.expr(value), self.ty(ty));
+        if value.ty == to { value } else { self.downcast_or_convert(how, value, to, span) }
+    }
+
+    /// The conversion that storing a value implies. Unlike an argument or a result, the value may
+    /// go down to a subclass, unless it is plainly an instance of another class.
+    pub(super) fn assigned(&mut self, value: Expr, to: &Type) -> Expr {
+        if value.ty.is_subtype_of(to) || matches!(value.kind, ExprKind::New(..)) {
+            return self.cast(value, to);
+        }
+        let span = value.span;
+        self.downcast_or_convert(Conversion::Cast, value, to.clone(), span)
+    }
+
+    fn downcast_or_convert(&mut self, how: Conversion, value: Expr, to: Type, span: Span) -> Expr {
+        if value.ty.class().is_some() && to.class().is_some() && to.is_subtype_of(&value.ty) {
+            Expr::new(ExprKind::Convert(how, Box::new(value)), to, span)
+        } else {
+            self.convert(how, value, to, span)
+        }
+    }
+
+    pub(super) fn convert(&mut self, how: Conversion, value: Expr, to: Type, span: Span) -> Expr {
+        if !how.is_possible(&value.ty, &to) {
+            return self.fail(Problem::CannotConvert { from: value.ty.stored(), to }, span);
+        }
+        match value.as_literal() {
+            Some(Literal::String(text))
+                if how == Conversion::Cast && to.is_numeric() && text.size() != 1 =>
+            {
+                self.fail(Problem::NotOneCharacter(to), span)
+            }
+            _ if Self::is_stand_in(&value) => value,
+            _ => fold::fold(Expr::new(ExprKind::Convert(how, Box::new(value)), to, span)),
+        }
+    }
+}

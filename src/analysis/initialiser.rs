@@ -1,0 +1,116 @@
+//! The defaults of fields, and the types that `var` fields take from them.
+
+use std::rc::Rc;
+
+use super::class::{ClassDeclaration, FieldSyntax};
+use super::{Body, Context, Resolver};
+use crate::language::ir::{Expr, ExprKind, FunctionId, FunctionKind, Member};
+use crate::language::types::{ClassId, Signature, Type};
+
+/// How many defaults may wait on each other's types, which bounds the resolver's stack.
+const DEEPEST_INFERENCE: usize = 16;
+
+/// How far a `var` field is from having its type.
+pub(super) enum Inference {
+    Waiting(ClassDeclaration),
+    Started,
+    /// Code has used the field before its type could be known, so it must stay untyped.
+    Abandoned,
+    Done(FunctionId),
+}
+
+impl Resolver<'_> {
+    pub(super) fn await_inference(&mut self, class: &ClassDeclaration, index: usize) {
+        self.inferences.insert((class.id, index), Inference::Waiting(class.clone()));
+    }
+
+    /// Makes the type of a field final. Code must do this before it relies on that type.
+    pub(super) fn settle_field(&mut self, owner: &Type, name: &str) {
+        let Some(&Member::Field(index)) = self.declared_member(owner, name) else { return };
+        let lineage = owner.class().into_iter().flat_map(|class| class.lineage());
+        let mut keys = lineage.map(|class| (class.id, index));
+        let Some(key) = keys.find(|key| self.inferences.contains_key(key)) else { return };
+        match &self.inferences[&key] {
+            Inference::Waiting(class) if self.context.inference_depth < DEEPEST_INFERENCE => {
+                let class = class.clone();
+                if let Some(field) = class.fields().find(|field| *field.name.name == *name) {
+                    self.initialiser(&class, index, &field);
+                }
+            }
+            Inference::Done(_) => {}
+            _ => {
+                self.inferences.insert(key, Inference::Abandoned);
+            }
+        }
+    }
+
+    pub(super) fn initialisers(&mut self, class: &ClassDeclaration) -> Vec<(usize, FunctionId)> {
+        let initialiser = |field: FieldSyntax| {
+            let layout = self.environment.class(class.id);
+            let &Member::Field(index) = layout.member(&field.name.name)? else { return None };
+            Some((index, self.initialiser(class, index, &field)?))
+        };
+        class.fields().filter_map(initialiser).collect()
+    }
+
+    fn initialiser(
+        &mut self,
+        class: &ClassDeclaration,
+        index: usize,
+        field: &FieldSyntax,
+    ) -> Option<FunctionId> {
+        let key = (class.id, index);
+        match self.inferences.get_mut(&key) {
+            Some(Inference::Done(function)) => return Some(*function),
+            Some(state @ Inference::Waiting(_)) => *state = Inference::Started,
+            _ => {}
+        }
+        let inference_depth = self.context.inference_depth + 1;
+        let context = Context { initialising: Some(index), inference_depth, ..class.context() };
+        let function = self.in_context(context, |this| this.default_of(class.id, index, field))?;
+        if field.ty.is_none()
+            && let Some(Inference::Started) = self.inferences.insert(key, Inference::Done(function))
+        {
+            self.give_field_type(class.id, index, result_type(&self.program[function].body));
+        }
+        Some(function)
+    }
+
+    fn default_of(&mut self, id: ClassId, index: usize, field: &FieldSyntax) -> Option<FunctionId> {
+        let value = field.default?;
+        let class = Rc::clone(self.environment.class(id));
+        let ty = class.fields[index].ty.clone();
+        let signature = Rc::new(Signature { params: Vec::new(), returns: ty.clone() });
+        let function =
+            self.add_function(&format!("new {}", class.ty()), FunctionKind::Outermost, signature);
+        let body = self.in_body(Body::new(function, ty.clone()), |this| {
+            this.declare_this(&class);
+            this.scoped(value.span, |this| {
+                let (mut code, mut value) = (Vec::new(), this.expr(value));
+                if let Some(position) = field.position {
+                    value = this.unpack(value, position + 1, &mut code).swap_remove(position);
+                }
+                code.push(this.assigned(value, &ty));
+                code
+            })
+        });
+        self.program.functions[function.0].body = body;
+        Some(function)
+    }
+
+    fn give_field_type(&mut self, id: ClassId, index: usize, ty: Type) {
+        let owner = self.environment.class(id).name.clone();
+        let layouts = self.environment.classes.iter_mut().map(|class| &mut class.layout);
+        for heir in layouts.filter(|heir| heir.name.descends_from(&owner)) {
+            if let Some(field) = Rc::make_mut(heir).fields.get_mut(index) {
+                field.ty = ty.clone();
+            }
+        }
+    }
+}
+
+/// A `return` in a default may give anything.
+fn result_type(default: &Expr) -> Type {
+    let is_return = |expr: &Expr| matches!(expr.kind, ExprKind::Return(_));
+    if default.contains(&is_return) { Type::Any } else { default.ty.clone() }
+}

@@ -1,0 +1,225 @@
+//! What a bare name means.
+
+use super::scope::{Binding, Symbol};
+use super::{Global, Mutability, Problem, Resolver, Role};
+use crate::language::ir::{
+    Access, AccessStyle, BuiltinId, Expr, ExprKind, Home, Literal, Member, Place, VariableId,
+};
+use crate::language::source::Span;
+use crate::language::syntax::ast::Name;
+use crate::language::types::{ClassId, Type};
+use crate::runtime::builtins::{self, Receiver};
+
+pub(super) enum Meaning {
+    Variable(Binding),
+    Constant(Literal),
+    /// An entry of the map that was given to `eval`, which this variable holds.
+    Entry(VariableId),
+    /// A field or method of `this`.
+    OwnMember,
+    StaticMethod(ClassId, usize),
+    Builtin(BuiltinId),
+    Class(Type),
+    /// A problem has been reported.
+    Nothing,
+}
+
+impl Resolver<'_> {
+    /// The meaning of a name, which is reported if it has none.
+    pub(super) fn meaning(&mut self, name: &Name, span: Span, is_call: bool) -> Meaning {
+        self.find_meaning(name, span, is_call).unwrap_or_else(|| {
+            let hint = self.hint_for_name(name);
+            self.report(Problem::UnknownName { name: name.clone(), hint }, span);
+            Meaning::Nothing
+        })
+    }
+
+    pub(super) fn find_meaning(
+        &mut self,
+        name: &Name,
+        span: Span,
+        is_call: bool,
+    ) -> Option<Meaning> {
+        self.in_scopes(name, span, is_call)
+            .or_else(|| self.in_classes(name, span))
+            .or_else(|| self.in_globals(name))
+            .or_else(|| self.visible_class(name, span).map(Meaning::Class))
+            .or_else(|| self.imported_static(name))
+            .or_else(|| builtins::function(Receiver::Global, name).map(Meaning::Builtin))
+    }
+
+    fn in_scopes(&mut self, name: &Name, span: Span, is_call: bool) -> Option<Meaning> {
+        let (scope, symbol) = self.find_symbol(name)?;
+        Some(match symbol.clone() {
+            Symbol::Variable(binding) => {
+                self.note_mention(scope, binding, is_call, span);
+                Meaning::Variable(binding)
+            }
+            Symbol::Constant(literal) => Meaning::Constant(literal),
+            Symbol::Entry(map) => Meaning::Entry(map),
+            Symbol::Unfinished => {
+                self.report(Problem::SelfReference(name.clone()), span);
+                Meaning::Nothing
+            }
+        })
+    }
+
+    /// A member of the current class, or a static one of a class around it.
+    fn in_classes(&mut self, name: &Name, span: Span) -> Option<Meaning> {
+        let class = self.context.class?;
+        let mut enclosing = self.enclosing_classes().into_iter();
+        let problem = match self.environment.class(class).member(name) {
+            None => return enclosing.find_map(|outer| self.static_member(outer, name)),
+            Some(_) if let Some(meaning) = self.static_member(class, name) => return Some(meaning),
+            Some(_) if self.context.this.is_none() => Problem::NeedsInstance(name.clone()),
+            Some(Member::Field(index))
+                if self.context.initialising.is_some_and(|own| *index >= own) =>
+            {
+                Problem::LaterField(name.clone())
+            }
+            Some(_) => return Some(Meaning::OwnMember),
+        };
+        self.report(problem, span);
+        Some(Meaning::Nothing)
+    }
+
+    /// A constant or static method of a class.
+    pub(super) fn static_member(&self, class: ClassId, name: &str) -> Option<Meaning> {
+        let layout = self.environment.class(class);
+        match layout.member(name)? {
+            Member::Constant(literal) => Some(Meaning::Constant(literal.clone())),
+            Member::Method(slot) if layout.methods[*slot].is_static => {
+                Some(Meaning::StaticMethod(class, *slot))
+            }
+            Member::Method(_) | Member::Field(_) => None,
+        }
+    }
+
+    /// What `Class.name` means.
+    pub(super) fn in_class_type(&self, class: &Type, name: &str) -> Option<Meaning> {
+        match class {
+            Type::Temporal(kind) => {
+                builtins::function(Receiver::Static(*kind), name).map(Meaning::Builtin)
+            }
+            _ => {
+                let id = class.class()?.id;
+                self.static_member(id, name)
+                    .or_else(|| self.inner_class(id, name).map(Meaning::Class))
+            }
+        }
+    }
+
+    /// A static method of a date type, which a value that is known to have the type also offers.
+    pub(super) fn date_static(&self, owner: &Type, name: &str) -> Option<Meaning> {
+        self.in_class_type(owner, name).filter(|_| matches!(owner, Type::Temporal(_)))
+    }
+
+    fn imported_static(&self, name: &Name) -> Option<Meaning> {
+        let namespace = self.namespace();
+        match namespace.statics.get(name) {
+            Some((class, member)) => self.in_class_type(class, member),
+            None => {
+                namespace.whole_statics.iter().find_map(|class| self.in_class_type(class, name))
+            }
+        }
+    }
+
+    fn sees_global(&self, global: &Global) -> bool {
+        matches!(global, Global::Variable { mutability: Mutability::HostFunction, .. })
+            || (self.context.class.is_none() && !matches!(self.role, Role::Eval { .. }))
+    }
+
+    fn in_globals(&mut self, name: &Name) -> Option<Meaning> {
+        let global =
+            self.environment.globals.get(name).filter(|global| self.sees_global(global))?;
+        Some(match global.clone() {
+            Global::Constant(literal) => Meaning::Constant(literal),
+            Global::Variable { index, ty, mutability } => {
+                let variable = self.add_variable(name, ty, Home::Global(index));
+                Meaning::Variable(Binding::new(variable, mutability))
+            }
+        })
+    }
+
+    fn hint_for_name(&self, name: &str) -> Option<String> {
+        let scopes = self.context.scopes.iter().flat_map(|scope| scope.symbols.keys());
+        let globals =
+            self.environment.globals.iter().filter(|(_, global)| self.sees_global(global));
+        let members =
+            self.context.class.iter().flat_map(|&id| self.environment.class(id).member_names());
+        let names = scopes.chain(globals.map(|(name, _)| name)).map(|name| &**name);
+        builtins::function_hint(name, names.chain(members).chain(self.visible_class_names()))
+            .or_else(|| {
+                Some(match (name, self.context.class) {
+                    ("it", _) => {
+                        "`it` exists in a closure without parameters, and under `-n` and `-p`"
+                            .into()
+                    }
+                    (_, Some(_)) => {
+                        "a class sees its own members, but not the script's variables and functions"
+                            .into()
+                    }
+                    (_, None) => {
+                        format!("declare a variable before its first use: `def {name} = …`")
+                    }
+                })
+            })
+    }
+
+    pub(super) fn name(&mut self, name: &Name, span: Span) -> Expr {
+        match &**name {
+            "this" | "super" => self.receiver_keyword(name, span),
+            _ => {
+                let meaning = self.meaning(name, span, false);
+                self.value_of(meaning, name, span)
+            }
+        }
+    }
+
+    /// `this`, or `super`, which is `this` with the type of the parent class.
+    pub(super) fn receiver_keyword(&mut self, keyword: &str, span: Span) -> Expr {
+        let Some(variable) = self.context.this else {
+            return self.fail(Problem::NeedsInstance(keyword.into()), span);
+        };
+        let this = self.read(variable, span);
+        match this.ty.class().and_then(|class| class.parent.get()) {
+            _ if keyword == "this" => this,
+            Some(parent) => Expr { ty: Type::Instance(parent.clone()), ..this },
+            None => self.fail(Problem::NoParentClass, span),
+        }
+    }
+
+    pub(super) fn value_of(&mut self, meaning: Meaning, name: &str, span: Span) -> Expr {
+        let text = |text: &str| Expr::literal(Literal::String(text.into()), span);
+        match meaning {
+            Meaning::Variable(binding) => self.read(binding.variable, span),
+            Meaning::Constant(literal) => Expr::literal(literal, span),
+            Meaning::Entry(map) => {
+                Expr::new(ExprKind::Read(self.entry(map, name, span)), Type::Any, span)
+            }
+            Meaning::OwnMember => {
+                let this = self.receiver_keyword("this", span);
+                self.member(this, text(name), AccessStyle::Dot, false)
+            }
+            Meaning::StaticMethod(class, slot) => {
+                let class = self.environment.class(class);
+                let name = Box::new(text(&class.methods[slot].name));
+                Expr::new(ExprKind::StaticMember(class.ty(), name), Type::Function, span)
+            }
+            Meaning::Builtin(id) => Expr::new(ExprKind::Builtin(id), Type::Function, span),
+            Meaning::Class(ty) => self.fail(Problem::ClassAsValue(ty), span),
+            Meaning::Nothing => Self::stand_in(span),
+        }
+    }
+
+    pub(super) fn entry(&mut self, map: VariableId, name: &str, span: Span) -> Place {
+        let (target, key) =
+            (self.read(map, span), Expr::literal(Literal::String(name.into()), span));
+        Place::Member(Box::new(Access {
+            target,
+            key,
+            style: AccessStyle::Square,
+            null_safe: false,
+        }))
+    }
+}

@@ -1,0 +1,299 @@
+//! Finding classes and types: by name, through imports, and in files under the package roots.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::environment::Namespace;
+use super::name::Meaning;
+use super::{Context, File, Problem, Resolver, Role};
+use crate::java::text;
+use crate::java::time::{TemporalFamily, TemporalKind};
+use crate::language::diagnostic::{did_you_mean, plain_words};
+use crate::language::source::{Source, Span};
+use crate::language::syntax;
+use crate::language::syntax::ast::{self, BaseType, Ident, Name, StmtKind, TypeExpr, TypeKeyword};
+use crate::language::types::{ClassId, Type};
+use crate::runtime::builtins;
+
+/// The package of the date types, all of which every file sees without importing it.
+const TIME_PACKAGE: &str = "jactl.time";
+
+pub(super) fn is_class_name(name: &str) -> bool {
+    name.starts_with(char::is_uppercase)
+}
+
+pub(super) fn dotted(path: &[Ident]) -> String {
+    path.iter().map(|part| &*part.name).collect::<Vec<_>>().join(".")
+}
+
+pub(super) fn qualified(package: &str, name: &str) -> String {
+    if package.is_empty() { name.to_owned() } else { format!("{package}.{name}") }
+}
+
+fn span_of(path: &[Ident]) -> Span {
+    path.iter().map(|part| part.span).reduce(Span::to).unwrap_or_default()
+}
+
+impl Resolver<'_> {
+    pub(super) fn namespace(&self) -> &Namespace {
+        &self.files[self.context.file].namespace
+    }
+
+    pub(super) fn ty(&mut self, written: &TypeExpr) -> Type {
+        let base = match &written.base {
+            BaseType::Class(path) => self.class_at(path).unwrap_or(Type::Any),
+            BaseType::Keyword(keyword) => match keyword {
+                TypeKeyword::Def | TypeKeyword::Object => Type::Any,
+                TypeKeyword::Boolean => Type::Boolean,
+                TypeKeyword::Byte => Type::Byte,
+                TypeKeyword::Int => Type::Int,
+                TypeKeyword::Long => Type::Long,
+                TypeKeyword::Double => Type::Double,
+                TypeKeyword::Decimal => Type::Decimal,
+                TypeKeyword::String => Type::String,
+                TypeKeyword::List => Type::List,
+                TypeKeyword::Map => Type::Map,
+            },
+        };
+        (0..written.dimensions).fold(base, |element, _| Type::array_of(element))
+    }
+
+    /// The class that a path such as `shop.Order.Line` names, which is reported if there is none.
+    pub(super) fn class_at(&mut self, path: &[Ident]) -> Option<Type> {
+        let errors_before = self.diagnostics.len();
+        let class = self.find_class_at(path);
+        if class.is_none() && self.diagnostics.len() == errors_before {
+            let name = dotted(path);
+            let problem = if name.starts_with("java.") || name.starts_with("javax.") {
+                Problem::JavaClass(name)
+            } else {
+                let keywords = [
+                    "boolean", "byte", "int", "long", "double", "Decimal", "String", "List", "Map",
+                ];
+                Problem::UnknownClass {
+                    hint: builtins::name_hint(&name, self.visible_class_names().chain(keywords)),
+                    name,
+                }
+            };
+            self.report(problem, span_of(path));
+        }
+        class
+    }
+
+    pub(super) fn find_class_at(&mut self, path: &[Ident]) -> Option<Type> {
+        let (package, classes) = path.split_at(path.iter().position(|it| is_class_name(&it.name))?);
+        let (first, inner) = classes.split_first()?;
+        let outermost = match package {
+            [] => self.visible_class(&first.name, first.span)?,
+            _ => self.class_in_package(&dotted(package), &first.name, first.span)?,
+        };
+        inner
+            .iter()
+            .try_fold(outermost, |outer, name| self.inner_class(outer.class()?.id, &name.name))
+    }
+
+    /// The current class, and then those that it is written in.
+    pub(super) fn enclosing_classes(&self) -> Vec<ClassId> {
+        std::iter::successors(self.context.class, |id| self.environment.classes[id.0].outer)
+            .collect()
+    }
+
+    /// A class written in this one, or in one that it extends.
+    pub(super) fn inner_class(&self, outer: ClassId, name: &str) -> Option<Type> {
+        let mut lineage = self.environment.class(outer).name.lineage();
+        let inner =
+            lineage.find_map(|class| self.environment.classes[class.id.0].inner.get(name))?;
+        Some(self.environment.class(*inner).ty())
+    }
+
+    pub(super) fn visible_class(&mut self, name: &Name, span: Span) -> Option<Type> {
+        if !is_class_name(name) {
+            return None;
+        }
+        let inner = self.enclosing_classes().into_iter().find_map(|id| self.inner_class(id, name));
+        inner.or_else(|| self.namespace().classes.get(name).cloned()).or_else(|| {
+            let Namespace { package, whole_packages, .. } = self.namespace();
+            let packages =
+                [&[package.clone()][..], whole_packages, &[TIME_PACKAGE.into()]].concat();
+            packages.iter().find_map(|package| self.class_in_package(package, name, span))
+        })
+    }
+
+    pub(super) fn visible_class_names(&self) -> impl Iterator<Item = &str> {
+        let dates = TemporalKind::ALL.into_iter().map(|kind| -> &str { kind.name() });
+        self.namespace().classes.keys().map(|name| &**name).chain(dates)
+    }
+
+    fn class_in_package(&mut self, package: &str, name: &str, span: Span) -> Option<Type> {
+        if package == TIME_PACKAGE {
+            let kind = TemporalKind::ALL.into_iter().find(|kind| kind.name() == name);
+            let family = TemporalFamily::ALL.into_iter().find(|family| family.name() == name);
+            return kind.map(Type::Temporal).or(family.map(Type::TemporalFamily));
+        }
+        let full_name = qualified(package, name);
+        let own = self.namespace().classes.get(name).filter(|ty| ty.to_string() == full_name);
+        if let Some(class) = own {
+            return Some(class.clone());
+        }
+        if !self.environment.loaded.contains_key(&full_name) {
+            let file = self.in_roots(&full_name, "jactl").find(|path| path.is_file())?;
+            self.load(&file, package, name, span);
+        }
+        self.environment.loaded.get(&full_name).map(|&id| self.environment.class(id).ty())
+    }
+
+    /// Where a dotted name would lie under each root.
+    fn in_roots(
+        &self,
+        name: &str,
+        extension: &'static str,
+    ) -> impl Iterator<Item = PathBuf> + use<> {
+        let relative = name.split('.').collect::<PathBuf>().with_extension(extension);
+        self.environment.roots.clone().into_iter().map(move |root| root.join(&relative))
+    }
+
+    fn load(&mut self, path: &Path, package: &str, name: &str, span: Span) {
+        let source = match std::fs::read(path) {
+            Ok(bytes) => Source::new(&path.to_string_lossy(), &text::decode(&bytes)),
+            Err(error) => {
+                let (path, reason) = (path.display().to_string(), plain_words(&error));
+                return self.report(Problem::UnreadableFile { path, reason }, span);
+            }
+        };
+        let mut script = match syntax::parse(&source.text) {
+            Ok(script) => script,
+            Err(error) => return self.diagnostics.push(error.into_diagnostic(&source)),
+        };
+        let namespace = Namespace { package: package.to_owned(), ..Namespace::default() };
+        self.files.push(File { source: Arc::clone(&source), namespace });
+        let context = Context { file: self.files.len() - 1, ..Context::default() };
+        self.in_context(context, |this| {
+            this.check_class_file(&script, package, name);
+            this.open_file(&mut script);
+        });
+    }
+
+    fn check_class_file(&mut self, script: &ast::Script, package: &str, name: &str) {
+        if let Some(declared) = script.package.as_ref().filter(|path| dotted(path) != package) {
+            self.report(Problem::WrongPackage(package.to_owned()), span_of(declared));
+        }
+        let is_the_class = |statement: &&ast::Stmt| matches!(&statement.kind, StmtKind::Class(class) if *class.name.name == *name);
+        let statements = &script.body.statements;
+        let stray = statements.iter().find(|it| !is_the_class(it)).map(|statement| statement.span);
+        if let Some(span) = stray.or(statements.is_empty().then(Span::default)) {
+            self.report(Problem::WrongFileContents(name.to_owned()), span);
+        }
+    }
+
+    /// Takes the classes out of the current file, and resolves them and its imports.
+    pub(super) fn open_file(&mut self, script: &mut ast::Script) {
+        // Files may import each other, so no class is finished until all are declared.
+        let was_laying_out = std::mem::replace(&mut self.is_laying_out, true);
+        let mut declared: Vec<Name> = Vec::new();
+        for statement in &mut script.body.statements {
+            if let StmtKind::Class(class) = &mut statement.kind {
+                let (name, id) = (class.name.clone(), self.declare_class(class, None));
+                let ty = self.environment.class(id).ty();
+                if self.context.file > 0 {
+                    self.environment.loaded.insert(ty.to_string(), id);
+                }
+                if declared.contains(&name.name) {
+                    self.report(Problem::AlreadyDeclared(name.name.clone()), name.span);
+                }
+                declared.push(name.name.clone());
+                self.files[self.context.file].namespace.classes.insert(name.name, ty);
+            }
+        }
+        script.imports.iter().for_each(|import| self.import(import));
+        self.is_laying_out = was_laying_out;
+        self.finish_classes();
+        if !was_laying_out {
+            self.check_static_imports(&script.imports);
+        }
+    }
+
+    fn import(&mut self, import: &ast::Import) {
+        let written = self.source().text[import.span.range()].to_owned();
+        let Some((last, before)) = import.path.split_last() else { return };
+        let alias = import.alias.as_ref().unwrap_or(last);
+        let file = self.context.file;
+        match (import.is_static, import.is_wildcard) {
+            (false, true) if !is_class_name(&last.name) => self.import_package(&import.path),
+            (false, false) => {
+                let Some(class) = self.class_at(&import.path) else { return };
+                let replaced =
+                    self.files[file].namespace.classes.insert(alias.name.clone(), class.clone());
+                if replaced.is_some_and(|old| old != class) && self.role != Role::Entry {
+                    self.report(Problem::AlreadyDeclared(alias.name.clone()), alias.span);
+                }
+            }
+            (_, true) => {
+                let Some(class) = self.class_at(&import.path) else { return };
+                let inner = class.class().map(|it| self.environment.classes[it.id.0].inner.clone());
+                for (name, id) in inner.unwrap_or_default() {
+                    self.files[file]
+                        .namespace
+                        .classes
+                        .insert(name, self.environment.class(id).ty());
+                }
+                self.files[file].namespace.whole_statics.extend(import.is_static.then_some(class));
+            }
+            (true, false) => {
+                let Some(class) = self.class_at(before) else { return };
+                let member = (class, last.name.clone());
+                let replaced =
+                    self.files[file].namespace.statics.insert(alias.name.clone(), member);
+                if replaced.is_some() && self.role != Role::Entry {
+                    self.report(Problem::AlreadyDeclared(alias.name.clone()), alias.span);
+                }
+            }
+        }
+        self.files[file].namespace.imports.push(written);
+    }
+
+    fn import_package(&mut self, path: &[Ident]) {
+        let package = dotted(path);
+        if package == TIME_PACKAGE || self.in_roots(&package, "").any(|folder| folder.is_dir()) {
+            self.files[self.context.file].namespace.whole_packages.push(package);
+        } else if package.starts_with("java.") {
+            self.report(Problem::JavaClass(package), span_of(path));
+        } else {
+            self.report(Problem::UnknownPackage(package), span_of(path));
+        }
+    }
+
+    /// A class's members are known only once it is finished, so this comes after the imports.
+    fn check_static_imports(&mut self, imports: &[ast::Import]) {
+        for import in imports.iter().filter(|import| import.is_static && !import.is_wildcard) {
+            if let Some((member, path)) = import.path.split_last()
+                && let Some(class) = self.find_class_at(path)
+            {
+                self.class_member(&class, &member.name, member.span);
+            }
+        }
+    }
+
+    /// What `Class.name` means, which is reported if it means nothing.
+    pub(super) fn class_member(&mut self, class: &Type, name: &str, span: Span) -> Meaning {
+        self.in_class_type(class, name).unwrap_or_else(|| {
+            let layout = class.class().map(|class| self.environment.class(class.id));
+            let problem = if layout.is_some_and(|layout| layout.member(name).is_some()) {
+                Problem::NeedsInstance(name.into())
+            } else {
+                let built_in = builtins::statics_of(class).map(|it| -> &str { it.name });
+                let hint = did_you_mean(
+                    name,
+                    layout.iter().flat_map(|it| it.member_names()).chain(built_in),
+                );
+                Problem::NoMember {
+                    ty: class.clone(),
+                    what: "static member",
+                    name: name.into(),
+                    hint,
+                }
+            };
+            self.report(problem, span);
+            Meaning::Nothing
+        })
+    }
+}

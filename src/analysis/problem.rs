@@ -1,0 +1,264 @@
+//! Everything that the resolver can find wrong, and the words for it.
+
+use crate::java::number::MAX_DIGITS;
+use crate::language::diagnostic::{Diagnostic, Severity, UNCALLED_FUNCTION};
+use crate::language::syntax::ast::Name;
+use crate::language::types::{ArgumentError, Conversion, Type};
+
+pub enum Problem {
+    // Names
+    UnknownName { name: Name, hint: Option<String> },
+    AlreadyDeclared(Name),
+    SelfReference(Name),
+    UsedTooEarly { function: String, variable: String },
+    LaterField(Name),
+    NeedsInstance(Name),
+    NoParentClass,
+    ClassAsValue(Type),
+    MissingNew(Type),
+    NoIt,
+
+    // Types
+    CannotConvert { from: Type, to: Type },
+    NotOneCharacter(Type),
+    Operands { symbol: &'static str, left: Type, right: Type },
+    Operand { symbol: String, operand: Type },
+    Branches(Type, Type),
+    MissingResult(Type),
+    NotConstant,
+    NotIterable(Type),
+    TooManyDigits,
+
+    // Members, calls and assignment
+    NoMember { ty: Type, what: &'static str, name: String, hint: Option<String> },
+    NotIndexable(Type),
+    BadIndex { target: Type, index: Type },
+    ComputedSuper,
+    NotCallable(Type),
+    Arguments { callee: String, error: ArgumentError },
+    Argument { callee: String, param: String, from: Type, to: Type },
+    NotAssignable(String, &'static str),
+    StaticAssigned(Type),
+
+    // Control flow and regexes
+    OutsideLoop(&'static str),
+    UnknownLabel(Name),
+    RegexAsCondition,
+    MisplacedGlobalMatch,
+    NoMatchYet(usize),
+
+    // Classes and packages
+    UnknownClass { name: String, hint: Option<String> },
+    UnknownPackage(String),
+    JavaClass(String),
+    UnreadableFile { path: String, reason: String },
+    WrongFileContents(String),
+    WrongPackage(String),
+    CyclicInheritance(Type),
+    BuiltInClass(Type),
+    MemberClash(Name),
+    BuiltInClash(Name),
+    BadOverride(Name, &'static str),
+    ToStringWithParameters,
+
+    // Patterns
+    NeverMatches { subject: Type, pattern: Type },
+    UnreachableCase,
+    Shadows(Name),
+    FieldPatternCount { class: Type, required: usize },
+
+    // Warnings
+    RegexAsResult,
+    SortByKey,
+    UniqueNeighbours,
+    CaptureAsIntKey,
+    SizeNotCalled,
+    DroppedShift,
+    DroppedResult(String),
+    SplitAtDot,
+}
+
+/// A message, and perhaps a way to mend the script.
+type Wording = (String, Option<String>);
+
+fn plain(message: impl Into<String>) -> Wording {
+    (message.into(), None)
+}
+
+fn hinted(message: impl Into<String>, hint: impl Into<String>) -> Wording {
+    (message.into(), Some(hint.into()))
+}
+
+impl Problem {
+    pub fn into_diagnostic(self) -> Diagnostic {
+        let severity = match self {
+            Self::RegexAsResult
+            | Self::SortByKey
+            | Self::UniqueNeighbours
+            | Self::CaptureAsIntKey
+            | Self::SizeNotCalled
+            | Self::DroppedShift
+            | Self::DroppedResult(_)
+            | Self::SplitAtDot => Severity::Warning,
+            _ => Severity::Error,
+        };
+        let (message, hint) = self.wording();
+        Diagnostic { severity, ..Diagnostic::error(message).with_hints(hint) }
+    }
+
+    #[rustfmt::skip] // One problem to an arm reads as a table; rustfmt would spread it over pages.
+    fn wording(self) -> Wording {
+        let a = Type::with_article;
+        match self {
+            Self::UnknownName { name, hint } => (format!("unknown name `{name}`"), hint),
+            Self::AlreadyDeclared(name) => plain(format!("`{name}` is already declared here")),
+            Self::SelfReference(name) => hinted(
+                format!("`{name}` is used in its own first value"),
+                format!("for recursion, declare a function: `def {name}(…) {{ … }}`")),
+            Self::UsedTooEarly { function, variable } => hinted(
+                format!("`{function}` is needed before `{variable}`, which it uses, is declared"),
+                format!("move the declaration of `{variable}` up")),
+            Self::LaterField(name) => hinted(
+                format!("the field `{name}` has no value yet"),
+                "a field's default can use only the fields declared before it"),
+            Self::NeedsInstance(name) => plain(
+                format!("`{name}` belongs to an instance, and there is none here")),
+            Self::NoParentClass => plain("`super` needs a class that extends another"),
+            Self::ClassAsValue(ty) => plain(format!("`{ty}` is a class, not a value")),
+            Self::MissingNew(ty) => hinted(
+                format!("`{ty}` is a class, not a function"),
+                format!("make an instance with `new {ty}(…)`")),
+            Self::NoIt => hinted(
+                "there is no `it` here to match",
+                "name the text to match, as in `line =~ /…/`"),
+
+            Self::CannotConvert { from, to } => (
+                format!("cannot convert {} to {}", a(&from), a(&to)),
+                conversion_hint(&from, &to)),
+            Self::NotOneCharacter(to) => hinted(
+                format!("cannot use this String as {}", a(&to)),
+                format!("to read a number, use `as {to}`; without it only one character converts, to its code")),
+            Self::Operands { symbol, left, right } => (
+                format!("cannot apply `{symbol}` to {} and {}", a(&left), a(&right)),
+                operand_hint(symbol, &left, &right)),
+            Self::Operand { symbol, operand } => (
+                format!("cannot apply `{symbol}` to {}", a(&operand)),
+                (symbol == "~" && operand == Type::String).then(|| "to match all of a text, write `text =~ /^…$/`".into())),
+            Self::Branches(first, second) => hinted(
+                format!("one alternative is {} and the other {}", a(&first), a(&second)),
+                "give them one type, or put `(def)` before the first"),
+            Self::MissingResult(ty) => plain(
+                format!("this function must give {}, but can end here without one", a(&ty))),
+            Self::NotConstant => hinted(
+                "a constant must be made of literals and other constants",
+                "use `final` for a value that is computed as the script runs"),
+            Self::NotIterable(ty) => plain(format!("cannot loop over {}", a(&ty))),
+            Self::TooManyDigits => plain(format!("this number is over the limit of {MAX_DIGITS} digits")),
+
+            Self::NoMember { ty, what, name, hint } => (format!("`{ty}` has no {what} `{name}`"), hint),
+            Self::NotIndexable(ty) => plain(format!("cannot index {}", a(&ty))),
+            Self::BadIndex { target, index } => plain(
+                format!("cannot index {} with {}", a(&target), a(&index))),
+            Self::ComputedSuper => plain("`super` must be followed by a dot and a name"),
+            Self::NotCallable(ty) => plain(format!("cannot call {}", a(&ty))),
+            Self::Arguments { callee, error } => (format!("`{callee}` {error}"), error.hint()),
+            Self::Argument { callee, param, from, to } => (
+                format!("`{callee}` needs {} for `{param}`, not {}", a(&to), a(&from)),
+                // The text of a List is hardly ever what a function is after.
+                conversion_hint(&from, &to).filter(|_| (&from, &to) != (&Type::List, &Type::String))),
+            Self::NotAssignable(what, why) => plain(format!("cannot assign to {what}, which is {why}")),
+            Self::StaticAssigned(class) => hinted(
+                format!("cannot assign to anything in the class `{class}` itself"),
+                format!("only an instance has fields that can change; make one with `new {class}(…)`")),
+
+            Self::OutsideLoop(keyword) => hinted(
+                format!("`{keyword}` is not inside a loop"),
+                "a closure is a function: leave it with `return`, or use a `for` loop"),
+            Self::UnknownLabel(name) => plain(format!("no enclosing loop is labelled `{name}`")),
+            Self::RegexAsCondition => hinted(
+                "a regex without flags is only a String, not a test",
+                "add the flag `r` to match `it`, or write `text =~ /…/`"),
+            Self::MisplacedGlobalMatch => hinted(
+                "a match with `g` can stand only in the condition of a loop, and only once",
+                "to visit every match, write `while (text =~ /…/g) { … }`"),
+            Self::NoMatchYet(group) => hinted(
+                format!("`${group}` has no regex match before it in this scope"),
+                "a regex without `=~` needs a flag, such as `r`, to be a match"),
+
+            Self::UnknownClass { name, hint } => (format!("unknown class `{name}`"), hint),
+            Self::UnknownPackage(name) => hinted(
+                format!("unknown package `{name}`"),
+                "a package is a folder under one of the roots given with `-P`"),
+            Self::JavaClass(name) => plain(format!("cannot use `{name}`: Java classes are unavailable")),
+            Self::UnreadableFile { path, reason } => plain(format!("cannot read {path}: {reason}")),
+            Self::WrongFileContents(name) => plain(
+                format!("this file must hold the class `{name}` and nothing else")),
+            Self::WrongPackage(name) if name.is_empty() => plain(
+                "this file is directly in a root, so it cannot be in a package"),
+            Self::WrongPackage(name) => plain(format!("this file's folder puts it in the package `{name}`")),
+            Self::CyclicInheritance(ty) => plain(format!("`{ty}` would be its own ancestor")),
+            Self::BuiltInClass(ty) => plain(format!("`{ty}` is built in: it has no `new` and no subclasses")),
+            Self::MemberClash(name) => plain(format!("this class already has a member named `{name}`")),
+            Self::BuiltInClash(name) => hinted(
+                format!("every instance has a built-in method named `{name}`"),
+                "choose another name"),
+            Self::BadOverride(name, why) => plain(format!("cannot override `{name}`: {why}")),
+            Self::ToStringWithParameters => plain("`toString` cannot have parameters"),
+
+            Self::NeverMatches { subject, pattern } => plain(
+                format!("{} can never match this pattern for {}", a(&subject), a(&pattern))),
+            Self::UnreachableCase => plain("this is never reached: an earlier case matches all that it would"),
+            Self::Shadows(name) => hinted(
+                format!("there is already a variable named `{name}`"),
+                format!("choose another name, or write `${name}` to match its value")),
+            Self::FieldPatternCount { class, required } => hinted(
+                format!("a pattern for `{class}` needs one item for each of its {required} required fields"),
+                format!("to match only some fields, name them: `{class}(field: …)`")),
+
+            Self::RegexAsResult => hinted(
+                "a regex without flags is only a String, so this is always true",
+                "add the flag `r` to match `it`"),
+            Self::SortByKey => hinted(
+                "`sort` takes a comparator of two items, not a key",
+                "write `sort{ a, b -> key(a) <=> key(b) }`"),
+            Self::UniqueNeighbours => hinted(
+                "`unique` drops a repeat only if it follows its twin",
+                "write `sort().unique()`"),
+            Self::CaptureAsIntKey => hinted(
+                "a capture is a String or a long, so it never finds an int key",
+                "convert it with `as int`"),
+            Self::SizeNotCalled => hinted("this is not a number until it is called", UNCALLED_FUNCTION),
+            Self::DroppedShift => hinted(
+                "`<<` leaves its left side as it was, and its result is not used",
+                "to change the left side, write `<<=`"),
+            Self::DroppedResult(method) => hinted(
+                format!("`{method}` gives a new List, which is not used"),
+                format!("keep it: `items = items.{method}()`")),
+            Self::SplitAtDot => hinted(
+                "`split` takes a regex, in which a dot matches any character",
+                r"to split at dots, write `split(/\./)`"),
+        }
+    }
+}
+
+fn conversion_hint(from: &Type, to: &Type) -> Option<String> {
+    Conversion::As.is_possible(from, to).then(|| format!("convert it with `as {to}`"))
+}
+
+fn operand_hint(symbol: &str, left: &Type, right: &Type) -> Option<String> {
+    let hint = match (symbol, left, right) {
+        ("&" | "|", _, Type::Boolean) => "for logic use `&&` and `||`; `==` binds tighter than `&`",
+        (_, Type::Function, _) | (_, _, Type::Function) => UNCALLED_FUNCTION,
+        ("<" | "<=" | ">" | ">=", Type::Boolean, _) => {
+            "comparisons do not chain: write `a < b && b < c`"
+        }
+        ("+", _, Type::String) => "to join them as text, interpolate: `\"${a}${b}\"`",
+        ("%", Type::String, _) => "to format, use `sprintf`",
+        ("*", Type::List, _) => "to repeat a value, use `n.map{ value }`",
+        (_, Type::String, _) | (_, _, Type::String) => {
+            "to use text as a number, convert it with `as int`"
+        }
+        _ => return None,
+    };
+    Some(hint.to_owned())
+}

@@ -1,0 +1,208 @@
+//! Scopes, and the declaring of variables in them.
+
+use foldhash::HashMap;
+
+use super::hoist::Mention;
+use super::{Global, Mutability, Problem, Resolver, Role};
+use crate::language::ir::{Expr, ExprKind, FunctionId, Home, Literal, Place, Variable, VariableId};
+use crate::language::source::Span;
+use crate::language::syntax::ast::{Ident, Name};
+use crate::language::types::Type;
+
+#[derive(Default)]
+pub(super) struct Scope {
+    pub symbols: HashMap<Name, Symbol>,
+    /// Variables that no statement declares, such as those that patterns bind.
+    pub implicit: Vec<VariableId>,
+    /// Remembers the latest regex match in this scope.
+    pub regex_state: Option<VariableId>,
+    /// The position of the statement being resolved.
+    pub statement: usize,
+    /// Which statement mentions which, if the scope has functions that may need moving up.
+    pub mentions: Option<Vec<Mention>>,
+}
+
+#[derive(Clone)]
+pub(super) enum Symbol {
+    Variable(Binding),
+    Constant(Literal),
+    /// An entry of the map that was given to `eval`, which this variable holds.
+    Entry(VariableId),
+    /// A variable whose first value is being resolved.
+    Unfinished,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Binding {
+    pub variable: VariableId,
+    pub mutability: Mutability,
+    /// The position of the statement that declares it, if one does.
+    pub statement: Option<usize>,
+    /// Whether its first value is certainly not null.
+    pub starts_filled: bool,
+}
+
+impl Binding {
+    pub fn new(variable: VariableId, mutability: Mutability) -> Self {
+        Self { variable, mutability, statement: None, starts_filled: false }
+    }
+}
+
+impl Resolver<'_> {
+    pub(super) fn scope(&mut self) -> &mut Scope {
+        if self.context.scopes.is_empty() {
+            self.context.scopes.push(Scope::default());
+        }
+        let innermost = self.context.scopes.len() - 1;
+        &mut self.context.scopes[innermost]
+    }
+
+    /// Does some work in a new scope, and gives the scope's implicit variables with the result.
+    pub(super) fn in_scope<T>(
+        &mut self,
+        work: impl FnOnce(&mut Self) -> T,
+    ) -> (Vec<VariableId>, T) {
+        self.context.scopes.push(Scope::default());
+        let result = work(self);
+        (self.context.scopes.pop().unwrap_or_default().implicit, result)
+    }
+
+    /// A block of the statements that `work` gives, with a scope of its own.
+    pub(super) fn scoped(&mut self, span: Span, work: impl FnOnce(&mut Self) -> Vec<Expr>) -> Expr {
+        let (implicit, statements) = self.in_scope(work);
+        Expr::block(implicit, statements, span)
+    }
+
+    fn is_top_level(&self) -> bool {
+        self.context.class.is_none() && self.context.scopes.len() == 1
+    }
+
+    /// Whether a declaration here outlives the script, and may replace an earlier one.
+    pub(super) fn is_at_prompt(&self) -> bool {
+        self.role == Role::Entry && self.is_top_level()
+    }
+
+    pub(super) fn add_variable(&mut self, name: &str, ty: Type, home: Home) -> VariableId {
+        let (name, ty) = (name.into(), ty.stored());
+        let variable =
+            Variable { name, ty, home, is_reassigned: false, is_read: false, function: None };
+        self.program.variables.push(variable);
+        VariableId(self.program.variables.len() - 1)
+    }
+
+    /// A variable of the current function that no name leads to.
+    pub(super) fn hidden_variable(&mut self, name: &str, ty: Type) -> VariableId {
+        self.add_variable(name, ty, Home::Local(self.context.body.function))
+    }
+
+    /// Evaluates `value` once, into a hidden variable that `statements` then declares.
+    pub(super) fn keep(&mut self, value: Expr, statements: &mut Vec<Expr>) -> VariableId {
+        let variable = self.hidden_variable("(kept)", value.ty.clone());
+        statements.push(declaration(variable, value));
+        variable
+    }
+
+    /// Claims a name, so that a mention of it in its own first value can be refused.
+    pub(super) fn reserve(&mut self, name: &Ident) {
+        if !self.is_at_prompt() {
+            self.define(name, Symbol::Unfinished);
+        }
+    }
+
+    pub(super) fn define(&mut self, name: &Ident, symbol: Symbol) {
+        if self.is_at_prompt()
+            && let Symbol::Constant(literal) = &symbol
+        {
+            self.environment.globals.insert(name.name.clone(), Global::Constant(literal.clone()));
+        }
+        let replaced = self.scope().symbols.insert(name.name.clone(), symbol);
+        if !matches!(replaced, None | Some(Symbol::Unfinished)) && !self.is_at_prompt() {
+            self.report(Problem::AlreadyDeclared(name.name.clone()), name.span);
+        }
+    }
+
+    /// A variable for a name in the innermost scope. It is not yet defined there.
+    pub(super) fn bind(&mut self, name: &Name, ty: Type, mutability: Mutability) -> Binding {
+        let home = match self.role {
+            _ if !self.is_top_level() => Home::Local(self.context.body.function),
+            Role::Entry => {
+                Home::Global(self.environment.declare_global(name, ty.stored(), mutability))
+            }
+            Role::Eval { .. } => Home::Local(FunctionId::MAIN),
+            // What a filter declares for each line is still there for its `END`.
+            Role::Filter { .. } => Home::Global(self.environment.add_nameless_global()),
+            Role::Script => Home::TopLevel,
+        };
+        Binding::new(self.add_variable(name, ty, home), mutability)
+    }
+
+    pub(super) fn declare(&mut self, name: &Ident, ty: Type, mutability: Mutability) -> VariableId {
+        let binding = self.bind(&name.name, ty, mutability);
+        self.define(name, Symbol::Variable(binding));
+        binding.variable
+    }
+
+    /// Declares a variable that starts blank when its scope is entered, and is assigned later.
+    pub(super) fn declare_implicit(&mut self, name: &Ident, ty: Type) -> VariableId {
+        let variable = self.declare(name, ty, Mutability::Mutable);
+        self.make_implicit(variable);
+        variable
+    }
+
+    pub(super) fn make_implicit(&mut self, variable: VariableId) {
+        self.program.variables[variable.0].is_reassigned = true;
+        self.scope().implicit.push(variable);
+    }
+
+    /// The innermost symbol of this name, and the position of its scope.
+    pub(super) fn find_symbol(&self, name: &str) -> Option<(usize, &Symbol)> {
+        let mut scopes = self.context.scopes.iter().enumerate().rev();
+        scopes.find_map(|(position, scope)| Some((position, scope.symbols.get(name)?)))
+    }
+
+    /// Records that the current function mentions a variable, which it may have to capture.
+    pub(super) fn mention(&mut self, variable: VariableId) {
+        let function = self.context.body.function;
+        let is_outer = match self.program[variable].home {
+            Home::Local(owner) => owner != function,
+            Home::TopLevel => function != FunctionId::MAIN,
+            Home::Global(_) => false,
+        };
+        let outer_variables = &mut self.program.functions[function.0].outer_variables;
+        if is_outer && !outer_variables.contains(&variable) {
+            outer_variables.push(variable);
+        }
+    }
+
+    pub(super) fn read(&mut self, variable: VariableId, span: Span) -> Expr {
+        self.mention(variable);
+        self.program.variables[variable.0].is_read = true;
+        Expr::new(
+            ExprKind::Read(Place::Variable(variable)),
+            self.program[variable].ty.clone(),
+            span,
+        )
+    }
+
+    /// The variable as the target of an assignment.
+    pub(super) fn written(&mut self, variable: VariableId) -> Place {
+        self.mention(variable);
+        self.program.variables[variable.0].is_reassigned = true;
+        Place::Variable(variable)
+    }
+}
+
+pub(super) fn declaration(variable: VariableId, value: Expr) -> Expr {
+    let span = value.span;
+    Expr::new(ExprKind::Declare(variable, Box::new(value)), Type::Any, span)
+}
+
+pub(super) fn assignment(place: Place, value: Expr, span: Span) -> Expr {
+    let ty = value.ty.stored();
+    Expr::new(ExprKind::Assign(place, Box::new(value)), ty, span)
+}
+
+/// The name `it`, as if written at this place.
+pub(super) fn it_at(span: Span) -> Ident {
+    Ident { name: "it".into(), span }
+}

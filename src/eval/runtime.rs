@@ -1,0 +1,69 @@
+//! The frame as the `Runtime` that operators and built-ins see.
+
+use std::rc::Rc;
+use std::time::Duration;
+
+use super::frame::Frame;
+use super::interpreter::output_error;
+use crate::java::regex::{Flags, Pattern};
+use crate::java::text::Str;
+use crate::language::ir::Class;
+use crate::language::types::ClassId;
+use crate::runtime::value::limits::{MAX_ALLOCATION, check_bytes};
+use crate::runtime::value::{Function, Instance, Map, Result, Runtime, Value};
+
+impl Runtime for Frame<'_> {
+    fn call_with_none(&mut self, function: &Function) -> Result<Value> {
+        self.call_back(function, [])
+    }
+
+    fn call_with_one(&mut self, function: &Function, argument: Value) -> Result<Value> {
+        self.call_back(function, [argument])
+    }
+
+    fn call_with_pair(
+        &mut self,
+        function: &Function,
+        first: Value,
+        second: Value,
+    ) -> Result<Value> {
+        self.call_back(function, [first, second])
+    }
+
+    fn class(&self, id: ClassId) -> Rc<Class> {
+        Rc::clone(&self.interpreter.classes[id.0].layout)
+    }
+
+    fn construct(&mut self, class: ClassId, fields: &Map) -> Result<Value> {
+        self.construct_by_name(class, fields)
+    }
+
+    fn call_to_string(&mut self, instance: &Instance) -> Result<Option<Value>> {
+        self.call_own_to_string(instance)
+    }
+
+    fn pattern(&mut self, pattern: &str, flags: Flags) -> Result<Rc<Pattern>> {
+        Ok(self.interpreter.patterns.get(pattern, flags)?)
+    }
+
+    fn step(&mut self) -> Result<()> {
+        self.interpreter.budget.step()
+    }
+
+    fn check_allocation(&self, bytes: usize) -> Result<()> {
+        check_bytes(bytes, self.interpreter.budget.limits.allocation.min(MAX_ALLOCATION))
+    }
+
+    fn read_line(&mut self) -> Result<Option<Str>> {
+        let interpreter = &mut *self.interpreter;
+        interpreter.input.read_line(|| {
+            interpreter.budget.check(true)?;
+            interpreter.output.flush().map_err(output_error)
+        })
+    }
+
+    fn sleep(&mut self, duration: Duration) -> Result<()> {
+        self.interpreter.output.flush().map_err(output_error)?;
+        self.interpreter.budget.sleep(duration)
+    }
+}

@@ -1,0 +1,253 @@
+//! Parses a pattern by Java's rules: alternatives, sequences, groups, flags and repeats.
+
+mod class;
+mod cursor;
+mod escape;
+
+use regex_syntax::hir::ClassUnicode;
+
+use self::cursor::Cursor;
+use self::escape::Escape;
+use super::case::Case;
+use super::error::Problem;
+use super::tree::{Anchor, Greed, GroupKind, LineEnds, Node, Repeat, Tree};
+use super::{Flags, MAX_ELEMENTS, MAX_NESTING, classes};
+use crate::java::text::surrogate;
+
+/// A class counts as one more element for this many ranges, since `\p{L}` has hundreds.
+const RANGES_PER_ELEMENT: usize = 4;
+
+type Parsed<T> = Result<T, Problem>;
+
+pub fn parse(pattern: &str, flags: Flags) -> Parsed<Tree> {
+    let pattern = cursor::expand_quotes(pattern);
+    let mut parser = Parser {
+        cursor: Cursor::new(&pattern),
+        mode: Mode { flags, ..Mode::default() },
+        depth: 0,
+        greatest_depth: 0,
+        elements: 0,
+        group_count: 1,
+        group_names: foldhash::HashMap::default(),
+        back_reference_case: Case::Exact,
+    };
+    let root = parser.alternatives()?;
+    if parser.cursor.eat(')') {
+        return Err(Problem::UnopenedGroup);
+    }
+    let Parser { group_count, group_names, back_reference_case, .. } = parser;
+    Ok(Tree { root, depth: parser.greatest_depth, group_count, group_names, back_reference_case })
+}
+
+/// The flags in force, which `(?i)` and its like change up to the end of the enclosing group.
+#[derive(Clone, Copy, Default)]
+struct Mode {
+    flags: Flags,
+    unix_lines: bool,
+    unicode_case: bool,
+    unicode_classes: bool,
+}
+
+impl Mode {
+    fn case(self) -> Case {
+        match (self.flags.ignore_case, self.unicode_case) {
+            (false, _) => Case::Exact,
+            (true, false) => Case::IgnoreAscii,
+            (true, true) => Case::IgnoreUnicode,
+        }
+    }
+
+    fn line_ends(self) -> LineEnds {
+        if self.unix_lines { LineEnds::Unix } else { LineEnds::All }
+    }
+}
+
+struct Parser<'a> {
+    cursor: Cursor<'a>,
+    mode: Mode,
+    depth: usize,
+    greatest_depth: usize,
+    elements: usize,
+    group_count: usize,
+    group_names: foldhash::HashMap<String, usize>,
+    back_reference_case: Case,
+}
+
+impl Parser<'_> {
+    fn alternatives(&mut self) -> Parsed<Node> {
+        let first = self.sequence()?;
+        if self.cursor.peek() != Some('|') {
+            return Ok(first);
+        }
+        let mut nodes = vec![first];
+        while self.cursor.eat('|') {
+            self.count_elements(1)?;
+            nodes.push(self.sequence()?);
+        }
+        Ok(Node::Alternatives(nodes))
+    }
+
+    fn sequence(&mut self) -> Parsed<Node> {
+        let mut nodes = Vec::new();
+        while !matches!(self.cursor.peek(), None | Some('|' | ')')) {
+            let elements_before = self.elements;
+            let Some(atom) = self.atom()? else { continue };
+            self.count_elements(1)?;
+            nodes.push(match self.repeat()? {
+                None => atom,
+                Some(repeat) => {
+                    let copies = repeat.min.saturating_sub(1) as usize;
+                    self.count_elements(copies.saturating_mul(self.elements - elements_before))?;
+                    Node::Repeat(repeat, Box::new(atom))
+                }
+            });
+        }
+        Ok(Node::Sequence(nodes))
+    }
+
+    /// Something that can be repeated, or `None` for a group that only sets flags.
+    fn atom(&mut self) -> Parsed<Option<Node>> {
+        // Java lets a count stand with nothing before it, and so ignores the second in `a{2}{3}`.
+        let Some(first) = self.cursor.take_if(|next| next != '{') else {
+            return Ok(Some(Node::Sequence(Vec::new())));
+        };
+        let (flags, line_ends) = (self.mode.flags, self.mode.line_ends());
+        Ok(Some(match first {
+            '(' => return self.nested(Self::group),
+            '[' => Node::Class(self.nested(Self::class)?),
+            '.' => Node::Class(classes::dot((!flags.dot_all).then_some(line_ends))),
+            '^' if flags.multi_line => Node::Anchor(Anchor::LineStart(line_ends)),
+            '^' => Node::Anchor(Anchor::TextStart),
+            '$' if flags.multi_line => Node::Anchor(Anchor::LineEnd(line_ends)),
+            '$' => Node::Anchor(Anchor::LastLineEnd(line_ends)),
+            '?' | '*' | '+' => return Err(Problem::NothingToRepeat(first)),
+            '\\' => match self.escape()? {
+                Escape::CodePoint(code_point) => self.code_point(code_point),
+                Escape::Class(class) => Node::Class(class),
+                Escape::Other(letter) => self.escape_outside_class(letter)?,
+            },
+            _ => self.literal(first),
+        }))
+    }
+
+    fn literal(&self, character: char) -> Node {
+        let case = self.mode.case();
+        let variants = (case != Case::Exact).then(|| case.variants(character));
+        let several = variants.filter(|class| class.literal().is_none());
+        several.map_or(Node::Literal(character), Node::Class)
+    }
+
+    /// A character given by number. It may be a surrogate, or take two stand-ins to write.
+    fn code_point(&self, code_point: u32) -> Node {
+        let text = surrogate::from_code_point(code_point).unwrap_or_default();
+        Node::Sequence(text.chars().map(|character| self.literal(character)).collect())
+    }
+
+    fn repeat(&mut self) -> Parsed<Option<Repeat>> {
+        let (min, max) = match self.cursor.take_if(|next| matches!(next, '?' | '*' | '+' | '{')) {
+            None => return Ok(None),
+            Some('?') => (0, Some(1)),
+            Some('*') => (0, None),
+            Some('+') => (1, None),
+            Some(_) => self.count().ok_or(Problem::BadCount)?,
+        };
+        let greed = match self.cursor.take_if(|next| matches!(next, '?' | '+')) {
+            None => Greed::Greedy,
+            Some('?') => Greed::Lazy,
+            Some(_) => Greed::Possessive,
+        };
+        Ok(Some(Repeat { min, max, greed }))
+    }
+
+    /// The rest of `{2}`, `{2,}` or `{2,5}`.
+    fn count(&mut self) -> Option<(u32, Option<u32>)> {
+        let min = self.cursor.number(10)?;
+        let max = if self.cursor.eat(',') { self.cursor.number(10) } else { Some(min) };
+        let largest = max.unwrap_or(min);
+        (self.cursor.eat('}') && min <= largest && i32::try_from(largest).is_ok())
+            .then_some((min, max))
+    }
+
+    /// What follows a `(`.
+    fn group(&mut self) -> Parsed<Option<Node>> {
+        let outer = (self.mode, self.cursor.skips_comments);
+        let Some(kind) = self.group_kind()? else { return Ok(None) };
+        self.group_count += usize::from(kind == GroupKind::Capturing);
+        let body = self.alternatives()?;
+        if !self.cursor.eat(')') {
+            return Err(Problem::Unclosed('('));
+        }
+        (self.mode, self.cursor.skips_comments) = outer;
+        Ok(Some(Node::Group(kind, Box::new(body))))
+    }
+
+    fn group_kind(&mut self) -> Parsed<Option<GroupKind>> {
+        if !self.cursor.eat('?') {
+            return Ok(Some(GroupKind::Capturing));
+        }
+        Ok(Some(match self.cursor.take_if(|next| matches!(next, '=' | '!' | '>' | '<')) {
+            None => return self.inline_flags(),
+            Some('=') => GroupKind::Ahead,
+            Some('!') => GroupKind::NotAhead,
+            Some('>') => GroupKind::Atomic,
+            Some(_) if self.cursor.eat('=') => GroupKind::Behind,
+            Some(_) if self.cursor.eat('!') => GroupKind::NotBehind,
+            Some(_) => {
+                let name = self.group_name()?;
+                if self.group_names.insert(name.clone(), self.group_count).is_some() {
+                    return Err(Problem::RepeatedGroupName(name));
+                }
+                GroupKind::Capturing
+            }
+        }))
+    }
+
+    /// The rest of `<name>`.
+    fn group_name(&mut self) -> Parsed<String> {
+        let name = self.cursor.take_while(|next| next.is_ascii_alphanumeric());
+        let is_valid = name.starts_with(char::is_alphabetic) && self.cursor.eat('>');
+        is_valid.then_some(name).ok_or(Problem::BadGroupName)
+    }
+
+    /// The rest of `(?i-s)`, or of `(?i-s:` and `(?:`, which open a group.
+    fn inline_flags(&mut self) -> Parsed<Option<GroupKind>> {
+        let mut is_on = true;
+        loop {
+            match self.cursor.take().ok_or(Problem::Unclosed('('))? {
+                ')' => return Ok(None),
+                ':' => return Ok(Some(GroupKind::Plain)),
+                '-' if is_on => is_on = false,
+                'i' => self.mode.flags.ignore_case = is_on,
+                'm' => self.mode.flags.multi_line = is_on,
+                's' => self.mode.flags.dot_all = is_on,
+                'd' => self.mode.unix_lines = is_on,
+                'u' => self.mode.unicode_case = is_on,
+                'U' => (self.mode.unicode_classes, self.mode.unicode_case) = (is_on, is_on),
+                'x' => self.cursor.skips_comments = is_on,
+                'c' => return Err(Problem::Unsupported("canonical equivalence, (?c)".into())),
+                unknown => return Err(Problem::UnknownFlag(unknown)),
+            }
+        }
+    }
+
+    fn nested<T>(&mut self, parse: fn(&mut Self) -> Parsed<T>) -> Parsed<T> {
+        if self.depth == MAX_NESTING {
+            return Err(Problem::TooDeep);
+        }
+        self.depth += 1;
+        self.greatest_depth = self.greatest_depth.max(self.depth);
+        let parsed = parse(self);
+        self.depth -= 1;
+        parsed
+    }
+
+    fn count_elements(&mut self, count: usize) -> Parsed<()> {
+        self.elements = self.elements.saturating_add(count);
+        if self.elements > MAX_ELEMENTS { Err(Problem::TooManyElements) } else { Ok(()) }
+    }
+
+    fn counted(&mut self, class: ClassUnicode) -> Parsed<ClassUnicode> {
+        self.count_elements(class.ranges().len() / RANGES_PER_ELEMENT)?;
+        Ok(class)
+    }
+}

@@ -1,0 +1,101 @@
+//! `%f`, `%e` and `%g`. A double is rounded from the digits that it prints with, half up, so
+//! `%.2f` of 1.005 is `1.01` although the nearest double lies below 1.005.
+
+use super::specifier::{Specifier, Style};
+use super::{Argument, hex_float, layout};
+use crate::java::number::Decimal;
+
+const DEFAULT_PRECISION: usize = 6;
+/// Below ten to this power, `%g` has an exponent.
+const SMALLEST_FIXED_EXPONENT: i64 = -4;
+
+/// `None` if the argument has the wrong type.
+pub fn format(argument: Argument<'_>, style: Style, specifier: &Specifier<'_>) -> Option<String> {
+    let (is_negative, digits) = match argument {
+        Argument::Double(double) if double.is_nan() => return Some("NaN".into()),
+        Argument::Double(double) if double.is_infinite() => {
+            let (before, after) = layout::sign(double < 0.0, specifier);
+            return Some([before, "Infinity", after].concat());
+        }
+        Argument::Double(double) if style == Style::Hexadecimal => {
+            let magnitude = hex_float::magnitude(double, specifier.precision);
+            return Some(layout::number(double.is_sign_negative(), "0x", &magnitude, specifier));
+        }
+        Argument::Double(double) => {
+            (double.is_sign_negative(), Digits::of(&Decimal::from_double(double)?))
+        }
+        Argument::Decimal(decimal) => (decimal.is_negative(), Digits::of(decimal)),
+        _ => return None,
+    };
+    let precision = specifier.precision.unwrap_or(DEFAULT_PRECISION) as i64;
+    let keeps_point = specifier.has_flag('#');
+    let magnitude = match style {
+        Style::Fixed => digits.fixed(precision, keeps_point),
+        Style::Scientific => digits.scientific(precision, keeps_point),
+        Style::General => digits.general(precision.max(1)),
+        Style::Hexadecimal => return None,
+    };
+    Some(layout::number(is_negative, "", &magnitude, specifier))
+}
+
+/// A magnitude as ASCII digits, of which the first is worth ten to the power `exponent`.
+struct Digits {
+    digits: Vec<u8>,
+    exponent: i64,
+}
+
+impl Digits {
+    fn of(decimal: &Decimal) -> Self {
+        let digits = decimal.digits().into_bytes();
+        let exponent = digits.len() as i64 - 1 - i64::from(decimal.scale());
+        Self { digits, exponent: if decimal.is_zero() { 0 } else { exponent } }
+    }
+
+    fn fixed(self, places: i64, keeps_point: bool) -> String {
+        let rounded = self.round_at(-places);
+        let whole = (0..=rounded.exponent.max(0)).rev().map(|power| rounded.digit(power));
+        let point = (places > 0 || keeps_point).then_some('.');
+        whole.chain(point).chain((1..=places).map(|place| rounded.digit(-place))).collect()
+    }
+
+    fn scientific(self, places: i64, keeps_point: bool) -> String {
+        let Self { digits, exponent } = self.round_to(places + 1);
+        let mantissa = Self { digits, exponent: 0 }.fixed(places, keeps_point);
+        format!("{mantissa}e{exponent:+03}")
+    }
+
+    fn general(self, significant: i64) -> String {
+        let rounded = self.round_to(significant);
+        if (SMALLEST_FIXED_EXPONENT..significant).contains(&rounded.exponent) {
+            let places = significant - 1 - rounded.exponent;
+            rounded.fixed(places, false)
+        } else {
+            rounded.scientific(significant - 1, false)
+        }
+    }
+
+    /// The digit that is worth ten to the given power.
+    fn digit(&self, power: i64) -> char {
+        let index = usize::try_from(self.exponent - power).ok();
+        index.and_then(|index| self.digits.get(index)).map_or('0', |&digit| digit.into())
+    }
+
+    fn round_to(self, significant: i64) -> Self {
+        let last_power = self.exponent + 1 - significant;
+        self.round_at(last_power)
+    }
+
+    /// Rounds half up to a multiple of ten to the given power.
+    fn round_at(mut self, power: i64) -> Self {
+        let rounds_up = self.digit(power - 1) >= '5';
+        self.digits.truncate(usize::try_from(self.exponent + 1 - power).unwrap_or(0));
+        if rounds_up {
+            while self.digits.pop_if(|digit| *digit == b'9').is_some() {}
+            match self.digits.last_mut() {
+                Some(last) => *last += 1,
+                None => return Self { digits: vec![b'1'], exponent: self.exponent + 1 },
+            }
+        }
+        self
+    }
+}

@@ -1,0 +1,157 @@
+//! `sprintf`, which follows Java's `String.format`.
+
+mod error;
+mod float;
+mod hex_float;
+mod integer;
+mod layout;
+mod specifier;
+mod text;
+
+use std::borrow::Cow;
+
+pub use error::FormatError;
+
+use self::specifier::{Conversion, Position, Radix, Specifier};
+use crate::java::number::{Decimal, format_double};
+
+/// The largest width or precision.
+pub const MAX_WIDTH: usize = 10_000_000;
+/// How many bytes of text one call may produce.
+pub const MAX_LENGTH: usize = 1 << 30;
+
+/// A value to format.
+#[derive(Clone, Copy, Debug)]
+pub enum Argument<'a> {
+    Null,
+    Boolean(bool),
+    Byte(u8),
+    Int(i32),
+    Long(i64),
+    Double(f64),
+    Decimal(&'a Decimal),
+    Text(&'a str),
+    /// A list, map, date or the like, already shown as text.
+    Other {
+        text: &'a str,
+        type_name: &'a str,
+    },
+}
+
+impl<'a> Argument<'a> {
+    /// What `%s` shows.
+    fn text(self) -> Cow<'a, str> {
+        match self {
+            Self::Null => "null".into(),
+            Self::Boolean(boolean) => boolean.to_string().into(),
+            Self::Byte(byte) => byte.to_string().into(),
+            Self::Int(int) => int.to_string().into(),
+            Self::Long(long) => long.to_string().into(),
+            Self::Double(double) => format_double(double).into(),
+            Self::Decimal(decimal) => decimal.scientific().into(),
+            Self::Text(text) | Self::Other { text, .. } => text.into(),
+        }
+    }
+
+    fn type_name(self) -> &'a str {
+        match self {
+            Self::Null => "null",
+            Self::Boolean(_) => "boolean",
+            Self::Byte(_) => "byte",
+            Self::Int(_) => "int",
+            Self::Long(_) => "long",
+            Self::Double(_) => "double",
+            Self::Decimal(_) => "Decimal",
+            Self::Text(_) => "String",
+            Self::Other { type_name, .. } => type_name,
+        }
+    }
+}
+
+/// Replaces each `%` specifier of `format` with an argument. Arguments left over are ignored.
+pub fn format(format: &str, args: &[Argument<'_>]) -> Result<String, FormatError> {
+    let mut out = String::with_capacity(format.len() + 32 * args.len());
+    let mut arguments = Arguments { all: args, next: 0, previous: None };
+    let mut rest = format;
+    while let Some(start) = rest.bytes().position(|byte| byte == b'%') {
+        out.push_str(&rest[..start]);
+        let specifier = Specifier::parse(&rest[start..])?;
+        rest = &rest[start + specifier.source.len()..];
+        match specifier.conversion {
+            Conversion::Percent => layout::pad(&mut out, "%", &specifier),
+            Conversion::Newline => out.push('\n'),
+            _ => append(&mut out, arguments.take(&specifier)?, &specifier)?,
+        }
+        if out.len() > MAX_LENGTH {
+            return Err(FormatError::TooLong);
+        }
+    }
+    Ok(out + rest)
+}
+
+struct Arguments<'a> {
+    all: &'a [Argument<'a>],
+    next: usize,
+    previous: Option<usize>,
+}
+
+impl<'a> Arguments<'a> {
+    fn take(&mut self, specifier: &Specifier<'_>) -> Result<Argument<'a>, FormatError> {
+        let index = match specifier.position {
+            Position::Next => Some(self.next),
+            Position::Previous => self.previous,
+            Position::Numbered(number) => number.checked_sub(1),
+        };
+        self.next += usize::from(specifier.position == Position::Next);
+        self.previous = index;
+        let argument = index.and_then(|index| self.all.get(index));
+        argument.copied().ok_or_else(|| FormatError::NoArgument(specifier.source.into()))
+    }
+}
+
+/// The commonest specifiers, a bare `%d` or `%s`, need no text to be made on the way.
+fn append(
+    out: &mut String,
+    argument: Argument<'_>,
+    specifier: &Specifier<'_>,
+) -> Result<(), FormatError> {
+    let mut digits = itoa::Buffer::new();
+    let text = match (specifier.conversion, argument) {
+        _ if !specifier.only_pads() => &convert(argument, specifier)?,
+        (Conversion::Integer(Radix::Decimal), Argument::Int(int)) => digits.format(int),
+        (Conversion::Integer(Radix::Decimal), Argument::Long(long)) => digits.format(long),
+        (Conversion::Text, Argument::Text(text)) => text,
+        _ => &convert(argument, specifier)?,
+    };
+    layout::pad(out, text, specifier);
+    Ok(())
+}
+
+/// The argument as the specifier wants it, but for the blanks that fill the width.
+fn convert<'a>(
+    argument: Argument<'a>,
+    specifier: &Specifier<'_>,
+) -> Result<Cow<'a, str>, FormatError> {
+    let cut = |text| Some(text::truncate(text, specifier.precision));
+    let converted = match (specifier.conversion, argument) {
+        (Conversion::Boolean, Argument::Null | Argument::Boolean(false)) => cut("false".into()),
+        (Conversion::Boolean, _) => cut("true".into()),
+        (Conversion::Text, _) | (_, Argument::Null) => cut(argument.text()),
+        (Conversion::Hash, _) => text::hash(argument).map(Cow::from).and_then(cut),
+        (Conversion::Character, _) => text::character(argument)?.map(Cow::from),
+        (Conversion::Integer(radix), _) => {
+            integer::format(argument, radix, specifier).map(Cow::from)
+        }
+        (Conversion::Float(style), _) => float::format(argument, style, specifier).map(Cow::from),
+        (Conversion::Percent | Conversion::Newline, _) => None,
+    };
+    let converted = converted.ok_or_else(|| FormatError::WrongType {
+        specifier: specifier.source.into(),
+        wanted: specifier.conversion.accepted_types(),
+        found: argument.type_name().into(),
+    })?;
+    Ok(if specifier.is_upper_case { converted.to_uppercase().into() } else { converted })
+}
+
+#[cfg(test)]
+mod tests;

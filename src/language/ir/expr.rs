@@ -1,0 +1,289 @@
+//! The kinds of resolved expression. Statements are expressions too.
+
+use std::rc::Rc;
+
+use super::{BuiltinId, Expr, FunctionId, VariableId};
+use crate::java::number::Decimal;
+use crate::java::regex;
+use crate::java::text::Str;
+pub use crate::language::syntax::ast::AccessStyle;
+use crate::language::syntax::operator::{BinaryOp, Relation, UnaryOp};
+use crate::language::types::{ClassId, Conversion, Type};
+
+#[derive(Debug)]
+pub enum ExprKind {
+    /// Stands where a mistake was reported. A program that has one is never run.
+    Invalid,
+    Literal(Literal),
+    /// The text of each part, joined.
+    Template(Vec<Expr>),
+    List(Vec<Expr>),
+    Map(Vec<(Expr, Expr)>),
+    /// An array of the expression's type, with sizes for its first dimensions.
+    NewArray(Vec<Expr>),
+    /// An instance, with values for some fields, by position. The others get their defaults.
+    New(ClassId, Vec<(usize, Expr)>),
+    /// An instance of the expression's type, read from JSON text.
+    FromJson(Box<Expr>),
+    Closure(FunctionId),
+    /// A global function or a static method of a date type, as a value.
+    Builtin(BuiltinId),
+    /// A constant or static method of a class or date type, found by name as the script runs.
+    StaticMember(Type, Box<Expr>),
+    /// A method as `super.name` gives it: that of this class, whatever the receiver's own.
+    BoundMethod(Box<Expr>, ClassId, usize),
+
+    Read(Place),
+    /// Reads a place, first putting an empty container there if it holds null.
+    ReadOrCreate(Place, Container),
+    /// Makes a variable. It stands directly in a block, and lasts to the end of that block.
+    Declare(VariableId, Box<Expr>),
+    /// Evaluates the value, then finds the place.
+    Assign(Place, Box<Expr>),
+    Update(Box<Update>),
+
+    Unary(UnaryOp, Box<Expr>),
+    Binary(BinaryOp, Box<Expr>, Box<Expr>),
+    /// `x + 'text'`, which with literal text on the right takes anything but null on the left.
+    AddText(Box<Expr>, Str),
+    Relation(Relation, Box<Expr>, Box<Expr>),
+    Not(Box<Expr>),
+    And(Box<Expr>, Box<Expr>),
+    Or(Box<Expr>, Box<Expr>),
+    /// `a ?: b`
+    Default(Box<Expr>, Box<Expr>),
+    /// Gives null where the operand would fail by meeting a null.
+    NullSafe(Box<Expr>),
+    /// To the expression's type.
+    Convert(Conversion, Box<Expr>),
+    InstanceOf(Box<Expr>, Type),
+
+    RegexMatch(Box<Regex>),
+    /// Gives the text with the replacement put in for the first match, or for all.
+    Substitute(Box<Regex>, Box<Expr>),
+    /// `$1` of the match that the variable remembers.
+    Group(VariableId, usize),
+    /// Tests a value against a pattern, and binds the pattern's variables.
+    Matches(Box<Expr>, Pattern),
+
+    Block(Block),
+    If(Vec<(Expr, Expr)>, Box<Expr>),
+    Loop(Box<Loop>),
+    ForEach(Box<ForEach>),
+    Break(LoopId),
+    Continue(LoopId),
+    Return(Box<Expr>),
+    /// `${ … }`, which a `return` inside it ends.
+    Embedded(Box<Expr>),
+
+    /// A call of any value, whose arguments are matched as the script runs.
+    Call(Box<Expr>, Args),
+    /// A call of a known function, with arguments of the right types for its first parameters.
+    /// It leaves out `absent` more.
+    CallKnown {
+        callee: Callee,
+        args: Vec<Expr>,
+        absent: usize,
+    },
+    /// A global function or a static method of a date type.
+    CallBuiltin(BuiltinId, Args),
+    CallMethod(Box<MethodCall>),
+
+    Print {
+        value: Box<Expr>,
+        newline: bool,
+    },
+    Die(Box<Expr>),
+    Eval {
+        script: Box<Expr>,
+        variables: Box<Expr>,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Literal {
+    Null,
+    Boolean(bool),
+    Byte(u8),
+    Int(i32),
+    Long(i64),
+    Double(f64),
+    Decimal(Rc<Decimal>),
+    String(Str),
+}
+
+impl Literal {
+    pub fn ty(&self) -> Type {
+        match self {
+            Self::Null => Type::Any,
+            Self::Boolean(_) => Type::Boolean,
+            Self::Byte(_) => Type::Byte,
+            Self::Int(_) => Type::Int,
+            Self::Long(_) => Type::Long,
+            Self::Double(_) => Type::Double,
+            Self::Decimal(_) => Type::Decimal,
+            Self::String(_) => Type::String,
+        }
+    }
+
+    /// Zero or false for a primitive type, and null for the rest.
+    pub fn blank(ty: &Type) -> Self {
+        match ty {
+            Type::Boolean => Self::Boolean(false),
+            Type::Byte => Self::Byte(0),
+            Type::Int => Self::Int(0),
+            Type::Long => Self::Long(0),
+            Type::Double => Self::Double(0.0),
+            _ => Self::Null,
+        }
+    }
+}
+
+/// Somewhere that a value can be read or stored.
+#[derive(Debug)]
+pub enum Place {
+    Variable(VariableId),
+    /// A field, by position, of an instance whose class is known.
+    Field(Box<Expr>, usize),
+    /// `target[key]` or `target.key`, whose meaning depends on what the target turns out to be.
+    Member(Box<Access>),
+}
+
+#[derive(Debug)]
+pub struct Access {
+    pub target: Expr,
+    pub key: Expr,
+    pub style: AccessStyle,
+    pub null_safe: bool,
+}
+
+/// What an assignment creates on its way: a map before `.key`, and a list before `[index]`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Container {
+    List,
+    Map,
+    /// Where the place is declared to hold one.
+    Instance(ClassId),
+}
+
+/// `place += operand`, `++place` and their kin.
+#[derive(Debug)]
+pub struct Update {
+    pub place: Place,
+    /// The declared type of the place, to which the result is cast for storing.
+    pub place_type: Type,
+    pub op: BinaryOp,
+    pub operand: Expr,
+    pub form: UpdateForm,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum UpdateForm {
+    Compound,
+    /// `++x`, which takes only numbers.
+    Prefix,
+    /// `x++`, which takes only numbers and gives the old value.
+    Postfix,
+}
+
+#[derive(Debug)]
+pub struct Regex {
+    pub subject: Expr,
+    pub pattern: Expr,
+    pub flags: regex::Flags,
+    pub is_global: bool,
+    /// The `n` flag: groups that look like numbers are numbers.
+    pub numeric_groups: bool,
+    /// Remembers the match, for `$1` and for the next turn of a `/g` loop.
+    pub state: VariableId,
+}
+
+#[derive(Debug)]
+pub struct Block {
+    /// Variables with no declaration of their own, which start blank on each entry to the block.
+    pub implicit: Vec<VariableId>,
+    pub statements: Vec<Expr>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct LoopId(pub u32);
+
+#[derive(Debug)]
+pub struct Loop {
+    pub id: LoopId,
+    pub condition: Expr,
+    /// Whether the body runs once before the condition is first tested.
+    pub starts_with_body: bool,
+    pub body: Expr,
+    /// Runs after the body, and after a `continue`.
+    pub update: Option<Expr>,
+}
+
+#[derive(Debug)]
+pub struct ForEach {
+    pub id: LoopId,
+    /// Made anew for each item.
+    pub variable: VariableId,
+    pub items: Expr,
+    pub body: Expr,
+}
+
+#[derive(Debug, Default)]
+pub struct Args {
+    pub values: Vec<Expr>,
+    /// One for each value, or none if they are positional.
+    pub names: Vec<Str>,
+}
+
+#[derive(Debug)]
+pub enum Callee {
+    /// The named function that this variable holds.
+    Function(VariableId),
+    /// The method in this position of the first argument's own class.
+    Virtual(usize),
+    /// The method in this position of this class: a static one, or one called through `super`.
+    Method(ClassId, usize),
+}
+
+/// A call of whatever method of this name the receiver turns out to have.
+#[derive(Debug)]
+pub struct MethodCall {
+    pub receiver: Expr,
+    pub name: Str,
+    pub args: Args,
+    pub null_safe: bool,
+}
+
+#[derive(Debug)]
+pub enum Pattern {
+    /// Any value of the type, which is then given to the variable. `_` has the type `Any`.
+    Type(Type, Option<VariableId>),
+    /// A value of the same type and content.
+    Equal(Box<Expr>),
+    /// A string that passes the test, in which the variable holds it.
+    Text(VariableId, Box<Expr>),
+    /// Items in order. At most one of them is `Rest`.
+    List(Vec<Pattern>),
+    /// Any number of items, which the variable gets as a list.
+    Rest(Option<VariableId>),
+    Map {
+        entries: Vec<(Str, Pattern)>,
+        is_open: bool,
+    },
+    /// An instance of the type, with patterns for some fields, by position.
+    Instance(Type, Vec<(usize, Pattern)>),
+}
+
+impl Pattern {
+    /// The type of what it matches.
+    pub fn ty(&self) -> Type {
+        match self {
+            Self::Type(ty, _) | Self::Instance(ty, _) => ty.clone(),
+            Self::Equal(value) => value.ty.stored(),
+            Self::Text(..) => Type::String,
+            Self::List(_) => Type::List,
+            Self::Map { .. } => Type::Map,
+            Self::Rest(_) => Type::Any,
+        }
+    }
+}

@@ -1,0 +1,174 @@
+//! The resolved tree: a script in which every name has a meaning and every expression a type.
+//!
+//! It is smaller than the language. `switch`, `?=`, multiple assignment and the like are written
+//! here in terms of simpler things, and every implied conversion is spelt out.
+
+mod class;
+#[cfg(feature = "cli")]
+mod dump;
+mod expr;
+mod walk;
+
+use std::ops::Index;
+use std::rc::Rc;
+use std::sync::Arc;
+
+pub use self::class::{Class, ClassBody, Field, Member, Method};
+#[cfg(feature = "cli")]
+pub use self::dump::dump;
+pub use self::expr::*;
+use crate::java::text::Str;
+use crate::language::source::{Source, Span};
+use crate::language::types::{Signature, Type};
+
+/// A script, with the classes that it declares or caused to be loaded.
+#[derive(Debug, Default)]
+pub struct Program {
+    /// The script's own statements are the first function.
+    pub functions: Vec<Function>,
+    pub variables: Vec<Variable>,
+    pub classes: Vec<ClassBody>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct FunctionId(pub usize);
+
+impl FunctionId {
+    pub const MAIN: Self = Self(0);
+}
+
+#[derive(Debug)]
+pub struct Function {
+    /// What messages call it.
+    pub name: Str,
+    pub kind: FunctionKind,
+    /// The function in whose body this one is written.
+    pub parent: Option<FunctionId>,
+    pub source: Arc<Source>,
+    pub signature: Rc<Signature>,
+    /// In a method, `this` comes before those of the signature.
+    pub params: Vec<Param>,
+    pub body: Expr,
+    /// The variables of enclosing functions that its own body mentions.
+    pub outer_variables: Vec<VariableId>,
+}
+
+#[derive(Debug, PartialEq)]
+pub enum FunctionKind {
+    /// A script, a method or a field's initialiser: nothing encloses it.
+    Outermost,
+    /// Declared with a name, which is this variable.
+    Named(VariableId),
+    Closure,
+    /// A closure written as the last argument of the method of this name.
+    Callback(Str),
+}
+
+#[derive(Debug)]
+pub struct Param {
+    pub variable: VariableId,
+    pub default: Option<Expr>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct VariableId(pub usize);
+
+#[derive(Debug)]
+pub struct Variable {
+    pub name: Str,
+    pub ty: Type,
+    pub home: Home,
+    /// Whether anything but its declaration gives it a value.
+    pub is_reassigned: bool,
+    pub is_read: bool,
+    /// The function that it names for good.
+    pub function: Option<FunctionId>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Home {
+    /// Each call of this function has its own.
+    Local(FunctionId),
+    /// At the top level of a script, so that one run makes it only once.
+    TopLevel,
+    /// In the engine's table, where it outlives the script.
+    Global(usize),
+}
+
+impl Index<FunctionId> for Program {
+    type Output = Function;
+
+    fn index(&self, id: FunctionId) -> &Function {
+        &self.functions[id.0]
+    }
+}
+
+impl Index<VariableId> for Program {
+    type Output = Variable;
+
+    fn index(&self, id: VariableId) -> &Variable {
+        &self.variables[id.0]
+    }
+}
+
+/// A row of the table of built-ins.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct BuiltinId(pub usize);
+
+#[derive(Debug)]
+pub struct Expr {
+    pub kind: ExprKind,
+    pub ty: Type,
+    /// Where to point if this expression fails.
+    pub span: Span,
+}
+
+impl Expr {
+    pub fn new(kind: ExprKind, ty: Type, span: Span) -> Self {
+        Self { kind, ty, span }
+    }
+
+    pub fn literal(literal: Literal, span: Span) -> Self {
+        Self { ty: literal.ty(), kind: ExprKind::Literal(literal), span }
+    }
+
+    pub fn null(span: Span) -> Self {
+        Self::literal(Literal::Null, span)
+    }
+
+    /// The statements in order, with the value of the last.
+    pub fn block(implicit: Vec<VariableId>, statements: Vec<Self>, span: Span) -> Self {
+        let ty = statements.last().map_or(Type::Any, |last| last.ty.stored());
+        Self::new(ExprKind::Block(Block { implicit, statements }), ty, span)
+    }
+
+    /// The expression without any blocks around it that hold nothing else.
+    pub fn unwrapped(&self) -> &Self {
+        match &self.kind {
+            ExprKind::Block(Block { implicit, statements })
+                if implicit.is_empty() && statements.len() == 1 =>
+            {
+                statements[0].unwrapped()
+            }
+            _ => self,
+        }
+    }
+
+    pub fn as_literal(&self) -> Option<&Literal> {
+        match &self.kind {
+            ExprKind::Literal(literal) => Some(literal),
+            _ => None,
+        }
+    }
+
+    pub fn as_variable(&self) -> Option<VariableId> {
+        match self.kind {
+            ExprKind::Read(Place::Variable(variable)) => Some(variable),
+            _ => None,
+        }
+    }
+
+    pub fn is_null(&self) -> bool {
+        self.as_literal() == Some(&Literal::Null)
+    }
+}

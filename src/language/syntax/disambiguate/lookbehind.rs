@@ -1,0 +1,90 @@
+//! Questions about the tokens that have already gone out.
+//!
+//! Each looks back no further than one type or dotted path, and is asked only where that ends,
+//! so the pass stays linear.
+
+use super::Pass;
+use crate::language::source::Span;
+use crate::language::syntax::naming::is_class_path;
+use crate::language::syntax::token::{Kind, Token};
+
+impl Pass<'_> {
+    pub(super) fn last_kind(&self) -> Option<Kind> {
+        self.kind_before(self.tokens.len())
+    }
+
+    /// The empty span just after the last token.
+    pub(super) fn end_of_last(&self) -> Span {
+        let end = self.tokens.last().map_or(0, |last| last.span.end());
+        Span::new(end, end)
+    }
+
+    pub(super) fn is_after_dot(&self) -> bool {
+        matches!(self.last_kind(), Some(Kind::Dot | Kind::SafeDot))
+    }
+
+    /// Whether the last token is a keyword that is all there is of an item in brackets.
+    pub(super) fn is_after_lone_keyword(&self) -> bool {
+        use Kind::*;
+        let [.., before, last] = self.tokens[..] else { return false };
+        matches!(before.kind, OpenParen | OpenSquare | OpenBrace | Comma)
+            && last.is_keyword(self.text)
+    }
+
+    /// Whether the innermost opener is a `{` that has not been retagged.
+    pub(super) fn is_in_plain_braces(&self) -> bool {
+        self.kind_before(self.frame.start) == Some(Kind::OpenBrace)
+    }
+
+    pub(super) fn is_first_statement_in_braces(&self) -> bool {
+        self.is_in_plain_braces() && self.frame.statement_start == self.frame.start
+    }
+
+    /// Whether the closer that is the last token has nothing but a type between it and its opener.
+    pub(super) fn has_closed_a_type(&self) -> bool {
+        let inside = self.tokens.split_last().map_or(&[][..], |(_, inside)| inside);
+        type_start(inside, self.text) == Some(self.frame.start)
+    }
+
+    /// The index of the type that ends with the last token.
+    pub(super) fn type_start(&self) -> Option<usize> {
+        type_start(&self.tokens, self.text)
+    }
+
+    pub(super) fn word_before_type(&self) -> Option<Kind> {
+        self.kind_before(self.type_start()?)
+    }
+
+    pub(super) fn word_before_path(&self) -> Option<Kind> {
+        self.kind_before(path_start(&self.tokens)?)
+    }
+
+    fn kind_before(&self, index: usize) -> Option<Kind> {
+        Some(self.tokens[..index].last()?.kind)
+    }
+}
+
+/// The index of the type that `tokens` end with: a keyword or `pkg.Outer.Inner`, then any `[]`.
+fn type_start(mut tokens: &[Token], text: &str) -> Option<usize> {
+    while let [element @ .., open, close] = tokens
+        && (open.kind, close.kind) == (Kind::OpenSquare, Kind::CloseSquare)
+    {
+        tokens = element;
+    }
+    if matches!(tokens.last()?.kind, Kind::Type(_) | Kind::Def) {
+        return Some(tokens.len() - 1);
+    }
+    let start = path_start(tokens)?;
+    is_class_path(tokens[start..].iter().step_by(2).map(|name| name.text(text))).then_some(start)
+}
+
+/// The index of the names joined by dots that `tokens` end with.
+fn path_start(tokens: &[Token]) -> Option<usize> {
+    let mut start = (tokens.last()?.kind == Kind::Name).then(|| tokens.len() - 1)?;
+    while let [.., name, dot] = tokens[..start]
+        && (name.kind, dot.kind) == (Kind::Name, Kind::Dot)
+    {
+        start -= 2;
+    }
+    Some(start)
+}

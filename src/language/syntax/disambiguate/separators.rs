@@ -1,0 +1,83 @@
+//! Finds where one statement or case ends and the next begins.
+
+use super::brackets::Enclosure;
+use super::{Ended, Pass};
+use crate::language::syntax::token::{Kind, Token};
+
+impl Pass<'_> {
+    /// Inserts the token, if any, that must stand between the last one and the coming one.
+    pub(super) fn separate_from(&mut self, coming: Kind) {
+        let kind = match coming {
+            Kind::Semicolon if self.ended == Ended::Header => Kind::EmptyStatement,
+            Kind::Colon if self.is_on_new_line && self.is_after_label() => Kind::Separator,
+            _ if self.needs_separator_before(coming) => Kind::Separator,
+            _ => return,
+        };
+        self.push(Token { kind, span: self.end_of_last() });
+        self.ended = Ended::Nothing;
+    }
+
+    fn needs_separator_before(&self, coming: Kind) -> bool {
+        if !self.ended.may_end_statement() || !can_start_statement(coming) {
+            return false;
+        }
+        let ends_at_line_end = || self.is_on_new_line && !self.continues_on_next_line(coming);
+        match self.frame.enclosure {
+            // `package p class X {}` needs no separator in the text,
+            Enclosure::Code => ends_at_line_end() || self.word_before_path() == Some(Kind::Package),
+            // and nor does `1 -> a 2 -> b`.
+            Enclosure::CaseResult => {
+                ends_at_line_end() || self.ended.is_operand() && can_only_start_operand(coming)
+            }
+            _ => false,
+        }
+    }
+
+    /// Whether a colon would make a label of the last token, and so belongs on the same line.
+    fn is_after_label(&self) -> bool {
+        self.tokens.len() == self.frame.statement_start + 1 && !self.is_first_statement_in_braces()
+    }
+
+    /// The few places where a line end divides nothing, though a statement could start after it.
+    fn continues_on_next_line(&self, coming: Kind) -> bool {
+        match coming {
+            Kind::OpenBrace => {
+                self.ended == Ended::Call
+                    || matches!(self.word_before_path(), Some(Kind::Class | Kind::Extends))
+            }
+            Kind::OpenParen | Kind::OpenSquare if self.last_kind() != Some(Kind::CloseSquare) => {
+                self.word_before_type() == Some(Kind::New)
+            }
+            Kind::Name => self.frame.enclosure == Enclosure::Code && self.is_after_declared_type(),
+            _ => false,
+        }
+    }
+
+    /// Whether a type starts the statement, or follows a comma as in `{ a, int b -> … }`.
+    fn is_after_declared_type(&self) -> bool {
+        let is_keyword = matches!(self.last_kind(), Some(Kind::Type(_) | Kind::Def));
+        self.type_start() == Some(self.frame.statement_start)
+            || is_keyword && self.word_before_type() == Some(Kind::Comma)
+    }
+}
+
+/// Whether a token at the start of a line starts a statement there, as `-` does and `*` does not.
+fn can_start_statement(kind: Kind) -> bool {
+    use Kind::*;
+    can_only_start_operand(kind)
+        || matches!(kind, OpenParen | OpenSquare | OpenBrace)
+        || matches!(kind, Plus | Minus | Bang | Tilde | IsNotNull | Step(_) | Not)
+        || matches!(kind, New | Do | Switch | Eval | If | Unless | For | While)
+        || matches!(kind, Print | Println | Die | Return | Break | Continue)
+        || matches!(
+            kind,
+            Static | Final | Const | Class | Package | Import | Begin | End | Reserved
+        )
+}
+
+/// Whether a token can start a case, and cannot continue the expression before it.
+fn can_only_start_operand(kind: Kind) -> bool {
+    use Kind::*;
+    matches!(kind, Name | Underscore | DollarName | Capture | OpenDollarBrace | Default)
+        || matches!(kind, Number | True | False | Null | OpenQuote(_) | Type(_) | Def | Var)
+}

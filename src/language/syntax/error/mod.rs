@@ -1,0 +1,78 @@
+//! What went wrong while parsing, where, and what to do about it.
+
+mod advice;
+mod problem;
+mod scene;
+mod unexpected;
+
+use std::sync::Arc;
+
+pub use advice::foreign_keyword_hint;
+pub(super) use problem::Problem;
+pub(super) use unexpected::explain;
+
+use super::token::{Kind, Token};
+use crate::language::diagnostic::Diagnostic;
+use crate::language::source::{Source, Span};
+
+/// Why the generated parser stopped. Its locations are indexes of tokens.
+pub(super) type Rejection = lalrpop_util::ParseError<usize, (Kind, Span), SyntaxError>;
+
+#[derive(Clone, Debug)]
+pub struct SyntaxError {
+    problem: Problem,
+    span: Span,
+    related: Option<(Span, &'static str)>,
+    /// A hint that the tokens nearby suggest, in place of the problem's own.
+    advice: Option<&'static str>,
+}
+
+impl Problem {
+    pub fn at(self, span: Span) -> SyntaxError {
+        SyntaxError { problem: self, span, related: None, advice: None }
+    }
+}
+
+impl SyntaxError {
+    /// Whether the text merely stops too soon, so that another line could mend it.
+    #[cfg(any(feature = "cli", test))]
+    pub fn is_incomplete(&self) -> bool {
+        matches!(
+            self.problem,
+            Problem::EndsEarly { .. }
+                | Problem::UnclosedBracket { .. }
+                | Problem::UnclosedString(_)
+                | Problem::UnclosedComment
+        )
+    }
+
+    pub fn into_diagnostic(self, source: &Arc<Source>) -> Diagnostic {
+        let diagnostic = Diagnostic::error(self.problem.to_string())
+            .at(source, self.span)
+            .with_hints(self.advice.or(self.problem.hint()).map(str::to_owned));
+        match self.related {
+            Some((span, label)) => diagnostic.with_related(span, label),
+            None => diagnostic,
+        }
+    }
+
+    pub(super) fn opened_at(self, opener: Span) -> Self {
+        Self { related: Some((opener, "opened here")), ..self }
+    }
+
+    pub(super) fn first_seen_at(self, first: Span) -> Self {
+        Self { related: Some((first, "first written here")), ..self }
+    }
+
+    pub(super) fn with_advice(self, text: &str, tokens: &[Token]) -> Self {
+        let advice = match self.problem {
+            Problem::Unexpected { .. }
+            | Problem::EndsEarly { .. }
+            | Problem::UnclosedString(_)
+            | Problem::NotAClass(_) => advice::near(self.span, text, tokens),
+            Problem::Tuple => advice::for_tuple(self.span, text, tokens),
+            _ => None,
+        };
+        Self { advice, ..self }
+    }
+}

@@ -1,0 +1,119 @@
+//! Questions about the tokens around an error.
+
+use crate::language::source::Span;
+use crate::language::syntax::token::{Kind, Token};
+
+/// The tokens around an error. Offsets count from the one at fault.
+pub struct Scene<'a> {
+    text: &'a str,
+    tokens: &'a [Token],
+    index: usize,
+}
+
+impl<'a> Scene<'a> {
+    pub fn around(error: Span, text: &'a str, tokens: &'a [Token]) -> Self {
+        let index = tokens.partition_point(|token| token.span.start() < error.start());
+        Self { text, tokens, index }
+    }
+
+    fn token(&self, offset: isize) -> Option<Token> {
+        self.tokens.get(self.index.checked_add_signed(offset)?).copied()
+    }
+
+    pub fn kind(&self, offset: isize) -> Option<Kind> {
+        self.token(offset).map(|token| token.kind)
+    }
+
+    pub fn word(&self, offset: isize) -> &'a str {
+        self.token(offset).map_or("", |token| token.text(self.text))
+    }
+
+    /// Whether there is no space between this token and the one before it.
+    pub fn is_joined(&self, offset: isize) -> bool {
+        let pair = self.token(offset - 1).zip(self.token(offset));
+        pair.is_some_and(|(before, token)| before.span.end() == token.span.start())
+    }
+
+    pub fn is_keyword(&self, offset: isize) -> bool {
+        self.token(offset).is_some_and(|token| token.is_keyword(self.text))
+    }
+
+    pub fn is_type(&self, offset: isize) -> bool {
+        matches!(self.kind(offset), Some(Kind::Type(_) | Kind::Def | Kind::Var))
+    }
+
+    /// The tokens before the fault, nearest first, without what is in closed brackets.
+    fn earlier(&self) -> impl Iterator<Item = Token> {
+        let mut depth = 0_usize;
+        self.tokens[..self.index].iter().rev().copied().filter(move |token| {
+            if token.kind.opens_bracket() {
+                depth = depth.saturating_sub(1);
+            }
+            let is_outside = depth == 0;
+            depth += usize::from(token.kind.closes_bracket());
+            is_outside
+        })
+    }
+
+    /// The opener of the innermost bracket that is open at the fault.
+    pub fn enclosing(&self) -> Option<Kind> {
+        let mut is_closed = false;
+        self.earlier().map(|token| token.kind).find(|kind| {
+            let was_closed = std::mem::replace(&mut is_closed, kind.closes_bracket());
+            kind.opens_bracket() && !was_closed
+        })
+    }
+
+    pub fn is_in_switch(&self) -> bool {
+        self.enclosing() == Some(Kind::OpenCases)
+    }
+
+    /// The words of the statement before the fault, nearest first.
+    pub fn earlier_words(&self) -> impl Iterator<Item = &'a str> {
+        self.earlier().take_while(is_within_statement).map(|token| token.text(self.text))
+    }
+
+    pub fn first_word(&self) -> &'a str {
+        self.earlier_words().last().unwrap_or_default()
+    }
+
+    /// Whether `word` comes earlier in the statement.
+    pub fn follows(&self, word: &str) -> bool {
+        self.earlier_words().any(|earlier| earlier == word)
+    }
+
+    /// Whether `word` comes later in the statement.
+    pub fn precedes(&self, word: &str) -> bool {
+        let later = self.tokens[self.index..].iter().copied();
+        later.take_while(is_within_statement).any(|token| token.text(self.text) == word)
+    }
+
+    /// Whether this token is the name of a class of the script, and is written like a function's.
+    pub fn is_constructor(&self, offset: isize) -> bool {
+        let declares_it = |pair: &[Token]| {
+            pair[0].kind == Kind::Class && pair[1].text(self.text) == self.word(offset)
+        };
+        self.word(offset - 1) != "new"
+            && self.word(offset + 1) == "("
+            && self.tokens.windows(2).any(declares_it)
+    }
+
+    /// Whether a type keyword at the fault, or just before it, has `symbol` next.
+    pub fn has_type_before(&self, symbol: &str) -> bool {
+        (-1..=0)
+            .any(|at| matches!(self.kind(at), Some(Kind::Type(_))) && self.word(at + 1) == symbol)
+    }
+
+    pub fn is_after_operator(&self) -> bool {
+        self.word(-1).ends_with(['=', '?', ':', '&', '|', '+', '-'])
+    }
+
+    pub fn is_after_class_cast(&self) -> bool {
+        let before_closer = self.earlier().nth(1).map(|opener| opener.kind);
+        self.kind(-2) == Some(Kind::Name) && before_closer == Some(Kind::OpenCast)
+    }
+}
+
+fn is_within_statement(token: &Token) -> bool {
+    !matches!(token.kind, Kind::Separator | Kind::Semicolon)
+}

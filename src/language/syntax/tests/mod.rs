@@ -1,0 +1,40 @@
+//! Tests of the front end as a whole, from text to a tree or an error.
+
+mod ambiguities;
+mod errors;
+mod grammar;
+mod limits;
+mod properties;
+mod sketch;
+mod tokens;
+
+use super::parse;
+use crate::language::diagnostic::Diagnostic;
+use crate::language::source::Source;
+
+/// Asserts the tree of each script, in the notation of [`sketch`].
+#[track_caller]
+fn assert_trees(cases: &[(&str, &str)]) {
+    for &(text, expected) in cases {
+        let script = parse(text).unwrap_or_else(|error| panic!("{text:?} gave {error:?}"));
+        assert_eq!(sketch::of(&script), expected, "for {text:?}");
+    }
+}
+
+#[track_caller]
+fn diagnostic(text: &str) -> Diagnostic {
+    match parse(text) {
+        Ok(script) => panic!("{text:?} parsed as {}", sketch::of(&script)),
+        Err(error) => error.into_diagnostic(&Source::new("test", text)),
+    }
+}
+
+/// Asserts a part of each script's error message, and the text that the error points at.
+#[track_caller]
+fn assert_errors(cases: &[(&str, &str, &str)]) {
+    for &(text, message, culprit) in cases {
+        let diagnostic = diagnostic(text);
+        assert!(diagnostic.message.contains(message), "{text:?} gave {:?}", diagnostic.message);
+        assert_eq!(&text[diagnostic.location.unwrap().span.range()], culprit, "for {text:?}");
+    }
+}

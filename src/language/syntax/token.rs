@@ -1,0 +1,257 @@
+//! The tokens, and how each is spelled.
+
+use logos::Logos;
+
+use super::ast::{AssignOp, InfixOp, TypeKeyword};
+use super::operator::{BinaryOp, Relation};
+use crate::language::source::Span;
+
+/// The words that cannot name a variable.
+#[rustfmt::skip]
+pub const KEYWORDS: &[&str] = &[
+    "BEGIN", "Decimal", "END", "List", "Map", "Object", "String", "and", "as", "boolean", "break",
+    "byte", "class", "const", "continue", "def", "default", "die", "do", "double", "else", "eval",
+    "extends", "false", "final", "for", "if", "implements", "import", "in", "instanceof", "int",
+    "interface", "long", "new", "not", "null", "or", "package", "print", "println", "return",
+    "sealed", "static", "switch", "true", "unless", "until", "var", "void", "while",
+];
+
+#[derive(Clone, Copy, Debug)]
+pub struct Token {
+    pub kind: Kind,
+    pub span: Span,
+}
+
+/// What a token is. Operators that parse alike share a variant.
+#[derive(Logos, Clone, Copy, Debug, PartialEq, Eq)]
+#[logos(skip "[ \t]+")]
+#[logos(subpattern digits = "[0-9](_*[0-9])*")]
+#[rustfmt::skip]
+pub enum Kind {
+    #[regex("\r\n?|\n")] LineEnd,
+    /// Only its opening; the lexer finds the end.
+    #[token("//")] #[token("/*")] Comment,
+
+    /// Only its ASCII start; the lexer adds the letters of other scripts.
+    #[regex("[a-zA-Z_][a-zA-Z0-9_]*", priority = 1)] Name,
+    #[token("_")] Underscore,
+    /// `$name`, of which this is the `$`.
+    #[token("$")] DollarName,
+    #[regex(r"\$[0-9]+")] Capture,
+    #[regex(r"(?&digits)(L|(\.(?&digits))?D?)")]
+    #[regex("0[xX]([0-9a-fA-F](_*[0-9a-fA-F])*L?)?")]
+    #[regex("0[bB]([01](_*[01])*L?)?")]
+    Number,
+
+    #[token("'", |_| Quote::Single(Lines::One))]
+    #[token("'''", |_| Quote::Single(Lines::Many))]
+    #[token("\"", |_| Quote::Double(Lines::One))]
+    #[token("\"\"\"", |_| Quote::Double(Lines::Many))]
+    #[token("s/", |_| Quote::Substitution)]
+    OpenQuote(Quote),
+    Text(Quote),
+    /// The middle `/` of a substitution.
+    Replacement,
+    /// With the flags, if it ends a regex.
+    CloseQuote(Quote),
+
+    #[token("(")] OpenParen,
+    #[token("[")] OpenSquare,
+    #[token("?[")] OpenSafeSquare,
+    #[token("{")] OpenBrace,
+    #[token("${")] OpenDollarBrace,
+    #[token(")")] CloseParen,
+    #[token("]")] CloseSquare,
+    #[token("}")] CloseBrace,
+
+    #[token(",")] Comma,
+    #[token(";")] Semicolon,
+    #[token(":")] Colon,
+    #[token(".")] Dot,
+    #[token("?.")] SafeDot,
+    #[token("->")] Arrow,
+    #[token("=")] Equals,
+    #[token("?")] Question,
+    #[token("?:")] Elvis,
+    #[token("??")] IsNotNull,
+    #[token("!")] Bang,
+    #[token("~")] Tilde,
+    #[token("||")] DoublePipe,
+    #[token("&&")] DoubleAmpersand,
+    #[token("|")] Pipe,
+    #[token("^")] Caret,
+    #[token("&")] Ampersand,
+    #[token("+")] Plus,
+    #[token("-")] Minus,
+    #[token("*")] Star,
+
+    #[token("?=", |_| AssignOp::UnlessNull)]
+    #[token("+=", |_| AssignOp::Compound(BinaryOp::Add))]
+    #[token("-=", |_| AssignOp::Compound(BinaryOp::Subtract))]
+    #[token("*=", |_| AssignOp::Compound(BinaryOp::Multiply))]
+    #[token("/=", |_| AssignOp::Compound(BinaryOp::Divide))]
+    #[token("%=", |_| AssignOp::Compound(BinaryOp::Modulo))]
+    #[token("%%=", |_| AssignOp::Compound(BinaryOp::Remainder))]
+    #[token("&=", |_| AssignOp::Compound(BinaryOp::BitAnd))]
+    #[token("|=", |_| AssignOp::Compound(BinaryOp::BitOr))]
+    #[token("^=", |_| AssignOp::Compound(BinaryOp::BitXor))]
+    #[token("<<=", |_| AssignOp::Compound(BinaryOp::ShiftLeft))]
+    #[token(">>=", |_| AssignOp::Compound(BinaryOp::ShiftRight))]
+    #[token(">>>=", |_| AssignOp::Compound(BinaryOp::ShiftRightUnsigned))]
+    Update(AssignOp),
+
+    #[token("==", |_| InfixOp::Relation(Relation::Equal))]
+    #[token("!=", |_| InfixOp::Relation(Relation::NotEqual))]
+    #[token("===", |_| InfixOp::Relation(Relation::Identical))]
+    #[token("!==", |_| InfixOp::Relation(Relation::NotIdentical))]
+    #[token("<=>", |_| InfixOp::Binary(BinaryOp::Compare))]
+    Equality(InfixOp),
+
+    #[token("<", |_| InfixOp::Relation(Relation::Less))]
+    #[token("<=", |_| InfixOp::Relation(Relation::LessOrEqual))]
+    #[token(">", |_| InfixOp::Relation(Relation::Greater))]
+    #[token(">=", |_| InfixOp::Relation(Relation::GreaterOrEqual))]
+    Comparison(InfixOp),
+
+    #[token("<<", |_| InfixOp::Binary(BinaryOp::ShiftLeft))]
+    #[token(">>", |_| InfixOp::Binary(BinaryOp::ShiftRight))]
+    #[token(">>>", |_| InfixOp::Binary(BinaryOp::ShiftRightUnsigned))]
+    Shift(InfixOp),
+
+    #[token("/", |_| InfixOp::Binary(BinaryOp::Divide))]
+    #[token("%", |_| InfixOp::Binary(BinaryOp::Modulo))]
+    #[token("%%", |_| InfixOp::Binary(BinaryOp::Remainder))]
+    Division(InfixOp),
+
+    #[token("++", |_| BinaryOp::Add)]
+    #[token("--", |_| BinaryOp::Subtract)]
+    Step(BinaryOp),
+
+    #[token("=~")] Matches,
+    #[token("!~")] NotMatches,
+    NotIn,
+    NotInstanceOf,
+
+    #[token("Object", |_| TypeKeyword::Object)]
+    #[token("boolean", |_| TypeKeyword::Boolean)]
+    #[token("byte", |_| TypeKeyword::Byte)]
+    #[token("int", |_| TypeKeyword::Int)]
+    #[token("long", |_| TypeKeyword::Long)]
+    #[token("double", |_| TypeKeyword::Double)]
+    #[token("Decimal", |_| TypeKeyword::Decimal)]
+    #[token("String", |_| TypeKeyword::String)]
+    #[token("List", |_| TypeKeyword::List)]
+    #[token("Map", |_| TypeKeyword::Map)]
+    Type(TypeKeyword),
+
+    #[token("and")] And,
+    #[token("as")] As,
+    #[token("BEGIN")] Begin,
+    #[token("break")] Break,
+    #[token("class")] Class,
+    #[token("const")] Const,
+    #[token("continue")] Continue,
+    #[token("def")] Def,
+    #[token("default")] Default,
+    #[token("die")] Die,
+    #[token("do")] Do,
+    #[token("else")] Else,
+    #[token("END")] End,
+    #[token("eval")] Eval,
+    #[token("extends")] Extends,
+    #[token("false")] False,
+    #[token("final")] Final,
+    #[token("for")] For,
+    #[token("if")] If,
+    #[token("import")] Import,
+    #[token("in")] In,
+    #[token("instanceof")] InstanceOf,
+    #[token("new")] New,
+    #[token("not")] Not,
+    #[token("null")] Null,
+    #[token("or")] Or,
+    #[token("package")] Package,
+    #[token("print")] Print,
+    #[token("println")] Println,
+    #[token("return")] Return,
+    #[token("static")] Static,
+    #[token("switch")] Switch,
+    #[token("true")] True,
+    #[token("unless")] Unless,
+    #[token("until")] Until,
+    #[token("var")] Var,
+    #[token("while")] While,
+    /// A keyword that has no use.
+    #[regex("implements|interface|sealed|void")] Reserved,
+
+    // The rest are made by `disambiguate`, and explained at the end of the grammar.
+    Separator,
+    EmptyStatement,
+    PostfixIf,
+    Sign,
+    TypeName,
+    OpenCast,
+    OpenForIn,
+    OpenMap,
+    OpenParameters,
+    OpenCases,
+}
+
+/// The way a string is delimited.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Quote {
+    Single(Lines),
+    Double(Lines),
+    /// A regex, or the second half of a substitution.
+    Slash,
+    /// The first half of a substitution.
+    Substitution,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Lines {
+    One,
+    Many,
+}
+
+impl Kind {
+    pub fn opens_bracket(self) -> bool {
+        use Kind::*;
+        matches!(self, OpenParen | OpenCast | OpenForIn | OpenSquare | OpenSafeSquare)
+            || matches!(self, OpenBrace | OpenDollarBrace | OpenMap | OpenParameters | OpenCases)
+    }
+
+    pub fn closes_bracket(self) -> bool {
+        matches!(self, Self::CloseParen | Self::CloseSquare | Self::CloseBrace)
+    }
+}
+
+impl Quote {
+    pub fn closer(self) -> &'static str {
+        match self {
+            Self::Single(Lines::One) => "'",
+            Self::Single(Lines::Many) => "'''",
+            Self::Double(Lines::One) => "\"",
+            Self::Double(Lines::Many) => "\"\"\"",
+            Self::Slash | Self::Substitution => "/",
+        }
+    }
+
+    pub fn is_regex(self) -> bool {
+        matches!(self, Self::Slash | Self::Substitution)
+    }
+
+    pub fn is_one_line(self) -> bool {
+        matches!(self, Self::Single(Lines::One) | Self::Double(Lines::One))
+    }
+}
+
+impl Token {
+    pub fn text(self, script: &str) -> &str {
+        &script[self.span.range()]
+    }
+
+    pub fn is_keyword(self, script: &str) -> bool {
+        !matches!(self.kind, Kind::Name | Kind::Text(_)) && KEYWORDS.contains(&self.text(script))
+    }
+}

@@ -1,0 +1,187 @@
+//! The global functions.
+
+use std::sync::OnceLock;
+use std::time::{Duration, Instant, SystemTime};
+
+use smallvec::SmallVec;
+
+use super::{Body, Builtin, Call, Example, Receiver};
+use crate::java::sprintf::{self, Argument};
+use crate::java::text::Str;
+use crate::language::types::{Param, Type};
+use crate::runtime::value::display::{Notation, to_text_in};
+use crate::runtime::value::{Fault, List, Result, Runtime, Sequence, Value, View, fail};
+
+pub(super) const ROWS: &[Builtin] = &[
+    Builtin {
+        on: Receiver::Global,
+        name: "nextLine",
+        aliases: &[],
+        params: &[],
+        returns: Type::String,
+        doc: "Reads the next line of input without its line end, or gives null at the end of the input.",
+        example: Example { code: "nextLine() ?: 'no more'", shows: "no more" },
+        body: Body::Value(|runtime, _| Ok(runtime.read_line()?.into())),
+    },
+    Builtin {
+        on: Receiver::Global,
+        name: "stream",
+        aliases: &[],
+        params: &[Param::required("closure", Type::Function)],
+        returns: Type::Iterator,
+        doc: "Calls `closure` again and again, and yields its results until one is null.",
+        example: Example { code: "def n = 0; stream{ n++ if n < 3 }", shows: "[0, 1, 2]" },
+        body: Body::Source(stream),
+    },
+    Builtin {
+        on: Receiver::Global,
+        name: "sprintf",
+        aliases: &[],
+        params: &[Param::required("format", Type::String), Param::variadic("args")],
+        returns: Type::String,
+        doc: "Formats the arguments as Java's `String.format` does.",
+        example: Example { code: "sprintf('%-4s|%6.2f', 'pi', 3.14159)", shows: "pi  |  3.14" },
+        body: Body::Value(sprintf),
+    },
+    Builtin {
+        on: Receiver::Global,
+        name: "sleep",
+        aliases: &[],
+        params: &[Param::required("timeMs", Type::Long), Param::optional("data", Type::Any)],
+        returns: Type::Any,
+        doc: "Waits for `timeMs` milliseconds, then gives `data`.",
+        example: Example { code: "sleep(1, 'awake')", shows: "awake" },
+        body: Body::Value(sleep),
+    },
+    Builtin {
+        on: Receiver::Global,
+        name: "timestamp",
+        aliases: &[],
+        params: &[],
+        returns: Type::Long,
+        doc: "Gives the milliseconds since the start of 1970, UTC.",
+        example: Example { code: "timestamp() > 0", shows: "true" },
+        body: Body::Value(timestamp),
+    },
+    Builtin {
+        on: Receiver::Global,
+        name: "nanoTime",
+        aliases: &[],
+        params: &[],
+        returns: Type::Long,
+        doc: "Gives the nanoseconds since an arbitrary moment, for timing things.",
+        example: Example { code: "nanoTime() <= nanoTime()", shows: "true" },
+        body: Body::Value(nano_time),
+    },
+    Builtin {
+        on: Receiver::Global,
+        name: "random",
+        aliases: &[],
+        params: &[Param::required("bound", Type::Long)],
+        returns: Type::Long,
+        doc: "Gives a random number from 0 to just below `bound`, which is not fit for secrets.",
+        example: Example { code: "random(6) in [0, 1, 2, 3, 4, 5]", shows: "true" },
+        body: Body::Value(random),
+    },
+    Builtin {
+        on: Receiver::Global,
+        name: "uuid",
+        aliases: &[],
+        params: &[],
+        returns: Type::String,
+        doc: "Gives a random UUID, which is not fit for secrets.",
+        example: Example { code: "uuid().size()", shows: "36" },
+        body: Body::Value(uuid),
+    },
+    Builtin {
+        on: Receiver::Global,
+        name: "checkpoint",
+        aliases: &[],
+        params: &[
+            Param::optional("commit", Type::Function),
+            Param::optional("recover", Type::Function),
+        ],
+        returns: Type::Any,
+        doc: "Runs `commit` and gives its value; nothing is saved, so `recover` never runs.",
+        example: Example { code: "checkpoint{ 'done' }{ 'restored' }", shows: "done" },
+        body: Body::Value(checkpoint),
+    },
+];
+
+fn stream(_: &mut dyn Runtime, call: Call) -> Result<Sequence> {
+    let source = call.callback(0)?;
+    Ok(Sequence::from_fn(move |runtime| {
+        match source.call_bare(runtime) {
+            // So `stream{ nextLine() as int }` ends with the input.
+            Err(error) if error.fault() == Fault::Null => Ok(None),
+            item => Ok(Some(item?).filter(|item| !item.is_null())),
+        }
+    }))
+}
+
+fn sprintf(runtime: &mut dyn Runtime, call: Call) -> Result<Value> {
+    let template: &Str = call.arg(0)?;
+    let Some(list) = call.optional::<&List>(1) else {
+        return Ok(sprintf::format(template, &[])?.into());
+    };
+    // The formatter knows only simple values, so the others go to it as text.
+    let mut shown: Vec<(String, String)> = Vec::new();
+    for value in (0..list.len()).filter_map(|index| list.get(index)) {
+        if simple_argument(&value).is_none() {
+            shown.push((to_text_in(runtime, &value, Notation::Java)?, value.ty().to_string()));
+        }
+        value.discard();
+    }
+    let mut others = shown.iter().map(|(text, type_name)| Argument::Other { text, type_name });
+    let (values, mut arguments) = (list.items(), SmallVec::<[Argument; 8]>::new());
+    arguments.extend(values.iter().filter_map(|it| simple_argument(it).or_else(|| others.next())));
+    Ok(sprintf::format(template, &arguments)?.into())
+}
+
+fn simple_argument(value: &Value) -> Option<Argument<'_>> {
+    Some(match value.view() {
+        View::Null => Argument::Null,
+        View::Boolean(truth) => Argument::Boolean(truth),
+        View::Byte(number) => Argument::Byte(number),
+        View::Int(number) => Argument::Int(number),
+        View::Long(number) => Argument::Long(number),
+        View::Double(number) => Argument::Double(number),
+        View::Decimal(number) => Argument::Decimal(number),
+        View::String(text) => Argument::Text(text),
+        _ => return None,
+    })
+}
+
+fn sleep(runtime: &mut dyn Runtime, call: Call) -> Result<Value> {
+    if let Ok(milliseconds @ 1..) = u64::try_from(call.arg::<i64>(0)?) {
+        runtime.sleep(Duration::from_millis(milliseconds))?;
+    }
+    Ok(call.value(1))
+}
+
+fn timestamp(_: &mut dyn Runtime, _: Call) -> Result<Value> {
+    Ok((SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as i64).into())
+}
+
+fn nano_time(_: &mut dyn Runtime, _: Call) -> Result<Value> {
+    static ORIGIN: OnceLock<Instant> = OnceLock::new();
+    Ok((1 + ORIGIN.get_or_init(Instant::now).elapsed().as_nanos() as i64).into())
+}
+
+fn random(_: &mut dyn Runtime, call: Call) -> Result<Value> {
+    match call.arg::<i64>(0)? {
+        bound @ 1.. => Ok(fastrand::i64(0..bound).into()),
+        bound => fail!("the bound of `random` must be above 0, not {bound}"),
+    }
+}
+
+fn uuid(_: &mut dyn Runtime, _: Call) -> Result<Value> {
+    const MARKS: u128 = 0x4 << 76 | 0b10 << 62;
+    const MARKS_MASK: u128 = 0xF << 76 | 0b11 << 62;
+    let hex = format!("{:032x}", fastrand::u128(..) & !MARKS_MASK | MARKS);
+    Ok([&hex[..8], &hex[8..12], &hex[12..16], &hex[16..20], &hex[20..]].join("-").into())
+}
+
+fn checkpoint(runtime: &mut dyn Runtime, call: Call) -> Result<Value> {
+    call.optional(0).map_or(Ok(Value::NULL), |commit| runtime.call_with_none(commit))
+}

@@ -1,0 +1,254 @@
+//! The lazy methods of collections. A chain of them handles one item at a time, from end to end.
+
+use std::collections::VecDeque;
+
+use super::{Body, Builtin, Call, Example, Receiver};
+use crate::language::types::{Param, Type};
+use crate::runtime::ops::compare::equal;
+use crate::runtime::value::limits::check_size;
+use crate::runtime::value::{List, Result, Runtime, Sequence, Value, View, fail};
+
+pub(super) const ROWS: &[Builtin] = &[
+    Builtin {
+        on: Receiver::Iterable,
+        name: "map",
+        aliases: &[],
+        params: &[Param::optional("mapper", Type::Function)],
+        returns: Type::Iterator,
+        doc: "Gives what `mapper` makes of each item.",
+        example: Example { code: "[1, 2, 3].map{ it * it }", shows: "[1, 4, 9]" },
+        body: Body::Stage(map),
+    },
+    Builtin {
+        on: Receiver::Iterable,
+        name: "mapWithIndex",
+        aliases: &["mapi"],
+        params: &[Param::optional("mapper", Type::Function)],
+        returns: Type::Iterator,
+        doc: "Gives what `mapper` makes of each item and its index.",
+        example: Example { code: "'ab'.mapWithIndex{ c, i -> c * (i + 1) }", shows: "['a', 'bb']" },
+        body: Body::Stage(map_with_index),
+    },
+    Builtin {
+        on: Receiver::Iterable,
+        name: "flatMap",
+        aliases: &["fmap"],
+        params: &[Param::optional("mapper", Type::Function)],
+        returns: Type::Iterator,
+        doc: "As `map`, but a collection that `mapper` gives stands for its items, and null for none.",
+        example: Example { code: "[1, 2].flatMap{ [it, -it] }", shows: "[1, -1, 2, -2]" },
+        body: Body::Stage(flat_map),
+    },
+    Builtin {
+        on: Receiver::Iterable,
+        name: "filter",
+        aliases: &[],
+        params: &[Param::optional("predicate", Type::Function)],
+        returns: Type::Iterator,
+        doc: "Keeps the items for which `predicate` is true, or without one, those that are true.",
+        example: Example { code: "6.filter{ it % 2 }", shows: "[1, 3, 5]" },
+        body: Body::Stage(filter),
+    },
+    Builtin {
+        on: Receiver::Iterable,
+        name: "unique",
+        aliases: &[],
+        params: &[],
+        returns: Type::Iterator,
+        doc: "Drops each item that equals the one just before it; sort first to drop all repeats.",
+        example: Example { code: "[1, 1, 2, 1].unique()", shows: "[1, 2, 1]" },
+        body: Body::Stage(unique),
+    },
+    Builtin {
+        on: Receiver::Iterable,
+        name: "skip",
+        aliases: &[],
+        params: &[Param::required("count", Type::Int)],
+        returns: Type::Iterator,
+        doc: "Drops the first `count` items; a negative count keeps only that many of the last.",
+        example: Example { code: "5.skip(3)", shows: "[3, 4]" },
+        body: Body::Stage(skip),
+    },
+    Builtin {
+        on: Receiver::Iterable,
+        name: "limit",
+        aliases: &[],
+        params: &[Param::required("count", Type::Int)],
+        returns: Type::Iterator,
+        doc: "Keeps the first `count` items; a negative count drops that many of the last.",
+        example: Example { code: "5.limit(3)", shows: "[0, 1, 2]" },
+        body: Body::Stage(limit),
+    },
+    Builtin {
+        on: Receiver::Iterable,
+        name: "grouped",
+        aliases: &[],
+        params: &[Param::required("size", Type::Int)],
+        returns: Type::Iterator,
+        doc: "Splits the items into lists of `size`; the last may be shorter.",
+        example: Example { code: "[1, 2, 3].grouped(2)", shows: "[[1, 2], [3]]" },
+        body: Body::Stage(|items, call| windows(items, call.arg(0)?, Overlap::None)),
+    },
+    Builtin {
+        on: Receiver::Iterable,
+        name: "windowSliding",
+        aliases: &["windowed"],
+        params: &[Param::required("size", Type::Int)],
+        returns: Type::Iterator,
+        doc: "Gives each run of `size` neighbouring items as a list.",
+        example: Example { code: "[1, 2, 3].windowSliding(2)", shows: "[[1, 2], [2, 3]]" },
+        body: Body::Stage(|items, call| windows(items, call.arg(0)?, Overlap::AllButOne)),
+    },
+];
+
+pub(super) fn map(mut items: Sequence, call: Call) -> Result<Sequence> {
+    let Some(mapper) = call.optional_callback(0) else { return Ok(items) };
+    Ok(Sequence::from_fn(move |runtime| match items.next(runtime)? {
+        Some(item) => mapper.call(runtime, item).map(Some),
+        None => Ok(None),
+    }))
+}
+
+fn map_with_index(mut items: Sequence, call: Call) -> Result<Sequence> {
+    let mapper = call.optional_callback(0);
+    let mut next_index: i32 = 0;
+    Ok(Sequence::from_fn(move |runtime| {
+        let Some(item) = items.next(runtime)? else { return Ok(None) };
+        let index = Value::from(next_index);
+        next_index = next_index.wrapping_add(1);
+        match &mapper {
+            Some(mapper) => mapper.call_pair(runtime, item, index).map(Some),
+            None => Ok(Some(List::pair(item, index).into())),
+        }
+    }))
+}
+
+fn flat_map(items: Sequence, call: Call) -> Result<Sequence> {
+    let mut results = map(items, call)?;
+    let mut inner = Sequence::from(Vec::new());
+    Ok(Sequence::from_fn(move |runtime| {
+        loop {
+            if let Some(item) = inner.next_fused(runtime)? {
+                return Ok(Some(item));
+            }
+            let Some(result) = results.next(runtime)? else { return Ok(None) };
+            match result.view() {
+                View::Null => {}
+                View::List(_) | View::Map(_) | View::Array(_) => inner = Sequence::over(&result)?,
+                _ => return Ok(Some(result)),
+            }
+        }
+    }))
+}
+
+fn filter(mut items: Sequence, call: Call) -> Result<Sequence> {
+    let predicate = call.optional_callback(0);
+    Ok(Sequence::from_fn(move |runtime| {
+        while let Some(item) = items.next(runtime)? {
+            let is_kept = match &predicate {
+                Some(predicate) => predicate.test(runtime, item.clone())?,
+                None => item.is_truthy(),
+            };
+            if is_kept {
+                return Ok(Some(item));
+            }
+            item.discard();
+        }
+        Ok(None)
+    }))
+}
+
+fn unique(mut items: Sequence, _: Call) -> Result<Sequence> {
+    let mut previous: Option<Value> = None;
+    Ok(Sequence::from_fn(move |runtime| {
+        while let Some(item) = items.next(runtime)? {
+            match &previous {
+                Some(previous) if equal(previous, &item)? => {}
+                _ => return Ok(Some(previous.insert(item).clone())),
+            }
+        }
+        Ok(None)
+    }))
+}
+
+fn skip(mut items: Sequence, call: Call) -> Result<Sequence> {
+    let count: i32 = call.arg(0)?;
+    if count < 0 {
+        let mut last = VecDeque::new();
+        return Ok(Sequence::from_fn(move |runtime| {
+            while push_through(runtime, &mut items, &mut last, count.unsigned_abs())?.is_some() {}
+            Ok(last.pop_front())
+        }));
+    }
+    let mut to_skip = 0..count;
+    Ok(Sequence::from_fn(move |runtime| {
+        while to_skip.next().is_some() && items.next_fused(runtime)?.is_some() {}
+        items.next(runtime)
+    }))
+}
+
+fn limit(mut items: Sequence, call: Call) -> Result<Sequence> {
+    let count: i32 = call.arg(0)?;
+    if count < 0 {
+        let mut held = VecDeque::new();
+        return Ok(Sequence::from_fn(move |runtime| {
+            push_through(runtime, &mut items, &mut held, count.unsigned_abs())
+        }));
+    }
+    let mut to_take = 0..count;
+    Ok(Sequence::from_fn(move |runtime| to_take.next().map_or(Ok(None), |_| items.next(runtime))))
+}
+
+/// Feeds a queue until it has more than `size` items, and gives the one that this pushes out.
+fn push_through(
+    runtime: &mut dyn Runtime,
+    items: &mut Sequence,
+    queue: &mut VecDeque<Value>,
+    size: u32,
+) -> Result<Option<Value>> {
+    let is_full = fill(runtime, items, queue, size as usize + 1)?;
+    Ok(if is_full { queue.pop_front() } else { None })
+}
+
+/// Gives whether there were enough items to bring the queue to `size`.
+fn fill(
+    runtime: &mut dyn Runtime,
+    items: &mut Sequence,
+    queue: &mut VecDeque<Value>,
+    size: usize,
+) -> Result<bool> {
+    while queue.len() < size {
+        let Some(item) = items.next_fused(runtime)? else { return Ok(false) };
+        check_size::<Value>(queue.len() + 1)?;
+        queue.push_back(item);
+    }
+    Ok(true)
+}
+
+#[derive(Clone, Copy)]
+enum Overlap {
+    None,
+    AllButOne,
+}
+
+fn windows(mut items: Sequence, size: i32, overlap: Overlap) -> Result<Sequence> {
+    let size = match size {
+        ..0 => fail!("the size of a group cannot be negative, as {size} is"),
+        0 => return Ok(items),
+        1.. => size as usize,
+    };
+    let mut window = VecDeque::new();
+    Ok(Sequence::from_fn(move |runtime| {
+        let carried_over = window.len();
+        fill(runtime, &mut items, &mut window, size)?;
+        if window.len() == carried_over {
+            return Ok(None);
+        }
+        let group: Vec<Value> = match overlap {
+            Overlap::None => window.drain(..).collect(),
+            Overlap::AllButOne => window.iter().cloned().collect(),
+        };
+        window.pop_front();
+        Ok(Some(group.into()))
+    }))
+}

@@ -1,0 +1,163 @@
+//! The methods of numbers.
+
+use super::{Body, Builtin, Call, Example, Receiver};
+use crate::java::text::Str;
+use crate::language::syntax::operator::BinaryOp;
+use crate::language::types::{Numeric, Param, Type};
+use crate::runtime::ops::arithmetic;
+use crate::runtime::value::display::describe;
+use crate::runtime::value::{Number, Result, Runtime, Value, fail};
+
+pub(super) const ROWS: &[Builtin] = &[
+    Builtin {
+        on: Receiver::Byte,
+        name: "sqr",
+        aliases: &[],
+        params: &[],
+        returns: Type::Int,
+        doc: "Gives the square, as an int.",
+        example: Example { code: "((byte)200).sqr()", shows: "40000" },
+        body: Body::Value(|_, call| Ok(call.receiver::<Number>()?.to_int().pow(2).into())),
+    },
+    Builtin {
+        on: Receiver::Int,
+        name: "asChar",
+        aliases: &[],
+        params: &[],
+        returns: Type::String,
+        doc: "Gives the character with this UTF-16 code.",
+        example: Example { code: "65.asChar()", shows: "A" },
+        body: Body::Value(as_char),
+    },
+    Builtin {
+        on: Receiver::Whole,
+        name: "toBase",
+        aliases: &[],
+        params: &[Param::required("base", Type::Int)],
+        returns: Type::String,
+        doc: "Writes the number without a sign in `base`, from 2 to 36.",
+        example: Example { code: "255.toBase(16)", shows: "FF" },
+        body: Body::Value(to_base),
+    },
+    Builtin {
+        on: Receiver::Number,
+        name: "abs",
+        aliases: &[],
+        params: &[],
+        returns: Type::Number,
+        doc: "Gives the number without its sign.",
+        example: Example { code: "(3 - 5).abs()", shows: "2" },
+        body: Body::Value(abs),
+    },
+    Builtin {
+        on: Receiver::Number,
+        name: "sqr",
+        aliases: &[],
+        params: &[],
+        returns: Type::Number,
+        doc: "Gives the square.",
+        example: Example { code: "1.5.sqr()", shows: "2.25" },
+        body: Body::Value(|_, call| {
+            arithmetic::apply(BinaryOp::Multiply, call.receiver, call.receiver)
+        }),
+    },
+    Builtin {
+        on: Receiver::Number,
+        name: "sqrt",
+        aliases: &[],
+        params: &[],
+        returns: Type::Any,
+        doc: "Gives the square root, which for a whole number is whole if it can be.",
+        example: Example { code: "[16.sqrt(), 2.sqrt()]", shows: "[4, 1.4142135623730951]" },
+        body: Body::Value(sqrt),
+    },
+    Builtin {
+        on: Receiver::Number,
+        name: "pow",
+        aliases: &[],
+        params: &[Param::required("power", Type::Number)],
+        returns: Type::Any,
+        doc: "Raises the number to `power`; a whole result is exact while it fits in a long.",
+        example: Example { code: "2.pow(40)", shows: "1099511627776" },
+        body: Body::Value(pow),
+    },
+];
+
+fn as_char(_: &mut dyn Runtime, call: Call) -> Result<Value> {
+    Ok(Str::from_unit(call.receiver::<Number>()?.to_int() as u16).into())
+}
+
+pub(super) fn radix(base: i32) -> Result<u32> {
+    match base {
+        2..=36 => Ok(base as u32),
+        _ => fail!("a base must be from 2 to 36, not {base}"),
+    }
+}
+
+fn to_base(_: &mut dyn Runtime, call: Call) -> Result<Value> {
+    let unsigned: u64 = match call.receiver()? {
+        Number::Int(number) => (number as u32).into(),
+        number => number.to_long() as u64,
+    };
+    let digits = num_bigint::BigUint::from(unsigned).to_str_radix(radix(call.arg(0)?)?);
+    Ok(digits.to_ascii_uppercase().into())
+}
+
+fn abs(_: &mut dyn Runtime, call: Call) -> Result<Value> {
+    Ok(match call.receiver()? {
+        Number::Byte(number) => number.into(),
+        Number::Int(number) => number.wrapping_abs().into(),
+        Number::Long(number) => number.wrapping_abs().into(),
+        Number::Double(number) => number.abs().into(),
+        Number::Decimal(number) => number.abs().into(),
+    })
+}
+
+fn sqrt(_: &mut dyn Runtime, call: Call) -> Result<Value> {
+    let number: Number = call.receiver()?;
+    if number.to_double() < 0.0 {
+        fail!("{} is negative, and has no square root", describe(call.receiver));
+    }
+    let like = if number.numeric().is_whole() { Numeric::Int } else { number.numeric() };
+    in_likeness(number.to_double().sqrt(), like)
+}
+
+fn pow(_: &mut dyn Runtime, call: Call) -> Result<Value> {
+    let (base, power): (Number, Number) = (call.receiver()?, call.arg(0)?);
+    let count = u32::try_from(power.to_long()).ok();
+    let count = count.filter(|&count| f64::from(count) == power.to_double());
+    match (base, count) {
+        (Number::Decimal(base), Some(count)) if power.numeric().is_whole() => {
+            return Ok(base.pow(count)?.into());
+        }
+        (_, Some(count)) if base.numeric().is_whole() => {
+            if let Some(exact) = base.to_long().checked_pow(count) {
+                return Ok(whole(exact, base.numeric()));
+            }
+        }
+        _ => {}
+    }
+    match base.to_double().powf(power.to_double()) {
+        result if result.is_nan() => {
+            fail!("cannot raise {} to {}", describe(call.receiver), describe(&call.value(0)))
+        }
+        result => in_likeness(result, base.numeric()),
+    }
+}
+
+/// A result in the type of the operand it came from, or as near to that as keeps its value.
+fn in_likeness(result: f64, operand: Numeric) -> Result<Value> {
+    let fits_long = result.fract() == 0.0 && result.abs() < i64::MAX as f64;
+    match operand {
+        Numeric::Decimal => Number::Double(result).convert(operand),
+        _ if operand.is_whole() && fits_long => Ok(whole(result as i64, operand)),
+        _ => Ok(result.into()),
+    }
+}
+
+fn whole(result: i64, operand: Numeric) -> Value {
+    match i32::try_from(result) {
+        Ok(small) if operand < Numeric::Long => small.into(),
+        _ => result.into(),
+    }
+}

@@ -1,0 +1,287 @@
+//! The methods that consume a collection, and so make a lazy chain run.
+
+use super::collection::sub_list;
+use super::lazy::map;
+use super::{Body, Builtin, Call, Example, Receiver};
+use crate::java::number::Decimal;
+use crate::java::text::Str;
+use crate::language::syntax::operator::BinaryOp;
+use crate::language::types::{Param, Type};
+use crate::runtime::ops::arithmetic;
+use crate::runtime::ops::convert::insert_pair;
+use crate::runtime::value::display::{append, describe};
+use crate::runtime::value::limits::check_size;
+use crate::runtime::value::{Error, List, Map, Result, Runtime, Sequence, Value, View, fail};
+
+pub(super) const ROWS: &[Builtin] = &[
+    Builtin {
+        on: Receiver::Iterable,
+        name: "each",
+        aliases: &[],
+        params: &[Param::optional("action", Type::Function)],
+        returns: Type::Any,
+        doc: "Calls `action` with each item.",
+        example: Example { code: "def sum = 0; [1, 2].each{ sum += it }; sum", shows: "3" },
+        body: Body::Sink(each),
+    },
+    Builtin {
+        on: Receiver::Iterable,
+        name: "size",
+        aliases: &[],
+        params: &[],
+        returns: Type::Long,
+        doc: "Counts the items.",
+        example: Example { code: "10.filter{ it > 6 }.size()", shows: "3" },
+        body: Body::Sink(count),
+    },
+    Builtin {
+        on: Receiver::Iterable,
+        name: "collect",
+        aliases: &[],
+        params: &[Param::optional("mapper", Type::Function)],
+        returns: Type::List,
+        doc: "As `map`, but deals with every item before the next method of the chain sees any.",
+        example: Example { code: "3.collect{ it + 1 }", shows: "[1, 2, 3]" },
+        body: Body::Sink(|runtime, items, call| Ok(map(items, call)?.collect(runtime)?.into())),
+    },
+    Builtin {
+        on: Receiver::Iterable,
+        name: "collectEntries",
+        aliases: &[],
+        params: &[Param::optional("mapper", Type::Function)],
+        returns: Type::Map,
+        doc: "Builds a map from `[key, value]` pairs: the items, or what `mapper` makes of them.",
+        example: Example { code: "'ab'.collectEntries{ [it, (int)it] }", shows: "[a:97, b:98]" },
+        body: Body::Sink(collect_entries),
+    },
+    Builtin {
+        on: Receiver::Iterable,
+        name: "groupBy",
+        aliases: &[],
+        params: &[Param::required("closure", Type::Function)],
+        returns: Type::Map,
+        doc: "Builds a map from each key that `closure` gives to the list of items that gave it.",
+        example: Example {
+            code: "['ox', 'owl', 'elk'].groupBy{ it[0] }",
+            shows: "[o:['ox', 'owl'], e:['elk']]",
+        },
+        body: Body::Sink(group_by),
+    },
+    Builtin {
+        on: Receiver::Iterable,
+        name: "reduce",
+        aliases: &[],
+        params: &[
+            Param::required("initial", Type::Any),
+            Param::required("accumulator", Type::Function),
+        ],
+        returns: Type::Any,
+        doc: "Starts with `initial`, and lets `accumulator` combine the result so far with each item.",
+        example: Example { code: "[2, 3, 4].reduce(1){ product, n -> product * n }", shows: "24" },
+        body: Body::Sink(reduce),
+    },
+    Builtin {
+        on: Receiver::Iterable,
+        name: "sum",
+        aliases: &[],
+        params: &[],
+        returns: Type::Any,
+        doc: "Adds up the items, which must be numbers.",
+        example: Example { code: "[1, 2.5].sum()", shows: "3.5" },
+        body: Body::Sink(|runtime, items, _| Ok(total(runtime, items, 0.into())?.0)),
+    },
+    Builtin {
+        on: Receiver::Iterable,
+        name: "avg",
+        aliases: &[],
+        params: &[],
+        returns: Type::Any,
+        doc: "Gives the mean of the items as a Decimal.",
+        example: Example { code: "[1, 2].avg()", shows: "1.5" },
+        body: Body::Sink(avg),
+    },
+    Builtin {
+        on: Receiver::Iterable,
+        name: "join",
+        aliases: &[],
+        params: &[Param::optional("separator", Type::String)],
+        returns: Type::String,
+        doc: "Joins the text of the items, with `separator` between them.",
+        example: Example { code: "[1, 2].join(', ')", shows: "1, 2" },
+        body: Body::Sink(join),
+    },
+    Builtin {
+        on: Receiver::Iterable,
+        name: "allMatch",
+        aliases: &[],
+        params: &[Param::optional("predicate", Type::Function)],
+        returns: Type::Boolean,
+        doc: "Tells whether `predicate` is true of every item.",
+        example: Example { code: "[2, 4].allMatch{ it % 2 == 0 }", shows: "true" },
+        body: Body::Sink(|runtime, items, call| Ok((!any_is(false, runtime, items, call)?).into())),
+    },
+    Builtin {
+        on: Receiver::Iterable,
+        name: "anyMatch",
+        aliases: &[],
+        params: &[Param::optional("predicate", Type::Function)],
+        returns: Type::Boolean,
+        doc: "Tells whether `predicate` is true of some item.",
+        example: Example { code: "[2, 4].anyMatch{ it > 3 }", shows: "true" },
+        body: Body::Sink(|runtime, items, call| Ok(any_is(true, runtime, items, call)?.into())),
+    },
+    Builtin {
+        on: Receiver::Iterable,
+        name: "noneMatch",
+        aliases: &[],
+        params: &[Param::optional("predicate", Type::Function)],
+        returns: Type::Boolean,
+        doc: "Tells whether `predicate` is true of no item.",
+        example: Example { code: "[2, 4].noneMatch{ it > 3 }", shows: "false" },
+        body: Body::Sink(|runtime, items, call| Ok((!any_is(true, runtime, items, call)?).into())),
+    },
+    Builtin {
+        on: Receiver::Iterable,
+        name: "subList",
+        aliases: &[],
+        params: &[Param::required("start", Type::Int), Param::optional("end", Type::Int)],
+        returns: Type::List,
+        doc: "Gives the items from `start` to just before `end`; a negative index counts from the end.",
+        example: Example { code: "'rope'.subList(2)", shows: "['p', 'e']" },
+        body: Body::Sink(|runtime, items, call| sub_list(&items.collect(runtime)?.into(), call)),
+    },
+    Builtin {
+        on: Receiver::Iterable,
+        name: "transpose",
+        aliases: &[],
+        params: &[],
+        returns: Type::List,
+        doc: "Turns rows into columns, filling short rows with null.",
+        example: Example { code: "[[1, 2], [3, 4]].transpose()", shows: "[[1, 3], [2, 4]]" },
+        body: Body::Sink(transpose),
+    },
+];
+
+fn each(runtime: &mut dyn Runtime, mut items: Sequence, call: Call) -> Result<Value> {
+    let action = call.optional_callback(0);
+    while let Some(item) = items.next(runtime)? {
+        if let Some(action) = &action {
+            action.call(runtime, item)?.discard();
+        }
+    }
+    Ok(Value::NULL)
+}
+
+fn count(runtime: &mut dyn Runtime, mut items: Sequence, _: Call) -> Result<Value> {
+    let mut count: i64 = 0;
+    while items.next(runtime)?.is_some() {
+        count += 1;
+    }
+    Ok(count.into())
+}
+
+fn collect_entries(runtime: &mut dyn Runtime, items: Sequence, call: Call) -> Result<Value> {
+    let (mut pairs, entries) = (map(items, call)?, Map::default());
+    while let Some(pair) = pairs.next(runtime)? {
+        insert_pair(&entries, &pair)?;
+    }
+    Ok(entries.into())
+}
+
+fn group_by(runtime: &mut dyn Runtime, mut items: Sequence, call: Call) -> Result<Value> {
+    let (key_of, groups) = (call.callback(0)?, Map::default());
+    while let Some(item) = items.next(runtime)? {
+        let key = key_of.call(runtime, item.clone())?;
+        match groups.get(&key)?.as_ref().and_then(Value::as_list) {
+            Some(group) => group.push(item)?,
+            None => groups.insert_while_new(key, vec![item].into())?,
+        }
+    }
+    Ok(groups.into())
+}
+
+fn reduce(runtime: &mut dyn Runtime, mut items: Sequence, call: Call) -> Result<Value> {
+    let (mut result, accumulator) = (call.value(0), call.callback(1)?);
+    while let Some(item) = items.next(runtime)? {
+        result = accumulator.call_pair(runtime, result, item)?;
+    }
+    Ok(result)
+}
+
+/// The sum of `start` and the items, and how many those were.
+fn total(runtime: &mut dyn Runtime, mut items: Sequence, start: Value) -> Result<(Value, i64)> {
+    let (mut sum, mut count) = (start, 0);
+    while let Some(item) = items.next(runtime)? {
+        if item.as_number().is_none() {
+            let hint = item.as_string().map(|_| "convert text first: `.map{ it as long }`".into());
+            let message = format!("only numbers can be added up, not {}", describe(&item));
+            return Err(Error::new(message).with_hints(hint));
+        }
+        let quick = arithmetic::on_like_numbers(BinaryOp::Add, &sum, &item);
+        sum.overwrite(quick.map_or_else(|| arithmetic::apply(BinaryOp::Add, &sum, &item), Ok)?);
+        item.discard();
+        count += 1;
+    }
+    Ok((sum, count))
+}
+
+fn avg(runtime: &mut dyn Runtime, mut items: Sequence, _: Call) -> Result<Value> {
+    // Ints are added up as longs, and longs as Decimals, so that the sum never wraps.
+    let widen = |item: Value| item.as_long().map_or(item, |long| Decimal::from(long).into());
+    let widened = Sequence::from_fn(move |runtime| Ok(items.next(runtime)?.map(widen)));
+    match total(runtime, widened, 0i64.into())? {
+        (_, 0) => fail!("an empty collection has no average"),
+        (sum, count) => arithmetic::apply(BinaryOp::Divide, &sum, &Decimal::from(count).into()),
+    }
+}
+
+fn join(runtime: &mut dyn Runtime, mut items: Sequence, call: Call) -> Result<Value> {
+    let mut text = String::new();
+    let mut separator = "";
+    while let Some(item) = items.next(runtime)? {
+        check_size::<u8>(text.len() + separator.len())?;
+        text.push_str(separator);
+        append(runtime, &mut text, &item)?;
+        separator = call.optional(0).map_or("", Str::as_str);
+    }
+    Ok(text.into())
+}
+
+/// Whether the predicate gives `wanted` for some item. It stops at the first that does.
+fn any_is(
+    wanted: bool,
+    runtime: &mut dyn Runtime,
+    mut items: Sequence,
+    call: Call,
+) -> Result<bool> {
+    let predicate = call.optional_callback(0);
+    while let Some(item) = items.next(runtime)? {
+        let truth = match &predicate {
+            Some(predicate) => predicate.test(runtime, item)?,
+            None => item.is_truthy(),
+        };
+        if truth == wanted {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+fn transpose(runtime: &mut dyn Runtime, mut items: Sequence, _: Call) -> Result<Value> {
+    let mut rows: Vec<Vec<Value>> = Vec::new();
+    while let Some(row) = items.next(runtime)? {
+        if !matches!(row.view(), View::List(_) | View::Array(_) | View::Map(_)) {
+            let hint = row.as_string().map(|_| "split text first: `.map{ it as List }`".into());
+            let message = format!("each row to transpose must be a List, not {}", describe(&row));
+            return Err(Error::new(message).with_hints(hint));
+        }
+        rows.push(Sequence::over(&row)?.collect(runtime)?);
+    }
+    let width = rows.iter().map(Vec::len).max().unwrap_or(0);
+    runtime.check_allocation(width.saturating_mul(rows.len() * size_of::<Value>()))?;
+    let mut column = |index: usize| -> Value {
+        let cells = rows.iter_mut().map(|row| row.get_mut(index).map(Value::take).into());
+        List::from(cells.collect::<Vec<Value>>()).into()
+    };
+    Ok((0..width).map(&mut column).collect::<Vec<_>>().into())
+}

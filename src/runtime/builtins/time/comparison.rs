@@ -1,0 +1,54 @@
+//! Which of two dates or times comes first, and how far apart they are.
+
+use std::cmp::Ordering;
+
+use crate::java::time::{Period, Temporal};
+use crate::runtime::builtins::Builtin;
+
+/// `isBefore` and the like. The example compares a value with one that is a `$step` later.
+macro_rules! orderings {
+    ($(
+        $name:ident, $ordering:ident, $what:literal => $shows:literal:
+        $($kind:ident $step:literal),+;
+    )*) => {
+        &[$($(row!(
+            fn $kind, stringify!($name), (other: Self) -> Boolean,
+            concat!("Tells whether this is ", $what, " `other`."),
+            concat!(".", stringify!($name), "(", sample!($kind), ".plus", $step, "(1))") => $shows,
+            |this, call| this.compare(call.temporal(0)?) == Some(Ordering::$ordering)
+        ),)+)*]
+    };
+}
+
+pub(super) const ORDERINGS: &[Builtin] = orderings! {
+    isBefore, Less, "earlier than" => "true":
+        LocalTime "Hours", LocalDate "Days", LocalDateTime "Days", Instant "Seconds";
+    isAfter, Greater, "later than" => "false":
+        LocalTime "Hours", LocalDate "Days", LocalDateTime "Days", Instant "Seconds";
+    isEqual, Equal, "the same as" => "false": LocalDate "Days", LocalDateTime "Days";
+};
+
+pub(super) const ROWS: &[Builtin] = rows! {
+    /// Gives the time from this one to `end` on the same day.
+    fn until(end: Self) -> Duration = |this, call| this.until(call.temporal(0)?)?;
+    example ".until(LocalTime.of(16, 0))" on LocalTime => "PT1H29M15S";
+
+    /// Gives the years, months and days from this date to `end`.
+    fn until(end: Self) -> Period = |this, call| {
+        Period::between(this.date()?, call.temporal(0)?.date()?)?
+    };
+    example ".until(LocalDate.of(2025, 12, 25))" on LocalDate => "P1Y9M10D";
+
+    /// Gives the years, months and days from `start` to `end`.
+    static between(start: LocalDate, end: LocalDate) -> Self = |_, call| {
+        Period::between(call.temporal(0)?.date()?, call.temporal(1)?.date()?)?
+    };
+    example ".between(LocalDate.of(2024, 3, 15), LocalDate.of(2025, 12, 25))" on
+        Period => "P1Y9M10D";
+
+    /// Gives the exact time from `start` to `end`, which must both have a time of day.
+    static between(start: Temporal, end: Temporal) -> Self = |_, call| {
+        call.temporal(0)?.until(call.temporal(1)?)?
+    };
+    example ".between(LocalTime.of(9, 0), LocalTime.of(14, 30))" on Duration => "PT5H30M";
+};

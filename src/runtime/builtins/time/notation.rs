@@ -1,0 +1,96 @@
+//! A notation that declares one method for several date and time types.
+//!
+//! ```text
+//! /// The sentence that documents it.
+//! fn name(required: Int; optional: Int) -> Self = |this, call| body;
+//! example ".name(1)" on LocalDate => "what it shows", LocalDateTime => "what it shows";
+//! ```
+//!
+//! The types that have the method are those that the example lists, and `Self` is each in turn.
+//! The example continues from the type's `sample!`. With `static` for `fn` it continues from the
+//! type's name, and the body is given the `TemporalKind` in place of the receiver.
+
+macro_rules! rows {
+    ($(
+        #[doc = $doc:literal]
+        $form:ident $name:ident $params:tt -> $returns:ident =
+            |$this:pat_param, $call:pat_param| $body:expr;
+        example $example:literal on $($kind:ident => $shows:literal),+;
+    )*) => {
+        &[$($(row!(
+            $form $kind, stringify!($name), $params -> $returns, $doc.trim_ascii(),
+            $example => $shows, |$this, $call| $body
+        ),)+)*]
+    };
+}
+
+/// One method of one type.
+macro_rules! row {
+    (
+        $form:ident $kind:ident, $name:expr,
+        ($($required:ident: $required_ty:ident),* $(; $($optional:ident: $optional_ty:ident),*)?)
+        -> $returns:ident, $doc:expr, $example:expr => $shows:expr,
+        |$this:pat_param, $call:pat_param| $body:expr
+    ) => {{
+        use crate::runtime::builtins::{Body, Example, Receiver};
+        use crate::java::time::TemporalKind;
+        use crate::language::types::Type;
+        Builtin {
+            on: by_form!($form, Receiver::Temporal, Receiver::Static)(TemporalKind::$kind),
+            name: $name,
+            aliases: &[],
+            params: const { &[
+                $(crate::language::types::Param::required(stringify!($required), ty!($required_ty, $kind)),)*
+                $($(
+                    crate::language::types::Param::optional(stringify!($optional), ty!($optional_ty, $kind)),
+                )*)?
+            ] },
+            returns: ty!($returns, $kind),
+            doc: $doc,
+            example: Example {
+                code: concat!(by_form!($form, sample!($kind), stringify!($kind)), $example),
+                shows: $shows,
+            },
+            body: Body::Value(|_, call| {
+                let $this = by_form!($form, call.receiver::<&Temporal>()?, TemporalKind::$kind);
+                let $call = call;
+                Ok($body.into())
+            }),
+        }
+    }};
+}
+
+macro_rules! by_form {
+    (fn, $method:expr, $static:expr) => {
+        $method
+    };
+    (static, $method:expr, $static:expr) => {
+        $static
+    };
+}
+
+#[rustfmt::skip]
+macro_rules! ty {
+    (Boolean, $kind:ident) => { Type::Boolean };
+    (Int, $kind:ident) => { Type::Int };
+    (Long, $kind:ident) => { Type::Long };
+    (String, $kind:ident) => { Type::String };
+    (List, $kind:ident) => { Type::List };
+    (Temporal, $kind:ident) => { Type::TemporalFamily(crate::java::time::TemporalFamily::Point) };
+    (TemporalAmount, $kind:ident) => { Type::TemporalFamily(crate::java::time::TemporalFamily::Amount) };
+    (Self, $kind:ident) => { Type::Temporal(TemporalKind::$kind) };
+    ($other:ident, $kind:ident) => { Type::Temporal(TemporalKind::$other) };
+}
+
+/// The value that the examples of a type start from.
+#[rustfmt::skip]
+macro_rules! sample {
+    (LocalTime) => { "LocalTime.parse('14:30:45')" };
+    (LocalDate) => { "LocalDate.parse('2024-03-15')" };
+    (LocalDateTime) => { "LocalDateTime.parse('2024-03-15T14:30:45')" };
+    (ZonedDateTime) => { "ZonedDateTime.parse('2024-03-15T14:30:45+01:00[Europe/Rome]')" };
+    (Instant) => { "Instant.parse('2024-03-15T14:30:45Z')" };
+    (Period) => { "Period.parse('P1Y6M10D')" };
+    (Duration) => { "Duration.parse('PT50H30M')" };
+    (ZoneId) => { "ZoneId.of('UTC+1')" };
+}

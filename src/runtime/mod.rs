@@ -1,0 +1,13 @@
+//! What a running script computes with: values, operators and the built-in library.
+
+pub mod value;
+
+pub mod budget;
+
+pub mod input;
+
+pub mod ops;
+
+pub mod json;
+
+pub mod builtins;

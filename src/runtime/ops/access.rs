@@ -1,0 +1,197 @@
+//! Reading and writing `target[key]` and `target.key`.
+
+use super::convert::cast;
+use crate::java::text::Str;
+use crate::language::diagnostic::did_you_mean;
+use crate::language::ir::{AccessStyle, Class, Container, Member};
+use crate::language::types::Type;
+use crate::runtime::value::display::{abbreviate, describe};
+use crate::runtime::value::{
+    Error, Fault, Instance, List, Map, Number, Result, Runtime, Value, View, fail,
+};
+
+/// The data stored under a key. Methods are no concern of this module.
+pub fn get(target: &Value, key: &Value, style: AccessStyle) -> Result<Value> {
+    match (target.view(), style) {
+        (View::Map(map), _) => Ok(map.get(non_null(key)?)?.unwrap_or_default()),
+        (View::List(list), AccessStyle::Square) => {
+            Ok(list.get(position(key, target, list.len())?).unwrap_or_default())
+        }
+        (View::String(text), AccessStyle::Square) => {
+            let unit = text.unit(position(key, target, text.size())?);
+            Ok(Str::from_unit(unit.ok_or_else(|| out_of_range(key, target, text.size()))?).into())
+        }
+        (View::Array(array), AccessStyle::Square) => {
+            let element = array.get(position(key, target, array.len())?);
+            element.ok_or_else(|| out_of_range(key, target, array.len()))
+        }
+        (View::Instance(instance), _) => match member(instance.class(), key)? {
+            Member::Field(index) => Ok(instance.get(*index)),
+            Member::Constant(literal) => Ok(literal.into()),
+            Member::Method(_) => fail!("{} is a method, not a field", name_of(key)),
+        },
+        _ => Err(has_no(target, key, style)),
+    }
+}
+
+pub fn set(
+    runtime: &mut dyn Runtime,
+    target: &Value,
+    key: &Value,
+    style: AccessStyle,
+    value: Value,
+) -> Result<()> {
+    match (target.view(), style) {
+        (View::Map(map), _) => map.insert(non_null(key)?.clone(), value),
+        (View::List(list), AccessStyle::Square) => {
+            let index = position(key, target, list.len())?;
+            if index > list.len() {
+                runtime.check_allocation(index * size_of::<Value>())?;
+            }
+            list.set(index, value)
+        }
+        (View::Array(array), AccessStyle::Square) => {
+            let index = position(key, target, array.len())?;
+            let element = cast(runtime, value, array.element_type())?;
+            array
+                .replace(index, element)
+                .map_or(Ok(()), |_| Err(out_of_range(key, target, array.len())))
+        }
+        (View::Instance(instance), _) => {
+            let index = assignable_field(instance.class(), key)?;
+            instance.set(index, cast(runtime, value, &instance.class().fields[index].ty)?);
+            Ok(())
+        }
+        (View::String(_), AccessStyle::Square) => Err(Error::new("a String cannot be changed")
+            .with_hints(["build a new one with `substring`, or use `text as List`".to_owned()])),
+        _ => Err(has_no(target, key, style)),
+    }
+}
+
+/// Stores an empty container where there is null, and gives it. Only arrays are left as they are.
+pub fn create(
+    runtime: &mut dyn Runtime,
+    target: &Value,
+    key: &Value,
+    style: AccessStyle,
+    container: Container,
+) -> Result<Value> {
+    match target.view() {
+        View::Array(_) => Ok(Value::NULL),
+        View::Instance(instance) => {
+            create_field(runtime, instance, assignable_field(instance.class(), key)?, container)
+        }
+        _ => {
+            let created = empty(runtime, container)?;
+            set(runtime, target, key, style, created.clone()).map(|()| created)
+        }
+    }
+}
+
+/// Fills a field that is null: with an instance if that is its type, or else with a container.
+pub fn create_field(
+    runtime: &mut dyn Runtime,
+    instance: &Instance,
+    index: usize,
+    container: Container,
+) -> Result<Value> {
+    let field = &instance.class().fields[index];
+    let container = match &field.ty {
+        Type::Instance(class) => Container::Instance(class.id),
+        Type::Map => Container::Map,
+        Type::List => Container::List,
+        Type::Any => container,
+        _ => return Err(Error::of(Fault::Null, format!("the field `{}` is null", field.name))),
+    };
+    let created = empty(runtime, container)
+        .map_err(|error| error.in_context(&format!("`{}` is null", field.name)))?;
+    instance.set(index, created.clone());
+    Ok(created)
+}
+
+pub fn empty(runtime: &mut dyn Runtime, container: Container) -> Result<Value> {
+    match container {
+        Container::List => Ok(List::default().into()),
+        Container::Map => Ok(Map::default().into()),
+        Container::Instance(class) => runtime.construct(class, &Map::default()),
+    }
+}
+
+#[inline]
+pub fn non_null(key: &Value) -> Result<&Value> {
+    if key.is_null() {
+        Err(Error::of(Fault::Null, "the key of a Map cannot be null"))
+    } else {
+        Ok(key)
+    }
+}
+
+/// An index as a position from the start, which may lie past the end.
+#[inline]
+fn position(index: &Value, target: &Value, len: usize) -> Result<usize> {
+    let Some(number) = index.as_number() else {
+        let (target, shown) = (target.ty().with_article(), describe(index));
+        return Err(Error::about(
+            &[index],
+            format!("an index of {target} is a number, not {shown}"),
+        ));
+    };
+    let offset = match (number, target.view()) {
+        // Here alone a byte has a sign, so that `(byte)-1` is a list's last item.
+        (Number::Byte(byte), View::List(_)) => (byte as i8).into(),
+        _ => number.to_int(),
+    };
+    from_start(offset, len).ok_or_else(|| out_of_range(index, target, len))
+}
+
+/// A negative index counts from the end. Gives `None` if that is before the start.
+#[inline]
+pub fn from_start(index: i32, len: usize) -> Option<usize> {
+    usize::try_from(index).ok().or_else(|| len.checked_add_signed(index as isize))
+}
+
+#[cold]
+pub fn out_of_range(index: &Value, target: &Value, len: usize) -> Error {
+    let index = index.as_number().map_or(0, |index| index.to_int());
+    Error::new(format!(
+        "index {index} is out of range for {} of size {len}",
+        target.ty().with_article()
+    ))
+}
+
+fn member<'a>(class: &'a Class, key: &Value) -> Result<&'a Member> {
+    let name = key.as_string().map_or("", Str::as_str);
+    class.member(name).ok_or_else(|| {
+        Error::about(&[key], format!("{} has no field {}", class.ty().with_article(), name_of(key)))
+            .with_hints(did_you_mean(name, class.member_names()))
+    })
+}
+
+fn assignable_field(class: &Class, key: &Value) -> Result<usize> {
+    match member(class, key)? {
+        Member::Field(index) if !class.fields[*index].is_final => Ok(*index),
+        Member::Field(_) => fail!("cannot assign to {}, which is final", name_of(key)),
+        Member::Constant(_) => fail!("cannot assign to {}, which is a constant", name_of(key)),
+        Member::Method(_) => fail!("cannot assign to {}, which is a method", name_of(key)),
+    }
+}
+
+fn name_of(key: &Value) -> String {
+    key.as_string().map_or_else(
+        || format!("named by {}", describe(key)),
+        |name| format!("`{}`", abbreviate(name)),
+    )
+}
+
+#[cold]
+pub fn has_no(target: &Value, key: &Value, style: AccessStyle) -> Error {
+    let (message, safe_form) = match style {
+        AccessStyle::Dot => (format!("{} has no field {}", describe(target), name_of(key)), "?."),
+        AccessStyle::Square => {
+            (format!("cannot index {} with {}", describe(target), describe(key)), "?[")
+        }
+    };
+    let hint =
+        target.is_null().then(|| format!("`{safe_form}` gives null where its left side is null"));
+    Error::about(&[target], message).with_hints(hint)
+}

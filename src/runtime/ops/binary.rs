@@ -1,0 +1,92 @@
+//! Binary operators on values of any type: text and collections here, and numbers by delegation.
+
+use super::{arithmetic, compare};
+use crate::java::text::Str;
+use crate::language::syntax::operator::BinaryOp;
+use crate::runtime::value::display::{describe, to_text};
+use crate::runtime::value::limits::check_size;
+use crate::runtime::value::{Error, List, Map, Result, Runtime, Value, View, fail};
+
+/// `left op right`, which changes neither.
+pub fn apply(
+    runtime: &mut dyn Runtime,
+    op: BinaryOp,
+    left: &Value,
+    right: &Value,
+) -> Result<Value> {
+    match (op, left.view()) {
+        (BinaryOp::Compare, _) => Ok((compare::order(left, right)? as i32).into()),
+        (BinaryOp::Add, View::String(text)) => concat(text, &to_text(runtime, right)?),
+        (BinaryOp::Multiply, View::String(text)) => repeat(runtime, text, right),
+        (BinaryOp::Add | BinaryOp::ShiftLeft, View::List(list)) => {
+            let copy = List::from(list.to_vec());
+            add_to_list(op, &copy, right).map(|()| copy.into())
+        }
+        (BinaryOp::Add | BinaryOp::Subtract, View::Map(map)) => {
+            let copy = map.copy();
+            change_map(op, &copy, right).map(|()| copy.into())
+        }
+        _ => arithmetic::apply(op, left, right),
+    }
+}
+
+/// `left op= right`, which changes a list or map itself, so that its aliases see it.
+pub fn apply_in_place(
+    runtime: &mut dyn Runtime,
+    op: BinaryOp,
+    left: &Value,
+    right: &Value,
+) -> Result<Value> {
+    match (op, left.view()) {
+        (BinaryOp::Add | BinaryOp::ShiftLeft, View::List(list)) => add_to_list(op, list, right)?,
+        (BinaryOp::Add | BinaryOp::Subtract, View::Map(map)) => change_map(op, map, right)?,
+        _ => return apply(runtime, op, left, right),
+    }
+    Ok(left.clone())
+}
+
+/// `left + 'text'`. With a literal on the right, a number on the left is joined to it as well.
+pub fn add_text(runtime: &mut dyn Runtime, left: &Value, text: &Str) -> Result<Value> {
+    match left.view() {
+        View::Null => Err(Error::about(
+            &[left],
+            format!("cannot add {} to null", describe(&text.clone().into())),
+        )),
+        View::List(_) => apply(runtime, BinaryOp::Add, left, &text.clone().into()),
+        _ => concat(&to_text(runtime, left)?, text),
+    }
+}
+
+fn concat(left: &Str, right: &str) -> Result<Value> {
+    check_size::<u8>(left.len() + right.len())?;
+    Ok(left.concat(right).into())
+}
+
+fn repeat(runtime: &dyn Runtime, text: &str, count: &Value) -> Result<Value> {
+    let Some(Ok(times)) = count.as_number().map(|count| usize::try_from(count.to_int())) else {
+        let message =
+            format!("a String can be repeated 0 or more times, not by {}", describe(count));
+        return Err(Error::about(&[count], message));
+    };
+    runtime.check_allocation(text.len().saturating_mul(times))?;
+    Ok(text.repeat(times).into())
+}
+
+/// `+` joins two lists, and `<<` always adds one item.
+fn add_to_list(op: BinaryOp, list: &List, addition: &Value) -> Result<()> {
+    match addition.as_list() {
+        Some(items) if op == BinaryOp::Add => list.extend(items),
+        _ => list.push(addition.clone()),
+    }
+}
+
+fn change_map(op: BinaryOp, map: &Map, operand: &Value) -> Result<()> {
+    let keys: Vec<Value> = match (op, operand.view()) {
+        (BinaryOp::Add, View::Map(entries)) => return map.extend(entries),
+        (BinaryOp::Add, _) => fail!("only a Map can be added to a Map, not {}", describe(operand)),
+        (_, View::Map(entries)) => entries.entries().map(|(key, _)| key).collect(),
+        (_, View::List(keys)) => keys.to_vec(),
+        _ => fail!("a Map or a List of keys can be taken from a Map, not {}", describe(operand)),
+    };
+    keys.iter().try_for_each(|key| map.remove(key).map(drop))
+}

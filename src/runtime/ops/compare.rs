@@ -1,0 +1,197 @@
+//! Equality, order and membership.
+
+use std::cmp::Ordering;
+
+use super::arithmetic;
+use crate::language::syntax::operator::Relation;
+use crate::runtime::value::display::describe;
+use crate::runtime::value::limits::Depth;
+use crate::runtime::value::{Instance, List, Map, Result, Value, View, fail, is_same_key};
+
+pub fn relate(relation: Relation, left: &Value, right: &Value) -> Result<bool> {
+    Ok(match relation {
+        Relation::Equal => equal(left, right)?,
+        Relation::NotEqual => !equal(left, right)?,
+        Relation::Identical => identical(left, right)?,
+        Relation::NotIdentical => !identical(left, right)?,
+        Relation::Less => order(left, right)?.is_lt(),
+        Relation::LessOrEqual => order(left, right)?.is_le(),
+        Relation::Greater => order(left, right)?.is_gt(),
+        Relation::GreaterOrEqual => order(left, right)?.is_ge(),
+        Relation::In => contains(right, left)?,
+        Relation::NotIn => !contains(right, left)?,
+    })
+}
+
+/// A relation between bare numbers. Gives `None` for one that numbers do not have.
+#[inline(always)]
+pub fn on_numbers<T: PartialOrd>(relation: Relation, a: T, b: T) -> Option<bool> {
+    Some(match relation {
+        Relation::Equal | Relation::Identical => a == b,
+        Relation::NotEqual | Relation::NotIdentical => a != b,
+        Relation::Less => a < b,
+        Relation::LessOrEqual => a <= b,
+        Relation::Greater => a > b,
+        Relation::GreaterOrEqual => a >= b,
+        Relation::In | Relation::NotIn => return None,
+    })
+}
+
+/// `==`: by content, and numbers by value whatever their types.
+#[inline]
+pub fn equal(left: &Value, right: &Value) -> Result<bool> {
+    equal_at(left, right, Depth::default())
+}
+
+#[inline]
+fn equal_at(left: &Value, right: &Value, depth: Depth) -> Result<bool> {
+    if let (Some(left), Some(right)) = (left.as_int_or_long(), right.as_int_or_long()) {
+        Ok(left == right)
+    } else if let (Some(left), Some(right)) = (left.as_string(), right.as_string()) {
+        Ok(left == right)
+    } else if left.is_null() || right.is_null() {
+        Ok(left.is_null() && right.is_null())
+    } else {
+        equal_others(left, right, depth)
+    }
+}
+
+fn equal_others(left: &Value, right: &Value, depth: Depth) -> Result<bool> {
+    if let (Some(left), Some(right)) = (left.as_number(), right.as_number()) {
+        return Ok(arithmetic::order(left, right).is_eq());
+    }
+    let depth = depth.deeper()?;
+    match (left.view(), right.view()) {
+        _ if left.is_same_object(right) => Ok(true),
+        (View::Boolean(left), View::Boolean(right)) => Ok(left == right),
+        (View::Temporal(left), View::Temporal(right)) => Ok(left == right),
+        (View::List(left), View::List(right)) => equal_items(&left.items(), &right.items(), depth),
+        (View::Array(array), View::List(_) | View::Array(_)) => {
+            equal_others(right, &array.iter().collect::<Vec<_>>().into(), depth)
+        }
+        (View::List(_), View::Array(_)) => equal_others(right, left, depth),
+        (View::Map(left), View::Map(right)) => equal_maps(left, right, depth),
+        (View::Instance(left), View::Instance(right)) => Ok(left.class().id()
+            == right.class().id()
+            && all_equal(left.fields().iter().zip(&*right.fields()), depth)?),
+        (View::Instance(instance), View::Map(map)) | (View::Map(map), View::Instance(instance)) => {
+            has_fields_of(instance, map, depth)
+        }
+        _ => Ok(false),
+    }
+}
+
+type Items = std::collections::VecDeque<Value>;
+
+fn equal_items(left: &Items, right: &Items, depth: Depth) -> Result<bool> {
+    Ok(left.len() == right.len() && all_equal(left.iter().zip(right), depth)?)
+}
+
+fn all_equal<'a>(pairs: impl Iterator<Item = (&'a Value, &'a Value)>, at: Depth) -> Result<bool> {
+    for (left, right) in pairs {
+        if !equal_at(left, right, at)? {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}
+
+fn equal_maps(left: &Map, right: &Map, depth: Depth) -> Result<bool> {
+    if left.len() != right.len() {
+        return Ok(false);
+    }
+    for (key, value) in left.entries() {
+        match right.get(&key)? {
+            Some(other) if equal_at(&value, &other, depth)? => {}
+            _ => return Ok(false),
+        }
+    }
+    Ok(true)
+}
+
+/// An instance equals a map of its fields, from which those that are null may be left out.
+fn has_fields_of(instance: &Instance, map: &Map, depth: Depth) -> Result<bool> {
+    let mut keys_used = 0;
+    for (name, value) in instance.entries() {
+        let entry = map.get(&name.clone().into())?;
+        keys_used += usize::from(entry.is_some());
+        if !equal_at(&value, &entry.unwrap_or_default(), depth)? {
+            return Ok(false);
+        }
+    }
+    Ok(keys_used == map.len())
+}
+
+/// `===`: as `==` for simple values, and for containers whether they are one.
+fn identical(left: &Value, right: &Value) -> Result<bool> {
+    if left.address().is_some() { Ok(left.is_same_object(right)) } else { equal(left, right) }
+}
+
+/// How a value in a pattern matches: as a key does, except that an array may stand for a list.
+#[inline]
+pub fn matches(subject: &Value, expected: &Value) -> bool {
+    match (subject.as_array(), expected.as_list()) {
+        (Some(array), Some(_)) => is_same_key(&array.iter().collect::<Vec<_>>().into(), expected),
+        _ => is_same_key(subject, expected),
+    }
+}
+
+/// `<=>`. Null comes before everything.
+#[inline]
+pub fn order(left: &Value, right: &Value) -> Result<Ordering> {
+    order_at(left, right, Depth::default())
+}
+
+#[inline]
+fn order_at(left: &Value, right: &Value, depth: Depth) -> Result<Ordering> {
+    match (left.as_int_or_long(), right.as_int_or_long()) {
+        (Some(left), Some(right)) => Ok(left.cmp(&right)),
+        _ => order_others(left, right, depth),
+    }
+}
+
+fn order_others(left: &Value, right: &Value, depth: Depth) -> Result<Ordering> {
+    if let (Some(left), Some(right)) = (left.as_number(), right.as_number()) {
+        return Ok(arithmetic::order(left, right));
+    }
+    let ordering = match (left.view(), right.view()) {
+        (View::Null, _) | (_, View::Null) => Some(right.is_null().cmp(&left.is_null())),
+        (View::Boolean(left), View::Boolean(right)) => Some(left.cmp(&right)),
+        (View::String(left), View::String(right)) => Some(left.cmp(right)),
+        (View::Temporal(left), View::Temporal(right)) => left.compare(right),
+        (View::List(left), View::List(right)) => Some(order_lists(left, right, depth.deeper()?)?),
+        _ => None,
+    };
+    match ordering {
+        Some(ordering) => Ok(ordering),
+        None => fail!("cannot compare {} with {}", describe(left), describe(right)),
+    }
+}
+
+fn order_lists(left: &List, right: &List, depth: Depth) -> Result<Ordering> {
+    for (left, right) in left.items().iter().zip(&*right.items()) {
+        match order_at(left, right, depth)? {
+            Ordering::Equal => {}
+            decided => return Ok(decided),
+        }
+    }
+    Ok(left.len().cmp(&right.len()))
+}
+
+/// `item in collection`
+fn contains(collection: &Value, item: &Value) -> Result<bool> {
+    match (collection.view(), item.view()) {
+        (View::Map(map), _) => Ok(map.get(item)?.is_some()),
+        (View::List(list), _) => {
+            for candidate in &*list.items() {
+                if equal(candidate, item)? {
+                    return Ok(true);
+                }
+            }
+            Ok(false)
+        }
+        (View::String(text), View::String(part)) => Ok(text.contains(part.as_str())),
+        (View::String(_), _) => fail!("only a String can be `in` a String, not {}", describe(item)),
+        _ => fail!("`in` looks in a List, Map or String, not in {}", describe(collection)),
+    }
+}

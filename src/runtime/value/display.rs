@@ -1,0 +1,271 @@
+//! Values as text.
+
+use std::fmt::Write;
+
+use super::limits::{Depth, check_size};
+use super::{Instance, Result, Runtime, Value, View};
+use crate::java::number::format_double;
+use crate::java::text::Str;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Notation {
+    /// As `println` shows: `[k:'v']`. Given an indent, each entry of a map has its own line.
+    Script { indent: usize },
+    /// As a script's final value and `%s` show: `{k=v}`.
+    Java,
+}
+
+impl Notation {
+    pub const PLAIN: Self = Self::Script { indent: 0 };
+}
+
+/// The text that `println` would show.
+pub fn to_text(runtime: &mut dyn Runtime, value: &Value) -> Result<Str> {
+    match value.as_string() {
+        Some(text) => Ok(text.clone()),
+        None => Ok(to_text_in(runtime, value, Notation::PLAIN)?.into()),
+    }
+}
+
+pub fn to_text_in(runtime: &mut dyn Runtime, value: &Value, notation: Notation) -> Result<String> {
+    let mut out = String::new();
+    Printer::new(runtime, &mut out, notation).whole(value)?;
+    Ok(out)
+}
+
+/// The text of a value as an item of a list, where a string has quotes.
+#[cfg(feature = "cli")]
+pub fn item_text(runtime: &mut dyn Runtime, item: &Value) -> Result<String> {
+    let mut out = String::new();
+    Printer::new(runtime, &mut out, Notation::PLAIN).item(item, Position::default())?;
+    Ok(out)
+}
+
+/// The text of a value as the key of a map.
+#[cfg(feature = "cli")]
+pub fn key_text(runtime: &mut dyn Runtime, key: &Value) -> Result<String> {
+    let mut out = String::new();
+    Printer::new(runtime, &mut out, Notation::PLAIN).key(key, Position::default())?;
+    Ok(out)
+}
+
+/// Appends the text that `println` would show.
+#[inline(always)]
+pub fn append(runtime: &mut dyn Runtime, out: &mut String, value: &Value) -> Result<()> {
+    if let Some(number) = value.as_int_or_long() {
+        out.push_str(itoa::Buffer::new().format(number));
+    } else if let Some(text) = value.as_string() {
+        check_size::<u8>(out.len() + text.len())?;
+        out.push_str(text);
+    } else {
+        append_other(runtime, out, value)?;
+    }
+    Ok(())
+}
+
+#[inline(never)]
+fn append_other(runtime: &mut dyn Runtime, out: &mut String, value: &Value) -> Result<()> {
+    Printer::new(runtime, out, Notation::PLAIN).whole(value)
+}
+
+/// Appends a value that holds no others, for which no script code need run.
+pub fn append_scalar(out: &mut String, value: &Value) {
+    // Writing to a `String` cannot fail.
+    let _ = match value.view() {
+        View::Null => out.write_str("null"),
+        View::Boolean(truth) => write!(out, "{truth}"),
+        View::Byte(number) => out.write_str(itoa::Buffer::new().format(number)),
+        View::Int(number) => out.write_str(itoa::Buffer::new().format(number)),
+        View::Long(number) => out.write_str(itoa::Buffer::new().format(number)),
+        View::Double(number) => out.write_str(&format_double(number)),
+        View::Decimal(number) => write!(out, "{number}"),
+        View::String(text) => out.write_str(text),
+        View::Temporal(temporal) => write!(out, "{temporal}"),
+        View::Function(function) => {
+            write!(
+                out,
+                "Function@{}",
+                Str::from(function.code().name()).fingerprint().spread() >> 32
+            )
+        }
+        View::List(_) | View::Map(_) | View::Array(_) | View::Instance(_) => Ok(()),
+    };
+}
+
+/// The value in a few words, for a message: `the int 3`, `the String 'abc'`, `a List`.
+pub fn describe(value: &Value) -> String {
+    match value.view() {
+        View::Null => "null".into(),
+        View::String(text) => format!("the String '{}'", abbreviate(text)),
+        _ if value.is_container() => value.ty().with_article(),
+        _ => {
+            let mut text = String::new();
+            append_scalar(&mut text, value);
+            format!("the {} {}", value.ty(), abbreviate(&text))
+        }
+    }
+}
+
+/// As much of a user's text as a message should quote.
+pub fn abbreviate(text: &str) -> String {
+    const LONGEST: usize = 40;
+    match text.char_indices().nth(LONGEST) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.to_owned(),
+    }
+}
+
+struct Printer<'a> {
+    runtime: &'a mut dyn Runtime,
+    out: &'a mut String,
+    notation: Notation,
+    /// The addresses of the containers that we are inside.
+    open: Vec<usize>,
+}
+
+/// Where a value stands within the whole.
+#[derive(Clone, Copy, Default)]
+struct Position {
+    depth: Depth,
+    margin: usize,
+    /// Whatever is inside a list stays on one line.
+    is_in_list: bool,
+}
+
+impl<'a> Printer<'a> {
+    fn new(runtime: &'a mut dyn Runtime, out: &'a mut String, notation: Notation) -> Self {
+        Self { runtime, out, notation, open: Vec::new() }
+    }
+
+    fn whole(&mut self, value: &Value) -> Result<()> {
+        self.value(value, Position::default())
+    }
+
+    fn value(&mut self, value: &Value, at: Position) -> Result<()> {
+        match (value.view(), value.address()) {
+            (View::Decimal(number), _) if self.notation == Notation::Java => {
+                self.out.push_str(&number.scientific());
+            }
+            (View::Function(_), _) | (_, None) => append_scalar(self.out, value),
+            (_, Some(address)) if self.open.contains(&address) => {
+                self.out.push_str("<CIRCULAR_REF>");
+            }
+            (_, Some(address)) => {
+                self.runtime.step()?;
+                self.open.push(address);
+                self.container(value, Position { depth: at.depth.deeper()?, ..at })?;
+                self.open.pop();
+            }
+        }
+        check_size::<u8>(self.out.len())
+    }
+
+    fn container(&mut self, value: &Value, at: Position) -> Result<()> {
+        match value.view() {
+            View::List(list) => self.items((0..).map_while(|index| list.get(index)), at),
+            View::Array(array) => {
+                // Java has no notation that shows an array's elements, so its bytes stay unsigned.
+                let widen = |item: Value| match item.view() {
+                    View::Byte(byte) => i32::from(byte).into(),
+                    _ => item,
+                };
+                self.items(array.iter().map(widen), at)
+            }
+            View::Map(map) => self.entries(map.entries(), at),
+            View::Instance(instance) => self.instance(instance, at),
+            _ => Ok(()),
+        }
+    }
+
+    fn instance(&mut self, instance: &Instance, at: Position) -> Result<()> {
+        match self.runtime.call_to_string(instance)? {
+            Some(text) => self.value(&text, at),
+            None => {
+                let notation = self.notation;
+                if notation == Notation::Java {
+                    self.notation = Notation::PLAIN;
+                }
+                self.entries(instance.entries().map(|(name, it)| (name.clone().into(), it)), at)?;
+                self.notation = notation;
+                Ok(())
+            }
+        }
+    }
+
+    /// A value inside a container.
+    fn item(&mut self, item: &Value, at: Position) -> Result<()> {
+        match (item.view(), self.notation) {
+            (View::String(_), Notation::Script { .. }) => self.between("'", item, "'", at),
+            (View::Byte(byte), Notation::Java) => self.value(&i32::from(byte as i8).into(), at),
+            _ => self.value(item, at),
+        }
+    }
+
+    fn between(&mut self, before: &str, value: &Value, after: &str, at: Position) -> Result<()> {
+        self.out.push_str(before);
+        self.value(value, at)?;
+        self.out.push_str(after);
+        Ok(())
+    }
+
+    fn items(&mut self, items: impl Iterator<Item = Value>, at: Position) -> Result<()> {
+        self.out.push('[');
+        for (index, item) in items.enumerate() {
+            self.separate(index);
+            self.item(&item, Position { is_in_list: true, ..at })?;
+        }
+        self.out.push(']');
+        Ok(())
+    }
+
+    fn entries(&mut self, all: impl Iterator<Item = (Value, Value)>, at: Position) -> Result<()> {
+        let (open, divider, if_empty, close, indent) = match self.notation {
+            Notation::Java => ('{', '=', "", '}', 0),
+            Notation::Script { indent } => {
+                ('[', ':', ":", ']', if at.is_in_list { 0 } else { indent })
+            }
+        };
+        let inside = Position { margin: at.margin + indent, ..at };
+        let mut is_empty = true;
+        self.out.push(open);
+        for (index, (key, value)) in all.enumerate() {
+            is_empty = false;
+            self.separate(index);
+            self.new_line_if(indent > 0, inside.margin)?;
+            self.key(&key, Position { is_in_list: true, ..at })?;
+            self.out.push(divider);
+            self.item(&value, inside)?;
+        }
+        self.out.push_str(if is_empty { if_empty } else { "" });
+        self.new_line_if(indent > 0, at.margin)?;
+        self.out.push(close);
+        Ok(())
+    }
+
+    fn key(&mut self, key: &Value, at: Position) -> Result<()> {
+        match key.view() {
+            _ if self.notation == Notation::Java => self.item(key, at),
+            View::String(text) if !is_bare_key(text) => self.item(key, at),
+            View::String(_) | View::Null => self.value(key, at),
+            _ => self.between("(", key, ")", at),
+        }
+    }
+
+    fn separate(&mut self, index: usize) {
+        self.out.push_str(if index > 0 { ", " } else { "" });
+    }
+
+    fn new_line_if(&mut self, is_wanted: bool, margin: usize) -> Result<()> {
+        if is_wanted {
+            check_size::<u8>(self.out.len() + margin)?;
+            self.out.push('\n');
+            self.out.extend(std::iter::repeat_n(' ', margin));
+        }
+        Ok(())
+    }
+}
+
+fn is_bare_key(key: &str) -> bool {
+    key.starts_with(|first: char| first.is_alphabetic() || first == '_')
+        && key.chars().all(|character| character.is_alphanumeric() || character == '_')
+}

@@ -1,0 +1,114 @@
+//! Values as keys of a map: by content, and stricter than `==`, so `1` and `1L` are two keys.
+
+use std::hash::BuildHasher;
+
+use foldhash::fast::FixedState;
+
+use super::limits::Depth;
+use super::{Map, Repr, Result, Value, View};
+use crate::java::text::Fingerprint;
+
+#[inline(always)]
+pub fn hash_key(key: &Value) -> Result<Fingerprint> {
+    match &key.0 {
+        Repr::String(text) => Ok(text.fingerprint()),
+        Repr::Int(number) => Ok(Fingerprint::of_int(*number as i32)),
+        _ => hash(key, Depth::default()).map(Fingerprint::of_hash),
+    }
+}
+
+#[inline]
+fn mix(state: u64, part: u64) -> u64 {
+    FixedState::default().hash_one((state, part))
+}
+
+#[inline]
+fn hash(key: &Value, depth: Depth) -> Result<u64> {
+    match &key.0 {
+        Repr::Int(number) => Ok(mix(0, *number as u64)),
+        Repr::String(text) => Ok(mix(1, text.fingerprint().spread())),
+        Repr::List(list) => hash_in_order(list.items().iter(), depth),
+        _ => hash_other(key, depth),
+    }
+}
+
+fn hash_other(key: &Value, depth: Depth) -> Result<u64> {
+    Ok(match key.view() {
+        View::Null => 0,
+        View::Int(_) | View::String(_) | View::List(_) => hash(key, depth)?,
+        View::Boolean(truth) => mix(2, truth.into()),
+        View::Byte(number) => mix(3, number.into()),
+        View::Long(number) => mix(4, number as u64),
+        View::Double(number) => mix(5, double_bits(number)),
+        View::Decimal(number) => FixedState::default().hash_one(number),
+        View::Temporal(temporal) => FixedState::default().hash_one(temporal),
+        View::Instance(instance) => hash_in_order(instance.fields().iter(), depth)?,
+        // A sum, because the order of the entries does not count.
+        View::Map(map) => map.entries().try_fold(6, |sum: u64, (key, value)| {
+            hash_in_order([&key, &value], depth).map(|entry| sum.wrapping_add(entry))
+        })?,
+        View::Array(_) | View::Function(_) => mix(7, key.address().unwrap_or_default() as u64),
+    })
+}
+
+#[inline]
+fn hash_in_order<'a>(items: impl IntoIterator<Item = &'a Value>, depth: Depth) -> Result<u64> {
+    let depth = depth.deeper()?;
+    let mut state = 8;
+    for item in items {
+        state = mix(
+            state,
+            item.as_int().map_or_else(|| hash(item, depth), |number| Ok(number as u64))?,
+        );
+    }
+    Ok(state)
+}
+
+/// All NaNs are one key, and the two zeros are two.
+fn double_bits(number: f64) -> u64 {
+    if number.is_nan() { f64::NAN.to_bits() } else { number.to_bits() }
+}
+
+#[inline]
+pub fn is_same_key(left: &Value, right: &Value) -> bool {
+    is_same(left, right, Depth::default())
+}
+
+#[inline]
+fn is_same(left: &Value, right: &Value, depth: Depth) -> bool {
+    match (&left.0, &right.0) {
+        (Repr::String(left), Repr::String(right)) => left == right,
+        (Repr::Int(left), Repr::Int(right)) => left == right,
+        _ => is_same_other(left, right, depth),
+    }
+}
+
+fn is_same_other(left: &Value, right: &Value, depth: Depth) -> bool {
+    let Ok(depth) = depth.deeper() else { return false };
+    let same = |(left, right): (&Value, &Value)| is_same(left, right, depth);
+    match (&left.0, &right.0) {
+        _ if left.is_same_object(right) => true,
+        (Repr::List(left), Repr::List(right)) => {
+            left.len() == right.len() && left.items().iter().zip(&*right.items()).all(same)
+        }
+        (Repr::Instance(left), Repr::Instance(right)) => {
+            left.class().id() == right.class().id()
+                && left.fields().iter().zip(&*right.fields()).all(same)
+        }
+        (Repr::Map(left), Repr::Map(right)) => have_same_entries(left, right, depth),
+        (Repr::Boolean(left), Repr::Boolean(right))
+        | (Repr::Byte(left), Repr::Byte(right))
+        | (Repr::Long(left), Repr::Long(right)) => left == right,
+        (Repr::Double(left), Repr::Double(right)) => {
+            double_bits(f64::from_bits(*left)) == double_bits(f64::from_bits(*right))
+        }
+        (Repr::Decimal(left), Repr::Decimal(right)) => left == right,
+        (Repr::Temporal(left), Repr::Temporal(right)) => left == right,
+        _ => left.is_null() && right.is_null(),
+    }
+}
+
+fn have_same_entries(left: &Map, right: &Map, depth: Depth) -> bool {
+    let is_in_right = |(key, value): (Value, Value)| matches!(right.get(&key), Ok(Some(other)) if is_same(&value, &other, depth));
+    left.len() == right.len() && left.entries().all(is_in_right)
+}

@@ -1,0 +1,81 @@
+//! What a scope remembers of its regex matches: the groups for `$1`, and the place of a `/g` loop.
+
+use std::cell::RefCell;
+use std::ops::Range;
+use std::rc::Rc;
+
+use super::{Result, Value};
+use crate::java::number::Decimal;
+use crate::java::regex::{Groups, Pattern};
+use crate::java::text::Str;
+
+#[derive(Clone, Default)]
+pub struct RegexState(pub(super) Rc<RefCell<Memory>>);
+
+#[derive(Default)]
+pub(super) struct Memory {
+    /// The text of the last match, if it succeeded.
+    matched: Option<Str>,
+    groups: Groups,
+    numeric_groups: bool,
+    /// The latest match of an unfinished `/g` loop.
+    progress: Option<(Str, Rc<Pattern>, Range<usize>)>,
+}
+
+impl RegexState {
+    /// Finds and remembers the next match after `previous`.
+    pub fn find(
+        &self,
+        pattern: &Pattern,
+        text: &Str,
+        previous: Option<Range<usize>>,
+        numeric_groups: bool,
+    ) -> Result<Option<Range<usize>>> {
+        let memory = &mut *self.0.borrow_mut();
+        memory.matched = None;
+        if !pattern.captures(text, previous, &mut memory.groups)? {
+            return Ok(None);
+        }
+        memory.matched = Some(text.clone());
+        memory.numeric_groups = numeric_groups;
+        Ok(memory.groups.get(0))
+    }
+
+    /// Takes a turn of a `/g` loop, which starts again if the text or the pattern has changed.
+    pub fn find_next(&self, pattern: &Rc<Pattern>, text: &Str, numeric: bool) -> Result<bool> {
+        let previous = match self.0.borrow_mut().progress.take() {
+            Some((old_text, old, place)) if old_text == *text && Rc::ptr_eq(&old, pattern) => {
+                Some(place)
+            }
+            _ => None,
+        };
+        let Some(found) = self.find(pattern, text, previous, numeric)? else { return Ok(false) };
+        self.0.borrow_mut().progress = Some((text.clone(), Rc::clone(pattern), found));
+        Ok(true)
+    }
+
+    /// Appends a replacement for the last match, with its references to groups filled in.
+    pub fn expand(&self, pattern: &Pattern, replacement: &str, out: &mut String) -> Result<()> {
+        let memory = self.0.borrow();
+        let text = memory.matched.as_deref().unwrap_or_default();
+        Ok(pattern.expand(replacement, text, &memory.groups, out)?)
+    }
+
+    /// `$index`, which is null if the match failed or that group took no part in it.
+    pub fn group(&self, index: usize) -> Value {
+        let memory = self.0.borrow();
+        let (Some(text), Some(range)) = (&memory.matched, memory.groups.get(index)) else {
+            return Value::NULL;
+        };
+        let number = memory.numeric_groups.then(|| parse_number(&text[range.clone()])).flatten();
+        number.unwrap_or_else(|| text.slice(range).into())
+    }
+}
+
+fn parse_number(text: &str) -> Option<Value> {
+    match text.parse::<i64>() {
+        Ok(whole) => Some(whole.into()),
+        Err(_) if text.contains('.') => Decimal::parse(text).map(Value::from),
+        Err(_) => None,
+    }
+}

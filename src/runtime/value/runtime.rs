@@ -1,0 +1,74 @@
+//! What operations and built-ins may ask of the evaluator, which lies above them.
+
+use std::rc::Rc;
+use std::time::Duration;
+
+use super::{Error, Function, Instance, Map, Result, Value};
+use crate::java::regex::{Flags, Pattern};
+use crate::java::text::Str;
+use crate::language::ir::Class;
+use crate::language::source::Span;
+use crate::language::types::ClassId;
+
+pub trait Runtime {
+    fn call_with_none(&mut self, function: &Function) -> Result<Value>;
+
+    fn call_with_one(&mut self, function: &Function, argument: Value) -> Result<Value>;
+
+    /// Calls with the list `[first, second]`, which is not built if it would only be spread.
+    fn call_with_pair(&mut self, function: &Function, first: Value, second: Value)
+    -> Result<Value>;
+
+    fn class(&self, id: ClassId) -> Rc<Class>;
+
+    /// Makes an instance from values for its fields, by name.
+    fn construct(&mut self, class: ClassId, fields: &Map) -> Result<Value>;
+
+    /// The result of the instance's own `toString()`, if its class declares one.
+    fn call_to_string(&mut self, instance: &Instance) -> Result<Option<Value>>;
+
+    fn pattern(&mut self, pattern: &str, flags: Flags) -> Result<Rc<Pattern>>;
+
+    /// Counts a unit of work, and fails if the script must stop.
+    fn step(&mut self) -> Result<()>;
+
+    /// Checks that a value of this size may be made in one go.
+    fn check_allocation(&self, bytes: usize) -> Result<()>;
+
+    fn read_line(&mut self) -> Result<Option<Str>>;
+
+    fn sleep(&mut self, duration: Duration) -> Result<()>;
+}
+
+/// A function given to a built-in. It keeps the place of that call, since a lazy one calls it
+/// later, from the end of the chain.
+pub struct Callback {
+    pub function: Function,
+    pub site: Option<Span>,
+}
+
+impl Callback {
+    #[cold]
+    fn place(&self, error: Error) -> Error {
+        self.site.into_iter().fold(error, Error::at)
+    }
+
+    pub fn call_bare(&self, runtime: &mut dyn Runtime) -> Result<Value> {
+        runtime.call_with_none(&self.function).map_err(|error| self.place(error))
+    }
+
+    #[inline]
+    pub fn call(&self, runtime: &mut dyn Runtime, argument: Value) -> Result<Value> {
+        runtime.call_with_one(&self.function, argument).map_err(|error| self.place(error))
+    }
+
+    #[inline]
+    pub fn test(&self, runtime: &mut dyn Runtime, argument: Value) -> Result<bool> {
+        Ok(self.call(runtime, argument)?.into_truth())
+    }
+
+    #[inline]
+    pub fn call_pair(&self, runtime: &mut dyn Runtime, a: Value, b: Value) -> Result<Value> {
+        runtime.call_with_pair(&self.function, a, b).map_err(|error| self.place(error))
+    }
+}

@@ -1,0 +1,148 @@
+//! Walks over collections, and the lazy stages built on them.
+//!
+//! A sequence is not a value. It passes along a chain of methods or into a `for` loop, and
+//! anywhere else it first becomes a list, so it never outlives the expression that made it.
+
+use std::ops::Range;
+
+use super::display::describe;
+use super::limits::check_size;
+use super::map::Entries;
+use super::{Array, Error, List, Result, Runtime, Value, View, fail};
+use crate::java::text::Str;
+
+/// Counting costs so little that it need not be a step of the script at every number.
+const NUMBERS_PER_STEP: i64 = 1024;
+
+type Stage = Box<dyn FnMut(&mut dyn Runtime) -> Result<Option<Value>>>;
+
+pub struct Sequence(Walk);
+
+enum Walk {
+    /// By live index, so that items added on the way are seen.
+    List(List, usize),
+    Numbers(Range<i64>),
+    Stage(Stage),
+}
+
+/// What a call gives, before it is known whether a lazy result can stay lazy.
+pub enum Outcome {
+    Value(Value),
+    Lazy(Sequence),
+}
+
+impl Sequence {
+    /// The items of a collection, the characters of a string, or the numbers below a number.
+    #[inline]
+    pub fn over(value: &Value) -> Result<Self> {
+        match value.as_list() {
+            Some(list) => Ok(Self(Walk::List(list.clone(), 0))),
+            None => Self::over_other(value),
+        }
+    }
+
+    fn over_other(value: &Value) -> Result<Self> {
+        Ok(match (value.view(), value.as_number()) {
+            (_, Some(count)) => Self(Walk::Numbers(0..count.to_long())),
+            (View::Map(map), _) => Self::over_entries(map.entries()),
+            (View::Array(array), _) => Self::over_elements(array.clone()),
+            (View::String(text), _) => Self::over_characters(text.clone()),
+            _ => {
+                return Err(Error::about(
+                    &[value],
+                    format!("cannot loop over {}", describe(value)),
+                ));
+            }
+        })
+    }
+
+    fn over_entries(mut entries: Entries) -> Self {
+        Self::from_fn(move |_| {
+            let entry = entries.next();
+            if entry.is_some() && entries.is_spoilt() {
+                fail!("keys were added to or removed from a Map during a loop over it");
+            }
+            Ok(entry.map(|(key, value)| List::pair(key, value).into()))
+        })
+    }
+
+    fn over_elements(array: Array) -> Self {
+        Self::of((0..).map_while(move |index| array.get(index)))
+    }
+
+    fn over_characters(text: Str) -> Self {
+        Self::of((0..).map_while(move |index| Some(Str::from_unit(text.unit(index)?).into())))
+    }
+
+    pub fn of(mut items: impl Iterator<Item = Value> + 'static) -> Self {
+        Self::from_fn(move |_| Ok(items.next()))
+    }
+
+    /// A sequence whose items are those that `next` gives. It is not asked again after `None`.
+    pub fn from_fn(next: impl FnMut(&mut dyn Runtime) -> Result<Option<Value>> + 'static) -> Self {
+        Self(Walk::Stage(Box::new(next)))
+    }
+
+    #[inline(always)]
+    pub fn next(&mut self, runtime: &mut dyn Runtime) -> Result<Option<Value>> {
+        match &mut self.0 {
+            Walk::List(list, index) => {
+                *index += 1;
+                Ok(list.get(*index - 1))
+            }
+            Walk::Numbers(numbers) => {
+                let Some(number) = numbers.next() else { return Ok(None) };
+                if (number + 1) % NUMBERS_PER_STEP == 0 {
+                    runtime.step()?;
+                }
+                Ok(Some(i32::try_from(number).map_or_else(|_| number.into(), Value::from)))
+            }
+            Walk::Stage(next) => next(runtime),
+        }
+    }
+
+    /// The next item, after which an ended sequence may safely be asked again.
+    pub fn next_fused(&mut self, runtime: &mut dyn Runtime) -> Result<Option<Value>> {
+        let item = self.next(runtime)?;
+        if item.is_none() {
+            self.0 = Walk::Numbers(0..0);
+        }
+        Ok(item)
+    }
+
+    pub fn collect(mut self, runtime: &mut dyn Runtime) -> Result<Vec<Value>> {
+        if let Walk::List(list, 0) = self.0 {
+            return Ok(list.into_vec());
+        }
+        let mut items = Vec::new();
+        while let Some(item) = self.next(runtime)? {
+            check_size::<Value>(items.len() + 1)?;
+            items.push(item);
+        }
+        Ok(items)
+    }
+}
+
+impl From<Vec<Value>> for Sequence {
+    fn from(items: Vec<Value>) -> Self {
+        Self(Walk::List(items.into(), 0))
+    }
+}
+
+impl Outcome {
+    #[inline]
+    pub fn into_value(self, runtime: &mut dyn Runtime) -> Result<Value> {
+        match self {
+            Self::Value(value) => Ok(value),
+            Self::Lazy(sequence) => Ok(sequence.collect(runtime)?.into()),
+        }
+    }
+
+    #[inline]
+    pub fn into_sequence(self) -> Result<Sequence> {
+        match self {
+            Self::Value(value) => value.consume(Sequence::over),
+            Self::Lazy(sequence) => Ok(sequence),
+        }
+    }
+}
