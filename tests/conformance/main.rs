@@ -6,10 +6,8 @@
 //! JACTL_UPSTREAM=path/to/clone cargo test --release --test conformance -- --quiet
 //! ```
 //!
-//! `answers.jsonl` has a line for each script, keyed by a hash of its text. A case that a
-//! deliberate difference contradicts counts as ignored, not as passed.
+//! `answers.jsonl` has a line for each script, keyed by a hash of its text.
 
-mod differences;
 mod upstream;
 
 use std::path::Path;
@@ -56,19 +54,14 @@ fn trials(clone: &Path) -> Result<Vec<Trial>, Failed> {
         let Answer { key, group, error, .. } = &answer;
         let script = scripts.remove(key).ok_or_else(|| format!("no script has the key {key}"))?;
         let name = format!("{group}-{}/{key}", if *error { "errors" } else { "values" });
-        Ok(Trial::ignorable_test(name, move || judge(&script, &answer)))
+        Ok(Trial::test(name, move || judge(&script, &answer)))
     };
     let answers = fs::read_to_string(ANSWERS).map_err(|error| format!("{ANSWERS}: {error}"))?;
     answers.lines().map(trial).collect()
 }
 
-fn judge(script: &Script, answer: &Answer) -> Result<Completion, Failed> {
-    match (check(&script.text, answer), differences::reason(&answer.key)) {
-        (Ok(()), None) => Ok(Completion::Completed),
-        (Ok(()), Some(_)) => Err("this case passes, so take it off the list of differences".into()),
-        (Err(fault), None) => Err(format!("{}:\n{}\n\n{fault}", script.origin, script.text).into()),
-        (Err(_), Some(reason)) => Ok(Completion::ignored_with(reason)),
-    }
+fn judge(Script { text, origin }: &Script, answer: &Answer) -> Result<(), Failed> {
+    check(text, answer).map_err(|fault| format!("{origin}:\n{text}\n\n{fault}").into())
 }
 
 fn check(script: &str, answer: &Answer) -> Result<(), String> {

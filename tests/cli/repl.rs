@@ -1,10 +1,6 @@
 //! The prompt, driven through a pipe. `terminal.rs` has what needs a terminal.
 
-#![cfg(feature = "cli")]
-
-mod common;
-
-use common::{Folder, Run};
+use crate::common::{Folder, Run};
 
 const TALLY: &str =
     "def total = 0\ndef add(n) { total += n }\nstream(nextLine).each{ add(it as int) }\ntotal";

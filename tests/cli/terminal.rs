@@ -1,6 +1,6 @@
 //! The prompt as a person uses it, on a pseudo-terminal.
 
-#![cfg(all(unix, feature = "cli"))]
+#![cfg(unix)]
 
 use std::fs;
 use std::process::Command;

@@ -6,6 +6,11 @@ use std::process::Command;
 
 use tempfile::TempDir;
 
+/// Runs the executable in an empty folder.
+pub fn jactl(args: &[&str], stdin: impl AsRef<[u8]>) -> Run {
+    Folder::with(&[]).run(args, stdin)
+}
+
 pub struct Folder(pub TempDir);
 
 /// All that a user sees of a finished run.

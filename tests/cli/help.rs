@@ -1,0 +1,26 @@
+//! What the command says of itself, and of a misused option.
+
+use crate::common::jactl;
+
+#[test]
+fn the_help_fits_one_screen() {
+    let help = jactl(&["--help"], "");
+    jactl(&["-h"], "").prints(&help.stdout);
+    assert!(help.stdout.lines().count() < 24, "{}", help.stdout);
+    assert!(help.stdout.lines().all(|line| line.len() <= 80), "{}", help.stdout);
+}
+
+#[test]
+fn the_version_completions_and_manual_page_are_printed() {
+    assert!(jactl(&["-v"], "").stdout.contains(env!("CARGO_PKG_VERSION")));
+    assert!(jactl(&["--completions", "bash"], "").stdout.contains("--max-memory"));
+    assert!(jactl(&["--man"], "").stdout.contains(".SH OPTIONS"));
+}
+
+#[test]
+fn a_misused_option_exits_with_1() {
+    jactl(&["-z"], "").complains(1, "", &["-z"]);
+    jactl(&["-e", "1", "-e", "2"], "").complains(1, "", &["-e"]);
+    jactl(&["--timeout", "soon", "-e", "1"], "").complains(1, "", &["positive number"]);
+    jactl(&["-C", "Main"], "").complains(1, "", &["JVM"]);
+}

@@ -1,0 +1,13 @@
+//! The executable as a user meets it, with one file for each subject.
+
+#![cfg(feature = "cli")]
+
+mod common;
+mod errors;
+mod files;
+mod help;
+mod limits;
+mod options;
+mod pipes;
+mod repl;
+mod terminal;
