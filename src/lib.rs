@@ -1,5 +1,10 @@
 //! A native interpreter for the Jactl scripting language.
 
+#![cfg_attr(
+    not(feature = "cli"),
+    allow(dead_code, unused_imports, reason = "much of each layer serves only the command line")
+)]
+
 // A module uses only those above it, here and within each group.
 // The blank lines keep rustfmt from sorting them.
 
@@ -15,6 +20,10 @@ mod eval;
 
 mod engine;
 
+#[cfg(feature = "tools")]
+#[doc(hidden)] // Public only so that the playground can call it.
+pub mod tools;
+
 #[cfg(feature = "cli")]
 #[doc(hidden)] // Public only so that the executable can call it.
 pub mod cli;
@@ -24,6 +33,7 @@ mod testing;
 
 pub use self::engine::{Canceller, Engine, Error, ErrorKind, HostFunction, Mode, Script, Value};
 pub use self::runtime::budget::Limits;
+pub use self::runtime::host::Host;
 pub use self::runtime::input::Input;
 
 /// Compiles and runs the examples of the page on embedding.

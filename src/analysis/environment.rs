@@ -1,6 +1,5 @@
 //! What an engine remembers from one compilation to the next.
 
-use std::path::PathBuf;
 use std::rc::Rc;
 
 use foldhash::HashMap;
@@ -8,11 +7,11 @@ use foldhash::HashMap;
 use crate::language::ir::{Class, Literal};
 use crate::language::syntax::ast::Name;
 use crate::language::types::{ClassId, Type};
+use crate::runtime::host::ClassPath;
 
 #[derive(Clone, Default)]
 pub struct Environment {
-    /// The folders that classes are loaded from.
-    pub roots: Vec<PathBuf>,
+    pub class_path: ClassPath,
     /// The package of a script that declares none.
     pub package: String,
     pub globals: HashMap<Name, Global>,
@@ -89,7 +88,6 @@ impl Environment {
 }
 
 /// What the prompt needs to know of the entries so far.
-#[cfg(feature = "cli")]
 impl Environment {
     /// The classes and static members that they have declared or imported by name.
     pub fn session_names(&self) -> impl Iterator<Item = &Name> {

@@ -54,7 +54,6 @@ pub struct Resolved {
     pub program: Program,
     /// What the engine will know once it has taken the program in.
     pub environment: Environment,
-    #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only --check shows them"))]
     pub warnings: Vec<Diagnostic>,
 }
 

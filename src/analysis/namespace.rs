@@ -1,12 +1,12 @@
 //! Finding classes and types: by name, through imports, and in files under the package roots.
 
-use std::path::{Path, PathBuf};
+use std::io;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::environment::Namespace;
 use super::name::Meaning;
 use super::{Context, File, Problem, Resolver, Role};
-use crate::java::text;
 use crate::java::time::{TemporalFamily, TemporalKind};
 use crate::language::diagnostic::{did_you_mean, plain_words};
 use crate::language::source::{Source, Span};
@@ -136,25 +136,21 @@ impl Resolver<'_> {
             return Some(class.clone());
         }
         if !self.environment.loaded.contains_key(&full_name) {
-            let file = self.in_roots(&full_name, "jactl").find(|path| path.is_file())?;
-            self.load(&file, package, name, span);
+            let file = self.environment.class_path.find_class(&full_name)?;
+            self.load(file, package, name, span);
         }
         self.environment.loaded.get(&full_name).map(|&id| self.environment.class(id).ty())
     }
 
-    /// Where a dotted name would lie under each root.
-    fn in_roots(
-        &self,
+    fn load(
+        &mut self,
+        (path, text): (PathBuf, io::Result<String>),
+        package: &str,
         name: &str,
-        extension: &'static str,
-    ) -> impl Iterator<Item = PathBuf> + use<> {
-        let relative = name.split('.').collect::<PathBuf>().with_extension(extension);
-        self.environment.roots.clone().into_iter().map(move |root| root.join(&relative))
-    }
-
-    fn load(&mut self, path: &Path, package: &str, name: &str, span: Span) {
-        let source = match std::fs::read(path) {
-            Ok(bytes) => Source::new(&path.to_string_lossy(), &text::decode(&bytes)),
+        span: Span,
+    ) {
+        let source = match text {
+            Ok(text) => Source::new(&path.to_string_lossy(), &text),
             Err(error) => {
                 let (path, reason) = (path.display().to_string(), plain_words(&error));
                 return self.report(Problem::UnreadableFile { path, reason }, span);
@@ -253,7 +249,7 @@ impl Resolver<'_> {
 
     fn import_package(&mut self, path: &[Ident]) {
         let package = dotted(path);
-        if package == TIME_PACKAGE || self.in_roots(&package, "").any(|folder| folder.is_dir()) {
+        if package == TIME_PACKAGE || self.environment.class_path.has_package(&package) {
             self.files[self.context.file].namespace.whole_packages.push(package);
         } else if package.starts_with("java.") {
             self.report(Problem::JavaClass(package), span_of(path));

@@ -1,6 +1,7 @@
 //! The command line.
 
 mod files;
+mod host;
 mod options;
 mod repl;
 mod streams;
@@ -27,13 +28,14 @@ pub fn main() -> ExitCode {
         Ok(options) => (obey(&options), options.full_errors),
         Err(usage) => (show_usage(&usage), false),
     };
-    outcome.unwrap_or_else(|error| {
+    outcome.unwrap_or_else(|error| match error.kind() {
         // A reader that has seen enough, as `head` soon has, is no failure.
-        if error.kind() == ErrorKind::OutputClosed {
-            return ExitCode::SUCCESS;
+        ErrorKind::OutputClosed => ExitCode::SUCCESS,
+        ErrorKind::Exit(status) => status.into(),
+        _ => {
+            streams::report(error.diagnostics(), full_errors);
+            ExitCode::FAILURE
         }
-        streams::report(error.diagnostics(), full_errors);
-        ExitCode::FAILURE
     })
 }
 
@@ -85,6 +87,9 @@ fn describe_command(options: &Options) -> Result<(), Error> {
 fn configured_engine(options: &Options) -> Result<Engine, Error> {
     let mut engine = Engine::new();
     streams::connect_output(&mut engine);
+    if !options.sandbox {
+        engine.set_host(host::System::default());
+    }
     options.roots.iter().try_for_each(|root| files::check_folder(root))?;
     engine.set_package_roots(options.roots.clone());
     if let Some(package) = &options.package {

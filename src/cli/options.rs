@@ -79,6 +79,10 @@ pub struct Options {
     #[arg(long, value_name = "SIZE", value_parser = size)]
     pub max_memory: Option<ByteSize>,
 
+    /// Deny the script files, env(), eprintln() and exit()
+    #[arg(long)]
+    pub sandbox: bool,
+
     /// Print completions for a shell, such as bash
     #[arg(long, value_name = "SHELL", hide_possible_values = true)]
     pub completions: Option<Shell>,

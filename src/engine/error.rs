@@ -37,6 +37,8 @@ pub enum ErrorKind {
     Io,
     /// The output is a pipe that nobody reads any more.
     OutputClosed,
+    /// The script called `exit` with this status, which its [`Host`](crate::Host) permits.
+    Exit(u8),
 }
 
 impl Error {
@@ -69,7 +71,6 @@ impl Error {
         &self.diagnostics
     }
 
-    #[cfg(feature = "cli")]
     pub(crate) fn with_hints(mut self, hints: impl IntoIterator<Item = String>) -> Self {
         if let Some(first) = self.diagnostics.first_mut() {
             first.hints.extend(hints);
@@ -91,6 +92,7 @@ impl From<value::Error> for Error {
             Fault::Cancelled => ErrorKind::Cancelled,
             Fault::Io => ErrorKind::Io,
             Fault::OutputClosed => ErrorKind::OutputClosed,
+            Fault::Exit(status) => ErrorKind::Exit(status),
         };
         Self { kind, diagnostics: vec![error.into_diagnostic()] }
     }

@@ -1,10 +1,8 @@
 //! The public API: compile scripts, run them, and exchange values with them.
 
 mod error;
-mod host;
-#[cfg(feature = "cli")]
+mod function;
 mod inspect;
-#[cfg(feature = "cli")]
 mod session;
 #[cfg(test)]
 mod tests;
@@ -17,8 +15,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 pub use self::error::{Error, ErrorKind};
-pub use self::host::HostFunction;
-#[cfg(feature = "cli")]
+pub use self::function::HostFunction;
 pub(crate) use self::session::{LAST_RESULT, Session};
 pub use self::value::Value;
 use crate::analysis::{Global, Mutability, Role};
@@ -27,6 +24,7 @@ use crate::language::source::Source;
 use crate::language::syntax::is_identifier;
 use crate::language::types::Type;
 use crate::runtime::budget::{Interrupt, Limits};
+use crate::runtime::host::Host;
 use crate::runtime::input::Input;
 use crate::runtime::value::display::{Notation, describe, to_text_in};
 use crate::runtime::value::{self as inner, fail};
@@ -130,6 +128,11 @@ impl Engine {
         self.interpreter.output = Box::new(output);
     }
 
+    /// Sets what stands between scripts and the world: the clock, files and the environment.
+    pub fn set_host(&mut self, host: impl Host + 'static) {
+        self.interpreter.set_host(Rc::new(host));
+    }
+
     /// Sets the limits on each later run.
     pub fn set_limits(&mut self, limits: Limits) {
         self.interpreter.budget.limits = limits;
@@ -137,7 +140,7 @@ impl Engine {
 
     /// Lets scripts load classes: `a.b.C` from `a/b/C.jactl` in the first folder that has it.
     pub fn set_package_roots(&mut self, roots: impl IntoIterator<Item = PathBuf>) {
-        self.interpreter.environment.roots = roots.into_iter().collect();
+        self.interpreter.environment.class_path.roots = roots.into_iter().collect();
     }
 
     /// Sets the package of later scripts that declare none.
@@ -191,7 +194,7 @@ impl Engine {
         name: &str,
         function: impl HostFunction<Params>,
     ) -> Result<(), Error> {
-        let value = host_function(name, host::adapt(name, function));
+        let value = host_function(name, function::adapt(name, function));
         Ok(define(&mut self.interpreter, name, value, Mutability::HostFunction)?)
     }
 

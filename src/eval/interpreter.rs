@@ -16,6 +16,7 @@ use crate::java::text::{Str, surrogate};
 use crate::language::diagnostic::{Diagnostic, plain_words};
 use crate::language::source::Source;
 use crate::runtime::budget::Budget;
+use crate::runtime::host::Host;
 use crate::runtime::input::Input;
 use crate::runtime::value::limits::Depth;
 use crate::runtime::value::{self, Error, Fault, Result, Value};
@@ -74,8 +75,15 @@ impl Interpreter {
         }
     }
 
+    pub fn host(&self) -> &dyn Host {
+        &*self.environment.class_path.host
+    }
+
+    pub fn set_host(&mut self, host: Rc<dyn Host>) {
+        self.environment.class_path.host = host;
+    }
+
     /// Resolves a script, and lets `look` see the result. Nothing in the interpreter changes.
-    #[cfg(feature = "cli")]
     pub fn examine<T>(
         &self,
         source: &Arc<Source>,
@@ -114,7 +122,7 @@ impl Interpreter {
             self.budget.start(stack_floor);
             work(&mut Frame::outermost(self))
         });
-        let flushed = self.output.flush().map_err(output_error);
+        let flushed = self.output.flush().and(self.host().flush()).map_err(output_error);
         result.and_then(|value| flushed.map(|()| value))
     }
 

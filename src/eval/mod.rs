@@ -17,9 +17,7 @@ mod runtime;
 mod stack;
 
 pub use self::frame::Frame;
-#[cfg(feature = "cli")]
 pub use self::interpreter::output_error;
 pub use self::interpreter::{Interpreter, World};
 pub use self::routine::{Routine, host_function};
-#[cfg(feature = "cli")]
 pub use self::stack::with_room_to_compile;

@@ -9,6 +9,7 @@ use crate::java::regex::{Flags, Pattern};
 use crate::java::text::Str;
 use crate::language::ir::Class;
 use crate::language::types::ClassId;
+use crate::runtime::host::Host;
 use crate::runtime::value::limits::{MAX_ALLOCATION, check_bytes};
 use crate::runtime::value::{Function, Instance, Map, Result, Runtime, Value};
 
@@ -54,6 +55,14 @@ impl Runtime for Frame<'_> {
         check_bytes(bytes, self.interpreter.budget.limits.allocation.min(MAX_ALLOCATION))
     }
 
+    fn host(&self) -> &dyn Host {
+        self.interpreter.host()
+    }
+
+    fn flush_output(&mut self) -> Result<()> {
+        self.interpreter.output.flush().map_err(output_error)
+    }
+
     fn read_line(&mut self) -> Result<Option<Str>> {
         let interpreter = &mut *self.interpreter;
         interpreter.input.read_line(|| {
@@ -63,7 +72,7 @@ impl Runtime for Frame<'_> {
     }
 
     fn sleep(&mut self, duration: Duration) -> Result<()> {
-        self.interpreter.output.flush().map_err(output_error)?;
+        self.flush_output()?;
         self.interpreter.budget.sleep(duration)
     }
 }

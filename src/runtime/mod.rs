@@ -1,5 +1,7 @@
 //! What a running script computes with: values, operators and the built-in library.
 
+pub mod host;
+
 pub mod value;
 
 pub mod budget;

@@ -4,7 +4,6 @@
 //! here in terms of simpler things, and every implied conversion is spelt out.
 
 mod class;
-#[cfg(feature = "cli")]
 mod dump;
 mod expr;
 mod walk;
@@ -14,7 +13,6 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 pub use self::class::{Class, ClassBody, Field, Member, Method};
-#[cfg(feature = "cli")]
 pub use self::dump::dump;
 pub use self::expr::*;
 use crate::java::text::Str;

@@ -14,7 +14,6 @@ mod checks;
 mod disambiguate;
 mod error;
 mod height;
-#[cfg(feature = "cli")]
 mod highlight;
 mod lexer;
 mod literal;
@@ -31,11 +30,9 @@ lalrpop_util::lalrpop_mod!(
 );
 
 pub use error::{SyntaxError, foreign_keyword_hint};
-#[cfg(feature = "cli")]
 pub use highlight::{TokenClass, classify};
 pub use lexer::is_identifier;
 pub use naming::is_name_character;
-#[cfg(any(test, feature = "cli"))]
 pub use token::KEYWORDS;
 
 use crate::language::source::Span;

@@ -34,7 +34,6 @@ pub fn to_text_in(runtime: &mut dyn Runtime, value: &Value, notation: Notation) 
 }
 
 /// The text of a value as an item of a list, where a string has quotes.
-#[cfg(feature = "cli")]
 pub fn item_text(runtime: &mut dyn Runtime, item: &Value) -> Result<String> {
     let mut out = String::new();
     Printer::new(runtime, &mut out, Notation::PLAIN).item(item, Position::default())?;
@@ -42,7 +41,6 @@ pub fn item_text(runtime: &mut dyn Runtime, item: &Value) -> Result<String> {
 }
 
 /// The text of a value as the key of a map.
-#[cfg(feature = "cli")]
 pub fn key_text(runtime: &mut dyn Runtime, key: &Value) -> Result<String> {
     let mut out = String::new();
     Printer::new(runtime, &mut out, Notation::PLAIN).key(key, Position::default())?;

@@ -53,6 +53,8 @@ pub enum Fault {
     Io,
     /// Nobody reads the output any more.
     OutputClosed,
+    /// The script called `exit` with this status.
+    Exit(u8),
 }
 
 /// How many of the latest lines of a trace a new one may repeat: the longest cycle that folds.

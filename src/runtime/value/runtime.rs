@@ -9,6 +9,7 @@ use crate::java::text::Str;
 use crate::language::ir::Class;
 use crate::language::source::Span;
 use crate::language::types::ClassId;
+use crate::runtime::host::Host;
 
 pub trait Runtime {
     fn call_with_none(&mut self, function: &Function) -> Result<Value>;
@@ -34,6 +35,11 @@ pub trait Runtime {
 
     /// Checks that a value of this size may be made in one go.
     fn check_allocation(&self, bytes: usize) -> Result<()>;
+
+    fn host(&self) -> &dyn Host;
+
+    /// Passes on what has been printed so far.
+    fn flush_output(&mut self) -> Result<()>;
 
     fn read_line(&mut self) -> Result<Option<Str>>;
 

@@ -16,7 +16,6 @@ use brackets::{Enclosure, Frame};
 
 pub struct Tokenized {
     pub tokens: Vec<Token>,
-    #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only the prompt colours them"))]
     pub comments: Vec<Span>,
     /// The first error. The tokens go on past it, for the sake of highlighting.
     pub error: Option<SyntaxError>,

@@ -35,7 +35,6 @@ impl Problem {
 
 impl SyntaxError {
     /// Whether the text merely stops too soon, so that another line could mend it.
-    #[cfg(any(feature = "cli", test))]
     pub fn is_incomplete(&self) -> bool {
         matches!(
             self.problem,

@@ -37,7 +37,6 @@ proptest! {
         }
     }
 
-    #[cfg(feature = "cli")]
     #[test]
     fn classes_are_in_order_and_never_overlap(text in script_like_text()) {
         let mut end = 0;

@@ -97,7 +97,6 @@ fn identifiers_are_single_names() {
     }
 }
 
-#[cfg(feature = "cli")]
 #[test]
 fn broken_text_is_still_classified() {
     use crate::language::syntax::TokenClass::*;

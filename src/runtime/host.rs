@@ -1,0 +1,150 @@
+//! All that a script can learn of the outside world or do to it, besides reading and printing.
+
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::sync::OnceLock;
+use std::time::{Duration, Instant, SystemTime};
+
+use crate::java::text;
+use crate::java::time::Zone;
+
+/// What stands between a script and the world.
+///
+/// Every method has a default, and a new [`Engine`](crate::Engine) uses them all: the clock, the
+/// random numbers and the class files are this machine's, and the rest is refused.
+///
+/// ```
+/// struct Staging;
+///
+/// impl jactl::Host for Staging {
+///     fn variable(&self, name: &str) -> std::io::Result<Option<String>> {
+///         Ok((name == "STAGE").then(|| "test".into()))
+///     }
+/// }
+///
+/// let mut engine = jactl::Engine::new();
+/// engine.set_host(Staging);
+/// ```
+#[expect(unused_variables, reason = "a default that refuses has no use for its arguments")]
+pub trait Host {
+    /// The time since the start of 1970, UTC.
+    fn now(&self) -> Duration {
+        SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default()
+    }
+
+    /// The time since any fixed moment, on a clock that never goes back. It measures time limits.
+    fn elapsed(&self) -> Duration {
+        static ORIGIN: OnceLock<Instant> = OnceLock::new();
+        ORIGIN.get_or_init(Instant::now).elapsed()
+    }
+
+    /// The id of the local time zone, such as `Europe/Rome` or `+10:00`.
+    fn time_zone(&self) -> String {
+        Zone::system().id().to_owned()
+    }
+
+    /// Sixty-four random bits.
+    fn random(&self) -> u64 {
+        fastrand::u64(..)
+    }
+
+    /// Waits. A long `sleep` comes in short pieces, between which the script can be stopped.
+    fn sleep(&self, duration: Duration) {
+        std::thread::sleep(duration);
+    }
+
+    /// The text of a file under a package root, or `None` if there is no such file.
+    fn class_file(&self, path: &Path) -> Option<io::Result<String>> {
+        path.is_file().then(|| Ok(text::decode(&std::fs::read(path)?)))
+    }
+
+    /// Whether there is such a folder under a package root, as `import shop.*` needs.
+    fn is_class_folder(&self, path: &Path) -> bool {
+        path.is_dir()
+    }
+
+    /// Opens a file for `readFile` or `readLines`, which decode its bytes.
+    fn open_file(&self, path: &str) -> io::Result<Box<dyn Read>> {
+        refuse()
+    }
+
+    /// Answers `fileExists`.
+    fn file_exists(&self, path: &str) -> io::Result<bool> {
+        refuse()
+    }
+
+    /// The paths of all that a folder holds, in any order, for `listFiles`.
+    fn list_files(&self, folder: &str) -> io::Result<Vec<String>> {
+        refuse()
+    }
+
+    /// Replaces a file whole or not at all, for `writeFile`.
+    fn replace_file(&self, path: &str, text: &str) -> io::Result<()> {
+        refuse()
+    }
+
+    /// Adds to the end of a file, for `appendFile`. The text may wait for [`flush`](Self::flush).
+    fn append_file(&self, path: &str, text: &str) -> io::Result<()> {
+        refuse()
+    }
+
+    /// The value of an environment variable, for `env`.
+    fn variable(&self, name: &str) -> io::Result<Option<String>> {
+        refuse()
+    }
+
+    /// Writes a line to standard error, for `eprintln`.
+    fn print_error(&self, line: &str) -> io::Result<()> {
+        refuse()
+    }
+
+    /// Lets `exit` end the run, which then gives [`ErrorKind::Exit`](crate::ErrorKind::Exit).
+    fn permit_exit(&self) -> io::Result<()> {
+        refuse()
+    }
+
+    /// Writes out whatever the host has held back. It is called at the end of every run.
+    fn flush(&self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+fn refuse<T>() -> io::Result<T> {
+    Err(io::Error::new(io::ErrorKind::PermissionDenied, "the script runs in a sandbox"))
+}
+
+/// The host of a new engine.
+pub struct Sandbox;
+
+impl Host for Sandbox {}
+
+/// Where classes are loaded from: `shop.Order` is `shop/Order.jactl` under the first root with it.
+#[derive(Clone)]
+pub struct ClassPath {
+    pub roots: Vec<PathBuf>,
+    pub host: Rc<dyn Host>,
+}
+
+impl ClassPath {
+    /// The path and the text of the file of a class, if there is one.
+    pub fn find_class(&self, full_name: &str) -> Option<(PathBuf, io::Result<String>)> {
+        let mut files = self.places_of(full_name).map(|place| place.with_extension("jactl"));
+        files.find_map(|path| self.host.class_file(&path).map(|text| (path, text)))
+    }
+
+    pub fn has_package(&self, package: &str) -> bool {
+        self.places_of(package).any(|folder| self.host.is_class_folder(&folder))
+    }
+
+    fn places_of(&self, dotted_name: &str) -> impl Iterator<Item = PathBuf> {
+        let relative: PathBuf = dotted_name.split('.').collect();
+        self.roots.iter().map(move |root| root.join(&relative))
+    }
+}
+
+impl Default for ClassPath {
+    fn default() -> Self {
+        Self { roots: Vec::new(), host: Rc::new(Sandbox) }
+    }
+}
