@@ -18,7 +18,7 @@ Examples:
   jactl rope.jactl moves.txt           Run a script, which reads the file
   jactl -pe 's/colour/color/g' a.txt   Edit each line, as sed would
   jactl                                Start the interactive prompt";
-/// Without blank lines, so that it fits a screen of 24 rows.
+/// Without blank lines, so that `-h` fits a screen of 24 rows. The rarer options wait for `--help`.
 const HELP: &str = "{usage-heading} {usage}\n{options}{after-help}";
 
 /// Run a script in the Jactl language, or start an interactive prompt
@@ -56,11 +56,11 @@ pub struct Options {
     pub roots: Vec<PathBuf>,
 
     /// Put the script in this package
-    #[arg(short = 'k', value_name = "PACKAGE")]
+    #[arg(short = 'k', value_name = "PACKAGE", hide_short_help = true)]
     pub package: Option<String>,
 
     /// Print the script's compiled form, then run it
-    #[arg(short = 'd', overrides_with = "dumps")]
+    #[arg(short = 'd', overrides_with = "dumps", hide_short_help = true)]
     pub dumps: bool,
 
     /// Show errors in full, with every caller
@@ -80,15 +80,15 @@ pub struct Options {
     pub max_memory: Option<ByteSize>,
 
     /// Deny the script files, env(), eprintln() and exit()
-    #[arg(long)]
+    #[arg(long, hide_short_help = true)]
     pub sandbox: bool,
 
     /// Print completions for a shell, such as bash
-    #[arg(long, value_name = "SHELL", hide_possible_values = true)]
+    #[arg(long, value_name = "SHELL", hide_possible_values = true, hide_short_help = true)]
     pub completions: Option<Shell>,
 
     /// Print the manual page
-    #[arg(long)]
+    #[arg(long, hide_short_help = true)]
     pub man: bool,
 
     /// Print the version

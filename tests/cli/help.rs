@@ -3,9 +3,8 @@
 use crate::common::jactl;
 
 #[test]
-fn the_help_fits_one_screen() {
-    let help = jactl(&["--help"], "");
-    jactl(&["-h"], "").prints(&help.stdout);
+fn the_short_help_fits_one_screen() {
+    let help = jactl(&["-h"], "");
     assert!(help.stdout.lines().count() < 24, "{}", help.stdout);
     assert!(help.stdout.lines().all(|line| line.len() <= 80), "{}", help.stdout);
 }
