@@ -10,6 +10,7 @@ use crate::language::source::Span;
 use crate::language::syntax::ast::{self, ExprKind as Syntax, InfixOp, StmtKind};
 use crate::language::syntax::operator::{BinaryOp, Relation};
 use crate::language::types::Type;
+use crate::runtime::builtins::{self, Pitfall, has_pitfall};
 
 /// Warnings that are true of a sequence, but not of a Map or instance with members of its own.
 /// For an untyped variable, which it holds is sure only once every assignment has been seen.
@@ -50,23 +51,26 @@ impl Resolver<'_> {
             ExprKind::Closure(function) => Some(&self.program[function]),
             _ => None,
         });
-        match name {
-            "filter" | "allMatch" | "anyMatch" | "noneMatch" => {
-                if let Some(regex) = plain_regex_result(syntax) {
-                    self.report(Problem::RegexAsResult, regex);
+        let is_given_key_function = closure.is_some_and(is_key_function);
+        for pitfall in builtins::methods_named(name).flat_map(|builtin| builtin.pitfalls) {
+            match pitfall {
+                Pitfall::RegexAsTest if let Some(regex) = plain_regex_result(syntax) => {
+                    self.report(Problem::RegexAsResult, regex)
                 }
+                Pitfall::KeyAsComparator if is_given_key_function => {
+                    self.report(Problem::SortByKey, span)
+                }
+                Pitfall::DistantRepeats if has_distant_repeat(receiver) => {
+                    self.report(Problem::UniqueNeighbours, span)
+                }
+                Pitfall::DotAsSeparator
+                    if let [regex, ..] = &args.values[..]
+                        && literal_name(regex).is_some_and(|it| &*it == ".") =>
+                {
+                    self.warn_of_sequence(receiver, Problem::SplitAtDot, regex.span)
+                }
+                _ => {}
             }
-            "sort" if closure.is_some_and(is_key_function) => self.report(Problem::SortByKey, span),
-            "unique" if has_distant_repeat(receiver) => {
-                self.report(Problem::UniqueNeighbours, span)
-            }
-            "split"
-                if let [regex, ..] = &args.values[..]
-                    && literal_name(regex).is_some_and(|it| &*it == ".") =>
-            {
-                self.warn_of_sequence(receiver, Problem::SplitAtDot, regex.span)
-            }
-            _ => {}
         }
     }
 
@@ -76,7 +80,7 @@ impl Resolver<'_> {
             ExprKind::Binary(BinaryOp::ShiftLeft, ..) => {
                 self.report(Problem::DroppedShift, statement.span)
             }
-            ExprKind::CallMethod(call) if matches!(&*call.name, "sort" | "reverse" | "unique") => {
+            ExprKind::CallMethod(call) if has_pitfall(&call.name, Pitfall::DroppedResult) => {
                 let problem = Problem::DroppedResult(call.name.to_string());
                 self.warn_of_sequence(&call.receiver, problem, statement.span);
             }
@@ -97,7 +101,8 @@ impl Resolver<'_> {
             };
             if needs_number
                 && let ExprKind::Read(Place::Member(access)) = &operand.kind
-                && literal_name(&access.key).is_some_and(|name| matches!(&*name, "size" | "length"))
+                && literal_name(&access.key)
+                    .is_some_and(|name| has_pitfall(&name, Pitfall::NotCalled))
             {
                 self.warn_of_sequence(&access.target, Problem::SizeNotCalled, operand.span);
             }

@@ -1,6 +1,7 @@
 //! Hints for a method, function or class that does not exist, or a built-in that is misused.
 
-use super::{Builtin, Receiver, all, method, methods_of};
+use super::receiver::Receiver;
+use super::table::{all, method, methods_of};
 use crate::language::diagnostic::did_you_mean;
 use crate::language::syntax::foreign_keyword_hint;
 use crate::language::types::Type;
@@ -127,12 +128,4 @@ pub fn function_hint<'a>(
 /// For a name, of a class or otherwise, that is none of the `known` ones.
 pub fn name_hint<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<String> {
     did_you_mean(name, known).or_else(|| advice(FOREIGN_NAMES, name))
-}
-
-impl Builtin {
-    /// For a call whose arguments do not fit.
-    #[cold]
-    pub fn usage_hint(&self) -> String {
-        format!("it is used like this: `{}`", self.example.code)
-    }
 }

@@ -1,122 +1,65 @@
 //! The methods that only lists, maps or arrays have.
 
-use super::{Body, Builtin, Call, Example, Receiver};
-use crate::language::types::{Param, Type};
+use super::call::Call;
+use super::row::Pitfall::NotCalled;
+use super::row::{Builtin, Quick};
 use crate::runtime::ops::access::{from_start, out_of_range};
 use crate::runtime::value::{Array, Error, List, Map, Result, Runtime, Value};
 
-pub(super) const ROWS: &[Builtin] = &[
-    Builtin {
-        on: Receiver::List,
-        name: "size",
-        aliases: &[],
-        params: &[],
-        returns: Type::Int,
-        doc: "Gives the number of items.",
-        example: Example { code: "[7, 8].size()", shows: "2" },
-        body: Body::Value(|_, call| Ok(size(call.receiver::<&List>()?.len()))),
-    },
-    Builtin {
-        on: Receiver::List,
-        name: "add",
-        aliases: &[],
-        params: &[Param::required("element", Type::Any)],
-        returns: Type::List,
-        doc: "Appends `element` to this list, and gives the list.",
-        example: Example { code: "[1].add(2)", shows: "[1, 2]" },
-        body: Body::Value(add),
-    },
-    Builtin {
-        on: Receiver::List,
-        name: "addAt",
-        aliases: &[],
-        params: &[Param::required("index", Type::Int), Param::required("element", Type::Any)],
-        returns: Type::List,
-        doc: "Inserts `element` before `index` in this list, and gives the list.",
-        example: Example { code: "[1, 3].addAt(1, 2)", shows: "[1, 2, 3]" },
-        body: Body::Value(add_at),
-    },
-    Builtin {
-        on: Receiver::List,
-        name: "remove",
-        aliases: &[],
-        params: &[Param::required("index", Type::Int)],
-        returns: Type::Any,
-        doc: "Takes the item at `index` out of this list and gives it, quickly at either end.",
-        example: Example { code: "['a', 'b'].remove(0)", shows: "a" },
-        body: Body::Value(remove_item),
-    },
-    Builtin {
-        on: Receiver::List,
-        name: "subList",
-        aliases: &[],
-        params: &[Param::required("start", Type::Int), Param::optional("end", Type::Int)],
-        returns: Type::List,
-        doc: "Copies the items from `start` to just before `end`; a negative index counts from the end.",
-        example: Example { code: "[1, 2, 3, 4].subList(1, -1)", shows: "[2, 3]" },
-        body: Body::Value(|_, call| sub_list(call.receiver()?, call)),
-    },
-    Builtin {
-        on: Receiver::Map,
-        name: "size",
-        aliases: &[],
-        params: &[],
-        returns: Type::Int,
-        doc: "Gives the number of entries.",
-        example: Example { code: "[a: 1].size()", shows: "1" },
-        body: Body::Value(|_, call| Ok(size(call.receiver::<&Map>()?.len()))),
-    },
-    Builtin {
-        on: Receiver::Map,
-        name: "get",
-        aliases: &[],
-        params: &[Param::required("key", Type::Any)],
-        returns: Type::Any,
-        doc: "Gives the value under `key`, or null.",
-        example: Example { code: "[a: 1].get('a')", shows: "1" },
-        body: Body::Value(|_, call| Ok(call.receiver::<&Map>()?.get(&call.value(0))?.into())),
-    },
-    Builtin {
-        on: Receiver::Map,
-        name: "put",
-        aliases: &[],
-        params: &[Param::required("key", Type::Any), Param::required("value", Type::Any)],
-        returns: Type::Map,
-        doc: "Stores `value` under `key` in this map, and gives the map.",
-        example: Example { code: "[a: 1].put('b', 2)", shows: "[a:1, b:2]" },
-        body: Body::Value(put),
-    },
-    Builtin {
-        on: Receiver::Map,
-        name: "putAll",
-        aliases: &[],
-        params: &[Param::required("values", Type::Map)],
-        returns: Type::Map,
-        doc: "Stores every entry of `values` in this map, and gives the map.",
-        example: Example { code: "[a: 1].putAll([b: 2])", shows: "[a:1, b:2]" },
-        body: Body::Value(put_all),
-    },
-    Builtin {
-        on: Receiver::Map,
-        name: "remove",
-        aliases: &[],
-        params: &[Param::required("key", Type::Any)],
-        returns: Type::Any,
-        doc: "Takes the entry for `key` out of this map, and gives its value or null.",
-        example: Example { code: "[a: 1].remove('a')", shows: "1" },
-        body: Body::Value(|_, call| Ok(call.receiver::<&Map>()?.remove(&call.value(0))?.into())),
-    },
-    Builtin {
-        on: Receiver::Array,
-        name: "size",
-        aliases: &[],
-        params: &[],
-        returns: Type::Int,
-        doc: "Gives the number of elements.",
-        example: Example { code: "new int[3].size()", shows: "3" },
-        body: Body::Value(|_, call| Ok(size(call.receiver::<&Array>()?.len()))),
-    },
-];
+pub(super) const ROWS: &[Builtin] = rows! {
+    /// Gives the number of items.
+    fn List.size() -> Int =
+        Value(|_, call| Ok(size(call.receiver::<&List>()?.len()))),
+        pure, quick(Quick::Size), warns(&[NotCalled]);
+    example "[7, 8].size()" => "2";
+
+    /// Appends `element` to this list, and gives the list.
+    fn List.add(element: Any) -> List = Value(add);
+    example "[1].add(2)" => "[1, 2]";
+
+    /// Inserts `element` before `index` in this list, and gives the list.
+    fn List.addAt(index: Int, element: Any) -> List = Value(add_at);
+    example "[1, 3].addAt(1, 2)" => "[1, 2, 3]";
+
+    /// Takes the item at `index` out of this list and gives it, quickly at either end.
+    fn List.remove(index: Int) -> Any = Value(remove_item);
+    example "['a', 'b'].remove(0)" => "a";
+
+    /// Copies the items from `start` to just before `end`; a negative index counts from the end.
+    fn List.subList(start: Int, end?: Int) -> List =
+        Value(|_, call| sub_list(call.receiver()?, call)), pure;
+    example "[1, 2, 3, 4].subList(1, -1)" => "[2, 3]";
+
+    /// Gives the number of entries.
+    fn Map.size() -> Int =
+        Value(|_, call| Ok(size(call.receiver::<&Map>()?.len()))),
+        pure, quick(Quick::Size), warns(&[NotCalled]);
+    example "[a: 1].size()" => "1";
+
+    /// Gives the value under `key`, or null.
+    fn Map.get(key: Any) -> Any =
+        Value(|_, call| Ok(call.receiver::<&Map>()?.get(&call.value(0))?.into())), pure;
+    example "[a: 1].get('a')" => "1";
+
+    /// Stores `value` under `key` in this map, and gives the map.
+    fn Map.put(key: Any, value: Any) -> Map = Value(put);
+    example "[a: 1].put('b', 2)" => "[a:1, b:2]";
+
+    /// Stores every entry of `values` in this map, and gives the map.
+    fn Map.putAll(values: Map) -> Map = Value(put_all);
+    example "[a: 1].putAll([b: 2])" => "[a:1, b:2]";
+
+    /// Takes the entry for `key` out of this map, and gives its value or null.
+    fn Map.remove(key: Any) -> Any =
+        Value(|_, call| Ok(call.receiver::<&Map>()?.remove(&call.value(0))?.into()));
+    example "[a: 1].remove('a')" => "1";
+
+    /// Gives the number of elements.
+    fn Array.size() -> Int =
+        Value(|_, call| Ok(size(call.receiver::<&Array>()?.len()))),
+        pure, quick(Quick::Size), warns(&[NotCalled]);
+    example "new int[3].size()" => "3";
+};
 
 /// The limit on one allocation keeps every size within an int.
 pub(super) fn size(len: usize) -> Value {

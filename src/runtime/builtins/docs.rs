@@ -2,17 +2,18 @@
 
 use std::collections::BTreeSet;
 
-use super::{Builtin, Receiver, all, methods_of, statics_of};
+use super::receiver::Receiver;
+use super::row::Builtin;
+use super::table::{methods_of, named, statics_of};
 use crate::java::time::TemporalKind;
 use crate::language::types::{Presence, Type};
 
 /// What `:doc` shows for `name`, `Type.name` or `Type`, if that is built in.
 pub fn describe(topic: &str) -> Option<String> {
     let (owner, name) = topic.rsplit_once('.').unwrap_or(("", topic));
-    let named = || all().filter(|row| row.is_named(name));
-    let mut found = articles(named().filter(|row| receiver_name(row.on) == owner));
+    let mut found = articles(named(name).filter(|row| receiver_name(row.on) == owner));
     if found.is_empty() {
-        found = articles(named());
+        found = articles(named(name));
     }
     let texts: Vec<String> = found.iter().map(Article::for_prompt).collect();
     if texts.is_empty() { methods_of_type(topic) } else { Some(texts.join("\n\n")) }
@@ -50,7 +51,8 @@ fn articles(rows: impl Iterator<Item = &'static Builtin>) -> Vec<Article> {
 impl Article {
     fn covers(&self, row: &Builtin) -> bool {
         let names = |row: &Builtin| row.params.iter().map(|param| &param.name);
-        (self.first.name, self.first.doc) == (row.name, row.doc) && names(self.first).eq(names(row))
+        (self.first.name, self.first.manual().text) == (row.name, row.manual().text)
+            && names(self.first).eq(names(row))
     }
 
     fn for_prompt(&self) -> String {
@@ -59,8 +61,9 @@ impl Article {
             Receiver::Static(_) => format!("A static method of {}", self.receivers()),
             _ => format!("A method of {}", self.receivers()),
         };
-        let (signature, example) = (self.signature(), &self.first.example);
-        let (text, code, shows) = (self.text(), example.code, example.shows.replace('\n', "\n  "));
+        let (signature, example) = (self.signature(), self.first.manual());
+        let (text, code, shows) =
+            (self.text(), example.example, example.shows.replace('\n', "\n  "));
         format!("{signature}\n  {place}.\n  {text}\n  > {code}\n  {shows}")
     }
 
@@ -95,8 +98,10 @@ impl Article {
 
     fn text(&self) -> String {
         match self.first.aliases {
-            [] => self.first.doc.to_owned(),
-            aliases => format!("{} Also called `{}`.", self.first.doc, aliases.join("`, `")),
+            [] => self.first.manual().text.to_owned(),
+            aliases => {
+                format!("{} Also called `{}`.", self.first.manual().text, aliases.join("`, `"))
+            }
         }
     }
 }
@@ -122,6 +127,7 @@ fn receiver_name(receiver: Receiver) -> &'static str {
 #[cfg(test)]
 mod page {
     use super::*;
+    use crate::runtime::builtins::table::all;
 
     const PATH: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/builtins.md");
     const INTRODUCTION: &str = "\
@@ -179,7 +185,8 @@ stored or printed.
         section += &line("Call", "On", "What it does", "Example");
         section += &line("---", "---", "---", "---");
         for it in &articles {
-            let example = format!("`{}` → `{}`", it.first.example.code, it.first.example.shows);
+            let example =
+                format!("`{}` → `{}`", it.first.manual().example, it.first.manual().shows);
             section +=
                 &line(&format!("`{}`", it.signature()), &it.receivers(), &it.text(), &example);
         }

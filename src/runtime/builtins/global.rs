@@ -5,108 +5,52 @@ use std::time::{Duration, Instant, SystemTime};
 
 use smallvec::SmallVec;
 
-use super::{Body, Builtin, Call, Example, Receiver};
+use super::call::Call;
+use super::row::{Builtin, Need};
 use crate::java::sprintf::{self, Argument};
 use crate::java::text::Str;
-use crate::language::types::{Param, Type};
 use crate::runtime::value::display::{Notation, to_text_in};
 use crate::runtime::value::{Fault, List, Result, Runtime, Sequence, Value, View, fail};
 
-pub(super) const ROWS: &[Builtin] = &[
-    Builtin {
-        on: Receiver::Global,
-        name: "nextLine",
-        aliases: &[],
-        params: &[],
-        returns: Type::String,
-        doc: "Reads the next line of input without its line end, or gives null at the end of the input.",
-        example: Example { code: "nextLine() ?: 'no more'", shows: "no more" },
-        body: Body::Value(|runtime, _| Ok(runtime.read_line()?.into())),
-    },
-    Builtin {
-        on: Receiver::Global,
-        name: "stream",
-        aliases: &[],
-        params: &[Param::required("closure", Type::Function)],
-        returns: Type::Iterator,
-        doc: "Calls `closure` again and again, and yields its results until one is null.",
-        example: Example { code: "def n = 0; stream{ n++ if n < 3 }", shows: "[0, 1, 2]" },
-        body: Body::Source(stream),
-    },
-    Builtin {
-        on: Receiver::Global,
-        name: "sprintf",
-        aliases: &[],
-        params: &[Param::required("format", Type::String), Param::variadic("args")],
-        returns: Type::String,
-        doc: "Formats the arguments as Java's `String.format` does.",
-        example: Example { code: "sprintf('%-4s|%6.2f', 'pi', 3.14159)", shows: "pi  |  3.14" },
-        body: Body::Value(sprintf),
-    },
-    Builtin {
-        on: Receiver::Global,
-        name: "sleep",
-        aliases: &[],
-        params: &[Param::required("timeMs", Type::Long), Param::optional("data", Type::Any)],
-        returns: Type::Any,
-        doc: "Waits for `timeMs` milliseconds, then gives `data`.",
-        example: Example { code: "sleep(1, 'awake')", shows: "awake" },
-        body: Body::Value(sleep),
-    },
-    Builtin {
-        on: Receiver::Global,
-        name: "timestamp",
-        aliases: &[],
-        params: &[],
-        returns: Type::Long,
-        doc: "Gives the milliseconds since the start of 1970, UTC.",
-        example: Example { code: "timestamp() > 0", shows: "true" },
-        body: Body::Value(timestamp),
-    },
-    Builtin {
-        on: Receiver::Global,
-        name: "nanoTime",
-        aliases: &[],
-        params: &[],
-        returns: Type::Long,
-        doc: "Gives the nanoseconds since an arbitrary moment, for timing things.",
-        example: Example { code: "nanoTime() <= nanoTime()", shows: "true" },
-        body: Body::Value(nano_time),
-    },
-    Builtin {
-        on: Receiver::Global,
-        name: "random",
-        aliases: &[],
-        params: &[Param::required("bound", Type::Long)],
-        returns: Type::Long,
-        doc: "Gives a random number from 0 to just below `bound`, which is not fit for secrets.",
-        example: Example { code: "random(6) in [0, 1, 2, 3, 4, 5]", shows: "true" },
-        body: Body::Value(random),
-    },
-    Builtin {
-        on: Receiver::Global,
-        name: "uuid",
-        aliases: &[],
-        params: &[],
-        returns: Type::String,
-        doc: "Gives a random UUID, which is not fit for secrets.",
-        example: Example { code: "uuid().size()", shows: "36" },
-        body: Body::Value(uuid),
-    },
-    Builtin {
-        on: Receiver::Global,
-        name: "checkpoint",
-        aliases: &[],
-        params: &[
-            Param::optional("commit", Type::Function),
-            Param::optional("recover", Type::Function),
-        ],
-        returns: Type::Any,
-        doc: "Runs `commit` and gives its value; nothing is saved, so `recover` never runs.",
-        example: Example { code: "checkpoint{ 'done' }{ 'restored' }", shows: "done" },
-        body: Body::Value(checkpoint),
-    },
-];
+pub(super) const ROWS: &[Builtin] = rows! {
+    /// Reads the next line of input without its line end, or gives null at the end of the input.
+    fn Global.nextLine() -> String =
+        Value(|runtime, _| Ok(runtime.read_line()?.into())), needs(Need::Input);
+    example "nextLine() ?: 'no more'" => "no more";
+
+    /// Calls `closure` again and again, and yields its results until one is null.
+    fn Global.stream(closure: Function) -> Iterator = Source(stream), pure, only_calls;
+    example "def n = 0; stream{ n++ if n < 3 }" => "[0, 1, 2]";
+
+    /// Formats the arguments as Java's `String.format` does.
+    fn Global.sprintf(format: String, args: Rest) -> String = Value(sprintf);
+    example "sprintf('%-4s|%6.2f', 'pi', 3.14159)" => "pi  |  3.14";
+
+    /// Waits for `timeMs` milliseconds, then gives `data`.
+    fn Global.sleep(timeMs: Long, data?: Any) -> Any = Value(sleep), needs(Need::Clock);
+    example "sleep(1, 'awake')" => "awake";
+
+    /// Gives the milliseconds since the start of 1970, UTC.
+    fn Global.timestamp() -> Long = Value(timestamp), needs(Need::Clock);
+    example "timestamp() > 0" => "true";
+
+    /// Gives the nanoseconds since an arbitrary moment, for timing things.
+    fn Global.nanoTime() -> Long = Value(nano_time), needs(Need::Clock);
+    example "nanoTime() <= nanoTime()" => "true";
+
+    /// Gives a random number from 0 to just below `bound`, which is not fit for secrets.
+    fn Global.random(bound: Long) -> Long = Value(random), needs(Need::Random);
+    example "random(6) in [0, 1, 2, 3, 4, 5]" => "true";
+
+    /// Gives a random UUID, which is not fit for secrets.
+    fn Global.uuid() -> String = Value(uuid), needs(Need::Random);
+    example "uuid().size()" => "36";
+
+    /// Runs `commit` and gives its value; nothing is saved, so `recover` never runs.
+    fn Global.checkpoint(commit?: Function, recover?: Function) -> Any =
+        Value(checkpoint), pure, only_calls;
+    example "checkpoint{ 'done' }{ 'restored' }" => "done";
+};
 
 fn stream(_: &mut dyn Runtime, call: Call) -> Result<Sequence> {
     let source = call.callback(0)?;

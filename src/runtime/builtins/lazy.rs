@@ -2,104 +2,56 @@
 
 use std::collections::VecDeque;
 
-use super::{Body, Builtin, Call, Example, Receiver};
-use crate::language::types::{Param, Type};
+use super::call::Call;
+use super::row::Builtin;
+use super::row::Pitfall::{DistantRepeats, DroppedResult, RegexAsTest};
 use crate::runtime::ops::compare::equal;
 use crate::runtime::value::limits::check_size;
 use crate::runtime::value::{List, Result, Runtime, Sequence, Value, View, fail};
 
-pub(super) const ROWS: &[Builtin] = &[
-    Builtin {
-        on: Receiver::Iterable,
-        name: "map",
-        aliases: &[],
-        params: &[Param::optional("mapper", Type::Function)],
-        returns: Type::Iterator,
-        doc: "Gives what `mapper` makes of each item.",
-        example: Example { code: "[1, 2, 3].map{ it * it }", shows: "[1, 4, 9]" },
-        body: Body::Stage(map),
-    },
-    Builtin {
-        on: Receiver::Iterable,
-        name: "mapWithIndex",
-        aliases: &["mapi"],
-        params: &[Param::optional("mapper", Type::Function)],
-        returns: Type::Iterator,
-        doc: "Gives what `mapper` makes of each item and its index.",
-        example: Example { code: "'ab'.mapWithIndex{ c, i -> c * (i + 1) }", shows: "['a', 'bb']" },
-        body: Body::Stage(map_with_index),
-    },
-    Builtin {
-        on: Receiver::Iterable,
-        name: "flatMap",
-        aliases: &["fmap"],
-        params: &[Param::optional("mapper", Type::Function)],
-        returns: Type::Iterator,
-        doc: "As `map`, but a collection that `mapper` gives stands for its items, and null for none.",
-        example: Example { code: "[1, 2].flatMap{ [it, -it] }", shows: "[1, -1, 2, -2]" },
-        body: Body::Stage(flat_map),
-    },
-    Builtin {
-        on: Receiver::Iterable,
-        name: "filter",
-        aliases: &[],
-        params: &[Param::optional("predicate", Type::Function)],
-        returns: Type::Iterator,
-        doc: "Keeps the items for which `predicate` is true, or without one, those that are true.",
-        example: Example { code: "6.filter{ it % 2 }", shows: "[1, 3, 5]" },
-        body: Body::Stage(filter),
-    },
-    Builtin {
-        on: Receiver::Iterable,
-        name: "unique",
-        aliases: &[],
-        params: &[],
-        returns: Type::Iterator,
-        doc: "Drops each item that equals the one just before it; sort first to drop all repeats.",
-        example: Example { code: "[1, 1, 2, 1].unique()", shows: "[1, 2, 1]" },
-        body: Body::Stage(unique),
-    },
-    Builtin {
-        on: Receiver::Iterable,
-        name: "skip",
-        aliases: &[],
-        params: &[Param::required("count", Type::Int)],
-        returns: Type::Iterator,
-        doc: "Drops the first `count` items; a negative count keeps only that many of the last.",
-        example: Example { code: "5.skip(3)", shows: "[3, 4]" },
-        body: Body::Stage(skip),
-    },
-    Builtin {
-        on: Receiver::Iterable,
-        name: "limit",
-        aliases: &[],
-        params: &[Param::required("count", Type::Int)],
-        returns: Type::Iterator,
-        doc: "Keeps the first `count` items; a negative count drops that many of the last.",
-        example: Example { code: "5.limit(3)", shows: "[0, 1, 2]" },
-        body: Body::Stage(limit),
-    },
-    Builtin {
-        on: Receiver::Iterable,
-        name: "grouped",
-        aliases: &[],
-        params: &[Param::required("size", Type::Int)],
-        returns: Type::Iterator,
-        doc: "Splits the items into lists of `size`; the last may be shorter.",
-        example: Example { code: "[1, 2, 3].grouped(2)", shows: "[[1, 2], [3]]" },
-        body: Body::Stage(|items, call| windows(items, call.arg(0)?, Overlap::None)),
-    },
-    Builtin {
-        on: Receiver::Iterable,
-        name: "windowSliding",
-        aliases: &["windowed"],
-        params: &[Param::required("size", Type::Int)],
-        returns: Type::Iterator,
-        doc: "Gives each run of `size` neighbouring items as a list.",
-        example: Example { code: "[1, 2, 3].windowSliding(2)", shows: "[[1, 2], [2, 3]]" },
-        body: Body::Stage(|items, call| windows(items, call.arg(0)?, Overlap::AllButOne)),
-    },
-];
+pub(super) const ROWS: &[Builtin] = rows! {
+    /// Gives what `mapper` makes of each item.
+    fn Iterable.map(mapper?: Function) -> Iterator = Stage(map), pure, only_calls;
+    example "[1, 2, 3].map{ it * it }" => "[1, 4, 9]";
+
+    /// Gives what `mapper` makes of each item and its index.
+    fn Iterable.mapWithIndex(mapper?: Function) -> Iterator =
+        Stage(map_with_index), pure, only_calls, alias(&["mapi"]);
+    example "'ab'.mapWithIndex{ c, i -> c * (i + 1) }" => "['a', 'bb']";
+
+    /// As `map`, but a collection that `mapper` gives stands for its items, and null for none.
+    fn Iterable.flatMap(mapper?: Function) -> Iterator =
+        Stage(flat_map), pure, only_calls, alias(&["fmap"]);
+    example "[1, 2].flatMap{ [it, -it] }" => "[1, -1, 2, -2]";
+
+    /// Keeps the items for which `predicate` is true, or without one, those that are true.
+    fn Iterable.filter(predicate?: Function) -> Iterator =
+        Stage(filter), pure, only_calls, warns(&[RegexAsTest]);
+    example "6.filter{ it % 2 }" => "[1, 3, 5]";
+
+    /// Drops each item that equals the one just before it; sort first to drop all repeats.
+    fn Iterable.unique() -> Iterator = Stage(unique), pure, warns(&[DistantRepeats, DroppedResult]);
+    example "[1, 1, 2, 1].unique()" => "[1, 2, 1]";
+
+    /// Drops the first `count` items; a negative count keeps only that many of the last.
+    fn Iterable.skip(count: Int) -> Iterator = Stage(skip), pure;
+    example "5.skip(3)" => "[3, 4]";
+
+    /// Keeps the first `count` items; a negative count drops that many of the last.
+    fn Iterable.limit(count: Int) -> Iterator = Stage(limit), pure;
+    example "5.limit(3)" => "[0, 1, 2]";
+
+    /// Splits the items into lists of `size`; the last may be shorter.
+    fn Iterable.grouped(size: Int) -> Iterator =
+        Stage(|items, call| windows(items, call.arg(0)?, Overlap::None)), pure;
+    example "[1, 2, 3].grouped(2)" => "[[1, 2], [3]]";
+
+    /// Gives each run of `size` neighbouring items as a list.
+    fn Iterable.windowSliding(size: Int) -> Iterator =
+        Stage(|items, call| windows(items, call.arg(0)?, Overlap::AllButOne)),
+        pure, alias(&["windowed"]);
+    example "[1, 2, 3].windowSliding(2)" => "[[1, 2], [2, 3]]";
+};
 
 pub(super) fn map(mut items: Sequence, call: Call) -> Result<Sequence> {
     let Some(mapper) = call.optional_callback(0) else { return Ok(items) };

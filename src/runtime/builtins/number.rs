@@ -1,87 +1,45 @@
 //! The methods of numbers.
 
-use super::{Body, Builtin, Call, Example, Receiver};
+use super::call::Call;
+use super::row::{Builtin, Quick};
 use crate::java::text::Str;
 use crate::language::syntax::operator::BinaryOp;
-use crate::language::types::{Numeric, Param, Type};
+use crate::language::types::Numeric;
 use crate::runtime::ops::arithmetic;
 use crate::runtime::value::display::describe;
 use crate::runtime::value::{Number, Result, Runtime, Value, fail};
 
-pub(super) const ROWS: &[Builtin] = &[
-    Builtin {
-        on: Receiver::Byte,
-        name: "sqr",
-        aliases: &[],
-        params: &[],
-        returns: Type::Int,
-        doc: "Gives the square, as an int.",
-        example: Example { code: "((byte)200).sqr()", shows: "40000" },
-        body: Body::Value(|_, call| Ok(call.receiver::<Number>()?.to_int().pow(2).into())),
-    },
-    Builtin {
-        on: Receiver::Int,
-        name: "asChar",
-        aliases: &[],
-        params: &[],
-        returns: Type::String,
-        doc: "Gives the character with this UTF-16 code.",
-        example: Example { code: "65.asChar()", shows: "A" },
-        body: Body::Value(as_char),
-    },
-    Builtin {
-        on: Receiver::Whole,
-        name: "toBase",
-        aliases: &[],
-        params: &[Param::required("base", Type::Int)],
-        returns: Type::String,
-        doc: "Writes the number without a sign in `base`, from 2 to 36.",
-        example: Example { code: "255.toBase(16)", shows: "FF" },
-        body: Body::Value(to_base),
-    },
-    Builtin {
-        on: Receiver::Number,
-        name: "abs",
-        aliases: &[],
-        params: &[],
-        returns: Type::Number,
-        doc: "Gives the number without its sign.",
-        example: Example { code: "(3 - 5).abs()", shows: "2" },
-        body: Body::Value(abs),
-    },
-    Builtin {
-        on: Receiver::Number,
-        name: "sqr",
-        aliases: &[],
-        params: &[],
-        returns: Type::Number,
-        doc: "Gives the square.",
-        example: Example { code: "1.5.sqr()", shows: "2.25" },
-        body: Body::Value(|_, call| {
-            arithmetic::apply(BinaryOp::Multiply, call.receiver, call.receiver)
-        }),
-    },
-    Builtin {
-        on: Receiver::Number,
-        name: "sqrt",
-        aliases: &[],
-        params: &[],
-        returns: Type::Any,
-        doc: "Gives the square root, which for a whole number is whole if it can be.",
-        example: Example { code: "[16.sqrt(), 2.sqrt()]", shows: "[4, 1.4142135623730951]" },
-        body: Body::Value(sqrt),
-    },
-    Builtin {
-        on: Receiver::Number,
-        name: "pow",
-        aliases: &[],
-        params: &[Param::required("power", Type::Number)],
-        returns: Type::Any,
-        doc: "Raises the number to `power`; a whole result is exact while it fits in a long.",
-        example: Example { code: "2.pow(40)", shows: "1099511627776" },
-        body: Body::Value(pow),
-    },
-];
+pub(super) const ROWS: &[Builtin] = rows! {
+    /// Gives the square, as an int.
+    fn Byte.sqr() -> Int =
+        Value(|_, call| Ok(call.receiver::<Number>()?.to_int().pow(2).into())), pure;
+    example "((byte)200).sqr()" => "40000";
+
+    /// Gives the character with this UTF-16 code.
+    fn Int.asChar() -> String = Value(as_char), pure;
+    example "65.asChar()" => "A";
+
+    /// Writes the number without a sign in `base`, from 2 to 36.
+    fn Whole.toBase(base: Int) -> String = Value(to_base), pure;
+    example "255.toBase(16)" => "FF";
+
+    /// Gives the number without its sign.
+    fn Number.abs() -> Number = Value(abs), pure, quick(Quick::Abs);
+    example "(3 - 5).abs()" => "2";
+
+    /// Gives the square.
+    fn Number.sqr() -> Number =
+        Value(|_, call| arithmetic::apply(BinaryOp::Multiply, call.receiver, call.receiver)), pure;
+    example "1.5.sqr()" => "2.25";
+
+    /// Gives the square root, which for a whole number is whole if it can be.
+    fn Number.sqrt() -> Any = Value(sqrt), pure, quick(Quick::Sqrt);
+    example "[16.sqrt(), 2.sqrt()]" => "[4, 1.4142135623730951]";
+
+    /// Raises the number to `power`; a whole result is exact while it fits in a long.
+    fn Number.pow(power: Number) -> Any = Value(pow), pure;
+    example "2.pow(40)" => "1099511627776";
+};
 
 fn as_char(_: &mut dyn Runtime, call: Call) -> Result<Value> {
     Ok(Str::from_unit(call.receiver::<Number>()?.to_int() as u16).into())

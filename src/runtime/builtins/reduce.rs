@@ -1,166 +1,86 @@
 //! The methods that consume a collection, and so make a lazy chain run.
 
+use super::call::Call;
 use super::collection::sub_list;
 use super::lazy::map;
-use super::{Body, Builtin, Call, Example, Receiver};
+use super::row::Pitfall::RegexAsTest;
+use super::row::{Builtin, Quick};
 use crate::java::number::Decimal;
 use crate::java::text::Str;
 use crate::language::syntax::operator::BinaryOp;
-use crate::language::types::{Param, Type};
 use crate::runtime::ops::arithmetic;
 use crate::runtime::ops::convert::insert_pair;
 use crate::runtime::value::display::{append, describe};
 use crate::runtime::value::limits::check_size;
 use crate::runtime::value::{Error, List, Map, Result, Runtime, Sequence, Value, View, fail};
 
-pub(super) const ROWS: &[Builtin] = &[
-    Builtin {
-        on: Receiver::Iterable,
-        name: "each",
-        aliases: &[],
-        params: &[Param::optional("action", Type::Function)],
-        returns: Type::Any,
-        doc: "Calls `action` with each item.",
-        example: Example { code: "def sum = 0; [1, 2].each{ sum += it }; sum", shows: "3" },
-        body: Body::Sink(each),
-    },
-    Builtin {
-        on: Receiver::Iterable,
-        name: "size",
-        aliases: &[],
-        params: &[],
-        returns: Type::Long,
-        doc: "Counts the items.",
-        example: Example { code: "10.filter{ it > 6 }.size()", shows: "3" },
-        body: Body::Sink(count),
-    },
-    Builtin {
-        on: Receiver::Iterable,
-        name: "collect",
-        aliases: &[],
-        params: &[Param::optional("mapper", Type::Function)],
-        returns: Type::List,
-        doc: "As `map`, but deals with every item before the next method of the chain sees any.",
-        example: Example { code: "3.collect{ it + 1 }", shows: "[1, 2, 3]" },
-        body: Body::Sink(|runtime, items, call| Ok(map(items, call)?.collect(runtime)?.into())),
-    },
-    Builtin {
-        on: Receiver::Iterable,
-        name: "collectEntries",
-        aliases: &[],
-        params: &[Param::optional("mapper", Type::Function)],
-        returns: Type::Map,
-        doc: "Builds a map from `[key, value]` pairs: the items, or what `mapper` makes of them.",
-        example: Example { code: "'ab'.collectEntries{ [it, (int)it] }", shows: "[a:97, b:98]" },
-        body: Body::Sink(collect_entries),
-    },
-    Builtin {
-        on: Receiver::Iterable,
-        name: "groupBy",
-        aliases: &[],
-        params: &[Param::required("closure", Type::Function)],
-        returns: Type::Map,
-        doc: "Builds a map from each key that `closure` gives to the list of items that gave it.",
-        example: Example {
-            code: "['ox', 'owl', 'elk'].groupBy{ it[0] }",
-            shows: "[o:['ox', 'owl'], e:['elk']]",
-        },
-        body: Body::Sink(group_by),
-    },
-    Builtin {
-        on: Receiver::Iterable,
-        name: "reduce",
-        aliases: &[],
-        params: &[
-            Param::required("initial", Type::Any),
-            Param::required("accumulator", Type::Function),
-        ],
-        returns: Type::Any,
-        doc: "Starts with `initial`, and lets `accumulator` combine the result so far with each item.",
-        example: Example { code: "[2, 3, 4].reduce(1){ product, n -> product * n }", shows: "24" },
-        body: Body::Sink(reduce),
-    },
-    Builtin {
-        on: Receiver::Iterable,
-        name: "sum",
-        aliases: &[],
-        params: &[],
-        returns: Type::Any,
-        doc: "Adds up the items, which must be numbers.",
-        example: Example { code: "[1, 2.5].sum()", shows: "3.5" },
-        body: Body::Sink(|runtime, items, _| Ok(total(runtime, items, 0.into())?.0)),
-    },
-    Builtin {
-        on: Receiver::Iterable,
-        name: "avg",
-        aliases: &[],
-        params: &[],
-        returns: Type::Any,
-        doc: "Gives the mean of the items as a Decimal.",
-        example: Example { code: "[1, 2].avg()", shows: "1.5" },
-        body: Body::Sink(avg),
-    },
-    Builtin {
-        on: Receiver::Iterable,
-        name: "join",
-        aliases: &[],
-        params: &[Param::optional("separator", Type::String)],
-        returns: Type::String,
-        doc: "Joins the text of the items, with `separator` between them.",
-        example: Example { code: "[1, 2].join(', ')", shows: "1, 2" },
-        body: Body::Sink(join),
-    },
-    Builtin {
-        on: Receiver::Iterable,
-        name: "allMatch",
-        aliases: &[],
-        params: &[Param::optional("predicate", Type::Function)],
-        returns: Type::Boolean,
-        doc: "Tells whether `predicate` is true of every item.",
-        example: Example { code: "[2, 4].allMatch{ it % 2 == 0 }", shows: "true" },
-        body: Body::Sink(|runtime, items, call| Ok((!any_is(false, runtime, items, call)?).into())),
-    },
-    Builtin {
-        on: Receiver::Iterable,
-        name: "anyMatch",
-        aliases: &[],
-        params: &[Param::optional("predicate", Type::Function)],
-        returns: Type::Boolean,
-        doc: "Tells whether `predicate` is true of some item.",
-        example: Example { code: "[2, 4].anyMatch{ it > 3 }", shows: "true" },
-        body: Body::Sink(|runtime, items, call| Ok(any_is(true, runtime, items, call)?.into())),
-    },
-    Builtin {
-        on: Receiver::Iterable,
-        name: "noneMatch",
-        aliases: &[],
-        params: &[Param::optional("predicate", Type::Function)],
-        returns: Type::Boolean,
-        doc: "Tells whether `predicate` is true of no item.",
-        example: Example { code: "[2, 4].noneMatch{ it > 3 }", shows: "false" },
-        body: Body::Sink(|runtime, items, call| Ok((!any_is(true, runtime, items, call)?).into())),
-    },
-    Builtin {
-        on: Receiver::Iterable,
-        name: "subList",
-        aliases: &[],
-        params: &[Param::required("start", Type::Int), Param::optional("end", Type::Int)],
-        returns: Type::List,
-        doc: "Gives the items from `start` to just before `end`; a negative index counts from the end.",
-        example: Example { code: "'rope'.subList(2)", shows: "['p', 'e']" },
-        body: Body::Sink(|runtime, items, call| sub_list(&items.collect(runtime)?.into(), call)),
-    },
-    Builtin {
-        on: Receiver::Iterable,
-        name: "transpose",
-        aliases: &[],
-        params: &[],
-        returns: Type::List,
-        doc: "Turns rows into columns, filling short rows with null.",
-        example: Example { code: "[[1, 2], [3, 4]].transpose()", shows: "[[1, 3], [2, 4]]" },
-        body: Body::Sink(transpose),
-    },
-];
+pub(super) const ROWS: &[Builtin] = rows! {
+    /// Calls `action` with each item.
+    fn Iterable.each(action?: Function) -> Any = Sink(each), pure, only_calls, quick(Quick::Each);
+    example "def sum = 0; [1, 2].each{ sum += it }; sum" => "3";
+
+    /// Counts the items.
+    fn Iterable.size() -> Long = Sink(count), pure;
+    example "10.filter{ it > 6 }.size()" => "3";
+
+    /// As `map`, but deals with every item before the next method of the chain sees any.
+    fn Iterable.collect(mapper?: Function) -> List =
+        Sink(|runtime, items, call| Ok(map(items, call)?.collect(runtime)?.into())),
+        pure, only_calls;
+    example "3.collect{ it + 1 }" => "[1, 2, 3]";
+
+    /// Builds a map from `[key, value]` pairs: the items, or what `mapper` makes of them.
+    fn Iterable.collectEntries(mapper?: Function) -> Map = Sink(collect_entries), pure, only_calls;
+    example "'ab'.collectEntries{ [it, (int)it] }" => "[a:97, b:98]";
+
+    /// Builds a map from each key that `closure` gives to the list of items that gave it.
+    fn Iterable.groupBy(closure: Function) -> Map = Sink(group_by), pure, only_calls;
+    example "['ox', 'owl', 'elk'].groupBy{ it[0] }" => "[o:['ox', 'owl'], e:['elk']]";
+
+    /// Starts with `initial`, and lets `accumulator` combine the result so far with each item.
+    fn Iterable.reduce(initial: Any, accumulator: Function) -> Any = Sink(reduce), pure, only_calls;
+    example "[2, 3, 4].reduce(1){ product, n -> product * n }" => "24";
+
+    /// Adds up the items, which must be numbers.
+    fn Iterable.sum() -> Any =
+        Sink(|runtime, items, _| Ok(total(runtime, items, 0.into())?.0)), pure;
+    example "[1, 2.5].sum()" => "3.5";
+
+    /// Gives the mean of the items as a Decimal.
+    fn Iterable.avg() -> Any = Sink(avg), pure;
+    example "[1, 2].avg()" => "1.5";
+
+    /// Joins the text of the items, with `separator` between them.
+    fn Iterable.join(separator?: String) -> String = Sink(join);
+    example "[1, 2].join(', ')" => "1, 2";
+
+    /// Tells whether `predicate` is true of every item.
+    fn Iterable.allMatch(predicate?: Function) -> Boolean =
+        Sink(|runtime, items, call| Ok((!any_is(false, runtime, items, call)?).into())),
+        pure, only_calls, warns(&[RegexAsTest]);
+    example "[2, 4].allMatch{ it % 2 == 0 }" => "true";
+
+    /// Tells whether `predicate` is true of some item.
+    fn Iterable.anyMatch(predicate?: Function) -> Boolean =
+        Sink(|runtime, items, call| Ok(any_is(true, runtime, items, call)?.into())),
+        pure, only_calls, warns(&[RegexAsTest]);
+    example "[2, 4].anyMatch{ it > 3 }" => "true";
+
+    /// Tells whether `predicate` is true of no item.
+    fn Iterable.noneMatch(predicate?: Function) -> Boolean =
+        Sink(|runtime, items, call| Ok((!any_is(true, runtime, items, call)?).into())),
+        pure, only_calls, warns(&[RegexAsTest]);
+    example "[2, 4].noneMatch{ it > 3 }" => "false";
+
+    /// Gives the items from `start` to just before `end`; a negative index counts from the end.
+    fn Iterable.subList(start: Int, end?: Int) -> List =
+        Sink(|runtime, items, call| sub_list(&items.collect(runtime)?.into(), call)), pure;
+    example "'rope'.subList(2)" => "['p', 'e']";
+
+    /// Turns rows into columns, filling short rows with null.
+    fn Iterable.transpose() -> List = Sink(transpose), pure;
+    example "[[1, 2], [3, 4]].transpose()" => "[[1, 3], [2, 4]]";
+};
 
 fn each(runtime: &mut dyn Runtime, mut items: Sequence, call: Call) -> Result<Value> {
     let action = call.optional_callback(0);

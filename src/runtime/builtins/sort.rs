@@ -2,57 +2,36 @@
 
 use std::cmp::Ordering;
 
-use super::{Body, Builtin, Call, Example, Receiver};
-use crate::language::types::{Param, Type};
+use super::call::Call;
+use super::row::Pitfall::{DroppedResult, KeyAsComparator};
+use super::row::{Builtin, Quick};
 use crate::runtime::ops::compare::order;
 use crate::runtime::value::display::describe;
 use crate::runtime::value::{Callback, Error, Result, Runtime, Sequence, Value};
 
-pub(super) const ROWS: &[Builtin] = &[
-    Builtin {
-        on: Receiver::Iterable,
-        name: "sort",
-        aliases: &[],
-        params: &[Param::optional("comparator", Type::Function)],
-        returns: Type::List,
-        doc: "Gives the items in order, keeping ties as they were; `comparator` takes two and gives an int, as `<=>` does.",
-        example: Example {
-            code: "['bb', 'a'].sort{ a, b -> a.size() <=> b.size() }",
-            shows: "['a', 'bb']",
-        },
-        body: Body::Sink(sort),
-    },
-    Builtin {
-        on: Receiver::Iterable,
-        name: "reverse",
-        aliases: &[],
-        params: &[],
-        returns: Type::List,
-        doc: "Gives the items from last to first.",
-        example: Example { code: "[1, 2, 3].reverse()", shows: "[3, 2, 1]" },
-        body: Body::Sink(reverse),
-    },
-    Builtin {
-        on: Receiver::Iterable,
-        name: "min",
-        aliases: &[],
-        params: &[Param::optional("closure", Type::Function)],
-        returns: Type::Any,
-        doc: "Gives the first of the least items, by themselves or by the key that `closure` gives.",
-        example: Example { code: "['bb', 'c'].min{ it.size() }", shows: "c" },
-        body: Body::Sink(|runtime, items, call| extreme(Ordering::Less, runtime, items, call)),
-    },
-    Builtin {
-        on: Receiver::Iterable,
-        name: "max",
-        aliases: &[],
-        params: &[Param::optional("closure", Type::Function)],
-        returns: Type::Any,
-        doc: "Gives the first of the greatest items, by themselves or by the key that `closure` gives.",
-        example: Example { code: "[3, 9, 4].max()", shows: "9" },
-        body: Body::Sink(|runtime, items, call| extreme(Ordering::Greater, runtime, items, call)),
-    },
-];
+pub(super) const ROWS: &[Builtin] = rows! {
+    /// Gives the items in order, keeping ties as they were; `comparator` takes two and gives an
+    /// int, as `<=>` does.
+    fn Iterable.sort(comparator?: Function) -> List =
+        Sink(sort), pure, only_calls, warns(&[KeyAsComparator, DroppedResult]);
+    example "['bb', 'a'].sort{ a, b -> a.size() <=> b.size() }" => "['a', 'bb']";
+
+    /// Gives the items from last to first.
+    fn Iterable.reverse() -> List = Sink(reverse), pure, warns(&[DroppedResult]);
+    example "[1, 2, 3].reverse()" => "[3, 2, 1]";
+
+    /// Gives the first of the least items, by themselves or by the key that `closure` gives.
+    fn Iterable.min(closure?: Function) -> Any =
+        Sink(|runtime, items, call| extreme(Ordering::Less, runtime, items, call)),
+        pure, only_calls, quick(Quick::Min);
+    example "['bb', 'c'].min{ it.size() }" => "c";
+
+    /// Gives the first of the greatest items, by themselves or by the key that `closure` gives.
+    fn Iterable.max(closure?: Function) -> Any =
+        Sink(|runtime, items, call| extreme(Ordering::Greater, runtime, items, call)),
+        pure, only_calls, quick(Quick::Max);
+    example "[3, 9, 4].max()" => "9";
+};
 
 fn sort(runtime: &mut dyn Runtime, items: Sequence, call: Call) -> Result<Value> {
     let items = items.collect(runtime)?;

@@ -4,102 +4,57 @@ use std::ops::Range;
 
 use memchr::memchr_iter;
 
+use super::call::Call;
 use super::collection::{bad_range, size};
-use super::{Body, Builtin, Call, Example, Receiver};
+use super::row::Pitfall::{DotAsSeparator, NotCalled};
+use super::row::{Builtin, Quick};
 use crate::java::regex::Flags;
 use crate::java::text::Str;
-use crate::language::types::{Param, Type};
 use crate::runtime::json;
 use crate::runtime::ops::access::from_start;
 use crate::runtime::value::display::abbreviate;
 use crate::runtime::value::limits::check_size;
 use crate::runtime::value::{Result, Runtime, Sequence, Value, fail};
 
-pub(super) const ROWS: &[Builtin] = &[
-    Builtin {
-        on: Receiver::String,
-        name: "size",
-        aliases: &["length"],
-        params: &[],
-        returns: Type::Int,
-        doc: "Gives the number of characters, counted in UTF-16 units.",
-        example: Example { code: "'rope'.size()", shows: "4" },
-        body: Body::Value(|_, call| Ok(size(call.receiver::<&Str>()?.size()))),
-    },
-    Builtin {
-        on: Receiver::String,
-        name: "substring",
-        aliases: &[],
-        params: &[Param::required("start", Type::Int), Param::optional("end", Type::Int)],
-        returns: Type::String,
-        doc: "Gives the characters from `start` to just before `end`; a negative index counts from the end.",
-        example: Example { code: "'bridge'.substring(1, -1)", shows: "ridg" },
-        body: Body::Value(substring),
-    },
-    Builtin {
-        on: Receiver::String,
-        name: "toUpperCase",
-        aliases: &[],
-        params: &[Param::optional("count", Type::Int)],
-        returns: Type::String,
-        doc: "Makes capitals of the first `count` characters, or of all.",
-        example: Example { code: "'rope'.toUpperCase(1)", shows: "Rope" },
-        body: Body::Value(|_, call| change_case(call, str::to_uppercase)),
-    },
-    Builtin {
-        on: Receiver::String,
-        name: "toLowerCase",
-        aliases: &[],
-        params: &[Param::optional("count", Type::Int)],
-        returns: Type::String,
-        doc: "Makes small letters of the first `count` characters, or of all.",
-        example: Example { code: "'ROPE'.toLowerCase()", shows: "rope" },
-        body: Body::Value(|_, call| change_case(call, str::to_lowercase)),
-    },
-    Builtin {
-        on: Receiver::String,
-        name: "lines",
-        aliases: &[],
-        params: &[],
-        returns: Type::Iterator,
-        doc: "Splits the text at each newline.",
-        example: Example { code: "'a\\nb\\n'.lines()", shows: "['a', 'b']" },
-        body: Body::Source(lines),
-    },
-    Builtin {
-        on: Receiver::String,
-        name: "split",
-        aliases: &[],
-        params: &[
-            Param::optional("regex", Type::String),
-            Param::optional("modifiers", Type::String),
-        ],
-        returns: Type::Iterator,
-        doc: "Splits the text at each match of `regex`, under the flags `i`, `m` and `s` in `modifiers`.",
-        example: Example { code: "'a, b,c'.split(/, */)", shows: "['a', 'b', 'c']" },
-        body: Body::Source(split),
-    },
-    Builtin {
-        on: Receiver::String,
-        name: "asNum",
-        aliases: &[],
-        params: &[Param::optional("base", Type::Int)],
-        returns: Type::Long,
-        doc: "Reads the text as a whole number without a sign, in `base` or else in decimal.",
-        example: Example { code: "'ff'.asNum(16)", shows: "255" },
-        body: Body::Value(as_num),
-    },
-    Builtin {
-        on: Receiver::String,
-        name: "fromJson",
-        aliases: &[],
-        params: &[],
-        returns: Type::Any,
-        doc: "Reads the text as JSON.",
-        example: Example { code: "'{\"a\": [1, 2.50]}'.fromJson()", shows: "[a:[1, 2.50]]" },
-        body: Body::Value(|_, call| json::read(call.receiver::<&Str>()?)),
-    },
-];
+pub(super) const ROWS: &[Builtin] = rows! {
+    /// Gives the number of characters, counted in UTF-16 units.
+    fn String.size() -> Int =
+        Value(|_, call| Ok(size(call.receiver::<&Str>()?.size()))),
+        pure, alias(&["length"]), quick(Quick::Size), warns(&[NotCalled]);
+    example "'rope'.size()" => "4";
+
+    /// Gives the characters from `start` to just before `end`; a negative index counts from the
+    /// end.
+    fn String.substring(start: Int, end?: Int) -> String = Value(substring), pure;
+    example "'bridge'.substring(1, -1)" => "ridg";
+
+    /// Makes capitals of the first `count` characters, or of all.
+    fn String.toUpperCase(count?: Int) -> String =
+        Value(|_, call| change_case(call, str::to_uppercase)), pure;
+    example "'rope'.toUpperCase(1)" => "Rope";
+
+    /// Makes small letters of the first `count` characters, or of all.
+    fn String.toLowerCase(count?: Int) -> String =
+        Value(|_, call| change_case(call, str::to_lowercase)), pure;
+    example "'ROPE'.toLowerCase()" => "rope";
+
+    /// Splits the text at each newline.
+    fn String.lines() -> Iterator = Source(lines), pure;
+    example "'a\\nb\\n'.lines()" => "['a', 'b']";
+
+    /// Splits the text at each match of `regex`, under the flags `i`, `m` and `s` in `modifiers`.
+    fn String.split(regex?: String, modifiers?: String) -> Iterator =
+        Source(split), pure, warns(&[DotAsSeparator]);
+    example "'a, b,c'.split(/, */)" => "['a', 'b', 'c']";
+
+    /// Reads the text as a whole number without a sign, in `base` or else in decimal.
+    fn String.asNum(base?: Int) -> Long = Value(as_num), pure;
+    example "'ff'.asNum(16)" => "255";
+
+    /// Reads the text as JSON.
+    fn String.fromJson() -> Any = Value(|_, call| json::read(call.receiver::<&Str>()?)), pure;
+    example "'{\"a\": [1, 2.50]}'.fromJson()" => "[a:[1, 2.50]]";
+};
 
 fn substring(_: &mut dyn Runtime, call: Call) -> Result<Value> {
     let text: &Str = call.receiver()?;

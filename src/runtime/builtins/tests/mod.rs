@@ -6,9 +6,9 @@ use super::*;
 
 #[test]
 fn every_example_shows_what_it_claims() {
-    for Example { code, shows } in all().map(|builtin| &builtin.example) {
+    for Manual { example: code, shows, .. } in all().map(Builtin::manual) {
         let shown = crate::Engine::new().eval(&format!("def run() {{ {code} }}; '' + run()"));
-        assert_eq!(shown.unwrap(), (*shows).into(), "{code}");
+        assert_eq!(shown.unwrap(), shows.into(), "{code}");
     }
 }
 
@@ -20,5 +20,13 @@ fn no_receiver_has_a_name_twice() {
             assert!(!seen.contains(&(builtin.on, name)), "{:?} has {name} twice", builtin.on);
             seen.push((builtin.on, name));
         }
+    }
+}
+
+#[test]
+fn the_index_gives_the_rows_of_each_name_in_order() {
+    for name in all().flat_map(Builtin::names) {
+        let searched = all().filter(|builtin| builtin.names().any(|it| it == name));
+        assert!(named(name).map(|it| it.on).eq(searched.map(|it| it.on)), "{name}");
     }
 }

@@ -1,7 +1,7 @@
 //! The methods that are particular to periods and durations.
 
 use crate::java::time::{Duration, Period, Temporal, Unit};
-use crate::runtime::builtins::Builtin;
+use crate::runtime::builtins::row::Builtin;
 
 /// `ofDays` and the like.
 macro_rules! makers {
@@ -15,7 +15,7 @@ macro_rules! makers {
     };
 }
 
-pub(super) const MAKERS: &[Builtin] = makers! {
+pub const MAKERS: &[Builtin] = makers! {
     Period: Years(years: Int) => "P2Y";
     Period: Months(months: Int) => "P2M";
     Period: Weeks(weeks: Int) => "P14D";
@@ -40,7 +40,7 @@ macro_rules! counters {
     };
 }
 
-pub(super) const COUNTERS: &[Builtin] = counters! {
+pub const COUNTERS: &[Builtin] = counters! {
     Days, "days of 24 hours" => "2";
     Hours, "hours" => "50";
     Minutes, "minutes" => "3030";
@@ -48,7 +48,7 @@ pub(super) const COUNTERS: &[Builtin] = counters! {
     Nanos, "nanoseconds" => "181800000000000";
 };
 
-pub(super) const PERIOD: &[Builtin] = rows! {
+pub const PERIOD: &[Builtin] = temporal_rows! {
     /// Makes a period, whose parts are kept as they are given.
     static of(years: Int, months: Int, days: Int) -> Self = |_, call| {
         Period { years: call.arg(0)?, months: call.arg(1)?, days: call.arg(2)? }
@@ -108,7 +108,7 @@ pub(super) const PERIOD: &[Builtin] = rows! {
     example ".multipliedBy(2)" on Period => "P2Y12M20D";
 };
 
-pub(super) const DURATION: &[Builtin] = rows! {
+pub const DURATION: &[Builtin] = temporal_rows! {
     /// Makes a duration from the sum of `seconds` and `nanos`.
     static ofSecondsAndNanos(seconds: Long, nanos: Long) -> Self = |_, call| {
         Duration::of(call.whole(0), call.whole(1))?

@@ -1,7 +1,7 @@
 //! Adding to and subtracting from dates, times and amounts, and rounding them down.
 
 use crate::java::time::{Direction, Temporal, Unit};
-use crate::runtime::builtins::Builtin;
+use crate::runtime::builtins::row::Builtin;
 
 /// `plusDays` and `minusDays` and the like, with what adding and subtracting 2 shows.
 macro_rules! shifts {
@@ -23,7 +23,7 @@ macro_rules! shifts {
     };
 }
 
-pub(super) const SHIFTS: &[Builtin] = shifts! {
+pub const SHIFTS: &[Builtin] = shifts! {
     Years(years):
         LocalDate => "2026-03-15", "2022-03-15",
         LocalDateTime => "2026-03-15T14:30:45", "2022-03-15T14:30:45",
@@ -91,7 +91,7 @@ macro_rules! truncations {
     };
 }
 
-pub(super) const TRUNCATIONS: &[Builtin] = truncations! {
+pub const TRUNCATIONS: &[Builtin] = truncations! {
     Days, "day":
         LocalDateTime => "2024-03-15T00:00",
         ZonedDateTime => "2024-03-15T00:00+01:00[Europe/Rome]",
@@ -123,7 +123,7 @@ pub(super) const TRUNCATIONS: &[Builtin] = truncations! {
         Instant => "2024-03-15T14:30:45.123456Z";
 };
 
-pub(super) const ROWS: &[Builtin] = rows! {
+pub const ROWS: &[Builtin] = temporal_rows! {
     /// Adds a Duration, or a Period if the value has the units that are in it.
     fn plus(amount: TemporalAmount) -> Self = |this, call| {
         this.shift_by(Direction::Forward, call.temporal(0)?)?

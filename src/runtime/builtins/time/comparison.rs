@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use crate::java::time::{Period, Temporal};
-use crate::runtime::builtins::Builtin;
+use crate::runtime::builtins::row::Builtin;
 
 /// `isBefore` and the like. The example compares a value with one that is a `$step` later.
 macro_rules! orderings {
@@ -20,7 +20,7 @@ macro_rules! orderings {
     };
 }
 
-pub(super) const ORDERINGS: &[Builtin] = orderings! {
+pub const ORDERINGS: &[Builtin] = orderings! {
     isBefore, Less, "earlier than" => "true":
         LocalTime "Hours", LocalDate "Days", LocalDateTime "Days", Instant "Seconds";
     isAfter, Greater, "later than" => "false":
@@ -28,7 +28,7 @@ pub(super) const ORDERINGS: &[Builtin] = orderings! {
     isEqual, Equal, "the same as" => "false": LocalDate "Days", LocalDateTime "Days";
 };
 
-pub(super) const ROWS: &[Builtin] = rows! {
+pub const ROWS: &[Builtin] = temporal_rows! {
     /// Gives the time from this one to `end` on the same day.
     fn until(end: Self) -> Duration = |this, call| this.until(call.temporal(0)?)?;
     example ".until(LocalTime.of(16, 0))" on LocalTime => "PT1H29M15S";

@@ -1,7 +1,7 @@
 //! Reading and replacing the parts of a date or a time.
 
 use crate::java::time::{Field, Temporal, Unit};
-use crate::runtime::builtins::Builtin;
+use crate::runtime::builtins::row::Builtin;
 
 /// Methods that give a field, all of which fit in an int.
 macro_rules! getters {
@@ -14,7 +14,7 @@ macro_rules! getters {
     };
 }
 
-pub(super) const GETTERS: &[Builtin] = getters! {
+pub const GETTERS: &[Builtin] = getters! {
     getYear, Year, "year": LocalDate, LocalDateTime, ZonedDateTime => "2024";
     getMonthValue, Month, "month, from 1 for January":
         LocalDate, LocalDateTime, ZonedDateTime => "3";
@@ -42,7 +42,7 @@ macro_rules! setters {
     };
 }
 
-pub(super) const SETTERS: &[Builtin] = setters! {
+pub const SETTERS: &[Builtin] = setters! {
     Year(year = 2030), "year; 29 February may become the 28th":
         LocalDate => "2030-03-15",
         LocalDateTime => "2030-03-15T14:30:45",
@@ -82,7 +82,7 @@ pub(super) const SETTERS: &[Builtin] = setters! {
         Instant => "2024-03-15T14:30:45.000000005Z";
 };
 
-pub(super) const ROWS: &[Builtin] = rows! {
+pub const ROWS: &[Builtin] = temporal_rows! {
     /// Gives the name of the month, in capitals.
     fn getMonth() -> String = |this, _| this.name_of(Field::Month)?.to_ascii_uppercase();
     example ".getMonth()" on

@@ -6,39 +6,21 @@
 #[macro_use]
 mod notation;
 
-mod amounts;
-mod arithmetic;
-mod comparison;
-mod fields;
-mod points;
-mod text;
-mod zones;
+pub(super) mod amounts;
+pub(super) mod arithmetic;
+pub(super) mod comparison;
+pub(super) mod fields;
+pub(super) mod points;
+pub(super) mod present;
+pub(super) mod text;
+pub(super) mod zones;
 
 use jiff::civil::{Date, DateTime, Time};
 
-use super::{Builtin, Call};
+use super::call::Call;
 use crate::java::text::Str;
 use crate::java::time::{Duration, Period, Temporal, Zone, Zoned};
 use crate::runtime::value::{Number, Result, Value};
-
-pub(super) const TABLES: &[&[Builtin]] = &[
-    text::PARSERS,
-    text::ROWS,
-    points::ROWS,
-    fields::GETTERS,
-    fields::SETTERS,
-    fields::ROWS,
-    arithmetic::SHIFTS,
-    arithmetic::TRUNCATIONS,
-    arithmetic::ROWS,
-    comparison::ORDERINGS,
-    comparison::ROWS,
-    amounts::MAKERS,
-    amounts::COUNTERS,
-    amounts::PERIOD,
-    amounts::DURATION,
-    zones::ROWS,
-];
 
 impl<'a> Call<'a> {
     /// An int or a long. Those that are optional all default to zero.

@@ -8,20 +8,26 @@
 //!
 //! The types that have the method are those that the example lists, and `Self` is each in turn.
 //! The example continues from the type's `sample!`. With `static` for `fn` it continues from the
-//! type's name, and the body is given the `TemporalKind` in place of the receiver.
+//! type's name, and the body is given the `TemporalKind` in place of the receiver. The rows are pure,
+//! unless the table opens with what they need of the host.
 
-macro_rules! rows {
-    ($(
+macro_rules! temporal_rows {
+    (needs $need:expr; $($rows:tt)*) => { temporal_rows!(@ |row| row.needs($need); $($rows)*) };
+    (@ |$row:ident| $with_facts:expr; $(
         #[doc = $doc:literal]
         $form:ident $name:ident $params:tt -> $returns:ident =
             |$this:pat_param, $call:pat_param| $body:expr;
         example $example:literal on $($kind:ident => $shows:literal),+;
     )*) => {
-        &[$($(row!(
-            $form $kind, stringify!($name), $params -> $returns, $doc.trim_ascii(),
-            $example => $shows, |$this, $call| $body
-        ),)+)*]
+        &[$($({
+            let $row = row!(
+                $form $kind, stringify!($name), $params -> $returns, $doc,
+                $example => $shows, |$this, $call| $body
+            );
+            $with_facts
+        },)+)*]
     };
+    ($($rows:tt)*) => { temporal_rows!(@ |row| row; $($rows)*) };
 }
 
 /// One method of one type.
@@ -32,31 +38,28 @@ macro_rules! row {
         -> $returns:ident, $doc:expr, $example:expr => $shows:expr,
         |$this:pat_param, $call:pat_param| $body:expr
     ) => {{
-        use crate::runtime::builtins::{Body, Example, Receiver};
         use crate::java::time::TemporalKind;
-        use crate::language::types::Type;
-        Builtin {
-            on: by_form!($form, Receiver::Temporal, Receiver::Static)(TemporalKind::$kind),
-            name: $name,
-            aliases: &[],
-            params: const { &[
-                $(crate::language::types::Param::required(stringify!($required), ty!($required_ty, $kind)),)*
-                $($(
-                    crate::language::types::Param::optional(stringify!($optional), ty!($optional_ty, $kind)),
-                )*)?
-            ] },
-            returns: ty!($returns, $kind),
-            doc: $doc,
-            example: Example {
-                code: concat!(by_form!($form, sample!($kind), stringify!($kind)), $example),
-                shows: $shows,
-            },
-            body: Body::Value(|_, call| {
+        use crate::language::types::{Param, Type};
+        use crate::runtime::builtins::receiver::Receiver;
+        use crate::runtime::builtins::row::Body;
+        Builtin::new(
+            by_form!($form, Receiver::Temporal, Receiver::Static)(TemporalKind::$kind),
+            $name,
+            const { &[
+                $(Param::required(stringify!($required), ty!($required_ty, $kind)),)*
+                $($(Param::optional(stringify!($optional), ty!($optional_ty, $kind)),)*)?
+            ] as &[Param] },
+            ty!($returns, $kind),
+            concat!(
+                $doc, "\0", by_form!($form, sample!($kind), stringify!($kind)), $example, "\0", $shows
+            ),
+            Body::Value(|_, call| {
                 let $this = by_form!($form, call.receiver::<&Temporal>()?, TemporalKind::$kind);
                 let $call = call;
                 Ok($body.into())
             }),
-        }
+        )
+        .pure()
     }};
 }
 

@@ -5,36 +5,11 @@ use jiff::civil::DateTime;
 use crate::java::time::{
     Direction, Duration, Field, Overlap, Temporal, Unit, Zone, Zoned, date_of, time_of,
 };
-use crate::runtime::builtins::{Builtin, Call};
+use crate::runtime::builtins::call::Call;
+use crate::runtime::builtins::row::Builtin;
 use crate::runtime::value::Result;
 
-pub(super) const ROWS: &[Builtin] = rows! {
-    /// Gives the present moment, as this machine's time zone has it.
-    static now() -> Self = |kind, _| Temporal::now(kind, Zone::system())?;
-    example ".now().className()" on
-        LocalTime => "LocalTime",
-        LocalDate => "LocalDate",
-        LocalDateTime => "LocalDateTime",
-        ZonedDateTime => "ZonedDateTime";
-
-    /// Gives the present moment.
-    static now() -> Self = |kind, _| Temporal::now(kind, Zone::UTC)?;
-    example ".now().isAfter(Instant.ofEpochSecond(0))" on Instant => "true";
-
-    /// Gives the present time in a zone.
-    static nowInZone(zoneId: ZoneId) -> Self = |kind, call| Temporal::now(kind, call.zone(0)?)?;
-    example ".nowInZone(ZoneId.of('Asia/Tokyo')).className()" on LocalTime => "LocalTime";
-
-    /// Gives the present moment, as a zone has it.
-    static nowInZone(zone: ZoneId) -> Self = |kind, call| Temporal::now(kind, call.zone(0)?)?;
-    example ".nowInZone(ZoneId.of('Asia/Tokyo')).className()" on
-        LocalDate => "LocalDate",
-        LocalDateTime => "LocalDateTime";
-
-    /// Gives the present moment in a zone.
-    static nowInZone(arg1: ZoneId) -> Self = |kind, call| Temporal::now(kind, call.zone(0)?)?;
-    example ".nowInZone(ZoneId.of('Asia/Tokyo')).getZone()" on ZonedDateTime => "Asia/Tokyo";
-
+pub const ROWS: &[Builtin] = temporal_rows! {
     /// Makes a time of day on the 24-hour clock.
     static of(hour: Int, minute: Int; second: Int, nano: Int) -> Self = |_, call| {
         let [hour, minute, second, nano] = call.wholes();

@@ -1,7 +1,7 @@
 //! Dates and times to and from text.
 
 use crate::java::time::Temporal;
-use crate::runtime::builtins::Builtin;
+use crate::runtime::builtins::row::Builtin;
 
 macro_rules! parsers {
     ($($kind:ident: $text:literal;)*) => {
@@ -14,7 +14,7 @@ macro_rules! parsers {
     };
 }
 
-pub(super) const PARSERS: &[Builtin] = parsers! {
+pub const PARSERS: &[Builtin] = parsers! {
     LocalTime: "14:30:45";
     LocalDate: "2024-03-15";
     LocalDateTime: "2024-03-15T14:30:45";
@@ -24,7 +24,7 @@ pub(super) const PARSERS: &[Builtin] = parsers! {
     Duration: "PT50H30M";
 };
 
-pub(super) const ROWS: &[Builtin] = rows! {
+pub const ROWS: &[Builtin] = temporal_rows! {
     /// Writes the value by a pattern of Java's `DateTimeFormatter`, with names in English.
     fn format(format: String) -> String = |this, call| this.format(call.text(0)?)?;
     example ".format('[EEE d MMM yyyy][, h:mm a][ z]')" on

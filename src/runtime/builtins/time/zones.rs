@@ -1,10 +1,10 @@
 //! Time zones, and moving a date and time between them.
 
 use crate::java::time::{Overlap, Temporal, Zone};
-use crate::runtime::builtins::Builtin;
+use crate::runtime::builtins::row::Builtin;
 use crate::runtime::value::{List, Value};
 
-pub(super) const ROWS: &[Builtin] = rows! {
+pub const ROWS: &[Builtin] = temporal_rows! {
     /// Gives the zone of a region or an offset, or null if there is no such zone.
     static of(zone: String) -> Self = |_, call| Zone::of(call.text(0)?).ok();
     example ".of('+0530')" on ZoneId => "+05:30";
@@ -19,10 +19,6 @@ pub(super) const ROWS: &[Builtin] = rows! {
     };
     example ".getAvailableZoneIds().filter{ it =~ /^Arctic/ }" on
         ZoneId => "['Arctic/Longyearbyen']";
-
-    /// Gives this machine's zone, which the `TZ` environment variable overrides.
-    static systemDefault() -> Self = |_, _| Zone::system();
-    example ".systemDefault() == ZonedDateTime.now().getZone()" on ZoneId => "true";
 
     /// Gives the id, as a string.
     fn getId() -> String = |this, _| this.zone()?.id();

@@ -1,0 +1,250 @@
+//! A row, which holds every fact about one built-in, and the notation in which rows are written.
+
+#![allow(dead_code)]
+
+use super::call::Call;
+use super::receiver::Receiver;
+use crate::language::types::{Param, Type};
+use crate::runtime::value::{Result, Runtime, Sequence, Value};
+
+/// Declares built-ins.
+///
+/// ```text
+/// /// The sentence that documents it.
+/// fn Receiver.name(required: Int, optional?: Int) -> Int = Sink(body), pure, alias(&["other"]);
+/// example "a script" => "what it shows";
+/// ```
+///
+/// The body comes in one of the roles of [`Body`]. The facts after it are the `const` methods of
+/// [`Builtin`], and leaving one out is always safe.
+macro_rules! rows {
+    ($(
+        $(#[doc = $doc:literal])+
+        fn $on:ident.$name:ident($($param:ident $(: $ty:ident)? $(?: $optional:ident)?),*)
+            -> $returns:ident = $role:ident($body:expr) $(, $fact:ident $(($value:expr))?)*;
+        example $code:literal => $shows:literal;
+    )*) => {{
+        use crate::language::types::{Param, Type};
+        use crate::runtime::builtins::receiver::Receiver;
+        use crate::runtime::builtins::row::Body;
+        &[$(
+            Builtin::new(
+                Receiver::$on,
+                stringify!($name),
+                const { &[$(param!($param $(: $ty)? $(?: $optional)?)),*] },
+                Type::$returns,
+                concat!($($doc,)+ "\0", $code, "\0", $shows),
+                Body::$role($body),
+            )$(.$fact($($value)?))*,
+        )*]
+    }};
+}
+
+#[rustfmt::skip]
+macro_rules! param {
+    ($name:ident: Rest) => { Param::variadic(stringify!($name)) };
+    ($name:ident: $ty:ident) => { Param::required(stringify!($name), Type::$ty) };
+    ($name:ident?: $ty:ident) => { Param::optional(stringify!($name), Type::$ty) };
+}
+
+/// A built-in function or method.
+pub struct Builtin {
+    pub on: Receiver,
+    pub name: &'static str,
+    pub aliases: &'static [&'static str],
+    pub params: &'static [Param],
+    /// `Number` stands for the receiver's own numeric type.
+    pub returns: Type,
+    pub body: Body,
+    /// Whether it changes nothing, reaches nothing outside the script, and runs none of the
+    /// script's code but the closures that it is given.
+    pub is_pure: bool,
+    /// Whether a closure that it is given may outlive the call, as in `list.add{ … }`. If not, it
+    /// only calls the closure: during the call, or from the lazy chain that it gives.
+    pub may_keep_closure: bool,
+    pub quick: Option<Quick>,
+    pub needs: Option<Need>,
+    pub origin: Origin,
+    pub pitfalls: &'static [Pitfall],
+    /// The parts of a [`Manual`], with a NUL between them. They are one string because every
+    /// pointer in the table must be adjusted when the executable starts.
+    manual: &'static str,
+}
+
+/// The code of a built-in, in one of the four roles that it can have in a chain of calls.
+#[derive(Clone, Copy)]
+pub enum Body {
+    /// From a value to a value.
+    Value(ValueBody),
+    /// Starts a lazy chain.
+    Source(fn(&mut dyn Runtime, Call) -> Result<Sequence>),
+    /// Continues one, from the receiver's items.
+    Stage(fn(Sequence, Call) -> Result<Sequence>),
+    /// Ends one.
+    Sink(fn(&mut dyn Runtime, Sequence, Call) -> Result<Value>),
+}
+
+pub type ValueBody = fn(&mut dyn Runtime, Call) -> Result<Value>;
+
+/// A node that the evaluator may use in place of a call, for the commonest receivers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Quick {
+    Size,
+    Abs,
+    Sqrt,
+    Min,
+    Max,
+    Each,
+    Range,
+}
+
+/// What a built-in asks of the host.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Need {
+    Input,
+    Clock,
+    Random,
+    Files,
+    Environment,
+    ErrorOutput,
+    Exit,
+}
+
+/// Whether Jactl on the JVM has the built-in too.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Origin {
+    Jactl,
+    /// It is our addition, so it loses to any name that a script or a host gives.
+    Added,
+    /// Jactl has it, but without its last parameter, as with the closure of `sum{ it.price }`.
+    Extended,
+}
+
+/// A mistake that people make with a built-in, of which the analysis warns.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pitfall {
+    /// `lines.filter{ /x/ }`, where the regex is only a string, and so always true.
+    RegexAsTest,
+    /// `words.sort{ it.size() }`, where a comparator is needed.
+    KeyAsComparator,
+    /// `[1, 2, 1].unique()`, which drops only neighbours.
+    DistantRepeats,
+    /// `name.split('.')`, where the dot is a regex.
+    DotAsSeparator,
+    /// `list.sort()` as a statement, as if it changed the list.
+    DroppedResult,
+    /// `list.size > 1`, as if it were a field.
+    NotCalled,
+}
+
+/// What the documentation says of a built-in.
+#[derive(Clone, Copy)]
+pub struct Manual {
+    pub text: &'static str,
+    /// A script.
+    pub example: &'static str,
+    /// What `println` shows for the example's value.
+    pub shows: &'static str,
+}
+
+/// The facts that a row can state.
+impl Builtin {
+    pub(super) const fn new(
+        on: Receiver,
+        name: &'static str,
+        params: &'static [Param],
+        returns: Type,
+        manual: &'static str,
+        body: Body,
+    ) -> Self {
+        Self {
+            on,
+            name,
+            aliases: &[],
+            params,
+            returns,
+            body,
+            is_pure: false,
+            may_keep_closure: true,
+            quick: None,
+            needs: None,
+            origin: Origin::Jactl,
+            pitfalls: &[],
+            manual,
+        }
+    }
+
+    pub(super) const fn alias(mut self, names: &'static [&'static str]) -> Self {
+        self.aliases = names;
+        self
+    }
+
+    pub(super) const fn pure(mut self) -> Self {
+        self.is_pure = true;
+        self
+    }
+
+    pub(super) const fn only_calls(mut self) -> Self {
+        self.may_keep_closure = false;
+        self
+    }
+
+    pub(super) const fn quick(mut self, node: Quick) -> Self {
+        self.quick = Some(node);
+        self
+    }
+
+    pub(super) const fn needs(mut self, need: Need) -> Self {
+        (self.needs, self.is_pure) = (Some(need), false);
+        self
+    }
+
+    pub(super) const fn added(mut self) -> Self {
+        self.origin = Origin::Added;
+        self
+    }
+
+    pub(super) const fn extended(mut self) -> Self {
+        self.origin = Origin::Extended;
+        self
+    }
+
+    pub(super) const fn warns(mut self, pitfalls: &'static [Pitfall]) -> Self {
+        self.pitfalls = pitfalls;
+        self
+    }
+}
+
+impl Builtin {
+    pub fn names(&self) -> impl Iterator<Item = &'static str> + use<> {
+        std::iter::once(self.name).chain(self.aliases.iter().copied())
+    }
+
+    pub fn is_added(&self) -> bool {
+        self.origin == Origin::Added
+    }
+
+    /// Why `--portable` refuses a call with so many arguments, if it does.
+    pub fn portability_error(&self, given: usize) -> Option<String> {
+        let addition = match (self.origin, self.params.last()) {
+            (Origin::Added, _) => format!("`{}`", self.name),
+            (Origin::Extended, Some(last)) if given >= self.params.len() => {
+                format!("the `{}` of `{}`", last.name, self.name)
+            }
+            _ => return None,
+        };
+        Some(format!("{addition} is an addition to Jactl, which --portable forbids"))
+    }
+
+    pub fn manual(&self) -> Manual {
+        let mut parts = self.manual.split('\0');
+        let [text, example, shows] = std::array::from_fn(|_| parts.next().unwrap_or_default());
+        Manual { text: text.trim_start(), example, shows }
+    }
+
+    /// For a call whose arguments do not fit.
+    #[cold]
+    pub fn usage_hint(&self) -> String {
+        format!("it is used like this: `{}`", self.manual().example)
+    }
+}
