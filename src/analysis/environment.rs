@@ -14,6 +14,8 @@ pub struct Environment {
     pub class_path: ClassPath,
     /// The package of a script that declares none.
     pub package: String,
+    /// Whether the use of one of our additions to the library is an error.
+    pub is_portable: bool,
     pub globals: HashMap<Name, Global>,
     /// The size of the engine's table of variables, which also has nameless entries.
     pub global_count: usize,
