@@ -6,10 +6,9 @@ use std::path::{Path, PathBuf};
 
 use crate::java::text;
 use crate::language::diagnostic::plain_words;
+pub use crate::runtime::input::STANDARD_INPUT;
+use crate::runtime::input::mention_file;
 use crate::{Error, Input};
-
-/// The file name that stands for standard input.
-pub const STANDARD_INPUT: &str = "-";
 
 /// A script that is yet to be compiled.
 pub struct ScriptText {
@@ -58,11 +57,11 @@ fn open(path: &Path) -> io::Result<Box<dyn Read>> {
 }
 
 fn name_of(path: &Path) -> String {
-    if path == STANDARD_INPUT { "standard input".into() } else { path.display().to_string() }
+    path.display().to_string()
 }
 
 fn cannot_read(path: &Path, error: &io::Error) -> Error {
-    Error::new(format!("cannot read {}: {}", name_of(path), plain_words(error)))
+    Error::new(format!("cannot read {}: {}", mention_file(&name_of(path)), plain_words(error)))
 }
 
 struct LazyFile {

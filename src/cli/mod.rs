@@ -4,6 +4,7 @@ mod files;
 mod host;
 mod options;
 mod repl;
+mod replacement;
 mod streams;
 mod watchdog;
 

@@ -1,6 +1,5 @@
 //! `Str`, the shared string, which is stored as UTF-8 and indexed by UTF-16 unit as in Java.
 
-mod decode;
 mod fingerprint;
 pub mod surrogate;
 
@@ -12,8 +11,12 @@ use std::rc::Rc;
 
 use compact_str::CompactString;
 
-pub use self::decode::{Decoder, decode};
 pub use self::fingerprint::Fingerprint;
+
+/// The text of a script's file: UTF-8, or UTF-16 with a byte-order mark. Invalid bytes become U+FFFD.
+pub fn decode(bytes: &[u8]) -> String {
+    encoding_rs::UTF_8.decode(bytes).0.into_owned()
+}
 
 /// An immutable string, one word wide.
 #[derive(Clone)]
