@@ -14,6 +14,7 @@ impl Resolver<'_> {
     pub(super) fn expr(&mut self, expr: &ast::Expr) -> Expr {
         let span = expr.span;
         match &expr.kind {
+            Syntax::Error => Self::stand_in(span),
             Syntax::Literal(literal) => self.literal(literal, span),
             Syntax::Template(parts) => self.template(parts, span),
             Syntax::Regex(regex) if regex.flags.is_empty() => self.template(&regex.pattern, span),

@@ -45,6 +45,13 @@ pub struct Stmt {
     pub(super) height: u32,
 }
 
+impl Stmt {
+    /// Whether nothing could be made of this statement.
+    pub fn is_error(&self) -> bool {
+        matches!(self.kind, StmtKind::Expr(Expr { kind: ExprKind::Error, .. }))
+    }
+}
+
 #[derive(Debug)]
 pub enum StmtKind {
     Expr(Expr),
@@ -95,6 +102,7 @@ pub struct Function {
     pub name: Ident,
     pub params: Vec<Param>,
     pub body: Block,
+    pub span: Span,
 }
 
 #[derive(Debug)]
@@ -190,6 +198,8 @@ pub struct Expr {
 
 #[derive(Debug)]
 pub enum ExprKind {
+    /// An operand that is missing, as after `words.`, or text that could not be parsed.
+    Error,
     Literal(Literal),
     /// A double-quoted string.
     Template(Vec<TemplatePart>),

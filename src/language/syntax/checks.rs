@@ -80,7 +80,8 @@ pub fn nothing_after_return(statements: &[Stmt]) -> Checked {
     let mut from_return = statements.iter().skip_while(|statement| {
         !matches!(statement.kind, StmtKind::Expr(Expr { kind: ExprKind::Return(_), .. }))
     });
-    from_return.nth(1).map_or(Ok(()), |next| Err(Problem::AfterReturn.at(next.span)))
+    let next = from_return.nth(1).filter(|next| !next.is_error());
+    next.map_or(Ok(()), |next| Err(Problem::AfterReturn.at(next.span)))
 }
 
 /// Catches `if (a) {b} if (c) {d}`, which would otherwise parse as one statement.

@@ -42,7 +42,7 @@ impl Height for ExprKind {
     fn height(&self) -> u32 {
         use ExprKind::*;
         match self {
-            Literal(_) | Name(_) | Capture(_) | Break(_) | Continue(_) => 0,
+            Error | Literal(_) | Name(_) | Capture(_) | Break(_) | Continue(_) => 0,
             Template(parts) => parts.height(),
             Regex(regex) => regex.pattern.height(),
             Substitution { regex, replacement } => tallest!(regex.pattern, replacement),

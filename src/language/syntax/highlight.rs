@@ -1,6 +1,7 @@
 //! Sorts the tokens of a text into the classes that a highlighter colours.
 
 use super::disambiguate::tokenize;
+use super::patch::Patches;
 use super::token::{Kind, Token};
 use crate::language::source::Span;
 
@@ -25,7 +26,7 @@ pub enum TokenClass {
 
 /// The tokens and comments of any text, in order. Spaces and stray characters are left out.
 pub fn classify(text: &str) -> Vec<(Span, TokenClass)> {
-    let tokenized = tokenize(text);
+    let tokenized = tokenize(text, &Patches::default());
     let written = tokenized.tokens.into_iter().filter(|token| !token.span.range().is_empty());
     let mut classes: Vec<_> = written.map(|token| (token.span, class_of(token, text))).collect();
     classes.extend(tokenized.comments.into_iter().map(|span| (span, TokenClass::Comment)));

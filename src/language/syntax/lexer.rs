@@ -66,6 +66,15 @@ impl<'t> Lexer<'t> {
         }
     }
 
+    /// Where the next token starts, outside a string.
+    pub fn next_start(&self) -> usize {
+        self.text.len() - self.rest().trim_start_matches([' ', '\t']).len()
+    }
+
+    pub fn skip_to(&mut self, position: usize) {
+        self.position = self.position.max(position);
+    }
+
     fn code_token(&mut self, mode: Mode) -> Option<Lexed> {
         let (kind, range) = Kind::lexer(self.rest()).spanned().next()?;
         self.position += range.start;

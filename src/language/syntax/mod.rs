@@ -7,6 +7,9 @@
 //!    meaning depends on their surroundings.
 //! 3. `grammar/jactl.lalrpop` parses those tokens without conflicts or backtracking.
 //! 4. Its `actions` build the tree, and call `checks` to reject what the grammar lets through.
+//!
+//! After an error, `recovery` chooses a `patch` for the tokens, and `parser` tries again. So every
+//! text has a tree, and the grammar and its actions only ever deal with the first error.
 
 mod actions;
 pub mod ast;
@@ -19,6 +22,9 @@ mod lexer;
 mod literal;
 mod naming;
 pub mod operator;
+mod parser;
+mod patch;
+mod recovery;
 #[cfg(test)]
 mod tests;
 mod token;
@@ -33,28 +39,11 @@ pub use error::{SyntaxError, foreign_keyword_hint};
 pub use highlight::{TokenClass, classify};
 pub use lexer::is_identifier;
 pub use naming::is_name_character;
+pub use parser::{Parsed, parse as parse_all};
 pub use token::KEYWORDS;
-
-use crate::language::source::Span;
-use error::Problem;
 
 /// Parses a whole script, or says what is wrong with it first.
 pub fn parse(text: &str) -> Result<ast::Script, SyntaxError> {
-    if text.len() > Span::MAX_OFFSET {
-        return Err(Problem::ScriptTooLong.at(Span::default()));
-    }
-    let disambiguate::Tokenized { tokens, error, .. } = disambiguate::tokenize(text);
-    let parsed = match error {
-        // An unclosed bracket may not have its final tag, which would mislead the grammar.
-        Some(error) => Err(error),
-        None => parse_tokens(text, &tokens),
-    };
-    parsed.map_err(|error| error.with_advice(text, &tokens))
-}
-
-fn parse_tokens(text: &str, tokens: &[token::Token]) -> Result<ast::Script, SyntaxError> {
-    let terminals = tokens.iter().zip(0..).map(|(token, at)| (at, (token.kind, token.span), at));
-    grammar::ScriptParser::new()
-        .parse(text, terminals)
-        .map_err(|rejection| error::explain(rejection, text, tokens))
+    let Parsed { script, errors, .. } = parse_all(text);
+    errors.into_iter().next().map_or(Ok(script), Err)
 }

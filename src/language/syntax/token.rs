@@ -195,6 +195,7 @@ pub enum Kind {
     OpenMap,
     OpenParameters,
     OpenCases,
+    Error,
 }
 
 /// The way a string is delimited.
@@ -216,9 +217,27 @@ pub enum Lines {
 
 impl Kind {
     pub fn opens_bracket(self) -> bool {
+        self.closer().is_some()
+    }
+
+    /// The token that closes the bracket which this one opens.
+    pub fn closer(self) -> Option<Self> {
         use Kind::*;
-        matches!(self, OpenParen | OpenCast | OpenForIn | OpenSquare | OpenSafeSquare)
-            || matches!(self, OpenBrace | OpenDollarBrace | OpenMap | OpenParameters | OpenCases)
+        match self {
+            OpenParen | OpenCast | OpenForIn => Some(CloseParen),
+            OpenSquare | OpenSafeSquare => Some(CloseSquare),
+            OpenBrace | OpenDollarBrace | OpenMap | OpenParameters | OpenCases => Some(CloseBrace),
+            _ => None,
+        }
+    }
+
+    /// Whether this opens braces that hold statements, or the cases of a switch.
+    pub fn opens_statements(self) -> bool {
+        self.closer() == Some(Self::CloseBrace) && self != Self::OpenMap
+    }
+
+    pub fn ends_statement(self) -> bool {
+        matches!(self, Self::Separator | Self::Semicolon)
     }
 
     pub fn closes_bracket(self) -> bool {

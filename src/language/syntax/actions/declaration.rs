@@ -18,7 +18,9 @@ pub fn script(text: &str, items: Vec<ScriptItem>) -> Built<Script> {
         match item {
             ScriptItem::Package(_, path) if index == 0 => package = Some(path),
             ScriptItem::Package(word, _) => return Err(Problem::MisplacedPackage.at(word).into()),
-            ScriptItem::Import(import) if statements.is_empty() => imports.push(import),
+            ScriptItem::Import(import) if statements.iter().all(Stmt::is_error) => {
+                imports.push(import)
+            }
             ScriptItem::Import(late) => return Err(Problem::MisplacedImport.at(late.span).into()),
             ScriptItem::Statement(statement) => statements.push(statement),
         }
@@ -68,6 +70,7 @@ pub fn class(
             StmtKind::Destructure(names) => fields.push(Fields::Destructure(names)),
             StmtKind::Function(method) => methods.push(*method),
             StmtKind::Class(class) => classes.push(*class),
+            _ if member.is_error() => {}
             _ => return Err(Problem::StatementInClass.at(member.span).into()),
         }
     }
@@ -144,7 +147,7 @@ pub fn function(head: Head, name: Ident, params: Vec<Param>, body: Block) -> Bui
         _ => return Err(Problem::NotAResultType.at(head.span).into()),
     };
     let span = head.span.to(body.span);
-    let function = Function { modifiers: head.modifiers, returns, name, params, body };
+    let function = Function { modifiers: head.modifiers, returns, name, params, body, span };
     stmt(StmtKind::Function(Box::new(function)), span)
 }
 

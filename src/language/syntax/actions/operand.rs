@@ -21,6 +21,10 @@ pub fn number(text: &str, sign: Option<Span>, digits: Span) -> Built<Expr> {
     literal(value.map_err(|problem| problem.at(digits))?, through(digits, sign))
 }
 
+pub fn error(span: Span) -> Built<Expr> {
+    expr(ExprKind::Error, span)
+}
+
 pub fn variable(Ident { name, span }: Ident) -> Built<Expr> {
     expr(ExprKind::Name(name), span)
 }

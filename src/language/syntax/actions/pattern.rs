@@ -13,6 +13,7 @@ use crate::language::syntax::naming::is_class_name;
 pub enum Arm {
     Case(Vec<(Pattern, Option<Expr>)>, Expr),
     Default(Span, Expr),
+    Error,
 }
 
 pub fn switch(word: Span, subject: Option<Expr>, arms: Vec<Arm>, close: Span) -> Built<Expr> {
@@ -24,6 +25,7 @@ pub fn switch(word: Span, subject: Option<Expr>, arms: Vec<Arm>, close: Span) ->
             (Arm::Default(word, _), Some((first, _))) => {
                 return Err(Problem::RepeatedDefault.at(word).first_seen_at(*first).into());
             }
+            (Arm::Error, _) => {}
         }
     }
     checks::distinct_case_literals(&cases)?;

@@ -95,7 +95,9 @@ impl Frame {
     pub fn count(&mut self, kind: Kind, next: usize) {
         self.items += 1;
         match (kind, self.enclosure) {
-            (Kind::Arrow, Enclosure::CasePatterns) => self.become_a(Enclosure::CaseResult),
+            (Kind::Arrow | Kind::Error, Enclosure::CasePatterns) => {
+                self.become_a(Enclosure::CaseResult)
+            }
             (Kind::Separator | Kind::Semicolon, Enclosure::CaseResult) => {
                 self.become_a(Enclosure::CasePatterns);
             }
@@ -166,7 +168,7 @@ impl Pass<'_> {
     fn match_opener(&self, closer: Token) -> Result<(), SyntaxError> {
         let (expected, found) = (self.frame.enclosure.closer(), closer.text(self.text));
         match self.opener_span() {
-            Some(_) if found == expected => Ok(()),
+            Some(_) if self.opener().and_then(|it| it.kind.closer()) == Some(closer.kind) => Ok(()),
             Some(opener) => {
                 let found = found.into();
                 Err(Problem::WrongCloser { expected, found }.at(closer.span).opened_at(opener))
@@ -208,7 +210,11 @@ impl Pass<'_> {
         self.frame = self.outer_frames.pop().unwrap_or_else(Frame::script);
     }
 
+    fn opener(&self) -> Option<Token> {
+        Some(self.tokens[self.frame.opener()?])
+    }
+
     fn opener_span(&self) -> Option<Span> {
-        Some(self.tokens[self.frame.opener()?].span)
+        Some(self.opener()?.span)
     }
 }

@@ -10,9 +10,11 @@ mod separators;
 
 use super::error::SyntaxError;
 use super::lexer::{self, Lexer, Mode};
+use super::patch::Patches;
 use super::token::{Kind, Token};
 use crate::language::source::Span;
 use brackets::{Enclosure, Frame};
+pub use separators::can_start_statement;
 
 pub struct Tokenized {
     pub tokens: Vec<Token>,
@@ -21,12 +23,19 @@ pub struct Tokenized {
     pub error: Option<SyntaxError>,
 }
 
-pub fn tokenize(text: &str) -> Tokenized {
+pub fn tokenize(text: &str, patches: &Patches) -> Tokenized {
     let mut lexer = Lexer::new(text);
     let mut pass = Pass::new(text);
     let mut comments = Vec::new();
     let mut first_error = None;
-    while let Some(lexed) = lexer.next_token(pass.mode()) {
+    let mut patches = patches.in_order().peekable();
+    loop {
+        while let Some(patch) = patches.next_if(|patch| patch.span.start() <= lexer.next_start()) {
+            lexer.skip_to(patch.span.end());
+            let outcome = pass.accept(Token { kind: patch.kind, span: patch.span });
+            first_error = first_error.or(outcome.err());
+        }
+        let Some(lexed) = lexer.next_token(pass.mode()) else { break };
         let outcome = lexed.and_then(|token| {
             match token.kind {
                 Kind::Comment => comments.push(token.span),
@@ -175,7 +184,7 @@ impl<'t> Pass<'t> {
             Name | Underscore | DollarName | Capture | Number | True | False | Null => {
                 Ended::Operand
             }
-            Type(_) | Def => Ended::Operand,
+            Type(_) | Def | Error => Ended::Operand,
             Step(_) if self.ended.is_operand() => Ended::Operand,
             // The end of `import a.*`.
             Star if self.is_after_dot() => Ended::Operand,

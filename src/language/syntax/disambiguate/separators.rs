@@ -62,7 +62,7 @@ impl Pass<'_> {
 }
 
 /// Whether a token at the start of a line starts a statement there, as `-` does and `*` does not.
-fn can_start_statement(kind: Kind) -> bool {
+pub fn can_start_statement(kind: Kind) -> bool {
     use Kind::*;
     can_only_start_operand(kind)
         || matches!(kind, OpenParen | OpenSquare | OpenBrace)
@@ -80,4 +80,5 @@ fn can_only_start_operand(kind: Kind) -> bool {
     use Kind::*;
     matches!(kind, Name | Underscore | DollarName | Capture | OpenDollarBrace | Default)
         || matches!(kind, Number | True | False | Null | OpenQuote(_) | Type(_) | Def | Var)
+        || kind == Error
 }

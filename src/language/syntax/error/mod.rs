@@ -20,8 +20,8 @@ pub(super) type Rejection = lalrpop_util::ParseError<usize, (Kind, Span), Syntax
 
 #[derive(Clone, Debug)]
 pub struct SyntaxError {
-    problem: Problem,
-    span: Span,
+    pub(super) problem: Problem,
+    pub(super) span: Span,
     related: Option<(Span, &'static str)>,
     /// A hint that the tokens nearby suggest, in place of the problem's own.
     advice: Option<&'static str>,
@@ -34,12 +34,12 @@ impl Problem {
 }
 
 impl SyntaxError {
-    /// Whether the text merely stops too soon, so that another line could mend it.
-    pub fn is_incomplete(&self) -> bool {
+    pub(super) fn is_incomplete(&self) -> bool {
         matches!(
             self.problem,
             Problem::EndsEarly { .. }
                 | Problem::UnclosedBracket { .. }
+                | Problem::NeverClosed { .. }
                 | Problem::UnclosedString(_)
                 | Problem::UnclosedComment
         )
@@ -57,6 +57,11 @@ impl SyntaxError {
 
     pub(super) fn opened_at(self, opener: Span) -> Self {
         Self { related: Some((opener, "opened here")), ..self }
+    }
+
+    /// The start of the string or bracket that the error is about.
+    pub(super) fn opener(&self) -> Span {
+        self.related.map_or(self.span, |(opener, _)| opener)
     }
 
     pub(super) fn first_seen_at(self, first: Span) -> Self {

@@ -25,6 +25,7 @@ pub enum Problem {
     UnclosedString(Quote),
     LineEndsInString,
     UnclosedBracket { expected: &'static str },
+    NeverClosed { expected: &'static str },
     WrongCloser { expected: &'static str, found: Name },
     NothingToClose(Name),
 
@@ -106,6 +107,7 @@ impl fmt::Display for Problem {
             UnclosedBracket { expected } => {
                 write!(f, "the script ends before a closing `{expected}`")
             }
+            NeverClosed { expected } => write!(f, "this bracket is never closed with `{expected}`"),
             WrongCloser { expected, found } => write!(f, "expected `{expected}`, found `{found}`"),
             NothingToClose(closer) => write!(f, "this `{closer}` has nothing to close"),
 

@@ -115,5 +115,5 @@ impl<'a> Scene<'a> {
 }
 
 fn is_within_statement(token: &Token) -> bool {
-    !matches!(token.kind, Kind::Separator | Kind::Semicolon)
+    !token.kind.ends_statement()
 }

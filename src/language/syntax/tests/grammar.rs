@@ -2,7 +2,7 @@
 
 use super::assert_trees;
 use crate::language::syntax::ast::{ExprKind, StmtKind};
-use crate::language::syntax::parse;
+use crate::language::syntax::parser::parse;
 
 #[test]
 fn each_level_binds_tighter_than_the_last() {
@@ -143,7 +143,7 @@ fn a_statement_spans_its_text_and_no_more() {
         "class A {}", "END {}", "if (a) b else if (c) d", "a: for (;;) b", "do {} until (a)",
     ] {
         let text = format!("first\n  {statement}  // last\n");
-        let span = parse(&text).unwrap().body.statements[1].span;
+        let span = parse(&text).script.body.statements[1].span;
         assert_eq!(&text[span.range()], statement);
     }
 }
@@ -151,7 +151,7 @@ fn a_statement_spans_its_text_and_no_more() {
 #[test]
 fn operators_keep_their_own_spans() {
     let text = "a += b <=> c";
-    let script = parse(text).unwrap();
+    let script = parse(text).script;
     let StmtKind::Expr(assignment) = &script.body.statements[0].kind else { panic!() };
     let ExprKind::Assign { op_span, value, .. } = &assignment.kind else { panic!() };
     let ExprKind::Chain { rest, .. } = &value.kind else { panic!() };

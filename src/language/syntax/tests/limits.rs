@@ -1,7 +1,7 @@
 //! Deep scripts are refused before they can overflow the stack, and long ones are not refused.
 
 use super::diagnostic;
-use crate::language::syntax::parse;
+use crate::language::syntax::parser::parse;
 
 const LONG: usize = 20_000;
 
@@ -16,10 +16,10 @@ fn numbered(item: impl Fn(usize) -> String, separator: &str) -> String {
 #[test]
 fn brackets_nest_up_to_the_limit() {
     for (open, close) in [("(", ")"), ("[", "]"), ("f{", "}")] {
-        assert!(parse(&nested(open, close, 800)).is_ok(), "{open}");
+        assert!(parse(&nested(open, close, 800)).errors.is_empty(), "{open}");
         assert!(diagnostic(&nested(open, close, 1_001)).message.contains("limit of 1000"));
     }
-    assert!(parse(&nested("(", ")", 1_000)).is_ok());
+    assert!(parse(&nested("(", ")", 1_000)).errors.is_empty());
     assert!(diagnostic(&nested("\"${", "}\"", LONG)).message.contains("limit of 1000"));
 }
 
@@ -58,6 +58,6 @@ fn flat_constructs_have_no_limit() {
         format!("switch {{ {} }}", numbered(|i| format!("{i} -> 1"), " ")),
         format!("'{}'", "é\\n\"".repeat(LONG)),
     ] {
-        assert!(parse(&text).is_ok(), "{text:.40}");
+        assert!(parse(&text).errors.is_empty(), "{text:.40}");
     }
 }

@@ -5,10 +5,11 @@ mod errors;
 mod grammar;
 mod limits;
 mod properties;
+mod recovery;
 mod sketch;
 mod tokens;
 
-use super::parse;
+use super::parser::{Parsed, parse};
 use crate::language::diagnostic::Diagnostic;
 use crate::language::source::Source;
 
@@ -16,16 +17,18 @@ use crate::language::source::Source;
 #[track_caller]
 fn assert_trees(cases: &[(&str, &str)]) {
     for &(text, expected) in cases {
-        let script = parse(text).unwrap_or_else(|error| panic!("{text:?} gave {error:?}"));
+        let Parsed { script, errors, .. } = parse(text);
+        assert!(errors.is_empty(), "{text:?} gave {errors:?}");
         assert_eq!(sketch::of(&script), expected, "for {text:?}");
     }
 }
 
 #[track_caller]
 fn diagnostic(text: &str) -> Diagnostic {
-    match parse(text) {
-        Ok(script) => panic!("{text:?} parsed as {}", sketch::of(&script)),
-        Err(error) => error.into_diagnostic(&Source::new("test", text)),
+    let Parsed { script, errors, .. } = parse(text);
+    match errors.into_iter().next() {
+        None => panic!("{text:?} parsed as {}", sketch::of(&script)),
+        Some(error) => error.into_diagnostic(&Source::new("test", text)),
     }
 }
 

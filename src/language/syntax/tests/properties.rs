@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 
 use crate::language::source::Source;
-use crate::language::syntax::{KEYWORDS, parse};
+use crate::language::syntax::{KEYWORDS, parser::parse};
 use crate::testing::seeded;
 
 #[rustfmt::skip]
@@ -28,7 +28,7 @@ proptest! {
 
     #[test]
     fn an_error_points_into_the_text(text in script_like_text()) {
-        if let Err(error) = parse(&text) {
+        for error in parse(&text).errors {
             let diagnostic = error.into_diagnostic(&Source::new("test", &text));
             let related = diagnostic.related.map(|(span, _)| span);
             for span in related.into_iter().chain([diagnostic.location.unwrap().span]) {

@@ -137,6 +137,7 @@ impl Sketch for Expr {
     fn sketch(&self) -> String {
         use ExprKind::*;
         match &self.kind {
+            Error => "?!".to_owned(),
             Literal(literal) => literal.sketch(),
             Template(parts) => node!("template", parts),
             Regex(regex) => node!("regex", regex.pattern, regex.flags),
