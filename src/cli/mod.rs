@@ -1,6 +1,7 @@
 //! The command line.
 
 mod files;
+mod golden;
 mod host;
 mod options;
 mod repl;
@@ -58,6 +59,9 @@ fn obey(options: &Options) -> Result<ExitCode, Error> {
     }
     if options.man || options.completions.is_some() {
         return describe_command(options).map(|()| ExitCode::SUCCESS);
+    }
+    if options.golden.is_wanted() {
+        return options.golden.run(&options.files, &options.test_conditions());
     }
     // The system takes back the memory far faster than the engine could free it.
     let engine = &mut *ManuallyDrop::new(configured_engine(options)?);

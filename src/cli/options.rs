@@ -9,6 +9,7 @@ use bytesize::ByteSize;
 use clap::{ArgAction, Parser, ValueHint};
 use clap_complete::Shell;
 
+use super::golden::{Conditions, TestOptions};
 use crate::Mode;
 
 const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), " (Jactl 2.9.2)");
@@ -71,6 +72,9 @@ pub struct Options {
     #[arg(long)]
     pub check: bool,
 
+    #[command(flatten)]
+    pub golden: TestOptions,
+
     /// Stop a script that runs for longer
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     pub timeout: Option<Duration>,
@@ -127,6 +131,15 @@ impl Options {
             (false, true) => Mode::EachLine,
             (false, false) => Mode::Command,
         }
+    }
+
+    /// What `--test` hands on to each of its cases.
+    pub fn test_conditions(&self) -> Conditions {
+        let options = [
+            self.max_memory.map(|size| format!("--max-memory={}", size.0)),
+            self.no_fast_paths.then(|| "--no-fast-paths".into()),
+        ];
+        Conditions { timeout: self.timeout, options: options.into_iter().flatten().collect() }
     }
 
     pub fn has_script(&self) -> bool {

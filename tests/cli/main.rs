@@ -5,6 +5,7 @@
 mod common;
 mod errors;
 mod files;
+mod golden;
 mod help;
 mod limits;
 mod options;

@@ -1,19 +1,15 @@
-//! One test for each script under `tests/scripts` and `scripts`.
+//! One test for each script under `tests/scripts` and `scripts`, which `jactl --test` must pass with
+//! the fast paths on and off. `BLESS=1` rewrites its `.out` files first.
 //!
-//! `NAME.jactl` runs in its own folder, with `NAME.txt` as its stdin if there is one. With the fast
-//! paths on and off, it must give the transcript in `NAME.out`, which `BLESS=1` rewrites.
-//!
-//! A line `// options: …` in the script gives words to put before its name on the command line,
-//! and `// arguments: …` words to put after. A folder named `packages` holds files for scripts to
-//! load, not tests.
+//! A folder named `packages` holds files for scripts to load, not tests.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Command;
 use std::{env, fs, io};
 
 use libtest_mimic::{Failed, Trial};
 
-use crate::outcome::{JACTL, NO_FAST_PATHS, Outcome, compare, root};
+use crate::outcome::{JACTL, NO_FAST_PATHS, Outcome, root};
 
 pub fn trials() -> io::Result<Vec<Trial>> {
     let mut trials = Vec::new();
@@ -32,48 +28,36 @@ fn collect(folder: &Path, prefix: &str, trials: &mut Vec<Trial>) -> io::Result<(
         if path.is_dir() && !path.ends_with("packages") {
             collect(&path, &format!("{name}/"), trials)?;
         } else if path.extension().is_some_and(|extension| extension == "jactl") {
-            let golden = Golden { name: name.clone(), script: path };
-            trials.push(Trial::test(name, move || golden.check()));
+            trials.push(Trial::test(name.clone(), move || check(&name, &path)));
         }
     }
     Ok(())
 }
 
-struct Golden {
-    name: String,
-    script: PathBuf,
+fn check(name: &str, script: &Path) -> Result<(), Failed> {
+    if env::var_os("BLESS").is_some_and(|value| value == "1") {
+        bless(script)?;
+    }
+    let bless = format!("BLESS=1 cargo test --test golden -- --exact {name}");
+    test(script, &[]).map_err(|report| format!("{report}\nTo record the output, run: {bless}"))?;
+    test(script, &[NO_FAST_PATHS])
+        .map_err(|report| format!("{NO_FAST_PATHS} changes the output:\n{report}").into())
 }
 
-impl Golden {
-    fn check(&self) -> Result<(), Failed> {
-        let actual = self.run(&[])?;
-        let record = self.script.with_extension("out");
-        if env::var_os("BLESS").is_some_and(|value| value == "1") {
-            fs::write(&record, &actual)?;
-        }
-        let bless = format!("BLESS=1 cargo test --test golden -- --exact {}", self.name);
-        let expected = fs::read_to_string(&record).map_err(|error| {
-            format!("cannot read {}: {error}\nTo record it, run: {bless}", record.display())
-        })?;
-        compare(&expected, &actual)
-            .map_err(|diff| format!("{diff}\nIf the new output is right, run: {bless}"))?;
-        compare(&expected, &self.run(&[NO_FAST_PATHS])?)
-            .map_err(|diff| format!("{NO_FAST_PATHS} changes the output:\n{diff}").into())
-    }
+/// `--test` passes on any standard error that the `.out` file leaves out. Here there may be none.
+fn test(script: &Path, options: &[&str]) -> Result<(), String> {
+    let outcome = Outcome::of(Command::new(JACTL).arg("--test").args(options).arg(script), b"");
+    let outcome = outcome.map_err(|error| error.to_string())?;
+    let has_passed = outcome.status.success() && outcome.stderr.is_empty();
+    if has_passed { Ok(()) } else { Err(outcome.printed()) }
+}
 
-    fn run(&self, switches: &[&str]) -> io::Result<String> {
-        let text = String::from_utf8_lossy(&fs::read(&self.script)?).into_owned();
-        let words = |heading: &str| {
-            let line = text.lines().find_map(|line| line.strip_prefix(heading));
-            line.unwrap_or_default().split_whitespace()
-        };
-        let mut command = Command::new(JACTL);
-        command.current_dir(self.script.parent().unwrap_or(root()));
-        command.args(switches).args(words("// options:"));
-        command.args(self.script.file_name()).args(words("// arguments:"));
-
-        let input = self.script.with_extension("txt");
-        let input = if input.exists() { fs::read(input)? } else { Vec::new() };
-        Ok(Outcome::of(&mut command, &input)?.transcript())
+fn bless(script: &Path) -> io::Result<()> {
+    let bless = || Outcome::of(Command::new(JACTL).arg("--bless").arg(script), b"");
+    if !bless()?.stderr.is_empty() {
+        // This heading asks for standard error to be recorded too.
+        fs::write(script.with_extension("out"), "--- stderr\n")?;
+        bless()?;
     }
+    Ok(())
 }

@@ -1,0 +1,78 @@
+//! One golden test: a script, its input, and the file that holds what it must print.
+
+use std::ffi::OsStr;
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::Duration;
+use std::{env, io};
+
+use crate::java::text;
+use crate::language::diagnostic::plain_words;
+
+/// What applies to every case of one run.
+pub struct Conditions {
+    pub timeout: Option<Duration>,
+    /// Options that each case's process gets.
+    pub options: Vec<String>,
+}
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub struct Case {
+    /// `day9.sample.out`, which need not exist yet. The input is `day9.sample.txt`, if that does.
+    pub record: PathBuf,
+    /// `day9.jactl`
+    pub script: PathBuf,
+}
+
+impl Case {
+    /// `day9.sample`, with its folder.
+    pub fn name(&self) -> String {
+        self.record.with_extension("").display().to_string()
+    }
+
+    /// The command that runs the script in its own folder. The script's lines `// options: -n` and
+    /// `// arguments: a.csv` give words to put before and after its name.
+    pub fn command(&self, options: &[String]) -> Result<Command, String> {
+        let script = text::decode(&fs::read(&self.script).map_err(cannot("read", &self.script))?);
+        let words = |heading: &str| {
+            let line = script.lines().find_map(|line| line.strip_prefix(heading));
+            line.unwrap_or_default().split_whitespace()
+        };
+        let (before, after) = (words("// options:"), words("// arguments:"));
+        let mut own_options = before.clone().chain(after.clone()).take_while(|word| *word != "--");
+        if own_options.any(|word| ["--test", "--bless"].contains(&word)) {
+            return Err("a test that runs the tests would never end".into());
+        }
+
+        let jactl = env::current_exe().map_err(cannot("find", Path::new("jactl")))?;
+        let mut command = Command::new(jactl);
+        command.current_dir(folder_of(&self.script)).env("NO_COLOR", "1").stdin(self.input()?);
+        command.args(options).args(before).arg(as_argument(&self.script)).args(after);
+        Ok(command)
+    }
+
+    fn input(&self) -> Result<Stdio, String> {
+        let path = self.record.with_extension("txt");
+        match File::open(&path) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Stdio::null()),
+            opened => opened.map(Stdio::from).map_err(cannot("read", &path)),
+        }
+    }
+}
+
+/// Words a failure to do something with a file.
+pub fn cannot(verb: &str, path: &Path) -> impl FnOnce(io::Error) -> String {
+    move |error| format!("cannot {verb} {}: {}", path.display(), plain_words(&error))
+}
+
+pub fn folder_of(file: &Path) -> &Path {
+    file.parent().filter(|folder| *folder != OsStr::new("")).unwrap_or(Path::new("."))
+}
+
+/// The file's name alone, so that messages are the same wherever the tests are started.
+fn as_argument(script: &Path) -> PathBuf {
+    let name = script.file_name().unwrap_or_default();
+    let looks_like_an_option = name.as_encoded_bytes().starts_with(b"-");
+    Path::new(if looks_like_an_option { "." } else { "" }).join(name)
+}

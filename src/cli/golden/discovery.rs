@@ -1,0 +1,89 @@
+//! Finds the cases of `--test` by the names of their files.
+
+use std::collections::BTreeSet;
+use std::fs::{self, DirEntry};
+use std::iter;
+use std::path::{Path, PathBuf};
+
+use super::case::{Case, cannot, folder_of};
+use crate::Error;
+
+/// The cases under each folder and those of each file, in the order of their names.
+/// With `includes_new`, also those that have no `.out` yet.
+pub fn cases(paths: &[PathBuf], includes_new: bool) -> Result<Vec<Case>, Error> {
+    let mut search = Search { cases: BTreeSet::new(), includes_new };
+    let here = [PathBuf::from(".")];
+    for path in if paths.is_empty() { &here[..] } else { paths } {
+        search.add(path).map_err(Error::new)?;
+    }
+    Ok(search.cases.into_iter().collect())
+}
+
+struct Search {
+    cases: BTreeSet<Case>,
+    includes_new: bool,
+}
+
+impl Search {
+    fn add(&mut self, path: &Path) -> Result<(), String> {
+        if fs::metadata(path).map_err(cannot("read", path))?.is_dir() {
+            self.add_folder(path)
+        } else if has_extension(path, "jactl") {
+            self.add_script(without_dot(path))
+        } else {
+            let unknown = || format!("{} is not a script, nor the .out of one", path.display());
+            self.cases.insert(self.case_of(path).ok_or_else(unknown)?);
+            Ok(())
+        }
+    }
+
+    /// Hidden folders such as `.git` are left out, and so are links, which may lead in a circle.
+    fn add_folder(&mut self, folder: &Path) -> Result<(), String> {
+        for entry in entries(folder)? {
+            if !entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+                self.cases.extend(self.case_of(&entry.path()));
+            } else if !entry.file_name().as_encoded_bytes().starts_with(b".") {
+                self.add_folder(&entry.path())?;
+            }
+        }
+        Ok(())
+    }
+
+    fn add_script(&mut self, script: &Path) -> Result<(), String> {
+        let name = script.file_stem().unwrap_or_default().as_encoded_bytes();
+        let names = entries(folder_of(script))?.into_iter().map(|entry| entry.file_name());
+        let related = names.filter(|other| other.as_encoded_bytes().starts_with(name));
+        let cases = related.filter_map(|other| self.case_of(&script.with_file_name(other)));
+        let mut cases: Vec<Case> = cases.filter(|case| case.script == script).collect();
+        if cases.is_empty() && self.includes_new {
+            cases.push(Case { record: script.with_extension("out"), script: script.into() });
+        }
+        self.cases.extend(cases);
+        Ok(())
+    }
+
+    /// `a.b.out` belongs to `a.b.jactl` if there is one, and otherwise to `a.jactl`.
+    fn case_of(&self, file: &Path) -> Option<Case> {
+        let file = without_dot(file);
+        if !(has_extension(file, "out") || self.includes_new && has_extension(file, "txt")) {
+            return None;
+        }
+        let shorter = |name: &PathBuf| name.extension().map(|_| name.with_extension(""));
+        let names = iter::successors(Some(file.with_extension("")), shorter);
+        let script =
+            names.map(|name| name.with_added_extension("jactl")).find(|it| it.is_file())?;
+        Some(Case { record: file.with_extension("out"), script })
+    }
+}
+
+fn entries(folder: &Path) -> Result<Vec<DirEntry>, String> {
+    fs::read_dir(folder).and_then(Iterator::collect).map_err(cannot("read", folder))
+}
+
+fn has_extension(path: &Path, wanted: &str) -> bool {
+    path.extension().is_some_and(|extension| extension == wanted)
+}
+
+fn without_dot(path: &Path) -> &Path {
+    path.strip_prefix(".").unwrap_or(path)
+}

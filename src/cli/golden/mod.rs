@@ -1,0 +1,97 @@
+//! `--test` and `--bless`: running scripts, and comparing what they print with their `.out` files.
+
+mod case;
+mod discovery;
+mod process;
+mod verdict;
+
+use std::num::NonZero;
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::sync::{Mutex, mpsc};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use self::case::Case;
+pub use self::case::Conditions;
+use self::verdict::Verdict;
+use super::streams;
+use crate::Error;
+
+#[derive(clap::Args)]
+#[group(id = "golden", multiple = true, conflicts_with_all = [
+    "code", "loops", "prints", "interactive", "variables", "globals", "roots", "package", "dumps",
+    "check", "sandbox", "args",
+])]
+pub struct TestOptions {
+    /// Check that each NAME.jactl prints its NAME.out
+    #[arg(long)]
+    test: bool,
+
+    /// As --test, but write what is printed to the .out files
+    #[arg(long, hide_short_help = true)]
+    bless: bool,
+}
+
+impl TestOptions {
+    pub fn is_wanted(&self) -> bool {
+        self.test || self.bless
+    }
+
+    /// Runs the cases that are named by `paths` or lie under them.
+    pub fn run(&self, paths: &[PathBuf], conditions: &Conditions) -> Result<ExitCode, Error> {
+        let cases = discovery::cases(paths, self.bless)?;
+        let judge = |case: &Case| {
+            let start = Instant::now();
+            let verdict = Verdict::reach(case, conditions, self.bless);
+            (verdict.unwrap_or_else(Verdict::Failed), start.elapsed())
+        };
+        let mut failed = 0;
+        side_by_side(&cases, judge, |case, (verdict, time)| {
+            failed += usize::from(matches!(verdict, Verdict::Failed(_)));
+            show(case, &verdict, time)
+        })?;
+        if cases.is_empty() {
+            streams::remark(
+                "There are no tests. To make one of a script: jactl --bless NAME.jactl",
+            );
+        }
+        streams::print(format!("{} passed, {failed} failed\n", cases.len() - failed))?;
+        Ok(if failed > 0 || cases.is_empty() { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+    }
+}
+
+fn show(case: &Case, verdict: &Verdict, time: Duration) -> Result<(), Error> {
+    let (word, details, remarks) = match verdict {
+        Verdict::Passed { remarks } => ("ok", "", &**remarks),
+        Verdict::Recorded { remarks } => ("wrote", "", &**remarks),
+        Verdict::Failed(reason) => ("FAIL", &**reason, ""),
+    };
+    let details: String = details.lines().map(|line| format!("      {line}\n")).collect();
+    streams::print(format!("{word:5} {} ({} ms)\n{details}", case.name(), time.as_millis()))?;
+    if !remarks.is_empty() {
+        streams::remark(remarks.trim_end());
+    }
+    Ok(())
+}
+
+/// Works on the cases with a thread for each core, and reports the results in the cases' order.
+fn side_by_side<T: Send>(
+    cases: &[Case],
+    work: impl Fn(&Case) -> T + Sync,
+    mut report: impl FnMut(&Case, T) -> Result<(), Error>,
+) -> Result<(), Error> {
+    let (senders, results): (Vec<_>, Vec<_>) = cases.iter().map(|_| mpsc::channel()).unzip();
+    let queue = Mutex::new(cases.iter().zip(senders));
+    let next = || queue.lock().ok()?.next();
+    // A result cannot be sent once reporting has failed, as it does when `head` has seen enough.
+    let worker = || while next().is_some_and(|(case, sender)| sender.send(work(case)).is_ok()) {};
+    thread::scope(|scope| {
+        for _ in 0..thread::available_parallelism().map_or(1, NonZero::get).min(cases.len()) {
+            let started = thread::Builder::new().spawn_scoped(scope, worker);
+            started.map_err(|error| Error::new(format!("cannot start a thread: {error}")))?;
+        }
+        let mut results = cases.iter().zip(results.into_iter().flatten());
+        results.try_for_each(|(case, result)| report(case, result))
+    })
+}

@@ -1,0 +1,79 @@
+//! Holds what a case printed against its `.out` file, or records it there.
+
+use std::time::Duration;
+use std::{fs, io};
+
+use similar::TextDiff;
+
+use super::case::{Case, Conditions, cannot};
+use super::process::{Outcome, STDERR_HEADING};
+use crate::java::text;
+
+/// A diff is cut to this many lines, and each line to this many characters.
+const DIFF_LINES: usize = 100;
+const DIFF_WIDTH: usize = 500;
+/// After this long, a diff settles for being longer than it need be.
+const DIFF_PATIENCE: Duration = Duration::from_secs(1);
+
+/// The `remarks` are for the user to read, such as the progress that a script reported.
+pub enum Verdict {
+    Passed { remarks: String },
+    Recorded { remarks: String },
+    Failed(String),
+}
+
+impl Verdict {
+    pub fn reach(case: &Case, conditions: &Conditions, may_record: bool) -> Result<Self, String> {
+        let record = match fs::read(&case.record) {
+            Err(error) if may_record && error.kind() == io::ErrorKind::NotFound => None,
+            read => Some(read.map_err(cannot("read", &case.record))?),
+        };
+        let expected = text::decode(record.as_deref().unwrap_or_default()).replace("\r\n", "\n");
+        let outcome = Outcome::of(case.command(&conditions.options)?, conditions.timeout);
+        let outcome = outcome.map_err(|error| error.to_string())?;
+
+        // Standard error often holds timings, so that of a success counts only if the file asks.
+        let has_failed = !outcome.status.success();
+        let (actual, mut remarks) = if has_failed || expected.contains(STDERR_HEADING) {
+            (outcome.transcript(), String::new())
+        } else {
+            (outcome.stdout, outcome.stderr)
+        };
+        if record.is_some_and(|bytes| bytes == actual.as_bytes() || expected == actual) {
+            return Ok(Self::Passed { remarks });
+        }
+        if !may_record {
+            return Err(diff(&expected, &actual));
+        }
+        fs::write(&case.record, actual).map_err(cannot("write", &case.record))?;
+        if has_failed {
+            remarks = format!("The script fails, and {} now expects that.", case.record.display());
+        }
+        Ok(Self::Recorded { remarks })
+    }
+}
+
+fn diff(expected: &str, actual: &str) -> String {
+    let diff = TextDiff::configure().timeout(DIFF_PATIENCE).diff_lines(expected, actual);
+    let diff = diff.unified_diff().header("expected", "actual").to_string();
+    let mut lines = diff.split_terminator('\n');
+    let mut shown: Vec<String> = lines.by_ref().take(DIFF_LINES).map(legible).collect();
+    match lines.count() {
+        0 => {}
+        rest => shown.push(format!("... and {rest} more lines")),
+    }
+    shown.join("\n")
+}
+
+/// The line with its control characters spelt out, since `\r` would hide the difference.
+fn legible(line: &str) -> String {
+    let mut shown = String::new();
+    for (column, character) in line.chars().enumerate() {
+        match character {
+            _ if column == DIFF_WIDTH => return shown + "...",
+            _ if character.is_control() => shown.extend(character.escape_default()),
+            _ => shown.push(character),
+        }
+    }
+    shown
+}

@@ -1,0 +1,132 @@
+//! `--test` and `--bless`.
+
+use std::fs;
+
+use crate::common::{Folder, Run};
+
+const DOUBLE: &str = "println((nextLine() ?: 'none') * 2)";
+
+/// Runs the command, and takes the times out of its report.
+fn report(folder: &Folder, args: &[&str]) -> Run {
+    let run = folder.run(args, "not for the cases\n");
+    let untimed = |line: &str| match line.rsplit_once(" (").filter(|_| line.ends_with(" ms)")) {
+        Some((start, _)) => format!("{}\n", start.replace('\\', "/")),
+        None => format!("{line}\n"),
+    };
+    Run { stdout: run.stdout.lines().map(untimed).collect(), ..run }
+}
+
+fn contents(folder: &Folder, name: &str) -> Option<String> {
+    fs::read_to_string(folder.0.path().join(name)).ok()
+}
+
+#[test]
+fn each_out_file_under_the_folder_is_a_case() {
+    let folder = Folder::with(&[
+        ("a.jactl", DOUBLE),
+        ("a.out", "nonenone\n"),
+        ("a.sample.txt", "x\n"),
+        ("a.sample.out", "xx\n"),
+        ("a.unanswered.txt", "y\n"),
+        ("a.v2.jactl", "println 2"),
+        ("a.v2.out", "2\n"),
+        ("no_test.jactl", "die"),
+        ("stray.out", ""),
+        (".hidden/b.jactl", "die"),
+        (".hidden/b.out", ""),
+        ("sub/-c.jactl", "// options: -p\n// arguments: data\nit += '!'"),
+        ("sub/-c.out", "near!\n"),
+        ("sub/data", "near\n"),
+    ]);
+    report(&folder, &["--test"])
+        .prints("ok    a\nok    a.sample\nok    a.v2\nok    sub/-c\n4 passed, 0 failed\n");
+    report(&folder, &["--test", "a.jactl", "./a.sample.out"])
+        .prints("ok    a\nok    a.sample\n2 passed, 0 failed\n");
+}
+
+#[test]
+fn a_failure_gets_a_diff() {
+    let folder = Folder::with(&[("a.jactl", r"println 1; print '2\r\n'"), ("a.out", "1\n2\n")]);
+    let diff = ["--- expected", "+++ actual", "@@ -1,2 +1,2 @@", " 1", "-2", r"+2\r"];
+    let expected = format!("FAIL  a\n      {}\n0 passed, 1 failed\n", diff.join("\n      "));
+    report(&folder, &["--test"]).complains(1, &expected, &[]);
+}
+
+#[test]
+fn the_right_output_and_then_an_error_is_a_failure() {
+    let folder = Folder::with(&[("a.jactl", "println 1; die 'late'"), ("a.out", "1\n")]);
+    let run = report(&folder, &["--test"]);
+    assert!(run.stdout.contains("late") && run.status == Some(1), "{run:?}");
+}
+
+#[test]
+fn an_out_file_may_be_saved_by_windows() {
+    let folder = Folder::with(&[("a.jactl", "println 'é'"), ("a.out", "\u{feff}é\r\n")]);
+    let utf16: Vec<u8> = "\u{feff}é\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    fs::write(folder.0.path().join("a.wide.out"), utf16).unwrap();
+    report(&folder, &["--bless"]).prints("ok    a\nok    a.wide\n2 passed, 0 failed\n");
+}
+
+#[test]
+fn standard_error_counts_only_under_its_heading() {
+    let script = "// options: --check\n['a'].filter{ /a/ }";
+    let folder = Folder::with(&[("a.jactl", script), ("a.out", "")]);
+    report(&folder, &["--test"]).complains(0, "ok    a\n1 passed, 0 failed\n", &["warning"]);
+    let folder = Folder::with(&[("a.jactl", script), ("a.out", "--- stderr\n")]);
+    assert_eq!(report(&folder, &["--test"]).status, Some(1));
+    report(&folder, &["--bless"]).prints("wrote a\n1 passed, 0 failed\n");
+    assert!(contents(&folder, "a.out").unwrap().starts_with("--- stderr\nwarning"));
+}
+
+#[test]
+fn having_no_tests_is_a_failure() {
+    let folder = Folder::with(&[("a.jactl", "1")]);
+    report(&folder, &["--test"]).complains(1, "0 passed, 0 failed\n", &["--bless"]);
+    report(&folder, &["--test", "absent"]).complains(1, "", &["cannot read absent"]);
+    report(&folder, &["--test", "-e", "1"]).complains(1, "", &["cannot be used with"]);
+}
+
+#[test]
+fn bless_writes_the_cases_with_an_input_or_an_answer_and_a_named_script() {
+    let folder = Folder::with(&[
+        ("a.jactl", DOUBLE),
+        ("a.old.out", "stale\n"),
+        ("a.new.txt", "x\n"),
+        ("b.jactl", "println 'b'"),
+    ]);
+    report(&folder, &["--test", "--bless"])
+        .prints("wrote a.new\nwrote a.old\n2 passed, 0 failed\n");
+    assert_eq!(contents(&folder, "a.new.out").unwrap(), "xx\n");
+    assert_eq!((contents(&folder, "a.out"), contents(&folder, "b.out")), (None, None));
+    report(&folder, &["--bless", "b.jactl"]).prints("wrote b\n1 passed, 0 failed\n");
+    assert_eq!(report(&folder, &["--test"]).status, Some(0));
+}
+
+#[test]
+fn bless_says_when_it_records_an_error() {
+    let folder = Folder::with(&[("a.jactl", "die 'no'")]);
+    report(&folder, &["--bless", "a.jactl"]).complains(
+        0,
+        "wrote a\n1 passed, 0 failed\n",
+        &["fails"],
+    );
+    assert!(contents(&folder, "a.out").unwrap().ends_with("--- exit status 1\n"));
+}
+
+#[test]
+fn a_case_that_does_not_end_fails_and_is_not_recorded() {
+    let folder = Folder::with(&[
+        ("hang.jactl", "while (true) {}"),
+        ("flood.jactl", "def line = 'y' * 1000000; while (true) println line"),
+        ("circle.jactl", "// options: --bless"),
+    ]);
+    for (args, reason) in [
+        (&["--bless", "--timeout", "0.1", "hang.jactl"][..], "time limit of 0.1 s"),
+        (&["--bless", "flood.jactl"], "limit of 64 MiB"),
+        (&["--bless", "circle.jactl"], "would never end"),
+    ] {
+        let run = report(&folder, args);
+        assert!(run.stdout.contains(reason) && run.status == Some(1), "{run:?}");
+    }
+    assert_eq!(fs::read_dir(&folder.0).unwrap().count(), 3);
+}
