@@ -14,7 +14,7 @@ use std::path::Path;
 use std::process::{Command, ExitCode, Output, Stdio};
 use std::{env, fs};
 
-use libtest_mimic::{Arguments, Completion, Failed, Trial};
+use libtest_mimic::{Arguments, Failed, Trial};
 use serde::Deserialize;
 
 use self::upstream::Script;
@@ -37,13 +37,9 @@ struct Answer {
 }
 
 fn main() -> ExitCode {
-    let trials = match env::var_os("JACTL_UPSTREAM").map(|clone| trials(Path::new(&clone))) {
-        Some(Ok(trials)) => trials,
-        Some(Err(failure)) => vec![Trial::test("upstream", || Err(failure))],
-        None => {
-            vec![Trial::ignorable_test("upstream", || Ok(Completion::ignored_with(NEEDS_CLONE)))]
-        }
-    };
+    let clone = env::var_os("JACTL_UPSTREAM").ok_or_else(|| NEEDS_CLONE.into());
+    let trials = clone.and_then(|clone| trials(Path::new(&clone)));
+    let trials = trials.unwrap_or_else(|failure| vec![Trial::test("upstream", || Err(failure))]);
     libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
 }
 
