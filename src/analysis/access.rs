@@ -97,6 +97,7 @@ impl Resolver<'_> {
         null_safe: bool,
     ) -> Expr {
         let span = key.span;
+        self.note_member(&target, &key);
         match (target, literal_name(&key), style) {
             (Qualifier::Value(target), Some(name), AccessStyle::Dot)
                 if let Some(meaning) = self.date_static(&target.ty, &name) =>
@@ -116,8 +117,8 @@ impl Resolver<'_> {
             }
             (Qualifier::Super(this), Some(name), AccessStyle::Dot) => {
                 match self.instance_method(&this.ty, &name) {
-                    Some((class, slot)) => Expr::new(
-                        ExprKind::BoundMethod(Box::new(this), class, slot),
+                    Some((class, position)) => Expr::new(
+                        ExprKind::BoundMethod(Box::new(this), class, position),
                         Type::Function,
                         span,
                     ),
@@ -171,7 +172,7 @@ impl Resolver<'_> {
         }
     }
 
-    fn field(&self, owner: &Type, name: &str) -> Option<(usize, Type)> {
+    pub(super) fn field(&self, owner: &Type, name: &str) -> Option<(usize, Type)> {
         let class = self.environment.class(owner.class()?.id);
         let &Member::Field(index) = class.member(name)? else { return None };
         Some((index, class.fields[index].ty.clone()))
@@ -221,7 +222,10 @@ impl Resolver<'_> {
     pub(super) fn no_member(&self, owner: &Type, what: &'static str, name: &str) -> Problem {
         let declared =
             owner.class().into_iter().flat_map(|it| self.environment.class(it.id).member_names());
-        let hint = builtins::method_hint(owner, name, declared);
+        let hint = self
+            .has_time_for_hints()
+            .then(|| builtins::method_hint(owner, name, declared))
+            .flatten();
         Problem::NoMember { ty: owner.clone(), what, name: name.to_owned(), hint }
     }
 }

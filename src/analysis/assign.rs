@@ -183,6 +183,7 @@ impl Resolver<'_> {
             Syntax::Name(name) => self.named_target(name, start, expr.span),
             Syntax::Access { target, key, style, .. } => {
                 let (owner, key) = (self.owner(target, *style, false), self.expr(key));
+                self.note_member(&owner, &key);
                 match owner {
                     Qualifier::Value(owner) => self.member_target(owner, key, *style),
                     Qualifier::Super(this)
@@ -223,7 +224,7 @@ impl Resolver<'_> {
         };
         if meaning.is_none() {
             let start = start.map(|literal| Expr::literal(literal, span));
-            meaning = self.create_on_assignment(name, start).map(Meaning::Variable);
+            meaning = self.create_on_assignment(name, span, start).map(Meaning::Variable);
         }
         let why = match meaning.unwrap_or_else(|| self.meaning(name, span, false)) {
             Meaning::Variable(binding) => match binding.mutability {
@@ -236,7 +237,9 @@ impl Resolver<'_> {
                 Mutability::Final => "final",
                 Mutability::Function | Mutability::HostFunction => "a function",
             },
-            Meaning::Entry(map) => return Some((self.entry(map, name, span), Type::Any)),
+            Meaning::EvalVariable(map) => {
+                return Some((self.eval_variable(map, name, span), Type::Any));
+            }
             Meaning::OwnMember => {
                 let (this, key) =
                     (self.receiver_keyword("this", span), Literal::String((**name).into()));
@@ -308,7 +311,7 @@ impl Resolver<'_> {
                 self.program.variables[binding.variable.0].is_reassigned |= !binding.starts_filled;
                 true
             }
-            meaning => matches!(meaning, Some(Meaning::OwnMember | Meaning::Entry(_))),
+            meaning => matches!(meaning, Some(Meaning::OwnMember | Meaning::EvalVariable(_))),
         }
     }
 

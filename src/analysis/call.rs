@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::access::{Qualifier, literal_name};
 use super::name::Meaning;
-use super::{Problem, Resolver};
+use super::{Problem, Referent, Resolver};
 use crate::java::text::Str;
 use crate::language::ir::{
     AccessStyle, Args, BuiltinId, Callee, Expr, ExprKind, FunctionKind, Literal, Member, MethodCall,
@@ -40,6 +40,7 @@ impl Resolver<'_> {
             Syntax::Access { target, key, style: AccessStyle::Dot, null_safe } => {
                 let (target, key) = (self.qualifier(target), self.key(key, AccessStyle::Dot));
                 let span = key.span;
+                self.note_member(&target, &key);
                 match (target, literal_name(&key)) {
                     (Qualifier::Value(receiver), Some(name))
                         if let Some(meaning) = self.date_static(&receiver.ty, &name) =>
@@ -68,6 +69,7 @@ impl Resolver<'_> {
     }
 
     fn args(&mut self, args: &ast::Args) -> Args {
+        self.note_named_args(args, || Referent::Argument(None));
         match args {
             ast::Args::Positional(values) => Args {
                 values: values.iter().map(|value| self.positional_arg(value)).collect(),
@@ -110,8 +112,8 @@ impl Resolver<'_> {
                 self.args(args);
                 return self.fail(Problem::MissingNew(class), span);
             }
-            Meaning::StaticMethod(class, slot) => {
-                Some(self.known_method(Callee::Method(class, slot), class, slot))
+            Meaning::StaticMethod(class, position) => {
+                Some(self.known_method(Callee::Method(class, position), class, position))
             }
             Meaning::Variable(binding) => {
                 self.program[binding.variable].function.map(|function| Known {
@@ -120,7 +122,7 @@ impl Resolver<'_> {
                     signature: Rc::clone(&self.program[function].signature),
                 })
             }
-            Meaning::Constant(_) | Meaning::Entry(_) | Meaning::Nothing => None,
+            Meaning::Constant(_) | Meaning::EvalVariable(_) | Meaning::Nothing => None,
         };
         let function = self.value_of(meaning, name, span);
         match known {
@@ -131,8 +133,8 @@ impl Resolver<'_> {
         }
     }
 
-    fn known_method(&self, callee: Callee, class: ClassId, slot: usize) -> Known {
-        let method = &self.environment.class(class).methods[slot];
+    fn known_method(&self, callee: Callee, class: ClassId, position: usize) -> Known {
+        let method = &self.environment.class(class).methods[position];
         Known { callee, name: method.name.to_string(), signature: Rc::clone(&method.signature) }
     }
 
@@ -145,7 +147,9 @@ impl Resolver<'_> {
         span: Span,
         later: impl FnOnce(Option<Expr>, Args) -> ExprKind,
     ) -> Expr {
-        let (args, Signature { params, returns }) = (self.args(args), &*known.signature);
+        let (syntax, args, Signature { params, returns }) =
+            (args, self.args(args), &*known.signature);
+        self.note_named_args(syntax, || Referent::Argument(Some(Rc::clone(&known.signature))));
         let kind = match self.check_call(&known.name, params, &args, span) {
             None => return Self::stand_in(span),
             Some(Fit::Later) => later(receiver, args),
@@ -175,31 +179,35 @@ impl Resolver<'_> {
     /// The class and position of the method of this name, if the type has one that is not static.
     pub(super) fn instance_method(&self, ty: &Type, name: &str) -> Option<(ClassId, usize)> {
         let class = self.environment.class(ty.class()?.id);
-        let &Member::Method(slot) = class.member(name)? else { return None };
-        (!class.methods[slot].is_static).then_some((class.id(), slot))
+        let &Member::Method(position) = class.member(name)? else { return None };
+        (!class.methods[position].is_static).then_some((class.id(), position))
     }
 
     fn super_call(&mut self, this: Expr, name: Str, args: &ast::Args, span: Span) -> Expr {
-        let Some((class, slot)) = self.instance_method(&this.ty, &name) else {
+        let Some((class, position)) = self.instance_method(&this.ty, &name) else {
             return self.method_call(this, name, args, false, span);
         };
-        self.exact_call(Callee::Method(class, slot), (class, slot), this, args, span)
+        self.exact_call(Callee::Method(class, position), (class, position), this, args, span)
     }
 
     /// Calls the method in one position of a class, and never looks for it by name.
     fn exact_call(
         &mut self,
         callee: Callee,
-        (class, slot): (ClassId, usize),
+        (class, position): (ClassId, usize),
         this: Expr,
         args: &ast::Args,
         span: Span,
     ) -> Expr {
-        let known = self.known_method(callee, class, slot);
+        let known = self.known_method(callee, class, position);
         self.known_call(known, Some(this), args, span, |this, args| {
             let this = Box::new(this.unwrap_or(Expr::null(span)));
             ExprKind::Call(
-                Box::new(Expr::new(ExprKind::BoundMethod(this, class, slot), Type::Function, span)),
+                Box::new(Expr::new(
+                    ExprKind::BoundMethod(this, class, position),
+                    Type::Function,
+                    span,
+                )),
                 args,
             )
         })
@@ -219,16 +227,16 @@ impl Resolver<'_> {
         };
         match (self.declared_member(&receiver.ty, &name), self.instance_method(&receiver.ty, &name))
         {
-            (_, Some((class, slot))) if !null_safe => {
+            (_, Some((class, position))) if !null_safe => {
                 let given = match args {
                     ast::Args::Positional(values) => values.len(),
                     ast::Args::Named(pairs) => pairs.len(),
                 };
-                if let Some(slot) = self.forwarder_for(class, slot, given) {
-                    let callee = Callee::Virtual(slot);
-                    return self.exact_call(callee, (class, slot), receiver, args, span);
+                if let Some(position) = self.forwarder_for(class, position, given) {
+                    let callee = Callee::Virtual(position);
+                    return self.exact_call(callee, (class, position), receiver, args, span);
                 }
-                let known = self.known_method(Callee::Virtual(slot), class, slot);
+                let known = self.known_method(Callee::Virtual(position), class, position);
                 return self.known_call(known, Some(receiver), args, span, by_name);
             }
             (Some(Member::Field(_) | Member::Constant(_)), _) if !null_safe => {
@@ -260,8 +268,9 @@ impl Resolver<'_> {
         if let (Some(class), Some(member)) =
             (receiver.class(), self.declared_member(receiver, name))
         {
-            let &Member::Method(slot) = member else { return Type::Any };
-            let signature = Rc::clone(&self.environment.class(class.id).methods[slot].signature);
+            let &Member::Method(position) = member else { return Type::Any };
+            let signature =
+                Rc::clone(&self.environment.class(class.id).methods[position].signature);
             self.check_call(name, &signature.params, args, span);
             return Type::Any;
         }
@@ -355,9 +364,10 @@ impl Resolver<'_> {
     }
 
     /// `new Class(…)`: by position the required fields, or by name any of them.
-    pub(super) fn construction(&mut self, path: &[Ident], args: &ast::Args, span: Span) -> Expr {
-        let (ty, args) = (self.class_at(path), self.args(args));
+    pub(super) fn construction(&mut self, path: &[Ident], syntax: &ast::Args, span: Span) -> Expr {
+        let (ty, args) = (self.class_at(path), self.args(syntax));
         let Some(ty) = ty else { return Self::stand_in(span) };
+        self.note_named_args(syntax, || Referent::Member(ty.clone().into()));
         args.names.iter().for_each(|name| self.settle_field(&ty, name));
         let Some(class) = ty.class().map(|class| Rc::clone(self.environment.class(class.id)))
         else {

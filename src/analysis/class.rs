@@ -43,8 +43,12 @@ impl ClassDeclaration {
 
     /// Where the class itself declares a member of this name.
     pub fn own_member(&self, name: &str) -> Option<&Ident> {
+        self.own_members().find(|it| *it.name == *name)
+    }
+
+    pub fn own_members(&self) -> impl Iterator<Item = &Ident> {
         let methods = self.syntax.methods.iter().map(|method| &method.name);
-        self.fields().map(|field| field.name).chain(methods).find(|it| *it.name == *name)
+        self.fields().map(|field| field.name).chain(methods)
     }
 }
 
@@ -107,7 +111,11 @@ impl Resolver<'_> {
         let [name, full_name] = prefixes.map(|prefix| qualified(&prefix, &class.name.name));
         let name = ClassName { id, name, full_name, parent: OnceLock::new() };
         let layout = Rc::new(Class::new(Arc::new(name)));
-        self.environment.classes.push(ClassInfo { layout, outer, inner: HashMap::default() });
+        self.environment.classes.push_back_mut(ClassInfo {
+            layout,
+            outer,
+            inner: HashMap::default(),
+        });
 
         let syntax = Rc::new(ast::Class {
             name: class.name.clone(),
@@ -115,6 +123,7 @@ impl Resolver<'_> {
             fields: mem::take(&mut class.fields),
             methods: mem::take(&mut class.methods),
             classes: Vec::new(),
+            span: class.span,
         });
         let file = self.context.file;
         self.unfinished_classes.push(ClassDeclaration {
@@ -162,6 +171,7 @@ impl Resolver<'_> {
         let classes = mem::take(&mut self.unfinished_classes);
         self.hand_down_constants(&classes);
         for class in &classes {
+            self.note_class(class);
             let (initialisers, methods) = (self.initialisers(class), self.methods(class));
             let class = Rc::clone(self.environment.class(class.id));
             self.program.classes.push(ClassBody { class, methods, initialisers });
@@ -180,6 +190,16 @@ impl Resolver<'_> {
 
     pub(super) fn layout_mut(&mut self, id: ClassId) -> &mut Class {
         Rc::make_mut(&mut self.environment.classes[id.0].layout)
+    }
+
+    /// This class, and all that these files declare as descending from it.
+    pub(super) fn family_of(&self, id: ClassId) -> impl Iterator<Item = ClassId> {
+        let mut pending = vec![id];
+        std::iter::from_fn(move || {
+            pending
+                .pop()
+                .inspect(|id| pending.extend(self.subclasses.get(id).into_iter().flatten()))
+        })
     }
 
     pub(super) fn parent_of(&self, id: ClassId) -> Option<ClassId> {

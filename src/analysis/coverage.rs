@@ -21,52 +21,52 @@ pub(super) fn mismatch(subject: &Type, pattern: &Pattern) -> Option<(Type, Type)
 /// What the cases of a switch so far are sure to match.
 pub(super) struct Coverage {
     subject: Type,
-    shapes: Vec<Shape>,
+    outlines: Vec<Outline>,
 }
 
 /// As much of a pattern as can be compared with another before the script runs.
 #[derive(Clone, PartialEq)]
-enum Shape {
+enum Outline {
     Type(Type, Option<VariableId>),
     Literal(Literal),
     /// The value that a variable of the same pattern was given.
     Repeat(VariableId),
     /// Some value of the type that only running can tell.
     Unknown(Type),
-    List(Vec<Shape>),
+    List(Vec<Outline>),
     Rest,
-    Map(Vec<(Str, Shape)>, bool),
-    Instance(Type, Vec<(usize, Shape)>),
+    Map(Vec<(Str, Outline)>, bool),
+    Instance(Type, Vec<(usize, Outline)>),
 }
 
 impl Coverage {
     pub fn new(subject: Type) -> Self {
-        Self { subject, shapes: Vec::new() }
+        Self { subject, outlines: Vec::new() }
     }
 
     /// Whether a `default` would have nothing left.
     pub fn takes_anything(&self) -> bool {
         let is_total =
             |ty: &Type| ty.is_any() || (ty.class().is_some() && self.subject.is_subtype_of(ty));
-        self.shapes.iter().any(|shape| matches!(shape, Shape::Type(ty, _) if is_total(ty)))
+        self.outlines.iter().any(|outline| matches!(outline, Outline::Type(ty, _) if is_total(ty)))
     }
 
     /// Adds a pattern, and tells whether any value can reach it.
     pub fn admit(&mut self, pattern: &Pattern, is_guarded: bool) -> bool {
-        let shape = Shape::of(pattern);
-        let is_covered = self.shapes.iter().any(|earlier| match earlier {
-            Shape::Type(ty, _) if *ty == self.subject => true,
-            _ => !is_guarded && earlier.covers(&shape, &mut HashMap::default()),
+        let outline = Outline::of(pattern);
+        let is_covered = self.outlines.iter().any(|earlier| match earlier {
+            Outline::Type(ty, _) if *ty == self.subject => true,
+            _ => !is_guarded && earlier.covers(&outline, &mut HashMap::default()),
         });
         // A repeated literal is the parser's to refuse, and leaving them out keeps this linear.
-        if !is_guarded && !matches!(shape, Shape::Literal(_)) {
-            self.shapes.push(shape);
+        if !is_guarded && !matches!(outline, Outline::Literal(_)) {
+            self.outlines.push(outline);
         }
         !is_covered
     }
 }
 
-impl Shape {
+impl Outline {
     fn of(pattern: &Pattern) -> Self {
         match pattern {
             Pattern::Type(ty, variable) => Self::Type(ty.clone(), *variable),
@@ -128,11 +128,11 @@ impl Shape {
 }
 
 fn covers_items<'a>(
-    items: &[Shape],
-    later: &'a [Shape],
-    bound: &mut HashMap<VariableId, &'a Shape>,
+    items: &[Outline],
+    later: &'a [Outline],
+    bound: &mut HashMap<VariableId, &'a Outline>,
 ) -> bool {
-    let (head, tail) = match items.iter().position(|item| *item == Shape::Rest) {
+    let (head, tail) = match items.iter().position(|item| *item == Outline::Rest) {
         Some(rest) if later.len() + 1 >= items.len() => (&items[..rest], &items[rest + 1..]),
         None if later.len() == items.len() => (items, &[][..]),
         _ => return false,
@@ -143,9 +143,9 @@ fn covers_items<'a>(
 }
 
 fn covers_parts<'a, K: PartialEq>(
-    parts: &[(K, Shape)],
-    later: &'a [(K, Shape)],
-    bound: &mut HashMap<VariableId, &'a Shape>,
+    parts: &[(K, Outline)],
+    later: &'a [(K, Outline)],
+    bound: &mut HashMap<VariableId, &'a Outline>,
 ) -> bool {
     parts.iter().all(|(key, part)| {
         later.iter().any(|(other, later)| key == other && part.covers(later, bound))

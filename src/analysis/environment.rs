@@ -1,13 +1,20 @@
 //! What an engine remembers from one compilation to the next.
+//!
+//! Each compilation works on a copy, which the engine keeps only if the script is sound. The
+//! collections here are persistent: a copy shares all but what changes, so it takes no longer to
+//! make after 10,000 entries at the prompt, or calls of `eval`, than after one.
 
 use std::rc::Rc;
 
 use foldhash::HashMap;
+use rpds::{HashTrieMap, Vector};
 
 use crate::language::ir::{Class, Literal};
 use crate::language::syntax::ast::Name;
 use crate::language::types::{ClassId, Type};
 use crate::runtime::host::ClassPath;
+
+type SharedMap<K, V> = HashTrieMap<K, V, archery::RcK, foldhash::fast::FixedState>;
 
 #[derive(Clone, Default)]
 pub struct Environment {
@@ -16,17 +23,18 @@ pub struct Environment {
     pub package: String,
     /// Whether the use of one of our additions to the library is an error.
     pub is_portable: bool,
-    pub globals: HashMap<Name, Global>,
+    pub globals: SharedMap<Name, Global>,
     /// The size of the engine's table of variables, which also has nameless entries.
     pub global_count: usize,
     /// Every class, by id.
-    pub(super) classes: Vec<ClassInfo>,
+    pub(super) classes: Vector<ClassInfo>,
     /// The classes that came from files, by full name.
-    pub(super) loaded: HashMap<String, ClassId>,
+    pub(super) loaded: SharedMap<String, ClassId>,
     /// The classes and imports of the entries so far at the prompt.
     pub(super) session: Namespace,
 }
 
+/// What a name means that the engine holds: one set by the host, or declared at the prompt.
 #[derive(Clone)]
 pub enum Global {
     Variable { index: usize, ty: Type, mutability: Mutability },
@@ -54,7 +62,7 @@ pub(super) struct ClassInfo {
 #[derive(Clone, Default)]
 pub(super) struct Namespace {
     pub package: String,
-    pub classes: HashMap<Name, Type>,
+    pub classes: SharedMap<Name, Type>,
     pub whole_packages: Vec<String>,
     /// By alias: the class and the member's own name.
     pub statics: HashMap<Name, (Type, Name)>,
@@ -84,30 +92,24 @@ impl Environment {
             Some(Global::Variable { index, ty: old, .. }) if *old == ty => *index,
             _ => self.add_nameless_global(),
         };
-        self.globals.insert(name.clone(), Global::Variable { index, ty, mutability });
+        self.globals.insert_mut(name.clone(), Global::Variable { index, ty, mutability });
         index
     }
 }
 
 /// What the prompt needs to know of the entries so far.
 impl Environment {
-    /// The classes and static members that they have declared or imported by name.
-    pub fn session_names(&self) -> impl Iterator<Item = &Name> {
-        self.session.classes.keys().chain(self.session.statics.keys())
-    }
-
-    pub fn session_class(&self, name: &str) -> Option<&Rc<Class>> {
-        Some(self.class(self.session.classes.get(name)?.class()?.id))
-    }
-
     pub fn session_imports(&self) -> &[String] {
         &self.session.imports
     }
 
     /// Keeps only the classes that they declared themselves.
-    pub fn forget_session_imports(&mut self) {
-        let mut classes = std::mem::take(&mut self.session).classes;
-        classes.retain(|name, ty| ty.class().is_some_and(|class| *class.name == **name));
-        self.session.classes = classes;
+    pub fn forget_session(&mut self) {
+        let is_declared =
+            |(name, ty): &(&Name, &Type)| ty.class().is_some_and(|it| it.name == ***name);
+        let declared = self.session.classes.iter().filter(is_declared);
+        let classes = declared.map(|(name, ty)| (name.clone(), ty.clone())).collect();
+        (self.session, self.globals) =
+            (Namespace { classes, ..Namespace::default() }, SharedMap::default());
     }
 }

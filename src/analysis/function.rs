@@ -132,8 +132,8 @@ impl Resolver<'_> {
                 None => vec![this.expr_as(value, ty)],
             })
         });
-        let mutability = if syntax.is_final { Mutability::Final } else { Mutability::Mutable };
-        let variable = self.declare(&syntax.name, ty.clone(), mutability);
+        let variable = self.declare(&syntax.name, ty.clone(), Mutability::Mutable);
+        self.note_parameter(function);
         self.program.functions[function.0].params.push(ir::Param { variable, default });
     }
 }

@@ -1,19 +1,9 @@
 //! Lets a function be called above its declaration, by making it just before it is first needed.
 
-use super::scope::{Binding, assignment, declaration};
+use super::scope::{Binding, Mention, assignment, declaration};
 use super::{Problem, Resolver};
 use crate::language::ir::{Expr, VariableId};
 use crate::language::source::Span;
-
-/// A statement's use of something that a statement of the same block declares.
-pub(super) struct Mention {
-    pub by: usize,
-    pub declared_by: usize,
-    pub variable: VariableId,
-    /// A function is named here, inside another function, and not to be called.
-    pub is_captured_as_value: bool,
-    pub span: Span,
-}
 
 /// A statement of a block, resolved.
 pub(super) enum Item {

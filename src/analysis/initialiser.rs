@@ -99,10 +99,8 @@ impl Resolver<'_> {
     }
 
     fn give_field_type(&mut self, id: ClassId, index: usize, ty: Type) {
-        let owner = self.environment.class(id).name.clone();
-        let layouts = self.environment.classes.iter_mut().map(|class| &mut class.layout);
-        for heir in layouts.filter(|heir| heir.name.descends_from(&owner)) {
-            if let Some(field) = Rc::make_mut(heir).fields.get_mut(index) {
+        for heir in self.family_of(id).collect::<Vec<_>>() {
+            if let Some(field) = self.layout_mut(heir).fields.get_mut(index) {
                 field.ty = ty.clone();
             }
         }

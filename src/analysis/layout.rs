@@ -35,10 +35,12 @@ impl Resolver<'_> {
             return self.report(Problem::BuiltInClass(ty), at.span);
         };
         let name = Arc::clone(&self.environment.class(id).name);
-        if parent.descends_from(&name) {
+        // A class that nothing extends yet is nobody's ancestor, which spares the search.
+        if parent.id == id || self.subclasses.contains_key(&id) && parent.descends_from(&name) {
             return self.report(Problem::CyclicInheritance(Type::Instance(name)), at.span);
         }
         name.parent.get_or_init(|| Arc::clone(parent));
+        self.subclasses.entry(parent.id).or_default().push(id);
         self.link_to_parent(parent.id);
     }
 
@@ -111,8 +113,8 @@ impl Resolver<'_> {
                 Some(Problem::BadOverride(name.name.clone(), "the result must be a String"))
             }
             None => None,
-            Some(Member::Method(slot)) if class.methods[*slot].owner != id => {
-                override_fault(&class.methods[*slot], &method)
+            Some(Member::Method(position)) if class.methods[*position].owner != id => {
+                override_fault(&class.methods[*position], &method)
                     .map(|why| Problem::BadOverride(name.name.clone(), why))
             }
             Some(_) => Some(Problem::MemberClash(name.name.clone())),
@@ -126,7 +128,7 @@ impl Resolver<'_> {
     fn add_from_json(&mut self, class: &ClassDeclaration) {
         let layout = self.layout_mut(class.id);
         let is_free = match layout.member(FROM_JSON) {
-            Some(Member::Method(slot)) => layout.methods[*slot].is_static,
+            Some(Member::Method(position)) => layout.methods[*position].is_static,
             other => other.is_none(),
         };
         if is_free && class.own_member(FROM_JSON).is_none() {

@@ -1,6 +1,6 @@
 //! Loops, `break` and `continue`.
 
-use super::regex::GlobalMatch;
+use super::regex::RepeatedMatch;
 use super::scope::{declaration, it_at};
 use super::stmt::Want;
 use super::{Mutability, Problem, Resolver};
@@ -24,7 +24,7 @@ impl Resolver<'_> {
             LoopHeader::For { init, condition, updates } => {
                 // A bare `i = 0` declares `i`, which then outlives the loop.
                 let counters: Vec<_> =
-                    init.iter().map(plain_assignment).collect::<Option<_>>().unwrap_or_default();
+                    init.iter().map(assignment_to_name).collect::<Option<_>>().unwrap_or_default();
                 let mut code: Vec<Expr> =
                     counters.into_iter().map(|(name, value)| self.counter(&name, value)).collect();
                 let init = &init[code.len()..];
@@ -56,9 +56,9 @@ impl Resolver<'_> {
     }
 
     fn loop_condition(&mut self, condition: &ast::Expr) -> Expr {
-        self.context.body.global_match = GlobalMatch::Allowed;
+        self.context.body.repeated_match = RepeatedMatch::Allowed;
         let test = self.condition(condition);
-        self.context.body.global_match = GlobalMatch::Forbidden;
+        self.context.body.repeated_match = RepeatedMatch::Forbidden;
         test
     }
 
@@ -114,7 +114,7 @@ impl Resolver<'_> {
         let (items, item_type) = self.loop_items(items);
         let (id, (variable, body)) = self.in_loop(syntax.label.as_ref(), |this| {
             let (implicit, (variable, code)) =
-                this.in_scope(|this| match this.plain_variable(pattern, &items, &item_type) {
+                this.in_scope(|this| match this.lone_variable(pattern, &items, &item_type) {
                     Some((name, ty)) => this.body_with_variable(name, ty, &item_type, &syntax.body),
                     None => this.body_with_pattern(pattern, must_match, item_type, &syntax.body),
                 });
@@ -147,7 +147,7 @@ impl Resolver<'_> {
     }
 
     /// The name and type of the pattern, if it is only a variable that takes every item.
-    fn plain_variable<'a>(
+    fn lone_variable<'a>(
         &mut self,
         pattern: &'a ast::Pattern,
         items: &Expr,
@@ -229,7 +229,7 @@ impl Resolver<'_> {
 }
 
 /// The name and the value, if the statement is `name = value`.
-fn plain_assignment(statement: &Stmt) -> Option<(Ident, &ast::Expr)> {
+fn assignment_to_name(statement: &Stmt) -> Option<(Ident, &ast::Expr)> {
     if let StmtKind::Expr(expr) = &statement.kind
         && let ast::ExprKind::Assign { target, op: AssignOp::Plain, value, .. } = &expr.kind
         && let ast::ExprKind::Name(name) = &target.kind

@@ -20,20 +20,24 @@ impl Resolver<'_> {
 
     pub(super) fn methods(&mut self, class: &ClassDeclaration) -> Vec<(usize, FunctionId)> {
         let layout = Rc::clone(self.environment.class(class.id));
-        let own = (0..layout.methods.len()).filter(|&slot| layout.methods[slot].owner == class.id);
-        own.map(|slot| {
-            (slot, self.in_context(class.context(), |this| this.method(class, &layout, slot)))
+        let own = (0..layout.methods.len())
+            .filter(|&position| layout.methods[position].owner == class.id);
+        own.map(|position| {
+            (
+                position,
+                self.in_context(class.context(), |this| this.method(class, &layout, position)),
+            )
         })
         .collect()
     }
 
-    fn method(&mut self, class: &ClassDeclaration, layout: &Class, slot: usize) -> FunctionId {
-        let method = &layout.methods[slot];
+    fn method(&mut self, class: &ClassDeclaration, layout: &Class, position: usize) -> FunctionId {
+        let method = &layout.methods[position];
         let name = format!("{}.{}", layout.ty(), method.name);
         let function =
             self.add_function(&name, FunctionKind::Outermost, Rc::clone(&method.signature));
         let syntax = class.syntax.methods.iter().find(|it| *it.name.name == *method.name);
-        let forwards_to = layout.methods.iter().position(|it| it.forwarder == Some(slot));
+        let forwards_to = layout.methods.iter().position(|it| it.forwarder == Some(position));
         self.in_body(Body::new(function, layout.ty()), |this| {
             if !method.is_static {
                 this.declare_this(layout);
@@ -74,18 +78,23 @@ impl Resolver<'_> {
     }
 
     /// The forwarder that a call with so many arguments must go through, if there is need of one.
-    pub(super) fn forwarder_for(&self, id: ClassId, slot: usize, given: usize) -> Option<usize> {
+    pub(super) fn forwarder_for(
+        &self,
+        id: ClassId,
+        position: usize,
+        given: usize,
+    ) -> Option<usize> {
         let class = self.environment.class(id);
-        let method = &class.methods[slot];
-        let overrides = |heir: &Rc<Class>| {
-            heir.name.descends_from(&class.name)
-                && heir.methods.get(slot).is_some_and(|it| it.owner != method.owner)
+        let method = &class.methods[position];
+        let overrides = |heir: ClassId| {
+            let methods = &self.environment.class(heir).methods;
+            methods.get(position).is_some_and(|it| it.owner != method.owner)
         };
         // A class from a file or from the prompt can gain subclasses later.
-        let may_gain_heirs = self.role == Role::Entry || !self.environment.loaded.is_empty();
+        let may_gain_heirs = self.role == Role::Prompt || !self.environment.loaded.is_empty();
         method.forwarder.filter(|_| {
             given < method.signature.params.len()
-                && (may_gain_heirs || self.environment.classes().any(overrides))
+                && (may_gain_heirs || self.family_of(id).any(overrides))
         })
     }
 }

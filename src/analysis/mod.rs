@@ -3,6 +3,9 @@
 //!
 //! A problem does not stop the walk. The faulty expression becomes an untyped stand-in, about
 //! which nothing further is said, so that one pass reports each mistake once.
+//!
+//! One walk serves both ways in: [`resolve`] for a script that is to run, and [`Analyser`] for
+//! `--check`, the prompt and editors, which also want to know what each name stands for.
 
 mod access;
 mod assign;
@@ -15,6 +18,8 @@ mod expr;
 mod fold;
 mod function;
 mod hoist;
+mod index;
+mod indexing;
 mod initialiser;
 mod layout;
 mod lint;
@@ -30,6 +35,7 @@ mod scope;
 mod script;
 mod stmt;
 
+use std::mem;
 use std::sync::Arc;
 
 use foldhash::HashMap;
@@ -38,72 +44,86 @@ use self::class::ClassDeclaration;
 use self::environment::Namespace;
 pub use self::environment::{Environment, Global, Mutability};
 pub use self::fold::constant;
+use self::index::Index;
+pub use self::index::{Analysis, Definition, DefinitionKind, Guess, Occurrence, Referent};
 use self::initialiser::Inference;
 use self::problem::Problem;
-use self::regex::GlobalMatch;
+use self::regex::RepeatedMatch;
 use self::scope::Scope;
 pub use self::script::Role;
 use crate::language::diagnostic::{Diagnostic, Severity};
 use crate::language::ir::{Expr, ExprKind, FunctionId, LoopId, Program, VariableId};
-use crate::language::source::{Source, Span};
-use crate::language::syntax::{self, ast};
+use crate::language::source::{Location, Source, Span};
+use crate::language::syntax::{self, Parsed, Patches, ast};
 use crate::language::types::{ClassId, Type};
+use crate::runtime::value::Value;
+
+const MOST_HINTS: usize = 100;
 
 /// A script that is fit to run.
 pub struct Resolved {
     pub program: Program,
     /// What the engine will know once it has taken the program in.
     pub environment: Environment,
-    pub warnings: Vec<Diagnostic>,
 }
 
-/// Parses and resolves a script. On failure it gives every error and warning, in source order.
+/// Parses and resolves a script, to run it. On failure it gives its syntax errors if it has any,
+/// and otherwise every error and warning.
 pub fn resolve(
     source: &Arc<Source>,
     role: Role,
     environment: &Environment,
 ) -> Result<Resolved, Vec<Diagnostic>> {
-    let script =
-        syntax::parse(&source.text).map_err(|error| vec![error.into_diagnostic(source)])?;
-    let mut resolver = Resolver {
-        role,
-        environment: environment.clone(),
-        program: Program::default(),
-        diagnostics: Vec::new(),
-        suspicions: lint::Suspicions::default(),
-        files: Vec::new(),
-        unfinished_classes: Vec::new(),
-        is_laying_out: false,
-        inferences: HashMap::default(),
-        counters: Vec::new(),
-        loop_count: 0,
-        context: Context::default(),
-    };
-    resolver.script(source, script);
-
-    let Resolver { program, environment, mut diagnostics, suspicions, .. } = resolver;
-    diagnostics.extend(suspicions.confirmed(&program));
-    diagnostics.sort_by_key(|diagnostic| {
-        diagnostic.location.as_ref().map(|at| (at.source.name.clone(), at.span.start()))
-    });
-    diagnostics.dedup_by(|a, b| a.location == b.location && a.message == b.message);
+    let mut resolver = Resolver { role, environment: environment.clone(), ..Resolver::default() };
+    let script = resolver.add_file(source);
+    if !resolver.files[0].syntax_errors.is_empty() {
+        return Err(resolver.files.swap_remove(0).syntax_errors);
+    }
+    let Resolver { program, environment, diagnostics, .. } = resolver.run(script);
     if diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error) {
         return Err(diagnostics);
     }
-    Ok(Resolved { program, environment, warnings: diagnostics })
+    Ok(Resolved { program, environment })
 }
 
+/// Analyses scripts as an engine would compile them, and changes nothing in that engine.
+#[derive(Clone)]
+pub struct Analyser<'a> {
+    pub role: Role<'a>,
+    pub environment: Environment,
+    /// What the engine's globals hold now, from which their types are guessed.
+    pub values: &'a [Value],
+}
+
+impl Analyser<'_> {
+    /// Resolves any text, and indexes its names. `cursor` is in a name that is to be completed.
+    pub fn analyse(&self, source: &Arc<Source>, cursor: Option<usize>) -> Analysis {
+        let Self { role, environment, values } = self.clone();
+        let index = Some(Index { cursor, ..Index::default() });
+        let mut resolver = Resolver { role, environment, values, index, ..Resolver::default() };
+        let script = resolver.add_file(source);
+        let Resolver { environment, diagnostics, index, .. } = resolver.run(script);
+        Analysis { diagnostics, environment, index: index.unwrap_or_default() }
+    }
+}
+
+#[derive(Default)]
 struct Resolver<'a> {
     role: Role<'a>,
     /// A copy, so that a script which fails to compile leaves no trace in the engine.
     environment: Environment,
+    values: &'a [Value],
     program: Program,
+    /// In source order, once the walk is over.
     diagnostics: Vec<Diagnostic>,
+    index: Option<Index>,
     suspicions: lint::Suspicions,
     /// The script, and then each file that a class was loaded from.
     files: Vec<File>,
     unfinished_classes: Vec<ClassDeclaration>,
     is_laying_out: bool,
+    /// For any class, those that these files declare as extending it.
+    subclasses: HashMap<ClassId, Vec<ClassId>>,
     /// The `var` fields, by the class that declares them and their position.
     inferences: HashMap<(ClassId, usize), Inference>,
     /// First values for the variables that a filter assigns without declaring them.
@@ -115,6 +135,9 @@ struct Resolver<'a> {
 struct File {
     source: Arc<Source>,
     namespace: Namespace,
+    syntax_errors: Vec<Diagnostic>,
+    /// How the parser read past those errors.
+    patches: Patches,
 }
 
 /// Where the code being resolved stands. Each member of a class starts with a fresh one.
@@ -136,12 +159,12 @@ struct Body {
     function: FunctionId,
     returns: Type,
     loops: Vec<(Option<ast::Name>, LoopId)>,
-    global_match: GlobalMatch,
+    repeated_match: RepeatedMatch,
 }
 
 impl Body {
     fn new(function: FunctionId, returns: Type) -> Self {
-        Self { function, returns, loops: Vec::new(), global_match: GlobalMatch::Forbidden }
+        Self { function, returns, loops: Vec::new(), repeated_match: RepeatedMatch::Forbidden }
     }
 }
 
@@ -152,6 +175,33 @@ impl Default for Body {
 }
 
 impl Resolver<'_> {
+    fn run(mut self, script: ast::Script) -> Self {
+        self.script(script);
+
+        self.diagnostics.extend(mem::take(&mut self.suspicions).confirmed(&self.program));
+        for File { source, syntax_errors, patches, .. } in &mut self.files {
+            let is_echo = |at: &Location| {
+                Arc::ptr_eq(&at.source, source) && patches.excuse(at.span, &source.text)
+            };
+            self.diagnostics.retain(|it| !it.location.as_ref().is_some_and(is_echo));
+            self.diagnostics.append(syntax_errors);
+        }
+        self.diagnostics.sort_by_cached_key(|diagnostic| {
+            diagnostic.location.as_ref().map(|at| (at.source.name.clone(), at.span.start()))
+        });
+        self.diagnostics.dedup_by(|a, b| a.location == b.location && a.message == b.message);
+        self
+    }
+
+    /// Parses a file, which becomes the last of `files`.
+    fn add_file(&mut self, source: &Arc<Source>) -> ast::Script {
+        let Parsed { script, errors, patches, .. } = syntax::parse(&source.text);
+        let syntax_errors = errors.into_iter().map(|error| error.into_diagnostic(source)).collect();
+        let (source, namespace) = (Arc::clone(source), Namespace::default());
+        self.files.push(File { source, namespace, syntax_errors, patches });
+        script
+    }
+
     fn source(&self) -> &Arc<Source> {
         &self.files[self.context.file].source
     }
@@ -159,6 +209,20 @@ impl Resolver<'_> {
     fn report(&mut self, problem: Problem, span: Span) {
         let diagnostic = problem.into_diagnostic().at(self.source(), span);
         self.diagnostics.push(diagnostic);
+    }
+
+    /// A "did you mean" looks at every name, which a script with thousands of mistakes would
+    /// have it do thousands of times.
+    fn has_time_for_hints(&self) -> bool {
+        self.diagnostics.len() < MOST_HINTS
+    }
+
+    /// Does some work, and forgets the problems that it finds.
+    fn quietly<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let count = self.diagnostics.len();
+        let result = work(self);
+        self.diagnostics.truncate(count);
+        result
     }
 
     /// The hints of the latest problem, if it is at `span`, for a caller that knows more about it.
@@ -182,14 +246,14 @@ impl Resolver<'_> {
     }
 
     fn in_context<T>(&mut self, context: Context, work: impl FnOnce(&mut Self) -> T) -> T {
-        let outer = std::mem::replace(&mut self.context, context);
+        let outer = mem::replace(&mut self.context, context);
         let result = work(self);
         self.context = outer;
         result
     }
 
     fn in_body<T>(&mut self, body: Body, work: impl FnOnce(&mut Self) -> T) -> T {
-        let outer = std::mem::replace(&mut self.context.body, body);
+        let outer = mem::replace(&mut self.context.body, body);
         let result = work(self);
         self.context.body = outer;
         result

@@ -1,5 +1,6 @@
 //! What a bare name means.
 
+use super::environment::Namespace;
 use super::scope::{Binding, Symbol};
 use super::{Global, Mutability, Problem, Resolver, Role};
 use crate::language::ir::{
@@ -13,8 +14,8 @@ use crate::runtime::builtins::{self, Receiver};
 pub(super) enum Meaning {
     Variable(Binding),
     Constant(Literal),
-    /// An entry of the map that was given to `eval`, which this variable holds.
-    Entry(VariableId),
+    /// The `x` of `eval('x + 1', [x: 2])`. This variable holds the map.
+    EvalVariable(VariableId),
     /// A field or method of `this`.
     OwnMember,
     StaticMethod(ClassId, usize),
@@ -28,7 +29,7 @@ impl Resolver<'_> {
     /// The meaning of a name, which is reported if it has none.
     pub(super) fn meaning(&mut self, name: &Name, span: Span, is_call: bool) -> Meaning {
         self.find_meaning(name, span, is_call).unwrap_or_else(|| {
-            let hint = self.hint_for_name(name);
+            let hint = self.has_time_for_hints().then(|| self.hint_for_name(name)).flatten();
             self.report(Problem::UnknownName { name: name.clone(), hint }, span);
             Meaning::Nothing
         })
@@ -40,12 +41,14 @@ impl Resolver<'_> {
         span: Span,
         is_call: bool,
     ) -> Option<Meaning> {
+        self.note_names_in_view(span);
         self.in_scopes(name, span, is_call)
             .or_else(|| self.in_classes(name, span))
             .or_else(|| self.in_globals(name))
             .or_else(|| self.visible_class(name, span).map(Meaning::Class))
             .or_else(|| self.imported_static(name))
             .or_else(|| builtins::function(Receiver::Global, name).map(Meaning::Builtin))
+            .inspect(|meaning| self.note_meaning(name, span, meaning))
     }
 
     fn in_scopes(&mut self, name: &Name, span: Span, is_call: bool) -> Option<Meaning> {
@@ -56,7 +59,7 @@ impl Resolver<'_> {
                 Meaning::Variable(binding)
             }
             Symbol::Constant(literal) => Meaning::Constant(literal),
-            Symbol::Entry(map) => Meaning::Entry(map),
+            Symbol::EvalVariable(map) => Meaning::EvalVariable(map),
             Symbol::Unfinished => {
                 self.report(Problem::SelfReference(name.clone()), span);
                 Meaning::Nothing
@@ -88,8 +91,8 @@ impl Resolver<'_> {
         let layout = self.environment.class(class);
         match layout.member(name)? {
             Member::Constant(literal) => Some(Meaning::Constant(literal.clone())),
-            Member::Method(slot) if layout.methods[*slot].is_static => {
-                Some(Meaning::StaticMethod(class, *slot))
+            Member::Method(position) if layout.methods[*position].is_static => {
+                Some(Meaning::StaticMethod(class, *position))
             }
             Member::Method(_) | Member::Field(_) => None,
         }
@@ -115,13 +118,16 @@ impl Resolver<'_> {
     }
 
     fn imported_static(&self, name: &Name) -> Option<Meaning> {
-        let namespace = self.namespace();
-        match namespace.statics.get(name) {
-            Some((class, member)) => self.in_class_type(class, member),
-            None => {
-                namespace.whole_statics.iter().find_map(|class| self.in_class_type(class, name))
-            }
-        }
+        self.static_import(name).and_then(|(class, member)| self.in_class_type(&class, &member))
+    }
+
+    /// The class, and the name in it, of the member that an `import static` has given this name.
+    pub(super) fn static_import(&self, name: &Name) -> Option<(Type, Name)> {
+        let Namespace { statics, whole_statics, .. } = self.namespace();
+        statics.get(name).cloned().or_else(|| {
+            let class = whole_statics.iter().find(|it| self.in_class_type(it, name).is_some())?;
+            Some((class.clone(), name.clone()))
+        })
     }
 
     fn sees_global(&self, global: &Global) -> bool {
@@ -141,29 +147,33 @@ impl Resolver<'_> {
         })
     }
 
-    fn hint_for_name(&self, name: &str) -> Option<String> {
+    /// The names that have been declared or imported, and can be used here without a dot.
+    pub(super) fn names_in_view(&self) -> impl Iterator<Item = &str> {
+        let Namespace { statics, whole_statics, .. } = self.namespace();
         let scopes = self.context.scopes.iter().flat_map(|scope| scope.symbols.keys());
-        let globals =
-            self.environment.globals.iter().filter(|(_, global)| self.sees_global(global));
-        let members =
-            self.context.class.iter().flat_map(|&id| self.environment.class(id).member_names());
-        let names = scopes.chain(globals.map(|(name, _)| name)).map(|name| &**name);
-        builtins::function_hint(name, names.chain(members).chain(self.visible_class_names()))
-            .or_else(|| {
-                Some(match (name, self.context.class) {
-                    ("it", _) => {
-                        "`it` exists in a closure without parameters, and under `-n` and `-p`"
-                            .into()
-                    }
-                    (_, Some(_)) => {
-                        "a class sees its own members, but not the script's variables and functions"
-                            .into()
-                    }
-                    (_, None) => {
-                        format!("declare a variable before its first use: `def {name} = …`")
-                    }
-                })
+        let globals = self.environment.globals.iter().filter(|(_, it)| self.sees_global(it));
+        let names = scopes.chain(globals.map(|(name, _)| name)).chain(statics.keys());
+        let imported = whole_statics.iter().filter_map(|class| Some(class.class()?.id));
+        let classes = self.context.class.into_iter().chain(imported);
+        let members = classes.flat_map(|id| self.environment.class(id).member_names());
+        names.map(|name| &**name).chain(members).chain(self.visible_class_names())
+    }
+
+    fn hint_for_name(&self, name: &str) -> Option<String> {
+        builtins::function_hint(name, self.names_in_view()).or_else(|| {
+            Some(match (name, self.context.class) {
+                ("it", _) => {
+                    "`it` exists in a closure without parameters, and under `-n` and `-p`".into()
+                }
+                (_, Some(_)) => {
+                    "a class sees its own members, but not the script's variables and functions"
+                        .into()
+                }
+                (_, None) => {
+                    format!("declare a variable before its first use: `def {name} = …`")
+                }
             })
+        })
     }
 
     pub(super) fn name(&mut self, name: &Name, span: Span) -> Expr {
@@ -194,16 +204,16 @@ impl Resolver<'_> {
         match meaning {
             Meaning::Variable(binding) => self.read(binding.variable, span),
             Meaning::Constant(literal) => Expr::literal(literal, span),
-            Meaning::Entry(map) => {
-                Expr::new(ExprKind::Read(self.entry(map, name, span)), Type::Any, span)
+            Meaning::EvalVariable(map) => {
+                Expr::new(ExprKind::Read(self.eval_variable(map, name, span)), Type::Any, span)
             }
             Meaning::OwnMember => {
                 let this = self.receiver_keyword("this", span);
                 self.member(this, text(name), AccessStyle::Dot, false)
             }
-            Meaning::StaticMethod(class, slot) => {
+            Meaning::StaticMethod(class, position) => {
                 let class = self.environment.class(class);
-                let name = Box::new(text(&class.methods[slot].name));
+                let name = Box::new(text(&class.methods[position].name));
                 Expr::new(ExprKind::StaticMember(class.ty(), name), Type::Function, span)
             }
             Meaning::Builtin(id) => Expr::new(ExprKind::Builtin(id), Type::Function, span),
@@ -212,7 +222,7 @@ impl Resolver<'_> {
         }
     }
 
-    pub(super) fn entry(&mut self, map: VariableId, name: &str, span: Span) -> Place {
+    pub(super) fn eval_variable(&mut self, map: VariableId, name: &str, span: Span) -> Place {
         let (target, key) =
             (self.read(map, span), Expr::literal(Literal::String(name.into()), span));
         Place::Member(Box::new(Access {

@@ -1,16 +1,16 @@
 //! Finding classes and types: by name, through imports, and in files under the package roots.
 
 use std::io;
-use std::path::PathBuf;
-use std::sync::Arc;
+use std::path::{Path, PathBuf};
+
+use foldhash::HashSet;
 
 use super::environment::Namespace;
 use super::name::Meaning;
-use super::{Context, File, Problem, Resolver, Role};
+use super::{Context, Problem, Referent, Resolver, Role};
 use crate::java::time::{TemporalFamily, TemporalKind};
 use crate::language::diagnostic::{did_you_mean, plain_words};
 use crate::language::source::{Source, Span};
-use crate::language::syntax;
 use crate::language::syntax::ast::{self, BaseType, Ident, Name, StmtKind, TypeExpr, TypeKeyword};
 use crate::language::types::{ClassId, Type};
 use crate::runtime::builtins;
@@ -71,7 +71,12 @@ impl Resolver<'_> {
                     "boolean", "byte", "int", "long", "double", "Decimal", "String", "List", "Map",
                 ];
                 Problem::UnknownClass {
-                    hint: builtins::name_hint(&name, self.visible_class_names().chain(keywords)),
+                    hint: self
+                        .has_time_for_hints()
+                        .then(|| {
+                            builtins::name_hint(&name, self.visible_class_names().chain(keywords))
+                        })
+                        .flatten(),
                     name,
                 }
             };
@@ -83,13 +88,17 @@ impl Resolver<'_> {
     pub(super) fn find_class_at(&mut self, path: &[Ident]) -> Option<Type> {
         let (package, classes) = path.split_at(path.iter().position(|it| is_class_name(&it.name))?);
         let (first, inner) = classes.split_first()?;
-        let outermost = match package {
+        self.note_names_in_view(first.span);
+        let mut class = match package {
             [] => self.visible_class(&first.name, first.span)?,
             _ => self.class_in_package(&dotted(package), &first.name, first.span)?,
         };
-        inner
-            .iter()
-            .try_fold(outermost, |outer, name| self.inner_class(outer.class()?.id, &name.name))
+        self.note(&first.name, first.span, |_| Referent::Class(class.clone()));
+        for name in inner {
+            class = self.inner_class(class.class()?.id, &name.name)?;
+            self.note(&name.name, name.span, |_| Referent::Class(class.clone()));
+        }
+        Some(class)
     }
 
     /// The current class, and then those that it is written in.
@@ -156,13 +165,9 @@ impl Resolver<'_> {
                 return self.report(Problem::UnreadableFile { path, reason }, span);
             }
         };
-        let mut script = match syntax::parse(&source.text) {
-            Ok(script) => script,
-            Err(error) => return self.diagnostics.push(error.into_diagnostic(&source)),
-        };
-        let namespace = Namespace { package: package.to_owned(), ..Namespace::default() };
-        self.files.push(File { source: Arc::clone(&source), namespace });
-        let context = Context { file: self.files.len() - 1, ..Context::default() };
+        let (mut script, file) = (self.add_file(&source), self.files.len() - 1);
+        package.clone_into(&mut self.files[file].namespace.package);
+        let context = Context { file, ..Context::default() };
         self.in_context(context, |this| {
             this.check_class_file(&script, package, name);
             this.open_file(&mut script);
@@ -185,19 +190,18 @@ impl Resolver<'_> {
     pub(super) fn open_file(&mut self, script: &mut ast::Script) {
         // Files may import each other, so no class is finished until all are declared.
         let was_laying_out = std::mem::replace(&mut self.is_laying_out, true);
-        let mut declared: Vec<Name> = Vec::new();
+        let mut declared: HashSet<Name> = HashSet::default();
         for statement in &mut script.body.statements {
             if let StmtKind::Class(class) = &mut statement.kind {
                 let (name, id) = (class.name.clone(), self.declare_class(class, None));
                 let ty = self.environment.class(id).ty();
-                if self.context.file > 0 {
-                    self.environment.loaded.insert(ty.to_string(), id);
+                if self.context.file > 0 || self.is_editing_file_of(&ty) {
+                    self.environment.loaded.insert_mut(ty.to_string(), id);
                 }
-                if declared.contains(&name.name) {
+                if !declared.insert(name.name.clone()) {
                     self.report(Problem::AlreadyDeclared(name.name.clone()), name.span);
                 }
-                declared.push(name.name.clone());
-                self.files[self.context.file].namespace.classes.insert(name.name, ty);
+                self.files[self.context.file].namespace.classes.insert_mut(name.name, ty);
             }
         }
         script.imports.iter().for_each(|import| self.import(import));
@@ -206,6 +210,14 @@ impl Resolver<'_> {
         if !was_laying_out {
             self.check_static_imports(&script.imports);
         }
+    }
+
+    /// Whether a tool is looking at the very file that others load this class from. They must
+    /// then get this class, and not a second one of the same name.
+    fn is_editing_file_of(&self, class: &Type) -> bool {
+        let file = || self.environment.class_path.find_class(&class.to_string());
+        self.index.is_some()
+            && file().is_some_and(|(path, _)| path == Path::new(&self.source().name))
     }
 
     fn import(&mut self, import: &ast::Import) {
@@ -217,9 +229,11 @@ impl Resolver<'_> {
             (false, true) if !is_class_name(&last.name) => self.import_package(&import.path),
             (false, false) => {
                 let Some(class) = self.class_at(&import.path) else { return };
-                let replaced =
-                    self.files[file].namespace.classes.insert(alias.name.clone(), class.clone());
-                if replaced.is_some_and(|old| old != class) && self.role != Role::Entry {
+                self.note(&alias.name, alias.span, |_| Referent::Class(class.clone()));
+                let classes = &mut self.files[file].namespace.classes;
+                let replaced = classes.get(&alias.name).cloned();
+                classes.insert_mut(alias.name.clone(), class.clone());
+                if replaced.is_some_and(|old| old != class) && self.role != Role::Prompt {
                     self.report(Problem::AlreadyDeclared(alias.name.clone()), alias.span);
                 }
             }
@@ -230,16 +244,17 @@ impl Resolver<'_> {
                     self.files[file]
                         .namespace
                         .classes
-                        .insert(name, self.environment.class(id).ty());
+                        .insert_mut(name, self.environment.class(id).ty());
                 }
                 self.files[file].namespace.whole_statics.extend(import.is_static.then_some(class));
             }
             (true, false) => {
                 let Some(class) = self.class_at(before) else { return };
+                self.note(&last.name, last.span, |_| Referent::StaticMember(class.clone()));
                 let member = (class, last.name.clone());
                 let replaced =
                     self.files[file].namespace.statics.insert(alias.name.clone(), member);
-                if replaced.is_some() && self.role != Role::Entry {
+                if replaced.is_some() && self.role != Role::Prompt {
                     self.report(Problem::AlreadyDeclared(alias.name.clone()), alias.span);
                 }
             }

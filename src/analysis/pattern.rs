@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::coverage::{Coverage, mismatch};
 use super::name::Meaning;
 use super::scope::{Symbol, assignment, declaration, it_at};
-use super::{Mutability, Problem, Resolver, fold};
+use super::{Mutability, Problem, Referent, Resolver, fold};
 use crate::java::text::Str;
 use crate::language::diagnostic::did_you_mean;
 use crate::language::ir::{Expr, ExprKind, Literal, Member, Pattern, VariableId};
@@ -165,10 +165,8 @@ impl Resolver<'_> {
 
     /// What a name in a pattern already means, if that is a constant.
     pub(super) fn constant_named(&mut self, name: &Ident) -> Option<Literal> {
-        let problems = self.diagnostics.len();
-        let meaning = self.find_meaning(&name.name, name.span, true);
         // Any other meaning is about to be hidden, so it does not matter that it is out of reach.
-        self.diagnostics.truncate(problems);
+        let meaning = self.quietly(|this| this.find_meaning(&name.name, name.span, true));
         if let Some(Meaning::Constant(literal)) = meaning { Some(literal) } else { None }
     }
 
@@ -179,6 +177,7 @@ impl Resolver<'_> {
             (name, []) => self.constant_named(name),
             (name, class) => {
                 let class = self.find_class_at(class)?;
+                self.note(&name.name, name.span, |_| Referent::StaticMember(class.clone()));
                 let Meaning::Constant(literal) = self.in_class_type(&class, &name.name)? else {
                     return None;
                 };
@@ -191,6 +190,7 @@ impl Resolver<'_> {
         let earlier = bindings.declared.iter().find(|(declared, _)| *declared == name.name);
         let value = match (ty, earlier) {
             (None, Some((_, variable))) if bindings.bound.contains(variable) => {
+                self.note_local(name);
                 Some(self.read(*variable, name.span))
             }
             (None, None) => {
@@ -216,6 +216,7 @@ impl Resolver<'_> {
     ) -> VariableId {
         let variable = match bindings.declared.iter().find(|(declared, _)| *declared == name.name) {
             Some(&(_, variable)) => {
+                self.note_local(name);
                 if ty.is_some() || bindings.bound.contains(&variable) {
                     self.report(Problem::AlreadyDeclared(name.name.clone()), name.span);
                 }
@@ -252,7 +253,10 @@ impl Resolver<'_> {
     ) -> Option<Pattern> {
         let ty = self.class_at(path)?;
         if let FieldPatterns::Named(pairs) = fields {
-            pairs.iter().for_each(|(field, _)| self.settle_field(&ty, &field.name));
+            for (field, _) in pairs {
+                self.settle_field(&ty, &field.name);
+                self.note(&field.name, field.span, |_| Referent::Member(ty.clone().into()));
+            }
         }
         let positions = self
             .field_positions(&ty, fields, span)

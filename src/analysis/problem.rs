@@ -44,7 +44,7 @@ pub enum Problem {
     OutsideLoop(&'static str),
     UnknownLabel(Name),
     RegexAsCondition,
-    MisplacedGlobalMatch,
+    MisplacedRepeatedMatch,
     NoMatchYet(usize),
 
     // Classes and packages
@@ -81,7 +81,7 @@ pub enum Problem {
 /// A message, and perhaps a way to mend the script.
 type Wording = (String, Option<String>);
 
-fn plain(message: impl Into<String>) -> Wording {
+fn bare(message: impl Into<String>) -> Wording {
     (message.into(), None)
 }
 
@@ -111,7 +111,7 @@ impl Problem {
         let a = Type::with_article;
         match self {
             Self::UnknownName { name, hint } => (format!("unknown name `{name}`"), hint),
-            Self::AlreadyDeclared(name) => plain(format!("`{name}` is already declared here")),
+            Self::AlreadyDeclared(name) => bare(format!("`{name}` is already declared here")),
             Self::SelfReference(name) => hinted(
                 format!("`{name}` is used in its own first value"),
                 format!("for recursion, declare a function: `def {name}(…) {{ … }}`")),
@@ -121,10 +121,10 @@ impl Problem {
             Self::LaterField(name) => hinted(
                 format!("the field `{name}` has no value yet"),
                 "a field's default can use only the fields declared before it"),
-            Self::NeedsInstance(name) => plain(
+            Self::NeedsInstance(name) => bare(
                 format!("`{name}` belongs to an instance, and there is none here")),
-            Self::NoParentClass => plain("`super` needs a class that extends another"),
-            Self::ClassAsValue(ty) => plain(format!("`{ty}` is a class, not a value")),
+            Self::NoParentClass => bare("`super` needs a class that extends another"),
+            Self::ClassAsValue(ty) => bare(format!("`{ty}` is a class, not a value")),
             Self::MissingNew(ty) => hinted(
                 format!("`{ty}` is a class, not a function"),
                 format!("make an instance with `new {ty}(…)`")),
@@ -147,26 +147,26 @@ impl Problem {
             Self::Branches(first, second) => hinted(
                 format!("one alternative is {} and the other {}", a(&first), a(&second)),
                 "give them one type, or put `(def)` before the first"),
-            Self::MissingResult(ty) => plain(
+            Self::MissingResult(ty) => bare(
                 format!("this function must give {}, but can end here without one", a(&ty))),
             Self::NotConstant => hinted(
                 "a constant must be made of literals and other constants",
                 "use `final` for a value that is computed as the script runs"),
-            Self::NotIterable(ty) => plain(format!("cannot loop over {}", a(&ty))),
-            Self::TooManyDigits => plain(format!("this number is over the limit of {MAX_DIGITS} digits")),
+            Self::NotIterable(ty) => bare(format!("cannot loop over {}", a(&ty))),
+            Self::TooManyDigits => bare(format!("this number is over the limit of {MAX_DIGITS} digits")),
 
             Self::NoMember { ty, what, name, hint } => (format!("`{ty}` has no {what} `{name}`"), hint),
-            Self::NotIndexable(ty) => plain(format!("cannot index {}", a(&ty))),
-            Self::BadIndex { target, index } => plain(
+            Self::NotIndexable(ty) => bare(format!("cannot index {}", a(&ty))),
+            Self::BadIndex { target, index } => bare(
                 format!("cannot index {} with {}", a(&target), a(&index))),
-            Self::ComputedSuper => plain("`super` must be followed by a dot and a name"),
-            Self::NotCallable(ty) => plain(format!("cannot call {}", a(&ty))),
+            Self::ComputedSuper => bare("`super` must be followed by a dot and a name"),
+            Self::NotCallable(ty) => bare(format!("cannot call {}", a(&ty))),
             Self::Arguments { callee, error } => (format!("`{callee}` {error}"), error.hint()),
             Self::Argument { callee, param, from, to } => (
                 format!("`{callee}` needs {} for `{param}`, not {}", a(&to), a(&from)),
                 // The text of a List is hardly ever what a function is after.
                 conversion_hint(&from, &to).filter(|_| (&from, &to) != (&Type::List, &Type::String))),
-            Self::NotAssignable(what, why) => plain(format!("cannot assign to {what}, which is {why}")),
+            Self::NotAssignable(what, why) => bare(format!("cannot assign to {what}, which is {why}")),
             Self::StaticAssigned(class) => hinted(
                 format!("cannot assign to anything in the class `{class}` itself"),
                 format!("only an instance has fields that can change; make one with `new {class}(…)`")),
@@ -174,11 +174,11 @@ impl Problem {
             Self::OutsideLoop(keyword) => hinted(
                 format!("`{keyword}` is not inside a loop"),
                 "a closure is a function: leave it with `return`, or use a `for` loop"),
-            Self::UnknownLabel(name) => plain(format!("no enclosing loop is labelled `{name}`")),
+            Self::UnknownLabel(name) => bare(format!("no enclosing loop is labelled `{name}`")),
             Self::RegexAsCondition => hinted(
                 "a regex without flags is only a String, not a test",
                 "add the flag `r` to match `it`, or write `text =~ /…/`"),
-            Self::MisplacedGlobalMatch => hinted(
+            Self::MisplacedRepeatedMatch => hinted(
                 "a match with `g` can stand only in the condition of a loop, and only once",
                 "to visit every match, write `while (text =~ /…/g) { … }`"),
             Self::NoMatchYet(group) => hinted(
@@ -189,25 +189,25 @@ impl Problem {
             Self::UnknownPackage(name) => hinted(
                 format!("unknown package `{name}`"),
                 "a package is a folder under one of the roots given with `-P`"),
-            Self::JavaClass(name) => plain(format!("cannot use `{name}`: Java classes are unavailable")),
-            Self::UnreadableFile { path, reason } => plain(format!("cannot read {path}: {reason}")),
-            Self::WrongFileContents(name) => plain(
+            Self::JavaClass(name) => bare(format!("cannot use `{name}`: Java classes are unavailable")),
+            Self::UnreadableFile { path, reason } => bare(format!("cannot read {path}: {reason}")),
+            Self::WrongFileContents(name) => bare(
                 format!("this file must hold the class `{name}` and nothing else")),
-            Self::WrongPackage(name) if name.is_empty() => plain(
+            Self::WrongPackage(name) if name.is_empty() => bare(
                 "this file is directly in a root, so it cannot be in a package"),
-            Self::WrongPackage(name) => plain(format!("this file's folder puts it in the package `{name}`")),
-            Self::CyclicInheritance(ty) => plain(format!("`{ty}` would be its own ancestor")),
-            Self::BuiltInClass(ty) => plain(format!("`{ty}` is built in: it has no `new` and no subclasses")),
-            Self::MemberClash(name) => plain(format!("this class already has a member named `{name}`")),
+            Self::WrongPackage(name) => bare(format!("this file's folder puts it in the package `{name}`")),
+            Self::CyclicInheritance(ty) => bare(format!("`{ty}` would be its own ancestor")),
+            Self::BuiltInClass(ty) => bare(format!("`{ty}` is built in: it has no `new` and no subclasses")),
+            Self::MemberClash(name) => bare(format!("this class already has a member named `{name}`")),
             Self::BuiltInClash(name) => hinted(
                 format!("every instance has a built-in method named `{name}`"),
                 "choose another name"),
-            Self::BadOverride(name, why) => plain(format!("cannot override `{name}`: {why}")),
-            Self::ToStringWithParameters => plain("`toString` cannot have parameters"),
+            Self::BadOverride(name, why) => bare(format!("cannot override `{name}`: {why}")),
+            Self::ToStringWithParameters => bare("`toString` cannot have parameters"),
 
-            Self::NeverMatches { subject, pattern } => plain(
+            Self::NeverMatches { subject, pattern } => bare(
                 format!("{} can never match this pattern for {}", a(&subject), a(&pattern))),
-            Self::UnreachableCase => plain("this is never reached: an earlier case matches all that it would"),
+            Self::UnreachableCase => bare("this is never reached: an earlier case matches all that it would"),
             Self::Shadows(name) => hinted(
                 format!("there is already a variable named `{name}`"),
                 format!("choose another name, or write `${name}` to match its value")),

@@ -11,7 +11,7 @@ use crate::language::types::Type;
 
 /// Whether a match with the `g` flag may come next: once, in the condition of a loop.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum GlobalMatch {
+pub(super) enum RepeatedMatch {
     Allowed,
     Forbidden,
 }
@@ -50,10 +50,10 @@ impl Resolver<'_> {
 
     pub(super) fn regex_match(&mut self, subject: Expr, regex: &ast::Regex, span: Span) -> Expr {
         if regex.flags.contains('g') {
-            if self.context.body.global_match == GlobalMatch::Forbidden {
-                self.report(Problem::MisplacedGlobalMatch, span);
+            if self.context.body.repeated_match == RepeatedMatch::Forbidden {
+                self.report(Problem::MisplacedRepeatedMatch, span);
             }
-            self.context.body.global_match = GlobalMatch::Forbidden;
+            self.context.body.repeated_match = RepeatedMatch::Forbidden;
         }
         let pattern = self.template(&regex.pattern, span);
         Expr::new(

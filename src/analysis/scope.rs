@@ -2,7 +2,6 @@
 
 use foldhash::HashMap;
 
-use super::hoist::Mention;
 use super::{Global, Mutability, Problem, Resolver, Role};
 use crate::language::ir::{Expr, ExprKind, FunctionId, Home, Literal, Place, Variable, VariableId};
 use crate::language::source::Span;
@@ -12,6 +11,8 @@ use crate::language::types::Type;
 #[derive(Default)]
 pub(super) struct Scope {
     pub symbols: HashMap<Name, Symbol>,
+    /// The position of each of those among the index's locals, if there is an index.
+    pub indexed: HashMap<Name, usize>,
     /// Variables that no statement declares, such as those that patterns bind.
     pub implicit: Vec<VariableId>,
     /// Remembers the latest regex match in this scope.
@@ -22,12 +23,22 @@ pub(super) struct Scope {
     pub mentions: Option<Vec<Mention>>,
 }
 
+/// A statement's use of something that a statement of the same block declares.
+pub(super) struct Mention {
+    pub by: usize,
+    pub declared_by: usize,
+    pub variable: VariableId,
+    /// A function is named here, inside another function, and not to be called.
+    pub is_captured_as_value: bool,
+    pub span: Span,
+}
+
 #[derive(Clone)]
 pub(super) enum Symbol {
     Variable(Binding),
     Constant(Literal),
-    /// An entry of the map that was given to `eval`, which this variable holds.
-    Entry(VariableId),
+    /// The `x` of `eval('x + 1', [x: 2])`. This variable holds the map.
+    EvalVariable(VariableId),
     /// A variable whose first value is being resolved.
     Unfinished,
 }
@@ -79,7 +90,7 @@ impl Resolver<'_> {
 
     /// Whether a declaration here outlives the script, and may replace an earlier one.
     pub(super) fn is_at_prompt(&self) -> bool {
-        self.role == Role::Entry && self.is_top_level()
+        self.role == Role::Prompt && self.is_top_level()
     }
 
     pub(super) fn add_variable(&mut self, name: &str, ty: Type, home: Home) -> VariableId {
@@ -113,9 +124,12 @@ impl Resolver<'_> {
         if self.is_at_prompt()
             && let Symbol::Constant(literal) = &symbol
         {
-            self.environment.globals.insert(name.name.clone(), Global::Constant(literal.clone()));
+            self.environment
+                .globals
+                .insert_mut(name.name.clone(), Global::Constant(literal.clone()));
         }
-        let replaced = self.scope().symbols.insert(name.name.clone(), symbol);
+        let replaced = self.scope().symbols.insert(name.name.clone(), symbol.clone());
+        self.note_declaration(self.context.scopes.len() - 1, name, &symbol);
         if !matches!(replaced, None | Some(Symbol::Unfinished)) && !self.is_at_prompt() {
             self.report(Problem::AlreadyDeclared(name.name.clone()), name.span);
         }
@@ -125,7 +139,7 @@ impl Resolver<'_> {
     pub(super) fn bind(&mut self, name: &Name, ty: Type, mutability: Mutability) -> Binding {
         let home = match self.role {
             _ if !self.is_top_level() => Home::Local(self.context.body.function),
-            Role::Entry => {
+            Role::Prompt => {
                 Home::Global(self.environment.declare_global(name, ty.stored(), mutability))
             }
             Role::Eval { .. } => Home::Local(FunctionId::MAIN),

@@ -1,48 +1,45 @@
 //! The top level of a script, in each of the roles that one can have.
 
 use std::rc::Rc;
-use std::sync::Arc;
 
 use super::environment::Namespace;
 use super::hoist::Item;
 use super::namespace::dotted;
 use super::scope::{Binding, Symbol, assignment, declaration, it_at};
 use super::stmt::Want;
-use super::{File, Mutability, Resolver};
+use super::{Mutability, Resolver};
 use crate::java::text::Str;
 use crate::language::ir::{
     self, Args, Expr, ExprKind, FunctionId, FunctionKind, Home, Literal, Loop, VariableId,
 };
-use crate::language::source::{Source, Span};
-use crate::language::syntax::ast::{self, Name, Stmt, StmtKind};
+use crate::language::source::Span;
+use crate::language::syntax::ast::{self, Ident, Name, Stmt, StmtKind};
 use crate::language::syntax::operator::Relation;
 use crate::language::types::{Param, Signature, Type};
 use crate::runtime::builtins::{self, Receiver};
 
-#[derive(Clone, Copy, PartialEq)]
+/// What a script is compiled for, which decides where its variables live and what it can see.
+#[derive(Clone, Copy, Default, PartialEq)]
 pub enum Role<'a> {
+    #[default]
     Script,
     /// Runs once for each line of input, which is `it`, and may then print `it`.
-    Filter {
-        prints: bool,
-    },
+    Filter { prints: bool },
     /// Typed at the prompt. What it declares stays in the engine.
-    Entry,
+    Prompt,
     /// The text of an `eval`. It is called with a map, whose entries of these names it can use.
-    Eval {
-        names: &'a [Str],
-    },
+    Eval { names: &'a [Str] },
 }
 
 impl Resolver<'_> {
-    pub(super) fn script(&mut self, source: &Arc<Source>, mut script: ast::Script) {
+    pub(super) fn script(&mut self, mut script: ast::Script) {
         let mut namespace = match self.role {
-            Role::Entry => self.environment.session.clone(),
+            Role::Prompt => self.environment.session.clone(),
             _ => Namespace::default(),
         };
         namespace.package =
             script.package.as_deref().map_or(self.environment.package.clone(), dotted);
-        self.files.push(File { source: Arc::clone(source), namespace });
+        self.files[0].namespace = namespace;
 
         let (name, params) = match self.role {
             Role::Eval { .. } => ("eval", vec![Param::required("variables", Type::Map)]),
@@ -59,23 +56,24 @@ impl Resolver<'_> {
                 self.scoped(span, |this| this.filter(&statements, prints, span))
             }
             Role::Eval { names } => self.scoped(span, |this| {
-                this.declare_entries(names);
+                this.declare_eval_variables(names);
                 vec![this.scoped(span, |this| {
                     this.statements(&statements, Want::Result(&Type::Any), span)
                 })]
             }),
             Role::Script => self
                 .scoped(span, |this| this.statements(&statements, Want::Result(&Type::Any), span)),
-            Role::Entry => self.scoped(span, |this| this.entry_at_prompt(&statements, span)),
+            Role::Prompt => self.scoped(span, |this| this.entry_at_prompt(&statements, span)),
         };
     }
 
-    fn declare_entries(&mut self, names: &[Str]) {
+    fn declare_eval_variables(&mut self, names: &[Str]) {
         let variable = self.hidden_variable("variables", Type::Map);
         self.program.functions[FunctionId::MAIN.0]
             .params
             .push(ir::Param { variable, default: None });
-        let entries = names.iter().map(|name| (Name::from(name.as_str()), Symbol::Entry(variable)));
+        let entries =
+            names.iter().map(|name| (Name::from(name.as_str()), Symbol::EvalVariable(variable)));
         self.scope().symbols.extend(entries);
     }
 
@@ -180,12 +178,13 @@ impl Resolver<'_> {
     pub(super) fn create_on_assignment(
         &mut self,
         name: &Name,
+        span: Span,
         first: Option<Expr>,
     ) -> Option<Binding> {
         let home = match self.role {
             _ if self.context.class.is_some() => return None,
             Role::Filter { .. } => Home::Global(self.environment.add_nameless_global()),
-            Role::Entry if first.is_none() => {
+            Role::Prompt if first.is_none() => {
                 Home::Global(self.environment.declare_global(name, Type::Any, Mutability::Mutable))
             }
             _ => return None,
@@ -193,6 +192,7 @@ impl Resolver<'_> {
         let binding = Binding::new(self.add_variable(name, Type::Any, home), Mutability::Mutable);
         let top_level = self.context.scopes.first_mut()?;
         top_level.symbols.insert(name.clone(), Symbol::Variable(binding));
+        self.note_declaration(0, &Ident { name: name.clone(), span }, &Symbol::Variable(binding));
 
         if let Role::Filter { .. } = self.role {
             self.counters

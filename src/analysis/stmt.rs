@@ -105,6 +105,7 @@ impl Resolver<'_> {
             // These have been dealt with before the statements around them.
             StmtKind::Class(_) | StmtKind::Function(_) => code.extend(self.no_value(want, span)),
         }
+        code.iter_mut().for_each(|part| part.statement = Some(span));
         code
     }
 
@@ -239,6 +240,7 @@ impl Resolver<'_> {
             matches!(value.kind, ExprKind::List(_) | ExprKind::Map(_) | ExprKind::NewArray(_));
         let statement = Some(self.scope().statement);
         let binding = Binding { statement, starts_filled, ..self.bind(&name.name, ty, mutability) };
+        self.note_first_value(binding.variable, &value);
         self.define(name, Symbol::Variable(binding));
         self.suspicions.note_first_value(binding.variable, &first_type);
         declaration(binding.variable, value)

@@ -1,22 +1,29 @@
-//! Looking at a script without running it, for `--check` and `-d`.
+//! Looking at a script without running it, for `--check`, `-d` and the tools.
 
 use super::{Engine, Error, Mode};
+use crate::analysis::{self, Analyser, Role};
+use crate::eval::{Interpreter, with_room_to_compile};
 use crate::language::diagnostic::Diagnostic;
 use crate::language::ir;
 use crate::language::source::Source;
 use crate::runtime::builtins;
 
 impl Engine {
+    pub(crate) fn analyser(&self, mode: Mode) -> Analyser<'_> {
+        analyser(&self.interpreter, mode.role())
+    }
+
     /// Every error and warning that compiling the script would give.
     pub(crate) fn check(&self, mode: Mode, name: &str, text: &str) -> Vec<Diagnostic> {
-        self.interpreter.examine(&Source::new(name, text), mode.role(), |outcome| {
-            outcome.map_or_else(|problems| problems, |resolved| resolved.warnings)
-        })
+        with_room_to_compile(|| self.analyser(mode).analyse(&Source::new(name, text), None))
+            .diagnostics
     }
 
     /// The script's resolved tree, as text.
     pub(crate) fn dump(&self, mode: Mode, name: &str, text: &str) -> Result<String, Error> {
-        self.interpreter.examine(&Source::new(name, text), mode.role(), |outcome| {
+        let (source, environment) = (Source::new(name, text), &self.interpreter.environment);
+        with_room_to_compile(|| {
+            let outcome = analysis::resolve(&source, mode.role(), environment);
             let program = outcome.map_err(Error::compiling)?.program;
             Ok(ir::dump(&program, |id| builtins::get(id).name))
         })
@@ -26,4 +33,8 @@ impl Engine {
     pub(crate) fn turn_off_fast_paths(&mut self) {
         self.interpreter.has_fast_paths = false;
     }
+}
+
+pub(super) fn analyser<'a>(interpreter: &'a Interpreter, role: Role<'a>) -> Analyser<'a> {
+    Analyser { role, environment: interpreter.environment.clone(), values: &interpreter.globals }
 }

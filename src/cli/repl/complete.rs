@@ -3,10 +3,9 @@
 use super::command::{Argument, COMMANDS, Command};
 use super::entry;
 use crate::engine::{LAST_RESULT, Session};
-use crate::java::time::TemporalKind;
-use crate::language::source::Span;
-use crate::language::syntax::{KEYWORDS, TokenClass, classify, is_name_character};
-use crate::runtime::builtins::{self, Builtin, Receiver};
+use crate::language::syntax::is_name_character;
+use crate::runtime::builtins::{self, Builtin};
+use crate::tools::Document;
 
 pub enum Completion {
     /// Each may replace the text from this position to the cursor.
@@ -18,13 +17,15 @@ pub enum Completion {
 pub fn complete(session: &Session, typed: &str) -> Completion {
     let (before, prefix) = typed.split_at(typed.trim_end_matches(is_name_character).len());
     let mut words = match Command::find(typed) {
-        _ if !entry::is_command(typed) => in_code(session, before),
+        _ if !entry::is_command(typed) => in_code(session, typed),
         _ if before.trim_start() == ":" => command_names(),
         Ok((command, _)) if command.argument == Argument::File => return Completion::FileName,
         Ok((command, _)) if command.argument == Argument::Code => {
-            in_code(session, before.trim_start().split_once(' ').map_or("", |(_, code)| code))
+            in_code(session, typed.trim_start().split_once(' ').map_or("", |(_, code)| code))
         }
-        Ok((command, _)) if command.argument == Argument::Builtin => builtin_names(|_| true),
+        Ok((command, _)) if command.argument == Argument::Builtin => {
+            builtins::all().flat_map(Builtin::names).map(str::to_owned).collect()
+        }
         _ => Vec::new(),
     };
     words.retain(|word| word.starts_with(prefix));
@@ -38,48 +39,12 @@ fn command_names() -> Vec<String> {
     names.map(|&name| name.to_owned()).collect()
 }
 
-fn builtin_names(is_wanted: impl Fn(Receiver) -> bool) -> Vec<String> {
-    let builtins = builtins::all().filter(|builtin| is_wanted(builtin.on));
-    builtins.flat_map(Builtin::names).map(str::to_owned).collect()
-}
-
-/// The words that may come after this code.
-fn in_code(session: &Session, before: &str) -> Vec<String> {
-    if let Some(code) = before.strip_suffix('.') {
-        let code = code.strip_suffix('?').unwrap_or(code);
-        let receiver = if code.trim().is_empty() { LAST_RESULT } else { last_operand(code) };
-        return session.members_of(receiver);
-    }
-    // The entry's own declarations are not yet known to the session.
-    let tokens = classify(before).into_iter();
-    let own = tokens.filter(|it| it.1 == TokenClass::Name).map(|(span, _)| &before[span.range()]);
-    let known = KEYWORDS.iter().copied().chain(TemporalKind::ALL.map(TemporalKind::name));
-    let known = known.map(str::to_owned).chain(session.names().chain(own).map(str::to_owned));
-    known.chain(builtin_names(|on| on == Receiver::Global)).collect()
-}
-
-/// The chain of calls, fields and indexes that the code ends with, such as `a.b(c)[0]`.
-fn last_operand(code: &str) -> &str {
-    use TokenClass::*;
-
-    let is_dot = |span: Span| matches!(&code[span.range()], "." | "?.");
-    let (mut start, mut depth) = (code.len(), 0_usize);
-    // Whether the token to the right takes what is on its left even across a space.
-    let mut is_bound = true;
-    for (span, class) in classify(code).into_iter().rev() {
-        let touches = is_bound || span.end() == start;
-        let is_link = is_dot(span) || &code[span.range()] == "new";
-        match class {
-            ClosingBracket if depth > 0 || touches => depth += 1,
-            OpeningBracket if depth > 0 => depth -= 1,
-            Name | Type | Number | String | Regex if touches => {}
-            _ if depth > 0 || is_link => {}
-            _ => break,
-        }
-        start = span.start();
-        is_bound = is_dot(span) || &code[span.range()] == "{";
-    }
-    &code[start..]
+/// The words that may stand at the end of this code.
+fn in_code(session: &Session, code: &str) -> Vec<String> {
+    let receiver = if code.trim_start().starts_with('.') { LAST_RESULT } else { "" };
+    let code = format!("{receiver}{code}");
+    let offers = Document::seen_by(session.analyser(), "", &code).completions(code.len());
+    offers.items.into_iter().map(|offer| offer.name).collect()
 }
 
 #[cfg(test)]

@@ -6,7 +6,7 @@ mod suggest;
 use std::sync::Arc;
 
 pub use self::render::{Style, render};
-pub use self::suggest::did_you_mean;
+pub use self::suggest::{did_you_mean, suggested_name};
 use crate::language::source::{Location, Source, Span};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

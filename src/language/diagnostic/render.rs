@@ -9,7 +9,7 @@ use annotate_snippets::{
 
 use super::{CLOSURE_NAME, Caller, Diagnostic, Severity, mention};
 use crate::java::text::surrogate;
-use crate::language::source::Location;
+use crate::language::source::{Location, without_lone_returns};
 
 /// The bytes of a message, and of each line under it, that are shown.
 const LONGEST_MESSAGE: usize = 600;
@@ -91,8 +91,7 @@ impl Diagnostic {
 
 /// Source lines as the renderer needs them, with every byte in its place: it knows no lone CR.
 fn fit_to_show(lines: &str) -> String {
-    let parts: Vec<String> = lines.split("\r\n").map(|part| part.replace('\r', "\n")).collect();
-    parts.join("\r\n").replace(is_unpictured_control, "¿") + "\n"
+    without_lone_returns(lines).replace(is_unpictured_control, "¿") + "\n"
 }
 
 fn trace_lines(trace: &[Caller], style: Style) -> Vec<String> {

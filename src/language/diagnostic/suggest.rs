@@ -24,6 +24,11 @@ pub fn did_you_mean<'a>(
         .map(|(_, nearest)| format!("did you mean `{nearest}`?"))
 }
 
+/// The name that a hint offers, if it is the hint that [`did_you_mean`] gives for `misspelt`.
+pub fn suggested_name<'a>(hint: &'a str, misspelt: &str) -> Option<&'a str> {
+    hint.split('`').nth(1).filter(|name| did_you_mean(misspelt, [*name]).as_deref() == Some(hint))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -119,15 +119,17 @@ pub struct Expr {
     pub ty: Type,
     /// Where to point if this expression fails.
     pub span: Span,
+    /// The whole of the statement, if this is what one became, or one of the things that it did.
+    pub statement: Option<Span>,
 }
 
 impl Expr {
     pub fn new(kind: ExprKind, ty: Type, span: Span) -> Self {
-        Self { kind, ty, span }
+        Self { kind, ty, span, statement: None }
     }
 
     pub fn literal(literal: Literal, span: Span) -> Self {
-        Self { ty: literal.ty(), kind: ExprKind::Literal(literal), span }
+        Self { ty: literal.ty(), kind: ExprKind::Literal(literal), span, statement: None }
     }
 
     pub fn null(span: Span) -> Self {

@@ -107,7 +107,6 @@ pub struct Function {
 
 #[derive(Debug)]
 pub struct Param {
-    pub is_final: bool,
     /// `None` for `var`. A parameter without a type has the type `def`.
     pub ty: Option<TypeExpr>,
     pub name: Ident,
@@ -121,6 +120,7 @@ pub struct Class {
     pub fields: Vec<Fields>,
     pub methods: Vec<Function>,
     pub classes: Vec<Class>,
+    pub span: Span,
 }
 
 /// One declaration in a class, of one or more fields.

@@ -35,15 +35,10 @@ lalrpop_util::lalrpop_mod!(
     "/jactl.rs"
 );
 
-pub use error::{SyntaxError, foreign_keyword_hint};
+pub use error::foreign_keyword_hint;
 pub use highlight::{TokenClass, classify};
 pub use lexer::is_identifier;
 pub use naming::is_name_character;
-pub use parser::{Parsed, parse as parse_all};
+pub use parser::{Parsed, parse};
+pub use patch::Patches;
 pub use token::KEYWORDS;
-
-/// Parses a whole script, or says what is wrong with it first.
-pub fn parse(text: &str) -> Result<ast::Script, SyntaxError> {
-    let Parsed { script, errors, .. } = parse_all(text);
-    errors.into_iter().next().map_or(Ok(script), Err)
-}

@@ -74,7 +74,7 @@ pub fn class(
             _ => return Err(Problem::StatementInClass.at(member.span).into()),
         }
     }
-    let class = Class { name, parent, fields, methods, classes };
+    let class = Class { name, parent, fields, methods, classes, span: word.to(close) };
     stmt(StmtKind::Class(Box::new(class)), word.to(close))
 }
 
@@ -155,5 +155,5 @@ pub fn parameter((ty, name): (Option<TypeExpr>, Ident), default: Option<Expr>) -
     if ty.is_none() && default.is_none() {
         return Err(Problem::VarWithoutValue(name.name).at(name.span).into());
     }
-    Ok(Param { is_final: false, ty, name, default })
+    Ok(Param { ty, name, default })
 }

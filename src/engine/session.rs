@@ -1,9 +1,8 @@
 //! An engine as the prompt uses it: each entry is a script whose declarations stay.
 
-mod members;
-
+use super::inspect::analyser;
 use super::{Canceller, Engine, Error, print_final_value, store};
-use crate::analysis::{Environment, Global, Mutability, Role};
+use crate::analysis::{Analyser, Environment, Global, Mutability, Role};
 use crate::eval::{Interpreter, World};
 use crate::language::source::Source;
 use crate::language::syntax::ast::Name;
@@ -32,7 +31,7 @@ impl<'a> Session<'a> {
         // A Ctrl-C that came too late for the last entry was not meant for this one.
         self.interpreter.budget.interrupt.take_request();
         let before = self.interpreter.environment.clone();
-        let main = self.interpreter.compile(&Source::new(name, text), Role::Entry, World::Open);
+        let main = self.interpreter.compile(&Source::new(name, text), Role::Prompt, World::Open);
         let main = main.map_err(Error::compiling)?;
         let outcome = self.interpreter.run(|frame| frame.run_script(&main));
         Ok(outcome.inspect_err(|_| self.undo_unreached_declarations(&before))?)
@@ -93,11 +92,9 @@ impl<'a> Session<'a> {
         variables
     }
 
-    /// Every name that an entry has declared or imported.
-    pub fn names(&self) -> impl Iterator<Item = &str> {
-        let environment = &self.interpreter.environment;
-        let globals = environment.globals.keys().filter(|name| is_identifier(name));
-        globals.chain(environment.session_names()).map(|name| &**name)
+    /// What analyses the next entry.
+    pub fn analyser(&self) -> Analyser<'_> {
+        analyser(self.interpreter, Role::Prompt)
     }
 
     pub fn imports(&self) -> &[String] {
@@ -106,23 +103,25 @@ impl<'a> Session<'a> {
 
     /// Forgets the variables, functions and imports. Classes stay.
     pub fn purge(&mut self) {
-        for (_, global) in self.interpreter.environment.globals.drain() {
-            if let Global::Variable { index, .. } = global {
+        for global in self.interpreter.environment.globals.values() {
+            if let Global::Variable { index, .. } = *global {
                 self.interpreter.globals[index] = Value::NULL;
             }
         }
-        self.interpreter.environment.forget_session_imports();
+        self.interpreter.environment.forget_session();
         value::collect_cycles();
     }
 
     /// Gives back its earlier meaning to each name whose new variable never got a value.
     fn undo_unreached_declarations(&mut self, before: &Environment) {
         let Interpreter { environment, globals: values, .. } = &mut *self.interpreter;
-        environment.globals.retain(|_, global| {
-            !matches!(*global, Global::Variable { index, .. } if values[index].is_absent())
-        });
-        for (name, earlier) in &before.globals {
-            environment.globals.entry(name.clone()).or_insert_with(|| earlier.clone());
+        for (name, global) in &environment.globals.clone() {
+            if matches!(*global, Global::Variable { index, .. } if values[index].is_absent()) {
+                match before.globals.get(name) {
+                    Some(earlier) => environment.globals.insert_mut(name.clone(), earlier.clone()),
+                    None => _ = environment.globals.remove_mut(name),
+                }
+            }
         }
     }
 }
