@@ -19,9 +19,9 @@ use clap::{CommandFactory, Parser};
 use self::files::{STANDARD_INPUT, ScriptText};
 use self::options::Options;
 use self::watchdog::{Watch, Watchdog};
-use crate::eval::output_error;
 use crate::language::diagnostic::{Diagnostic, Severity};
 use crate::language::syntax::is_identifier;
+use crate::runtime::output::output_error;
 use crate::{Engine, Error, ErrorKind, Limits, Mode, Value};
 
 /// Does what the command line asks.

@@ -4,8 +4,8 @@ use std::cell::Cell;
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::rc::Rc;
 
-use crate::eval::output_error;
 use crate::language::diagnostic::{self, Diagnostic, Style};
+use crate::runtime::output::output_error;
 use crate::{Engine, Error};
 
 const BUFFER_SIZE: usize = 64 << 10;

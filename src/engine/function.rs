@@ -2,7 +2,7 @@
 
 use super::{Error, Value};
 use crate::runtime::value as inner;
-use crate::runtime::value::limits::MAX_ALLOCATION;
+use crate::runtime::value::limits::largest_allocation;
 
 /// A closure that [`Engine::register`](super::Engine::register) accepts.
 ///
@@ -56,7 +56,7 @@ pub(super) fn adapt<Params, F: HostFunction<Params>>(
 ) -> impl Fn(&[inner::Value]) -> inner::Result<inner::Value> + use<Params, F> {
     let context = format!("`{name}`");
     move |arguments| {
-        let copy = |argument| Value::from_inner(argument, MAX_ALLOCATION);
+        let copy = |argument| Value::from_inner(argument, largest_allocation());
         let arguments = arguments.iter().map(copy).collect::<inner::Result<_>>()?;
         let result = function.call_with(arguments);
         result.map_err(|error| inner::Error::new(error.message()).in_context(&context))?.to_inner()

@@ -26,6 +26,7 @@ use crate::language::types::Type;
 use crate::runtime::budget::{Interrupt, Limits};
 use crate::runtime::host::Host;
 use crate::runtime::input::Input;
+use crate::runtime::output::Output;
 use crate::runtime::value::display::{Notation, describe, to_text_in};
 use crate::runtime::value::{self as inner, fail};
 
@@ -122,10 +123,10 @@ impl Engine {
         self.interpreter.input = input;
     }
 
-    /// Sets where `print` and `println` write. It is flushed before a script waits for input or
-    /// sleeps, and when a run ends.
+    /// Sets where `print` and `println` write. It is flushed before a script waits for input,
+    /// sleeps or starts on something long, and when a run ends.
     pub fn set_output(&mut self, output: impl Write + 'static) {
-        self.interpreter.output = Box::new(output);
+        self.interpreter.budget.output.replace(Output::new(output));
     }
 
     /// Sets what stands between scripts and the world: the clock, files and the environment.

@@ -7,7 +7,7 @@ use super::Error;
 use crate::java::number::Decimal;
 use crate::java::text::surrogate;
 use crate::runtime::value::display::{abbreviate, append_scalar};
-use crate::runtime::value::limits::{MAX_ALLOCATION, check_bytes};
+use crate::runtime::value::limits::{MAX_ALLOCATION, check_bytes, count_work};
 use crate::runtime::value::{self as inner, Map, View, fail};
 
 /// A host's own code walks and drops these by recursion, perhaps on a small stack.
@@ -145,7 +145,8 @@ impl Copier {
 
     fn count(&mut self, bytes: usize) -> inner::Result<()> {
         self.bytes = self.bytes.saturating_add(bytes);
-        check_bytes(self.bytes, self.limit)
+        check_bytes(self.bytes, self.limit)?;
+        count_work(1)
     }
 
     fn text(&mut self, value: &inner::Value) -> inner::Result<String> {

@@ -1,6 +1,5 @@
 //! All that lasts from one run to the next: variables, code, classes, input and output.
 
-use std::io::{self, Write};
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -12,20 +11,19 @@ use super::routine::{Routine, StaticFunction};
 use super::stack::{self, Segments};
 use crate::analysis::{self, Environment, Resolved, Role};
 use crate::java::regex;
-use crate::java::text::{Str, surrogate};
-use crate::language::diagnostic::{Diagnostic, plain_words};
+use crate::java::text::Str;
+use crate::language::diagnostic::Diagnostic;
 use crate::language::source::Source;
 use crate::runtime::budget::Budget;
 use crate::runtime::host::Host;
 use crate::runtime::input::Input;
 use crate::runtime::value::limits::Depth;
-use crate::runtime::value::{self, Error, Fault, Result, Value};
+use crate::runtime::value::{self, Result, Value};
 
 pub struct Interpreter {
     pub environment: Environment,
     pub globals: Vec<Value>,
     pub input: Input,
-    pub output: Box<dyn Write>,
     /// Whether `print` or `println` has been used in this run.
     pub has_printed: bool,
     /// How many maps, one inside another, are being made into instances.
@@ -60,10 +58,9 @@ impl Interpreter {
             environment: Environment::default(),
             globals: Vec::new(),
             input: Input::new(),
-            output: Box::new(io::sink()),
             has_printed: false,
             construction_depth: Depth::default(),
-            budget: Budget::default(),
+            budget: Budget::new(),
             has_fast_paths: true,
             functions: Vec::new(),
             classes: Vec::new(),
@@ -75,12 +72,9 @@ impl Interpreter {
         }
     }
 
-    pub fn host(&self) -> &dyn Host {
-        &*self.environment.class_path.host
-    }
-
     pub fn set_host(&mut self, host: Rc<dyn Host>) {
-        self.environment.class_path.host = host;
+        self.environment.class_path.host = Rc::clone(&host);
+        self.budget.host = host;
     }
 
     /// Resolves a script, and lets `look` see the result. Nothing in the interpreter changes.
@@ -118,19 +112,21 @@ impl Interpreter {
     /// happens.
     pub fn run<T>(&mut self, work: impl FnOnce(&mut Frame) -> Result<T>) -> Result<T> {
         self.has_printed = false;
-        let result = stack::on_large_stack(|stack_floor| {
-            self.budget.start(stack_floor);
+        let result = stack::on_large_stack(|stack| {
+            self.budget.start(stack);
             work(&mut Frame::outermost(self))
         });
-        let flushed = self.output.flush().and(self.host().flush()).map_err(output_error);
+        if self.budget.went_deep() {
+            stack::release_spare_stacks();
+            self.segments = Segments::default();
+        }
+        let flushed = self.budget.finish();
         result.and_then(|value| flushed.map(|()| value))
     }
 
     pub fn print(&mut self, text: &Str, newline: bool) -> Result<()> {
         self.has_printed = true;
-        let text = if text.is_ascii() { text.as_str() } else { &surrogate::export(text) };
-        self.output.write_all(text.as_bytes()).map_err(output_error)?;
-        if newline { self.output.write_all(b"\n").map_err(output_error) } else { Ok(()) }
+        self.budget.print(text, newline)
     }
 }
 
@@ -139,11 +135,4 @@ impl Drop for Interpreter {
         self.globals.clear();
         value::collect_cycles();
     }
-}
-
-#[cold]
-pub fn output_error(error: io::Error) -> Error {
-    let fault =
-        if error.kind() == io::ErrorKind::BrokenPipe { Fault::OutputClosed } else { Fault::Io };
-    Error::of(fault, format!("cannot write the output: {}", plain_words(&error)))
 }

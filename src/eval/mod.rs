@@ -17,7 +17,6 @@ mod runtime;
 mod stack;
 
 pub use self::frame::Frame;
-pub use self::interpreter::output_error;
 pub use self::interpreter::{Interpreter, World};
 pub use self::routine::{Routine, host_function};
 pub use self::stack::with_room_to_compile;

@@ -4,13 +4,11 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use super::frame::Frame;
-use super::interpreter::output_error;
 use crate::java::regex::{Flags, Pattern};
 use crate::java::text::Str;
 use crate::language::ir::Class;
 use crate::language::types::ClassId;
 use crate::runtime::host::Host;
-use crate::runtime::value::limits::{MAX_ALLOCATION, check_bytes};
 use crate::runtime::value::{Function, Instance, Map, Result, Runtime, Value};
 
 impl Runtime for Frame<'_> {
@@ -51,28 +49,20 @@ impl Runtime for Frame<'_> {
         self.interpreter.budget.step()
     }
 
-    fn check_allocation(&self, bytes: usize) -> Result<()> {
-        check_bytes(bytes, self.interpreter.budget.limits.allocation.min(MAX_ALLOCATION))
-    }
-
     fn host(&self) -> &dyn Host {
-        self.interpreter.host()
+        &*self.interpreter.budget.host
     }
 
     fn flush_output(&mut self) -> Result<()> {
-        self.interpreter.output.flush().map_err(output_error)
+        self.interpreter.budget.flush()
     }
 
     fn read_line(&mut self) -> Result<Option<Str>> {
         let interpreter = &mut *self.interpreter;
-        interpreter.input.read_line(|| {
-            interpreter.budget.check(true)?;
-            interpreter.output.flush().map_err(output_error)
-        })
+        interpreter.input.read_line(|| interpreter.budget.before_waiting())
     }
 
     fn sleep(&mut self, duration: Duration) -> Result<()> {
-        self.flush_output()?;
         self.interpreter.budget.sleep(duration)
     }
 }

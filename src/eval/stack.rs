@@ -1,27 +1,77 @@
 //! The two stacks of a run: the native one, which deep recursion needs much of, and the one of
 //! values, which grows by segments.
 
+use std::cell::RefCell;
+use std::ops::Range;
+
+use self::platform::NativeStack;
 use crate::runtime::value::Value;
 
 const MEBIBYTE: usize = 1 << 20;
 /// Unoptimised code has far larger frames, and must reach the same depths.
 const SCALE: usize = if cfg!(debug_assertions) { 8 } else { 1 };
-/// Only the pages that a script touches become memory.
-const NATIVE_SIZE: usize = 256 * MEBIBYTE * SCALE;
+/// Only the pages that a script touches become memory, except in WebAssembly.
+const NATIVE_SIZE: usize = if cfg!(target_family = "wasm") { 16 } else { 256 } * MEBIBYTE * SCALE;
 /// Kept free below the deepest call, for walks of the deepest data and the tallest tree.
 const RESERVE: usize = 32 * MEBIBYTE * SCALE;
 
 const FIRST_SEGMENT: usize = 256;
 const LARGEST_SEGMENT: usize = 1 << 16;
 
-/// Runs `work` on a large native stack. It is told the lowest position that a call may be at.
-pub fn on_large_stack<T>(work: impl FnOnce(usize) -> T) -> T {
-    stacker::grow(NATIVE_SIZE, || work(position(&mut 0u8).saturating_sub(NATIVE_SIZE - RESERVE)))
+thread_local! {
+    /// To map a stack takes far longer than to run a small script, so a thread keeps its own.
+    static SPARE: RefCell<Vec<(NativeStack, usize)>> = const { RefCell::new(Vec::new()) };
+}
+
+/// Runs `work` on a large native stack. It is told the positions at which calls may start.
+pub fn on_large_stack<T>(work: impl FnOnce(Range<usize>) -> T) -> T {
+    let work_within = |size: usize| {
+        let top = position(&mut 0u8);
+        work(top.saturating_sub(size - RESERVE.min(size / 2))..top)
+    };
+    // Under `ulimit -v` there may be room only for a smaller stack, or for none.
+    let mut sizes = (0..5).map(|attempt| NATIVE_SIZE >> (2 * attempt));
+    let spare = SPARE.with_borrow_mut(Vec::pop);
+    let Some((mut stack, size)) =
+        spare.or_else(|| sizes.find_map(|size| Some((NativeStack::new(size).ok()?, size))))
+    else {
+        return work_within(MEBIBYTE);
+    };
+    let result = platform::on_stack(&mut stack, || work_within(size));
+    SPARE.with_borrow_mut(|spare| spare.push((stack, size)));
+    result
+}
+
+/// Gives back the memory that a deep recursion has touched.
+pub fn release_spare_stacks() {
+    SPARE.take();
 }
 
 /// Runs `work` with the room that compiling any script needs, wherever the stack is now.
 pub fn with_room_to_compile<T>(work: impl FnOnce() -> T) -> T {
-    stacker::maybe_grow(NATIVE_SIZE / 2, NATIVE_SIZE, work)
+    on_large_stack(|_| work())
+}
+
+#[cfg(any(target_arch = "x86_64", all(unix, target_arch = "aarch64")))]
+mod platform {
+    pub use corosensei::on_stack;
+    pub use corosensei::stack::DefaultStack as NativeStack;
+}
+
+/// Where a stack cannot be kept, one is made for each run.
+#[cfg(not(any(target_arch = "x86_64", all(unix, target_arch = "aarch64"))))]
+mod platform {
+    pub struct NativeStack(usize);
+
+    impl NativeStack {
+        pub fn new(size: usize) -> std::io::Result<Self> {
+            Ok(Self(size))
+        }
+    }
+
+    pub fn on_stack<T>(stack: &mut NativeStack, work: impl FnOnce() -> T) -> T {
+        stacker::grow(stack.0, work)
+    }
 }
 
 /// Where a local lies on the native stack, which grows downwards.

@@ -4,6 +4,8 @@ pub mod host;
 
 pub mod value;
 
+pub mod output;
+
 pub mod budget;
 
 pub mod input;

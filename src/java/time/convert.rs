@@ -1,6 +1,6 @@
 //! The parts of a value, and the values of other types that can be made from them.
 
-use jiff::Timestamp;
+use jiff::SignedDuration;
 use jiff::civil::{Date, DateTime, Time};
 
 use super::zoned::EPOCH;
@@ -16,8 +16,10 @@ impl Temporal {
         }
     }
 
-    pub fn now(kind: TemporalKind, zone: Zone) -> Result<Temporal> {
-        Self::ZonedDateTime(Zoned::at(Timestamp::now().as_duration(), zone)?).convert(kind)
+    /// The moment that is this long after the start of 1970, as a zone has it.
+    pub fn at(since_1970: std::time::Duration, kind: TemporalKind, zone: Zone) -> Result<Temporal> {
+        let since_1970 = since_1970.try_into().unwrap_or(SignedDuration::MAX);
+        Self::ZonedDateTime(Zoned::at(since_1970, zone)?).convert(kind)
     }
 
     /// The part of this value that is a `kind`, such as the date of a date and time.

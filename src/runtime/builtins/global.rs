@@ -1,7 +1,6 @@
 //! The global functions.
 
-use std::sync::OnceLock;
-use std::time::{Duration, Instant, SystemTime};
+use std::time::Duration;
 
 use smallvec::SmallVec;
 
@@ -103,26 +102,26 @@ fn sleep(runtime: &mut dyn Runtime, call: Call) -> Result<Value> {
     Ok(call.value(1))
 }
 
-fn timestamp(_: &mut dyn Runtime, _: Call) -> Result<Value> {
-    Ok((SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as i64).into())
+fn timestamp(runtime: &mut dyn Runtime, _: Call) -> Result<Value> {
+    Ok((runtime.host().now().as_millis() as i64).into())
 }
 
-fn nano_time(_: &mut dyn Runtime, _: Call) -> Result<Value> {
-    static ORIGIN: OnceLock<Instant> = OnceLock::new();
-    Ok((1 + ORIGIN.get_or_init(Instant::now).elapsed().as_nanos() as i64).into())
+fn nano_time(runtime: &mut dyn Runtime, _: Call) -> Result<Value> {
+    Ok((1 + runtime.host().elapsed().as_nanos() as i64).into())
 }
 
-fn random(_: &mut dyn Runtime, call: Call) -> Result<Value> {
+fn random(runtime: &mut dyn Runtime, call: Call) -> Result<Value> {
     match call.arg::<i64>(0)? {
-        bound @ 1.. => Ok(fastrand::i64(0..bound).into()),
+        bound @ 1.. => Ok(fastrand::Rng::with_seed(runtime.host().random()).i64(0..bound).into()),
         bound => fail!("the bound of `random` must be above 0, not {bound}"),
     }
 }
 
-fn uuid(_: &mut dyn Runtime, _: Call) -> Result<Value> {
+fn uuid(runtime: &mut dyn Runtime, _: Call) -> Result<Value> {
     const MARKS: u128 = 0x4 << 76 | 0b10 << 62;
     const MARKS_MASK: u128 = 0xF << 76 | 0b11 << 62;
-    let hex = format!("{:032x}", fastrand::u128(..) & !MARKS_MASK | MARKS);
+    let bits = u128::from(runtime.host().random()) << 64 | u128::from(runtime.host().random());
+    let hex = format!("{:032x}", bits & !MARKS_MASK | MARKS);
     Ok([&hex[..8], &hex[8..12], &hex[12..16], &hex[16..20], &hex[20..]].join("-").into())
 }
 

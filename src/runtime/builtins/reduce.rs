@@ -11,7 +11,7 @@ use crate::language::syntax::operator::BinaryOp;
 use crate::runtime::ops::arithmetic;
 use crate::runtime::ops::convert::insert_pair;
 use crate::runtime::value::display::{append, describe};
-use crate::runtime::value::limits::check_size;
+use crate::runtime::value::limits::{check_size, check_whole};
 use crate::runtime::value::{Error, List, Map, Result, Runtime, Sequence, Value, View, fail};
 
 pub(super) const ROWS: &[Builtin] = rows! {
@@ -198,7 +198,7 @@ fn transpose(runtime: &mut dyn Runtime, mut items: Sequence, _: Call) -> Result<
         rows.push(Sequence::over(&row)?.collect(runtime)?);
     }
     let width = rows.iter().map(Vec::len).max().unwrap_or(0);
-    runtime.check_allocation(width.saturating_mul(rows.len() * size_of::<Value>()))?;
+    check_whole::<Value>(width.saturating_mul(rows.len()))?;
     let mut column = |index: usize| -> Value {
         let cells = rows.iter_mut().map(|row| row.get_mut(index).map(Value::take).into());
         List::from(cells.collect::<Vec<Value>>()).into()

@@ -44,11 +44,7 @@ pub fn set(
     match (target.view(), style) {
         (View::Map(map), _) => map.insert(non_null(key)?.clone(), value),
         (View::List(list), AccessStyle::Square) => {
-            let index = position(key, target, list.len())?;
-            if index > list.len() {
-                runtime.check_allocation(index * size_of::<Value>())?;
-            }
-            list.set(index, value)
+            list.set(position(key, target, list.len())?, value)
         }
         (View::Array(array), AccessStyle::Square) => {
             let index = position(key, target, array.len())?;

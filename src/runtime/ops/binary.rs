@@ -4,7 +4,7 @@ use super::{arithmetic, compare};
 use crate::java::text::Str;
 use crate::language::syntax::operator::BinaryOp;
 use crate::runtime::value::display::{describe, to_text};
-use crate::runtime::value::limits::check_size;
+use crate::runtime::value::limits::{check_whole, count_work};
 use crate::runtime::value::{Error, List, Map, Result, Runtime, Value, View, fail};
 
 /// `left op right`, which changes neither.
@@ -17,12 +17,14 @@ pub fn apply(
     match (op, left.view()) {
         (BinaryOp::Compare, _) => Ok((compare::order(left, right)? as i32).into()),
         (BinaryOp::Add, View::String(text)) => concat(text, &to_text(runtime, right)?),
-        (BinaryOp::Multiply, View::String(text)) => repeat(runtime, text, right),
+        (BinaryOp::Multiply, View::String(text)) => repeat(text, right),
         (BinaryOp::Add | BinaryOp::ShiftLeft, View::List(list)) => {
+            count_work(list.len())?;
             let copy = List::from(list.to_vec());
             add_to_list(op, &copy, right).map(|()| copy.into())
         }
         (BinaryOp::Add | BinaryOp::Subtract, View::Map(map)) => {
+            count_work(map.len())?;
             let copy = map.copy();
             change_map(op, &copy, right).map(|()| copy.into())
         }
@@ -58,17 +60,17 @@ pub fn add_text(runtime: &mut dyn Runtime, left: &Value, text: &Str) -> Result<V
 }
 
 fn concat(left: &Str, right: &str) -> Result<Value> {
-    check_size::<u8>(left.len() + right.len())?;
+    check_whole::<u8>(left.len() + right.len())?;
     Ok(left.concat(right).into())
 }
 
-fn repeat(runtime: &dyn Runtime, text: &str, count: &Value) -> Result<Value> {
+fn repeat(text: &str, count: &Value) -> Result<Value> {
     let Some(Ok(times)) = count.as_number().map(|count| usize::try_from(count.to_int())) else {
         let message =
             format!("a String can be repeated 0 or more times, not by {}", describe(count));
         return Err(Error::about(&[count], message));
     };
-    runtime.check_allocation(text.len().saturating_mul(times))?;
+    check_whole::<u8>(text.len().saturating_mul(times))?;
     Ok(text.repeat(times).into())
 }
 

@@ -34,7 +34,9 @@ pub trait Runtime {
     fn step(&mut self) -> Result<()>;
 
     /// Checks that a value of this size may be made in one go.
-    fn check_allocation(&self, bytes: usize) -> Result<()>;
+    fn check_allocation(&self, bytes: usize) -> Result<()> {
+        super::limits::check_whole::<u8>(bytes)
+    }
 
     fn host(&self) -> &dyn Host;
 

@@ -9,11 +9,13 @@
 //! The types that have the method are those that the example lists, and `Self` is each in turn.
 //! The example continues from the type's `sample!`. With `static` for `fn` it continues from the
 //! type's name, and the body is given the `TemporalKind` in place of the receiver. The rows are pure,
-//! unless the table opens with what they need of the host.
+//! unless the table opens with what they need of the host, and a name for it.
 
 macro_rules! temporal_rows {
-    (needs $need:expr; $($rows:tt)*) => { temporal_rows!(@ |row| row.needs($need); $($rows)*) };
-    (@ |$row:ident| $with_facts:expr; $(
+    (needs $need:expr, from $host:ident; $($rows:tt)*) => {
+        temporal_rows!(@ |row| row.needs($need), $host; $($rows)*)
+    };
+    (@ |$row:ident| $with_facts:expr, $host:ident; $(
         #[doc = $doc:literal]
         $form:ident $name:ident $params:tt -> $returns:ident =
             |$this:pat_param, $call:pat_param| $body:expr;
@@ -22,12 +24,12 @@ macro_rules! temporal_rows {
         &[$($({
             let $row = row!(
                 $form $kind, stringify!($name), $params -> $returns, $doc,
-                $example => $shows, |$this, $call| $body
+                $example => $shows, |$this, $call| $body, $host
             );
             $with_facts
         },)+)*]
     };
-    ($($rows:tt)*) => { temporal_rows!(@ |row| row; $($rows)*) };
+    ($($rows:tt)*) => { temporal_rows!(@ |row| row, _host; $($rows)*) };
 }
 
 /// One method of one type.
@@ -36,7 +38,7 @@ macro_rules! row {
         $form:ident $kind:ident, $name:expr,
         ($($required:ident: $required_ty:ident),* $(; $($optional:ident: $optional_ty:ident),*)?)
         -> $returns:ident, $doc:expr, $example:expr => $shows:expr,
-        |$this:pat_param, $call:pat_param| $body:expr
+        |$this:pat_param, $call:pat_param| $body:expr $(, $host:ident)?
     ) => {{
         use crate::java::time::TemporalKind;
         use crate::language::types::{Param, Type};
@@ -53,7 +55,8 @@ macro_rules! row {
             concat!(
                 $doc, "\0", by_form!($form, sample!($kind), stringify!($kind)), $example, "\0", $shows
             ),
-            Body::Value(|_, call| {
+            Body::Value(|_runtime, call| {
+                $(let $host = _runtime.host();)?
                 let $this = by_form!($form, call.receiver::<&Temporal>()?, TemporalKind::$kind);
                 let $call = call;
                 Ok($body.into())
