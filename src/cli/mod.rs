@@ -6,6 +6,8 @@ mod host;
 mod options;
 mod repl;
 mod replacement;
+#[cfg(unix)]
+mod signals;
 mod streams;
 mod watchdog;
 
@@ -30,6 +32,8 @@ pub fn main() -> ExitCode {
         Ok(options) => (obey(&options), options.full_errors),
         Err(usage) => (show_usage(&usage), false),
     };
+    #[cfg(unix)]
+    signals::end_if_caught();
     outcome.unwrap_or_else(|error| match error.kind() {
         // A reader that has seen enough, as `head` soon has, is no failure.
         ErrorKind::OutputClosed => ExitCode::SUCCESS,
@@ -91,7 +95,7 @@ fn describe_command(options: &Options) -> Result<(), Error> {
 
 fn configured_engine(options: &Options) -> Result<Engine, Error> {
     let mut engine = Engine::new();
-    streams::connect_output(&mut engine);
+    streams::connect_output(&mut engine)?;
     if !options.sandbox {
         engine.set_host(host::System::default());
     }
@@ -136,6 +140,8 @@ fn define_variables(engine: &mut Engine, options: &Options) -> Result<(), Error>
 }
 
 fn run(engine: &mut Engine, options: &Options) -> Result<(), Error> {
+    #[cfg(unix)]
+    signals::catch(engine.canceller(), true);
     let _watch = watch(engine, options)?;
     let ScriptText { name, text } = named_script(options).unwrap_or_else(piped_script)?;
     engine.set_input(match options.script_and_inputs() {
@@ -152,7 +158,7 @@ fn run(engine: &mut Engine, options: &Options) -> Result<(), Error> {
 
 fn watch(engine: &Engine, options: &Options) -> Result<Option<Watch>, Error> {
     let (time, memory) = (options.timeout, options.max_memory);
-    Watchdog { time, memory, canceller: engine.canceller(), may_end_process: true }.start()
+    Watchdog { time, memory, canceller: engine.canceller() }.watch_script()
 }
 
 /// Under `--check` every file is a script. Warnings alone are no failure.

@@ -1,6 +1,7 @@
 //! Writing to standard output and standard error, either of which may be closed or full.
 
 use std::cell::Cell;
+use std::fs::File;
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::rc::Rc;
 
@@ -11,21 +12,23 @@ use crate::{Engine, Error};
 const BUFFER_SIZE: usize = 64 << 10;
 
 /// Sends what scripts print to standard output: by lines on a terminal, and otherwise in blocks.
-pub fn connect_output(engine: &mut Engine) {
+pub fn connect_output(engine: &mut Engine) -> Result<(), Error> {
     if io::stdout().is_terminal() {
         engine.set_output(io::stdout());
     } else {
-        engine.set_output(BufWriter::with_capacity(BUFFER_SIZE, unbuffered_stdout()));
+        let stdout = unbuffered_stdout().map_err(output_error)?;
+        engine.set_output(BufWriter::with_capacity(BUFFER_SIZE, stdout));
     }
+    Ok(())
 }
 
 /// `Stdout` would split each block at its last line end, and write it in two parts.
-fn unbuffered_stdout() -> Box<dyn Write> {
+fn unbuffered_stdout() -> io::Result<File> {
     #[cfg(unix)]
-    if let Ok(descriptor) = std::os::fd::AsFd::as_fd(&io::stdout()).try_clone_to_owned() {
-        return Box::new(std::fs::File::from(descriptor));
-    }
-    Box::new(io::stdout())
+    let handle = std::os::fd::AsFd::as_fd(&io::stdout()).try_clone_to_owned();
+    #[cfg(windows)]
+    let handle = std::os::windows::io::AsHandle::as_handle(&io::stdout()).try_clone_to_owned();
+    handle.map(File::from)
 }
 
 /// Writes to standard output at once.

@@ -110,6 +110,11 @@ impl Canceller {
     pub fn cancel(&self, reason: &str) {
         self.0.request(reason);
     }
+
+    /// Whether to end the process now would lose the script's output or its error.
+    pub(crate) fn has_more_to_say(&self) -> bool {
+        self.0.has_more_to_say()
+    }
 }
 
 impl Engine {

@@ -143,9 +143,10 @@ impl Budget {
 
     /// Ends a run, and passes on the last of its output.
     pub fn finish(&mut self) -> Result<()> {
-        let finished = self.output.borrow_mut().finish().map_err(output_error).and(self.flush());
+        let finished = self.output.borrow_mut().finish().map_err(output_error);
+        let flushed = self.flush();
         self.run = None;
-        finished
+        finished.and(flushed)
     }
 
     pub fn went_deep(&self) -> bool {

@@ -1,6 +1,6 @@
 //! Fits a result to a screen: a long one is laid out over lines, and cut short with a count.
 
-use crate::runtime::value::display::{item_text, key_text, to_text};
+use crate::runtime::value::display::{Shown, beginning};
 use crate::runtime::value::{Result, Runtime, Value, View};
 
 /// About how many rows a result may take.
@@ -19,12 +19,12 @@ pub fn lay_out(
     width: usize,
 ) -> Result<String> {
     let width = width.max(NARROWEST);
-    let text = format!("{label}{}", to_text(runtime, value)?);
     let mut page = Page { runtime, width, rows: Vec::new() };
-    if !fits(&text, width) && page.container(label, value, 0)? {
+    let excerpt = page.excerpt(label, value, Shown::Alone)?;
+    if !fits(&excerpt.text, width) && page.container(label, value, 0)? {
         return Ok(page.rows.join("\n"));
     }
-    Ok(shorten(&text, ROWS, width))
+    Ok(excerpt.shorten(ROWS, width))
 }
 
 /// Breaks each long line between words, and keeps its indent.
@@ -48,7 +48,20 @@ struct Page<'a> {
     rows: Vec<String>,
 }
 
+/// The text of a value, or at least as much of it as fills a page.
+struct Excerpt {
+    text: String,
+    is_cut: bool,
+}
+
 impl Page<'_> {
+    fn excerpt(&mut self, label: &str, value: &Value, how: Shown) -> Result<Excerpt> {
+        const MOST_BYTES_IN_A_CELL: usize = 4;
+        let bytes = ROWS * self.width * MOST_BYTES_IN_A_CELL;
+        let (text, is_cut) = beginning(self.runtime, value, how, bytes)?;
+        Ok(Excerpt { text: format!("{label}{text}"), is_cut })
+    }
+
     /// Spreads the value over rows, if it has items and there is room. Says whether it did.
     fn container(&mut self, label: &str, value: &Value, margin: usize) -> Result<bool> {
         let has_room = margin < self.width / 4 && self.rows.len() < ROWS - 2;
@@ -58,21 +71,21 @@ impl Page<'_> {
         self.add_row(margin, &format!("{label}["));
         let mut follows_word = false;
         for (index, (key, item)) in items.enumerate() {
-            let label = key.map(|key| key_text(self.runtime, &key)).transpose()?;
-            let label = label.map_or(String::new(), |key| key + ":");
+            let label = key.map(|key| self.excerpt("", &key, Shown::AsKey)).transpose()?;
+            let label = label.map_or(String::new(), |key| key.text + ":");
             let comma = if index + 1 < count { "," } else { "" };
-            let text = format!("{label}{}", item_text(self.runtime, &item)?);
+            let excerpt = self.excerpt(&label, &item, Shown::AsItem)?;
 
             // Short items of a list share a row. Anything with a structure of its own does not.
-            let is_word = label.is_empty() && fits(&text, self.width / 4);
+            let is_word = label.is_empty() && fits(&excerpt.text, self.width / 4);
             let last_row = self.rows.last_mut().filter(|_| is_word && follows_word);
             follows_word = is_word;
-            if !last_row.is_some_and(|row| append_if_room(row, &text, self.width - 1)) {
+            if !last_row.is_some_and(|row| append_if_room(row, &excerpt.text, self.width - 1)) {
                 if self.rows.len() >= ROWS {
                     self.add_row(margin + INDENT, &format!("... {} more", count - index));
                     break;
                 }
-                self.item(&label, &item, &text, margin + INDENT)?;
+                self.item(&label, &item, &excerpt, margin + INDENT)?;
             }
             self.rows.last_mut().into_iter().for_each(|row| row.push_str(comma));
         }
@@ -80,10 +93,10 @@ impl Page<'_> {
         Ok(true)
     }
 
-    fn item(&mut self, label: &str, item: &Value, text: &str, margin: usize) -> Result<()> {
+    fn item(&mut self, label: &str, item: &Value, excerpt: &Excerpt, margin: usize) -> Result<()> {
         let room = self.width - margin - ",".len();
-        if fits(text, room) || !self.container(label, item, margin)? {
-            self.add_row(margin, &shorten(text, 1, room));
+        if fits(&excerpt.text, room) || !self.container(label, item, margin)? {
+            self.add_row(margin, &excerpt.shorten(1, room));
         }
         Ok(())
     }
@@ -120,23 +133,28 @@ fn append_if_room(row: &mut String, word: &str, width: usize) -> bool {
     has_room
 }
 
-/// As much of a text as a terminal would show in this many rows.
-fn shorten(text: &str, rows: usize, width: usize) -> String {
-    const ROOM_FOR_COUNT: usize = " ... 1000000 more characters".len();
+impl Excerpt {
+    /// As much of it as a terminal would show in this many rows.
+    fn shorten(&self, rows: usize, width: usize) -> String {
+        const ROOM_FOR_COUNT: usize = " ... 1000000 more characters".len();
 
-    let mut cells = 0;
-    let mut last_that_leaves_room = 0;
-    for (position, character) in text.char_indices() {
-        if cells + ROOM_FOR_COUNT <= rows * width {
-            last_that_leaves_room = position;
+        let mut cells = 0;
+        let mut last_that_leaves_room = 0;
+        for (position, character) in self.text.char_indices() {
+            if cells + ROOM_FOR_COUNT <= rows * width {
+                last_that_leaves_room = position;
+            }
+            cells += if character == '\n' { width - cells % width } else { 1 };
+            if cells > rows * width {
+                let (shown, rest) = self.text.split_at(last_that_leaves_room);
+                return match self.is_cut {
+                    true => format!("{shown} ..."),
+                    false => format!("{shown} ... {} more characters", rest.chars().count()),
+                };
+            }
         }
-        cells += if character == '\n' { width - cells % width } else { 1 };
-        if cells > rows * width {
-            let (shown, rest) = text.split_at(last_that_leaves_room);
-            return format!("{shown} ... {} more characters", rest.chars().count());
-        }
+        self.text.clone()
     }
-    text.to_owned()
 }
 
 #[cfg(test)]
@@ -190,6 +208,12 @@ mod tests {
         let text = laid_out("'é' * 5000");
         let rest = 5000 - text.matches('é').count();
         assert!(text.ends_with(&format!("é ... {rest} more characters")), "{text}");
+    }
+
+    #[test]
+    fn a_value_whose_whole_text_would_be_vast_is_shown() {
+        let text = laid_out("60.reduce('leaf'){ inner, i -> [inner, inner] }");
+        assert!(text.contains("[[[[ ...") && text.lines().count() < 2 * ROWS, "{text}");
     }
 
     #[test]

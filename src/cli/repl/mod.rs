@@ -55,6 +55,8 @@ pub fn run(
 ) -> Result<(), Error> {
     let (_, inputs) = options.script_and_inputs();
     engine.set_input(files::input(inputs)?);
+    #[cfg(unix)]
+    super::signals::catch(engine.canceller(), !io::stdin().is_terminal());
     let open_line = OpenLine::track(engine);
     let session = &RefCell::new(Session::new(engine));
 
@@ -108,6 +110,8 @@ impl Repl<'_, '_> {
         work: impl FnOnce(&mut Self) -> Result<T, Error>,
     ) -> Result<Option<T>, Error> {
         let outcome = work(self);
+        #[cfg(unix)]
+        super::signals::end_if_caught();
         self.open_line.end()?;
         match outcome {
             Ok(value) => Ok(Some(value)),
@@ -187,7 +191,7 @@ impl Repl<'_, '_> {
     /// Runs script code under `--max-memory`. The engine itself keeps the time of each entry.
     fn watched<T>(&self, work: impl FnOnce(&mut Session) -> Result<T, Error>) -> Result<T, Error> {
         let (memory, canceller) = (self.options.max_memory, self.session.borrow().canceller());
-        let _watch = Watchdog { time: None, memory, canceller, may_end_process: false }.start()?;
+        let _watch = Watchdog { time: None, memory, canceller }.watch_entry()?;
         work(&mut self.session.borrow_mut())
     }
 

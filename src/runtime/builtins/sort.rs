@@ -7,6 +7,7 @@ use super::row::Pitfall::{DroppedResult, KeyAsComparator};
 use super::row::{Builtin, Quick};
 use crate::runtime::ops::compare::order;
 use crate::runtime::value::display::describe;
+use crate::runtime::value::limits::count_work;
 use crate::runtime::value::{Callback, Error, Result, Runtime, Sequence, Value};
 
 pub(super) const ROWS: &[Builtin] = rows! {
@@ -66,6 +67,7 @@ fn merge_sort(
     let mut width = 1;
     while width < items.len() {
         for runs in items.chunks_mut(2 * width) {
+            count_work(runs.len())?;
             let (left, right) = runs.split_at_mut(width.min(runs.len()));
             let (mut left, mut right) = (left.iter_mut(), right.iter_mut());
             while let ([earlier, ..], [later, ..]) = (left.as_slice(), right.as_slice()) {

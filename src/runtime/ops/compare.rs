@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use super::arithmetic;
 use crate::language::syntax::operator::Relation;
 use crate::runtime::value::display::describe;
-use crate::runtime::value::limits::Depth;
+use crate::runtime::value::limits::{Depth, count_work};
 use crate::runtime::value::{Instance, List, Map, Result, Value, View, fail, is_same_key};
 
 pub fn relate(relation: Relation, left: &Value, right: &Value) -> Result<bool> {
@@ -60,14 +60,13 @@ fn equal_others(left: &Value, right: &Value, depth: Depth) -> Result<bool> {
     if let (Some(left), Some(right)) = (left.as_number(), right.as_number()) {
         return Ok(arithmetic::order(left, right).is_eq());
     }
-    let depth = depth.deeper()?;
     match (left.view(), right.view()) {
         _ if left.is_same_object(right) => Ok(true),
         (View::Boolean(left), View::Boolean(right)) => Ok(left == right),
         (View::Temporal(left), View::Temporal(right)) => Ok(left == right),
         (View::List(left), View::List(right)) => equal_items(&left.items(), &right.items(), depth),
         (View::Array(array), View::List(_) | View::Array(_)) => {
-            equal_others(right, &array.iter().collect::<Vec<_>>().into(), depth)
+            equal_others(right, &array.iter().collect::<Vec<_>>().into(), depth.deeper()?)
         }
         (View::List(_), View::Array(_)) => equal_others(right, left, depth),
         (View::Map(left), View::Map(right)) => equal_maps(left, right, depth),
@@ -87,20 +86,34 @@ fn equal_items(left: &Items, right: &Items, depth: Depth) -> Result<bool> {
     Ok(left.len() == right.len() && all_equal(left.iter().zip(right), depth)?)
 }
 
-fn all_equal<'a>(pairs: impl Iterator<Item = (&'a Value, &'a Value)>, at: Depth) -> Result<bool> {
+fn all_equal<'a>(
+    pairs: impl Iterator<Item = (&'a Value, &'a Value)>,
+    depth: Depth,
+) -> Result<bool> {
+    let depth = depth.deeper()?;
     for (left, right) in pairs {
-        if !equal_at(left, right, at)? {
+        count_work(weight(left))?;
+        if !equal_at(left, right, depth)? {
             return Ok(false);
         }
     }
     Ok(true)
 }
 
+/// The work of comparing a value, apart from any items that it has.
+#[inline(always)]
+fn weight(value: &Value) -> usize {
+    const BYTES_AT_A_TIME: usize = 32;
+    1 + value.as_string().map_or(0, |text| text.len() / BYTES_AT_A_TIME)
+}
+
 fn equal_maps(left: &Map, right: &Map, depth: Depth) -> Result<bool> {
     if left.len() != right.len() {
         return Ok(false);
     }
+    let depth = depth.deeper()?;
     for (key, value) in left.entries() {
+        count_work(weight(&value))?;
         match right.get(&key)? {
             Some(other) if equal_at(&value, &other, depth)? => {}
             _ => return Ok(false),
@@ -111,6 +124,7 @@ fn equal_maps(left: &Map, right: &Map, depth: Depth) -> Result<bool> {
 
 /// An instance equals a map of its fields, from which those that are null may be left out.
 fn has_fields_of(instance: &Instance, map: &Map, depth: Depth) -> Result<bool> {
+    let depth = depth.into_items(map.len())?;
     let mut keys_used = 0;
     for (name, value) in instance.entries() {
         let entry = map.get(&name.clone().into())?;
@@ -170,6 +184,7 @@ fn order_others(left: &Value, right: &Value, depth: Depth) -> Result<Ordering> {
 
 fn order_lists(left: &List, right: &List, depth: Depth) -> Result<Ordering> {
     for (left, right) in left.items().iter().zip(&*right.items()) {
+        count_work(weight(left))?;
         match order_at(left, right, depth)? {
             Ordering::Equal => {}
             decided => return Ok(decided),
@@ -184,13 +199,17 @@ fn contains(collection: &Value, item: &Value) -> Result<bool> {
         (View::Map(map), _) => Ok(map.get(item)?.is_some()),
         (View::List(list), _) => {
             for candidate in &*list.items() {
+                count_work(1)?;
                 if equal(candidate, item)? {
                     return Ok(true);
                 }
             }
             Ok(false)
         }
-        (View::String(text), View::String(part)) => Ok(text.contains(part.as_str())),
+        (View::String(text), View::String(part)) => {
+            count_work(weight(collection))?;
+            Ok(text.contains(part.as_str()))
+        }
         (View::String(_), _) => fail!("only a String can be `in` a String, not {}", describe(item)),
         _ => fail!("`in` looks in a List, Map or String, not in {}", describe(collection)),
     }

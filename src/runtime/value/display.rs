@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::limits::{Depth, check_size};
+use super::limits::{Depth, check_size, count_work};
 use super::{Instance, Result, Runtime, Value, View};
 use crate::java::number::format_double;
 use crate::java::text::Str;
@@ -33,18 +33,31 @@ pub fn to_text_in(runtime: &mut dyn Runtime, value: &Value, notation: Notation) 
     Ok(out)
 }
 
-/// The text of a value as an item of a list, where a string has quotes.
-pub fn item_text(runtime: &mut dyn Runtime, item: &Value) -> Result<String> {
-    let mut out = String::new();
-    Printer::new(runtime, &mut out, Notation::PLAIN).item(item, Position::default())?;
-    Ok(out)
+/// Where a value is shown, which decides its quotes and brackets.
+#[derive(Clone, Copy)]
+pub enum Shown {
+    Alone,
+    AsItem,
+    AsKey,
 }
 
-/// The text of a value as the key of a map.
-pub fn key_text(runtime: &mut dyn Runtime, key: &Value) -> Result<String> {
+/// The start of a value's text, without making the rest, which for linked data can be vast. Items
+/// are left out only after the first `bytes`, and then the flag is up.
+pub fn beginning(
+    runtime: &mut dyn Runtime,
+    value: &Value,
+    how: Shown,
+    bytes: usize,
+) -> Result<(String, bool)> {
     let mut out = String::new();
-    Printer::new(runtime, &mut out, Notation::PLAIN).key(key, Position::default())?;
-    Ok(out)
+    let mut printer = Printer { enough: bytes, ..Printer::new(runtime, &mut out, Notation::PLAIN) };
+    match how {
+        Shown::Alone => printer.whole(value),
+        Shown::AsItem => printer.item(value, Position::default()),
+        Shown::AsKey => printer.key(value, Position::default()),
+    }?;
+    let is_cut = printer.is_cut;
+    Ok((out, is_cut))
 }
 
 /// Appends the text that `println` would show.
@@ -119,6 +132,9 @@ struct Printer<'a> {
     notation: Notation,
     /// The addresses of the containers that we are inside.
     open: Vec<usize>,
+    /// The length of text after which further items are left out.
+    enough: usize,
+    is_cut: bool,
 }
 
 /// Where a value stands within the whole.
@@ -132,7 +148,7 @@ struct Position {
 
 impl<'a> Printer<'a> {
     fn new(runtime: &'a mut dyn Runtime, out: &'a mut String, notation: Notation) -> Self {
-        Self { runtime, out, notation, open: Vec::new() }
+        Self { runtime, out, notation, open: Vec::new(), enough: usize::MAX, is_cut: false }
     }
 
     fn whole(&mut self, value: &Value) -> Result<()> {
@@ -143,6 +159,11 @@ impl<'a> Printer<'a> {
         match (value.view(), value.address()) {
             (View::Decimal(number), _) if self.notation == Notation::Java => {
                 self.out.push_str(&number.scientific());
+            }
+            (View::String(text), _) => {
+                check_size::<u8>(self.out.len() + text.len())?;
+                count_work(text.len())?;
+                self.out.push_str(text);
             }
             (View::Function(_), _) | (_, None) => append_scalar(self.out, value),
             (_, Some(address)) if self.open.contains(&address) => {
@@ -209,7 +230,9 @@ impl<'a> Printer<'a> {
     fn items(&mut self, items: impl Iterator<Item = Value>, at: Position) -> Result<()> {
         self.out.push('[');
         for (index, item) in items.enumerate() {
-            self.separate(index);
+            if !self.separate(index) {
+                break;
+            }
             self.item(&item, Position { is_in_list: true, ..at })?;
         }
         self.out.push(']');
@@ -228,7 +251,9 @@ impl<'a> Printer<'a> {
         self.out.push(open);
         for (index, (key, value)) in all.enumerate() {
             is_empty = false;
-            self.separate(index);
+            if !self.separate(index) {
+                break;
+            }
             self.new_line_if(indent > 0, inside.margin)?;
             self.key(&key, Position { is_in_list: true, ..at })?;
             self.out.push(divider);
@@ -249,8 +274,11 @@ impl<'a> Printer<'a> {
         }
     }
 
-    fn separate(&mut self, index: usize) {
+    /// Starts on an item, and says whether it is wanted.
+    fn separate(&mut self, index: usize) -> bool {
+        self.is_cut |= self.out.len() > self.enough;
         self.out.push_str(if index > 0 { ", " } else { "" });
+        !self.is_cut
     }
 
     fn new_line_if(&mut self, is_wanted: bool, margin: usize) -> Result<()> {

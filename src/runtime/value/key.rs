@@ -5,7 +5,7 @@ use std::hash::BuildHasher;
 use foldhash::fast::FixedState;
 
 use super::limits::Depth;
-use super::{Map, Repr, Result, Value, View};
+use super::{List, Map, Repr, Result, Value, View};
 use crate::java::text::Fingerprint;
 
 #[inline(always)]
@@ -45,15 +45,15 @@ fn hash_other(key: &Value, depth: Depth) -> Result<u64> {
         View::Instance(instance) => hash_in_order(instance.fields().iter(), depth)?,
         // A sum, because the order of the entries does not count.
         View::Map(map) => map.entries().try_fold(6, |sum: u64, (key, value)| {
-            hash_in_order([&key, &value], depth).map(|entry| sum.wrapping_add(entry))
+            hash_in_order([&key, &value].into_iter(), depth).map(|entry| sum.wrapping_add(entry))
         })?,
         View::Array(_) | View::Function(_) => mix(7, key.address().unwrap_or_default() as u64),
     })
 }
 
 #[inline]
-fn hash_in_order<'a>(items: impl IntoIterator<Item = &'a Value>, depth: Depth) -> Result<u64> {
-    let depth = depth.deeper()?;
+fn hash_in_order<'a>(items: impl ExactSizeIterator<Item = &'a Value>, depth: Depth) -> Result<u64> {
+    let depth = depth.into_items(items.len())?;
     let mut state = 8;
     for item in items {
         state = mix(
@@ -69,6 +69,8 @@ fn double_bits(number: f64) -> u64 {
     if number.is_nan() { f64::NAN.to_bits() } else { number.to_bits() }
 }
 
+/// Gives false if the script is stopped meanwhile. A caller that would act on a false must first
+/// call `count_work(1)`, which then fails.
 #[inline]
 pub fn is_same_key(left: &Value, right: &Value) -> bool {
     is_same(left, right, Depth::default())
@@ -84,7 +86,8 @@ fn is_same(left: &Value, right: &Value, depth: Depth) -> bool {
 }
 
 fn is_same_other(left: &Value, right: &Value, depth: Depth) -> bool {
-    let Ok(depth) = depth.deeper() else { return false };
+    let items = left.as_list().map_or(1, List::len);
+    let Ok(depth) = depth.into_items(items) else { return false };
     let same = |(left, right): (&Value, &Value)| is_same(left, right, depth);
     match (&left.0, &right.0) {
         _ if left.is_same_object(right) => true,

@@ -6,13 +6,15 @@
 use std::ops::Range;
 
 use super::display::describe;
-use super::limits::check_size;
+use super::limits::{check_size, count_work};
 use super::map::Entries;
 use super::{Array, Error, List, Result, Runtime, Value, View, fail};
 use crate::java::text::Str;
 
 /// Counting costs so little that it need not be a step of the script at every number.
 const NUMBERS_PER_STEP: i64 = 1024;
+/// The items of a list are likewise counted as work in batches.
+const ITEMS_PER_COUNT: usize = 1024;
 
 type Stage = Box<dyn FnMut(&mut dyn Runtime) -> Result<Option<Value>>>;
 
@@ -88,6 +90,9 @@ impl Sequence {
         match &mut self.0 {
             Walk::List(list, index) => {
                 *index += 1;
+                if index.is_multiple_of(ITEMS_PER_COUNT) {
+                    count_work(ITEMS_PER_COUNT)?;
+                }
                 Ok(list.get(*index - 1))
             }
             Walk::Numbers(numbers) => {
@@ -112,6 +117,7 @@ impl Sequence {
 
     pub fn collect(mut self, runtime: &mut dyn Runtime) -> Result<Vec<Value>> {
         if let Walk::List(list, 0) = self.0 {
+            count_work(list.len())?;
             return Ok(list.into_vec());
         }
         let mut items = Vec::new();
