@@ -8,7 +8,7 @@ use std::sync::mpsc;
 use std::time::Duration;
 use std::{fs, thread};
 
-use jactl::{Engine, Error, ErrorKind, Input, Limits, Mode, Value};
+use jactl::{Engine, Error, ErrorKind, Host, Input, Limits, Mode, Value};
 
 type Outcome = Result<(), Error>;
 
@@ -380,6 +380,49 @@ mod limits {
     }
 
     #[test]
+    fn allocation_bounds_a_value_however_it_grows() {
+        let mut engine = limited(|limits| limits.allocation = 1 << 16);
+        for script in [
+            "def s = 'x'; while (true) s += s",
+            "def s = 'x'; while (true) s = \"$s$s\"",
+            "def l = []; while (true) l <<= 1",
+            "def m = [:]; while (true) m[m.size()] = 1",
+            "stream{ 1 }.collect().size()",
+            "stream{ 'x' }.join().size()",
+            "(('x' * 60000) as List).size()",
+            "(('x' * 60000) =~ s/x/xx/gr).size()",
+            "60.reduce(0){ a, i -> [a, a] }.toJson().size()",
+            "60.reduce(0){ a, i -> [a, a] }.toString().size()",
+        ] {
+            let error = engine.eval(script).unwrap_err();
+            assert!(error.message().contains("one value is 65536 bytes"), "{script}: {error}");
+        }
+    }
+
+    #[test]
+    fn time_and_steps_end_one_long_operation() {
+        let trees = "def tree() { 60.reduce(0){ a, i -> [a, a] } }; def a = tree(), b = tree()";
+        let by_time = limited(|limits| limits.time = Some(Duration::from_millis(20)));
+        for mut engine in [by_time, limited(|limits| limits.steps = Some(500))] {
+            for operation in
+                ["a == b", "a <=> b", "a in [b]", "[(a): 1]", "[a, b].sort()", "'' + a"]
+            {
+                let error = engine.eval(&format!("{trees}; ({operation}) == 0")).unwrap_err();
+                assert_eq!(error.kind(), ErrorKind::Limit, "{operation}");
+            }
+        }
+    }
+
+    #[test]
+    fn an_engine_inside_a_function_of_the_host_has_limits_of_its_own() -> Outcome {
+        let mut engine = limited(|limits| limits.allocation = 1000);
+        engine.register("inner", || eval("('x' * 5000).size()"))?;
+        assert_eq!(engine.eval("inner()")?, 5000.into());
+        assert!(engine.eval("('x' * inner()).size()").is_err());
+        Ok(())
+    }
+
+    #[test]
     fn allocation_bounds_the_copy_of_data_that_shares_its_parts() {
         let mut engine = limited(|limits| limits.allocation = 1 << 20);
         for script in ["60.reduce(0){ [it, it] }", "def text = 'x' * 9000; 9000.map{ text }"] {
@@ -398,6 +441,73 @@ mod limits {
         let error = engine.eval("started(); while (true) eval('while (true) {}')").unwrap_err();
         assert_eq!((error.kind(), error.message()), (ErrorKind::Cancelled, "the user left"));
         assert_eq!(engine.eval("3.map{ it }.sum()")?, 3.into());
+        Ok(())
+    }
+}
+
+mod host {
+    use std::cell::Cell;
+    use std::path::Path;
+
+    use super::*;
+
+    /// A world in which time passes only during a sleep.
+    #[derive(Default)]
+    struct Simulation(Cell<Duration>);
+
+    impl Host for Simulation {
+        fn now(&self) -> Duration {
+            self.0.get()
+        }
+
+        fn elapsed(&self) -> Duration {
+            self.0.get()
+        }
+
+        fn sleep(&self, duration: Duration) {
+            self.0.update(|now| now + duration);
+        }
+
+        fn time_zone(&self) -> String {
+            "Asia/Tokyo".into()
+        }
+
+        fn random(&self) -> u64 {
+            4
+        }
+
+        fn class_file(&self, path: &Path) -> Option<io::Result<String>> {
+            (path == Path::new("memory/Tax.jactl"))
+                .then(|| Ok("class Tax { const RATE = 20 }".into()))
+        }
+    }
+
+    fn simulated() -> Engine {
+        let mut engine = Engine::new();
+        engine.set_host(Simulation::default());
+        engine
+    }
+
+    #[test]
+    fn supplies_the_clock_and_the_time_zone() -> Outcome {
+        let shown =
+            simulated().eval("sleep(3600000); \"${timestamp()} ${LocalDateTime.now()}\"")?;
+        assert_eq!(shown, "3600000 1970-01-01T10:00".into());
+        Ok(())
+    }
+
+    #[test]
+    fn supplies_random_numbers() -> Outcome {
+        let draw = || simulated().eval("[random(1000000), uuid()]");
+        assert_eq!(draw()?, draw()?);
+        Ok(())
+    }
+
+    #[test]
+    fn supplies_class_files() -> Outcome {
+        let mut engine = simulated();
+        engine.set_package_roots(["memory".into()]);
+        assert_eq!(engine.eval("Tax.RATE")?, 20.into());
         Ok(())
     }
 }

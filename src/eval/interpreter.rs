@@ -77,16 +77,6 @@ impl Interpreter {
         self.budget.host = host;
     }
 
-    /// Resolves a script, and lets `look` see the result. Nothing in the interpreter changes.
-    pub fn examine<T>(
-        &self,
-        source: &Arc<Source>,
-        role: Role,
-        look: impl FnOnce(std::result::Result<Resolved, Vec<Diagnostic>>) -> T,
-    ) -> T {
-        stack::with_room_to_compile(|| look(analysis::resolve(source, role, &self.environment)))
-    }
-
     pub fn compile(
         &mut self,
         source: &Arc<Source>,

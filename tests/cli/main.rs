@@ -11,4 +11,5 @@ mod limits;
 mod options;
 mod pipes;
 mod repl;
+mod signals;
 mod terminal;
