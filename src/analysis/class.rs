@@ -12,7 +12,7 @@ use super::environment::ClassInfo;
 use super::namespace::qualified;
 use super::{Context, Problem, Resolver};
 use crate::language::ir::{Class, ClassBody};
-use crate::language::syntax::ast::{self, Ident};
+use crate::language::syntax::ast::{self, Ident, StmtKind};
 use crate::language::types::{ClassId, ClassName};
 
 /// A class that has an identity, and awaits the other steps.
@@ -47,7 +47,7 @@ impl ClassDeclaration {
     }
 
     pub fn own_members(&self) -> impl Iterator<Item = &Ident> {
-        let methods = self.syntax.methods.iter().map(|method| &method.name);
+        let methods = self.syntax.methods().map(|method| &method.name);
         self.fields().map(|field| field.name).chain(methods)
     }
 }
@@ -70,9 +70,9 @@ impl<'a> FieldSyntax<'a> {
 }
 
 fn field_syntax(class: &ast::Class) -> impl Iterator<Item = FieldSyntax<'_>> {
-    class.fields.iter().flat_map(|fields| -> Vec<FieldSyntax> {
-        match fields {
-            ast::Fields::Variables(ast::Variables { modifiers, ty, names }) => names
+    class.members.iter().flat_map(|member| -> Vec<FieldSyntax> {
+        match &member.kind {
+            StmtKind::Variables(ast::Variables { modifiers, ty, names }) => names
                 .iter()
                 .map(|(name, default)| FieldSyntax {
                     modifiers: *modifiers,
@@ -82,7 +82,7 @@ fn field_syntax(class: &ast::Class) -> impl Iterator<Item = FieldSyntax<'_>> {
                     position: None,
                 })
                 .collect(),
-            ast::Fields::Destructure(ast::Destructure { names, value }) => (0..)
+            StmtKind::Destructure(ast::Destructure { names, value }) => (0..)
                 .zip(names)
                 .map(|(position, (ty, name))| FieldSyntax {
                     modifiers: ast::Modifiers::default(),
@@ -92,6 +92,7 @@ fn field_syntax(class: &ast::Class) -> impl Iterator<Item = FieldSyntax<'_>> {
                     position: Some(position),
                 })
                 .collect(),
+            _ => Vec::new(),
         }
     })
 }
@@ -117,12 +118,11 @@ impl Resolver<'_> {
             inner: HashMap::default(),
         });
 
+        let is_own = |member: &mut ast::Stmt| !matches!(member.kind, StmtKind::Class(_));
         let syntax = Rc::new(ast::Class {
             name: class.name.clone(),
             parent: class.parent.take(),
-            fields: mem::take(&mut class.fields),
-            methods: mem::take(&mut class.methods),
-            classes: Vec::new(),
+            members: class.members.extract_if(.., is_own).collect(),
             span: class.span,
         });
         let file = self.context.file;
@@ -132,7 +132,8 @@ impl Resolver<'_> {
             syntax,
             latest_step: Step::Identity,
         });
-        for inner in &mut class.classes {
+        for member in &mut class.members {
+            let StmtKind::Class(inner) = &mut member.kind else { continue };
             let inner_id = self.declare_class(inner, Some(id));
             if self.environment.classes[id.0]
                 .inner

@@ -56,7 +56,7 @@ impl Resolver<'_> {
             for field in class.fields().filter(|field| field.constant().is_none()) {
                 this.add_field(&class, &field);
             }
-            class.syntax.methods.iter().for_each(|method| this.add_method(id, method));
+            class.syntax.methods().for_each(|method| this.add_method(id, method));
             this.add_from_json(&class);
         });
     }

@@ -16,10 +16,10 @@ impl Resolver<'_> {
     pub(super) fn looping(&mut self, syntax: &ast::Loop, span: Span) -> Expr {
         match &syntax.header {
             LoopHeader::While(condition) => self.scoped(span, |this| {
-                vec![this.conditional_loop(syntax, Some(condition), &[], span)]
+                vec![this.conditional_loop(syntax, condition.as_ref(), &[], span)]
             }),
             LoopHeader::Until(condition) => {
-                self.scoped(span, |this| vec![this.until(syntax, condition, span)])
+                self.scoped(span, |this| vec![this.until(syntax, condition.as_ref(), span)])
             }
             LoopHeader::For { init, condition, updates } => {
                 // A bare `i = 0` declares `i`, which then outlives the loop.
@@ -70,10 +70,7 @@ impl Resolver<'_> {
         span: Span,
     ) -> Expr {
         let (id, (condition, update, body)) = self.in_loop(syntax.label.as_ref(), |this| {
-            let condition = match condition {
-                Some(condition) => this.loop_condition(condition),
-                None => Expr::literal(Literal::Boolean(true), span),
-            };
+            let condition = this.condition_or_true(condition, span);
             let updates: Vec<Expr> =
                 updates.iter().flat_map(|it| this.statement(it, Want::Nothing)).collect();
             let update = (!updates.is_empty()).then(|| Expr::block(Vec::new(), updates, span));
@@ -83,12 +80,22 @@ impl Resolver<'_> {
         Expr::new(ExprKind::Loop(Box::new(whole)), Type::Any, span)
     }
 
-    fn until(&mut self, syntax: &ast::Loop, condition: &ast::Expr, span: Span) -> Expr {
+    fn until(&mut self, syntax: &ast::Loop, condition: Option<&ast::Expr>, span: Span) -> Expr {
         let (id, (body, condition)) = self.in_loop(syntax.label.as_ref(), |this| {
-            (this.body(&syntax.body, Want::Nothing), Self::not(this.loop_condition(condition)))
+            (
+                this.body(&syntax.body, Want::Nothing),
+                Self::not(this.condition_or_true(condition, span)),
+            )
         });
         let whole = Loop { id, condition, starts_with_body: true, body, update: None };
         Expr::new(ExprKind::Loop(Box::new(whole)), Type::Any, span)
+    }
+
+    fn condition_or_true(&mut self, condition: Option<&ast::Expr>, span: Span) -> Expr {
+        match condition {
+            Some(condition) => self.loop_condition(condition),
+            None => Expr::literal(Literal::Boolean(true), span),
+        }
     }
 
     /// `name = value` in the header of a `for`, which declares the name if it is unknown.

@@ -36,7 +36,7 @@ impl Resolver<'_> {
         let name = format!("{}.{}", layout.ty(), method.name);
         let function =
             self.add_function(&name, FunctionKind::Outermost, Rc::clone(&method.signature));
-        let syntax = class.syntax.methods.iter().find(|it| *it.name.name == *method.name);
+        let syntax = class.syntax.methods().find(|it| *it.name.name == *method.name);
         let forwards_to = layout.methods.iter().position(|it| it.forwarder == Some(position));
         self.in_body(Body::new(function, layout.ty()), |this| {
             if !method.is_static {

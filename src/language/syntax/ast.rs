@@ -117,17 +117,18 @@ pub struct Param {
 pub struct Class {
     pub name: Ident,
     pub parent: Option<Vec<Ident>>,
-    pub fields: Vec<Fields>,
-    pub methods: Vec<Function>,
-    pub classes: Vec<Class>,
+    /// Declarations of fields, methods and classes.
+    pub members: Vec<Stmt>,
     pub span: Span,
 }
 
-/// One declaration in a class, of one or more fields.
-#[derive(Debug)]
-pub enum Fields {
-    Variables(Variables),
-    Destructure(Destructure),
+impl Class {
+    pub fn methods(&self) -> impl Iterator<Item = &Function> {
+        self.members.iter().filter_map(|member| match &member.kind {
+            StmtKind::Function(method) => Some(&**method),
+            _ => None,
+        })
+    }
 }
 
 #[derive(Debug)]
@@ -137,11 +138,12 @@ pub struct Loop {
     pub body: Stmt,
 }
 
+/// A condition that is left out, as in `while ()`, is true.
 #[derive(Debug)]
 pub enum LoopHeader {
-    While(Expr),
+    While(Option<Expr>),
     /// `do { … } until (condition)`
-    Until(Expr),
+    Until(Option<Expr>),
     For {
         init: Vec<Stmt>,
         condition: Option<Expr>,

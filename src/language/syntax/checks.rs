@@ -38,6 +38,12 @@ pub fn class_path(path: &[Ident], span: Span) -> Checked {
     Err(Problem::NotAClass(names().collect::<Vec<_>>().join(".").into()).at(span))
 }
 
+pub fn class_member(member: &Stmt) -> Checked {
+    use StmtKind::{Class, Destructure, Function, Variables};
+    let declares = matches!(member.kind, Variables(_) | Destructure(_) | Function(_) | Class(_));
+    require(declares || member.is_error(), Problem::StatementInClass, member.span)
+}
+
 pub fn constant_type(ty: Option<&TypeExpr>, span: Span) -> Checked {
     use TypeKeyword::*;
     let is_simple = matches!(

@@ -83,19 +83,10 @@ impl Height for StmtKind {
     }
 }
 
-impl Height for Fields {
-    fn height(&self) -> u32 {
-        match self {
-            Self::Variables(variables) => variables.height(),
-            Self::Destructure(destructure) => destructure.height(),
-        }
-    }
-}
-
 impl Height for LoopHeader {
     fn height(&self) -> u32 {
         match self {
-            Self::While(condition) | Self::Until(condition) => condition.height,
+            Self::While(condition) | Self::Until(condition) => condition.height(),
             Self::For { init, condition, updates } => tallest!(init, condition, updates),
             Self::ForIn { pattern, items, .. } => tallest!(pattern, items),
         }
@@ -153,7 +144,7 @@ height_of_fields! {
     Destructure { value }
     Function { params, body }
     Param { default }
-    Class { fields, methods, classes }
+    Class { members }
     Link { operand }
     Case { alternatives, result }
     Ident {}

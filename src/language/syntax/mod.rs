@@ -27,7 +27,7 @@ mod patch;
 mod recovery;
 #[cfg(test)]
 mod tests;
-mod token;
+pub mod token;
 
 lalrpop_util::lalrpop_mod!(
     #[allow(clippy::type_complexity, reason = "the generator spells out every type")]

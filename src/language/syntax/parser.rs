@@ -18,6 +18,8 @@ const MAX_BYTES_READ_AGAIN: usize = 32 << 20;
 pub struct Parsed {
     /// Where the text has an error, the tree has an [`Error`](super::ast::ExprKind::Error).
     pub script: Script,
+    /// The tokens that the tree was built from.
+    pub tokens: Vec<Token>,
     pub comments: Vec<Span>,
     /// At most one to a line. Those of strings and brackets come first.
     pub errors: Vec<SyntaxError>,
@@ -44,8 +46,8 @@ impl Parsed {
 pub fn parse(text: &str) -> Parsed {
     let body = Block { statements: Vec::new(), span: Span::default() };
     let script = Script { package: None, imports: Vec::new(), body };
-    let mut parsed =
-        Parsed { script, comments: Vec::new(), errors: Vec::new(), patches: Patches::default() };
+    let (tokens, comments, errors, patches) = Default::default();
+    let mut parsed = Parsed { script, tokens, comments, errors, patches };
     if text.len() > Span::MAX_OFFSET {
         parsed.errors.push(Problem::ScriptTooLong.at(Span::default()));
         return parsed;
@@ -60,7 +62,7 @@ pub fn parse(text: &str) -> Parsed {
             // An unclosed bracket may not have its final tag, which would mislead the grammar.
             Some(error) => damaged.mend_tokens(error),
             None => match parse_tokens(text, &tokens, resume) {
-                Ok(script) => return Parsed { script, ..parsed },
+                Ok(script) => return Parsed { script, tokens, ..parsed },
                 Err(rejection) => {
                     let fault = damaged.fault_of(&rejection);
                     resume = damaged.top_level_start(fault);

@@ -63,19 +63,9 @@ pub fn class(
     members: Vec<Stmt>,
     close: Span,
 ) -> Built<Stmt> {
-    let (mut fields, mut methods, mut classes) = (Vec::new(), Vec::new(), Vec::new());
-    for member in members {
-        match member.kind {
-            StmtKind::Variables(names) => fields.push(Fields::Variables(names)),
-            StmtKind::Destructure(names) => fields.push(Fields::Destructure(names)),
-            StmtKind::Function(method) => methods.push(*method),
-            StmtKind::Class(class) => classes.push(*class),
-            _ if member.is_error() => {}
-            _ => return Err(Problem::StatementInClass.at(member.span).into()),
-        }
-    }
-    let class = Class { name, parent, fields, methods, classes, span: word.to(close) };
-    stmt(StmtKind::Class(Box::new(class)), word.to(close))
+    members.iter().try_for_each(checks::class_member)?;
+    let span = word.to(close);
+    stmt(StmtKind::Class(Box::new(Class { name, parent, members, span })), span)
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

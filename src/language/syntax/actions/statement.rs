@@ -1,6 +1,5 @@
 //! Builds blocks, `if` statements and loops.
 
-use super::operand::literal;
 use super::{Built, stmt, through};
 use crate::language::source::Span;
 use crate::language::syntax::ast::*;
@@ -68,17 +67,9 @@ pub fn do_until(
     condition: Option<Expr>,
     close: Span,
 ) -> Built<Stmt> {
-    let header = LoopHeader::Until(condition_or_true(condition, close)?);
+    let header = LoopHeader::Until(condition);
     let body_span = body.span;
     repetition(label, (word.to(close), header), stmt(StmtKind::Block(body), body_span)?)
-}
-
-pub fn while_header(word: Span, condition: Option<Expr>, close: Span) -> Built<(Span, LoopHeader)> {
-    Ok((word, LoopHeader::While(condition_or_true(condition, close)?)))
-}
-
-fn condition_or_true(condition: Option<Expr>, close: Span) -> Built<Expr> {
-    condition.map_or_else(|| literal(Literal::Boolean(true), close), Ok)
 }
 
 pub fn for_header(

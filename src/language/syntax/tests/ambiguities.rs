@@ -40,7 +40,7 @@ fn a_closure_on_the_next_line_continues_only_a_call() {
 #[test]
 fn headers_carry_on_over_a_line_end() {
     assert_trees(&[
-        ("class A extends b.B\n{}", "(class A b.B [] [] [])"),
+        ("class A extends b.B\n{}", "(class A b.B [])"),
         ("new A\n(1)", "(new A [1])"),
         ("switch (a)\n{}", "(switch a [])"),
         ("if (a)\nb\nelse\nc", "(if [a b] c)"),
@@ -135,7 +135,7 @@ fn cases_and_packages_need_no_separator() {
     assert_trees(&[
         ("switch { 1 -> a 2 -> b default -> c }", "(switch [1 -> a, 2 -> b] c)"),
         ("switch {\n1\n-> a\n-1 -> b\n[_] -> c }", "(switch [1 -> a, -1 -> b, [_] -> c])"),
-        ("package p.q class X {}", "(package p.q); (class X [] [] [])"),
+        ("package p.q class X {}", "(package p.q); (class X [])"),
         ("import a.*\nb", "(import a *); b"),
     ]);
 }

@@ -94,7 +94,7 @@ fn an_else_belongs_to_the_nearest_if() {
 
 #[test]
 fn loops_may_lack_a_condition_or_a_body() {
-    assert_trees(&[("while ();", "(while true {})"), ("l: do { a } until (b)", "(l until b {a})")]);
+    assert_trees(&[("while ();", "(while {})"), ("l: do { a } until (b)", "(l until b {a})")]);
 }
 
 #[test]
@@ -108,7 +108,7 @@ fn declarations_keep_modifiers_and_types() {
         ("import static a.B.c as d", "(import static a.B.c d)"),
         (
             "class A { int i; def (j) = k; def f() {}; class B {} }",
-            "(class A [(let Int [i]), (unpack [Def j] k)] [(fn Def f [] {})] [(class B [] [] [])])",
+            "(class A [(let Int [i]), (unpack [Def j] k), (fn Def f [] {}), (class B [])])",
         ),
     ]);
 }

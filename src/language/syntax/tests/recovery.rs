@@ -42,7 +42,7 @@ fn nonsense_costs_its_brackets_or_its_statement() {
     assert_recovers(&[
         ("if (a b) { c }", &[1], "(if [?! {c}])"),
         ("def f() {\n  a b\n  c\n}\nd e", &[2, 5], "(fn Def f [] {?!; c}); ?!"),
-        ("class A {\n  int 3\n  int b\n}", &[2], "(class A [(let Int [b])] [] [])"),
+        ("class A {\n  int 3\n  int b\n}", &[2], "(class A [?!, (let Int [b])])"),
         ("switch {\n  1 2 -> a\n  3 -> b\n}", &[2], "(switch [3 -> b])"),
         ("1 = 2\n[a: 1, a: 2]\nc", &[1, 2], "?!; [?!]; c"),
         ("return\na\nb", &[2], "(return); ?!; b"),

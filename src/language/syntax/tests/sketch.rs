@@ -67,13 +67,7 @@ sketches! {
     Destructure => |it| node!("unpack", it.names, it.value);
     Function => |it| node!("fn", it.modifiers, it.returns, it.name, it.params, it.body);
     Param => |it| words!(it.ty, it.name, it.default);
-    Class => |it| {
-        node!("class", it.name, it.parent.as_deref().map(path), it.fields, it.methods, it.classes)
-    };
-    Fields => |fields| match fields {
-        Fields::Variables(variables) => variables.sketch(),
-        Fields::Destructure(destructure) => destructure.sketch(),
-    };
+    Class => |it| node!("class", it.name, it.parent.as_deref().map(path), it.members);
     TypeExpr => |ty| match &ty.base {
         BaseType::Keyword(keyword) => format!("{keyword:?}"),
         BaseType::Class(class) => path(class),
