@@ -152,6 +152,7 @@ fn misread_tokens(scene: &Scene) -> Advice {
 }
 
 fn misplaced_tokens(scene: &Scene) -> Advice {
+    let is_before_in = scene.enclosing() == Some(Kind::OpenForIn) && !scene.follows("in");
     Some(match (scene.word(-1), scene.word(0)) {
         (",", ")" | "]" | "}" | "->") => "remove the comma after the last item",
         (";", "else") => "remove the `;` before `else`",
@@ -164,7 +165,10 @@ fn misplaced_tokens(scene: &Scene) -> Advice {
         }
         (_, "unless") => "`unless` comes after its statement: `return unless ready`",
         (_, "and" | "or") => "only `&&` and `||` can be used here, unless you add parentheses",
-        _ if scene.enclosing() == Some(Kind::OpenForIn) && !scene.follows("in") => FOR_IN,
+        (_, "(" | ",") if is_before_in && (scene.precedes("in") || scene.precedes(":")) => {
+            "to take each item apart, use square brackets: `for ([key, value] in map) { … }`"
+        }
+        _ if is_before_in => FOR_IN,
         (_, word) if scene.is_type(-1) && (scene.is_keyword(0) || word == "_") => {
             "this word is reserved, so pick another name"
         }
