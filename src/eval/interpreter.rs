@@ -17,7 +17,7 @@ use crate::language::source::Source;
 use crate::runtime::budget::Budget;
 use crate::runtime::host::Host;
 use crate::runtime::input::Input;
-use crate::runtime::value::limits::Depth;
+use crate::runtime::value::limits::{Depth, count_work};
 use crate::runtime::value::{self, Result, Value};
 
 pub struct Interpreter {
@@ -66,7 +66,7 @@ impl Interpreter {
             classes: Vec::new(),
             reason: Reason::None,
             segments: Segments::default(),
-            patterns: regex::Cache::default(),
+            patterns: regex::Cache::new(|work| count_work(work).is_ok()),
             evals: EvalCache::default(),
             scratch: String::new(),
         }

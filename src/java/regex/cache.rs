@@ -6,24 +6,31 @@ use std::rc::Rc;
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 
-use super::{Flags, Pattern, RegexError};
+use super::{Flags, Pattern, RegexError, Supervisor};
 
 /// With this many patterns the cache starts afresh, and those still in use soon come back.
 const CAPACITY: usize = 1000;
 
-#[derive(Default)]
 pub struct Cache {
     patterns: HashTable<Rc<Pattern>>,
     hasher: RandomState,
+    supervisor: Supervisor,
 }
 
 impl Cache {
+    /// The searches of its patterns answer to `supervisor`.
+    pub fn new(supervisor: Supervisor) -> Self {
+        Self { patterns: HashTable::new(), hasher: RandomState::default(), supervisor }
+    }
+
     pub fn get(&mut self, pattern: &str, flags: Flags) -> Result<Rc<Pattern>, RegexError> {
         let hash = self.hasher.hash_one((pattern, flags));
         if let Some(known) = self.patterns.find(hash, |known| key(known) == (pattern, flags)) {
             return Ok(Rc::clone(known));
         }
-        let compiled = Rc::new(Pattern::compile(pattern, flags)?);
+        let mut compiled = Pattern::compile(pattern, flags)?;
+        compiled.supervisor = self.supervisor;
+        let compiled = Rc::new(compiled);
         if self.patterns.len() == CAPACITY {
             self.patterns.clear();
         }
@@ -43,7 +50,7 @@ mod tests {
 
     #[test]
     fn a_pattern_is_compiled_once_for_each_set_of_flags() {
-        let mut cache = Cache::default();
+        let mut cache = Cache::new(|_| true);
         let first = cache.get("a+", Flags::default()).unwrap();
         let dot_all = Flags { dot_all: true, ..Flags::default() };
         assert!(!Rc::ptr_eq(&first, &cache.get("a+", dot_all).unwrap()));
@@ -52,7 +59,7 @@ mod tests {
 
     #[test]
     fn the_cache_stays_within_its_capacity() {
-        let mut cache = Cache::default();
+        let mut cache = Cache::new(|_| true);
         for number in 0..=CAPACITY {
             cache.get(&number.to_string(), Flags::default()).unwrap();
         }

@@ -2,9 +2,9 @@
 
 use std::sync::LazyLock;
 
-use regex_syntax::hir::{ClassUnicode, ClassUnicodeRange};
+use regex_syntax::hir::ClassUnicode;
 
-use super::classes;
+use super::classes::{self, class_of};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Case {
@@ -22,18 +22,27 @@ static UNICODE_CASES: LazyLock<Vec<[char; 3]>> = LazyLock::new(|| {
 });
 
 impl Case {
-    /// A function that gives the same answer for characters that count as the same.
-    pub fn folding(self) -> fn(char) -> char {
+    /// Gives the same answer for characters that count as the same.
+    fn fold(self, character: char) -> char {
         match self {
-            Self::Exact => |character| character,
-            Self::IgnoreAscii => |character| character.to_ascii_lowercase(),
-            Self::IgnoreUnicode => fold_unicode,
+            Self::Exact => character,
+            Self::IgnoreAscii => character.to_ascii_lowercase(),
+            Self::IgnoreUnicode => fold_unicode(character),
         }
+    }
+
+    /// How many bytes at the start of `text` agree with `wanted`, and whether that is all of it.
+    pub fn common_prefix(self, wanted: &str, text: &str) -> (usize, bool) {
+        let mut rest = text.chars();
+        let is_whole = wanted
+            .chars()
+            .all(|it| rest.next().is_some_and(|next| self.fold(next) == self.fold(it)));
+        (text.len() - rest.as_str().len(), is_whole)
     }
 
     /// The characters that match the given one.
     pub fn variants(self, character: char) -> ClassUnicode {
-        self.widen(class_of([character, self.folding()(character)]))
+        self.widen(class_of([character, self.fold(character)]))
     }
 
     /// Adds the characters whose other case is in the class.
@@ -53,10 +62,6 @@ impl Case {
         class.union(&others);
         class
     }
-}
-
-fn class_of(characters: impl IntoIterator<Item = char>) -> ClassUnicode {
-    ClassUnicode::new(characters.into_iter().map(|member| ClassUnicodeRange::new(member, member)))
 }
 
 /// The upper case if it is one character: `ß` stays as it is.

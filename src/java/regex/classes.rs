@@ -3,12 +3,32 @@
 use regex_syntax::hir::{Class, ClassUnicode, ClassUnicodeRange, Hir, HirKind};
 
 use super::error::Problem;
-use super::tree::LineEnds;
 use crate::java::text::surrogate;
 
 const CASED_LETTER: &str = r"\p{Lowercase}\p{Uppercase}\p{Lt}";
 const IGNORABLE: &str = r"\x00-\x08\x0E-\x1B\x7F-\x9F\p{Cf}";
 const SURROGATES: (u32, u32) = (0xD800, 0xDFFF);
+
+/// Which characters end a line.
+#[derive(Clone, Copy, PartialEq)]
+pub enum LineEnds {
+    All,
+    /// `\n` alone, under `(?d)`.
+    Unix,
+}
+
+impl LineEnds {
+    fn characters(self) -> &'static [char] {
+        match self {
+            Self::Unix => &['\n'],
+            Self::All => &['\n', '\r', '\u{85}', '\u{2028}', '\u{2029}'],
+        }
+    }
+
+    pub fn contain(self, character: char) -> bool {
+        self.characters().contains(&character)
+    }
+}
 
 /// The POSIX names, with their usual members and their members under `(?U)`.
 const POSIX: &[(&str, &str, &str)] = &[
@@ -78,10 +98,7 @@ const JAVA_CATEGORIES: &[(&str, &[&str])] = &[
 pub fn from_rust_syntax(members: &str) -> ClassUnicode {
     match regex_syntax::parse(&format!("[{members}]")).map(Hir::into_kind) {
         Ok(HirKind::Class(Class::Unicode(class))) => class,
-        Ok(HirKind::Literal(only)) => {
-            let only = String::from_utf8_lossy(&only.0);
-            ClassUnicode::new(only.chars().map(|member| ClassUnicodeRange::new(member, member)))
-        }
+        Ok(HirKind::Literal(only)) => class_of(String::from_utf8_lossy(&only.0).chars()),
         _ => ClassUnicode::empty(),
     }
 }
@@ -116,15 +133,11 @@ pub fn code_points(first: u32, last: u32) -> ClassUnicode {
 
 /// What `.` matches: all but the given line ends.
 pub fn dot(excluded: Option<LineEnds>) -> ClassUnicode {
-    let line_ends: &[char] = match excluded {
-        None => &[],
-        Some(LineEnds::Unix) => &['\n'],
-        Some(LineEnds::All) => &['\n', '\r', '\u{85}', '\u{2028}', '\u{2029}'],
-    };
-    negate_if(
-        true,
-        ClassUnicode::new(line_ends.iter().map(|&end| ClassUnicodeRange::new(end, end))),
-    )
+    negate_if(true, class_of(excluded.map_or(&[][..], LineEnds::characters).iter().copied()))
+}
+
+pub fn class_of(characters: impl IntoIterator<Item = char>) -> ClassUnicode {
+    ClassUnicode::new(characters.into_iter().map(|member| ClassUnicodeRange::new(member, member)))
 }
 
 /// The class of `\d`, `\s`, `\w`, `\h` or `\v`, or of its opposite in upper case.

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{MAX_BACKTRACKING, MAX_COMPILED_SIZE, MAX_ELEMENTS, MAX_NESTING};
+use super::{MAX_BACKTRACKING, MAX_COMPILED_SIZE, MAX_ELEMENTS, MAX_NESTING, MAX_OPEN_CHOICES};
 
 /// A message quotes at most this many characters of a pattern or replacement.
 const LONGEST_QUOTE: usize = 60;
@@ -12,6 +12,11 @@ const LONGEST_QUOTE: usize = 60;
 pub struct RegexError(Box<(Problem, String)>);
 
 impl RegexError {
+    /// Whether the search's [`Supervisor`](super::Supervisor) ended it.
+    pub fn was_stopped(&self) -> bool {
+        self.0.0 == Problem::Stopped
+    }
+
     pub(super) fn in_pattern(pattern: &str, problem: Problem) -> Self {
         Self(Box::new((problem, format!("regex /{}/", shorten(pattern)))))
     }
@@ -54,17 +59,14 @@ pub enum Problem {
     RepeatedGroupName(String),
     NoSuchGroup(String),
     BareDollar,
-    /// The limit in bytes.
-    TooLongResult(usize),
-    /// Valid in Java, but with no translation.
+    /// Valid in Java, but not here.
     Unsupported(String),
     TooDeep,
-    TooDeepToBacktrack,
     TooManyElements,
     TooLarge,
-    TooLargeForGroups(usize),
     TooMuchBacktracking,
     TooManyOpenChoices,
+    Stopped,
 }
 
 /// The rest of a sentence that starts with the pattern or replacement.
@@ -95,25 +97,17 @@ impl fmt::Display for Problem {
             Self::BareDollar => write!(out, "has a '$' with no group number or {{name}} after it"),
             Self::Unsupported(construct) => write!(out, "uses {construct}, which is not supported"),
             Self::TooDeep => write!(out, "nests deeper than the limit of {MAX_NESTING} levels"),
-            Self::TooDeepToBacktrack => {
-                write!(out, "nests deeper than the limit of 63 levels for a regex that backtracks")
-            }
             Self::TooManyElements => write!(out, "is over the limit of {MAX_ELEMENTS} elements"),
             Self::TooLarge => {
                 write!(out, "compiles to more than the limit of {} MiB", MAX_COMPILED_SIZE >> 20)
-            }
-            Self::TooLargeForGroups(count) => {
-                write!(out, "is too large to capture {count} groups; (?:...) captures nothing")
-            }
-            Self::TooLongResult(limit) => {
-                write!(out, "makes a string over the limit of {} MiB", limit.div_ceil(1 << 20))
             }
             Self::TooMuchBacktracking => {
                 write!(out, "backtracks more than the limit of {MAX_BACKTRACKING} times")
             }
             Self::TooManyOpenChoices => {
-                write!(out, "is over the limit of 1000000 places to backtrack to in one match")
+                write!(out, "is over the limit of {MAX_OPEN_CHOICES} places to backtrack to")
             }
+            Self::Stopped => write!(out, "was stopped"),
         }
     }
 }

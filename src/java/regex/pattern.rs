@@ -1,45 +1,82 @@
-//! A compiled pattern, and the searches that it offers.
+//! A compiled pattern, the searches that it offers, and the rule that chooses how they are made.
 
-use std::cell::OnceCell;
+use std::cell::RefCell;
 use std::ops::Range;
 
-use super::engine::{Engine, Search};
+use memchr::memmem::Finder;
+
+use super::automaton::Automaton;
+use super::backtrack::{Backtracker, Search};
 use super::error::{Problem, RegexError};
-use super::flat::{Flat, Found, GaveUp};
-use super::groups::{Groups, Slot};
-use super::shape::{Alphabet, Classifier, Shape};
-use super::tree::Tree;
-use super::{Flags, MAX_SUBSTITUTED, parse, replacement};
+use super::groups::Groups;
+use super::tree::{Anchor, Term, Tree};
+use super::{Flags, Supervisor, parse};
 use crate::java::text::Str;
+
+/// A pattern with more terms than this is not flat, however simple they are.
+const MAX_FLAT_TERMS: usize = 100;
+const LONG_TEXT: usize = 1 << 10;
 
 /// A regular expression in Java's dialect. All positions are byte offsets.
 pub struct Pattern {
     source: Box<str>,
     flags: Flags,
-    tree: Tree,
-    only_byte: Option<u8>,
-    flat: Option<Flat>,
-    classifier: Classifier,
-    /// One for each shape of text, built when such a text first turns up.
-    engines: [OnceCell<Result<Engine, Problem>>; Shape::COUNT],
+    pub(super) tree: Tree,
+    shortcut: Shortcut,
+    backtracker: Backtracker,
+    pub(super) supervisor: Supervisor,
+    /// For the searches whose caller wants no groups.
+    spare_groups: RefCell<Groups>,
+}
+
+/// How to find a match faster than the backtracker would.
+enum Shortcut {
+    /// The pattern is nothing but this text.
+    Text(Box<Finder<'static>>),
+    Automaton(Box<Automaton>),
+    None,
+}
+
+impl Shortcut {
+    fn choose(tree: &Tree) -> Self {
+        match &tree.root {
+            Term::Text(text) => Self::Text(Box::new(Finder::new(text).into_owned())),
+            root if is_flat(root) && is_easy_to_place(root) => Self::None,
+            _ => Automaton::new(tree).map_or(Self::None, |it| Self::Automaton(Box::new(it))),
+        }
+    }
+}
+
+/// Whether nothing but single characters repeats, as in most of what scripts match. There the
+/// backtracker is the quicker, since it needs nothing built and finds the groups as it goes.
+fn is_flat(root: &Term) -> bool {
+    let loops_over_more = |term: &Term| matches!(term, Term::Repeat(repeat, body) if repeat.loops() && body.as_class().is_none());
+    root.all_terms().count() <= MAX_FLAT_TERMS && !root.all_terms().any(loops_over_more)
+}
+
+/// Whether the backtracker wastes little on text that does not match. It would on `cat|dog`, whose
+/// words an automaton seeks all at once, and on ` (\d+)$`, which an automaton matches backwards.
+fn is_easy_to_place(root: &Term) -> bool {
+    match &root.spine()[..] {
+        [Term::Anchor(Anchor::TextStart), ..] => true,
+        [.., Term::Anchor(Anchor::TextEnd | Anchor::LastLineEnd(_))] => false,
+        spine if spine.iter().any(|term| matches!(term, Term::Text(_))) => true,
+        spine => spine.len() <= 3 && !spine.iter().any(|it| matches!(it, Term::Alternatives(_))),
+    }
 }
 
 impl Pattern {
-    /// Checks the syntax. A pattern too large for its engine is reported by the first search.
     pub fn compile(source: &str, flags: Flags) -> Result<Self, RegexError> {
-        let tree = parse::parse(source, flags)
-            .map_err(|problem| RegexError::in_pattern(source, problem))?;
-        let classifier = Classifier::new(&tree.root);
-        let only_byte =
-            tree.root.as_literal().filter(|it| it.len() == 1).map(|it| it.as_bytes()[0]);
+        let in_pattern = |problem| RegexError::in_pattern(source, problem);
+        let tree = parse::parse(source, flags).map_err(in_pattern)?;
         Ok(Self {
             source: source.into(),
             flags,
-            flat: Flat::new(&tree.root),
+            backtracker: Backtracker::new(&tree).map_err(in_pattern)?,
+            shortcut: Shortcut::choose(&tree),
             tree,
-            only_byte,
-            classifier,
-            engines: Default::default(),
+            supervisor: |_| true,
+            spare_groups: RefCell::default(),
         })
     }
 
@@ -51,34 +88,35 @@ impl Pattern {
         self.flags
     }
 
-    /// How many groups there are, counting group 0.
-    pub fn group_count(&self) -> usize {
-        self.tree.group_count
-    }
-
     /// The ASCII character that the pattern matches, if it matches nothing else.
     pub fn as_byte(&self) -> Option<u8> {
-        self.only_byte
-    }
-
-    pub fn is_match(&self, text: &Str) -> Result<bool, RegexError> {
-        let Some((search, shape)) = self.search(text, None) else { return Ok(false) };
-        match self.try_flat(search, shape, &mut []) {
-            Ok(found) => Ok(found.is_some()),
-            Err(GaveUp) => self.on_engine(shape, |engine| engine.is_match(search)),
+        match &self.tree.root {
+            Term::Text(text) if text.len() == 1 => text.bytes().next(),
+            _ => None,
         }
     }
 
+    pub fn is_match(&self, text: &Str) -> Result<bool, RegexError> {
+        if let Shortcut::Automaton(automaton) = &self.shortcut
+            && let Some(search) = automaton.search(text, 0)
+        {
+            self.announce(text)?;
+            return Ok(search.is_match());
+        }
+        Ok(self.find(text, None)?.is_some())
+    }
+
     /// The match after `previous`, or the first one.
-    #[inline]
     pub fn find(
         &self,
         text: &Str,
         previous: Option<Range<usize>>,
     ) -> Result<Option<Range<usize>>, RegexError> {
-        let Some((search, shape)) = self.search(text, previous) else { return Ok(None) };
-        self.try_flat(search, shape, &mut [])
-            .or_else(|GaveUp| self.on_engine(shape, |engine| engine.find(search)))
+        let Some(search) = self.search_after(previous, text)? else { return Ok(None) };
+        match self.by_shortcut(text, search.start) {
+            Some(found) => Ok(found),
+            None => self.backtrack(search, &mut self.spare_groups.borrow_mut()),
+        }
     }
 
     /// Like [`Pattern::find`], but puts the match and its groups in `groups`, replacing whatever
@@ -89,74 +127,61 @@ impl Pattern {
         previous: Option<Range<usize>>,
         groups: &mut Groups,
     ) -> Result<bool, RegexError> {
-        groups.reset(self.group_count());
-        let Some((search, shape)) = self.search(text, previous) else { return Ok(false) };
-        let found = match self.flat_for(shape) {
-            // An engine is quicker to find the match, but still not to find its groups.
-            Some(flat) if !flat.pays() && self.group_count() > 1 => {
-                match self.on_engine(shape, |engine| engine.find(search))? {
-                    Some(whole) => flat.find(text.as_bytes(), whole.start, &mut groups.slots),
-                    None => Ok(None),
-                }
+        groups.reset(0, 0);
+        let Some(mut search) = self.search_after(previous, text)? else { return Ok(false) };
+        match self.by_shortcut(text, search.start) {
+            Some(None) => return Ok(false),
+            Some(Some(whole)) if self.tree.group_count == 1 => {
+                groups.reset(1, 2);
+                groups.set_whole(whole);
+                return Ok(true);
             }
-            _ => self.try_flat(search, shape, &mut groups.slots),
-        };
-        if let Ok(found) = found {
-            return Ok(found.map(|whole| groups.set(0, whole)).is_some());
+            Some(Some(whole)) => search.start = whole.start,
+            None => {}
         }
-        let is_match = self.on_engine(shape, |engine| engine.captures(search, groups))?;
-        if !is_match {
-            // An attempt that failed part of the way may have left groups behind.
-            groups.reset(self.group_count());
-        }
-        Ok(is_match)
+        Ok(self.backtrack(search, groups)?.is_some())
     }
 
-    /// Appends `replacement` to `out`, with `$1` and `${name}` standing for the groups of a match.
-    pub fn expand(
+    #[inline]
+    fn search_after<'a>(
         &self,
-        replacement: &str,
-        text: &str,
-        groups: &Groups,
-        out: &mut String,
-    ) -> Result<(), RegexError> {
-        let group_text = |index| groups.get(index).and_then(|range| text.get(range));
-        replacement::expand(replacement, &self.tree, group_text, out, MAX_SUBSTITUTED)
-            .map_err(|problem| RegexError::in_replacement(replacement, problem))
-    }
-
-    /// The search that follows `previous`, if any text is left for one.
-    #[inline(always)]
-    fn search<'a>(
-        &self,
-        text: &'a Str,
         previous: Option<Range<usize>>,
-    ) -> Option<(Search<'a>, Shape)> {
-        let shape = self.classifier.classify(text, previous.as_ref());
-        Some((Search::after(previous, text, shape)?, shape))
+        text: &'a str,
+    ) -> Result<Option<Search<'a>>, RegexError> {
+        if previous.is_none() {
+            self.announce(text)?;
+        }
+        Ok(Search::after(previous, text))
     }
 
-    #[inline(always)]
-    fn flat_for(&self, shape: Shape) -> Option<&Flat> {
-        self.flat
-            .as_ref()
-            .filter(|_| shape.alphabet == Alphabet::Ascii && !shape.last_line_is_empty)
+    /// A pass over a text cannot be stopped, so the supervisor hears of a long one beforehand.
+    #[inline]
+    fn announce(&self, text: &str) -> Result<(), RegexError> {
+        if text.len() < LONG_TEXT || (self.supervisor)(text.len()) {
+            return Ok(());
+        }
+        Err(RegexError::in_pattern(&self.source, Problem::Stopped))
     }
 
-    #[inline(always)]
-    fn try_flat(&self, search: Search<'_>, shape: Shape, slots: &mut [Slot]) -> Found {
-        let flat = self.flat_for(shape).filter(|flat| flat.pays()).ok_or(GaveUp)?;
-        flat.find(search.text.as_bytes(), search.start, slots)
+    /// The result of the search, if a shortcut serves for this text.
+    #[inline]
+    fn by_shortcut(&self, text: &Str, start: usize) -> Option<Option<Range<usize>>> {
+        match &self.shortcut {
+            Shortcut::Text(finder) => {
+                let found = finder.find(&text.as_bytes()[start..]).map(|offset| start + offset);
+                Some(found.map(|at| at..at + finder.needle().len()))
+            }
+            Shortcut::Automaton(automaton) => Some(automaton.search(text, start)?.find()),
+            Shortcut::None => None,
+        }
     }
 
-    #[inline(never)]
-    fn on_engine<T>(
+    pub(super) fn backtrack(
         &self,
-        shape: Shape,
-        run: impl FnOnce(&Engine) -> Result<T, Problem>,
-    ) -> Result<T, RegexError> {
-        let engine = self.engines[shape.index()].get_or_init(|| Engine::build(&self.tree, shape));
-        let result = engine.as_ref().map_err(Problem::clone).and_then(run);
-        result.map_err(|problem| RegexError::in_pattern(&self.source, problem))
+        search: Search<'_>,
+        groups: &mut Groups,
+    ) -> Result<Option<Range<usize>>, RegexError> {
+        let found = self.backtracker.find(search, groups, self.supervisor);
+        found.map_err(|problem| RegexError::in_pattern(&self.source, *problem))
     }
 }

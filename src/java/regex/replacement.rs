@@ -1,45 +1,65 @@
 //! The replacement text of a substitution: `$1`, `${name}` and backslashes.
 
-use super::error::Problem;
+use super::error::{Problem, RegexError};
 use super::tree::Tree;
+use super::{Groups, Pattern};
 
-pub fn expand<'a>(
-    replacement: &str,
-    tree: &Tree,
-    group_text: impl Fn(usize) -> Option<&'a str>,
-    out: &mut String,
-    limit: usize,
-) -> Result<(), Problem> {
-    let mut rest = replacement;
-    while let Some(position) = rest.bytes().position(|byte| matches!(byte, b'$' | b'\\')) {
-        let (plain, special) = rest.split_at(position);
-        out.push_str(plain);
-        if let Some(reference) = special.strip_prefix('$') {
-            let group;
-            (group, rest) = group_reference(reference, tree)?;
-            let text = group_text(group).unwrap_or_default();
-            if out.len() + text.len() > limit {
-                return Err(Problem::TooLongResult(limit));
-            }
-            out.push_str(text);
-        } else {
-            let mut escaped = special[1..].chars();
-            out.push(match escaped.next().ok_or(Problem::FinalBackslash)? {
-                'n' => '\n',
-                't' => '\t',
-                other => other,
-            });
-            rest = escaped.as_str();
+/// Where a part of a replacement comes from, which decides what is special in it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Provenance {
+    /// Written as a replacement: `$` must refer to a group, and `\` escapes what follows it.
+    Written,
+    /// A value, such as `C:\temp` or `$5`. Only `\$` and a reference to a real group are special.
+    Interpolated,
+}
+
+impl Pattern {
+    /// Hands `replacement` to `write` in pieces, with the groups of a match in `text` filled in.
+    pub fn expand<E: From<RegexError>>(
+        &self,
+        (replacement, provenance): (&str, Provenance),
+        (text, groups): (&str, &Groups),
+        mut write: impl FnMut(&str) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let group_text = |index| groups.get(index).and_then(|range| text.get(range));
+        let mut rest = replacement;
+        while let Some(position) = rest.bytes().position(|byte| matches!(byte, b'$' | b'\\')) {
+            write(&rest[..position])?;
+            let (sign, after) = rest[position..].split_at(1);
+            let meaning = match (sign, provenance) {
+                ("$", _) => group_reference(after, &self.tree)
+                    .map(|(group, rest)| (group_text(group).unwrap_or_default(), rest)),
+                (_, Provenance::Interpolated) if !after.starts_with('$') => Ok((sign, after)),
+                _ => escape(after),
+            };
+            let piece;
+            (piece, rest) = match (meaning, provenance) {
+                (Ok(meaning), _) => meaning,
+                (Err(_), Provenance::Interpolated) => (sign, after),
+                (Err(problem), _) => Err(RegexError::in_replacement(replacement, problem))?,
+            };
+            write(piece)?;
         }
+        write(rest)
     }
-    out.push_str(rest);
-    Ok(())
+}
+
+/// The character that the text after a `\` starts with, and the rest of the text.
+fn escape(text: &str) -> Result<(&str, &str), Problem> {
+    let first = text.chars().next().ok_or(Problem::FinalBackslash)?;
+    Ok(match text.split_at(first.len_utf8()) {
+        ("n", rest) => ("\n", rest),
+        ("t", rest) => ("\t", rest),
+        itself => itself,
+    })
 }
 
 /// The group that the text after a `$` starts with, and the rest of the text.
 fn group_reference<'a>(text: &'a str, tree: &Tree) -> Result<(usize, &'a str), Problem> {
     if let Some(named) = text.strip_prefix('{') {
-        let (name, rest) = named.split_once('}').ok_or(Problem::Unclosed('{'))?;
+        let length = named.bytes().take_while(u8::is_ascii_alphanumeric).count();
+        let (name, rest) = named.split_at(length);
+        let rest = rest.strip_prefix('}').ok_or(Problem::BareDollar)?;
         let group = tree.group_names.get(name);
         return Ok((*group.ok_or_else(|| Problem::NoSuchGroup(format!("'{name}'")))?, rest));
     }

@@ -7,13 +7,25 @@ use super::*;
 use crate::java::text::{Str, surrogate};
 
 fn substitute(text: &str, pattern: &str, replacement: &str) -> Result<String, RegexError> {
+    substitute_as(Provenance::Written, text, pattern, replacement)
+}
+
+fn substitute_as(
+    provenance: Provenance,
+    text: &str,
+    pattern: &str,
+    replacement: &str,
+) -> Result<String, RegexError> {
     let pattern = Pattern::compile(pattern, Flags::default())?;
     let text = &Str::from(text);
     let (mut groups, mut out, mut copied) = (Groups::default(), String::new(), 0);
     while pattern.captures(text, groups.get(0), &mut groups)? {
         let whole = groups.get(0).unwrap();
         out.push_str(&text[copied..whole.start]);
-        pattern.expand(replacement, text, &groups, &mut out)?;
+        pattern.expand((replacement, provenance), (text, &groups), |piece| {
+            out.push_str(piece);
+            Ok::<_, RegexError>(())
+        })?;
         copied = whole.end;
     }
     Ok(out + &text[copied..])
@@ -167,30 +179,67 @@ fn errors_name_the_fault() {
 
 #[test]
 fn nesting_and_size_are_limited() {
+    // Compiling recurses, as deep as a script's own stack allows and a test's does not.
+    let thread = std::thread::Builder::new().stack_size(32 << 20);
+    thread.spawn(check_nesting_and_size).unwrap().join().unwrap();
+}
+
+fn check_nesting_and_size() {
     let nested = |depth| "(b|c".repeat(depth) + &")*".repeat(depth);
     assert!(substitute("a", &nested(MAX_NESTING), "").is_ok());
     check_error(&nested(MAX_NESTING + 1), "limit of 250 levels");
-    check_error(&(nested(64) + r"\1"), "limit of 63 levels");
+    assert!(substitute("a", &("(?=a".repeat(MAX_NESTING) + &")".repeat(MAX_NESTING)), "").is_ok());
+    check_error("(ab){0,999999999}", "limit of 64 MiB");
     check_error("((a{999}){999}){999}", "limit of 1000000 elements");
 }
 
 #[test]
-fn a_search_for_very_many_groups_is_refused_before_it_takes_gigabytes() {
-    assert!(substitute("a", &"(a?)".repeat(1_000), "$1").is_ok());
-    check_error(&"(a?)".repeat(20_000), "too large to capture 20000 groups");
+fn there_may_be_very_many_groups() {
+    assert_eq!(substitute("a", &"(a?)".repeat(20_000), "[$1]").unwrap(), "[a][]");
 }
 
 #[test]
-fn a_replacement_stops_growing_at_the_limit() {
-    let (tree, mut out) = (parse::parse("a+", Flags::default()).unwrap(), String::new());
-    let outcome = replacement::expand("$0$0$0", &tree, |_| Some("aaaa"), &mut out, 10);
-    assert_eq!((outcome, out.len()), (Err(error::Problem::TooLongResult(10)), 8));
+fn an_interpolated_value_is_text_but_for_real_groups() {
+    let replace = |value| substitute_as(Provenance::Interpolated, "a", "(?<n>a)", value).unwrap();
+    assert_eq!(replace(r"$1${n}\$1"), "aa$1");
+    for text in [r"C:\temp\new\", r"\\host", "$5", "$", "${other}", "${n"] {
+        assert_eq!(replace(text), text);
+    }
+}
+
+#[test]
+fn ordinary_patterns_miss_on_long_lines() {
+    let (words, letters) = ("word food ".repeat(20_000), "x".repeat(3000) + "-y");
+    for pattern in
+        [".*foo(?!d)", r".*w.*o.*f(?=x)", r"(\w+ )*(?!.)x", r".*?d.*?(?<!o)od!", r"(?<!\w+)o"]
+    {
+        check(pattern, &words);
+    }
+    check(r"(\w+)-\1", &letters);
+    check(r".*(-x).*\1", &letters);
+}
+
+#[test]
+fn a_loop_with_no_real_choice_keeps_nothing_to_go_back_to() {
+    let mut cache = Cache::new(|_| true);
+    let pattern = cache.get("^(a|b)*(?!x)$", Flags::default()).unwrap();
+    assert_eq!(pattern.is_match(&"ab".repeat(MAX_OPEN_CHOICES / 5).into()), Ok(true));
+}
+
+#[test]
+fn a_long_search_can_be_stopped() {
+    let pattern = Cache::new(|_| false).get(r"^(a|aa)+\1$", Flags::default()).unwrap();
+    assert_eq!(pattern.is_match(&"aaa".into()), Ok(true));
+    assert!(pattern.is_match(&("a".repeat(64) + "!").into()).unwrap_err().was_stopped());
 }
 
 #[test]
 fn nested_repeats_do_not_take_exponential_time() {
     check("(a+)+$", &("a".repeat(64) + "!"));
     check(r"^(\w*\s*)*$", &("a".repeat(64) + "!"));
+    check(r"^(?=a)(\w+\s?)*$", &("a".repeat(64) + "!"));
+    check(r"^(.)\1(a|aa)*$", &("a".repeat(64) + "!"));
+    check(&("a?".repeat(40) + &"a".repeat(40)), &format!("«{}»", "a".repeat(40)));
 }
 
 #[test]
@@ -201,51 +250,18 @@ fn a_loop_ends_at_a_round_that_matches_nothing() {
 
 const PIECES: &str = r"([ab1é😀.^$|*+?(){}\[\]&,-]|\\[dWbBRGZQEkpxuc012]|\(\?([:=!>]|<[=!]|[imsxU]\))|\{[0-2],?\}){0,9}";
 
-/// Patterns in which only single characters repeat.
-fn flat_pattern() -> impl Strategy<Value = String> {
-    let leaves = r"(([ab .]|\\w|\[\^a\])(([*+?]|\{[0-2](,[23]?)?\})[?+]?)?|[$^]|\\[bB]){0,3}";
-    leaves.prop_recursive(3, 8, 3, |inner| {
-        let group = (inner.clone(), inner.clone(), 0..4).prop_map(|(a, b, form)| match form {
-            0 => format!("({a}){b}"),
-            1 => format!("{a}({b})?"),
-            2 => format!("{a}|{b}"),
-            _ => format!("(?:{a}|({b}))"),
+/// Patterns of every construct. Those that the automaton has are the most common.
+fn any_pattern() -> impl Strategy<Value = String> {
+    let repeat = r"(([*+?]|\{[0-2](,[23]?)?\})\??|[*+]\+)?";
+    let leaves = r"(([abé .]|\\w|\[\^a\])(([*+?]|\{[0-2](,[23]?)?\})\??)?|[$^]|\\[bB]){0,3}";
+    leaves.prop_recursive(3, 8, 3, move |inner| {
+        let opening = r"\(|\(|\(\?:|\(\?m:|\(|\(\?:|\(\?([>=!]|<[=!])";
+        let group = (opening, inner.clone(), r"\|?", inner, repeat, r"|||||||\\1");
+        let group = group.prop_map(|(open, a, or, b, repeat, reference)| {
+            format!("{open}{a}{or}{b}){repeat}{reference}")
         });
         prop::collection::vec(group, 1..3).prop_map(|groups| groups.concat())
     })
-}
-
-/// The groups of each match in turn.
-fn all_groups(pattern: &Pattern, text: &Str) -> Vec<Vec<Option<std::ops::Range<usize>>>> {
-    let mut groups = Groups::default();
-    std::iter::from_fn(|| {
-        let is_match = pattern.captures(text, groups.get(0), &mut groups).unwrap();
-        is_match.then(|| (0..groups.count()).map(|index| groups.get(index)).collect())
-    })
-    .collect()
-}
-
-#[test]
-fn a_flat_pattern_that_mostly_fails_yields_to_an_engine_and_keeps_its_groups() {
-    let (source, miss) = (r"(\w+)@(\w+)?", Str::from("no address here ".repeat(10)));
-    let flat = flat::Flat::new(&parse::parse(source, Flags::default()).ok().unwrap().root).unwrap();
-    let pattern = Pattern::compile(source, Flags::default()).unwrap();
-    for _ in 0..1000 {
-        assert!(matches!(flat.find(miss.as_bytes(), 0, &mut []), Ok(None)));
-        assert_eq!(pattern.is_match(&miss), Ok(false));
-    }
-    assert!(!flat.pays());
-    assert_eq!(
-        all_groups(&pattern, &"to a@b, c@".into()),
-        [[Some(3..6), Some(3..4), Some(5..6)], [Some(8..10), Some(8..9), None]]
-    );
-}
-
-#[test]
-fn a_flat_search_that_runs_long_is_finished_by_an_engine() {
-    let long = "a".repeat(5000);
-    check("(a+)b", &format!("{long}c«{long}b»"));
-    check("a*a*a*a*a*a*a*a*a*a*b", &format!("{}c«ab»", &long[..60]));
 }
 
 proptest! {
@@ -266,13 +282,28 @@ proptest! {
     }
 
     #[test]
-    fn a_flat_search_finds_what_the_engines_do(source in flat_pattern(), text in "[ab \n]{0,8}") {
-        // No pattern with a look-ahead is flat, and this one always holds.
-        let [flat, general] = [source.clone(), format!("(?:{source})(?!x)")]
-            .map(|source| Pattern::compile(&source, Flags::default()).unwrap());
-        let text = Str::from(text);
-        prop_assert_eq!(all_groups(&flat, &text), all_groups(&general, &text));
-        prop_assert_eq!(flat.is_match(&text), general.is_match(&text));
+    fn the_automaton_finds_what_the_backtracker_does(
+        source in any_pattern(),
+        text in "[aab é\r\n]{0,8}",
+    ) {
+        let (pattern, text) = (Pattern::compile(&source, Flags::default()).unwrap(), text.into());
+        let automaton = automaton::Automaton::new(&pattern.tree);
+        if let Some(search) = automaton.as_ref().and_then(|it| it.search(&text, 0)) {
+            let whole_text = backtrack::Search::after(None, &text).unwrap();
+            prop_assert_eq!(Ok(search.find()), pattern.backtrack(whole_text, &mut Groups::default()));
+        }
+    }
+
+    #[test]
+    fn remembering_dead_ends_changes_no_match(source in any_pattern(), text in "[aab é\n]{0,8}") {
+        let first_match = |prefix: &str| {
+            let pattern = Pattern::compile(&format!("{prefix}|{source}"), Flags::default()).unwrap();
+            let mut groups = Groups::default();
+            pattern.captures(&text.as_str().into(), None, &mut groups).unwrap();
+            (0..groups.count()).map(|index| groups.get(index)).collect::<Vec<_>>()
+        };
+        // Both always fail, but the second only after so much work that the search turns careful.
+        prop_assert_eq!(first_match("(?!)"), first_match(r"(?:|){12}(?!)"));
     }
 
     #[test]

@@ -6,7 +6,6 @@
 use std::sync::Arc;
 
 use crate::java::number::NumberError;
-use crate::java::regex::RegexError;
 use crate::java::sprintf::FormatError;
 use crate::java::text::Str;
 use crate::java::time::TimeError;
@@ -144,4 +143,4 @@ macro_rules! from_message {
     )*};
 }
 
-from_message!(FormatError, NumberError, RegexError, TimeError);
+from_message!(FormatError, NumberError, TimeError);

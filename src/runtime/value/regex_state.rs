@@ -4,9 +4,10 @@ use std::cell::RefCell;
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::{Result, Value};
+use super::limits::{check_size, count_work};
+use super::{Error, Result, Value};
 use crate::java::number::Decimal;
-use crate::java::regex::{Groups, Pattern};
+use crate::java::regex::{Groups, Pattern, Provenance, RegexError};
 use crate::java::text::Str;
 
 #[derive(Clone, Default)]
@@ -58,7 +59,9 @@ impl RegexState {
     pub fn expand(&self, pattern: &Pattern, replacement: &str, out: &mut String) -> Result<()> {
         let memory = self.0.borrow();
         let text = memory.matched.as_deref().unwrap_or_default();
-        Ok(pattern.expand(replacement, text, &memory.groups, out)?)
+        pattern.expand((replacement, Provenance::Written), (text, &memory.groups), |piece| {
+            check_size::<u8>(out.len() + piece.len()).map(|()| out.push_str(piece))
+        })
     }
 
     /// `$index`, which is null if the match failed or that group took no part in it.
@@ -69,6 +72,15 @@ impl RegexState {
         };
         let number = memory.numeric_groups.then(|| parse_number(&text[range.clone()])).flatten();
         number.unwrap_or_else(|| text.slice(range).into())
+    }
+}
+
+impl From<RegexError> for Error {
+    /// A search knows only that it was told to stop. Asking to work again gives the reason.
+    #[cold]
+    fn from(error: RegexError) -> Self {
+        let reason = error.was_stopped().then(|| count_work(1).err()).flatten();
+        reason.unwrap_or_else(|| Self::new(error.to_string()))
     }
 }
 

@@ -4,10 +4,9 @@ use regex_syntax::hir::ClassUnicode;
 
 use super::cursor::Cursor;
 use super::{Parsed, Parser};
-use crate::java::regex::case::Case;
 use crate::java::regex::classes;
 use crate::java::regex::error::Problem;
-use crate::java::regex::tree::{Anchor, Node};
+use crate::java::regex::tree::{Anchor, Term};
 use crate::java::text::surrogate;
 
 pub enum Escape {
@@ -57,9 +56,9 @@ impl Parser<'_> {
         }))
     }
 
-    pub(super) fn escape_outside_class(&mut self, letter: char) -> Parsed<Node> {
+    pub(super) fn escape_outside_class(&mut self, letter: char) -> Parsed<Term> {
         let unicode_classes = self.mode.unicode_classes;
-        Ok(Node::Anchor(match letter {
+        Ok(Term::Anchor(match letter {
             'A' => Anchor::TextStart,
             'z' => Anchor::TextEnd,
             'Z' => Anchor::LastLineEnd(self.mode.line_ends()),
@@ -69,24 +68,28 @@ impl Parser<'_> {
                 return Err(Problem::Unsupported(r"a grapheme boundary, \b{g}".into()));
             }
             'b' | 'B' => Anchor::WordBoundary { negated: letter == 'B', unicode_classes },
-            'R' => return Ok(Node::LineBreak),
+            'R' => {
+                let any = classes::shorthand('v', false).map(Term::Class);
+                let ways = [Term::Text("\r\n".into())].into_iter().chain(any);
+                return Ok(Term::Alternatives(ways.collect()));
+            }
             'k' => return self.named_back_reference(),
-            '1'..='9' => return self.numbered_back_reference(letter as usize - '0' as usize),
+            '1'..='9' => return Ok(self.numbered_back_reference(letter as usize - '0' as usize)),
             _ => return Err(Problem::UnknownEscape(letter)),
         }))
     }
 
-    fn named_back_reference(&mut self) -> Parsed<Node> {
+    fn named_back_reference(&mut self) -> Parsed<Term> {
         if !self.cursor.eat('<') {
             return Err(Problem::BadEscape('k', "<a group name>"));
         }
         let name = self.group_name()?;
         let group = self.group_names.get(&name).ok_or(Problem::NoSuchGroup(name))?;
-        self.back_reference(*group)
+        Ok(self.back_reference(*group))
     }
 
     /// Takes more digits only while they name a group opened so far: `\11` may be `\1` and `1`.
-    fn numbered_back_reference(&mut self, mut group: usize) -> Parsed<Node> {
+    fn numbered_back_reference(&mut self, mut group: usize) -> Term {
         while let Some(longer) = self.cursor.attempt(|cursor| {
             Some(group * 10 + cursor.digit(10)? as usize)
                 .filter(|&longer| longer < self.group_count)
@@ -96,17 +99,8 @@ impl Parser<'_> {
         self.back_reference(group)
     }
 
-    fn back_reference(&mut self, group: usize) -> Parsed<Node> {
-        let ignore_case = self.mode.flags.ignore_case;
-        if ignore_case {
-            let earlier = std::mem::replace(&mut self.back_reference_case, self.mode.case());
-            if earlier != Case::Exact && earlier != self.back_reference_case {
-                return Err(Problem::Unsupported(
-                    "back references under both (?i) and (?iu)".into(),
-                ));
-            }
-        }
-        Ok(Node::BackReference { group, ignore_case })
+    fn back_reference(&self, group: usize) -> Term {
+        Term::BackReference { group, case: self.mode.case() }
     }
 }
 

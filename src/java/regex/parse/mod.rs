@@ -9,8 +9,9 @@ use regex_syntax::hir::ClassUnicode;
 use self::cursor::Cursor;
 use self::escape::Escape;
 use super::case::Case;
+use super::classes::LineEnds;
 use super::error::Problem;
-use super::tree::{Anchor, Greed, GroupKind, LineEnds, Node, Repeat, Tree};
+use super::tree::{Anchor, Greed, GroupKind, Repeat, Term, Tree};
 use super::{Flags, MAX_ELEMENTS, MAX_NESTING, classes};
 use crate::java::text::surrogate;
 
@@ -25,18 +26,16 @@ pub fn parse(pattern: &str, flags: Flags) -> Parsed<Tree> {
         cursor: Cursor::new(&pattern),
         mode: Mode { flags, ..Mode::default() },
         depth: 0,
-        greatest_depth: 0,
         elements: 0,
         group_count: 1,
         group_names: foldhash::HashMap::default(),
-        back_reference_case: Case::Exact,
     };
     let root = parser.alternatives()?;
     if parser.cursor.eat(')') {
         return Err(Problem::UnopenedGroup);
     }
-    let Parser { group_count, group_names, back_reference_case, .. } = parser;
-    Ok(Tree { root, depth: parser.greatest_depth, group_count, group_names, back_reference_case })
+    let Parser { group_count, group_names, .. } = parser;
+    Ok(Tree { root, group_count, group_names })
 }
 
 /// The flags in force, which `(?i)` and its like change up to the end of the enclosing group.
@@ -66,81 +65,84 @@ struct Parser<'a> {
     cursor: Cursor<'a>,
     mode: Mode,
     depth: usize,
-    greatest_depth: usize,
     elements: usize,
     group_count: usize,
     group_names: foldhash::HashMap<String, usize>,
-    back_reference_case: Case,
 }
 
 impl Parser<'_> {
-    fn alternatives(&mut self) -> Parsed<Node> {
+    fn alternatives(&mut self) -> Parsed<Term> {
         let first = self.sequence()?;
         if self.cursor.peek() != Some('|') {
             return Ok(first);
         }
-        let mut nodes = vec![first];
+        let mut terms = vec![first];
         while self.cursor.eat('|') {
             self.count_elements(1)?;
-            nodes.push(self.sequence()?);
+            terms.push(self.sequence()?);
         }
-        Ok(Node::Alternatives(nodes))
+        Ok(Term::Alternatives(terms))
     }
 
-    fn sequence(&mut self) -> Parsed<Node> {
-        let mut nodes = Vec::new();
+    fn sequence(&mut self) -> Parsed<Term> {
+        let mut terms = Vec::new();
         while !matches!(self.cursor.peek(), None | Some('|' | ')')) {
             let elements_before = self.elements;
-            let Some(atom) = self.atom()? else { continue };
+            let is_line_break = self.cursor.is_at(r"\R");
+            let Some(mut atom) = self.atom()? else { continue };
             self.count_elements(1)?;
-            nodes.push(match self.repeat()? {
+            terms.push(match self.repeat()? {
                 None => atom,
                 Some(repeat) => {
                     let copies = repeat.min.saturating_sub(1) as usize;
                     self.count_elements(copies.saturating_mul(self.elements - elements_before))?;
-                    Node::Repeat(repeat, Box::new(atom))
+                    if is_line_break {
+                        // A repeated `\R` never splits `\r\n`, so `\R{2}` needs two line ends.
+                        atom = Term::Group(GroupKind::Atomic, Box::new(atom));
+                    }
+                    Term::Repeat(repeat, Box::new(atom))
                 }
             });
         }
-        Ok(Node::Sequence(nodes))
+        Ok(Term::sequence(terms))
     }
 
     /// Something that can be repeated, or `None` for a group that only sets flags.
-    fn atom(&mut self) -> Parsed<Option<Node>> {
+    fn atom(&mut self) -> Parsed<Option<Term>> {
         // Java lets a count stand with nothing before it, and so ignores the second in `a{2}{3}`.
         let Some(first) = self.cursor.take_if(|next| next != '{') else {
-            return Ok(Some(Node::Sequence(Vec::new())));
+            return Ok(Some(Term::Sequence(Vec::new())));
         };
         let (flags, line_ends) = (self.mode.flags, self.mode.line_ends());
         Ok(Some(match first {
             '(' => return self.nested(Self::group),
-            '[' => Node::Class(self.nested(Self::class)?),
-            '.' => Node::Class(classes::dot((!flags.dot_all).then_some(line_ends))),
-            '^' if flags.multi_line => Node::Anchor(Anchor::LineStart(line_ends)),
-            '^' => Node::Anchor(Anchor::TextStart),
-            '$' if flags.multi_line => Node::Anchor(Anchor::LineEnd(line_ends)),
-            '$' => Node::Anchor(Anchor::LastLineEnd(line_ends)),
+            '[' => Term::Class(self.nested(Self::class)?),
+            '.' => Term::Class(classes::dot((!flags.dot_all).then_some(line_ends))),
+            '^' if flags.multi_line => Term::Anchor(Anchor::LineStart(line_ends)),
+            '^' => Term::Anchor(Anchor::TextStart),
+            '$' if flags.multi_line => Term::Anchor(Anchor::LineEnd(line_ends)),
+            '$' => Term::Anchor(Anchor::LastLineEnd(line_ends)),
             '?' | '*' | '+' => return Err(Problem::NothingToRepeat(first)),
             '\\' => match self.escape()? {
                 Escape::CodePoint(code_point) => self.code_point(code_point),
-                Escape::Class(class) => Node::Class(class),
+                Escape::Class(class) => Term::Class(class),
                 Escape::Other(letter) => self.escape_outside_class(letter)?,
             },
             _ => self.literal(first),
         }))
     }
 
-    fn literal(&self, character: char) -> Node {
+    fn literal(&self, character: char) -> Term {
         let case = self.mode.case();
         let variants = (case != Case::Exact).then(|| case.variants(character));
         let several = variants.filter(|class| class.literal().is_none());
-        several.map_or(Node::Literal(character), Node::Class)
+        several.map_or_else(|| Term::Text(character.into()), Term::Class)
     }
 
     /// A character given by number. It may be a surrogate, or take two stand-ins to write.
-    fn code_point(&self, code_point: u32) -> Node {
+    fn code_point(&self, code_point: u32) -> Term {
         let text = surrogate::from_code_point(code_point).unwrap_or_default();
-        Node::Sequence(text.chars().map(|character| self.literal(character)).collect())
+        Term::sequence(text.chars().map(|character| self.literal(character)))
     }
 
     fn repeat(&mut self) -> Parsed<Option<Repeat>> {
@@ -169,35 +171,35 @@ impl Parser<'_> {
     }
 
     /// What follows a `(`.
-    fn group(&mut self) -> Parsed<Option<Node>> {
+    fn group(&mut self) -> Parsed<Option<Term>> {
         let outer = (self.mode, self.cursor.skips_comments);
         let Some(kind) = self.group_kind()? else { return Ok(None) };
-        self.group_count += usize::from(kind == GroupKind::Capturing);
+        self.group_count += usize::from(matches!(kind, GroupKind::Capturing(_)));
         let body = self.alternatives()?;
         if !self.cursor.eat(')') {
             return Err(Problem::Unclosed('('));
         }
         (self.mode, self.cursor.skips_comments) = outer;
-        Ok(Some(Node::Group(kind, Box::new(body))))
+        Ok(Some(Term::Group(kind, Box::new(body))))
     }
 
     fn group_kind(&mut self) -> Parsed<Option<GroupKind>> {
         if !self.cursor.eat('?') {
-            return Ok(Some(GroupKind::Capturing));
+            return Ok(Some(GroupKind::Capturing(self.group_count)));
         }
         Ok(Some(match self.cursor.take_if(|next| matches!(next, '=' | '!' | '>' | '<')) {
             None => return self.inline_flags(),
-            Some('=') => GroupKind::Ahead,
-            Some('!') => GroupKind::NotAhead,
+            Some('=') => GroupKind::Ahead { negated: false },
+            Some('!') => GroupKind::Ahead { negated: true },
             Some('>') => GroupKind::Atomic,
-            Some(_) if self.cursor.eat('=') => GroupKind::Behind,
-            Some(_) if self.cursor.eat('!') => GroupKind::NotBehind,
+            Some(_) if self.cursor.eat('=') => GroupKind::Behind { negated: false },
+            Some(_) if self.cursor.eat('!') => GroupKind::Behind { negated: true },
             Some(_) => {
                 let name = self.group_name()?;
                 if self.group_names.insert(name.clone(), self.group_count).is_some() {
                     return Err(Problem::RepeatedGroupName(name));
                 }
-                GroupKind::Capturing
+                GroupKind::Capturing(self.group_count)
             }
         }))
     }
@@ -215,7 +217,7 @@ impl Parser<'_> {
         loop {
             match self.cursor.take().ok_or(Problem::Unclosed('('))? {
                 ')' => return Ok(None),
-                ':' => return Ok(Some(GroupKind::Plain)),
+                ':' => return Ok(Some(GroupKind::Bare)),
                 '-' if is_on => is_on = false,
                 'i' => self.mode.flags.ignore_case = is_on,
                 'm' => self.mode.flags.multi_line = is_on,
@@ -235,7 +237,6 @@ impl Parser<'_> {
             return Err(Problem::TooDeep);
         }
         self.depth += 1;
-        self.greatest_depth = self.greatest_depth.max(self.depth);
         let parsed = parse(self);
         self.depth -= 1;
         parsed
