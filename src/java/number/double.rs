@@ -12,17 +12,29 @@ const SIGNIFICANT_HEX_DIGITS: usize = 20;
 const HOPELESS_EXPONENT: u64 = 1200;
 
 /// The shortest digits that read back as the same double, always with a point: `1.0`, `9.0E-4`.
+/// Of two that are equally near, Java and `zmij` take the even one, and `std` the larger.
 pub fn format_double(double: f64) -> String {
     if double.is_nan() {
-        "NaN".into()
-    } else if double.is_infinite() {
-        if double < 0.0 { "-Infinity" } else { "Infinity" }.into()
-    } else if double == 0.0 || PLAIN.contains(&double.abs()) {
-        format!("{double:?}")
-    } else {
-        let shortest = format!("{double:E}");
+        return "NaN".into();
+    }
+    let sign = if double < 0.0 { "-" } else { "" };
+    if double.is_infinite() {
+        return format!("{sign}Infinity");
+    }
+    let mut buffer = zmij::Buffer::new();
+    if double == 0.0 || PLAIN.contains(&double.abs()) {
+        return buffer.format_finite(double).into();
+    }
+    let shortest = buffer.format_finite(double.abs());
+    let (mantissa, exponent) = shortest.split_once('e').unwrap_or((shortest, "0"));
+    let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+    let digits = [whole, fraction].concat();
+    let digits = digits.trim_start_matches('0');
+    let places = exponent.parse().unwrap_or(0) - fraction.len() as i32;
+    match digits.trim_end_matches('0').split_at(1) {
         // The digit after the point is not always 0: the smallest double is 4.9E-324.
-        if shortest.contains('.') { shortest } else { format!("{double:.1E}") }
+        (_, "") => format!("{double:.1E}"),
+        (first, rest) => format!("{sign}{first}.{rest}E{}", places + digits.len() as i32 - 1),
     }
 }
 

@@ -91,6 +91,14 @@ fn malformed_decimals_are_rejected() {
 }
 
 #[test]
+fn a_double_midway_between_two_shortest_forms_takes_the_even_one() {
+    assert_eq!(format_double(1.0 / 33_554_432.0), "2.9802322387695312E-8");
+    assert_eq!(format_double(-4_288_049_025_740_133.0 / 4.0), "-1.0720122564350332E15");
+    assert_eq!(format_double(4_194_304.0 + 1.0 / 1024.0), "4194304.0009765625");
+    assert_eq!(format_double(65_536.0 + 1.0 / 8192.0), "65536.00012207031");
+}
+
+#[test]
 fn doubles_print_plainly_only_in_the_middle_range() {
     for text in ["9999999.0", "1.0E7", "0.001", "9.0E-4", "-0.0", "2.0E23", "4.9E-324", "NaN"] {
         assert_eq!(format_double(parse_double(text).unwrap()), text);
