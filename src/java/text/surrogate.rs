@@ -35,6 +35,20 @@ pub fn units(text: &str) -> impl Iterator<Item = u16> {
     })
 }
 
+/// How many units a character has.
+pub fn width(character: char) -> usize {
+    if u32::from(character) < FIRST_STAND_IN { character.len_utf16() } else { 1 }
+}
+
+/// The same as `units(text).count()`, but quicker.
+pub fn count_units(text: &str) -> usize {
+    if may_occur_in(text) {
+        return text.chars().map(width).sum();
+    }
+    // A character of four bytes has two units.
+    text.chars().count() + text.bytes().filter(|&byte| byte >= 0xF0).count()
+}
+
 /// The interpreter's text for any sequence of UTF-16 units.
 pub fn from_units(units: impl IntoIterator<Item = u16>) -> String {
     let mut text = String::new();
@@ -61,14 +75,20 @@ fn stand_in(surrogate: &u16) -> char {
         .unwrap_or(char::REPLACEMENT_CHARACTER)
 }
 
-/// Appends `tail`, making one character of two halves that meet.
-pub fn push_joining(text: &mut CompactString, tail: &str) {
+/// Appends `tail`, making one character of two halves that meet, and gives its number of units.
+#[inline]
+pub fn push_joining(text: &mut CompactString, tail: &str) -> usize {
+    if tail.is_ascii() {
+        text.push_str(tail);
+        return tail.len();
+    }
     if may_occur_in(tail) {
         let last = text.pop().map(String::from).unwrap_or_default();
         text.push_str(&from_units(units(&last).chain(units(tail))));
     } else {
         text.push_str(tail);
     }
+    count_units(tail)
 }
 
 /// Text from outside, in the interpreter's form.

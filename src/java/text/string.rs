@@ -1,0 +1,285 @@
+//! `Str`, the shared string, which is stored as UTF-8 and indexed by UTF-16 unit as in Java.
+
+use std::cell::{Cell, OnceCell};
+use std::cmp::Ordering;
+use std::fmt;
+use std::ops::{Deref, Range};
+use std::rc::Rc;
+
+use compact_str::CompactString;
+
+use super::fingerprint::Fingerprint;
+use super::index::UnitIndex;
+use super::surrogate;
+
+/// An immutable string, one word wide. Up to 24 bytes of text take one allocation.
+#[derive(Clone)]
+pub struct Str(Rc<Contents>);
+
+struct Contents {
+    text: CompactString,
+    index: UnitIndex,
+    /// The default until first asked for.
+    fingerprint: Cell<Fingerprint>,
+}
+
+thread_local! {
+    /// Grids and parsers handle single characters by the million; these are made once.
+    static ASCII_CHARACTERS: [OnceCell<Str>; 128] = const { [const { OnceCell::new() }; 128] };
+}
+
+impl Str {
+    #[inline]
+    fn new(text: CompactString) -> Self {
+        if text.is_ascii() { Self::of_size(text.len(), text) } else { Self::beyond_ascii(text) }
+    }
+
+    fn beyond_ascii(mut text: CompactString) -> Self {
+        if surrogate::may_occur_in(&text) {
+            text = surrogate::from_units(surrogate::units(&text)).into();
+        }
+        Self::of_size(surrogate::count_units(&text), text)
+    }
+
+    #[inline]
+    fn of_size(size: usize, text: CompactString) -> Self {
+        Self(Rc::new(Contents { text, index: UnitIndex::new(size), fingerprint: Cell::default() }))
+    }
+
+    /// The part in a range of bytes. That of ASCII text need not be scanned again.
+    #[inline]
+    pub fn slice(&self, bytes: Range<usize>) -> Self {
+        let part = &self.as_str()[bytes];
+        if self.is_ascii() && part.len() != 1 {
+            Self::of_size(part.len(), part.into())
+        } else {
+            part.into()
+        }
+    }
+
+    /// The string of one UTF-16 unit.
+    #[inline]
+    pub fn from_unit(unit: u16) -> Self {
+        let make = || Self::from(surrogate::from_units([unit]));
+        if unit < 128 {
+            ASCII_CHARACTERS.with(|cache| cache[usize::from(unit)].get_or_init(make).clone())
+        } else {
+            make()
+        }
+    }
+
+    #[inline]
+    pub fn as_str(&self) -> &str {
+        &self.0.text
+    }
+
+    /// Known without a scan, since any other character has more bytes than units.
+    #[inline]
+    pub fn is_ascii(&self) -> bool {
+        self.size() == self.0.text.len()
+    }
+
+    /// The length in UTF-16 units.
+    #[inline]
+    pub fn size(&self) -> usize {
+        self.0.index.size()
+    }
+
+    #[inline]
+    pub fn unit(&self, position: usize) -> Option<u16> {
+        if self.is_ascii() {
+            self.as_bytes().get(position).map(|&byte| byte.into())
+        } else {
+            self.0.index.unit(self, position)
+        }
+    }
+
+    /// The units in `range`, which must lie within the string.
+    pub fn substring(&self, range: Range<usize>) -> Self {
+        if self.is_ascii() {
+            return self.slice(range);
+        }
+        let [start, end] = [range.start, range.end].map(|at| self.0.index.locate(self, at));
+        if start.is_second_half || end.is_second_half {
+            let units = surrogate::units(&self[start.byte..]).skip(start.is_second_half.into());
+            surrogate::from_units(units.take(range.len())).into()
+        } else {
+            Self::of_size(range.len(), self[start.byte..end.byte].into())
+        }
+    }
+
+    pub fn concat(&self, tail: &str) -> Self {
+        let mut text = CompactString::with_capacity(self.len() + tail.len());
+        text.push_str(self);
+        let added = surrogate::push_joining(&mut text, tail);
+        Self::of_size(self.size() + added, text)
+    }
+
+    /// Appends in place if nothing else holds this string, so that a loop of appends is linear.
+    pub fn append(&mut self, tail: &str) {
+        let Some(Contents { text, index, fingerprint }) = Rc::get_mut(&mut self.0) else {
+            *self = self.concat(tail);
+            return;
+        };
+        let added = surrogate::push_joining(text, tail);
+        index.grow(added, text);
+        fingerprint.take();
+    }
+
+    #[inline]
+    pub fn fingerprint(&self) -> Fingerprint {
+        if self.0.fingerprint.get() == Fingerprint::default() {
+            self.take_fingerprint();
+        }
+        self.0.fingerprint.get()
+    }
+
+    #[inline(never)]
+    fn take_fingerprint(&self) {
+        self.0.fingerprint.set(Fingerprint::of_text(self, self.is_ascii()));
+    }
+
+    /// How many references there are to this very string.
+    #[inline]
+    pub fn holders(&self) -> usize {
+        Rc::strong_count(&self.0)
+    }
+
+    /// Whether the two are one string, and not merely equal.
+    #[inline]
+    pub fn is_same(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl Deref for Str {
+    type Target = str;
+
+    #[inline]
+    fn deref(&self) -> &str {
+        self.as_str()
+    }
+}
+
+impl AsRef<str> for Str {
+    fn as_ref(&self) -> &str {
+        self
+    }
+}
+
+impl From<&str> for Str {
+    fn from(text: &str) -> Self {
+        match text.as_bytes() {
+            &[byte] => Self::from_unit(byte.into()),
+            _ => Self::new(text.into()),
+        }
+    }
+}
+
+impl From<String> for Str {
+    fn from(text: String) -> Self {
+        Self::new(text.into())
+    }
+}
+
+impl PartialEq for Str {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        // Most strings that differ do so at once, and that spares a call.
+        let starts_alike = || self.bytes().next() == other.bytes().next();
+        self.is_same(other)
+            || (self.size() == other.size() && starts_alike() && self.as_str() == other.as_str())
+    }
+}
+
+impl Eq for Str {}
+
+impl Ord for Str {
+    fn cmp(&self, other: &Self) -> Ordering {
+        // The orders of UTF-8 and UTF-16 differ only between two characters beyond ASCII.
+        if self.is_ascii() || other.is_ascii() {
+            return self.as_str().cmp(other.as_str());
+        }
+        let common = self.bytes().zip(other.bytes()).take_while(|(a, b)| a == b).count();
+        let common = self.floor_char_boundary(common);
+        surrogate::units(&self[common..]).cmp(surrogate::units(&other[common..]))
+    }
+}
+
+impl PartialOrd for Str {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl fmt::Display for Str {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.as_str().fmt(formatter)
+    }
+}
+
+impl fmt::Debug for Str {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.as_str().fmt(formatter)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded(200))]
+
+        #[test]
+        fn a_string_behaves_as_its_units_do(
+            pieces in prop::collection::vec(
+                (prop::sample::select(&[97, 98, 0xE9, 0xFB01, 0xD83D, 0xDE00, 0xDBFF, 0xDFFF]), any::<[u8; 2]>()),
+                0..100,
+            ),
+        ) {
+            let (mut text, mut units) = (Str::from(""), Vec::new());
+            for (unit, ends) in pieces {
+                text.append(&Str::from_unit(unit));
+                units.push(unit);
+                let [a, b] = ends.map(|end| usize::from(end) % (units.len() + 1));
+                let range = a.min(b)..a.max(b);
+                let part = text.substring(range.clone());
+                prop_assert_eq!(text.unit(a), units.get(a).copied());
+                prop_assert_eq!(part.cmp(&text), units[range.clone()].cmp(&units));
+                prop_assert_eq!(part, Str::from(surrogate::from_units(units[range].to_vec())));
+            }
+        }
+    }
+
+    #[test]
+    fn sizes_count_utf16_units() {
+        assert_eq!(["", "abc", "é", "😀"].map(|text| Str::from(text).size()), [0, 3, 1, 2]);
+    }
+
+    #[test]
+    fn halves_of_a_pair_join_again() {
+        let face = Str::from("😀");
+        let (mut high, low) = (face.substring(0..1), face.substring(1..2));
+        assert_eq!(high.concat(&low), face);
+        high.append(&low);
+        assert_eq!(high, face);
+    }
+
+    #[test]
+    fn appending_keeps_the_index_and_the_hash_current() {
+        let mut text = Str::from("€a");
+        assert_eq!(text.size(), 2);
+        text.fingerprint();
+        text.append("b");
+        assert_eq!(text.unit(2), Some(98));
+        assert_eq!(text.fingerprint(), Str::from("€ab").fingerprint());
+    }
+
+    #[test]
+    fn order_is_that_of_utf16() {
+        assert!(Str::from("😀") < Str::from("ﬁ"));
+    }
+}
