@@ -12,11 +12,14 @@ jobs:
     strategy:
       matrix:
         include:
-          # The oldest runner, so that the executable needs no recent C library.
-          - { os: ubuntu-22.04, target: x86_64-unknown-linux-gnu }
+          # Built against glibc 2.28, so that it runs on Debian 10, RHEL 8 and anything later.
+          - os: ubuntu-latest
+            target: x86_64-unknown-linux-gnu
+            container: quay.io/pypa/manylinux_2_28_x86_64
           - { os: macos-latest, target: aarch64-apple-darwin }
           - { os: windows-latest, target: x86_64-pc-windows-msvc, suffix: .exe }
     runs-on: ${{ matrix.os }}
+    container: ${{ matrix.container }}
     defaults:
       run:
         shell: bash
@@ -24,17 +27,20 @@ jobs:
       NAME: jactl-${{ github.ref_name }}-${{ matrix.target }}
       EXECUTABLE: target/${{ matrix.target }}/release/jactl${{ matrix.suffix }}
     steps:
-      - uses: actions/checkout@v4
-      - run: rustup toolchain install stable --profile minimal --target ${{ matrix.target }}
+      - uses: actions/checkout@v7
+      # This also installs rustup, which the container lacks.
+      - uses: dtolnay/rust-toolchain@stable
+        with:
+          targets: ${{ matrix.target }}
       - run: cargo +stable build --release --locked --target ${{ matrix.target }}
-      - name: Solve the rope puzzle
-        run: $EXECUTABLE scripts/rope.jactl < scripts/rope.txt | diff - scripts/rope.out
+      - name: Run the example programs
+        run: '"$EXECUTABLE" --test scripts'
       - name: Pack
         run: |
           mkdir "$NAME"
           cp "$EXECUTABLE" README.md LICENSE-APACHE LICENSE-MIT "$NAME"
           if [[ $RUNNER_OS == Windows ]]; then 7z a "$NAME.zip" "$NAME"; else tar czf "$NAME.tar.gz" "$NAME"; fi
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.target }}
           path: |
@@ -47,7 +53,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           merge-multiple: true
       - run: gh release create "$GITHUB_REF_NAME" jactl-* --repo "$GITHUB_REPOSITORY" --generate-notes
