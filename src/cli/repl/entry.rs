@@ -30,7 +30,7 @@ pub fn split_commands(mut text: &str) -> Vec<&str> {
 
 /// Whether the entry needs another line.
 pub fn is_unfinished(entry: &str) -> bool {
-    let ends_early = || syntax::parse(entry).is_incomplete();
+    let ends_early = || syntax::parse(entry).is_incomplete;
     !is_command(entry) && !is_dropped(entry) && with_room_to_compile(ends_early)
 }
 

@@ -21,24 +21,23 @@ pub struct Parsed {
     /// The tokens that the tree was built from.
     pub tokens: Vec<Token>,
     pub comments: Vec<Span>,
-    /// At most one to a line. Those of strings and brackets come first.
+    /// In the order of the text, and at most one to a line.
     pub errors: Vec<SyntaxError>,
     pub patches: Patches,
+    /// Whether the text merely stops too soon, so that another line could mend it.
+    pub is_incomplete: bool,
 }
 
 impl Parsed {
-    /// Whether the text merely stops too soon, so that another line could mend it.
-    pub fn is_incomplete(&self) -> bool {
-        self.errors.first().is_some_and(SyntaxError::is_incomplete)
-    }
-
     /// Keeps an error, unless it is likely to follow from an earlier one.
     fn report(&mut self, error: SyntaxError, damaged: &Damaged) {
         let Damaged { text, tokens } = *damaged;
         let is_echo = self.patches.have_mended(error.span, text)
             || self.errors.iter().any(|earlier| are_close(earlier.span, error.span, text));
         if !is_echo {
+            self.is_incomplete |= self.errors.is_empty() && error.is_incomplete();
             self.errors.push(error.with_advice(text, tokens));
+            self.errors.sort_by_key(|error| error.span.start());
         }
     }
 }
@@ -47,7 +46,7 @@ pub fn parse(text: &str) -> Parsed {
     let body = Block { statements: Vec::new(), span: Span::default() };
     let script = Script { package: None, imports: Vec::new(), body };
     let (tokens, comments, errors, patches) = Default::default();
-    let mut parsed = Parsed { script, tokens, comments, errors, patches };
+    let mut parsed = Parsed { script, tokens, comments, errors, patches, is_incomplete: false };
     if text.len() > Span::MAX_OFFSET {
         parsed.errors.push(Problem::ScriptTooLong.at(Span::default()));
         return parsed;

@@ -180,13 +180,13 @@ fn habits_from_other_languages_get_hints() {
 #[test]
 fn text_that_stops_too_soon_is_incomplete() {
     for text in ["f(", "[a,\n", "{ a, b\n", "a +", "if (a)", "'''a", "\"\"\"${", "/a", "/* a"] {
-        assert!(parse(text).is_incomplete(), "{text:?}");
+        assert!(parse(text).is_incomplete, "{text:?}");
     }
 }
 
 #[test]
 fn text_that_no_line_can_mend_is_not_incomplete() {
     for text in ["'a", "f(\"${ (", "a b", "a)", "f(]", "f(#", "(1, 2)", "var a"] {
-        assert!(!parse(text).is_incomplete(), "{text:?}");
+        assert!(!parse(text).is_incomplete, "{text:?}");
     }
 }

@@ -10,8 +10,7 @@ fn assert_recovers(cases: &[(&str, &[usize], &str)]) {
     for &(text, expected_lines, tree) in cases {
         let (parsed, source) = (parse(text), Source::new("test", text));
         let errors = parsed.errors.into_iter().map(|error| error.into_diagnostic(&source));
-        let mut lines: Vec<usize> = errors.map(|error| error.location.unwrap().line()).collect();
-        lines.sort_unstable();
+        let lines: Vec<usize> = errors.map(|error| error.location.unwrap().line()).collect();
         assert_eq!((&*lines, &*sketch::of(&parsed.script)), (expected_lines, tree), "for {text:?}");
     }
 }
