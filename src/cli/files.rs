@@ -18,12 +18,17 @@ pub struct ScriptText {
 
 impl ScriptText {
     pub fn read(path: &Path) -> Result<Self, Error> {
-        let mut bytes = Vec::new();
-        let outcome = open(path).and_then(|mut reader| reader.read_to_end(&mut bytes));
-        outcome.map_err(|error| cannot_read(path, &error))?;
-        let name = if path == STANDARD_INPUT { "stdin".into() } else { name_of(path) };
+        let (name, bytes) = read_script(path)?;
         Ok(Self { name, text: text::decode(&bytes) })
     }
+}
+
+/// The name that messages call a script by, and its bytes.
+pub fn read_script(path: &Path) -> Result<(String, Vec<u8>), Error> {
+    let mut bytes = Vec::new();
+    let outcome = open(path).and_then(|mut reader| reader.read_to_end(&mut bytes));
+    outcome.map_err(|error| cannot_read(path, &error))?;
+    Ok((if path == STANDARD_INPUT { "stdin".into() } else { name_of(path) }, bytes))
 }
 
 /// The files one after another. Each is checked now, and open only while it is being read.

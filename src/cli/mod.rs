@@ -1,6 +1,7 @@
 //! The command line.
 
 mod files;
+mod format;
 mod golden;
 mod host;
 mod options;
@@ -63,6 +64,9 @@ fn obey(options: &Options) -> Result<ExitCode, Error> {
     }
     if options.man || options.completions.is_some() {
         return describe_command(options).map(|()| ExitCode::SUCCESS);
+    }
+    if options.format.is_wanted {
+        return format::run(&options.files, options.check);
     }
     if options.golden.is_wanted() {
         return options.golden.run(&options.files, &options.test_conditions());

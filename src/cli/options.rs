@@ -9,6 +9,7 @@ use bytesize::ByteSize;
 use clap::{ArgAction, Parser, ValueHint};
 use clap_complete::Shell;
 
+use super::format::FormatOptions;
 use super::golden::{Conditions, TestOptions};
 use crate::Mode;
 
@@ -74,6 +75,9 @@ pub struct Options {
 
     #[command(flatten)]
     pub golden: TestOptions,
+
+    #[command(flatten)]
+    pub format: FormatOptions,
 
     /// Stop a script that runs for longer
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]

@@ -3,9 +3,11 @@
 mod complete;
 mod describe;
 mod document;
+mod format;
 mod problems;
 
 pub use self::complete::{Completion, Completions};
 pub use self::describe::Description;
 pub use self::document::{Document, NameKind};
+pub use self::format::format;
 pub use self::problems::Problem;

@@ -5,6 +5,7 @@
 mod common;
 mod errors;
 mod files;
+mod format;
 mod golden;
 mod help;
 mod limits;

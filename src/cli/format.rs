@@ -1,0 +1,72 @@
+//! `--format`: laying out script files in place, or standard input on its way to the output.
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use super::files::{self, STANDARD_INPUT};
+use super::{replacement, streams};
+use crate::language::diagnostic::plain_words;
+use crate::{Error, tools};
+
+#[derive(clap::Args)]
+pub struct FormatOptions {
+    /// Tidy the layout of each FILE, in place
+    ///
+    /// With --check, change nothing, list the files that would change, and exit with 1 if there are
+    /// any. A FILE of - is read from stdin and printed.
+    #[arg(long = "format", requires = "files", conflicts_with_all = [
+        "code", "loops", "prints", "interactive", "variables", "globals", "dumps", "args", "golden",
+    ])]
+    pub is_wanted: bool,
+}
+
+/// A file that cannot be formatted is reported and left alone, and the others still get their turn.
+pub fn run(paths: &[PathBuf], only_checks: bool) -> Result<ExitCode, Error> {
+    let mut status = ExitCode::SUCCESS;
+    for path in paths {
+        match Formatted::read(path) {
+            Ok(file) if only_checks && file.is_changed() => {
+                streams::print(format!("{}\n", file.name))?;
+                status = ExitCode::FAILURE;
+            }
+            Ok(_) if only_checks => {}
+            Ok(file) if path == STANDARD_INPUT => streams::print(file.new)?,
+            outcome => {
+                if let Err(error) = outcome.and_then(|file| file.save(path)) {
+                    streams::report(error.diagnostics(), true);
+                    status = ExitCode::FAILURE;
+                }
+            }
+        }
+    }
+    Ok(status)
+}
+
+struct Formatted {
+    name: String,
+    old: String,
+    new: String,
+}
+
+impl Formatted {
+    /// Only UTF-8 is accepted, since any other text would not be written back as it was read.
+    fn read(path: &Path) -> Result<Self, Error> {
+        let (name, bytes) = files::read_script(path)?;
+        let old = String::from_utf8(bytes)
+            .map_err(|_| Error::new(format!("cannot format {name}: it is not saved as UTF-8")))?;
+        Ok(Self { new: tools::format(&name, &old)?, name, old })
+    }
+
+    fn is_changed(&self) -> bool {
+        self.new != self.old
+    }
+
+    fn save(&self, path: &Path) -> Result<(), Error> {
+        if !self.is_changed() {
+            return Ok(());
+        }
+        replacement::write(path, self.new.as_bytes()).map_err(|error| {
+            Error::new(format!("cannot write {}: {}", self.name, plain_words(&error)))
+        })
+    }
+}

@@ -1,0 +1,375 @@
+//! The layout of operators, brackets and chains of calls.
+
+use std::iter;
+
+use super::printer::{Gap, Printer};
+use crate::language::source::Span;
+use crate::language::syntax::ast::{AccessStyle, Args, Expr, ExprKind, InfixOp, Link};
+use crate::language::syntax::token::Kind;
+
+/// What becomes of items in brackets that are too long for their line.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Overflow {
+    /// The brackets stay where they are, and the items break if they can.
+    Stay,
+    OnePerLine,
+    FillLines,
+}
+
+impl Overflow {
+    /// For a list or a map. A table of plain numbers or strings would make a very tall column.
+    fn of<'e>(values: impl IntoIterator<Item = &'e Expr>) -> Self {
+        let is_table = values.into_iter().all(|value| matches!(value.kind, ExprKind::Literal(_)));
+        if is_table { Self::FillLines } else { Self::OnePerLine }
+    }
+}
+
+/// The longest receiver that keeps its first method beside it in a broken chain: `10.map{ … }`.
+const SHORT_RECEIVER: usize = 3;
+
+impl Printer<'_> {
+    pub fn expr(&mut self, expr: &Expr) {
+        use ExprKind::*;
+        match &expr.kind {
+            Error
+            | Literal(_)
+            | Template(_)
+            | Regex(_)
+            | Substitution { .. }
+            | Name(_)
+            | Capture(_)
+            | Break(_)
+            | Continue(_) => self.words_through(expr.span),
+            Map(entries) if entries.is_empty() => self.words_through(expr.span),
+            Map(entries) => {
+                let overflow = Overflow::of(entries.iter().map(|(_, value)| value));
+                self.bracketed(overflow, entries, |this, (key, value)| {
+                    this.expr(key);
+                    this.keyed(value);
+                });
+            }
+            List(items) => self.bracketed(Overflow::of(items), items, Self::expr),
+            Parenthesized(items) => self.bracketed(Overflow::Stay, items, Self::expr),
+            Closure { params, body } => self.closure(params.as_deref(), body),
+            Do(block) => {
+                // The result of a case has no `do`.
+                if self.is_at(Kind::Do) {
+                    self.keyword();
+                }
+                self.block(block);
+            }
+            Switch(switch) => self.switch(switch),
+            Eval { script, variables } => {
+                self.word();
+                let arguments = iter::once(&**script).chain(variables.as_deref());
+                self.bracketed(Overflow::OnePerLine, arguments, Self::expr);
+            }
+            New { class, args } => {
+                class.iter().for_each(|name| self.words_through(name.span));
+                self.arguments(args);
+            }
+            NewArray { sizes, .. } => self.new_array(sizes, expr.span),
+            Access { .. } | Call { .. } => self.chain(expr),
+
+            Unary(_, operand) | Not(operand) | IsNotNull(operand) => self.prefix(operand),
+            Step { is_prefix: true, target, .. } => self.prefix(target),
+            Step { target, .. } => {
+                self.expr(target);
+                self.word();
+            }
+            Cast(ty, value) => {
+                self.words_through(ty.span);
+                self.word();
+                self.gap(Gap::None);
+                self.expr(value);
+            }
+            As(value, ty) | InstanceOf { value, ty, .. } => {
+                self.expr(value);
+                self.infix(ty.span, |this| this.words_through(ty.span));
+            }
+            Chain { first, rest } => self.operators(first, rest),
+            Match { subject: left, pattern: right, .. }
+            | Guarded { body: left, condition: right, .. }
+            | Assign { target: left, value: right, .. } => {
+                self.expr(left);
+                self.right_side(right);
+            }
+            Conditional { .. } => self.conditional(expr),
+            Print { value, .. } | Die(value) | Return(value) => self.command(value.as_deref()),
+        }
+    }
+
+    /// The next word and a space.
+    pub fn keyword(&mut self) {
+        self.word();
+        self.gap(Gap::Space);
+    }
+
+    fn command(&mut self, value: Option<&Expr>) {
+        self.word();
+        let Some(value) = value else { return };
+        // `println(x)` and `println (a + b) * c` each read best as their authors wrote them.
+        let is_like_call = self.is_at(Kind::OpenParen) && self.is_next_to_word();
+        self.gap(if is_like_call { Gap::None } else { Gap::Space });
+        self.expr(value);
+    }
+
+    fn new_array(&mut self, sizes: &[Expr], whole: Span) {
+        while let Some(word) = self.next().filter(|word| word.kind != Kind::OpenSquare) {
+            self.words_through(word.span);
+        }
+        sizes.iter().for_each(|size| self.bracketed(Overflow::Stay, [size], Self::expr));
+        self.words_through(whole);
+    }
+
+    // Operators
+
+    fn prefix(&mut self, operand: &Expr) {
+        self.word();
+        let (operator, next) = self.neighbours();
+        // Without a space, `- -x` would turn into `--x`.
+        let would_join = matches!(
+            (operator, next.chars().next()),
+            ("not", _) | ("-", Some('-')) | ("+", Some('+')) | ("!", Some('~'))
+        );
+        self.gap(if would_join { Gap::Space } else { Gap::None });
+        self.expr(operand);
+    }
+
+    /// An operator at which only the author breaks the line, such as `=`, and its right side.
+    pub fn right_side(&mut self, right: &Expr) {
+        self.infix(right.span, |this| this.expr(right));
+    }
+
+    fn infix(&mut self, right: Span, print_right: impl FnOnce(&mut Self)) {
+        self.indent_if(self.source.is_broken_before(right), |this| {
+            this.gap(Gap::AsWritten);
+            this.word();
+            this.gap(Gap::AsWritten);
+            print_right(this);
+        });
+    }
+
+    /// The colon after a key, and the value.
+    fn keyed(&mut self, value: &Expr) {
+        self.word();
+        self.indent_if(self.is_at_line_start(), |this| {
+            this.gap(Gap::AsWritten);
+            this.expr(value);
+        });
+    }
+
+    /// A long line breaks after an operator, since a line that starts with `-` is a new statement.
+    fn operators(&mut self, first: &Expr, rest: &[Link]) {
+        self.expr(first);
+        let is_broken = rest.iter().any(|link| self.source.is_broken_before(link.operand.span));
+        self.indent_if(is_broken, |this| {
+            for Link { op, operand, .. } in rest {
+                this.gap(Gap::AsWritten);
+                this.word();
+                let stays = matches!(op, InfixOp::Relation(_))
+                    || is_in_own_brackets(operand)
+                    || this.source.is_multiline(operand.span);
+                if stays || this.is_at_line_start() {
+                    this.gap(Gap::AsWritten);
+                    this.expr(operand);
+                } else {
+                    this.on_next_line_if_long(!is_broken, |this| this.expr(operand));
+                }
+            }
+        });
+    }
+
+    pub fn on_next_line_if_long(&mut self, indents: bool, print: impl FnOnce(&mut Self)) {
+        self.group(|this| {
+            this.indent_if(indents, |this| {
+                this.gap(Gap::SpaceIfFits);
+                print(this);
+            });
+        });
+    }
+
+    /// A long `a ? b : c` breaks before both signs, and `a ? b : c ? d : e` before each `:`.
+    fn conditional(&mut self, whole: &Expr) {
+        let (mut operands, mut last) = (Vec::new(), whole);
+        while let ExprKind::Conditional { condition, then, otherwise } = &last.kind {
+            operands.extend([&**condition, &**then]);
+            last = otherwise;
+        }
+        operands.push(last);
+        let is_multiline = self.source.is_multiline(whole.span);
+        let is_broken = operands[1..].iter().any(|it| self.source.is_broken_before(it.span));
+        self.group(|this| {
+            this.expr(operands[0]);
+            this.indent_if(is_broken || !is_multiline, |this| {
+                for operand in &operands[1..] {
+                    let stays = is_multiline || operands.len() > 3 && this.is_at(Kind::Question);
+                    this.gap(if stays { Gap::AsWritten } else { Gap::SpaceIfFits });
+                    this.word();
+                    this.gap(Gap::AsWritten);
+                    this.expr(operand);
+                }
+            });
+        });
+    }
+
+    // Brackets
+
+    /// An opening bracket, as many of `items` as come before its closer, and the closer.
+    ///
+    /// If the author has put the items in rows, the rows stay, between brackets on their own lines.
+    pub fn bracketed<T>(
+        &mut self,
+        overflow: Overflow,
+        items: impl IntoIterator<Item = T>,
+        mut print: impl FnMut(&mut Self, T),
+    ) {
+        self.gap(Gap::None);
+        let Some(opener) = self.next() else { return };
+        let (edge, between) = match overflow {
+            _ if opener.has_rows => (Gap::LineEnd, Gap::Fill),
+            _ if opener.spans_lines => (Gap::None, Gap::Space),
+            Overflow::Stay => (Gap::None, Gap::Space),
+            Overflow::OnePerLine => (Gap::NoneIfFits, Gap::SpaceIfFits),
+            Overflow::FillLines => (Gap::NoneIfFits, Gap::Fill),
+        };
+        self.group(|this| {
+            this.word();
+            let is_empty = this.is_at_end();
+            this.indent_if(edge != Gap::None, |this| {
+                let (mut items, mut gap) = (items.into_iter(), edge);
+                while !this.is_at_end()
+                    && let Some(item) = items.next()
+                {
+                    if this.is_at(Kind::Comma) {
+                        this.word();
+                    }
+                    this.gap(std::mem::replace(&mut gap, between));
+                    print(this, item);
+                }
+                this.comments();
+            });
+            this.gap(if is_empty { Gap::None } else { edge });
+            this.word();
+        });
+    }
+
+    fn arguments(&mut self, args: &Args) {
+        match args {
+            Args::Named(named) => {
+                self.bracketed(Overflow::OnePerLine, named, |this, (_, value)| {
+                    this.word();
+                    this.keyed(value);
+                })
+            }
+            Args::Positional(values) => {
+                let overflow = match values.as_slice() {
+                    [only] | [only, Expr { kind: ExprKind::Closure { .. }, .. }]
+                        if is_in_own_brackets(only) || is_name_or_number(only) =>
+                    {
+                        Overflow::Stay
+                    }
+                    _ => Overflow::OnePerLine,
+                };
+                let mut values = values.iter();
+                if self.is_at(Kind::OpenParen) {
+                    self.bracketed(overflow, &mut values, Self::expr);
+                }
+                // Those that are left are closures after the parentheses.
+                values.for_each(|closure| self.expr(closure));
+            }
+        }
+    }
+
+    // Chains
+
+    /// A receiver and its fields, indexes and calls. If one method starts a line, they all do.
+    fn chain(&mut self, whole: &Expr) {
+        let mut steps: Vec<&Expr> = iter::successors(Some(whole), |it| receiver_of(it)).collect();
+        steps.reverse();
+        let methods: Vec<&Expr> = steps.iter().copied().filter(|it| is_method_call(it)).collect();
+        let is_broken = steps.iter().any(|step| self.is_broken_at_dot(step));
+        let is_worth_breaking = methods.len() + usize::from(methods.iter().any(has_closure)) > 2;
+        let before_method = match () {
+            () if is_broken => Gap::LineEnd,
+            () if is_worth_breaking && !self.source.is_multiline(whole.span) => Gap::NoneIfFits,
+            () => Gap::None,
+        };
+        let gap_before = |(index, step): (usize, &&Expr)| match steps.get(index + 1) {
+            _ if self.is_broken_at_dot(step) => Gap::LineEnd,
+            Some(call) if is_method_call(call) => {
+                let is_short = index == 1 && steps[0].span.range().len() <= SHORT_RECEIVER;
+                let stays = is_short && !self.source.is_multiline(call.span);
+                if stays { Gap::None } else { before_method }
+            }
+            _ => Gap::None,
+        };
+        let steps: Vec<(Gap, &Expr)> =
+            steps.iter().enumerate().map(|step| (gap_before(step), *step.1)).collect();
+        let first_break = steps.iter().position(|&(gap, _)| gap != Gap::None);
+        let (head, tail) = steps.split_at(first_break.unwrap_or(steps.len()));
+        self.group(|this| {
+            this.steps(head);
+            this.indent(|this| this.steps(tail));
+        });
+    }
+
+    fn steps(&mut self, steps: &[(Gap, &Expr)]) {
+        let mut steps = steps.iter();
+        while let Some(&(gap, step)) = steps.next() {
+            self.gap(gap);
+            match &step.kind {
+                ExprKind::Call { args, .. } => self.arguments(args),
+                ExprKind::Access { key, style: AccessStyle::Dot, .. } => {
+                    self.word();
+                    self.expr(key);
+                }
+                // `grid[y, x]` is two steps in one pair of brackets.
+                ExprKind::Access { key, .. } => {
+                    let more = steps.by_ref().filter_map(|(_, step)| key_of(step));
+                    self.bracketed(Overflow::Stay, iter::once(&**key).chain(more), Self::expr);
+                }
+                _ => self.expr(step),
+            }
+        }
+    }
+
+    fn is_broken_at_dot(&self, step: &Expr) -> bool {
+        matches!(&step.kind, ExprKind::Access { key, style: AccessStyle::Dot, .. }
+            if self.source.is_broken_before(key.span))
+    }
+}
+
+fn receiver_of(step: &Expr) -> Option<&Expr> {
+    match &step.kind {
+        ExprKind::Access { target: receiver, .. } | ExprKind::Call { callee: receiver, .. } => {
+            Some(receiver)
+        }
+        _ => None,
+    }
+}
+
+fn key_of(step: &Expr) -> Option<&Expr> {
+    if let ExprKind::Access { key, .. } = &step.kind { Some(key) } else { None }
+}
+
+fn is_method_call(step: &Expr) -> bool {
+    matches!(&step.kind, ExprKind::Call { callee, .. }
+        if matches!(callee.kind, ExprKind::Access { style: AccessStyle::Dot, .. }))
+}
+
+fn has_closure(call: &&Expr) -> bool {
+    matches!(&call.kind, ExprKind::Call { args: Args::Positional(values), .. }
+        if values.iter().any(|value| matches!(value.kind, ExprKind::Closure { .. })))
+}
+
+/// Whether an expression can break inside its own brackets, and so need not move to a new line.
+fn is_in_own_brackets(expr: &Expr) -> bool {
+    use ExprKind::*;
+    matches!(expr.kind, List(_) | Map(_) | Closure { .. } | Do(_) | Switch(_))
+}
+
+fn is_name_or_number(expr: &Expr) -> bool {
+    use crate::language::syntax::ast::Literal::Int;
+    matches!(expr.kind, ExprKind::Name(_) | ExprKind::Literal(Int(_)))
+}
