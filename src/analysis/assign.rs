@@ -5,9 +5,11 @@ use super::name::Meaning;
 use super::operator::operands;
 use super::scope::{Symbol, assignment};
 use super::stmt::Want;
+use super::undeclared::Start;
 use super::{Mutability, Problem, Resolver};
 use crate::language::ir::{
     Access, AccessStyle, Container, Expr, ExprKind, Literal, Member, Place, Update, UpdateForm,
+    VariableId,
 };
 use crate::language::source::Span;
 use crate::language::syntax::ast::{self, AssignOp, ExprKind as Syntax, Name};
@@ -52,10 +54,10 @@ impl Resolver<'_> {
             }
             return Expr::block(Vec::new(), code, span);
         }
-        // Where a filter may update an undeclared variable, text starts empty and a number at 0.
-        let start =
-            if value.ty == Type::String { Literal::String("".into()) } else { Literal::Int(0) };
-        let start = matches!(op, AssignOp::Compound(_)).then_some(start);
+        let start = match op {
+            AssignOp::Compound(op) => Start::of_update(op, &value.ty),
+            AssignOp::Plain | AssignOp::UnlessNull => Start::Null,
+        };
         let Some(target) = self.target(target, start) else { return Self::stand_in(span) };
         match op {
             AssignOp::Plain => self.store(target, value, span, want),
@@ -125,6 +127,7 @@ impl Resolver<'_> {
         form: UpdateForm,
         span: Span,
     ) -> Expr {
+        self.lint_shift(op, &place_type, &operand, span);
         let result = binary_result(op, &place_type, &operand.ty);
         let ty = match (form, result) {
             (UpdateForm::Compound, Some(ty)) => ty,
@@ -153,7 +156,7 @@ impl Resolver<'_> {
     ) -> Expr {
         match &operand.kind {
             Syntax::Name(_) | Syntax::Access { .. } => {
-                let Some(target) = self.target(operand, Some(Literal::Int(0))) else {
+                let Some(target) = self.target(operand, Start::Zero) else {
                     return Self::stand_in(span);
                 };
                 let form = if is_prefix { UpdateForm::Prefix } else { UpdateForm::Postfix };
@@ -177,8 +180,8 @@ impl Resolver<'_> {
         }
     }
 
-    /// `start` is given if the target is read before it is written.
-    pub(super) fn target(&mut self, expr: &ast::Expr, start: Option<Literal>) -> Option<Target> {
+    /// `start` matters only if the target is a variable that nothing declares.
+    pub(super) fn target(&mut self, expr: &ast::Expr, start: Start) -> Option<Target> {
         match &expr.kind {
             Syntax::Name(name) => self.named_target(name, start, expr.span),
             Syntax::Access { target, key, style, .. } => {
@@ -209,12 +212,7 @@ impl Resolver<'_> {
         None
     }
 
-    pub(super) fn named_target(
-        &mut self,
-        name: &Name,
-        start: Option<Literal>,
-        span: Span,
-    ) -> Option<Target> {
+    pub(super) fn named_target(&mut self, name: &Name, start: Start, span: Span) -> Option<Target> {
         let mut meaning = match &**name {
             "this" | "super" => {
                 return self
@@ -223,12 +221,12 @@ impl Resolver<'_> {
             _ => self.find_meaning(name, span, false),
         };
         if meaning.is_none() {
-            let start = start.map(|literal| Expr::literal(literal, span));
             meaning = self.create_on_assignment(name, span, start).map(Meaning::Variable);
         }
         let why = match meaning.unwrap_or_else(|| self.meaning(name, span, false)) {
             Meaning::Variable(binding) => match binding.mutability {
                 Mutability::Mutable => {
+                    self.undeclared.note_assignment(binding.variable, start);
                     return Some((
                         self.written(binding.variable),
                         self.program[binding.variable].ty.clone(),
@@ -287,6 +285,10 @@ impl Resolver<'_> {
         let container = match (&resolved.ty, style) {
             (Type::Instance(class), _) => Container::Instance(class.id),
             (Type::Map, _) | (_, AccessStyle::Dot) => Container::Map,
+            // As in awk, `totals[year][month] += 1` makes maps all the way down.
+            _ if root(&resolved).is_some_and(|it| self.undeclared.starts_as_map(it)) => {
+                Container::Map
+            }
             _ => Container::List,
         };
         Qualifier::Value(match resolved.kind {
@@ -307,6 +309,7 @@ impl Resolver<'_> {
         }
         match self.find_meaning(name, syntax.span, false) {
             Some(Meaning::Variable(binding)) if binding.mutability == Mutability::Mutable => {
+                self.undeclared.note_assignment(binding.variable, Start::EmptyMap);
                 // One that starts with a container can be null only if something else assigns to it.
                 self.program.variables[binding.variable.0].is_reassigned |= !binding.starts_filled;
                 true
@@ -335,5 +338,17 @@ impl Resolver<'_> {
                 })
             }
         }
+    }
+}
+
+/// The `a` of `a[b].c`, if that is a variable.
+fn root(expr: &Expr) -> Option<VariableId> {
+    match &expr.kind {
+        ExprKind::Read(place) | ExprKind::ReadOrCreate(place, _) => match place {
+            Place::Variable(variable) => Some(*variable),
+            Place::Field(owner, _) => root(owner),
+            Place::Member(access) => root(&access.target),
+        },
+        _ => None,
     }
 }

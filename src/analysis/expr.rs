@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::stmt::Want;
-use super::{Body, Problem, Resolver, fold};
+use super::{Body, Problem, Resolver, Warning, fold};
 use crate::java::number::Decimal;
 use crate::language::ir::{Expr, ExprKind, Literal};
 use crate::language::source::Span;
@@ -12,12 +12,23 @@ use crate::language::types::{Conversion, Type};
 
 impl Resolver<'_> {
     pub(super) fn expr(&mut self, expr: &ast::Expr) -> Expr {
+        let mut resolved = self.operand(expr);
+        fold::finish(&mut resolved);
+        resolved
+    }
+
+    /// An expression that may yet be folded into a larger constant.
+    pub(super) fn operand(&mut self, expr: &ast::Expr) -> Expr {
         let span = expr.span;
         match &expr.kind {
             Syntax::Error => Self::stand_in(span),
             Syntax::Literal(literal) => self.literal(literal, span),
             Syntax::Template(parts) => self.template(parts, span),
-            Syntax::Regex(regex) if regex.flags.is_empty() => self.template(&regex.pattern, span),
+            Syntax::Regex(regex) if regex.flags.is_empty() => {
+                let text = self.template(&regex.pattern, span);
+                self.lint_pattern(&text);
+                text
+            }
             Syntax::Regex(_) | Syntax::Substitution { .. } => self.regex_on(None, expr),
             Syntax::Match { subject, pattern, negated } => {
                 let matched = self.regex_on(Some(subject), pattern);
@@ -32,7 +43,7 @@ impl Resolver<'_> {
             }
             // The grammar allows several items only as the target of an assignment.
             Syntax::Parenthesized(items) => {
-                items.first().map_or(Expr::null(span), |only| self.expr(only))
+                items.first().map_or(Expr::null(span), |only| self.operand(only))
             }
             Syntax::Closure { params, body } => self.closure(params.as_deref(), body),
             Syntax::Do(block) => self.block(block, Want::Value),
@@ -72,6 +83,9 @@ impl Resolver<'_> {
                 Expr::new(ExprKind::Eval { script, variables }, Type::Any, span)
             }
             Syntax::Print { value, newline } => {
+                if value.is_none() && !newline {
+                    self.warn(Warning::BarePrint, span);
+                }
                 let value = self.optional_as(
                     value.as_deref(),
                     Literal::String("".into()),
@@ -165,7 +179,7 @@ impl Resolver<'_> {
         self.cast_at(value, to, span)
     }
 
-    fn cast_at(&mut self, value: Expr, to: &Type, span: Span) -> Expr {
+    pub(super) fn cast_at(&mut self, value: Expr, to: &Type, span: Span) -> Expr {
         if value.ty.is_subtype_of(to) {
             value
         } else {

@@ -7,19 +7,44 @@ use crate::language::syntax::operator::{BinaryOp, Relation};
 use crate::language::types::Type;
 use crate::runtime::ops::{arithmetic, compare, convert};
 use crate::runtime::value::display::append_scalar;
-use crate::runtime::value::{Map, Value, View, is_same_key};
+use crate::runtime::value::{Map, Value, is_same_key};
 
 /// Longer text is left for run time, where the limits on memory apply.
 const LONGEST_TEXT: usize = 1 << 16;
 
 /// The expression as a literal if it can be one. One that would fail is left to fail when it runs.
-pub(super) fn fold(expr: Expr) -> Expr {
-    match value(&expr).and_then(|value| value.to_literal()) {
-        Some(literal) if literal.ty() == expr.ty || literal == Literal::Null => {
-            Expr { kind: ExprKind::Literal(literal), ..expr }
+pub(super) fn fold(mut expr: Expr) -> Expr {
+    match (folded(&expr), &mut expr.kind) {
+        // `'1E3' as Decimal` keeps its negative scale, which a literal would lose to `finish`.
+        (Some(literal), ExprKind::Convert(..)) if in_digits(&literal).is_some() => {}
+        (Some(literal), kind) => *kind = ExprKind::Literal(literal),
+        (None, ExprKind::Binary(_, left, right)) => {
+            [left, right].into_iter().for_each(|it| finish(it))
         }
-        _ => expr,
+        (None, _) => {}
     }
+    expr
+}
+
+/// What a literal, or an operator on literals, comes to.
+pub(super) fn folded(expr: &Expr) -> Option<Literal> {
+    let literal = expr.as_literal().cloned().or_else(|| value(expr)?.to_literal())?;
+    (literal.ty() == expr.ty || literal == Literal::Null).then_some(literal)
+}
+
+/// Once nothing more can be folded into it, a constant is what its digits would be as a literal.
+/// So `60 / 0.5` is `1.2E+2` within `60 / 0.5 * 1.25`, but `120` within `60 / 0.5 * price`.
+pub(super) fn finish(expr: &mut Expr) {
+    if let Some(literal) = expr.as_literal().and_then(in_digits) {
+        expr.kind = ExprKind::Literal(literal);
+    }
+}
+
+/// A Decimal with a negative scale, written out.
+fn in_digits(literal: &Literal) -> Option<Literal> {
+    let Literal::Decimal(number) = literal else { return None };
+    let digits = (number.scale() < 0).then(|| number.to_string())?;
+    Some(Literal::Decimal(Decimal::parse(&digits)?.into()))
 }
 
 fn value(expr: &Expr) -> Option<Value> {
@@ -67,17 +92,7 @@ fn binary(op: BinaryOp, left: &Value, right: &Value) -> Option<Value> {
             let times = usize::try_from(right.as_int()?).ok()?;
             (text.len().saturating_mul(times) <= LONGEST_TEXT).then(|| text.repeat(times).into())
         }
-        _ => arithmetic::apply(op, left, right).ok().map(as_written),
-    }
-}
-
-/// A constant is what its digits would give as a literal: `1000 / 0.1` is `10000`, not `1.000E+4`.
-fn as_written(value: Value) -> Value {
-    match value.view() {
-        View::Decimal(number) if number.scale() < 0 => {
-            Decimal::parse(&number.to_string()).map_or(value, Value::from)
-        }
-        _ => value,
+        _ => arithmetic::apply(op, left, right).ok(),
     }
 }
 

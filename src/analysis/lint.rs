@@ -1,42 +1,71 @@
 //! Warnings about code that runs, but surely does not do what its author meant.
 
-use std::collections::BTreeSet;
+use foldhash::HashMap;
 
+use super::Resolver;
 use super::access::{Qualifier, literal_name};
-use super::{Problem, Resolver};
+use super::warning::Warning;
 use crate::language::diagnostic::Diagnostic;
 use crate::language::ir::{Args, Expr, ExprKind, Function, Literal, Place, Program, VariableId};
 use crate::language::source::Span;
-use crate::language::syntax::ast::{self, ExprKind as Syntax, InfixOp, StmtKind};
+use crate::language::syntax::ast::{self, ExprKind as Syntax, InfixOp, PatternKind, StmtKind};
 use crate::language::syntax::operator::{BinaryOp, Relation};
 use crate::language::types::Type;
-use crate::runtime::builtins::{self, Pitfall, has_pitfall};
+use crate::runtime::builtins::{self, Pitfall, Quick, has_pitfall};
 
-/// Warnings that are true of a sequence, but not of a Map or instance with members of its own.
-/// For an untyped variable, which it holds is sure only once every assignment has been seen.
+/// What an expression gives, as far as a warning cares.
+#[derive(Clone, Copy, PartialEq)]
+enum Content {
+    Text,
+    /// A List, an array or an iterator. Unlike a Map or an instance, it has no members of its own.
+    Items,
+    /// A `$1` of a regex with the flag `n`: a long or a Decimal if it looks like one, or else text.
+    NumericCapture,
+}
+
+/// What is known of untyped variables. After `def n = $1`, it is sure that `n` holds text only
+/// once the whole script has been seen not to assign to it, so a warning about `n` must wait.
 #[derive(Default)]
 pub(super) struct Suspicions {
-    /// The positions of the variables whose first value is a sequence.
-    sequences: BTreeSet<usize>,
-    warnings: Vec<(VariableId, Diagnostic)>,
+    /// A filter's `it`, if each line comes as text.
+    pub line: Option<VariableId>,
+    /// The first values of variables. For one that remembers a match, the kind of its captures.
+    contents: HashMap<VariableId, Content>,
+    waiting: Vec<(VariableId, Diagnostic)>,
 }
 
 impl Suspicions {
-    pub fn note_first_value(&mut self, variable: VariableId, ty: &Type) {
-        self.sequences.extend(is_sequence(ty).then_some(variable.0));
+    pub fn note_first_value(&mut self, variable: VariableId, value: &Expr) {
+        self.contents.extend(self.content(value).map(|content| (variable, content)));
+    }
+
+    pub fn note_match(&mut self, state: VariableId, is_numeric: bool) {
+        let captures = self.contents.entry(state).or_insert(Content::Text);
+        if is_numeric {
+            *captures = Content::NumericCapture;
+        }
+    }
+
+    fn content(&self, expr: &Expr) -> Option<Content> {
+        match (&expr.kind, &expr.ty) {
+            (ExprKind::Group(state, _), _) => self.contents.get(state).copied(),
+            (_, Type::String) => Some(Content::Text),
+            (_, Type::List | Type::Iterator | Type::Array(_)) => Some(Content::Items),
+            _ => None,
+        }
     }
 
     pub fn confirmed(self, program: &Program) -> impl Iterator<Item = Diagnostic> {
-        self.warnings.into_iter().filter_map(move |(variable, warning)| {
-            let is_sure = self.sequences.contains(&variable.0) && !program[variable].is_reassigned;
-            is_sure.then_some(warning)
-        })
+        let sure =
+            self.waiting.into_iter().filter(|(variable, _)| !program[*variable].is_reassigned);
+        sure.map(|(_, warning)| warning)
     }
 }
 
-fn is_sequence(ty: &Type) -> bool {
-    matches!(ty, Type::List | Type::Iterator | Type::Array(_) | Type::String)
-}
+/// A warning and its place, and the variable that must never be reassigned for it to be true.
+type Finding = (Option<VariableId>, Warning, Span);
+
+const SEQUENCE: &[Content] = &[Content::Text, Content::Items];
 
 impl Resolver<'_> {
     pub(super) fn lint_method(
@@ -52,22 +81,27 @@ impl Resolver<'_> {
             _ => None,
         });
         let is_given_key_function = closure.is_some_and(is_key_function);
+        // `each` has no use for what its closure gives.
+        let is_loop = builtins::methods_named(name).any(|it| it.quick == Some(Quick::Each));
+        if let Some(closure) = closure.filter(|_| is_loop && receiver.ty.class().is_none()) {
+            self.dropped_results(&closure.body).into_iter().for_each(|it| self.file(it));
+        }
         for pitfall in builtins::methods_named(name).flat_map(|builtin| builtin.pitfalls) {
             match pitfall {
-                Pitfall::RegexAsTest if let Some(regex) = plain_regex_result(syntax) => {
-                    self.report(Problem::RegexAsResult, regex)
+                Pitfall::RegexAsTest if let Some(regex) = flagless_regex_result(syntax) => {
+                    self.warn(Warning::RegexAsResult, regex)
                 }
                 Pitfall::KeyAsComparator if is_given_key_function => {
-                    self.report(Problem::SortByKey, span)
+                    self.warn(Warning::SortByKey, span)
                 }
                 Pitfall::DistantRepeats if has_distant_repeat(receiver) => {
-                    self.report(Problem::UniqueNeighbours, span)
+                    self.warn(Warning::UniqueNeighbours, span)
                 }
-                Pitfall::DotAsSeparator
-                    if let [regex, ..] = &args.values[..]
-                        && literal_name(regex).is_some_and(|it| &*it == ".") =>
-                {
-                    self.warn_of_sequence(receiver, Problem::SplitAtDot, regex.span)
+                Pitfall::DotAsSeparator if let [regex, ..] = &args.values[..] => {
+                    self.lint_pattern(regex);
+                    if literal_name(regex).is_some_and(|it| &*it == ".") {
+                        self.warn_if(receiver, SEQUENCE, Warning::SplitAtDot, regex.span)
+                    }
                 }
                 _ => {}
             }
@@ -76,21 +110,39 @@ impl Resolver<'_> {
 
     /// For a statement whose value nothing takes.
     pub(super) fn lint_dropped(&mut self, statement: &Expr) {
+        self.dropped_results(statement).into_iter().for_each(|it| self.file(it));
+    }
+
+    fn dropped_results(&self, statement: &Expr) -> Vec<Finding> {
+        let span = statement.span;
         match &statement.kind {
-            ExprKind::Binary(BinaryOp::ShiftLeft, ..) => {
-                self.report(Problem::DroppedShift, statement.span)
-            }
+            ExprKind::Binary(BinaryOp::ShiftLeft, ..) => vec![(None, Warning::DroppedShift, span)],
             ExprKind::CallMethod(call) if has_pitfall(&call.name, Pitfall::DroppedResult) => {
-                let problem = Problem::DroppedResult(call.name.to_string());
-                self.warn_of_sequence(&call.receiver, problem, statement.span);
+                let warning = Warning::DroppedResult(call.name.to_string());
+                Vec::from_iter(self.finding(&call.receiver, SEQUENCE, warning, span))
             }
-            _ => {}
+            ExprKind::Block(block) => {
+                block.statements.last().map_or(vec![], |it| self.dropped_results(it))
+            }
+            ExprKind::And(_, last) | ExprKind::Or(_, last) => self.dropped_results(last),
+            ExprKind::If(arms, otherwise) => {
+                let results = arms.iter().map(|(_, result)| result).chain([&**otherwise]);
+                results.flat_map(|it| self.dropped_results(it)).collect()
+            }
+            _ => Vec::new(),
         }
     }
 
-    pub(super) fn lint_operands(&mut self, op: InfixOp, left: &Expr, right: &Expr) {
+    pub(super) fn lint_operands(&mut self, op: InfixOp, left: &Expr, right: &Expr, span: Span) {
         use Relation::{Equal, Greater, GreaterOrEqual, Less, LessOrEqual, NotEqual};
+        if let InfixOp::Binary(op) = op {
+            self.lint_overflow(op, left, right, span);
+            self.lint_shift(op, &left.ty, right, span);
+        }
         for (operand, other) in [(left, right), (right, left)] {
+            if matches!(op, InfixOp::Relation(Equal | NotEqual)) && other.ty.is_numeric() {
+                self.warn_if(operand, &[Content::Text], Warning::TextEqualsNumber, span);
+            }
             let needs_number = match op {
                 InfixOp::Relation(Equal | NotEqual) => other.ty.is_numeric(),
                 // Where the type is known, the other operators give an error.
@@ -104,18 +156,89 @@ impl Resolver<'_> {
                 && literal_name(&access.key)
                     .is_some_and(|name| has_pitfall(&name, Pitfall::NotCalled))
             {
-                self.warn_of_sequence(&access.target, Problem::SizeNotCalled, operand.span);
+                self.warn_if(&access.target, SEQUENCE, Warning::SizeNotCalled, operand.span);
             }
         }
     }
 
-    fn warn_of_sequence(&mut self, receiver: &Expr, problem: Problem, span: Span) {
-        if is_sequence(&receiver.ty) {
-            self.report(problem, span);
-        } else if let Some(variable) = receiver.as_variable() {
-            let warning = problem.into_diagnostic().at(self.source(), span);
-            self.suspicions.warnings.push((variable, warning));
+    /// `100000 * 100000`
+    fn lint_overflow(&mut self, op: BinaryOp, left: &Expr, right: &Expr, span: Span) {
+        let (Some(a), Some(b)) = (whole_number(left), whole_number(right)) else { return };
+        let exact = match op {
+            BinaryOp::Add => i128::from(a) + i128::from(b),
+            BinaryOp::Subtract => i128::from(a) - i128::from(b),
+            BinaryOp::Multiply => i128::from(a) * i128::from(b),
+            _ => return,
+        };
+        let ty = left.ty.common(&right.ty);
+        let wrapped = if ty == Type::Int { (exact as i32).into() } else { exact as i64 };
+        if exact != wrapped.into() {
+            self.warn(Warning::Overflow { ty, exact, wrapped }, span);
         }
+    }
+
+    /// `1 << 40`
+    pub(super) fn lint_shift(&mut self, op: BinaryOp, ty: &Type, places: &Expr, span: Span) {
+        use BinaryOp::{ShiftLeft, ShiftRight, ShiftRightUnsigned};
+        let width = match (op, ty) {
+            (ShiftLeft | ShiftRight | ShiftRightUnsigned, Type::Int) => 32,
+            (ShiftLeft | ShiftRight | ShiftRightUnsigned, Type::Long) => 64,
+            _ => return,
+        };
+        if let Some(places) = whole_number(places).filter(|places| *places >= width) {
+            self.warn(Warning::ShiftPastWidth { ty: ty.clone(), places, width }, span);
+        }
+    }
+
+    /// `switch ($1) { 2 -> … }`, and the same within `switch ([$1, $2]) { [2, y] -> … }`.
+    pub(super) fn lint_case(&mut self, subject: &Expr, pattern: &ast::Pattern) {
+        match (&subject.kind, &pattern.kind) {
+            (ExprKind::List(items), PatternKind::List(patterns)) => {
+                let before_rest =
+                    patterns.iter().take_while(|it| !matches!(it.kind, PatternKind::Rest(_)));
+                items.iter().zip(before_rest).for_each(|(item, it)| self.lint_case(item, it));
+            }
+            // Where the type is known, such a case is an error.
+            (_, PatternKind::Value(value))
+                if let Syntax::Literal(ast::Literal::Int(number)) = value.kind
+                    && subject.ty.is_any() =>
+            {
+                let never_int = &[Content::Text, Content::NumericCapture];
+                self.warn_if(subject, never_int, Warning::IntCase(number), pattern.span);
+            }
+            _ => {}
+        }
+    }
+
+    /// Warns if `expr` is sure to give one of these contents.
+    fn warn_if(&mut self, expr: &Expr, contents: &[Content], warning: Warning, span: Span) {
+        self.finding(expr, contents, warning, span).into_iter().for_each(|it| self.file(it));
+    }
+
+    fn finding(
+        &self,
+        expr: &Expr,
+        wanted: &[Content],
+        warning: Warning,
+        span: Span,
+    ) -> Option<Finding> {
+        let (content, waits_for) = match (self.suspicions.content(expr), expr.as_variable()) {
+            (Some(content), _) => (content, None),
+            // The next line of input undoes any later assignment.
+            (_, Some(it))
+                if self.suspicions.line == Some(it) && !self.program[it].is_reassigned =>
+            {
+                (Content::Text, None)
+            }
+            (_, variable) => (*self.suspicions.contents.get(&variable?)?, variable),
+        };
+        wanted.contains(&content).then_some((waits_for, warning, span))
+    }
+
+    fn file(&mut self, (waits_for, warning, span): Finding) {
+        let Some(variable) = waits_for else { return self.warn(warning, span) };
+        let warning = warning.into_diagnostic().at(self.source(), span);
+        self.suspicions.waiting.push((variable, warning));
     }
 
     pub(super) fn lint_key(&mut self, target: &Qualifier, key: &Expr) {
@@ -123,13 +246,21 @@ impl Resolver<'_> {
             && matches!(key.kind, ExprKind::Group(..))
             && entries.iter().any(|(key, _)| key.ty == Type::Int)
         {
-            self.report(Problem::CaptureAsIntKey, key.span);
+            self.warn(Warning::CaptureAsIntKey, key.span);
         }
     }
 }
 
+fn whole_number(expr: &Expr) -> Option<i64> {
+    match expr.as_literal()? {
+        Literal::Int(number) => Some((*number).into()),
+        Literal::Long(number) => Some(*number),
+        _ => None,
+    }
+}
+
 /// The place of a regex without flags that is the last thing in the first argument, a closure.
-fn plain_regex_result(args: &ast::Args) -> Option<Span> {
+fn flagless_regex_result(args: &ast::Args) -> Option<Span> {
     let ast::Args::Positional(args) = args else { return None };
     let Syntax::Closure { body, .. } = &args.first()?.kind else { return None };
     let StmtKind::Expr(result) = &body.statements.last()?.kind else { return None };

@@ -3,6 +3,7 @@
 use super::regex::RepeatedMatch;
 use super::scope::{declaration, it_at};
 use super::stmt::Want;
+use super::undeclared::Start;
 use super::{Mutability, Problem, Resolver};
 use crate::language::ir::{Expr, ExprKind, ForEach, Literal, Loop, LoopId, VariableId};
 use crate::language::source::Span;
@@ -104,7 +105,7 @@ impl Resolver<'_> {
         if self.find_meaning(&name.name, name.span, false).is_none() {
             self.declare_implicit(name, value.ty.clone());
         }
-        match self.named_target(&name.name, None, name.span) {
+        match self.named_target(&name.name, Start::Null, name.span) {
             Some(target) => self.store(target, value, name.span, Want::Nothing),
             None => Self::stand_in(name.span),
         }

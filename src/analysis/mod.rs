@@ -23,6 +23,7 @@ mod indexing;
 mod initialiser;
 mod layout;
 mod lint;
+mod lint_text;
 mod loops;
 mod method;
 mod name;
@@ -34,6 +35,8 @@ mod regex;
 mod scope;
 mod script;
 mod stmt;
+mod undeclared;
+mod warning;
 
 use std::mem;
 use std::sync::Arc;
@@ -51,6 +54,8 @@ use self::problem::Problem;
 use self::regex::RepeatedMatch;
 use self::scope::Scope;
 pub use self::script::Role;
+use self::undeclared::Undeclared;
+use self::warning::Warning;
 use crate::language::diagnostic::{Diagnostic, Severity};
 use crate::language::ir::{Expr, ExprKind, FunctionId, LoopId, Program, VariableId};
 use crate::language::source::{Location, Source, Span};
@@ -102,6 +107,7 @@ impl Analyser<'_> {
         let index = Some(Index { cursor, ..Index::default() });
         let mut resolver = Resolver { role, environment, values, index, ..Resolver::default() };
         let script = resolver.add_file(source);
+        resolver.lint_escapes();
         let Resolver { environment, diagnostics, index, .. } = resolver.run(script);
         Analysis { diagnostics, environment, index: index.unwrap_or_default() }
     }
@@ -126,8 +132,7 @@ struct Resolver<'a> {
     subclasses: HashMap<ClassId, Vec<ClassId>>,
     /// The `var` fields, by the class that declares them and their position.
     inferences: HashMap<(ClassId, usize), Inference>,
-    /// First values for the variables that a filter assigns without declaring them.
-    counters: Vec<Expr>,
+    undeclared: Undeclared,
     loop_count: u32,
     context: Context,
 }
@@ -211,10 +216,14 @@ impl Resolver<'_> {
         self.diagnostics.push(diagnostic);
     }
 
+    fn warn(&mut self, warning: Warning, span: Span) {
+        self.diagnostics.push(warning.into_diagnostic().at(self.source(), span));
+    }
+
     /// A "did you mean" looks at every name, which a script with thousands of mistakes would
     /// have it do thousands of times.
     fn has_time_for_hints(&self) -> bool {
-        self.diagnostics.len() < MOST_HINTS
+        self.diagnostics.len() + self.undeclared.count() < MOST_HINTS
     }
 
     /// Does some work, and forgets the problems that it finds.

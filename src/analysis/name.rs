@@ -29,9 +29,7 @@ impl Resolver<'_> {
     /// The meaning of a name, which is reported if it has none.
     pub(super) fn meaning(&mut self, name: &Name, span: Span, is_call: bool) -> Meaning {
         self.find_meaning(name, span, is_call).unwrap_or_else(|| {
-            let hint = self.has_time_for_hints().then(|| self.hint_for_name(name)).flatten();
-            self.report(Problem::UnknownName { name: name.clone(), hint }, span);
-            Meaning::Nothing
+            self.create_on_read(name, span).map_or(Meaning::Nothing, Meaning::Variable)
         })
     }
 
@@ -159,7 +157,7 @@ impl Resolver<'_> {
         names.map(|name| &**name).chain(members).chain(self.visible_class_names())
     }
 
-    fn hint_for_name(&self, name: &str) -> Option<String> {
+    pub(super) fn hint_for_name(&self, name: &str) -> Option<String> {
         builtins::function_hint(name, self.names_in_view()).or_else(|| {
             Some(match (name, self.context.class) {
                 ("it", _) => {

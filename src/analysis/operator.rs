@@ -20,7 +20,7 @@ impl Resolver<'_> {
         let mut left = if rest.first().is_some_and(is_logical) {
             self.condition(first)
         } else {
-            self.expr(first)
+            self.operand(first)
         };
         for (position, link) in rest.iter().enumerate() {
             if (position + 1) % LONGEST_NESTED_CHAIN == 0 && left.as_literal().is_none() {
@@ -30,9 +30,9 @@ impl Resolver<'_> {
             let right = if is_logical(link) {
                 self.condition(&link.operand)
             } else {
-                self.expr(&link.operand)
+                self.operand(&link.operand)
             };
-            self.lint_operands(link.op, &left, &right);
+            self.lint_operands(link.op, &left, &right, link.op_span);
             left = self.infix(link.op, left, right, link.op_span);
         }
         Self::after(statements, left)
@@ -102,7 +102,7 @@ impl Resolver<'_> {
     }
 
     pub(super) fn unary(&mut self, op: UnaryOp, operand: &ast::Expr, span: Span) -> Expr {
-        let operand = self.expr(operand);
+        let operand = self.operand(operand);
         if !unary_is_defined(op, &operand.ty) {
             return self
                 .fail(Problem::Operand { symbol: op.symbol().into(), operand: operand.ty }, span);

@@ -29,6 +29,8 @@ impl Resolver<'_> {
             Some(subject) => self.expr(subject),
             None => self.name(&"it".into(), span),
         };
+        let alternatives = switch.cases.iter().flat_map(|case| &case.alternatives);
+        alternatives.for_each(|(pattern, _)| self.lint_case(&subject, pattern));
         self.scoped(span, |this| {
             let it = this.declare(&it_at(span), subject.ty.clone(), Mutability::Mutable);
             let mut coverage = Coverage::new(subject.ty.stored());

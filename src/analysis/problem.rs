@@ -1,7 +1,7 @@
-//! Everything that the resolver can find wrong, and the words for it.
+//! Every error that the resolver can find, and the words for it.
 
 use crate::java::number::MAX_DIGITS;
-use crate::language::diagnostic::{Diagnostic, Severity, UNCALLED_FUNCTION};
+use crate::language::diagnostic::{Diagnostic, UNCALLED_FUNCTION};
 use crate::language::syntax::ast::Name;
 use crate::language::types::{ArgumentError, Conversion, Type};
 
@@ -66,16 +66,6 @@ pub enum Problem {
     UnreachableCase,
     Shadows(Name),
     FieldPatternCount { class: Type, required: usize },
-
-    // Warnings
-    RegexAsResult,
-    SortByKey,
-    UniqueNeighbours,
-    CaptureAsIntKey,
-    SizeNotCalled,
-    DroppedShift,
-    DroppedResult(String),
-    SplitAtDot,
 }
 
 /// A message, and perhaps a way to mend the script.
@@ -91,19 +81,8 @@ fn hinted(message: impl Into<String>, hint: impl Into<String>) -> Wording {
 
 impl Problem {
     pub fn into_diagnostic(self) -> Diagnostic {
-        let severity = match self {
-            Self::RegexAsResult
-            | Self::SortByKey
-            | Self::UniqueNeighbours
-            | Self::CaptureAsIntKey
-            | Self::SizeNotCalled
-            | Self::DroppedShift
-            | Self::DroppedResult(_)
-            | Self::SplitAtDot => Severity::Warning,
-            _ => Severity::Error,
-        };
         let (message, hint) = self.wording();
-        Diagnostic { severity, ..Diagnostic::error(message).with_hints(hint) }
+        Diagnostic::error(message).with_hints(hint)
     }
 
     #[rustfmt::skip] // One problem to an arm reads as a table; rustfmt would spread it over pages.
@@ -214,29 +193,6 @@ impl Problem {
             Self::FieldPatternCount { class, required } => hinted(
                 format!("a pattern for `{class}` needs one item for each of its {required} required fields"),
                 format!("to match only some fields, name them: `{class}(field: …)`")),
-
-            Self::RegexAsResult => hinted(
-                "a regex without flags is only a String, so this is always true",
-                "add the flag `r` to match `it`"),
-            Self::SortByKey => hinted(
-                "`sort` takes a comparator of two items, not a key",
-                "write `sort{ a, b -> key(a) <=> key(b) }`"),
-            Self::UniqueNeighbours => hinted(
-                "`unique` drops a repeat only if it follows its twin",
-                "write `sort().unique()`"),
-            Self::CaptureAsIntKey => hinted(
-                "a capture is a String or a long, so it never finds an int key",
-                "convert it with `as int`"),
-            Self::SizeNotCalled => hinted("this is not a number until it is called", UNCALLED_FUNCTION),
-            Self::DroppedShift => hinted(
-                "`<<` leaves its left side as it was, and its result is not used",
-                "to change the left side, write `<<=`"),
-            Self::DroppedResult(method) => hinted(
-                format!("`{method}` gives a new List, which is not used"),
-                format!("keep it: `items = items.{method}()`")),
-            Self::SplitAtDot => hinted(
-                "`split` takes a regex, in which a dot matches any character",
-                r"to split at dots, write `split(/\./)`"),
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use super::fold;
 use super::stmt::Want;
+use super::undeclared::Start;
 use super::{Problem, Resolver};
 use crate::java::regex::Flags;
 use crate::language::ir::{Expr, ExprKind, Literal, Regex, VariableId};
@@ -64,13 +65,16 @@ impl Resolver<'_> {
     }
 
     fn regex(&mut self, subject: Expr, pattern: Expr, letters: &str) -> Box<Regex> {
+        let state = self.regex_state();
+        self.lint_pattern(&pattern);
+        self.suspicions.note_match(state, letters.contains('n'));
         Box::new(Regex {
             subject: self.cast(subject, &Type::String),
             pattern,
             flags: Flags::from_letters(letters),
             is_global: letters.contains('g'),
             numeric_groups: letters.contains('n'),
-            state: self.regex_state(),
+            state,
         })
     }
 
@@ -101,6 +105,7 @@ impl Resolver<'_> {
     ) -> Expr {
         let pattern = self.template(&regex.pattern, span);
         let regex = self.regex(subject, pattern, &regex.flags);
+        self.lint_replacement(replacement, span);
         let part = |part: &TemplatePart| match part {
             // Left for the regex engine to fill in, which does not scan a group's text for `$`.
             TemplatePart::Variable(ast::Expr { kind: Syntax::Capture(group), .. }) => {
@@ -119,7 +124,7 @@ impl Resolver<'_> {
         replacement: &[TemplatePart],
         span: Span,
     ) -> Expr {
-        let start = Some(Literal::String("".into()));
+        let start = Start::EmptyText;
         let target = match subject {
             Some(subject) => self.target(subject, start),
             None => self.named_target(&"it".into(), start, span),

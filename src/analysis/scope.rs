@@ -130,7 +130,13 @@ impl Resolver<'_> {
         }
         let replaced = self.scope().symbols.insert(name.name.clone(), symbol.clone());
         self.note_declaration(self.context.scopes.len() - 1, name, &symbol);
-        if !matches!(replaced, None | Some(Symbol::Unfinished)) && !self.is_at_prompt() {
+        let was_free = match replaced {
+            None | Some(Symbol::Unfinished) => true,
+            // That use above the declaration is the mistake, and is reported as an unknown name.
+            Some(Symbol::Variable(it)) => self.undeclared.is_only_read(it.variable),
+            Some(Symbol::Constant(_) | Symbol::EvalVariable(_)) => false,
+        };
+        if !was_free && !self.is_at_prompt() {
             self.report(Problem::AlreadyDeclared(name.name.clone()), name.span);
         }
     }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::environment::Namespace;
 use super::hoist::Item;
 use super::namespace::dotted;
-use super::scope::{Binding, Symbol, assignment, declaration, it_at};
+use super::scope::{Symbol, assignment, declaration, it_at};
 use super::stmt::Want;
 use super::{Mutability, Resolver};
 use crate::java::text::Str;
@@ -13,7 +13,7 @@ use crate::language::ir::{
     self, Args, Expr, ExprKind, FunctionId, FunctionKind, Home, Literal, Loop, VariableId,
 };
 use crate::language::source::Span;
-use crate::language::syntax::ast::{self, Ident, Name, Stmt, StmtKind};
+use crate::language::syntax::ast::{self, Name, Stmt, StmtKind};
 use crate::language::syntax::operator::Relation;
 use crate::language::types::{Param, Signature, Type};
 use crate::runtime::builtins::{self, Receiver};
@@ -108,6 +108,7 @@ impl Resolver<'_> {
     /// `BEGIN` blocks, then a loop over the lines of input, then `END` blocks.
     fn filter(&mut self, statements: &[Stmt], prints: bool, span: Span) -> Vec<Expr> {
         let line = self.declare(&it_at(span), Type::Any, Mutability::Mutable);
+        self.suspicions.line = Some(line);
         let functions = self.announce_all(statements);
         let mut setup: Vec<Expr> = Vec::new();
         let mut code_of = |this: &mut Self, wanted: Phase| -> Vec<Expr> {
@@ -133,17 +134,10 @@ impl Resolver<'_> {
         let (condition, body) = (self.has_next_line(line), Expr::block(Vec::new(), body, span));
         let each_line = Loop { id, condition, starts_with_body: false, body, update: None };
         let each_line = vec![Expr::new(ExprKind::Loop(Box::new(each_line)), Type::Any, span)];
-        [
-            self.blank_variables(span),
-            std::mem::take(&mut self.counters),
-            setup,
-            begin,
-            each_line,
-            end,
-        ]
-        .into_iter()
-        .flatten()
-        .collect()
+        [self.blank_variables(span), self.start_undeclared(span), setup, begin, each_line, end]
+            .into_iter()
+            .flatten()
+            .collect()
     }
 
     /// A filter's functions and `END` blocks can read a variable whose declaration has not run.
@@ -171,34 +165,6 @@ impl Resolver<'_> {
             Type::Boolean,
             span,
         )
-    }
-
-    /// Makes a variable for an assignment to an unknown name, if this script's role allows that.
-    /// `first` is the value that an update of it starts from.
-    pub(super) fn create_on_assignment(
-        &mut self,
-        name: &Name,
-        span: Span,
-        first: Option<Expr>,
-    ) -> Option<Binding> {
-        let home = match self.role {
-            _ if self.context.class.is_some() => return None,
-            Role::Filter { .. } => Home::Global(self.environment.add_nameless_global()),
-            Role::Prompt if first.is_none() => {
-                Home::Global(self.environment.declare_global(name, Type::Any, Mutability::Mutable))
-            }
-            _ => return None,
-        };
-        let binding = Binding::new(self.add_variable(name, Type::Any, home), Mutability::Mutable);
-        let top_level = self.context.scopes.first_mut()?;
-        top_level.symbols.insert(name.clone(), Symbol::Variable(binding));
-        self.note_declaration(0, &Ident { name: name.clone(), span }, &Symbol::Variable(binding));
-
-        if let Role::Filter { .. } = self.role {
-            self.counters
-                .push(declaration(binding.variable, first.unwrap_or(Expr::null(Span::default()))));
-        }
-        Some(binding)
     }
 }
 

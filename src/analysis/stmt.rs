@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::hoist::Item;
 use super::scope::{Binding, Symbol, declaration};
-use super::{Mutability, Problem, Resolver};
+use super::{Mutability, Problem, Resolver, fold};
 use crate::language::ir::{Expr, ExprKind, FunctionId, Literal, VariableId};
 use crate::language::source::Span;
 use crate::language::syntax::ast::{self, Ident, Stmt, StmtKind};
@@ -230,8 +230,7 @@ impl Resolver<'_> {
         value: Option<Expr>,
         mutability: Mutability,
     ) -> Expr {
-        let first_type = value.as_ref().map_or(Type::Any, |value| value.ty.stored());
-        let ty = ty.unwrap_or_else(|| first_type.clone());
+        let ty = ty.unwrap_or_else(|| value.as_ref().map_or(Type::Any, |value| value.ty.stored()));
         let value = match value {
             Some(value) => self.assigned(value, &ty),
             None => default_value(&ty, name.span),
@@ -242,16 +241,21 @@ impl Resolver<'_> {
         let binding = Binding { statement, starts_filled, ..self.bind(&name.name, ty, mutability) };
         self.note_first_value(binding.variable, &value);
         self.define(name, Symbol::Variable(binding));
-        self.suspicions.note_first_value(binding.variable, &first_type);
+        self.suspicions.note_first_value(binding.variable, &value);
         declaration(binding.variable, value)
     }
 
     pub(super) fn constant(&mut self, ty: Option<&Type>, value: &ast::Expr) -> Literal {
-        let resolved = self.expr_as(value, ty.unwrap_or(&Type::Any));
-        if resolved.as_literal().is_none() && !Self::is_stand_in(&resolved) {
+        let resolved = match ty {
+            Some(Type::Boolean) => self.condition(value),
+            _ => self.operand(value),
+        };
+        let resolved = self.cast_at(resolved, ty.unwrap_or(&Type::Any), value.span);
+        let literal = fold::folded(&resolved);
+        if literal.is_none() && !Self::is_stand_in(&resolved) {
             self.report(Problem::NotConstant, value.span);
         }
-        resolved.as_literal().cloned().unwrap_or(Literal::Null)
+        literal.unwrap_or(Literal::Null)
     }
 
     fn destructure(&mut self, syntax: &ast::Destructure, code: &mut Vec<Expr>) {

@@ -10,6 +10,10 @@ use crate::runtime::value::{
     Error, Fault, Instance, List, Map, Number, Result, Runtime, Value, View, fail,
 };
 
+/// For an empty List that is indexed with a key, which an assignment has probably just made.
+const MADE_AS_LIST: &str = "assigning to `m[a][b]` makes a missing `m[a]` a List; \
+    for a Map, write `m[a].(b) = …`, or first set `m[a] = [:]`";
+
 /// The data stored under a key. Methods are no concern of this module.
 pub fn get(target: &Value, key: &Value, style: AccessStyle) -> Result<Value> {
     match (target.view(), style) {
@@ -126,11 +130,11 @@ pub fn non_null(key: &Value) -> Result<&Value> {
 #[inline]
 fn position(index: &Value, target: &Value, len: usize) -> Result<usize> {
     let Some(number) = index.as_number() else {
+        let is_likely_made = len == 0 && matches!(target.view(), View::List(_));
         let (target, shown) = (target.ty().with_article(), describe(index));
-        return Err(Error::about(
-            &[index],
-            format!("an index of {target} is a number, not {shown}"),
-        ));
+        let error =
+            Error::about(&[index], format!("an index of {target} is a number, not {shown}"));
+        return Err(error.with_hints(is_likely_made.then(|| MADE_AS_LIST.to_owned())));
     };
     let offset = match (number, target.view()) {
         // Here alone a byte has a sign, so that `(byte)-1` is a list's last item.

@@ -119,7 +119,13 @@ fn unreadable(how: Conversion, text: &Value, to: &Type) -> Error {
         Conversion::As if digits.trim() != digits => {
             Some("remove the spaces first: `text =~ s/^\\s+|\\s+$//gr`".to_owned())
         }
-        Conversion::As if Decimal::parse(digits).is_some() => {
+        Conversion::As if digits.contains(['.', 'e', 'E']) && Decimal::parse(digits).is_some() => {
+            Some(format!("only digits make {target}; `as Decimal as {to}` drops a fraction"))
+        }
+        Conversion::As if text.as_string().is_some_and(|text| text.parse::<i64>().is_ok()) => {
+            Some(format!("it does not fit in {target}; use `as long`"))
+        }
+        Conversion::As if text.as_string().is_some_and(|text| Decimal::parse(text).is_some()) => {
             Some(format!("it does not fit in {target}; `as Decimal` takes any number"))
         }
         Conversion::As => None,
