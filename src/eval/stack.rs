@@ -52,7 +52,14 @@ pub fn with_room_to_compile<T>(work: impl FnOnce() -> T) -> T {
     on_large_stack(|_| work())
 }
 
-/// A stack is made for each run.
+#[cfg(any(target_arch = "x86_64", all(unix, target_arch = "aarch64")))]
+mod platform {
+    pub use corosensei::on_stack;
+    pub use corosensei::stack::DefaultStack as NativeStack;
+}
+
+/// Where a stack cannot be kept, one is made for each run.
+#[cfg(not(any(target_arch = "x86_64", all(unix, target_arch = "aarch64"))))]
 mod platform {
     pub struct NativeStack(usize);
 

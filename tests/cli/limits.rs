@@ -46,7 +46,6 @@ fn the_prompt_works_again_once_the_memory_is_freed() {
 
 #[cfg(target_os = "linux")]
 #[test]
-#[ignore = "needs a stack that can be kept"]
 fn little_address_space_lowers_the_limit_on_depth() {
     let script = "println 1; def f(n) { 1 + f(n + 1) }; f(0)";
     let shell = ["-c", r#"ulimit -v 250000; "$0" -e "$1""#, env!("CARGO_BIN_EXE_jactl"), script];
