@@ -11,3 +11,4 @@ pub use self::describe::Description;
 pub use self::document::{Document, NameKind};
 pub use self::format::format;
 pub use self::problems::Problem;
+pub use crate::java::text::decode;
