@@ -32,8 +32,8 @@ impl Parsed {
     /// Keeps an error, unless it is likely to follow from an earlier one.
     fn report(&mut self, error: SyntaxError, damaged: &Damaged) {
         let Damaged { text, tokens } = *damaged;
-        let is_echo = self.patches.have_mended(error.span, text)
-            || self.errors.iter().any(|earlier| are_close(earlier.span, error.span, text));
+        let is_echo = self.patches.have_mended(error.extent(), text)
+            || self.errors.iter().any(|earlier| are_close(earlier.extent(), error.extent(), text));
         if !is_echo {
             self.is_incomplete |= self.errors.is_empty() && error.is_incomplete();
             self.errors.push(error.with_advice(text, tokens));

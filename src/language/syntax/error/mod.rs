@@ -64,6 +64,19 @@ impl SyntaxError {
         self.related.map_or(self.span, |(opener, _)| opener)
     }
 
+    /// The text in which any other error is likely to be the same mistake.
+    pub(super) fn extent(&self) -> Span {
+        match self.problem {
+            // All that follows an unclosed `f(` is misread as its arguments.
+            Problem::UnclosedBracket { expected } | Problem::WrongCloser { expected, .. }
+                if expected != "}" =>
+            {
+                self.opener().to(self.span)
+            }
+            _ => self.span,
+        }
+    }
+
     pub(super) fn first_seen_at(self, first: Span) -> Self {
         Self { related: Some((first, "first written here")), ..self }
     }

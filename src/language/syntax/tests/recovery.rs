@@ -76,6 +76,11 @@ fn indentation_shows_where_a_bracket_should_close() {
 }
 
 #[test]
+fn what_an_unclosed_call_swallows_is_not_reported_too() {
+    assert_recovers(&[("{\n  f(a,\n    b c\n}\nd", &[4], "{(call f [?!])}; d")]);
+}
+
+#[test]
 fn a_closer_too_many_is_skipped() {
     assert_recovers(&[
         ("def a = )\nb", &[1], "(let Def [a ?!]); b"),
