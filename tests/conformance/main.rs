@@ -67,6 +67,9 @@ fn check(script: &str, answer: &Answer) -> Result<(), String> {
             return Err(format!("expected an error, but got {}", summary(&output)));
         }
     }
+    if !answer.error {
+        check_formatting(script)?;
+    }
     for (script, expected) in [(script, &answer.stdout), (&showing_type(script), &answer.typed)] {
         let Some(expected) = expected else { continue };
         let output = run(script)?;
@@ -75,6 +78,13 @@ fn check(script: &str, answer: &Answer) -> Result<(), String> {
         }
     }
     Ok(())
+}
+
+/// The formatter refuses any result that would not have the same tree, and so the same answer.
+fn check_formatting(script: &str) -> Result<(), String> {
+    let format = |text| jactl::tools::format("script", text).map_err(|error| error.to_string());
+    let once = format(script)?;
+    if format(&once)? == once { Ok(()) } else { Err(format!("formatting again changes:\n{once}")) }
 }
 
 /// Prints the type of the result too, since `1`, `1L` and `(byte)1` all print as `1`.

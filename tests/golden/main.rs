@@ -2,6 +2,7 @@
 
 mod docs;
 mod fast_paths;
+mod formatting;
 mod outcome;
 mod scripts;
 

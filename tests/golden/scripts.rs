@@ -9,6 +9,7 @@ use std::{env, fs, io};
 
 use libtest_mimic::{Failed, Trial};
 
+use crate::formatting;
 use crate::outcome::{JACTL, NO_FAST_PATHS, Outcome, root};
 
 pub fn trials() -> io::Result<Vec<Trial>> {
@@ -38,6 +39,7 @@ fn check(name: &str, script: &Path) -> Result<(), Failed> {
     if env::var_os("BLESS").is_some_and(|value| value == "1") {
         bless(script)?;
     }
+    formatting::check_can_be_formatted(script)?;
     let bless = format!("BLESS=1 cargo test --test golden -- --exact {name}");
     test(script, &[]).map_err(|report| format!("{report}\nTo record the output, run: {bless}"))?;
     test(script, &[NO_FAST_PATHS])
