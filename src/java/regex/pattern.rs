@@ -54,14 +54,20 @@ fn is_flat(root: &Term) -> bool {
     root.all_terms().count() <= MAX_FLAT_TERMS && !root.all_terms().any(loops_over_more)
 }
 
-/// Whether the backtracker wastes little on text that does not match. It would on `cat|dog`, whose
-/// words an automaton seeks all at once, and on ` (\d+)$`, which an automaton matches backwards.
+/// Whether the backtracker wastes little on text that does not match, as with `^…`, `\w+@\w+` and
+/// `\b\d+\b`. It would on `cat|dog`, whose words an automaton seeks all at once, on `\w+ \d`, which
+/// nearly matches at each word, and on ` (\d+)$`, which an automaton matches backwards.
 fn is_easy_to_place(root: &Term) -> bool {
-    match &root.spine()[..] {
+    let is_landmark = |term: &&Term| term.as_text().is_some_and(|text| text != " ");
+    let mut spine = root.spine();
+    match spine[..] {
         [Term::Anchor(Anchor::TextStart), ..] => true,
         [.., Term::Anchor(Anchor::TextEnd | Anchor::LastLineEnd(_))] => false,
-        spine if spine.iter().any(|term| matches!(term, Term::Text(_))) => true,
-        spine => spine.len() <= 3 && !spine.iter().any(|it| matches!(it, Term::Alternatives(_))),
+        _ => {
+            spine.retain(|term| term.always_advances());
+            spine.iter().any(is_landmark)
+                || matches!(spine[..], [Term::Class(_) | Term::Repeat(..)])
+        }
     }
 }
 

@@ -1,9 +1,11 @@
-//! A hash that, for short text or an int, is the key itself, so that a map need not compare such keys.
+//! The hash of a map's key. An int, or ASCII text of up to eight characters, fits in it whole, so
+//! `counts['north']` finds its entry by comparing two numbers and never looks at the text.
 
 use std::hash::BuildHasher;
 
 /// Set in each byte that spells a character, and clear in the first byte of a mere hash.
 const MARK: u8 = 0x80;
+const FOUR_MARKS: u32 = u32::from_le_bytes([MARK; 4]);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Fingerprint(u64);
@@ -12,7 +14,7 @@ impl Fingerprint {
     pub fn of_text(text: &str, is_ascii: bool) -> Self {
         let (bytes, len) = (text.as_bytes(), text.len());
         let one_at = |at: usize| u64::from(bytes[at] | MARK) << (8 * at);
-        let four = |chunk: &[u8; 4]| u64::from(u32::from_le_bytes(chunk.map(|byte| byte | MARK)));
+        let four = |chunk: &[u8; 4]| u64::from(u32::from_le_bytes(*chunk) | FOUR_MARKS);
         // The pieces overlap, which spares a loop.
         match (len, bytes.first_chunk().zip(bytes.last_chunk())) {
             (1..=3, _) if is_ascii => Self(one_at(0) | one_at(len / 2) | one_at(len - 1)),

@@ -80,8 +80,14 @@ fn stand_in(surrogate: &u16) -> char {
 pub fn push_joining(text: &mut CompactString, tail: &str) -> usize {
     if tail.is_ascii() {
         text.push_str(tail);
-        return tail.len();
+        tail.len()
+    } else {
+        push_beyond_ascii(text, tail)
     }
+}
+
+#[inline(never)]
+fn push_beyond_ascii(text: &mut CompactString, tail: &str) -> usize {
     if may_occur_in(tail) {
         let last = text.pop().map(String::from).unwrap_or_default();
         text.push_str(&from_units(units(&last).chain(units(tail))));

@@ -55,6 +55,8 @@ pub struct Attempt<'a> {
     previous_end: usize,
     groups: &'a mut Groups,
     trail: Vec<Retreat>,
+    /// Whether a mark was set with no choice to go back to, so that nothing will restore it.
+    has_stale_marks: bool,
     /// Kept only once the search has proved hard.
     dead_ends: Option<Box<DeadEnds>>,
     supervisor: Supervisor,
@@ -80,6 +82,7 @@ impl<'a> Attempt<'a> {
             previous_end,
             groups,
             trail: Vec::new(),
+            has_stale_marks: true,
             dead_ends: None,
             supervisor,
             work: 0,
@@ -92,7 +95,9 @@ impl<'a> Attempt<'a> {
     /// The end of the match that starts here.
     #[inline]
     pub fn start_at(&mut self, start: usize) -> Outcome<usize> {
-        self.groups.reset(self.program.group_count, self.program.mark_count);
+        if std::mem::take(&mut self.has_stale_marks) {
+            self.groups.reset(self.program.group_count, self.program.mark_count);
+        }
         self.work_at_progress = self.work;
         self.spend(WORK_PER_CHOICE, start)?;
         self.follow((0, start), None)
@@ -179,7 +184,9 @@ impl<'a> Attempt<'a> {
     #[inline]
     fn set_mark(&mut self, mark: usize, position: usize) {
         let position = std::mem::replace(&mut self.groups.marks[mark], position);
-        if !self.trail.is_empty() {
+        if self.trail.is_empty() {
+            self.has_stale_marks = true;
+        } else {
             self.trail.push(Retreat::Restore { mark, position });
         }
     }
@@ -368,6 +375,5 @@ impl<'a> Attempt<'a> {
 /// Compares byte by byte, since the text is short and mostly differs at once.
 #[inline]
 fn after_text(wanted: &[u8], text: &str, at: usize) -> Option<usize> {
-    let found = text.as_bytes().get(at..at + wanted.len())?;
-    found.iter().zip(wanted).all(|(a, b)| a == b).then_some(at + wanted.len())
+    wanted.iter().try_fold(at, |at, byte| (text.as_bytes().get(at)? == byte).then_some(at + 1))
 }
