@@ -1,4 +1,7 @@
 //! The syntax tree: a script as it was written, before any name has a meaning.
+//!
+//! Parentheses, `a if b`, `a += b` and the like stay as they are, for the analysis to translate.
+//! Spellings of one thing, such as `and` and `&&`, share a node, and its spans tell them apart.
 
 use std::rc::Rc;
 

@@ -69,7 +69,7 @@ pub fn variables(variables: &Variables, head: Span) -> Checked {
     })
 }
 
-/// A `var` takes its type from its own item, so that must be written out.
+/// In `def (var a, b) = [1, 2]`, `a` takes its type from the `1`, so the list must be written out.
 pub fn destructure(Destructure { names, value }: &Destructure) -> Checked {
     let written_items = match value {
         Some(Expr { kind: ExprKind::List(items), .. }) => items.len(),

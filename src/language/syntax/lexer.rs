@@ -166,7 +166,7 @@ impl<'t> Lexer<'t> {
     }
 }
 
-/// What is wrong with a token that was cut in spite of it, so that highlighting can show it.
+/// The error in an unclosed comment, or in `/a/x`. Each is still a token, so that it has a colour.
 pub fn flaw(token: Token, text: &str) -> Option<SyntaxError> {
     let (lexeme, start) = (token.text(text), token.span.start());
     match token.kind {

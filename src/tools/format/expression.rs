@@ -142,7 +142,7 @@ impl Printer<'_> {
     }
 
     fn infix(&mut self, right: Span, print_right: impl FnOnce(&mut Self)) {
-        self.indent_if(self.source.is_broken_before(right), |this| {
+        self.indent_if(self.original.is_broken_before(right), |this| {
             this.gap(Gap::AsWritten);
             this.word();
             this.gap(Gap::AsWritten);
@@ -162,14 +162,14 @@ impl Printer<'_> {
     /// A long line breaks after an operator, since a line that starts with `-` is a new statement.
     fn operators(&mut self, first: &Expr, rest: &[Link]) {
         self.expr(first);
-        let is_broken = rest.iter().any(|link| self.source.is_broken_before(link.operand.span));
+        let is_broken = rest.iter().any(|link| self.original.is_broken_before(link.operand.span));
         self.indent_if(is_broken, |this| {
             for Link { op, operand, .. } in rest {
                 this.gap(Gap::AsWritten);
                 this.word();
                 let stays = matches!(op, InfixOp::Relation(_))
                     || is_in_own_brackets(operand)
-                    || this.source.is_multiline(operand.span);
+                    || this.original.is_multiline(operand.span);
                 if stays || this.is_at_line_start() {
                     this.gap(Gap::AsWritten);
                     this.expr(operand);
@@ -197,8 +197,8 @@ impl Printer<'_> {
             last = otherwise;
         }
         operands.push(last);
-        let is_multiline = self.source.is_multiline(whole.span);
-        let is_broken = operands[1..].iter().any(|it| self.source.is_broken_before(it.span));
+        let is_multiline = self.original.is_multiline(whole.span);
+        let is_broken = operands[1..].iter().any(|it| self.original.is_broken_before(it.span));
         self.group(|this| {
             this.expr(operands[0]);
             this.indent_if(is_broken || !is_multiline, |this| {
@@ -292,14 +292,14 @@ impl Printer<'_> {
         let is_worth_breaking = methods.len() + usize::from(methods.iter().any(has_closure)) > 2;
         let before_method = match () {
             () if is_broken => Gap::LineEnd,
-            () if is_worth_breaking && !self.source.is_multiline(whole.span) => Gap::NoneIfFits,
+            () if is_worth_breaking && !self.original.is_multiline(whole.span) => Gap::NoneIfFits,
             () => Gap::None,
         };
         let gap_before = |(index, step): (usize, &&Expr)| match steps.get(index + 1) {
             _ if self.is_broken_at_dot(step) => Gap::LineEnd,
             Some(call) if is_method_call(call) => {
                 let is_short = index == 1 && steps[0].span.range().len() <= SHORT_RECEIVER;
-                let stays = is_short && !self.source.is_multiline(call.span);
+                let stays = is_short && !self.original.is_multiline(call.span);
                 if stays { Gap::None } else { before_method }
             }
             _ => Gap::None,
@@ -336,7 +336,7 @@ impl Printer<'_> {
 
     fn is_broken_at_dot(&self, step: &Expr) -> bool {
         matches!(&step.kind, ExprKind::Access { key, style: AccessStyle::Dot, .. }
-            if self.source.is_broken_before(key.span))
+            if self.original.is_broken_before(key.span))
     }
 }
 

@@ -42,24 +42,24 @@ enum Last {
 pub struct Printer<'a> {
     arena: &'a Arena<'a>,
     document: Document<'a>,
-    pub source: &'a Words<'a>,
+    pub original: &'a Words<'a>,
     /// The words and comments that are yet to be printed.
     words: &'a [Word],
     comments: &'a [Span],
     last: Last,
     last_word: Option<Word>,
-    /// Where the last word or comment ends in the source.
+    /// Where the last word or comment ends in the original.
     end: usize,
 }
 
 impl<'a> Printer<'a> {
-    pub fn new(arena: &'a Arena<'a>, source: &'a Words<'a>) -> Self {
+    pub fn new(arena: &'a Arena<'a>, original: &'a Words<'a>) -> Self {
         Self {
             arena,
             document: arena.nil(),
-            source,
-            words: &source.words,
-            comments: &source.comments,
+            original,
+            words: &original.words,
+            comments: &original.comments,
             last: Last::Nothing,
             last_word: None,
             end: 0,
@@ -102,7 +102,7 @@ impl<'a> Printer<'a> {
 
     /// The text of the last word and of the next.
     pub fn neighbours(&self) -> (&'a str, &'a str) {
-        let text = |word: Option<Word>| word.map_or("", |it| &self.source.text[it.span.range()]);
+        let text = |word: Option<Word>| word.map_or("", |it| &self.original.text[it.span.range()]);
         (text(self.last_word), text(self.next()))
     }
 
@@ -116,7 +116,7 @@ impl<'a> Printer<'a> {
     pub fn word(&mut self) {
         self.gap(Gap::None);
         let Some(&word) = self.words.split_off_first() else { return };
-        let text = &self.source.text[word.span.range()];
+        let text = &self.original.text[word.span.range()];
         match text.split_once(['\n', '\r']) {
             Some((first_line, _)) => self.append(self.measured(text, first_line.chars().count())),
             None => self.append(self.arena.text(text)),
@@ -161,7 +161,7 @@ impl<'a> Printer<'a> {
     pub fn gap(&mut self, gap: Gap) {
         self.comments();
         let next = self.next_start();
-        let is_line_ended = self.source.is_multiline(Span::new(self.end, next));
+        let is_line_ended = self.original.is_multiline(Span::new(self.end, next));
         let gap = match (self.last, gap) {
             (Last::Nothing | Last::Gap, _) => Gap::None,
             (Last::Comment { .. }, _) if is_line_ended => Gap::LineEnd,
@@ -189,9 +189,9 @@ impl<'a> Printer<'a> {
     pub fn comments(&mut self) {
         while let Some(&span) = self.comments.first().filter(|it| it.start() < self.next_start()) {
             self.comments = &self.comments[1..];
-            let text = &self.source.text[span.range()];
+            let text = &self.original.text[span.range()];
             let is_first = self.last == Last::Nothing;
-            let starts_line = self.source.is_multiline(Span::new(self.end, span.start()));
+            let starts_line = self.original.is_multiline(Span::new(self.end, span.start()));
             let is_in_brackets =
                 self.last == Last::Word && matches!(self.neighbours().0, "(" | "[");
             if starts_line && !is_first {
@@ -219,9 +219,9 @@ impl<'a> Printer<'a> {
         }
     }
 
-    /// Ends the line, and keeps one blank line if the source has any before the offset `next`.
+    /// Ends the line, and keeps one blank line if the original has any before the offset `next`.
     fn line_end(&mut self, next: Option<usize>) {
-        let between = &self.source.text[self.end..next.unwrap_or(self.end)];
+        let between = &self.original.text[self.end..next.unwrap_or(self.end)];
         let has_blank = between.matches('\n').count().max(between.matches('\r').count()) > 1;
         let is_first = self.last == Last::Word
             && self.last_kind().is_some_and(|last| last.opens_bracket() || last == Kind::Arrow);
@@ -233,7 +233,7 @@ impl<'a> Printer<'a> {
     }
 
     fn next_start(&self) -> usize {
-        self.next().map_or(self.source.text.len(), |word| word.span.start())
+        self.next().map_or(self.original.text.len(), |word| word.span.start())
     }
 
     // The document

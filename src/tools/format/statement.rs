@@ -174,9 +174,10 @@ impl Printer<'_> {
     fn if_else(&mut self, arms: &[(Expr, Stmt)], otherwise: Option<&Stmt>, whole: Span) {
         let conditional = arms.iter().map(|(condition, body)| (Some(condition), body));
         let branches = conditional.chain(otherwise.map(|body| (None, body)));
-        let is_broken =
-            branches.clone().any(|(_, body)| is_block(body) && self.source.is_multiline(body.span));
-        let is_one_line = !self.source.is_multiline(whole);
+        let is_broken = branches
+            .clone()
+            .any(|(_, body)| is_block(body) && self.original.is_multiline(body.span));
+        let is_one_line = !self.original.is_multiline(whole);
         let mut before_else = None;
         for (condition, body) in branches {
             if let Some(gap) = before_else {
@@ -215,7 +216,7 @@ impl Printer<'_> {
                 self.gap(Gap::Space);
                 self.braces(must_break, None, lines_of(block));
             }
-            _ if self.is_at_line_start() || self.source.is_multiline(body.span) => {
+            _ if self.is_at_line_start() || self.original.is_multiline(body.span) => {
                 self.indent_if(self.is_at_line_start(), |this| {
                     this.gap(Gap::AsWritten);
                     this.statement(body);
@@ -304,7 +305,6 @@ fn lines_of(block: &Block) -> impl Iterator<Item = Line<'_>> {
     block.statements.iter().map(Line::Statement)
 }
 
-/// Whether a body is in braces. The empty statement is a block too, of no length.
 fn is_block(body: &Stmt) -> bool {
     matches!(body.kind, StmtKind::Block(_))
 }

@@ -8,6 +8,7 @@ use crate::language::syntax::token::{Kind, Quote, Token};
 /// How deep brackets and strings may nest.
 const MAX_NESTING: usize = 1_000;
 
+/// What a pair of brackets or quotes is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Enclosure {
     /// Parentheses where an operand was due, which may turn out to be a cast.
@@ -43,8 +44,9 @@ impl Enclosure {
     }
 }
 
+/// One level of nesting: a bracket or string that is still open, or the script itself.
 #[derive(Clone, Copy, Debug)]
-pub struct Frame {
+pub struct Level {
     pub enclosure: Enclosure,
     /// The index of the first token inside.
     pub start: usize,
@@ -52,12 +54,13 @@ pub struct Frame {
     pub statement_start: usize,
     /// How many tokens lie directly inside, where a nested bracket or string is one.
     pub items: usize,
+    /// Whether a line end can end a statement here, as it can in `{ … }` but not in `( … )`.
     pub line_ends_count: bool,
     /// Whether this is, or is inside, a string that must end on the line where it began.
     pub is_one_line: bool,
 }
 
-impl Frame {
+impl Level {
     pub fn script() -> Self {
         Self {
             enclosure: Enclosure::Code,
@@ -80,7 +83,7 @@ impl Frame {
         self.enclosure = enclosure;
         self.line_ends_count = match enclosure {
             Enclosure::Code => true,
-            // The body of a switch does as its surroundings do.
+            // Line ends count between cases only if they count around the switch.
             Enclosure::CasePatterns | Enclosure::CaseResult => self.line_ends_count,
             _ => false,
         };
@@ -130,13 +133,13 @@ impl Pass<'_> {
     }
 
     pub(super) fn open(&mut self, enclosure: Enclosure, opener: Token) -> Result<(), SyntaxError> {
-        if self.outer_frames.len() == MAX_NESTING {
+        if self.outer_levels.len() == MAX_NESTING {
             return Err(Problem::NestedTooDeeply { limit: MAX_NESTING }.at(opener.span));
         }
-        self.outer_frames.push(self.frame);
-        self.frame = self.frame.inner(enclosure, self.tokens.len());
+        self.outer_levels.push(self.level);
+        self.level = self.level.inner(enclosure, self.tokens.len());
         match enclosure {
-            // Until a `;` shows that the header has three parts.
+            // It is taken for `for (x in xs)`, until a `;` shows that it has three parts.
             Enclosure::ForHeader => self.retag_opener(Kind::OpenForIn),
             Enclosure::CasePatterns => self.retag_opener(Kind::OpenCases),
             _ => {}
@@ -151,7 +154,7 @@ impl Pass<'_> {
             kind if kind.closes_bracket() => self.match_opener(token)?,
             _ => return Ok(()),
         }
-        self.ended = match self.frame.enclosure {
+        self.ended = match self.level.enclosure {
             Enclosure::Group if self.has_closed_a_type() => {
                 self.retag_opener(Kind::OpenCast);
                 Ended::Nothing
@@ -161,12 +164,12 @@ impl Pass<'_> {
             Enclosure::SwitchSubject => Ended::SwitchHeader,
             _ => Ended::Operand,
         };
-        self.leave_frame();
+        self.leave_level();
         Ok(())
     }
 
     fn match_opener(&self, closer: Token) -> Result<(), SyntaxError> {
-        let (expected, found) = (self.frame.enclosure.closer(), closer.text(self.text));
+        let (expected, found) = (self.level.enclosure.closer(), closer.text(self.text));
         match self.opener_span() {
             Some(_) if self.opener().and_then(|it| it.kind.closer()) == Some(closer.kind) => Ok(()),
             Some(opener) => {
@@ -178,16 +181,16 @@ impl Pass<'_> {
     }
 
     pub(super) fn end_line(&mut self, line_end: Span) -> Result<(), SyntaxError> {
-        let error = self.frame.is_one_line.then(|| self.leave_one_line_string(line_end.start()));
-        self.is_on_new_line |= self.frame.line_ends_count;
+        let error = self.level.is_one_line.then(|| self.leave_one_line_string(line_end.start()));
+        self.is_on_new_line |= self.level.line_ends_count;
         error.map_or(Ok(()), Err)
     }
 
     /// The error for a text that ends inside a bracket or string.
     pub(super) fn unclosed(&mut self) -> Option<SyntaxError> {
         let opener = self.opener_span()?;
-        Some(match self.frame.enclosure {
-            _ if self.frame.is_one_line => self.leave_one_line_string(self.text.len()),
+        Some(match self.level.enclosure {
+            _ if self.level.is_one_line => self.leave_one_line_string(self.text.len()),
             Enclosure::String(quote) => Problem::UnclosedString(quote).at(opener),
             enclosure => {
                 let expected = enclosure.closer();
@@ -199,19 +202,19 @@ impl Pass<'_> {
     /// Gives up on a string whose line ended first, and on everything open inside it.
     fn leave_one_line_string(&mut self, line_end: usize) -> SyntaxError {
         let mut opener = Span::default();
-        while self.frame.is_one_line {
+        while self.level.is_one_line {
             opener = self.opener_span().unwrap_or_default();
-            self.leave_frame();
+            self.leave_level();
         }
         Problem::LineEndsInString.at(Span::new(line_end, line_end)).opened_at(opener)
     }
 
-    fn leave_frame(&mut self) {
-        self.frame = self.outer_frames.pop().unwrap_or_else(Frame::script);
+    fn leave_level(&mut self) {
+        self.level = self.outer_levels.pop().unwrap_or_else(Level::script);
     }
 
     fn opener(&self) -> Option<Token> {
-        Some(self.tokens[self.frame.opener()?])
+        Some(self.tokens[self.level.opener()?])
     }
 
     fn opener_span(&self) -> Option<Span> {

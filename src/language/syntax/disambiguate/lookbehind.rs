@@ -33,17 +33,17 @@ impl Pass<'_> {
 
     /// Whether the innermost opener is a `{` that has not been retagged.
     pub(super) fn is_in_plain_braces(&self) -> bool {
-        self.kind_before(self.frame.start) == Some(Kind::OpenBrace)
+        self.kind_before(self.level.start) == Some(Kind::OpenBrace)
     }
 
     pub(super) fn is_first_statement_in_braces(&self) -> bool {
-        self.is_in_plain_braces() && self.frame.statement_start == self.frame.start
+        self.is_in_plain_braces() && self.level.statement_start == self.level.start
     }
 
     /// Whether the closer that is the last token has nothing but a type between it and its opener.
     pub(super) fn has_closed_a_type(&self) -> bool {
         let inside = self.tokens.split_last().map_or(&[][..], |(_, inside)| inside);
-        type_start(inside, self.text) == Some(self.frame.start)
+        type_start(inside, self.text) == Some(self.level.start)
     }
 
     /// The index of the type that ends with the last token.

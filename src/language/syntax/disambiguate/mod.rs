@@ -13,13 +13,13 @@ use super::lexer::{self, Lexer, Mode};
 use super::patch::Patches;
 use super::token::{Kind, Token};
 use crate::language::source::Span;
-use brackets::{Enclosure, Frame};
+use brackets::{Enclosure, Level};
 pub use separators::can_start_statement;
 
 pub struct Tokenized {
     pub tokens: Vec<Token>,
     pub comments: Vec<Span>,
-    /// The first error. The tokens go on past it, for the sake of highlighting.
+    /// The first error. The tokens go on past it, for highlighting and recovery.
     pub error: Option<SyntaxError>,
 }
 
@@ -50,7 +50,7 @@ pub fn tokenize(text: &str, patches: &Patches) -> Tokenized {
     Tokenized { tokens: pass.tokens, comments, error }
 }
 
-/// What the last token brought to an end.
+/// What the last token was the end of. The next depends on it: `/` divides only after an operand.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Ended {
     Operand,
@@ -81,8 +81,8 @@ struct Pass<'t> {
     text: &'t str,
     tokens: Vec<Token>,
     /// The innermost open bracket or string, or else the script itself.
-    frame: Frame,
-    outer_frames: Vec<Frame>,
+    level: Level,
+    outer_levels: Vec<Level>,
     ended: Ended,
     /// Whether a line end that counts has passed since the last token.
     is_on_new_line: bool,
@@ -93,16 +93,16 @@ impl<'t> Pass<'t> {
         Self {
             text,
             tokens: Vec::new(),
-            frame: Frame::script(),
-            outer_frames: Vec::new(),
+            level: Level::script(),
+            outer_levels: Vec::new(),
             ended: Ended::Nothing,
             is_on_new_line: false,
         }
     }
 
     fn mode(&self) -> Mode {
-        match self.frame.enclosure {
-            Enclosure::String(quote) => Mode::Text { quote, is_one_line: self.frame.is_one_line },
+        match self.level.enclosure {
+            Enclosure::String(quote) => Mode::Text { quote, is_one_line: self.level.is_one_line },
             _ if self.is_after_dot() => Mode::Field,
             _ if self.ended.is_operand() && !self.is_on_new_line => Mode::Operator,
             _ => Mode::Operand,
@@ -131,12 +131,12 @@ impl<'t> Pass<'t> {
     fn push(&mut self, token: Token) {
         self.tokens.push(token);
         self.is_on_new_line = false;
-        self.frame.count(token.kind, self.tokens.len());
+        self.level.count(token.kind, self.tokens.len());
     }
 
-    /// Retags the tokens whose meaning the coming one settles.
+    /// Retags the tokens whose meaning the coming one settles, as `->` does for a `{`.
     fn revise_earlier_tokens(&mut self, coming: Kind) {
-        match (coming, self.frame.enclosure) {
+        match (coming, self.level.enclosure) {
             (Kind::Number, _) if self.ended == Ended::Sign => self.retag_last(Kind::Sign),
             (Kind::Name, Enclosure::Code | Enclosure::ForHeader) => self.mark_declared_class(),
             (Kind::Semicolon, Enclosure::ForHeader) => self.retag_opener(Kind::OpenParen),
@@ -145,9 +145,9 @@ impl<'t> Pass<'t> {
                 self.retag_opener(Kind::OpenParameters);
             }
             // `{ outer: for …` is a block with a labelled loop after all.
-            (Kind::For | Kind::While | Kind::Do, Enclosure::Map) if self.frame.items == 2 => {
+            (Kind::For | Kind::While | Kind::Do, Enclosure::Map) if self.level.items == 2 => {
                 self.retag_opener(Kind::OpenBrace);
-                self.frame.become_a(Enclosure::Code);
+                self.level.become_a(Enclosure::Code);
             }
             _ => {}
         }
@@ -155,29 +155,29 @@ impl<'t> Pass<'t> {
 
     /// A statement that starts with a class and a name is a declaration: `a.b.C[] x`.
     fn mark_declared_class(&mut self) {
-        let start = self.frame.statement_start;
+        let start = self.level.statement_start;
         if self.type_start() == Some(start) && self.tokens[start].kind == Kind::Name {
             self.tokens[start].kind = Kind::TypeName;
         }
     }
 
-    /// A colon makes a key of what comes before it, and so a map of braces.
+    /// A colon shows that the `if` of `[if: 1]` is a key, and that `{a: 1}` is a map.
     fn mark_key(&mut self) {
-        if self.frame.enclosure != Enclosure::ForHeader && self.is_after_lone_keyword() {
+        if self.level.enclosure != Enclosure::ForHeader && self.is_after_lone_keyword() {
             self.retag_last(Kind::Name);
         }
-        match self.frame.enclosure {
-            Enclosure::Code if self.frame.items <= 1 && self.is_in_plain_braces() => {
+        match self.level.enclosure {
+            Enclosure::Code if self.level.items <= 1 && self.is_in_plain_braces() => {
                 self.retag_opener(Kind::OpenMap);
-                self.frame.become_a(Enclosure::Map);
+                self.level.become_a(Enclosure::Map);
             }
             // Named arguments take no trailing closure.
-            Enclosure::Call if self.frame.items == 1 => self.frame.become_a(Enclosure::Parens),
+            Enclosure::Call if self.level.items == 1 => self.level.become_a(Enclosure::Parens),
             _ => {}
         }
     }
 
-    /// What a token ends, unless it closes a bracket.
+    /// What a token is the end of. For a closing bracket, `close_if_closer` has the last word.
     fn ended_by(&self, kind: Kind) -> Ended {
         use Kind::*;
         match kind {
@@ -203,7 +203,7 @@ impl<'t> Pass<'t> {
     }
 
     fn retag_opener(&mut self, kind: Kind) {
-        if let Some(opener) = self.frame.opener() {
+        if let Some(opener) = self.level.opener() {
             self.tokens[opener].kind = kind;
         }
     }

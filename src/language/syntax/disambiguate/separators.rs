@@ -22,7 +22,7 @@ impl Pass<'_> {
             return false;
         }
         let ends_at_line_end = || self.is_on_new_line && !self.continues_on_next_line(coming);
-        match self.frame.enclosure {
+        match self.level.enclosure {
             // `package p class X {}` needs no separator in the text,
             Enclosure::Code => ends_at_line_end() || self.word_before_path() == Some(Kind::Package),
             // and nor does `1 -> a 2 -> b`.
@@ -33,9 +33,9 @@ impl Pass<'_> {
         }
     }
 
-    /// Whether a colon would make a label of the last token, and so belongs on the same line.
+    /// Whether the statement so far is one token. A colon on the next line makes no label of it.
     fn is_after_label(&self) -> bool {
-        self.tokens.len() == self.frame.statement_start + 1 && !self.is_first_statement_in_braces()
+        self.tokens.len() == self.level.statement_start + 1 && !self.is_first_statement_in_braces()
     }
 
     /// The few places where a line end divides nothing, though a statement could start after it.
@@ -48,7 +48,7 @@ impl Pass<'_> {
             Kind::OpenParen | Kind::OpenSquare if self.last_kind() != Some(Kind::CloseSquare) => {
                 self.word_before_type() == Some(Kind::New)
             }
-            Kind::Name => self.frame.enclosure == Enclosure::Code && self.is_after_declared_type(),
+            Kind::Name => self.level.enclosure == Enclosure::Code && self.is_after_declared_type(),
             _ => false,
         }
     }
@@ -56,7 +56,7 @@ impl Pass<'_> {
     /// Whether a type starts the statement, or follows a comma as in `{ a, int b -> … }`.
     fn is_after_declared_type(&self) -> bool {
         let is_keyword = matches!(self.last_kind(), Some(Kind::Type(_) | Kind::Def));
-        self.type_start() == Some(self.frame.statement_start)
+        self.type_start() == Some(self.level.statement_start)
             || is_keyword && self.word_before_type() == Some(Kind::Comma)
     }
 }

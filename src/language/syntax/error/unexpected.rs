@@ -6,7 +6,8 @@ use super::{Problem, Rejection, SyntaxError};
 use crate::language::source::Span;
 use crate::language::syntax::token::{Kind, Token};
 
-/// A construct is expected if one terminal is allowed and another is not. The first row wins.
+/// Tells from the terminals that the grammar would take what it is waiting for. A row has one that
+/// must be among them, one that must not, and the wording. The first row that fits is used.
 const CONSTRUCTS: &[(&str, Option<&str>, &str)] = &[
     ("while", Some("if"), "a loop"),
     ("while", None, "a statement"),
@@ -94,7 +95,7 @@ impl Expected {
         self.0.iter().any(|quoted| quoted.trim_matches('"') == terminal)
     }
 
-    /// Nothing but `(a, b)` has to go on with an assignment.
+    /// Whether only an assignment may follow, which is so only after `(a, b)`.
     fn is_only_assignment(&self) -> bool {
         self.0.len() == 2 && self.allows("=") && self.allows("?= += -= etc")
     }
