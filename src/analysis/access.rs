@@ -199,7 +199,9 @@ impl Resolver<'_> {
                     }
                     Some(Member::Constant(literal)) => Ok(literal.ty()),
                     Some(Member::Method(_)) => Ok(Type::Function),
-                    None if builtins::method(owner, name).is_some() => Ok(Type::Function),
+                    None if builtins::method(owner, name).is_some_and(|it| !it.is_added()) => {
+                        Ok(Type::Function)
+                    }
                     None => Err(self.no_member(owner, "field", name)),
                 }
             }

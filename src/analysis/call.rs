@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::access::{Qualifier, literal_name};
+use super::addition::may_call_entry;
 use super::name::Meaning;
 use super::{Problem, Referent, Resolver};
 use crate::java::text::Str;
@@ -171,7 +172,14 @@ impl Resolver<'_> {
     }
 
     fn builtin_call(&mut self, id: BuiltinId, args: &ast::Args, span: Span) -> Expr {
-        let (builtin, args) = (builtins::get(id), self.args(args));
+        let builtin = builtins::get(id);
+        if builtin.is_assertion
+            && let Some(assertion) = self.assertion(args, span)
+        {
+            self.check_portable(builtin, 1, span);
+            return assertion;
+        }
+        let args = self.args(args);
         self.check_builtin_call(builtin.name, builtin, &args, span);
         Expr::new(ExprKind::CallBuiltin(id, args), builtin.returns.clone(), span)
     }
@@ -248,7 +256,7 @@ impl Resolver<'_> {
         }
         let (syntax, args) = (args, self.args(args));
         self.lint_method(&receiver, &name, syntax, &args, span);
-        let ty = self.method_type(&receiver.ty, &name, &args, span);
+        let ty = self.method_type(&receiver, &name, &args, span);
         if let (Some(ExprKind::Closure(function)), []) =
             (args.values.last().map(|it| &it.kind), &args.names[..])
         {
@@ -264,7 +272,8 @@ impl Resolver<'_> {
     }
 
     /// Checks a call that is dispatched by name as far as the receiver's type allows.
-    fn method_type(&mut self, receiver: &Type, name: &str, args: &Args, span: Span) -> Type {
+    fn method_type(&mut self, target: &Expr, name: &str, args: &Args, span: Span) -> Type {
+        let receiver = &target.ty;
         if let (Some(class), Some(member)) =
             (receiver.class(), self.declared_member(receiver, name))
         {
@@ -284,11 +293,15 @@ impl Resolver<'_> {
             }
             return Type::Any;
         };
+        if builtin.is_added() && may_call_entry(target, name) {
+            return Type::Any;
+        }
         self.check_builtin_call(name, builtin, args, span);
         if builtin.returns == Type::Number { receiver.clone() } else { builtin.returns.clone() }
     }
 
     fn check_builtin_call(&mut self, name: &str, builtin: &Builtin, args: &Args, span: Span) {
+        self.check_portable(builtin, args.values.len(), span);
         if self.check_call(name, builtin.params, args, span).is_none()
             && let Some(reported) = self.diagnostics.last_mut()
         {

@@ -8,6 +8,7 @@
 //! `--check`, the prompt and editors, which also want to know what each name stands for.
 
 mod access;
+mod addition;
 mod assign;
 mod call;
 mod class;

@@ -28,8 +28,9 @@ pub(super) enum Meaning {
 impl Resolver<'_> {
     /// The meaning of a name, which is reported if it has none.
     pub(super) fn meaning(&mut self, name: &Name, span: Span, is_call: bool) -> Meaning {
-        self.find_meaning(name, span, is_call).unwrap_or_else(|| {
-            self.create_on_read(name, span).map_or(Meaning::Nothing, Meaning::Variable)
+        let meaning = self.find_meaning(name, span, is_call);
+        meaning.or_else(|| self.addition(name, span, is_call)).unwrap_or_else(|| {
+            self.create_on_read(name, span, is_call).map_or(Meaning::Nothing, Meaning::Variable)
         })
     }
 
@@ -40,12 +41,15 @@ impl Resolver<'_> {
         is_call: bool,
     ) -> Option<Meaning> {
         self.note_names_in_view(span);
+        let is_standard = |id: &BuiltinId| !builtins::get(*id).is_added();
         self.in_scopes(name, span, is_call)
             .or_else(|| self.in_classes(name, span))
             .or_else(|| self.in_globals(name))
             .or_else(|| self.visible_class(name, span).map(Meaning::Class))
             .or_else(|| self.imported_static(name))
-            .or_else(|| builtins::function(Receiver::Global, name).map(Meaning::Builtin))
+            .or_else(|| {
+                builtins::function(Receiver::Global, name).filter(is_standard).map(Meaning::Builtin)
+            })
             .inspect(|meaning| self.note_meaning(name, span, meaning))
     }
 
@@ -157,8 +161,8 @@ impl Resolver<'_> {
         names.map(|name| &**name).chain(members).chain(self.visible_class_names())
     }
 
-    pub(super) fn hint_for_name(&self, name: &str) -> Option<String> {
-        builtins::function_hint(name, self.names_in_view()).or_else(|| {
+    pub(super) fn hint_for_name(&self, name: &str, is_call: bool) -> Option<String> {
+        builtins::function_hint(name, is_call, self.names_in_view()).or_else(|| {
             Some(match (name, self.context.class) {
                 ("it", _) => {
                     "`it` exists in a closure without parameters, and under `-n` and `-p`".into()
@@ -214,7 +218,10 @@ impl Resolver<'_> {
                 let name = Box::new(text(&class.methods[position].name));
                 Expr::new(ExprKind::StaticMember(class.ty(), name), Type::Function, span)
             }
-            Meaning::Builtin(id) => Expr::new(ExprKind::Builtin(id), Type::Function, span),
+            Meaning::Builtin(id) => {
+                self.check_portable(builtins::get(id), 0, span);
+                Expr::new(ExprKind::Builtin(id), Type::Function, span)
+            }
             Meaning::Class(ty) => self.fail(Problem::ClassAsValue(ty), span),
             Meaning::Nothing => Self::stand_in(span),
         }

@@ -89,10 +89,14 @@ impl Resolver<'_> {
         let (package, classes) = path.split_at(path.iter().position(|it| is_class_name(&it.name))?);
         let (first, inner) = classes.split_first()?;
         self.note_names_in_view(first.span);
-        let mut class = match package {
-            [] => self.visible_class(&first.name, first.span)?,
-            _ => self.class_in_package(&dotted(package), &first.name, first.span)?,
+        let (class, packages) = match package {
+            [] => (self.visible_class(&first.name, first.span), self.visible_packages()),
+            _ => (
+                self.class_in_package(&dotted(package), &first.name, first.span),
+                vec![dotted(package)],
+            ),
         };
+        let mut class = class.or_else(|| self.class_beside_script(&packages, first))?;
         self.note(&first.name, first.span, |_| Referent::Class(class.clone()));
         for name in inner {
             class = self.inner_class(class.class()?.id, &name.name)?;
@@ -121,11 +125,22 @@ impl Resolver<'_> {
         }
         let inner = self.enclosing_classes().into_iter().find_map(|id| self.inner_class(id, name));
         inner.or_else(|| self.namespace().classes.get(name).cloned()).or_else(|| {
-            let Namespace { package, whole_packages, .. } = self.namespace();
-            let packages =
-                [&[package.clone()][..], whole_packages, &[TIME_PACKAGE.into()]].concat();
-            packages.iter().find_map(|package| self.class_in_package(package, name, span))
+            self.visible_packages().iter().find_map(|it| self.class_in_package(it, name, span))
         })
+    }
+
+    fn visible_packages(&self) -> Vec<String> {
+        let Namespace { package, whole_packages, .. } = self.namespace();
+        [&[package.clone()][..], whole_packages, &[TIME_PACKAGE.into()]].concat()
+    }
+
+    /// It is tried last, so that a file called `Period.jactl` does not hide the date type.
+    fn class_beside_script(&mut self, packages: &[String], class: &Ident) -> Option<Type> {
+        let path = self.environment.class_path.beside_script();
+        let file_in = |package: &str| path.find_class(&qualified(package, &class.name));
+        let (package, file) = packages.iter().find_map(|it| Some((it, file_in(it)?)))?;
+        self.load(file, package, &class.name, class.span);
+        self.class_in_package(package, &class.name, class.span)
     }
 
     pub(super) fn visible_class_names(&self) -> impl Iterator<Item = &str> {

@@ -48,7 +48,7 @@ impl Resolver<'_> {
         Expr::block(Vec::new(), statements, span)
     }
 
-    fn infix(&mut self, op: InfixOp, left: Expr, right: Expr, span: Span) -> Expr {
+    pub(super) fn infix(&mut self, op: InfixOp, left: Expr, right: Expr, span: Span) -> Expr {
         let (left, right) = (Box::new(left), Box::new(right));
         let kind = match op {
             InfixOp::Binary(op) => return self.binary(op, left, right, span),

@@ -7,10 +7,16 @@ use crate::language::types::{ArgumentError, Conversion, Type};
 
 pub enum Problem {
     // Names
-    UnknownName { name: Name, hint: Option<String> },
+    UnknownName {
+        name: Name,
+        hint: Option<String>,
+    },
     AlreadyDeclared(Name),
     SelfReference(Name),
-    UsedTooEarly { function: String, variable: String },
+    UsedTooEarly {
+        function: String,
+        variable: String,
+    },
     LaterField(Name),
     NeedsInstance(Name),
     NoParentClass,
@@ -19,10 +25,20 @@ pub enum Problem {
     NoIt,
 
     // Types
-    CannotConvert { from: Type, to: Type },
+    CannotConvert {
+        from: Type,
+        to: Type,
+    },
     NotOneCharacter(Type),
-    Operands { symbol: &'static str, left: Type, right: Type },
-    Operand { symbol: String, operand: Type },
+    Operands {
+        symbol: &'static str,
+        left: Type,
+        right: Type,
+    },
+    Operand {
+        symbol: String,
+        operand: Type,
+    },
     Branches(Type, Type),
     MissingResult(Type),
     NotConstant,
@@ -30,13 +46,29 @@ pub enum Problem {
     TooManyDigits,
 
     // Members, calls and assignment
-    NoMember { ty: Type, what: &'static str, name: String, hint: Option<String> },
+    NoMember {
+        ty: Type,
+        what: &'static str,
+        name: String,
+        hint: Option<String>,
+    },
     NotIndexable(Type),
-    BadIndex { target: Type, index: Type },
+    BadIndex {
+        target: Type,
+        index: Type,
+    },
     ComputedSuper,
     NotCallable(Type),
-    Arguments { callee: String, error: ArgumentError },
-    Argument { callee: String, param: String, from: Type, to: Type },
+    Arguments {
+        callee: String,
+        error: ArgumentError,
+    },
+    Argument {
+        callee: String,
+        param: String,
+        from: Type,
+        to: Type,
+    },
     NotAssignable(String, &'static str),
     StaticAssigned(Type),
 
@@ -48,24 +80,38 @@ pub enum Problem {
     NoMatchYet(usize),
 
     // Classes and packages
-    UnknownClass { name: String, hint: Option<String> },
+    UnknownClass {
+        name: String,
+        hint: Option<String>,
+    },
     UnknownPackage(String),
     JavaClass(String),
-    UnreadableFile { path: String, reason: String },
+    UnreadableFile {
+        path: String,
+        reason: String,
+    },
     WrongFileContents(String),
     WrongPackage(String),
     CyclicInheritance(Type),
     BuiltInClass(Type),
     MemberClash(Name),
     BuiltInClash(Name),
+    /// The built-in's row has worded it.
+    NotPortable(String),
     BadOverride(Name, &'static str),
     ToStringWithParameters,
 
     // Patterns
-    NeverMatches { subject: Type, pattern: Type },
+    NeverMatches {
+        subject: Type,
+        pattern: Type,
+    },
     UnreachableCase,
     Shadows(Name),
-    FieldPatternCount { class: Type, required: usize },
+    FieldPatternCount {
+        class: Type,
+        required: usize,
+    },
 }
 
 /// A message, and perhaps a way to mend the script.
@@ -181,6 +227,7 @@ impl Problem {
             Self::BuiltInClash(name) => hinted(
                 format!("every instance has a built-in method named `{name}`"),
                 "choose another name"),
+            Self::NotPortable(message) => bare(message),
             Self::BadOverride(name, why) => bare(format!("cannot override `{name}`: {why}")),
             Self::ToStringWithParameters => bare("`toString` cannot have parameters"),
 

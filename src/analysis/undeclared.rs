@@ -6,6 +6,7 @@
 use std::collections::BTreeMap;
 use std::mem;
 
+use super::name::Meaning;
 use super::scope::{Binding, Symbol, declaration};
 use super::{Mutability, Problem, Resolver, Role};
 use crate::language::diagnostic::Diagnostic;
@@ -14,6 +15,7 @@ use crate::language::source::Span;
 use crate::language::syntax::ast::{Ident, Name};
 use crate::language::syntax::operator::BinaryOp;
 use crate::language::types::Type;
+use crate::runtime::builtins::{self, Receiver};
 
 /// What an undeclared variable holds before the first line. Its first assignment decides.
 #[derive(Clone, Copy, PartialEq)]
@@ -98,9 +100,15 @@ impl Resolver<'_> {
     }
 
     /// Reports an unknown name. In a filter that waits, since an assignment may yet come.
-    pub(super) fn create_on_read(&mut self, name: &Name, span: Span) -> Option<Binding> {
+    pub(super) fn create_on_read(
+        &mut self,
+        name: &Name,
+        span: Span,
+        is_call: bool,
+    ) -> Option<Binding> {
         let unknown = |this: &Self| {
-            let hint = this.has_time_for_hints().then(|| this.hint_for_name(name)).flatten();
+            let hint =
+                this.has_time_for_hints().then(|| this.hint_for_name(name, is_call)).flatten();
             Problem::UnknownName { name: name.clone(), hint }
                 .into_diagnostic()
                 .at(this.source(), span)
@@ -113,13 +121,17 @@ impl Resolver<'_> {
         binding
     }
 
+    pub(super) fn is_in_filter(&self) -> bool {
+        matches!(self.role, Role::Filter { .. }) && self.context.class.is_none()
+    }
+
     fn create_in_filter(
         &mut self,
         name: &Name,
         span: Span,
         state: impl FnOnce(&Self) -> State,
     ) -> Option<Binding> {
-        if !matches!(self.role, Role::Filter { .. }) || self.context.class.is_some() {
+        if !self.is_in_filter() {
             return None;
         }
         let (state, home) = (state(self), Home::Global(self.environment.add_nameless_global()));
@@ -141,6 +153,15 @@ impl Resolver<'_> {
         for (id, state) in mem::take(&mut self.undeclared.0) {
             match state {
                 State::Assigned(start) => code.push(declaration(VariableId(id), start.value(span))),
+                // `stream(fileName)`, where nothing has given the name another meaning.
+                State::OnlyRead(unknown)
+                    if let name = &self.program[VariableId(id)].name
+                        && let Some(addition) = builtins::function(Receiver::Global, name) =>
+                {
+                    let span = unknown.location.map_or(span, |it| it.span);
+                    let function = self.value_of(Meaning::Builtin(addition), "", span);
+                    code.push(declaration(VariableId(id), function));
+                }
                 State::OnlyRead(unknown) => self.diagnostics.push(*unknown),
             }
         }

@@ -1,5 +1,6 @@
 //! The command line.
 
+mod appender;
 mod files;
 mod format;
 mod golden;
@@ -111,6 +112,12 @@ fn configured_engine(options: &Options) -> Result<Engine, Error> {
         }
         engine.set_package(package);
     }
+    if options.portable {
+        engine.forbid_additions();
+    }
+    if let Some(script) = options.script_and_inputs().0.filter(|it| *it != STANDARD_INPUT) {
+        engine.set_script_path(script);
+    }
     if options.no_fast_paths {
         engine.turn_off_fast_paths();
     }
@@ -175,7 +182,12 @@ fn check(engine: &mut Engine, options: &Options) -> Result<ExitCode, Error> {
         scripts.push(piped_script());
     }
     let problems_of = |script: Result<ScriptText, Error>| match script {
-        Ok(ScriptText { name, text }) => engine.check(options.mode(), &name, &text),
+        Ok(ScriptText { name, text }) => {
+            if Path::new(&name).is_file() {
+                engine.set_script_path(Path::new(&name));
+            }
+            engine.check(options.mode(), &name, &text)
+        }
         Err(error) => error.diagnostics().to_vec(),
     };
     let problems: Vec<Diagnostic> = scripts.into_iter().flat_map(problems_of).collect();

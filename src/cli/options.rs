@@ -91,6 +91,10 @@ pub struct Options {
     #[arg(long, hide_short_help = true)]
     pub sandbox: bool,
 
+    /// Refuse the built-ins that Jactl on the JVM does not have
+    #[arg(long, hide_short_help = true)]
+    pub portable: bool,
+
     /// Print completions for a shell, such as bash
     #[arg(long, value_name = "SHELL", hide_possible_values = true, hide_short_help = true)]
     pub completions: Option<Shell>,
@@ -141,6 +145,7 @@ impl Options {
     pub fn test_conditions(&self) -> Conditions {
         let options = [
             self.max_memory.map(|size| format!("--max-memory={}", size.0)),
+            self.portable.then(|| "--portable".into()),
             self.no_fast_paths.then(|| "--no-fast-paths".into()),
         ];
         Conditions { timeout: self.timeout, options: options.into_iter().flatten().collect() }

@@ -1,5 +1,7 @@
 //! Looking at a script without running it, for `--check`, `-d` and the tools.
 
+use std::path::Path;
+
 use super::{Engine, Error, Mode};
 use crate::analysis::{self, Analyser, Role};
 use crate::eval::{Interpreter, with_room_to_compile};
@@ -32,6 +34,18 @@ impl Engine {
     /// Makes later scripts run by the plain definition of everything.
     pub(crate) fn turn_off_fast_paths(&mut self) {
         self.interpreter.has_fast_paths = false;
+    }
+
+    /// Makes the use of one of our additions to the library an error.
+    pub(crate) fn forbid_additions(&mut self) {
+        self.interpreter.environment.is_portable = true;
+    }
+
+    /// Says where the script is, so that classes are found beside it. That is an addition too.
+    pub(crate) fn set_script_path(&mut self, path: &Path) {
+        let environment = &mut self.interpreter.environment;
+        let folder = path.parent().filter(|_| !environment.is_portable);
+        environment.class_path.script_folder = folder.map(Path::to_owned);
     }
 }
 

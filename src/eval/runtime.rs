@@ -1,5 +1,6 @@
 //! The frame as the `Runtime` that operators and built-ins see.
 
+use std::io::Read;
 use std::rc::Rc;
 use std::time::Duration;
 
@@ -9,7 +10,8 @@ use crate::java::text::Str;
 use crate::language::ir::Class;
 use crate::language::types::ClassId;
 use crate::runtime::host::Host;
-use crate::runtime::value::{Function, Instance, Map, Result, Runtime, Value};
+use crate::runtime::value::limits::count_work;
+use crate::runtime::value::{Function, Instance, Map, Result, Runtime, Sequence, Value};
 
 impl Runtime for Frame<'_> {
     fn call_with_none(&mut self, function: &Function) -> Result<Value> {
@@ -60,6 +62,29 @@ impl Runtime for Frame<'_> {
     fn read_line(&mut self) -> Result<Option<Str>> {
         let interpreter = &mut *self.interpreter;
         interpreter.input.read_line(|| interpreter.budget.before_waiting())
+    }
+
+    fn read_rest(&mut self) -> Result<Str> {
+        let interpreter = &mut *self.interpreter;
+        interpreter.input.read_rest(|| interpreter.budget.before_waiting())
+    }
+
+    fn last_read(&self) -> Option<(&str, u64)> {
+        self.interpreter.input.last_read().map(|position| (position.file, position.line))
+    }
+
+    fn text_of(&mut self, name: &str, file: Box<dyn Read>) -> Result<Str> {
+        let mut file = self.interpreter.input.sibling(name, file);
+        file.read_rest(|| self.interpreter.budget.before_waiting())
+    }
+
+    fn lines_of(&mut self, name: &str, file: Box<dyn Read>) -> Sequence {
+        let mut file = self.interpreter.input.sibling(name, file);
+        Sequence::from_fn(move |runtime| {
+            let line = file.read_line(|| runtime.step().and_then(|()| runtime.flush_output()))?;
+            count_work(line.as_ref().map_or(0, |line| line.len()))?;
+            Ok(line.map(Value::from))
+        })
     }
 
     fn sleep(&mut self, duration: Duration) -> Result<()> {

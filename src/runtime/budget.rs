@@ -265,7 +265,8 @@ impl Run {
     fn flush(&self) -> Result<()> {
         // The output is in use if it is the output's own writer that counts work.
         let Ok(mut output) = self.output.try_borrow_mut() else { return Ok(()) };
-        output.flush().and(self.host.flush()).map_err(output_error)?;
+        let appended = self.host.flush().map_err(|error| Error::of(Fault::Io, error.to_string()));
+        output.flush().map_err(output_error).and(appended)?;
         self.interrupt.has_more_to_say.store(self.verdict.get().is_some(), Relaxed);
         Ok(())
     }

@@ -123,6 +123,8 @@ impl Host for Sandbox {}
 #[derive(Clone)]
 pub struct ClassPath {
     pub roots: Vec<PathBuf>,
+    /// The last resort, for a name that means nothing else.
+    pub script_folder: Option<PathBuf>,
     pub host: Rc<dyn Host>,
 }
 
@@ -133,8 +135,15 @@ impl ClassPath {
         files.find_map(|path| self.host.class_file(&path).map(|text| (path, text)))
     }
 
+    /// The path whose only root is the script's folder.
+    pub fn beside_script(&self) -> Self {
+        let roots = self.script_folder.iter().cloned().collect();
+        Self { roots, script_folder: None, host: Rc::clone(&self.host) }
+    }
+
     pub fn has_package(&self, package: &str) -> bool {
-        self.places_of(package).any(|folder| self.host.is_class_folder(&folder))
+        let has = |path: &Self| path.places_of(package).any(|it| self.host.is_class_folder(&it));
+        has(self) || has(&self.beside_script())
     }
 
     fn places_of(&self, dotted_name: &str) -> impl Iterator<Item = PathBuf> {
@@ -145,6 +154,6 @@ impl ClassPath {
 
 impl Default for ClassPath {
     fn default() -> Self {
-        Self { roots: Vec::new(), host: Rc::new(Sandbox) }
+        Self { roots: Vec::new(), script_folder: None, host: Rc::new(Sandbox) }
     }
 }

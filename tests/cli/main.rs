@@ -11,6 +11,7 @@ mod help;
 mod limits;
 mod options;
 mod pipes;
+mod reach;
 mod repl;
 mod signals;
 mod terminal;

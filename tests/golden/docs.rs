@@ -116,7 +116,9 @@ fn folder_with_scripts() -> io::Result<TempDir> {
     fs::create_dir(&copy)?;
     for entry in fs::read_dir(root().join("scripts"))? {
         let entry = entry?;
-        fs::copy(entry.path(), copy.join(entry.file_name()))?;
+        if entry.path().is_file() {
+            fs::copy(entry.path(), copy.join(entry.file_name()))?;
+        }
     }
     Ok(folder)
 }

@@ -78,6 +78,15 @@ impl Decimal {
         if self.is_negative() { self.negate() } else { self.clone() }
     }
 
+    /// The nearest number with exactly so many places. A half goes away from zero.
+    pub fn with_scale(&self, scale: i32) -> Result<Self, NumberError> {
+        match scale {
+            _ if scale.unsigned_abs() > MAX_DIGITS => Err(NumberError::TooManyDigits),
+            _ if scale >= self.scale => Self::new(self.unscaled_at(scale).into_owned(), scale),
+            _ => Self::new(self.unscaled.round_off(self.scale.abs_diff(scale)), scale),
+        }
+    }
+
     /// Orders by value alone.
     pub fn compare(&self, other: &Self) -> Ordering {
         let scale = self.scale.max(other.scale);

@@ -3,8 +3,9 @@
 use crate::java::text::Str;
 use crate::java::time::Temporal;
 use crate::language::source::Span;
+use crate::runtime::value::display::describe;
 use crate::runtime::value::{
-    Array, Callback, Error, Fault, Function, List, Map, Number, Result, Value,
+    Array, Callback, Error, Fault, Function, List, Map, Number, Result, Sequence, Value,
 };
 
 /// The arguments are in declared order and have been cast to their declared types.
@@ -41,6 +42,19 @@ impl<'a> Call<'a> {
         self.args.get(index).cloned().unwrap_or_default()
     }
 
+    /// An argument that must be a whole number. A cast would drop a fraction in silence.
+    pub fn whole_arg(self, index: usize) -> Result<i64> {
+        let value = self.value(index);
+        whole(&value).ok_or_else(|| {
+            Error::about(&[&value], format!("a whole number is needed, not {}", describe(&value)))
+        })
+    }
+
+    /// An argument that must be a collection.
+    pub fn items(self, index: usize) -> Result<Sequence> {
+        Sequence::over(&self.value(index))
+    }
+
     #[inline]
     pub fn callback(self, index: usize) -> Result<Callback> {
         let function: &Function = self.arg(index)?;
@@ -52,6 +66,12 @@ impl<'a> Call<'a> {
         let function: &Function = self.optional(index)?;
         Some(Callback { function: function.clone(), site: self.site })
     }
+}
+
+/// The value of a byte, an int or a long.
+#[inline]
+pub(super) fn whole(value: &Value) -> Option<i64> {
+    value.as_int_or_long().or_else(|| value.as_byte().map(i64::from))
 }
 
 #[cold]

@@ -3,10 +3,10 @@
 use std::collections::VecDeque;
 
 use super::call::Call;
-use super::row::Builtin;
 use super::row::Pitfall::{DistantRepeats, DroppedResult, RegexAsTest};
+use super::row::{Builtin, Quick};
 use crate::runtime::ops::compare::equal;
-use crate::runtime::value::limits::check_size;
+use crate::runtime::value::limits::{Depth, check_size, count_work};
 use crate::runtime::value::{List, Result, Runtime, Sequence, Value, View, fail};
 
 pub(super) const ROWS: &[Builtin] = rows! {
@@ -51,6 +51,25 @@ pub(super) const ROWS: &[Builtin] = rows! {
         Stage(|items, call| windows(items, call.arg(0)?, Overlap::AllButOne)),
         pure, alias(&["windowed"]);
     example "[1, 2, 3].windowSliding(2)" => "[[1, 2], [2, 3]]";
+
+    /// Keeps the items before the first for which `predicate` is false.
+    fn Iterable.takeWhile(predicate: Function) -> Iterator =
+        Stage(take_while), added, pure, only_calls, warns(&[RegexAsTest]);
+    example "[1, 2, 9, 3].takeWhile{ it < 5 }" => "[1, 2]";
+
+    /// Drops the items before the first for which `predicate` is false.
+    fn Iterable.dropWhile(predicate: Function) -> Iterator =
+        Stage(drop_while), added, pure, only_calls, warns(&[RegexAsTest]);
+    example "[1, 2, 9, 3].dropWhile{ it < 5 }" => "[9, 3]";
+
+    /// Opens lists and arrays to any depth, and leaves strings and maps whole.
+    fn Iterable.flatten() -> Iterator = Stage(flatten), added, pure, warns(&[DroppedResult]);
+    example "[1, [2, [3, 'ab']]].flatten()" => "[1, 2, 3, 'ab']";
+
+    /// Counts from `from` to just before `to`, by `step` or 1, and down if that is negative.
+    fn Global.range(from: Number, to: Number, step?: Number) -> Iterator =
+        Source(range), added, pure, quick(Quick::Range);
+    example "[range(0, 3), range(5, 0, -2)]" => "[[0, 1, 2], [5, 3, 1]]";
 };
 
 pub(super) fn map(mut items: Sequence, call: Call) -> Result<Sequence> {
@@ -93,21 +112,55 @@ fn flat_map(items: Sequence, call: Call) -> Result<Sequence> {
     }))
 }
 
-fn filter(mut items: Sequence, call: Call) -> Result<Sequence> {
-    let predicate = call.optional_callback(0);
+fn filter(items: Sequence, call: Call) -> Result<Sequence> {
+    Ok(match call.optional_callback(0) {
+        Some(predicate) => items.filter(move |runtime, item| predicate.test(runtime, item.clone())),
+        None => items.filter(|_, item| Ok(item.is_truthy())),
+    })
+}
+
+fn take_while(mut items: Sequence, call: Call) -> Result<Sequence> {
+    let predicate = call.callback(0)?;
+    Ok(Sequence::from_fn(move |runtime| match items.next(runtime)? {
+        Some(item) if predicate.test(runtime, item.clone())? => Ok(Some(item)),
+        _ => Ok(None),
+    }))
+}
+
+fn drop_while(items: Sequence, call: Call) -> Result<Sequence> {
+    let (predicate, mut is_dropping) = (call.callback(0)?, true);
+    Ok(items.filter(move |runtime, item| {
+        is_dropping = is_dropping && predicate.test(runtime, item.clone())?;
+        Ok(!is_dropping)
+    }))
+}
+
+fn flatten(items: Sequence, _: Call) -> Result<Sequence> {
+    let mut open = vec![(items, Depth::default())];
     Ok(Sequence::from_fn(move |runtime| {
-        while let Some(item) = items.next(runtime)? {
-            let is_kept = match &predicate {
-                Some(predicate) => predicate.test(runtime, item.clone())?,
-                None => item.is_truthy(),
-            };
-            if is_kept {
-                return Ok(Some(item));
+        while let Some((innermost, depth)) = open.last_mut() {
+            count_work(1)?;
+            match innermost.next(runtime)? {
+                Some(item) if matches!(item.view(), View::List(_) | View::Array(_)) => {
+                    let depth = depth.deeper()?;
+                    open.push((Sequence::over(&item)?, depth));
+                }
+                Some(item) => return Ok(Some(item)),
+                None => drop(open.pop()),
             }
-            item.discard();
         }
         Ok(None)
     }))
+}
+
+/// The numbers are longs where a counted loop's would be: if it starts or steps with one.
+fn range(_: &mut dyn Runtime, call: Call) -> Result<Sequence> {
+    let step = if call.value(2).is_null() { 1 } else { call.whole_arg(2)? };
+    if step == 0 {
+        fail!("the step of a range cannot be 0");
+    }
+    let are_longs = call.optional::<i64>(0).or(call.optional(2)).is_some();
+    Ok(Sequence::range(call.whole_arg(0)?, call.whole_arg(1)?, step, are_longs))
 }
 
 fn unique(mut items: Sequence, _: Call) -> Result<Sequence> {
@@ -125,6 +178,9 @@ fn unique(mut items: Sequence, _: Call) -> Result<Sequence> {
 
 fn skip(mut items: Sequence, call: Call) -> Result<Sequence> {
     let count: i32 = call.arg(0)?;
+    if items.jump(count) {
+        return Ok(items);
+    }
     if count < 0 {
         let mut last = VecDeque::new();
         return Ok(Sequence::from_fn(move |runtime| {

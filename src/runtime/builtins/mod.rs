@@ -7,22 +7,37 @@
 mod row;
 
 mod advice;
+mod assertion;
 mod call;
 mod collection;
+mod combine;
+mod copy;
+mod digest;
 #[cfg(feature = "cli")]
 pub mod docs;
+mod extract;
 mod global;
+mod heap;
 mod lazy;
+mod math;
 mod number;
 mod object;
+mod plain_text;
+mod plot;
 mod receiver;
 mod reduce;
+mod rounding;
+mod search;
+mod set;
 mod sort;
+mod sorting;
 mod string;
 mod table;
+mod tally;
 #[cfg(test)]
 mod tests;
 mod time;
+mod world;
 
 pub use self::advice::{function_hint, method_hint, name_hint};
 pub use self::call::Call;

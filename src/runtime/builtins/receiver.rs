@@ -15,6 +15,8 @@ pub enum Receiver {
     Map,
     Array,
     String,
+    /// A List, an array or a String.
+    Indexed,
     Byte,
     /// An int or a byte.
     Int,
@@ -31,10 +33,10 @@ impl Receiver {
     pub fn accepts_type(self, ty: &Type) -> bool {
         match (self, ty) {
             (Self::Any, _)
-            | (Self::List | Self::Iterable, Type::List)
+            | (Self::List | Self::Indexed | Self::Iterable, Type::List)
             | (Self::Map | Self::Iterable, Type::Map)
-            | (Self::Array | Self::Iterable, Type::Array(_))
-            | (Self::String | Self::Iterable, Type::String)
+            | (Self::Array | Self::Indexed | Self::Iterable, Type::Array(_))
+            | (Self::String | Self::Indexed | Self::Iterable, Type::String)
             | (Self::Iterable, Type::Iterator)
             | (Self::Byte | Self::Int | Self::Whole, Type::Byte)
             | (Self::Int | Self::Whole, Type::Int)
@@ -53,7 +55,9 @@ impl Receiver {
             View::Map(_) => self.accepts_type(&Type::Map),
             View::String(_) => self.accepts_type(&Type::String),
             View::Int(_) => self.accepts_type(&Type::Int),
-            View::Array(_) => matches!(self, Self::Array | Self::Iterable | Self::Any),
+            View::Array(_) => {
+                matches!(self, Self::Array | Self::Indexed | Self::Iterable | Self::Any)
+            }
             View::Instance(_) => self == Self::Any,
             _ => self.accepts_type(&value.ty()),
         }

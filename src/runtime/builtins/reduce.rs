@@ -1,6 +1,6 @@
 //! The methods that consume a collection, and so make a lazy chain run.
 
-use super::call::Call;
+use super::call::{Call, whole};
 use super::collection::sub_list;
 use super::lazy::map;
 use super::row::Pitfall::RegexAsTest;
@@ -41,10 +41,16 @@ pub(super) const ROWS: &[Builtin] = rows! {
     fn Iterable.reduce(initial: Any, accumulator: Function) -> Any = Sink(reduce), pure, only_calls;
     example "[2, 3, 4].reduce(1){ product, n -> product * n }" => "24";
 
-    /// Adds up the items, which must be numbers.
-    fn Iterable.sum() -> Any =
-        Sink(|runtime, items, _| Ok(total(runtime, items, 0.into())?.0)), pure;
+    /// Adds up the items, or what `closure` makes of them, which must be numbers.
+    fn Iterable.sum(closure?: Function) -> Any =
+        Sink(|runtime, items, call| Ok(total(runtime, map(items, call)?, 0.into())?.0)),
+        extended, pure, only_calls;
     example "[1, 2.5].sum()" => "3.5";
+
+    /// Multiplies the items, or what `closure` makes of them. Whole numbers give a long, and an
+    /// error if that overflows.
+    fn Iterable.product(closure?: Function) -> Any = Sink(product), added, pure, only_calls;
+    example "[100000, 100000].product()" => "10000000000";
 
     /// Gives the mean of the items as a Decimal.
     fn Iterable.avg() -> Any = Sink(avg), pure;
@@ -133,9 +139,7 @@ fn total(runtime: &mut dyn Runtime, mut items: Sequence, start: Value) -> Result
     let (mut sum, mut count) = (start, 0);
     while let Some(item) = items.next(runtime)? {
         if item.as_number().is_none() {
-            let hint = item.as_string().map(|_| "convert text first: `.map{ it as long }`".into());
-            let message = format!("only numbers can be added up, not {}", describe(&item));
-            return Err(Error::new(message).with_hints(hint));
+            return Err(not_a_number(&item, "added up"));
         }
         let quick = arithmetic::on_like_numbers(BinaryOp::Add, &sum, &item);
         sum.overwrite(quick.map_or_else(|| arithmetic::apply(BinaryOp::Add, &sum, &item), Ok)?);
@@ -143,6 +147,30 @@ fn total(runtime: &mut dyn Runtime, mut items: Sequence, start: Value) -> Result
         count += 1;
     }
     Ok((sum, count))
+}
+
+fn product(runtime: &mut dyn Runtime, items: Sequence, call: Call) -> Result<Value> {
+    let (mut factors, mut product) = (map(items, call)?, Value::from(1_i64));
+    while let Some(factor) = factors.next(runtime)? {
+        product = match (product.as_long(), whole(&factor)) {
+            (Some(a), Some(b)) => a.checked_mul(b).ok_or_else(product_too_large)?.into(),
+            _ if factor.as_number().is_none() => return Err(not_a_number(&factor, "multiplied")),
+            _ => arithmetic::apply(BinaryOp::Multiply, &product, &factor)?,
+        };
+    }
+    Ok(product)
+}
+
+#[cold]
+fn product_too_large() -> Error {
+    Error::new("the product is too large for a long")
+        .with_hints(["a Decimal has room for it: `product{ it as Decimal }`".to_owned()])
+}
+
+#[cold]
+fn not_a_number(item: &Value, done: &str) -> Error {
+    let hint = item.as_string().map(|_| "convert text first: `.map{ it as long }`".into());
+    Error::new(format!("only numbers can be {done}, not {}", describe(item))).with_hints(hint)
 }
 
 fn avg(runtime: &mut dyn Runtime, mut items: Sequence, _: Call) -> Result<Value> {

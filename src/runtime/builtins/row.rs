@@ -24,7 +24,7 @@ macro_rules! rows {
             -> $returns:ident = $role:ident($body:expr) $(, $fact:ident $(($value:expr))?)*;
         example $code:literal => $shows:literal;
     )*) => {{
-        use crate::language::types::{Param, Type};
+        use crate::language::types::Type;
         use crate::runtime::builtins::receiver::Receiver;
         use crate::runtime::builtins::row::Body;
         &[$(
@@ -42,9 +42,9 @@ macro_rules! rows {
 
 #[rustfmt::skip]
 macro_rules! param {
-    ($name:ident: Rest) => { Param::variadic(stringify!($name)) };
-    ($name:ident: $ty:ident) => { Param::required(stringify!($name), Type::$ty) };
-    ($name:ident?: $ty:ident) => { Param::optional(stringify!($name), Type::$ty) };
+    ($name:ident: Rest) => { crate::language::types::Param::variadic(stringify!($name)) };
+    ($name:ident: $ty:ident) => { crate::language::types::Param::required(stringify!($name), Type::$ty) };
+    ($name:ident?: $ty:ident) => { crate::language::types::Param::optional(stringify!($name), Type::$ty) };
 }
 
 /// A built-in function or method.
@@ -65,6 +65,8 @@ pub struct Builtin {
     pub quick: Option<Quick>,
     pub needs: Option<Need>,
     pub origin: Origin,
+    /// Whether the analysis turns a call into a test that quotes its own source.
+    pub is_assertion: bool,
     pub pitfalls: &'static [Pitfall],
     /// The parts of a [`Manual`], with a NUL between them. They are one string because every
     /// pointer in the table must be adjusted when the executable starts.
@@ -169,6 +171,7 @@ impl Builtin {
             quick: None,
             needs: None,
             origin: Origin::Jactl,
+            is_assertion: false,
             pitfalls: &[],
             manual,
         }
@@ -209,6 +212,11 @@ impl Builtin {
         self
     }
 
+    pub(super) const fn asserts(mut self) -> Self {
+        self.is_assertion = true;
+        self
+    }
+
     pub(super) const fn warns(mut self, pitfalls: &'static [Pitfall]) -> Self {
         self.pitfalls = pitfalls;
         self
@@ -218,6 +226,10 @@ impl Builtin {
 impl Builtin {
     pub fn names(&self) -> impl Iterator<Item = &'static str> + use<> {
         std::iter::once(self.name).chain(self.aliases.iter().copied())
+    }
+
+    pub fn is_named(&self, name: &str) -> bool {
+        self.name == name || self.aliases.contains(&name)
     }
 
     pub fn is_added(&self) -> bool {
@@ -233,7 +245,7 @@ impl Builtin {
             }
             _ => return None,
         };
-        Some(format!("{addition} is an addition to Jactl, which --portable forbids"))
+        Some(format!("{addition} is not in Jactl 2.9.2, so --portable forbids it"))
     }
 
     pub fn manual(&self) -> Manual {

@@ -5,9 +5,9 @@ use std::cmp::Ordering;
 use super::call::Call;
 use super::row::Pitfall::{DroppedResult, KeyAsComparator};
 use super::row::{Builtin, Quick};
+use super::sorting::{merge_sort, sort_by_keys};
 use crate::runtime::ops::compare::order;
 use crate::runtime::value::display::describe;
-use crate::runtime::value::limits::count_work;
 use crate::runtime::value::{Callback, Error, Result, Runtime, Sequence, Value};
 
 pub(super) const ROWS: &[Builtin] = rows! {
@@ -16,6 +16,12 @@ pub(super) const ROWS: &[Builtin] = rows! {
     fn Iterable.sort(comparator?: Function) -> List =
         Sink(sort), pure, only_calls, warns(&[KeyAsComparator, DroppedResult]);
     example "['bb', 'a'].sort{ a, b -> a.size() <=> b.size() }" => "['a', 'bb']";
+
+    /// Gives the items in the order of the keys that `closure` gives, once for each, keeping ties
+    /// as they were. Lists make keys of several parts.
+    fn Iterable.sortBy(closure: Function) -> List =
+        Sink(sort_by), added, pure, only_calls, warns(&[DroppedResult]);
+    example "['b', 'cc', 'a'].sortBy{ [-it.size(), it] }" => "['cc', 'a', 'b']";
 
     /// Gives the items from last to first.
     fn Iterable.reverse() -> List = Sink(reverse), pure, warns(&[DroppedResult]);
@@ -36,11 +42,27 @@ pub(super) const ROWS: &[Builtin] = rows! {
 
 fn sort(runtime: &mut dyn Runtime, items: Sequence, call: Call) -> Result<Value> {
     let items = items.collect(runtime)?;
-    let sorted = match call.optional_callback(0) {
-        Some(comparator) => merge_sort(items, |a, b| is_after(runtime, &comparator, a, b))?,
-        None => merge_sort(items, |a, b| Ok(order(a, b)?.is_gt()))?,
+    let positions = match call.optional_callback(0) {
+        Some(comparator) => {
+            let mut positions: Vec<u32> = (0..items.len() as u32).collect();
+            let item = |position: u32| &items[position as usize];
+            merge_sort(&mut positions, |a, b| is_after(runtime, &comparator, item(a), item(b)))?;
+            positions
+        }
+        None => sort_by_keys(&items)?,
     };
-    Ok(sorted.into())
+    Ok(arrange(items, &positions))
+}
+
+fn sort_by(runtime: &mut dyn Runtime, items: Sequence, call: Call) -> Result<Value> {
+    let (key_of, items) = (call.callback(0)?, items.collect(runtime)?);
+    let keys = items.iter().map(|item| key_of.call(runtime, item.clone()));
+    let positions = sort_by_keys(&keys.collect::<Result<Vec<_>>>()?)?;
+    Ok(arrange(items, &positions))
+}
+
+fn arrange(mut items: Vec<Value>, positions: &[u32]) -> Value {
+    positions.iter().map(|&position| items[position as usize].take()).collect::<Vec<_>>().into()
 }
 
 fn is_after(
@@ -55,32 +77,6 @@ fn is_after(
             ["compare two items with `<=>`, as in `sort{ a, b -> a <=> b }`".to_owned()],
         )
     })
-}
-
-/// A stable sort that always asks about (earlier, later), as scripts' comparators expect, and
-/// that survives one which fails or contradicts itself. The standard library's does neither.
-fn merge_sort(
-    mut items: Vec<Value>,
-    mut is_after: impl FnMut(&Value, &Value) -> Result<bool>,
-) -> Result<Vec<Value>> {
-    let mut merged: Vec<Value> = Vec::with_capacity(items.len());
-    let mut width = 1;
-    while width < items.len() {
-        for runs in items.chunks_mut(2 * width) {
-            count_work(runs.len())?;
-            let (left, right) = runs.split_at_mut(width.min(runs.len()));
-            let (mut left, mut right) = (left.iter_mut(), right.iter_mut());
-            while let ([earlier, ..], [later, ..]) = (left.as_slice(), right.as_slice()) {
-                let run = if is_after(earlier, later)? { &mut right } else { &mut left };
-                merged.extend(run.next().map(Value::take));
-            }
-            merged.extend(left.chain(right).map(Value::take));
-        }
-        items.drain(..).for_each(Value::discard);
-        std::mem::swap(&mut items, &mut merged);
-        width *= 2;
-    }
-    Ok(items)
 }
 
 fn reverse(runtime: &mut dyn Runtime, items: Sequence, _: Call) -> Result<Value> {

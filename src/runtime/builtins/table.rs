@@ -2,19 +2,36 @@
 
 use super::receiver::Receiver;
 use super::row::{Builtin, Pitfall};
-use super::{collection, global, lazy, number, object, reduce, sort, string, time};
+use super::{
+    assertion, collection, combine, copy, digest, extract, global, heap, lazy, math, number,
+    object, plain_text, plot, reduce, rounding, search, set, sort, string, time, world,
+};
 use crate::language::ir::BuiltinId;
 use crate::language::types::Type;
 
 /// Where rows share a name, the first that accepts the receiver wins, so the specific come first.
 static TABLES: &[&[Builtin]] = &[
+    assertion::FAILURE,
     global::ROWS,
+    assertion::ROWS,
+    world::ROWS,
     collection::ROWS,
+    copy::ROWS,
+    heap::ROWS,
     string::ROWS,
+    plain_text::ROWS,
+    extract::ROWS,
+    digest::ROWS,
     number::ROWS,
+    rounding::ROWS,
+    math::ROWS,
     lazy::ROWS,
     reduce::ROWS,
     sort::ROWS,
+    search::ROWS,
+    set::ROWS,
+    combine::ROWS,
+    plot::ROWS,
     object::ROWS,
     time::text::PARSERS,
     time::text::ROWS,
@@ -35,6 +52,10 @@ static TABLES: &[&[Builtin]] = &[
     time::zones::ROWS,
 ];
 
+/// The one row of the first table, which only the analysis calls.
+pub const FAILED_ASSERTION: BuiltinId = BuiltinId(0);
+const FIRST_NAMED_TABLE: usize = 1;
+
 /// An id is the position of a table times this, plus the position of a row in that table.
 const ROWS_PER_TABLE: usize = 256;
 const BUCKETS: usize = 2048;
@@ -50,7 +71,7 @@ static INDEX: [Option<u16>; BUCKETS] = {
         index[bucket] = Some(id as u16);
     }
 
-    let (mut index, mut table) = ([None; BUCKETS], 0);
+    let (mut index, mut table) = ([None; BUCKETS], FIRST_NAMED_TABLE);
     while table < TABLES.len() {
         assert!(TABLES[table].len() <= ROWS_PER_TABLE);
         let (mut rows, mut id) = (TABLES[table], table * ROWS_PER_TABLE);
@@ -79,11 +100,11 @@ const fn first_bucket(name: &str) -> usize {
 
 fn ids_named(name: &str) -> impl Iterator<Item = BuiltinId> {
     let ids = INDEX[first_bucket(name)..].iter().map_while(|id| Some(BuiltinId((*id)?.into())));
-    ids.filter(move |id| get(*id).names().any(|it| it == name))
+    ids.filter(move |id| get(*id).is_named(name))
 }
 
 pub fn all() -> impl Iterator<Item = &'static Builtin> {
-    TABLES.iter().flat_map(|table| *table)
+    TABLES[FIRST_NAMED_TABLE..].iter().flat_map(|table| *table)
 }
 
 pub fn get(id: BuiltinId) -> &'static Builtin {

@@ -1,9 +1,10 @@
 //! What operations and built-ins may ask of the evaluator, which lies above them.
 
+use std::io::Read;
 use std::rc::Rc;
 use std::time::Duration;
 
-use super::{Error, Function, Instance, Map, Result, Value};
+use super::{Error, Function, Instance, Map, Result, Sequence, Value};
 use crate::java::regex::{Flags, Pattern};
 use crate::java::text::Str;
 use crate::language::ir::Class;
@@ -44,6 +45,18 @@ pub trait Runtime {
     fn flush_output(&mut self) -> Result<()>;
 
     fn read_line(&mut self) -> Result<Option<Str>>;
+
+    /// All that is left of the input.
+    fn read_rest(&mut self) -> Result<Str>;
+
+    /// The file and the number of the last line read from the input.
+    fn last_read(&self) -> Option<(&str, u64)>;
+
+    /// The whole text of another file, decoded as the input is.
+    fn text_of(&mut self, name: &str, file: Box<dyn Read>) -> Result<Str>;
+
+    /// The same, a line at a time.
+    fn lines_of(&mut self, name: &str, file: Box<dyn Read>) -> Sequence;
 
     fn sleep(&mut self, duration: Duration) -> Result<()>;
 }

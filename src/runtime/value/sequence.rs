@@ -24,7 +24,31 @@ enum Walk {
     /// By live index, so that items added on the way are seen.
     List(List, usize),
     Numbers(Range<i64>),
+    Steps(Box<Steps>),
     Stage(Stage),
+}
+
+/// What is left of a `range` that does not simply count upwards in ints.
+struct Steps {
+    next: i64,
+    left: u64,
+    step: i64,
+    are_longs: bool,
+}
+
+impl Steps {
+    fn next(&mut self) -> Result<Option<Value>> {
+        let Some(left) = self.left.checked_sub(1) else { return Ok(None) };
+        count_work(1)?;
+        let number = self.next;
+        (self.next, self.left) = (number.wrapping_add(self.step), left);
+        Ok(Some(if self.are_longs { number.into() } else { int_if_it_fits(number) }))
+    }
+}
+
+#[inline]
+fn int_if_it_fits(number: i64) -> Value {
+    i32::try_from(number).map_or_else(|_| number.into(), Value::from)
 }
 
 /// What a call gives, before it is known whether a lazy result can stay lazy.
@@ -60,6 +84,7 @@ impl Sequence {
 
     fn over_entries(mut entries: Entries) -> Self {
         Self::from_fn(move |_| {
+            count_work(1)?;
             let entry = entries.next();
             if entry.is_some() && entries.is_spoilt() {
                 fail!("keys were added to or removed from a Map during a loop over it");
@@ -77,7 +102,44 @@ impl Sequence {
     }
 
     pub fn of(mut items: impl Iterator<Item = Value> + 'static) -> Self {
-        Self::from_fn(move |_| Ok(items.next()))
+        Self::from_fn(move |_| count_work(1).map(|()| items.next()))
+    }
+
+    /// The numbers from `from` to just before `to`. The step must not be zero.
+    pub fn range(from: i64, to: i64, step: i64, are_longs: bool) -> Self {
+        if step == 1 && !are_longs {
+            return Self(Walk::Numbers(from..to));
+        }
+        let distance = if (from < to) == (step > 0) { from.abs_diff(to) } else { 0 };
+        let left = distance.div_ceil(step.unsigned_abs());
+        Self(Walk::Steps(Box::new(Steps { next: from, left, step, are_longs })))
+    }
+
+    /// The items that pass a test.
+    pub fn filter(
+        mut self,
+        mut test: impl FnMut(&mut dyn Runtime, &Value) -> Result<bool> + 'static,
+    ) -> Self {
+        Self::from_fn(move |runtime| {
+            while let Some(item) = self.next(runtime)? {
+                if test(runtime, &item)? {
+                    return Ok(Some(item));
+                }
+            }
+            Ok(None)
+        })
+    }
+
+    /// Does as `skip` does, but in one move. Gives false for a sequence that must be walked.
+    pub fn jump(&mut self, count: i32) -> bool {
+        let size = count.unsigned_abs() as usize;
+        match (&mut self.0, count) {
+            (Walk::List(_, index), 0..) => *index = index.saturating_add(size),
+            (Walk::List(list, index), _) => *index = list.len().saturating_sub(size).max(*index),
+            (Walk::Numbers(left), 0..) => left.start = left.start.saturating_add(count.into()),
+            _ => return false,
+        }
+        true
     }
 
     /// A sequence whose items are those that `next` gives. It is not asked again after `None`.
@@ -100,8 +162,9 @@ impl Sequence {
                 if (number + 1) % NUMBERS_PER_STEP == 0 {
                     runtime.step()?;
                 }
-                Ok(Some(i32::try_from(number).map_or_else(|_| number.into(), Value::from)))
+                Ok(Some(int_if_it_fits(number)))
             }
+            Walk::Steps(steps) => steps.next(),
             Walk::Stage(next) => next(runtime),
         }
     }

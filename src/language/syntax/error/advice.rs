@@ -39,7 +39,6 @@ pub fn foreign_keyword_hint(word: &str) -> Option<&'static str> {
             "there are no exceptions to catch; `eval(code, vars)` leaves errors in `vars.'$error'`"
         }
         "throw" | "raise" => "to stop with an error, write `die 'message'`",
-        "assert" => "write `condition or die 'message'`",
         "del" | "delete" => "use `map.remove(key)` or `list.remove(index)`",
         "typeof" | "isinstance" => "test a type with `x instanceof List`, or use `x.className()`",
         _ => return None,
@@ -58,6 +57,7 @@ fn foreign_words(scene: &Scene) -> Advice {
             "the simple types are boolean, byte, int, long, double, Decimal and String"
         }
         ("public" | "private" | "protected", _) => "everything is public, so leave the word out",
+        ("assert", _) => "`assert` is a function: `assert(total == 42, 'message')`",
         ("lambda", _) => CLOSURE,
         ("case", _) | (_, "case" | ":") if scene.is_in_switch() => {
             "a case is a pattern, an arrow and a result: `1, 2 -> 'few'` or `default -> 'many'`"
@@ -82,7 +82,7 @@ const FOR_IN: &str = "write `for (x in items) { … }` or `for (int i = 0; i < n
 fn foreign_operators(scene: &Scene) -> Advice {
     let is_after_number = scene.kind(-1) == Some(Kind::Number) && scene.is_joined(0);
     Some(match (scene.word(-1), scene.word(0)) {
-        (".", ".") => "there are no ranges; `3.map{ it + 1 }` gives 1 to 3, and `subList` slices",
+        (".", ".") => "`range(1, 4)` gives 1 to 3, and `subList` or `substring` slices",
         ("*", "*" | "*=") => "for a power, write `x.pow(2)`",
         ("*", ".") => "to take a field of every item, write `items.map{ it.name }`",
         ("=", ">") if scene.enclosing() == Some(Kind::OpenSquare) => "a map is `[key: value]`",

@@ -135,7 +135,7 @@ fn traps_of_the_syntax_get_hints() {
 #[test]
 fn habits_from_other_languages_get_hints() {
     assert_hints(&[
-        ("for (i in 1..3) a", "no ranges"),
+        ("for (i in 1..3) a", "range(1, 4)"),
         ("for ((a, b) in pairs) a", "for ([key, value] in map)"),
         ("for (def (a, b) : pairs) a", "for ([key, value] in map)"),
         ("for (k, v in m) k", "for ([key, value] in map)"),

@@ -1,0 +1,55 @@
+//! `assert`, whose error quotes the condition.
+//!
+//! A body sees only values. So where `assert` is called by name, the analysis tests the condition
+//! itself, and calls [`FAILURE`] with the source text and the two sides of a comparison.
+
+use super::call::Call;
+use super::row::Builtin;
+use crate::java::text::Str;
+use crate::runtime::value::display::{Shown, beginning, to_text};
+use crate::runtime::value::{Error, List, Result, Runtime, Value, fail};
+
+pub(super) const ROWS: &[Builtin] = rows! {
+    /// Stops the script unless `condition` is true, with an error that shows the `message`, the
+    /// condition's source and both sides of a comparison.
+    fn Global.assert(condition: Any, message?: Any) -> Any = Value(assert), added, asserts;
+    example "assert(6 * 7 == 42, 'arithmetic'); 'passed'" => "passed";
+};
+
+/// No script can name this row.
+pub(super) const FAILURE: &[Builtin] = rows! {
+    /// Gives the error of a failed assertion.
+    fn Global.assert(source: String, message: Any, sides: List) -> Any = Value(report_failure);
+    example "" => "";
+};
+
+fn assert(runtime: &mut dyn Runtime, call: Call) -> Result<Value> {
+    match call.value(0).is_truthy() {
+        true => Ok(Value::NULL),
+        false => fail!("{}", headline(runtime, "the assertion", &call.value(1))?),
+    }
+}
+
+fn report_failure(runtime: &mut dyn Runtime, call: Call) -> Result<Value> {
+    let subject = format!("the assertion `{}`", call.arg::<&Str>(0)?);
+    let mut message = headline(runtime, &subject, &call.value(1))?;
+    if let [left, right] = &call.arg::<&List>(2)?.to_vec()[..] {
+        let (left, right) = (shown(runtime, left)?, shown(runtime, right)?);
+        message += &format!("\n left: {left}\nright: {right}");
+    }
+    Err(Error::new(message))
+}
+
+fn headline(runtime: &mut dyn Runtime, subject: &str, message: &Value) -> Result<String> {
+    match message.is_null() {
+        true => Ok(format!("{subject} failed")),
+        false => Ok(format!("{subject} failed: {}", to_text(runtime, message)?)),
+    }
+}
+
+/// As inside a list, so that `'1'` differs from `1`, and cut if it is long.
+fn shown(runtime: &mut dyn Runtime, side: &Value) -> Result<String> {
+    const BYTES: usize = 1000;
+    let (text, is_cut) = beginning(runtime, side, Shown::AsItem, BYTES)?;
+    Ok(if is_cut { text + "…" } else { text })
+}

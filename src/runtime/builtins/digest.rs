@@ -1,0 +1,29 @@
+//! Digests of a string.
+
+use md5::{Digest, Md5};
+use sha2::Sha256;
+
+use super::call::Call;
+use super::row::Builtin;
+use crate::java::text::{Str, surrogate};
+use crate::runtime::value::limits::count_work;
+use crate::runtime::value::{Result, Runtime, Value};
+
+pub(super) const ROWS: &[Builtin] = rows! {
+    /// Gives the MD5 digest of the text's UTF-8, in lower-case hex.
+    fn String.md5() -> String = Value(digest::<Md5>), added, pure;
+    example "'rope'.md5()" => "379e86ff8a80f711680f9fb5d4b9560e";
+
+    /// Gives the SHA-256 digest of the text's UTF-8, in lower-case hex.
+    fn String.sha256() -> String = Value(digest::<Sha256>), added, pure;
+    example "'abc'.sha256().substring(0, 16)" => "ba7816bf8f01cfea";
+};
+
+fn digest<D: Digest>(_: &mut dyn Runtime, call: Call) -> Result<Value> {
+    let text: &Str = call.receiver()?;
+    count_work(text.len())?;
+    let digit = |nibble: u8| b"0123456789abcdef"[usize::from(nibble)];
+    let digest = D::digest(surrogate::export(text).as_bytes());
+    let hex: Vec<[u8; 2]> = digest.iter().map(|byte| [byte >> 4, byte & 15].map(digit)).collect();
+    Ok(String::from_utf8(hex.into_flattened()).unwrap_or_default().into())
+}

@@ -1,0 +1,131 @@
+//! Number theory, logarithms and angles.
+
+use num_integer::Integer;
+
+use super::call::Call;
+use super::row::Builtin;
+use crate::runtime::value::display::describe;
+use crate::runtime::value::{Number, Result, Runtime, Value, fail};
+
+pub(super) const ROWS: &[Builtin] = rows! {
+    /// Counts the bits that are 1.
+    fn Whole.bitCount() -> Int = Value(bit_count), added, pure;
+    example "0b1011.bitCount()" => "3";
+
+    /// Gives the greatest common divisor, which is never negative.
+    fn Whole.gcd(n: Number) -> Long = Value(gcd), added, pure;
+    example "12.gcd(-18)" => "6";
+
+    /// Gives the least common multiple, which is never negative.
+    fn Whole.lcm(n: Number) -> Long = Value(lcm), added, pure;
+    example "[4, 6, 10].reduce(1){ all, n -> all.lcm(n) }" => "60";
+
+    /// Raises the number to `power` modulo `modulus`, with no overflow on the way; a negative power
+    /// uses the inverse.
+    fn Whole.modPow(power: Number, modulus: Number) -> Long = Value(mod_pow), added, pure;
+    example "[2.modPow(100, 1000), 3.modPow(-1, 7)]" => "[376, 5]";
+
+    /// Gives the logarithm to `base`, or else the natural one.
+    fn Number.log(base?: Number) -> Double = Value(log), added, pure;
+    example "1000.log(10)" => "3.0";
+
+    /// Gives e to the power of the number.
+    fn Number.exp() -> Double = Value(|_, call| of_double(call, f64::exp)), added, pure;
+    example "1.exp().round(5)" => "2.71828";
+
+    /// Gives the sine of an angle in radians.
+    fn Number.sin() -> Double = Value(|_, call| of_double(call, f64::sin)), added, pure;
+    example "1.sin().round(3)" => "0.841";
+
+    /// Gives the cosine of an angle in radians.
+    fn Number.cos() -> Double = Value(|_, call| of_double(call, f64::cos)), added, pure;
+    example "0.cos()" => "1.0";
+
+    /// Gives the tangent of an angle in radians.
+    fn Number.tan() -> Double = Value(|_, call| of_double(call, f64::tan)), added, pure;
+    example "1.tan().round(3)" => "1.557";
+
+    /// Gives the angle in radians of the point that has this number as its y, from -π to π.
+    fn Number.atan2(x: Number) -> Double = Value(atan2), added, pure;
+    example "0.atan2(-1)" => "3.141592653589793";
+};
+
+fn bit_count(_: &mut dyn Runtime, call: Call) -> Result<Value> {
+    let count = match call.receiver()? {
+        Number::Long(number) => number.count_ones(),
+        number => number.to_int().count_ones(),
+    };
+    Ok((count as i32).into())
+}
+
+fn magnitudes(call: Call) -> Result<(u64, u64)> {
+    Ok((call.receiver::<Number>()?.to_long().unsigned_abs(), call.whole_arg(0)?.unsigned_abs()))
+}
+
+fn gcd(_: &mut dyn Runtime, call: Call) -> Result<Value> {
+    let (a, b) = magnitudes(call)?;
+    long(a.gcd(&b).into())
+}
+
+fn lcm(_: &mut dyn Runtime, call: Call) -> Result<Value> {
+    let (a, b) = magnitudes(call)?;
+    long(u128::from(a / a.gcd(&b).max(1)) * u128::from(b))
+}
+
+fn long(result: u128) -> Result<Value> {
+    match i64::try_from(result) {
+        Ok(result) => Ok(result.into()),
+        Err(_) => fail!("the result, {result}, is too large for a long"),
+    }
+}
+
+fn mod_pow(_: &mut dyn Runtime, call: Call) -> Result<Value> {
+    let number = call.receiver::<Number>()?.to_long();
+    let (power, modulus) = (call.whole_arg(0)?, call.whole_arg(1)?);
+    if modulus < 1 {
+        fail!("the modulus must be above 0, not {modulus}");
+    }
+    let mut base = number.rem_euclid(modulus);
+    if power < 0 {
+        let euclid = base.extended_gcd(&modulus);
+        if euclid.gcd != 1 {
+            fail!("{number} has no inverse modulo {modulus}: both divide by {}", euclid.gcd);
+        }
+        base = euclid.x.rem_euclid(modulus);
+    }
+    let multiply = |a: u64, b: u64| (u128::from(a) * u128::from(b) % modulus as u128) as u64;
+    let (mut result, mut square, mut bits) = (1, base as u64, power.unsigned_abs());
+    while bits > 0 {
+        if bits.is_odd() {
+            result = multiply(result, square);
+        }
+        (square, bits) = (multiply(square, square), bits >> 1);
+    }
+    Ok((result as i64 % modulus).into())
+}
+
+fn log(_: &mut dyn Runtime, call: Call) -> Result<Value> {
+    let number = call.receiver::<Number>()?.to_double();
+    if number <= 0.0 {
+        fail!("{} is not above 0, and has no logarithm", describe(call.receiver));
+    }
+    Ok(Value::from(match call.optional(0).map(Number::to_double) {
+        None => number.ln(),
+        // These two are exact for the powers of their base, which a quotient is not.
+        Some(2.0) => number.log2(),
+        Some(10.0) => number.log10(),
+        Some(..=0.0 | 1.0) => {
+            fail!("{} cannot be the base of a logarithm", describe(&call.value(0)))
+        }
+        Some(base) => number.log(base),
+    }))
+}
+
+fn of_double(call: Call, function: fn(f64) -> f64) -> Result<Value> {
+    Ok(function(call.receiver::<Number>()?.to_double()).into())
+}
+
+fn atan2(_: &mut dyn Runtime, call: Call) -> Result<Value> {
+    let (y, x): (Number, Number) = (call.receiver()?, call.arg(0)?);
+    Ok(y.to_double().atan2(x.to_double()).into())
+}

@@ -1,0 +1,147 @@
+//! Stable sorts. Each gives the positions of the items in their new order.
+
+use crate::runtime::ops::compare::order;
+use crate::runtime::value::limits::count_work;
+use crate::runtime::value::{Result, Value};
+
+/// Sorts by `<=>`.
+///
+/// Comparing two values means looking at their types and following their pointers. So each key is
+/// first boiled down to 64 bits, its rank, and the ranks are sorted as plain numbers. Only keys of
+/// equal rank, such as two strings that begin alike, are then compared in full.
+pub(super) fn sort_by_keys(keys: &[Value]) -> Result<Vec<u32>> {
+    count_work(keys.len())?;
+    let rank_all = |rank: fn(&Value) -> Option<u64>| -> Option<Vec<(u64, u32)>> {
+        keys.iter().zip(0..).map(|(key, position)| Some((rank(key)?, position))).collect()
+    };
+    let are_lists = keys.iter().all(|key| key.as_list().is_some());
+    let ranked = match are_lists {
+        true => RANKS_OF_LISTS.into_iter().find_map(rank_all),
+        false => RANKS.into_iter().find_map(rank_all),
+    };
+    let mut ranked = ranked.unwrap_or_else(|| (0..keys.len() as u32).map(|at| (0, at)).collect());
+    ranked.sort_unstable_by_key(|&(rank, position)| u128::from(rank) << 32 | u128::from(position));
+
+    let mut positions: Vec<u32> = ranked.iter().map(|&(_, position)| position).collect();
+    let is_after = |a: u32, b: u32| Ok(order(&keys[a as usize], &keys[b as usize])?.is_gt());
+    let mut rest = positions.as_mut_slice();
+    for tie in ranked.chunk_by(|a, b| a.0 == b.0) {
+        let tied = rest.split_off_mut(..tie.len()).unwrap_or_default();
+        count_work(tied.len())?;
+        // Equal keys are common, and are in order already.
+        if !tied.is_sorted_by(|&a, &b| matches!(is_after(a, b), Ok(false))) {
+            merge_sort(tied, is_after)?;
+        }
+    }
+    Ok(positions)
+}
+
+/// The ways to rank a key. Each suits one kind, and never gives a greater key a lesser rank.
+const RANKS: [fn(&Value) -> Option<u64>; 3] = [rank_whole, rank_number, rank_text];
+
+/// A list ranks as its first item does.
+const RANKS_OF_LISTS: [fn(&Value) -> Option<u64>; 3] = [
+    |key| rank_whole(&key.as_list()?.get(0)?),
+    |key| rank_number(&key.as_list()?.get(0)?),
+    |key| rank_text(&key.as_list()?.get(0)?),
+];
+
+const SIGN_BIT: u64 = 1 << 63;
+
+fn rank_whole(key: &Value) -> Option<u64> {
+    Some(key.as_int_or_long()? as u64 ^ SIGN_BIT)
+}
+
+/// The bits of the nearest double, which run backwards below zero. NaN comes last.
+fn rank_number(key: &Value) -> Option<u64> {
+    // Adding zero makes -0.0 into 0.0, since a Decimal zero equals both.
+    Some(match key.as_number()?.to_double() + 0.0 {
+        nearest if nearest.is_nan() => u64::MAX,
+        nearest @ 0.0.. => nearest.to_bits() | SIGN_BIT,
+        nearest => !nearest.to_bits(),
+    })
+}
+
+/// The first eight bytes. Beyond U+D7FF the order of UTF-8 is not that of UTF-16, so the first such
+/// character ends the rank.
+fn rank_text(key: &Value) -> Option<u64> {
+    const FIRST_UNORDERED_LEAD: u8 = 0xEE;
+    let mut rank = [0; 8];
+    for (slot, byte) in rank.iter_mut().zip(key.as_string()?.bytes()) {
+        *slot = byte.min(FIRST_UNORDERED_LEAD);
+        if *slot == FIRST_UNORDERED_LEAD {
+            break;
+        }
+    }
+    Some(u64::from_be_bytes(rank))
+}
+
+/// It always asks about (earlier, later), as scripts' comparators expect, and survives one that
+/// fails or contradicts itself. The standard library's sort does neither.
+pub(super) fn merge_sort(
+    positions: &mut [u32],
+    mut is_after: impl FnMut(u32, u32) -> Result<bool>,
+) -> Result<()> {
+    let mut merged: Vec<u32> = Vec::with_capacity(positions.len());
+    let mut width = 1;
+    while width < positions.len() {
+        for runs in positions.chunks(2 * width) {
+            count_work(runs.len())?;
+            let (mut left, mut right) = runs.split_at(width.min(runs.len()));
+            while let ([earlier, ..], [later, ..]) = (left, right) {
+                let run = if is_after(*earlier, *later)? { &mut right } else { &mut left };
+                merged.extend(run.split_off_first());
+            }
+            merged.extend(left.iter().chain(right));
+        }
+        positions.copy_from_slice(&merged);
+        merged.clear();
+        width *= 2;
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::sample::select;
+
+    use super::*;
+    use crate::java::number::Decimal;
+    use crate::testing::seeded;
+
+    fn agrees_with_the_plain_sort(keys: Vec<Value>) -> bool {
+        let in_lists = keys.iter().rev().zip(&keys).map(|(a, b)| vec![a.clone(), b.clone()].into());
+        [in_lists.collect(), keys].iter().all(|keys: &Vec<Value>| {
+            let mut plain: Vec<u32> = (0..keys.len() as u32).collect();
+            plain.sort_by(|&a, &b| order(&keys[a as usize], &keys[b as usize]).unwrap());
+            sort_by_keys(keys).unwrap() == plain
+        })
+    }
+
+    proptest! {
+        #![proptest_config(seeded(200))]
+
+        #[test]
+        fn ranks_keep_the_order_of_text(texts in prop::collection::vec("(abcdefg)?[a\0éﬁ😀]{0,3}", 0..20)) {
+            prop_assert!(agrees_with_the_plain_sort(texts.into_iter().map(Value::from).collect()));
+        }
+
+        #[test]
+        fn ranks_keep_the_order_of_doubles(numbers in prop::collection::vec(prop::num::f64::ANY, 0..20)) {
+            prop_assert!(agrees_with_the_plain_sort(numbers.into_iter().map(Value::from).collect()));
+        }
+
+        #[test]
+        fn ranks_keep_the_order_of_longs_and_decimals(
+            numbers in prop::collection::vec((select(&[i64::MIN + 9, 0, i64::MAX - 9]), -9..9_i64), 0..20),
+            has_decimals: bool,
+        ) {
+            let key = |(base, offset): (i64, i64)| match has_decimals && offset % 2 == 0 {
+                true => Value::from(Decimal::from(base + offset)),
+                false => Value::from(base + offset),
+            };
+            prop_assert!(agrees_with_the_plain_sort(numbers.into_iter().map(key).collect()));
+        }
+    }
+}

@@ -1,0 +1,149 @@
+//! The functions that reach beyond the script: its input, files, the environment and its exit.
+
+use std::io::{self, Read};
+
+use super::call::Call;
+use super::row::{Builtin, Need};
+use crate::java::text::{Str, surrogate};
+use crate::language::diagnostic::plain_words;
+use crate::runtime::value::display::to_text;
+use crate::runtime::value::limits::count_work;
+use crate::runtime::value::{Error, Fault, Result, Runtime, Sequence, Value, fail};
+
+pub(super) const ROWS: &[Builtin] = rows! {
+    /// Gives the rest of the input as one string, with `\n` at the ends of lines.
+    fn Global.readInput() -> String =
+        Value(|runtime, _| Ok(runtime.read_rest()?.into())), added, needs(Need::Input);
+    example "readInput().paragraphs().size()" => "0";
+
+    /// Gives the number of the last line read, which starts again at 1 in each file.
+    fn Global.lineNumber() -> Int = Value(line_number), added, needs(Need::Input);
+    example "lineNumber()" => "0";
+
+    /// Gives the name of the file of the last line read, or null; standard input is `-`.
+    fn Global.fileName() -> String = Value(file_name), added, needs(Need::Input);
+    example "fileName() ?: 'none yet'" => "none yet";
+
+    /// Gives the text of a file, which is decoded as the input is, with `\n` at the ends of lines.
+    fn Global.readFile(path: String) -> String = Value(read_file), added, needs(Need::Files);
+    example "readFile('notes/knots.txt').words()" => "['reef', 'bowline']";
+
+    /// Gives the lines of a file, each read when it is needed.
+    fn Global.readLines(path: String) -> Iterator = Source(read_lines), added, needs(Need::Files);
+    example "readLines('notes/knots.txt').first()" => "reef";
+
+    /// Tells whether there is a file or a folder at `path`.
+    fn Global.fileExists(path: String) -> Boolean = Value(file_exists), added, needs(Need::Files);
+    example "fileExists('nowhere.txt')" => "false";
+
+    /// Gives the paths of the files and folders in `folder`, sorted.
+    fn Global.listFiles(folder: String) -> List = Value(list_files), added, needs(Need::Files);
+    example "listFiles('notes')" => "['notes/knots.txt']";
+
+    /// Makes `text` the whole of a file, in UTF-8. If that fails, the file stays as it was.
+    fn Global.writeFile(path: String, text: String) -> Any =
+        Value(write_file), added, needs(Need::Files);
+    example "writeFile('answer.txt', '42'); readFile('answer.txt')" => "42";
+
+    /// Adds `text` to the end of a file, which is made if need be.
+    fn Global.appendFile(path: String, text: String) -> Any =
+        Value(append_file), added, needs(Need::Files);
+    example "2.each{ appendFile('log.txt', \"$it\\n\") }; readLines('log.txt')" => "['0', '1']";
+
+    /// Gives the value of an environment variable, or null.
+    fn Global.env(name: String) -> String = Value(env), added, needs(Need::Environment);
+    example "env('ROPE_KNOTS') ?: 'not set'" => "not set";
+
+    /// Writes a line to standard error.
+    fn Global.eprintln(value: Any) -> Any = Value(eprintln), added, needs(Need::ErrorOutput);
+    example "eprintln('working'); 'done'" => "done";
+
+    /// Ends the run with a `status` from 0 to 255, or 0, and keeps what was printed. No `END` block
+    /// runs, and `eval` does not catch it.
+    fn Global.exit(status?: Int) -> Any = Value(exit), added, needs(Need::Exit);
+    example "exit(2) unless fileExists('notes'); 'found'" => "found";
+};
+
+fn line_number(runtime: &mut dyn Runtime, _: Call) -> Result<Value> {
+    super::search::int(runtime.last_read().map_or(0, |(_, line)| line as i64))
+}
+
+fn file_name(runtime: &mut dyn Runtime, _: Call) -> Result<Value> {
+    Ok(runtime.last_read().map(|(file, _)| import(file)).into())
+}
+
+fn import(outside: &str) -> Value {
+    surrogate::import(outside).as_ref().into()
+}
+
+/// Asks the host to do something to what the first argument names. `verb` is for the error.
+fn ask<T>(call: Call, verb: &str, request: impl FnOnce(&str) -> io::Result<T>) -> Result<T> {
+    let name: &Str = call.arg(0)?;
+    request(&surrogate::export(name)).map_err(|error| failure(&format!("{verb} `{name}`"), &error))
+}
+
+#[cold]
+fn failure(action: &str, error: &io::Error) -> Error {
+    Error::new(format!("cannot {action}: {}", plain_words(error)))
+}
+
+fn open(runtime: &mut dyn Runtime, call: Call) -> Result<Box<dyn Read>> {
+    ask(call, "read", |path| runtime.host().open_file(path))
+}
+
+fn read_file(runtime: &mut dyn Runtime, call: Call) -> Result<Value> {
+    let file = open(runtime, call)?;
+    Ok(runtime.text_of(call.arg::<&Str>(0)?, file)?.into())
+}
+
+fn read_lines(runtime: &mut dyn Runtime, call: Call) -> Result<Sequence> {
+    let file = open(runtime, call)?;
+    Ok(runtime.lines_of(call.arg::<&Str>(0)?, file))
+}
+
+fn file_exists(runtime: &mut dyn Runtime, call: Call) -> Result<Value> {
+    Ok(ask(call, "look for", |path| runtime.host().file_exists(path))?.into())
+}
+
+fn list_files(runtime: &mut dyn Runtime, call: Call) -> Result<Value> {
+    let mut paths = ask(call, "list", |folder| runtime.host().list_files(folder))?;
+    count_work(paths.len())?;
+    paths.sort_unstable();
+    Ok(paths.iter().map(|path| import(path)).collect::<Vec<_>>().into())
+}
+
+fn write_file(runtime: &mut dyn Runtime, call: Call) -> Result<Value> {
+    let text = surrogate::export(call.arg::<&Str>(1)?);
+    count_work(text.len())?;
+    ask(call, "write", |path| runtime.host().replace_file(path, &text)).map(|()| Value::NULL)
+}
+
+fn append_file(runtime: &mut dyn Runtime, call: Call) -> Result<Value> {
+    let text = surrogate::export(call.arg::<&Str>(1)?);
+    count_work(text.len())?;
+    ask(call, "append to", |path| runtime.host().append_file(path, &text)).map(|()| Value::NULL)
+}
+
+fn env(runtime: &mut dyn Runtime, call: Call) -> Result<Value> {
+    let value = ask(call, "read the variable", |name| runtime.host().variable(name))?;
+    Ok(value.as_deref().map(import).into())
+}
+
+fn eprintln(runtime: &mut dyn Runtime, call: Call) -> Result<Value> {
+    let line = to_text(runtime, &call.value(0))?;
+    // Where both streams go to one place, their lines must come in the script's order.
+    runtime.flush_output()?;
+    match runtime.host().print_error(&surrogate::export(&line)) {
+        Ok(()) => Ok(Value::NULL),
+        Err(error) => Err(failure("write to standard error", &error)),
+    }
+}
+
+fn exit(runtime: &mut dyn Runtime, call: Call) -> Result<Value> {
+    let status: i32 = call.optional(0).unwrap_or(0);
+    let Ok(status) = u8::try_from(status) else {
+        fail!("an exit status must be from 0 to 255, not {status}")
+    };
+    runtime.host().permit_exit().map_err(|error| failure("exit", &error))?;
+    Err(Error::of(Fault::Exit(status), format!("the script exited with status {status}")))
+}

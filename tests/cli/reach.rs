@@ -1,0 +1,93 @@
+//! What a script can reach from the command line: files, its place in the input, and classes.
+
+use std::fs;
+
+use crate::common::{Folder, Run, jactl};
+
+fn run(folder: &Folder, code: &str) -> Run {
+    folder.run(&["-e", code], "")
+}
+
+fn contents(folder: &Folder, name: &str) -> String {
+    fs::read_to_string(folder.0.path().join(name)).unwrap()
+}
+
+#[test]
+fn a_file_is_decoded_as_input_is() {
+    let folder = Folder::with(&[("in", "\u{FEFF}a\r\nb")]);
+    run(&folder, "[readFile('in'), readLines('in')].toJson()")
+        .prints("[\"a\\nb\",[\"a\",\"b\"]]\n");
+}
+
+#[test]
+fn appended_text_is_seen_at_once_and_in_order_under_any_spelling() {
+    let code = "4.each{ appendFile(it % 2 ? './log' : 'log', \"$it\") }; readFile('log')";
+    run(&Folder::with(&[]), code).prints("0123\n");
+}
+
+#[test]
+fn writing_a_file_replaces_what_was_appended() {
+    let folder = Folder::with(&[]);
+    run(&folder, "appendFile('f', 'a'); writeFile('f', 'b'); appendFile('f', 'c')").prints("");
+    assert_eq!(contents(&folder, "f"), "bc");
+}
+
+#[test]
+fn appends_to_many_files_survive_an_error() {
+    let folder = Folder::with(&[]);
+    run(&folder, "600.each{ appendFile(\"${it % 300}\", 'x') }; die 'no'").complains(
+        1,
+        "",
+        &["no"],
+    );
+    assert!((0..300).all(|name| contents(&folder, &name.to_string()) == "xx"));
+}
+
+#[test]
+fn a_failure_names_the_path_and_the_cause() {
+    let folder = Folder::with(&[("notes/a", "")]);
+    run(&folder, "readLines('b')").complains(1, "", &["cannot read `b`", "no such file"]);
+    run(&folder, "readFile('notes')").complains(1, "", &["`notes`", "directory"]);
+    run(&folder, "writeFile('x/y', '')").complains(1, "", &["cannot write `x/y`"]);
+    run(&folder, "listFiles('notes/a')").complains(1, "", &["cannot list `notes/a`"]);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_full_disk_is_an_error() {
+    for code in ["writeFile('/dev/full', 'a')", "appendFile('/dev/full', 'a')"] {
+        jactl(&["-e", code], "").complains(1, "", &["/dev/full", "no space"]);
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn a_folder_is_listed_in_order() {
+    let folder = Folder::with(&[("d/b", ""), ("d/c/inner", ""), ("d/a", "")]);
+    run(&folder, "listFiles('d')").prints("['d/a', 'd/b', 'd/c']\n");
+}
+
+#[test]
+fn the_place_in_the_input_starts_again_with_each_file() {
+    let code = "print \"${fileName()}:${lineNumber()} \"; END { println lineNumber() }";
+    Folder::with(&[("a", "x\ny\n")]).run(&["-ne", code, "a", "-"], "z\n").prints("a:1 a:2 -:1 1\n");
+}
+
+#[test]
+fn the_environment_is_read() {
+    let mut command = Folder::with(&[]).jactl(&["-e", "env('ROPE')"]);
+    Run::of(command.current_dir(".").env("ROPE", "9")).prints("9\n");
+}
+
+#[test]
+fn a_class_is_found_beside_the_script_after_the_roots() {
+    let folder = Folder::with(&[
+        ("day/main.jactl", "import static Util.*\nprintln place()"),
+        ("day/Util.jactl", "class Util { static def place() { 'beside' } }"),
+        ("lib/Util.jactl", "class Util { static def place() { 'root' } }"),
+    ]);
+    folder.run(&["day/main.jactl"], "").prints("beside\n");
+    folder.run(&["--check", "day/main.jactl"], "").prints("");
+    folder.run(&["-P", "lib", "day/main.jactl"], "").prints("root\n");
+    folder.run(&["--portable", "day/main.jactl"], "").complains(1, "", &["Util"]);
+}
