@@ -504,6 +504,23 @@ mod host {
     }
 
     #[test]
+    fn can_keep_a_limit_of_its_own() {
+        struct Impatient(Cell<u32>);
+
+        impl Host for Impatient {
+            fn review(&self) -> Result<(), String> {
+                self.0.update(|count| count + 1);
+                if self.0.get() < 5 { Ok(()) } else { Err("enough".into()) }
+            }
+        }
+
+        let mut engine = Engine::new();
+        engine.set_host(Impatient(Cell::new(0)));
+        let error = engine.eval("while (true) eval('while (true) {}')").unwrap_err();
+        assert_eq!((error.kind(), error.message()), (ErrorKind::Limit, "enough"));
+    }
+
+    #[test]
     fn supplies_class_files() -> Outcome {
         let mut engine = simulated();
         engine.set_package_roots(["memory".into()]);

@@ -259,6 +259,7 @@ impl Run {
             let seconds = self.limits.time.unwrap_or_default().as_secs_f64();
             return passed(format!("time limit of {seconds} s"));
         }
+        self.host.review().map_err(|reason| Error::of(Fault::Limit, reason))?;
         self.monitor.as_ref().map_or(Ok(()), |monitor| monitor())
     }
 

@@ -54,6 +54,12 @@ pub trait Host {
         std::thread::sleep(duration);
     }
 
+    /// Is called every few hundred steps, and during a long operation. An error stops the run as a
+    /// limit does, with that message. It is how a host keeps a limit of its own, as on total memory.
+    fn review(&self) -> Result<(), String> {
+        Ok(())
+    }
+
     /// The text of a file under a package root, or `None` if there is no such file.
     fn class_file(&self, path: &Path) -> Option<io::Result<String>> {
         path.is_file().then(|| Ok(text::decode(&std::fs::read(path)?)))
