@@ -3,7 +3,19 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+/// The benchmarks of one folder under `benches`.
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub enum Suite {
+    /// Programs that Jactl on the JVM can run too
+    Programs,
+    /// Puzzles that use the additions to the library, beside Python only
+    Puzzles,
+    /// Large sorts, beside Python only
+    Sorting,
+}
+
 pub struct Benchmark {
+    pub suite: Suite,
     /// Also names the `.out` file that holds its expected output.
     pub name: &'static str,
     /// The name of its source files. Without one, it prints 1 from the command line.
@@ -36,19 +48,39 @@ pub const BENCHMARKS: &[Benchmark] = &[
     Benchmark { is_short: true, ..rope("rope1-2k", TWO_KNOTS, 2_000) },
     Benchmark { is_short: true, ..rope("rope2-2k", TEN_KNOTS, 2_000) },
     Benchmark { is_short: true, program: None, ..plain("startup") },
+    puzzle("search"),
+    puzzle("seating"),
+    puzzle("handshake"),
+    puzzle("mining"),
+    puzzle("vents"),
+    puzzle("wires"),
+    Benchmark { suite: Suite::Sorting, ..plain("decimals") },
+    Benchmark { suite: Suite::Sorting, ..plain("keys") },
 ];
 
 const fn plain(name: &'static str) -> Benchmark {
-    Benchmark { name, program: Some(name), arguments: &[], input: Input::Empty, is_short: false }
+    let (suite, input) = (Suite::Programs, Input::Empty);
+    Benchmark { suite, name, program: Some(name), arguments: &[], input, is_short: false }
+}
+
+const fn puzzle(name: &'static str) -> Benchmark {
+    Benchmark { suite: Suite::Puzzles, ..plain(name) }
 }
 
 const fn rope(name: &'static str, arguments: &'static [&'static str], moves: u64) -> Benchmark {
     Benchmark { program: Some("rope"), arguments, input: Input::Moves(moves), ..plain(name) }
 }
 
-/// The path of a program or of an expected output.
-pub fn file(name: &str, extension: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("benches/programs/{name}.{extension}"))
+impl Suite {
+    /// The path of a program or of an expected output.
+    pub fn file(self, name: &str, extension: &str) -> PathBuf {
+        let folder = match self {
+            Self::Programs => "programs",
+            Self::Puzzles => "puzzles",
+            Self::Sorting => "sorting",
+        };
+        Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("benches/{folder}/{name}.{extension}"))
+    }
 }
 
 impl Input {

@@ -3,7 +3,7 @@
 use std::env;
 use std::process::Command;
 
-use crate::benchmarks::{self, Benchmark};
+use crate::benchmarks::Benchmark;
 
 pub const PEERS: [&str; 4] = ["python3", "lua5.4", "luajit", "jvm"];
 
@@ -47,7 +47,7 @@ impl Interpreter {
         let mut command = Command::new(&self.words[0]);
         command.args(&self.words[1..]);
         match benchmark.program {
-            Some(program) => command.arg(benchmarks::file(program, self.language.extension)),
+            Some(program) => command.arg(benchmark.suite.file(program, self.language.extension)),
             None => command.args(self.language.print_one),
         };
         command.args(benchmark.arguments);

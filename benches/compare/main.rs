@@ -1,8 +1,9 @@
-//! Times `jactl` beside other interpreters on the programs in `benches/programs`.
+//! Times `jactl` beside other interpreters on the programs in `benches`.
 //!
-//! `cargo bench` runs it all, and `cargo bench -- --help` lists the options. The peers are
+//! `cargo bench` runs one suite, and `cargo bench -- --help` lists the options. The peers are
 //! `python3`, `lua5.4` and `luajit` where they are installed, and `jvm` where `JACTL_JVM` holds a
-//! command that runs Jactl on the JVM. Every output is checked against what Jactl 2.9.2 printed.
+//! command that runs Jactl on the JVM. Every output is checked against what Jactl 2.9.2 printed,
+//! or Python for a program that needs our additions to the library.
 
 mod benchmarks;
 mod interpreter;
@@ -14,7 +15,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-use self::benchmarks::BENCHMARKS;
+use self::benchmarks::{BENCHMARKS, Suite};
 use self::interpreter::Interpreter;
 
 /// Times jactl beside other interpreters. They take turns, and the lowest CPU time counts.
@@ -22,6 +23,9 @@ use self::interpreter::Interpreter;
 struct Options {
     /// Run only the benchmarks whose names contain one of these
     names: Vec<String>,
+    /// Which benchmarks to run
+    #[arg(long, value_enum, default_value_t = Suite::Programs)]
+    suite: Suite,
     /// Compare with this peer only; may be repeated
     #[arg(long, value_name = "NAME", value_parser = interpreter::PEERS)]
     peer: Vec<String>,
@@ -46,12 +50,16 @@ fn main() -> ExitCode {
 
 fn compare(options: &Options) -> io::Result<()> {
     let is_named = |name: &str| options.names.iter().any(|part| name.contains(part));
+    let in_suite = BENCHMARKS.iter().filter(|it| it.suite == options.suite);
     let chosen: Vec<_> =
-        BENCHMARKS.iter().filter(|it| options.names.is_empty() || is_named(it.name)).collect();
+        in_suite.filter(|it| options.names.is_empty() || is_named(it.name)).collect();
     if chosen.is_empty() {
         return Err(io::Error::other("no benchmark has such a name"));
     }
-    let interpreters = interpreters(&options.peer)?;
+    let interpreters = match options.suite {
+        Suite::Programs => interpreters(&options.peer)?,
+        Suite::Puzzles | Suite::Sorting => interpreters(&["python3".to_owned()])?,
+    };
 
     table::print_header(&interpreters[1..]);
     let mut rows = Vec::new();

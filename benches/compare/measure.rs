@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use tempfile::NamedTempFile;
 use wait4::Wait4;
 
-use crate::benchmarks::{self, Benchmark};
+use crate::benchmarks::Benchmark;
 use crate::interpreter::Interpreter;
 
 /// One sample of a millisecond is mostly noise, so a short benchmark repeats for this long.
@@ -86,7 +86,7 @@ fn run(benchmark: &Benchmark, interpreter: &Interpreter, input: &Path) -> io::Re
 
     output.rewind()?;
     let printed = io::read_to_string(output)?;
-    let expected = fs::read_to_string(benchmarks::file(benchmark.name, "out"))?;
+    let expected = fs::read_to_string(benchmark.suite.file(benchmark.name, "out"))?;
     if !printed.lines().eq(expected.lines()) {
         return Err(io::Error::other(format!("printed {printed:?}, not {expected:?}")));
     }
