@@ -88,20 +88,22 @@ impl Decimal {
     }
 
     /// Orders by value alone.
+    #[inline]
     pub fn compare(&self, other: &Self) -> Ordering {
-        let scale = self.scale.max(other.scale);
-        self.unscaled_at(scale).cmp(&other.unscaled_at(scale))
+        self.at_one_scale(other, |left, right, _| left.cmp(right))
     }
 
+    #[inline]
     pub fn add(&self, other: &Self) -> Result<Self, NumberError> {
-        let scale = self.scale.max(other.scale);
-        Self::new(&*self.unscaled_at(scale) + &*other.unscaled_at(scale), scale)
+        self.at_one_scale(other, |left, right, scale| Self::new(left + right, scale))
     }
 
+    #[inline]
     pub fn subtract(&self, other: &Self) -> Result<Self, NumberError> {
-        self.add(&other.negate())
+        self.at_one_scale(other, |left, right, scale| Self::new(left - right, scale))
     }
 
+    #[inline]
     pub fn multiply(&self, other: &Self) -> Result<Self, NumberError> {
         Self::new(&self.unscaled * &other.unscaled, self.scale + other.scale)
     }
@@ -139,6 +141,16 @@ impl Decimal {
             Ok(scale) if fits => Self::new(self.unscaled.pow(exponent), scale),
             _ => Err(NumberError::TooManyDigits),
         }
+    }
+
+    /// Works on the digits of both at the larger scale. Sums of money mostly have just the one.
+    #[inline]
+    fn at_one_scale<T>(&self, other: &Self, work: impl Fn(&Integer, &Integer, i32) -> T) -> T {
+        if self.scale == other.scale {
+            return work(&self.unscaled, &other.unscaled, self.scale);
+        }
+        let scale = self.scale.max(other.scale);
+        work(&self.unscaled_at(scale), &other.unscaled_at(scale), scale)
     }
 
     /// The digits that this number has at a scale no smaller than its own.

@@ -1,10 +1,12 @@
-//! The digits of a Decimal: an integer of any size that allocates only when it outgrows 128 bits.
+//! The digits of a Decimal: an integer of any size, which up to 128 bits is a machine integer.
+//!
+//! `BigInt` alone would do, but a script that adds up prices would be markedly slower.
 
 use std::borrow::Cow;
 use std::cmp::Ordering;
 use std::f64::consts::LOG10_2;
 use std::fmt;
-use std::ops::{Add, Mul, Neg};
+use std::ops::{Add, Mul, Neg, Sub};
 
 use num_bigint::BigInt;
 use num_integer::Integer as _;
@@ -169,12 +171,26 @@ impl Add for &Integer {
     }
 }
 
+impl Sub for &Integer {
+    type Output = Integer;
+
+    #[inline]
+    fn sub(self, other: Self) -> Integer {
+        self.combine(other, i128::checked_sub, |left, right| left - right)
+    }
+}
+
 impl Mul for &Integer {
     type Output = Integer;
 
     #[inline]
     fn mul(self, other: Self) -> Integer {
-        self.combine(other, i128::checked_mul, |left, right| left * right)
+        // Two longs cannot overflow, and to find out whether larger numbers do is slow.
+        let multiply = |left: i128, right: i128| match (i64::try_from(left), i64::try_from(right)) {
+            (Ok(left), Ok(right)) => Some(i128::from(left) * i128::from(right)),
+            _ => left.checked_mul(right),
+        };
+        self.combine(other, multiply, |left, right| left * right)
     }
 }
 
@@ -183,15 +199,19 @@ impl Neg for &Integer {
 
     #[inline]
     fn neg(self) -> Integer {
-        Small(0).combine(self, i128::checked_sub, |zero, number| zero - number)
+        &Small(0) - self
     }
 }
 
 impl Ord for Integer {
+    #[inline]
     fn cmp(&self, other: &Self) -> Ordering {
         match (self, other) {
             (Small(left), Small(right)) => left.cmp(right),
-            _ => self.big().cmp(&other.big()),
+            (Big(left), Big(right)) => left.cmp(right),
+            (Big(_), Small(_)) if self.is_negative() => Ordering::Less,
+            (Small(_), Big(_)) if !other.is_negative() => Ordering::Less,
+            _ => Ordering::Greater,
         }
     }
 }
@@ -205,7 +225,7 @@ impl PartialOrd for Integer {
 impl fmt::Display for Integer {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Small(small) => small.fmt(formatter),
+            Small(small) => formatter.write_str(itoa::Buffer::new().format(*small)),
             Big(big) => big.fmt(formatter),
         }
     }

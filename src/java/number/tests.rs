@@ -76,6 +76,17 @@ fn conversion_to_long_truncates_and_wraps() {
 }
 
 #[test]
+fn decimals_are_ordered_across_sizes_and_scales() {
+    let huge = "9".repeat(50);
+    let ascending = [&format!("-{huge}"), "-2.5", "-2.25", "0", "0.25", "0.50", "1E+30", &huge];
+    for (index, left) in ascending.iter().enumerate() {
+        for (other, right) in ascending.iter().enumerate() {
+            assert_eq!(decimal(left).compare(&decimal(right)), index.cmp(&other), "{left} {right}");
+        }
+    }
+}
+
+#[test]
 fn decimals_have_a_plain_and_a_scientific_form() {
     for (scientific, plain) in [("1E-8", "0.00000001"), ("-1.2E+3", "-1200"), ("0E+2", "0")] {
         assert_eq!(decimal(scientific).to_string(), plain);
