@@ -62,6 +62,9 @@ fn diff(expected: &str, actual: &str) -> String {
         0 => {}
         rest => shown.push(format!("... and {rest} more lines")),
     }
+    if expected.split_whitespace().eq(actual.split_whitespace()) {
+        shown.push("They differ only in spaces or line ends.".into());
+    }
     shown.join("\n")
 }
 
