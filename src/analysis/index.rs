@@ -6,13 +6,14 @@
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use foldhash::HashMap;
 
 use super::environment::{Environment, Global};
 use crate::language::diagnostic::Diagnostic;
 use crate::language::ir::{Literal, Member, VariableId};
-use crate::language::source::Location;
+use crate::language::source::{Location, Source};
 use crate::language::syntax::ast::Name;
 use crate::language::types::{ClassId, Signature, Type};
 use crate::runtime::builtins::{self, Builtin, Receiver};
@@ -186,6 +187,16 @@ impl Analysis {
         let [at, origin] =
             [declarations.first(), declarations.last()].map(|it| it.copied().cloned());
         Some(Definition { name, kind, ty, at, origin })
+    }
+
+    /// Whether other scripts can load a class from this file.
+    pub fn is_class_file(&self, file: &Arc<Source>) -> bool {
+        let declaration = |class: &ClassId| self.index.in_classes.get(&(*class, None));
+        self.environment
+            .loaded
+            .values()
+            .filter_map(declaration)
+            .any(|at| Arc::ptr_eq(&at.source, file))
     }
 
     fn class(&self, name: &str, class: &Type) -> Definition {

@@ -9,7 +9,9 @@ use super::index::{Definition, DefinitionKind, Guess, Occurrence, Referent};
 use super::name::Meaning;
 use super::scope::Symbol;
 use super::{Resolver, fold};
-use crate::language::ir::{Expr, ExprKind, FunctionId, Home, Literal, Member, Place, VariableId};
+use crate::language::ir::{
+    Callee, Expr, ExprKind, FunctionId, Home, Literal, Member, Place, VariableId,
+};
 use crate::language::source::{Location, Span};
 use crate::language::syntax::ast::{self, Ident, Name};
 use crate::language::types::Type;
@@ -175,9 +177,25 @@ impl Resolver<'_> {
             ExprKind::CallMethod(call) if expr.ty.is_any() => {
                 self.guess_result(&self.guess(&call.receiver).ty, &call.name).map(Guess::from)
             }
+            ExprKind::CallKnown { callee, args, .. } if expr.ty.is_any() => self
+                .code_of(callee, args)
+                .map(|function| self.program[function].body.ty.clone().into()),
             _ => fold::constant(expr).and_then(Guess::of_value),
         };
         guess.filter(|guess| !guess.ty.is_any()).unwrap_or_else(|| expr.ty.clone().into())
+    }
+
+    /// The function that a call runs, if it has been resolved. `def origin() { new Point(0) }`
+    /// declares no type, but its body has one.
+    fn code_of(&self, callee: &Callee, args: &[Expr]) -> Option<FunctionId> {
+        let (class, position) = match *callee {
+            Callee::Function(variable) => return self.program[variable].function,
+            Callee::Virtual(position) => (args.first()?.ty.class()?.id, position),
+            Callee::Method(class, position) => (class, position),
+        };
+        let owner = self.environment.class(class).methods[position].owner;
+        let methods = &self.program.classes.iter().rfind(|it| it.class.id() == owner)?.methods;
+        methods.iter().find(|(own, _)| *own == position).map(|(_, function)| *function)
     }
 
     fn guess_variable(&self, id: VariableId) -> Guess {

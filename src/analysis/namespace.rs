@@ -14,6 +14,7 @@ use crate::language::source::{Source, Span};
 use crate::language::syntax::ast::{self, BaseType, Ident, Name, StmtKind, TypeExpr, TypeKeyword};
 use crate::language::types::{ClassId, Type};
 use crate::runtime::builtins;
+use crate::runtime::host::ClassPath;
 
 /// The package of the date types, all of which every file sees without importing it.
 const TIME_PACKAGE: &str = "jactl.time";
@@ -230,9 +231,12 @@ impl Resolver<'_> {
     /// Whether a tool is looking at the very file that others load this class from. They must
     /// then get this class, and not a second one of the same name.
     fn is_editing_file_of(&self, class: &Type) -> bool {
-        let file = || self.environment.class_path.find_class(&class.to_string());
-        self.index.is_some()
-            && file().is_some_and(|(path, _)| path == Path::new(&self.source().name))
+        let class_path = &self.environment.class_path;
+        let leads_here = |path: &ClassPath| {
+            let file = path.find_class(&class.to_string());
+            file.is_some_and(|(file, _)| file == Path::new(&self.source().name))
+        };
+        self.index.is_some() && (leads_here(class_path) || leads_here(&class_path.beside_script()))
     }
 
     fn import(&mut self, import: &ast::Import) {

@@ -8,14 +8,19 @@ use std::ops::Range;
 use super::describe::Description;
 use super::document::{Document, NameKind};
 use crate::analysis::{Analysis, Definition, DefinitionKind, Guess, Referent};
+use crate::eval::with_room_to_compile;
 use crate::language::ir::{Class, Member};
 use crate::language::source::Source;
-use crate::language::syntax::{KEYWORDS, TokenClass, classify, is_identifier, is_name_character};
+use crate::language::syntax::{
+    KEYWORDS, TokenClass, classify, is_identifier, is_name_character, parse,
+};
 use crate::language::types::Type;
 use crate::runtime::builtins::{self, Builtin, Receiver};
 
 /// A capital, so that it will also do where only a class can stand, as after `new`.
 const PLACEHOLDER: &str = "X";
+/// What a line may still lack, for which the parser would pass over it: `if (words.`, `a ? words.`.
+const ENDINGS: [&str; 6] = ["", ") {}", ")) {}", ";) {}", "}\"", " : 0"];
 /// A map may be huge, and nobody reads a list of completions that long.
 const MOST_KEYS: usize = 1000;
 
@@ -36,7 +41,8 @@ pub struct Completion {
 }
 
 impl Document<'_> {
-    /// The names that may stand at a position. There are none in a comment or a string's text.
+    /// The names that may stand at a position. There are none in a comment or a string's text,
+    /// or where a new name is being declared.
     pub fn completions(&self, offset: usize) -> Completions {
         let (before, after) =
             self.source.text.split_at(self.source.text.floor_char_boundary(offset));
@@ -44,14 +50,18 @@ impl Document<'_> {
         // `new Poi` does not parse without its arguments.
         let args = if before[..typed.start].trim_end().ends_with("new") { "()" } else { "" };
         let after = after.trim_start_matches(is_name_character);
-        let text = format!("{before}{PLACEHOLDER}{args}{after}");
-        let mut items = self.offers(&text, typed.end).unwrap_or_default();
+        let before = format!("{before}{PLACEHOLDER}{args}");
+        let offers = self.offers(&format!("{before}{after}"), typed.end);
+        let mut items = offers
+            .or_else(|| self.offers(&finish_line(&before, after), typed.end))
+            .unwrap_or_default();
         // The sort is stable, so of two with one name the one that hides the other stays.
         items.sort_by(|one, other| one.name.cmp(&other.name));
         items.dedup_by(|one, other| one.name == other.name);
         Completions { typed, items }
     }
 
+    /// Gives `None` if the analysis did not look up the name at the cursor.
     fn offers(&self, text: &str, cursor: usize) -> Option<Vec<Completion>> {
         let tokens = classify(text);
         let mut up_to_cursor = tokens.iter().rev().skip_while(|(span, _)| span.start() > cursor);
@@ -66,7 +76,7 @@ impl Document<'_> {
                 (members_of_value(&analysis, owner), &[])
             }
             (_, Some(Referent::StaticMember(class))) => (static_members(&analysis, class), &[]),
-            ("." | "?.", _) => return None,
+            _ if previous.ends_with('.') || analysis.in_view().next().is_none() => return None,
             ("new" | "extends", _) => {
                 (analysis.in_view().filter(|it| NameKind::of(it) == NameKind::Class).collect(), &[])
             }
@@ -85,6 +95,17 @@ impl Document<'_> {
             keywords.iter().map(|it| offer(it, NameKind::Keyword, Description::default()));
         Some(names.chain(keywords).collect())
     }
+}
+
+/// The text, with the ending that suits the cursor's line best in place of the rest of that line.
+fn finish_line(before: &str, after: &str) -> String {
+    let line =
+        before.rsplit(['\n', '\r']).next().unwrap_or_default().trim_start_matches([' ', '\t', '}']);
+    let errors =
+        |ending: &&str| parse(&format!("{}{ending}", line.trim_start_matches("else"))).errors.len();
+    let ending =
+        with_room_to_compile(|| ENDINGS.into_iter().min_by_key(errors)).unwrap_or_default();
+    format!("{before}{ending}{}", after.trim_start_matches(|it| it != '\n' && it != '\r'))
 }
 
 /// Fields, methods, and the keys of a map whose value is known.

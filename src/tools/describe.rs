@@ -39,7 +39,9 @@ impl Description {
                 let manual = row.manual();
                 let example = format!("{}  // {}", manual.example, manual.shows.replace('\n', " "));
                 let call = Self::of_call(&format!("{} {name}", spelt(&row.returns)), row.params);
-                return Self { text: manual.text.to_owned(), example, ..call };
+                let origin =
+                    if row.is_added() { " Jactl on the JVM does not have it." } else { "" };
+                return Self { text: format!("{}{origin}", manual.text), example, ..call };
             }
             DefinitionKind::Variable | DefinitionKind::Field => {
                 declared(format!("{} {name}", spelt(ty)))

@@ -105,7 +105,6 @@ pub struct Function {
     pub name: Ident,
     pub params: Vec<Param>,
     pub body: Block,
-    pub span: Span,
 }
 
 #[derive(Debug)]

@@ -137,7 +137,7 @@ pub fn function(head: Head, name: Ident, params: Vec<Param>, body: Block) -> Bui
         _ => return Err(Problem::NotAResultType.at(head.span).into()),
     };
     let span = head.span.to(body.span);
-    let function = Function { modifiers: head.modifiers, returns, name, params, body, span };
+    let function = Function { modifiers: head.modifiers, returns, name, params, body };
     stmt(StmtKind::Function(Box::new(function)), span)
 }
 
