@@ -25,7 +25,7 @@ impl Resolver<'_> {
     /// A class that its parent's constants mention has seen only those that came before.
     pub(super) fn hand_down_constants(&mut self, classes: &[ClassDeclaration]) {
         let mut parents_first: Vec<&ClassDeclaration> = classes.iter().collect();
-        parents_first.sort_by_cached_key(|it| self.environment.class(it.id).name.lineage().count());
+        parents_first.sort_by_cached_key(|it| self.environment.class(it.id).depth);
         for class in parents_first {
             self.in_context(class.context(), |this| this.inherit_constants(class));
         }

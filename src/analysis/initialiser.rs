@@ -27,10 +27,10 @@ impl Resolver<'_> {
     /// Makes the type of a field final. Code must do this before it relies on that type.
     pub(super) fn settle_field(&mut self, owner: &Type, name: &str) {
         let Some(&Member::Field(index)) = self.declared_member(owner, name) else { return };
-        let lineage = owner.class().into_iter().flat_map(|class| class.lineage());
-        let mut keys = lineage.map(|class| (class.id, index));
-        let Some(key) = keys.find(|key| self.inferences.contains_key(key)) else { return };
-        match &self.inferences[&key] {
+        let Some(class) = owner.class() else { return };
+        let key = (self.environment.class(class.id).fields[index].owner, index);
+        let Some(inference) = self.inferences.get(&key) else { return };
+        match inference {
             Inference::Waiting(class) if self.context.inference_depth < DEEPEST_INFERENCE => {
                 let class = class.clone();
                 if let Some(field) = class.fields().find(|field| *field.name.name == *name) {

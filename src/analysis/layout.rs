@@ -50,7 +50,8 @@ impl Resolver<'_> {
         if let Some(parent) = self.parent_of(id) {
             self.lay_out(parent);
             let name = Arc::clone(&self.environment.class(id).name);
-            *self.layout_mut(id) = Class { name, ..Class::clone(self.environment.class(parent)) };
+            let inherited = Class::clone(self.environment.class(parent));
+            *self.layout_mut(id) = Class { name, depth: inherited.depth + 1, ..inherited };
         }
         self.in_context(class.context(), |this| {
             for field in class.fields().filter(|field| field.constant().is_none()) {
@@ -67,6 +68,7 @@ impl Resolver<'_> {
             ty: syntax.ty.map_or(Type::Any, |ty| self.ty(ty)),
             is_final: syntax.modifiers.is_final,
             has_default: syntax.default.is_some(),
+            owner: class.id,
         };
         let fields = &mut self.layout_mut(class.id).fields;
         let index = fields.len();

@@ -13,6 +13,8 @@ use crate::language::types::{ClassId, ClassName, Param, Presence, Signature, Typ
 #[derive(Clone, Debug)]
 pub struct Class {
     pub name: Arc<ClassName>,
+    /// How many ancestors it has.
+    pub depth: usize,
     pub fields: Vec<Field>,
     pub methods: Vec<Method>,
     pub members: HashMap<Rc<str>, Member>,
@@ -31,6 +33,8 @@ pub struct Field {
     pub ty: Type,
     pub is_final: bool,
     pub has_default: bool,
+    /// The class that declares it.
+    pub owner: ClassId,
 }
 
 #[derive(Clone, Debug)]
@@ -48,7 +52,13 @@ pub struct Method {
 
 impl Class {
     pub fn new(name: Arc<ClassName>) -> Self {
-        Self { name, fields: Vec::new(), methods: Vec::new(), members: HashMap::default() }
+        Self {
+            name,
+            depth: 0,
+            fields: Vec::new(),
+            methods: Vec::new(),
+            members: HashMap::default(),
+        }
     }
 
     #[inline]

@@ -190,6 +190,16 @@ impl ClassName {
     }
 }
 
+/// Frees a long line of ancestors one by one, and not by recursion.
+impl Drop for ClassName {
+    fn drop(&mut self) {
+        let mut next = self.parent.take();
+        while let Some(mut ancestor) = next.and_then(Arc::into_inner) {
+            next = ancestor.parent.take();
+        }
+    }
+}
+
 impl PartialEq for ClassName {
     fn eq(&self, other: &Self) -> bool {
         self.id == other.id
