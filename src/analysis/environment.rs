@@ -13,6 +13,7 @@ use crate::language::ir::{Class, Literal};
 use crate::language::syntax::ast::Name;
 use crate::language::types::{ClassId, Type};
 use crate::runtime::host::ClassPath;
+use crate::runtime::records::RecordKind;
 
 type SharedMap<K, V> = HashTrieMap<K, V, archery::RcK, foldhash::fast::FixedState>;
 
@@ -23,6 +24,8 @@ pub struct Environment {
     pub package: String,
     /// Whether the use of one of our additions to the library is an error.
     pub is_portable: bool,
+    /// What `it` is in a filter.
+    pub records: RecordKind,
     pub globals: SharedMap<Name, Global>,
     /// The size of the engine's table of variables, which also has nameless entries.
     pub global_count: usize,

@@ -3,27 +3,23 @@
 use std::rc::Rc;
 
 use super::environment::Namespace;
-use super::hoist::Item;
+use super::filter::phase;
 use super::namespace::dotted;
-use super::scope::{Symbol, assignment, declaration, it_at};
+use super::scope::Symbol;
 use super::stmt::Want;
 use super::{Mutability, Resolver};
 use crate::java::text::Str;
-use crate::language::ir::{
-    self, Args, Expr, ExprKind, FunctionId, FunctionKind, Home, Literal, Loop, VariableId,
-};
+use crate::language::ir::{self, Expr, FunctionId, FunctionKind, Home};
 use crate::language::source::Span;
 use crate::language::syntax::ast::{self, Name, Stmt, StmtKind};
-use crate::language::syntax::operator::Relation;
 use crate::language::types::{Param, Signature, Type};
-use crate::runtime::builtins::{self, Receiver};
 
 /// What a script is compiled for, which decides where its variables live and what it can see.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Role<'a> {
     #[default]
     Script,
-    /// Runs once for each line of input, which is `it`, and may then print `it`.
+    /// Runs once for each record of input, which is `it`, and may then print `it`.
     Filter { prints: bool },
     /// Typed at the prompt. What it declares stays in the engine.
     Prompt,
@@ -103,82 +99,5 @@ impl Resolver<'_> {
             },
             _ => None,
         }
-    }
-
-    /// `BEGIN` blocks, then a loop over the lines of input, then `END` blocks.
-    fn filter(&mut self, statements: &[Stmt], prints: bool, span: Span) -> Vec<Expr> {
-        let line = self.declare(&it_at(span), Type::Any, Mutability::Mutable);
-        self.suspicions.line = Some(line);
-        let functions = self.announce_all(statements);
-        let mut setup: Vec<Expr> = Vec::new();
-        let mut code_of = |this: &mut Self, wanted: Phase| -> Vec<Expr> {
-            let start = statements.partition_point(|it| phase(it) < wanted);
-            let end = statements.partition_point(|it| phase(it) <= wanted);
-            let mut code = Vec::new();
-            for item in this.items(&statements[start..end], &functions[start..end], Want::Nothing) {
-                match item {
-                    Item::Function(name, closure) => setup.push(declaration(name, closure)),
-                    Item::Code(statements) => code.extend(statements),
-                }
-            }
-            code
-        };
-        let begin = code_of(self, Phase::Begin);
-        let (id, mut body) = self.in_loop(None, |this| code_of(this, Phase::Body));
-        let end = code_of(self, Phase::End);
-
-        if prints {
-            let value = Box::new(self.read(line, span));
-            body.push(Expr::new(ExprKind::Print { value, newline: true }, Type::Boolean, span));
-        }
-        let (condition, body) = (self.has_next_line(line), Expr::block(Vec::new(), body, span));
-        let each_line = Loop { id, condition, starts_with_body: false, body, update: None };
-        let each_line = vec![Expr::new(ExprKind::Loop(Box::new(each_line)), Type::Any, span)];
-        [self.blank_variables(span), self.start_undeclared(span), setup, begin, each_line, end]
-            .into_iter()
-            .flatten()
-            .collect()
-    }
-
-    /// A filter's functions and `END` blocks can read a variable whose declaration has not run.
-    fn blank_variables(&mut self, span: Span) -> Vec<Expr> {
-        let variable_of = |symbol: &Symbol| match symbol {
-            Symbol::Variable(it) if it.mutability != Mutability::Function => Some(it.variable),
-            _ => None,
-        };
-        let mut variables: Vec<_> = self.scope().symbols.values().filter_map(variable_of).collect();
-        variables.sort_by_key(|variable| variable.0);
-        let blank = |it: VariableId| Expr::literal(Literal::blank(&self.program[it].ty), span);
-        variables.into_iter().map(|variable| declaration(variable, blank(variable))).collect()
-    }
-
-    /// `(it = nextLine()) != null`
-    fn has_next_line(&mut self, line: VariableId) -> Expr {
-        let span = Span::default();
-        let Some(next_line) = builtins::function(Receiver::Global, "nextLine") else {
-            return Expr::null(span);
-        };
-        let call = Expr::new(ExprKind::CallBuiltin(next_line, Args::default()), Type::String, span);
-        let read = Box::new(assignment(self.written(line), call, span));
-        Expr::new(
-            ExprKind::Relation(Relation::NotEqual, read, Box::new(Expr::null(span))),
-            Type::Boolean,
-            span,
-        )
-    }
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Phase {
-    Begin,
-    Body,
-    End,
-}
-
-fn phase(statement: &Stmt) -> Phase {
-    match statement.kind {
-        StmtKind::Begin(_) => Phase::Begin,
-        StmtKind::End(_) => Phase::End,
-        _ => Phase::Body,
     }
 }

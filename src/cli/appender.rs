@@ -25,12 +25,12 @@ struct OpenFile {
 }
 
 impl Appender {
-    pub fn append(&mut self, path: &str, text: &str) -> io::Result<()> {
+    pub fn append(&mut self, path: &str, bytes: &[u8]) -> io::Result<()> {
         let position = match self.by_path.get(path) {
             Some(&position) => position,
             None => self.open(path)?,
         };
-        self.files[position].writer.write_all(text.as_bytes())
+        self.files[position].writer.write_all(bytes)
     }
 
     fn open(&mut self, path: &str) -> io::Result<usize> {

@@ -31,12 +31,17 @@ pub fn read_script(path: &Path) -> Result<(String, Vec<u8>), Error> {
     Ok((if path == STANDARD_INPUT { "stdin".into() } else { name_of(path) }, bytes))
 }
 
-/// The files one after another. Each is checked now, and open only while it is being read.
+/// The files one after another, as UTF-8.
 pub fn input(paths: &[PathBuf]) -> Result<Input, Error> {
-    paths.iter().try_fold(Input::new(), |input, path| {
-        check_readable(path).map_err(|error| cannot_read(path, &error))?;
-        Ok(input.then(&name_of(path), LazyFile { path: path.clone(), reader: None }))
-    })
+    paths
+        .iter()
+        .try_fold(Input::new(), |input, path| Ok(input.then(&name_of(path), open_later(path)?)))
+}
+
+/// Checks now that an input can be read, but leaves it closed until it is.
+pub fn open_later(path: &Path) -> Result<impl Read + use<>, Error> {
+    check_readable(path).map_err(|error| cannot_read(path, &error))?;
+    Ok(LazyFile { path: path.to_owned(), reader: None })
 }
 
 pub fn check_folder(path: &Path) -> Result<(), Error> {
@@ -61,7 +66,7 @@ fn open(path: &Path) -> io::Result<Box<dyn Read>> {
     Ok(if path == STANDARD_INPUT { Box::new(io::stdin()) } else { Box::new(File::open(path)?) })
 }
 
-fn name_of(path: &Path) -> String {
+pub fn name_of(path: &Path) -> String {
     path.display().to_string()
 }
 

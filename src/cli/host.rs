@@ -6,14 +6,24 @@ use std::fs::{self, DirEntry, File};
 use std::io::{self, ErrorKind, Read, Write};
 use std::path::Path;
 
+use encoding_rs::Encoding;
+
 use super::appender::Appender;
+use super::encoder::encode;
 use super::replacement;
 use crate::Host;
 
 /// Lets a script reach whatever its user can.
-#[derive(Default)]
 pub struct System {
     appender: RefCell<Appender>,
+    /// That of the files that the script writes.
+    encoding: &'static Encoding,
+}
+
+impl System {
+    pub fn new(encoding: &'static Encoding) -> Self {
+        Self { appender: RefCell::default(), encoding }
+    }
 }
 
 impl Host for System {
@@ -40,11 +50,11 @@ impl Host for System {
 
     fn replace_file(&self, path: &str, text: &str) -> io::Result<()> {
         self.flush()?;
-        replacement::write(Path::new(path), text.as_bytes())
+        replacement::write(Path::new(path), &encode(text, self.encoding)?)
     }
 
     fn append_file(&self, path: &str, text: &str) -> io::Result<()> {
-        self.appender.borrow_mut().append(path, text)
+        self.appender.borrow_mut().append(path, &encode(text, self.encoding)?)
     }
 
     fn variable(&self, name: &str) -> io::Result<Option<String>> {

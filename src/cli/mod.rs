@@ -1,6 +1,8 @@
 //! The command line.
 
 mod appender;
+mod data;
+mod encoder;
 mod files;
 mod format;
 mod golden;
@@ -18,7 +20,7 @@ use std::mem::ManuallyDrop;
 use std::path::Path;
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser};
+use clap::CommandFactory;
 
 use self::files::{STANDARD_INPUT, ScriptText};
 use self::options::Options;
@@ -30,7 +32,7 @@ use crate::{Engine, Error, ErrorKind, Limits, Mode, Value};
 
 /// Does what the command line asks.
 pub fn main() -> ExitCode {
-    let (outcome, full_errors) = match Options::try_parse() {
+    let (outcome, full_errors) = match Options::from_arguments() {
         Ok(options) => (obey(&options), options.full_errors),
         Err(usage) => (show_usage(&usage), false),
     };
@@ -100,9 +102,10 @@ fn describe_command(options: &Options) -> Result<(), Error> {
 
 fn configured_engine(options: &Options) -> Result<Engine, Error> {
     let mut engine = Engine::new();
-    streams::connect_output(&mut engine)?;
+    streams::connect_output(&mut engine, options.data().encoding())?;
+    engine.set_records(options.data().records()?);
     if !options.sandbox {
-        engine.set_host(host::System::default());
+        engine.set_host(host::System::new(options.data().encoding()));
     }
     options.roots.iter().try_for_each(|root| files::check_folder(root))?;
     engine.set_package_roots(options.roots.clone());
@@ -156,8 +159,8 @@ fn run(engine: &mut Engine, options: &Options) -> Result<(), Error> {
     let _watch = watch(engine, options)?;
     let ScriptText { name, text } = named_script(options).unwrap_or_else(piped_script)?;
     engine.set_input(match options.script_and_inputs() {
-        (_, []) => files::input(&[STANDARD_INPUT.into()])?,
-        (_, inputs) => files::input(inputs)?,
+        (_, []) => options.data().input(&[STANDARD_INPUT.into()])?,
+        (_, inputs) => options.data().input(inputs)?,
     });
     define_variables(engine, options)?;
     if options.dumps {

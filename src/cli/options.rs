@@ -1,5 +1,6 @@
 //! The options of the command, from which its help, completions and manual page are made.
 
+use std::env;
 use std::ffi::OsString;
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
@@ -9,6 +10,7 @@ use bytesize::ByteSize;
 use clap::{ArgAction, Parser, ValueHint};
 use clap_complete::Shell;
 
+use super::data::{Data, DataOptions};
 use super::format::FormatOptions;
 use super::golden::{Conditions, TestOptions};
 use crate::Mode;
@@ -40,6 +42,9 @@ pub struct Options {
     #[arg(short = 'p', overrides_with = "prints")]
     prints: bool,
 
+    #[command(flatten)]
+    data: DataOptions,
+
     /// Start the prompt, after running any script
     #[arg(short = 'i', conflicts_with_all = ["loops", "prints", "check"])]
     interactive: bool,
@@ -54,7 +59,7 @@ pub struct Options {
 
     /// Load classes from these folders
     #[arg(short = 'P', value_name = "DIR,...", value_delimiter = ',')]
-    #[arg(value_hint = ValueHint::DirPath)]
+    #[arg(value_hint = ValueHint::DirPath, hide_short_help = true)]
     pub roots: Vec<PathBuf>,
 
     /// Put the script in this package
@@ -66,7 +71,7 @@ pub struct Options {
     pub dumps: bool,
 
     /// Show errors in full, with every caller
-    #[arg(short = 'E', overrides_with = "full_errors")]
+    #[arg(short = 'E', overrides_with = "full_errors", hide_short_help = true)]
     pub full_errors: bool,
 
     /// Report mistakes in scripts, and run nothing
@@ -111,6 +116,11 @@ pub struct Options {
     #[arg(value_name = "FILE")]
     pub files: Vec<PathBuf>,
 
+    /// Run FILE, and give it every later argument as `args`
+    #[arg(long, value_names = ["FILE", "ARG"], num_args = 1.., allow_hyphen_values = true)]
+    #[arg(conflicts_with = "code", hide_short_help = true)]
+    script: Vec<OsString>,
+
     /// The list that the script sees as `args`
     #[arg(last = true, value_name = "ARG")]
     pub args: Vec<OsString>,
@@ -133,12 +143,27 @@ pub struct Options {
 }
 
 impl Options {
+    pub fn from_arguments() -> Result<Self, clap::Error> {
+        let mut options = Self::try_parse()?;
+        options.data.restore_equals_sign(env::args_os());
+        if let Some((script, args)) = options.script.split_first() {
+            options.files.insert(0, script.into());
+            options.args = args.to_vec();
+        }
+        Ok(options)
+    }
+
     pub fn mode(&self) -> Mode {
-        match (self.prints, self.loops) {
+        self.data().mode()
+    }
+
+    pub fn data(&self) -> Data<'_> {
+        let asked_mode = match (self.prints, self.loops) {
             (true, _) => Mode::EachLinePrinted,
             (false, true) => Mode::EachLine,
             (false, false) => Mode::Command,
-        }
+        };
+        Data { options: &self.data, asked_mode, shows_warnings: true }
     }
 
     /// What `--test` hands on to each of its cases.

@@ -5,6 +5,9 @@ use std::fs::File;
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::rc::Rc;
 
+use encoding_rs::{Encoding, UTF_8};
+
+use super::encoder::Encoder;
 use crate::language::diagnostic::{self, Diagnostic, Style};
 use crate::runtime::output::output_error;
 use crate::{Engine, Error};
@@ -12,14 +15,22 @@ use crate::{Engine, Error};
 const BUFFER_SIZE: usize = 64 << 10;
 
 /// Sends what scripts print to standard output: by lines on a terminal, and otherwise in blocks.
-pub fn connect_output(engine: &mut Engine) -> Result<(), Error> {
+pub fn connect_output(engine: &mut Engine, encoding: &'static Encoding) -> Result<(), Error> {
     if io::stdout().is_terminal() {
-        engine.set_output(io::stdout());
+        connect(engine, io::stdout(), encoding);
     } else {
         let stdout = unbuffered_stdout().map_err(output_error)?;
-        engine.set_output(BufWriter::with_capacity(BUFFER_SIZE, stdout));
+        connect(engine, BufWriter::with_capacity(BUFFER_SIZE, stdout), encoding);
     }
     Ok(())
+}
+
+fn connect(engine: &mut Engine, stream: impl Write + 'static, encoding: &'static Encoding) {
+    if encoding == UTF_8 {
+        engine.set_output(stream);
+    } else {
+        engine.set_output(Encoder { stream, encoding });
+    }
 }
 
 /// `Stdout` would split each block at its last line end, and write it in two parts.

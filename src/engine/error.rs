@@ -4,6 +4,8 @@ use std::convert::Infallible;
 use std::fmt;
 
 use crate::language::diagnostic::{self, Diagnostic, Severity, Style};
+use crate::language::source::Span;
+use crate::runtime::input::Position;
 use crate::runtime::value::{self, Fault};
 
 /// Why a script could not be compiled or run. It displays as the command line shows it.
@@ -78,8 +80,12 @@ impl Error {
         self
     }
 
-    pub(crate) fn with_note(mut self, note: String) -> Self {
-        self.diagnostics.iter_mut().for_each(|diagnostic| diagnostic.notes.push(note.clone()));
+    /// Names the record being read. An error in the input itself has no place in the script.
+    pub(crate) fn in_filter(mut self, record: Option<Position>) -> Self {
+        for diagnostic in &mut self.diagnostics {
+            diagnostic.location.take_if(|it| it.span == Span::default());
+            diagnostic.notes.extend(record.map(|at| format!("while reading {at}")));
+        }
         self
     }
 }

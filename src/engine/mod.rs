@@ -27,6 +27,7 @@ use crate::runtime::budget::{Interrupt, Limits};
 use crate::runtime::host::Host;
 use crate::runtime::input::Input;
 use crate::runtime::output::Output;
+use crate::runtime::records::Records;
 use crate::runtime::value::display::{Notation, describe, to_text_in};
 use crate::runtime::value::{self as inner, fail};
 
@@ -126,6 +127,12 @@ impl Engine {
     /// Sets what `nextLine()` reads.
     pub fn set_input(&mut self, input: Input) {
         self.interpreter.input = input;
+    }
+
+    /// Sets what a filter reads for each turn, if not lines. It holds for scripts compiled later.
+    pub(crate) fn set_records(&mut self, records: Records) {
+        self.interpreter.environment.records = records.kind();
+        self.interpreter.records = records;
     }
 
     /// Sets where `print` and `println` write. It is flushed before a script waits for input,
@@ -241,10 +248,8 @@ impl Engine {
             }
             Ok(Value::Null)
         });
-        result.map_err(|error| match (script.mode.role(), self.interpreter.input.position()) {
-            (Role::Filter { .. }, Some((name, line))) => {
-                Error::from(error).with_note(format!("while reading line {line} of {name}"))
-            }
+        result.map_err(|error| match script.mode.role() {
+            Role::Filter { .. } => Error::from(error).in_filter(self.interpreter.input.position()),
             _ => error.into(),
         })
     }

@@ -17,6 +17,7 @@ use crate::language::source::Source;
 use crate::runtime::budget::Budget;
 use crate::runtime::host::Host;
 use crate::runtime::input::Input;
+use crate::runtime::records::Records;
 use crate::runtime::value::limits::{Depth, count_work};
 use crate::runtime::value::{self, Result, Value};
 
@@ -24,6 +25,7 @@ pub struct Interpreter {
     pub environment: Environment,
     pub globals: Vec<Value>,
     pub input: Input,
+    pub records: Records,
     /// Whether `print` or `println` has been used in this run.
     pub has_printed: bool,
     /// How many maps, one inside another, are being made into instances.
@@ -58,6 +60,7 @@ impl Interpreter {
             environment: Environment::default(),
             globals: Vec::new(),
             input: Input::new(),
+            records: Records::default(),
             has_printed: false,
             construction_depth: Depth::default(),
             budget: Budget::new(),
@@ -116,7 +119,10 @@ impl Interpreter {
 
     pub fn print(&mut self, text: &Str, newline: bool) -> Result<()> {
         self.has_printed = true;
-        self.budget.print(text, newline)
+        match self.input.edited_file() {
+            Some(file) => file.write_back(text, newline),
+            None => self.budget.print(text, newline),
+        }
     }
 }
 

@@ -5,13 +5,15 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use super::frame::Frame;
+use super::interpreter::Interpreter;
 use crate::java::regex::{Flags, Pattern};
 use crate::java::text::Str;
 use crate::language::ir::Class;
 use crate::language::types::ClassId;
 use crate::runtime::host::Host;
+use crate::runtime::records::FieldSet;
 use crate::runtime::value::limits::count_work;
-use crate::runtime::value::{Function, Instance, Map, Result, Runtime, Sequence, Value};
+use crate::runtime::value::{Function, Instance, List, Map, Result, Runtime, Sequence, Value};
 
 impl Runtime for Frame<'_> {
     fn call_with_none(&mut self, function: &Function) -> Result<Value> {
@@ -85,6 +87,35 @@ impl Runtime for Frame<'_> {
             count_work(line.as_ref().map_or(0, |line| line.len()))?;
             Ok(line.map(Value::from))
         })
+    }
+
+    fn begin_records(&mut self, fields: i64, columns: Vec<Str>) {
+        self.interpreter.records.begin(FieldSet(fields), columns);
+    }
+
+    fn read_record(&mut self) -> Result<Option<Value>> {
+        let Interpreter { records, input, budget, .. } = &mut *self.interpreter;
+        records.read(input, &mut || budget.before_waiting())
+    }
+
+    fn fields(&self) -> List {
+        self.interpreter.records.fields()
+    }
+
+    fn write_record(&mut self, record: &Value) -> Result<()> {
+        let mut format = self.interpreter.records.take_format();
+        let written = format.write(self, record);
+        self.interpreter.records.return_format(format);
+        written
+    }
+
+    fn end_records(&mut self) -> bool {
+        self.interpreter.input.abandon_edits();
+        self.interpreter.input.current().is_none()
+    }
+
+    fn print(&mut self, text: &Str, ends_line: bool) -> Result<()> {
+        self.interpreter.print(text, ends_line)
     }
 
     fn sleep(&mut self, duration: Duration) -> Result<()> {

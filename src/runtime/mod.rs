@@ -14,4 +14,8 @@ pub mod ops;
 
 pub mod json;
 
+pub mod csv;
+
+pub mod records;
+
 pub mod builtins;

@@ -41,7 +41,7 @@ fn so_may_a_script() {
 
 #[test]
 fn invalid_utf8_is_replaced() {
-    jactl(&["-pe", ""], b"a\xffb\n").prints("a\u{fffd}b\n");
+    jactl(&["-pe", ""], b"a\xffb\n").complains(0, "a\u{fffd}b\n", &["line 1"]);
     jactl(&[], b"'\xff' // caf\xe9").prints("\u{fffd}\n");
 }
 

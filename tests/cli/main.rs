@@ -3,15 +3,19 @@
 #![cfg(feature = "cli")]
 
 mod common;
+mod csv;
 mod errors;
 mod files;
 mod format;
 mod golden;
 mod help;
+mod in_place;
+mod json;
 mod limits;
 mod options;
 mod pipes;
 mod reach;
+mod records;
 mod repl;
 mod signals;
 mod terminal;

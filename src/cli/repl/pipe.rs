@@ -17,7 +17,7 @@ impl Pipe {
     /// Only what has already arrived counts, since the writer may be waiting for an answer.
     fn continues(&self, entry: &str) -> bool {
         entry::is_unfinished(entry)
-            || !entry::is_command(entry) && entry::is_continued_by(self.0.unread())
+            || !entry::is_command(entry) && entry::is_continued_by(self.0.unread_text())
     }
 }
 
@@ -26,7 +26,7 @@ impl Console for Pipe {
         let mut entry = String::new();
         while let Some(line) = self.0.read_line(&mut || Ok(()))? {
             entry += &surrogate::export(&line);
-            entry.extend(self.0.has_ended_line().then_some('\n'));
+            entry.extend((!self.0.line_end().is_empty()).then_some('\n'));
             if !self.continues(&entry) {
                 break;
             }

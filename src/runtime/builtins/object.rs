@@ -2,7 +2,6 @@
 
 use super::call::Call;
 use super::row::Builtin;
-use crate::runtime::json;
 use crate::runtime::value::display::{Notation, to_text_in};
 use crate::runtime::value::{Result, Runtime, Value};
 
@@ -10,10 +9,6 @@ pub(super) const ROWS: &[Builtin] = rows! {
     /// Gives the text that `println` shows; with an `indent`, each entry of a map has its own line.
     fn Any.toString(indent?: Int) -> String = Value(to_string);
     example "[a: 'b'].toString()" => "[a:'b']";
-
-    /// Writes the value as JSON.
-    fn Any.toJson() -> String = Value(|_, call| Ok(json::write(call.receiver)?.into())), pure;
-    example "[a: [1, 'b']].toJson()" => "{\"a\":[1,\"b\"]}";
 
     /// Gives the name of the value's type.
     fn Any.className() -> String = Value(|_, call| Ok(call.receiver.ty().full_name().into())), pure;

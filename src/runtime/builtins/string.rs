@@ -10,7 +10,6 @@ use super::row::Pitfall::{DotAsSeparator, NotCalled};
 use super::row::{Builtin, Quick};
 use crate::java::regex::Flags;
 use crate::java::text::Str;
-use crate::runtime::json;
 use crate::runtime::ops::access::from_start;
 use crate::runtime::value::display::abbreviate;
 use crate::runtime::value::limits::check_size;
@@ -50,10 +49,6 @@ pub(super) const ROWS: &[Builtin] = rows! {
     /// Reads the text as a whole number without a sign, in `base` or else in decimal.
     fn String.asNum(base?: Int) -> Long = Value(as_num), pure;
     example "'ff'.asNum(16)" => "255";
-
-    /// Reads the text as JSON.
-    fn String.fromJson() -> Any = Value(|_, call| json::read(call.receiver::<&Str>()?)), pure;
-    example "'{\"a\": [1, 2.50]}'.fromJson()" => "[a:[1, 2.50]]";
 };
 
 fn substring(_: &mut dyn Runtime, call: Call) -> Result<Value> {

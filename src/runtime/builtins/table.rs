@@ -1,9 +1,10 @@
 //! All the rows, and finding those of a name or of a type.
 
 use super::receiver::Receiver;
+use super::record_loop::{self, LoopStep};
 use super::row::{Builtin, Pitfall};
 use super::{
-    assertion, collection, combine, copy, digest, extract, global, heap, lazy, math, number,
+    assertion, collection, combine, copy, data, digest, extract, global, heap, lazy, math, number,
     object, plain_text, plot, reduce, rounding, search, set, sort, string, time, world,
 };
 use crate::language::ir::BuiltinId;
@@ -12,6 +13,7 @@ use crate::language::types::Type;
 /// Where rows share a name, the first that accepts the receiver wins, so the specific come first.
 static TABLES: &[&[Builtin]] = &[
     assertion::FAILURE,
+    record_loop::ROWS,
     global::ROWS,
     assertion::ROWS,
     world::ROWS,
@@ -32,6 +34,7 @@ static TABLES: &[&[Builtin]] = &[
     set::ROWS,
     combine::ROWS,
     plot::ROWS,
+    data::ROWS,
     object::ROWS,
     time::text::PARSERS,
     time::text::ROWS,
@@ -52,9 +55,14 @@ static TABLES: &[&[Builtin]] = &[
     time::zones::ROWS,
 ];
 
-/// The one row of the first table, which only the analysis calls.
+/// The rows of the tables before this one have no names for scripts: only the analysis calls them.
+const FIRST_NAMED_TABLE: usize = 2;
+
 pub const FAILED_ASSERTION: BuiltinId = BuiltinId(0);
-const FIRST_NAMED_TABLE: usize = 1;
+
+pub fn loop_step(step: LoopStep) -> BuiltinId {
+    BuiltinId(ROWS_PER_TABLE + step as usize)
+}
 
 /// An id is the position of a table times this, plus the position of a row in that table.
 const ROWS_PER_TABLE: usize = 256;

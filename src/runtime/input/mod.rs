@@ -1,5 +1,8 @@
 //! The text that a script reads: files and pipes, one after another.
 
+mod decoding;
+mod edit;
+mod position;
 mod reader;
 #[cfg(test)]
 mod tests;
@@ -7,7 +10,11 @@ mod tests;
 use std::collections::VecDeque;
 use std::io::Read;
 
-pub use self::reader::{Decoding, Position, Reader, STANDARD_INPUT, mention_file};
+pub use self::decoding::{Decoding, is_unicode};
+pub use self::edit::Draft;
+use self::edit::Edit;
+pub use self::position::{Position, STANDARD_INPUT, mention_file};
+pub use self::reader::{BeforeWaiting, Reader};
 use crate::java::text::Str;
 use crate::runtime::value::Result;
 use crate::runtime::value::limits::check_size;
@@ -29,6 +36,7 @@ pub struct Input {
     readers: VecDeque<Reader>,
     /// The name and last line of the latest one to end, for `lineNumber()` in an `END` block.
     finished: Option<(String, u64)>,
+    finished_count: u64,
     decoding: Decoding,
 }
 
@@ -48,21 +56,33 @@ impl Input {
         self
     }
 
+    pub(crate) fn push(&mut self, reader: Reader) {
+        self.readers.push_back(reader);
+    }
+
     /// The input of one other file, which is decoded as this one is.
     pub(crate) fn sibling(&self, name: &str, reader: impl Read + 'static) -> Self {
         Self::with_decoding(self.decoding.clone()).then(name, reader)
     }
 
     /// `before_waiting` is called before each read that might block.
+    ///
+    /// A file that is edited in place is the whole input until the loop over records leaves it, so
+    /// that no line of one file is written to another.
     pub(crate) fn read_line(
         &mut self,
         mut before_waiting: impl FnMut() -> Result<()>,
     ) -> Result<Option<Str>> {
         while let Some(reader) = self.readers.front_mut() {
-            if let Some(line) = reader.read_line(&mut before_waiting)? {
-                return Ok(Some(line));
+            let line = reader.read_line(&mut before_waiting)?;
+            if let Some(line) = line.as_ref().filter(|_| !reader.takes_output()) {
+                // `BEGIN` cannot print to an edited file, so the lines that it reads stay there.
+                reader.write_back(line, true)?;
             }
-            self.next_file();
+            if line.is_some() || reader.is_edited() {
+                return Ok(line);
+            }
+            self.finish_file()?;
         }
         Ok(None)
     }
@@ -76,27 +96,47 @@ impl Input {
         while let Some(line) = self.read_line(&mut before_waiting)? {
             check_size::<u8>(rest.len() + line.len())?;
             rest.extend([if is_line_open { "\n" } else { "" }, &line]);
-            is_line_open = !self.readers.front().is_some_and(Reader::has_ended_line);
+            is_line_open = self.readers.front().is_some_and(|it| it.line_end().is_empty());
             rest.push_str(if is_line_open { "" } else { "\n" });
         }
         Ok(rest.into())
     }
 
-    fn next_file(&mut self) {
-        if let Some(Position { file, line }) = self.readers.front().and_then(Reader::position) {
+    /// The file being read, and how many came before it.
+    #[inline]
+    pub(crate) fn current(&mut self) -> Option<(u64, &mut Reader)> {
+        Some((self.finished_count, self.readers.front_mut()?))
+    }
+
+    /// Leaves a file that has been read to its end. If it is edited, the new version replaces it.
+    pub(crate) fn finish_file(&mut self) -> Result<()> {
+        let Some(mut reader) = self.readers.pop_front() else { return Ok(()) };
+        if let Some(Position { file, line }) = reader.position() {
             self.finished = Some((file.to_owned(), line));
         }
-        self.readers.pop_front();
+        self.finished_count += 1;
+        reader.take_edit().map_or(Ok(()), Edit::finish)
+    }
+
+    /// The file to which the script's output goes, if one is being edited.
+    #[inline]
+    pub(crate) fn edited_file(&mut self) -> Option<&mut Reader> {
+        self.readers.front_mut().filter(|reader| reader.takes_output())
+    }
+
+    /// Leaves the files that have not been read to their ends as they were.
+    pub(crate) fn abandon_edits(&mut self) {
+        self.readers.iter_mut().for_each(|reader| drop(reader.take_edit()));
     }
 
     /// The line last read, until its file has ended.
-    pub(crate) fn position(&self) -> Option<(&str, u64)> {
-        self.readers.front()?.position().map(|at| (mention_file(at.file), at.line))
+    pub(crate) fn position(&self) -> Option<Position<'_>> {
+        self.readers.front()?.position()
     }
 
     /// The line last read, even if its file has ended.
     pub(crate) fn last_read(&self) -> Option<Position<'_>> {
         let finished = self.finished.as_ref().map(|(file, line)| Position { file, line: *line });
-        self.readers.front().and_then(Reader::position).or(finished)
+        self.position().or(finished)
     }
 }

@@ -1,185 +1,289 @@
-//! One file or pipe, decoded as it arrives and cut into lines.
+//! One file or pipe, cut into lines as it arrives.
 
 use std::io::{ErrorKind, Read};
+use std::mem;
+use std::ops::Range;
 use std::rc::Rc;
 
-use encoding_rs::{Decoder, Encoding, UTF_8};
-use memchr::{memchr2, memchr2_iter};
+use memchr::{memchr, memchr2};
 
+use super::decoding::{Block, Blocks, Decoding, OnInvalid};
+use super::edit::{Draft, Edit};
+use super::position::{Position, Progress, mention_file};
 use crate::java::text::{Str, surrogate};
 use crate::language::diagnostic::plain_words;
 use crate::runtime::value::limits::check_size;
 use crate::runtime::value::{Error, Fault, Result};
 
-/// The name of standard input, on the command line and for `fileName()`.
-pub const STANDARD_INPUT: &str = "-";
-
-const BLOCK_SIZE: usize = 32 << 10;
-
 /// Called before each read that might block, so that the script's output can be sent on first and
 /// its limits checked.
 pub type BeforeWaiting<'a> = &'a mut dyn FnMut() -> Result<()>;
 
-/// How bytes become text.
-#[derive(Clone)]
-pub struct Decoding {
-    pub encoding: &'static Encoding,
-    /// Hears where bytes that the encoding does not allow became U+FFFD, and may refuse them.
-    pub on_invalid: Option<Rc<OnInvalid>>,
-}
-
-pub type OnInvalid = dyn Fn(Position) -> Result<()>;
-
-impl Default for Decoding {
-    fn default() -> Self {
-        Self { encoding: UTF_8, on_invalid: None }
-    }
-}
-
-/// A line of a file. It displays as "line 3 of a.txt".
-#[derive(Clone, Copy)]
-pub struct Position<'a> {
-    pub file: &'a str,
-    pub line: u64,
-}
-
-impl std::fmt::Display for Position<'_> {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(formatter, "line {} of {}", self.line, mention_file(self.file))
-    }
-}
-
-/// A file as a message speaks of it.
-pub fn mention_file(name: &str) -> &str {
-    if name == STANDARD_INPUT { "standard input" } else { name }
-}
-
 pub struct Reader {
     name: String,
     /// `None` once they have all been read.
-    bytes: Option<Box<dyn Read>>,
-    decoder: Decoder,
+    blocks: Option<Blocks>,
     on_invalid: Option<Rc<OnInvalid>>,
     /// A block of text at a time, from which lines are cut without being checked again.
     text: Str,
     /// Where the unread part of `text` starts.
     start: usize,
-    /// The last line ended in a CR that was the last byte to arrive, so an LF may be on its way.
+    progress: Progress,
+    /// The line on which the latest record starts, or 0 before the first.
+    line: u64,
+    /// The latest line end.
+    line_end: &'static str,
+    /// The line last read is the last of the file, and has no line end.
+    is_line_open: bool,
+    /// A CR was the last byte to arrive, and an LF that follows belongs to it.
     awaits_line_feed: bool,
-    lines_read: u64,
+    /// Whether to wait for that LF, so as to tell CR from CRLF. If not, a line is given at once.
+    pub needs_exact_line_ends: bool,
+    /// A longer line is cut short, for a reader that will refuse it and need not see its end.
+    pub longest_line: usize,
+    edit: Option<Edit>,
 }
 
 impl Reader {
     pub fn new(name: &str, bytes: Box<dyn Read>, decoding: &Decoding) -> Self {
-        // A byte-order mark chooses among the forms of Unicode. In Latin-1 it is three letters.
-        let decoder = match decoding.encoding {
-            unicode if unicode.output_encoding() == UTF_8 => unicode.new_decoder(),
-            other => other.new_decoder_without_bom_handling(),
-        };
         Self {
             name: name.to_owned(),
-            bytes: Some(bytes),
-            decoder,
+            blocks: Some(Blocks::new(bytes, decoding.encoding)),
             on_invalid: decoding.on_invalid.clone(),
-            text: "".into(),
-            start: 0,
-            awaits_line_feed: false,
-            lines_read: 0,
+            ..Self::of_text("".into())
         }
     }
 
-    /// The line last read, if there has been one.
+    /// Reads a string of the script's, as `fromCsv()` does.
+    pub fn of_text(text: Str) -> Self {
+        Self {
+            name: String::new(),
+            blocks: None,
+            on_invalid: None,
+            text,
+            start: 0,
+            progress: Progress::default(),
+            line: 0,
+            line_end: "\n",
+            is_line_open: false,
+            awaits_line_feed: false,
+            needs_exact_line_ends: false,
+            longest_line: usize::MAX,
+            edit: None,
+        }
+    }
+
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Whether it reads a file or a pipe, and not a string.
+    pub fn is_file(&self) -> bool {
+        !self.name.is_empty()
+    }
+
+    /// Where the latest record starts, if there has been one.
     pub fn position(&self) -> Option<Position<'_>> {
-        (self.lines_read > 0).then_some(Position { file: &self.name, line: self.lines_read })
+        (self.line > 0).then_some(Position { file: &self.name, line: self.line })
     }
 
-    /// The text that has arrived and is yet to be read.
-    #[inline]
-    pub fn unread(&self) -> &str {
-        &self.text[self.start..]
+    /// The line on which the latest record starts.
+    pub fn line(&self) -> u64 {
+        self.line
     }
 
-    /// Whether the line last read had a line end, as the last of a file may not.
-    pub fn has_ended_line(&self) -> bool {
-        self.text[..self.start].ends_with(['\n', '\r'])
+    /// The end of the line last read, which the last line of a file may lack.
+    pub fn line_end(&self) -> &'static str {
+        if self.is_line_open { "" } else { self.line_end }
+    }
+
+    /// That of the latest line that had one.
+    pub fn usual_line_end(&self) -> &'static str {
+        self.line_end
     }
 
     /// The next line, without its LF, CRLF or CR.
     #[inline]
-    pub fn read_line(&mut self, before_waiting: BeforeWaiting) -> Result<Option<Str>> {
-        let mut searched = 0;
-        let length = loop {
-            let unread = &self.text.as_bytes()[self.start..];
-            if let Some(offset) = memchr2(b'\n', b'\r', &unread[searched..]) {
-                break searched + offset;
+    pub fn read_line(&mut self, wait: BeforeWaiting) -> Result<Option<Str>> {
+        let previous = mem::replace(&mut self.line, self.progress.lines + 1);
+        let line = self.continue_record(wait)?;
+        if line.is_none() {
+            self.line = previous;
+        }
+        Ok(line)
+    }
+
+    /// The next line, as a part of the same record: the position stays at the record's start.
+    #[inline]
+    pub fn continue_record(&mut self, wait: BeforeWaiting) -> Result<Option<Str>> {
+        let length = self.length_before(|bytes| memchr2(b'\n', b'\r', bytes), wait)?;
+        while self.needs_exact_line_ends && self.unread()[length..] == *b"\r" && self.fill(wait)? {}
+        match self.unread()[length..] {
+            [b'\n', ..] => self.line_end = "\n",
+            [b'\r', b'\n', ..] => self.line_end = "\r\n",
+            [b'\r', ref rest @ ..] => {
+                (self.line_end, self.awaits_line_feed) = ("\r", rest.is_empty())
             }
-            searched = unread.len();
-            if !self.fill(before_waiting)? {
-                break searched;
-            }
-        };
-        let end = self.start + length;
-        let line_end = match self.text.as_bytes()[end..] {
-            [] if length == 0 => return Ok(None),
-            [] => 0,
-            [b'\r', b'\n', ..] => 2,
-            [b'\r'] => {
-                self.awaits_line_feed = true;
-                1
-            }
-            _ => 1,
-        };
-        let line = self.text.slice(self.start..end);
-        self.start = end + line_end;
-        self.lines_read += 1;
+            _ if length == 0 => return Ok(None),
+            _ => self.is_line_open = true,
+        }
+        let line = self.slice(0..length);
+        self.start += length + self.line_end().len();
+        self.progress = Progress { lines: self.progress.lines + 1, characters: 0 };
         Ok(Some(line))
+    }
+
+    /// The text up to the next NUL, which counts as one line, and whether that NUL was there.
+    pub fn read_to_nul(&mut self, wait: BeforeWaiting) -> Result<Option<(Str, bool)>> {
+        let length = self.length_before(|bytes| memchr(0, bytes), wait)?;
+        if self.unread().is_empty() {
+            return Ok(None);
+        }
+        let (text, has_nul) = (self.slice(0..length), length < self.unread().len());
+        self.start += length + usize::from(has_nul);
+        self.start_record();
+        self.progress.lines += 1;
+        Ok(Some((text, has_nul)))
+    }
+
+    /// Reads until `find` finds something, and gives how much unread text lies before that.
+    #[inline]
+    fn length_before(
+        &mut self,
+        find: impl Fn(&[u8]) -> Option<usize>,
+        wait: BeforeWaiting,
+    ) -> Result<usize> {
+        let mut searched = 0;
+        loop {
+            if let Some(offset) = find(&self.unread()[searched..]) {
+                return Ok(searched + offset);
+            }
+            searched = self.unread().len();
+            if searched > self.longest_line || !self.fill(wait)? {
+                return Ok(searched);
+            }
+        }
+    }
+}
+
+/// For formats that are not made of lines, such as JSON. Offsets count from the first unread byte.
+impl Reader {
+    /// The UTF-8 that has arrived and is yet to be read.
+    #[inline]
+    pub fn unread(&self) -> &[u8] {
+        &self.text.as_bytes()[self.start..]
+    }
+
+    #[inline]
+    pub fn unread_text(&self) -> &str {
+        &self.text[self.start..]
+    }
+
+    #[inline]
+    pub fn slice(&self, bytes: Range<usize>) -> Str {
+        self.text.slice(self.start + bytes.start..self.start + bytes.end)
+    }
+
+    /// How much of the file lies before an offset.
+    pub fn progress_at(&self, offset: usize) -> Progress {
+        self.progress.after(&self.unread_text()[..offset])
+    }
+
+    /// Takes the text before an offset as read.
+    pub fn skip(&mut self, offset: usize) {
+        self.awaits_line_feed |= offset == self.unread().len() && self.unread().ends_with(b"\r");
+        self.progress = self.progress_at(offset);
+        self.start += offset;
+    }
+
+    /// Makes the first unread character the position.
+    pub fn start_record(&mut self) {
+        self.line = self.progress.lines + 1;
+    }
+
+    /// Reads the end of the line, if only spaces lie before it, so that `line_end` tells of it.
+    pub fn finish_line(&mut self, wait: BeforeWaiting) -> Result<()> {
+        let spaces =
+            self.length_before(|it| it.iter().position(|it| !b" \t".contains(it)), wait)?;
+        match self.unread().get(spaces) {
+            None => self.is_line_open = true,
+            Some(b'\n' | b'\r') => drop(self.continue_record(wait)?),
+            Some(_) => {}
+        }
+        Ok(())
     }
 
     /// Adds what one read gives to the unread text. Gives false if there is no more to read.
     #[inline(never)]
-    fn fill(&mut self, before_waiting: BeforeWaiting) -> Result<bool> {
-        let Some(bytes) = &mut self.bytes else { return Ok(false) };
-        before_waiting()?;
-        let mut block = [0; BLOCK_SIZE];
-        let count = match bytes.read(&mut block) {
-            Ok(count) => count,
-            Err(error) if error.kind() == ErrorKind::Interrupted => return Ok(true),
+    pub fn fill(&mut self, wait: BeforeWaiting) -> Result<bool> {
+        let Some(blocks) = &mut self.blocks else { return Ok(false) };
+        wait()?;
+        match blocks.read() {
+            Ok(block) => self.append(&block)?,
+            Err(error) if error.kind() == ErrorKind::Interrupted => {}
             Err(error) => {
                 let (name, reason) = (mention_file(&self.name), plain_words(&error));
                 return Err(Error::of(Fault::Io, format!("cannot read {name}: {reason}")));
             }
-        };
-        if count == 0 {
-            self.bytes = None;
         }
-        let room = self.decoder.max_utf8_buffer_length(count).unwrap_or_default();
-        let mut arrived = String::with_capacity(room);
-        let (_, _, has_invalid) =
-            self.decoder.decode_to_string(&block[..count], &mut arrived, count == 0);
-        self.append(&arrived, has_invalid).map(|()| true)
+        Ok(true)
     }
 
-    fn append(&mut self, mut arrived: &str, has_invalid: bool) -> Result<()> {
-        if self.awaits_line_feed && !arrived.is_empty() {
-            self.awaits_line_feed = false;
+    fn append(&mut self, block: &Block) -> Result<()> {
+        let mut arrived = &*surrogate::import(&block.text);
+        if !arrived.is_empty() && mem::take(&mut self.awaits_line_feed) {
             arrived = arrived.strip_prefix('\n').unwrap_or(arrived);
         }
-        if let Some(on_invalid) = self.on_invalid.as_ref().filter(|_| has_invalid) {
-            let valid = arrived.split(char::REPLACEMENT_CHARACTER).next().unwrap_or_default();
-            let line = self.lines_read + 1 + count_line_ends(valid);
-            on_invalid(Position { file: &self.name, line })?;
-        }
         if self.start > 0 {
-            (self.text, self.start) = (self.unread().into(), 0);
+            (self.text, self.start) = (self.unread_text().into(), 0);
         }
-        check_size::<u8>(self.text.len() + arrived.len())?;
-        self.text.append(&surrogate::import(arrived));
+        let old = self.text.len();
+        check_size::<u8>(old + arrived.len())?;
+        self.text.append(arrived);
+        self.blocks.take_if(|_| block.is_last);
+
+        if let Some(on_invalid) = self.on_invalid.take_if(|_| block.has_invalid) {
+            let offset = old + arrived.find(char::REPLACEMENT_CHARACTER).unwrap_or_default();
+            let line = self.progress_at(offset).lines + 1;
+            on_invalid(Position { file: &self.name, line }).inspect_err(|_| self.line = line)?;
+        }
         Ok(())
     }
 }
 
-/// A CRLF counts once.
-fn count_line_ends(text: &str) -> u64 {
-    let bytes = text.as_bytes();
-    memchr2_iter(b'\n', b'\r', bytes).filter(|&at| !bytes[at..].starts_with(b"\r\n")).count() as u64
+/// Editing in place.
+impl Reader {
+    pub fn edited_into(self, draft: Box<dyn Draft>) -> Self {
+        Self { edit: Some(Edit::new(draft)), needs_exact_line_ends: true, ..self }
+    }
+
+    pub fn is_edited(&self) -> bool {
+        self.edit.is_some()
+    }
+
+    /// From now on, what the script prints belongs to this file, if it is being edited.
+    pub fn begin_edit(&mut self) {
+        self.edit.iter_mut().for_each(|edit| edit.has_begun = true);
+    }
+
+    #[inline]
+    pub fn takes_output(&self) -> bool {
+        self.edit.as_ref().is_some_and(|edit| edit.has_begun)
+    }
+
+    /// Writes to the new version, if there is one. A line ends as the one last read did.
+    pub fn write_back(&mut self, text: &str, ends_line: bool) -> Result<()> {
+        let Some(edit) = &mut self.edit else { return Ok(()) };
+        edit.write(text)?;
+        match (ends_line, self.is_line_open) {
+            (true, true) => edit.hold_back(self.line_end),
+            (true, false) => edit.write(self.line_end)?,
+            (false, _) => {}
+        }
+        Ok(())
+    }
+
+    pub(super) fn take_edit(&mut self) -> Option<Edit> {
+        self.edit.take()
+    }
 }

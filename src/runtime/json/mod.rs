@@ -4,12 +4,13 @@
 //! picks its type by size, `007` and raw tabs are accepted, and a repeated key is not.
 
 mod read;
+mod spellings;
 mod typed;
 mod write;
 
-pub use self::read::read;
+pub use self::read::{Stream, read};
 pub use self::typed::read_as;
-pub use self::write::write;
+pub use self::write::{Style, write};
 
 #[cfg(test)]
 mod tests {
@@ -18,6 +19,7 @@ mod tests {
     use super::*;
     use crate::java::number::Decimal;
     use crate::java::text::surrogate;
+    use crate::runtime::input::{Decoding, Reader};
     use crate::runtime::value::{Map, Value, is_same_key};
     use crate::testing::seeded;
 
@@ -62,18 +64,40 @@ mod tests {
         }
     }
 
+    /// Gives one byte for each read.
+    struct Trickle(std::vec::IntoIter<u8>);
+
+    impl std::io::Read for Trickle {
+        fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
+            Ok(self.0.next().map(|byte| buffer[0] = byte).into_iter().count())
+        }
+    }
+
     proptest! {
         #![proptest_config(seeded(300))]
 
         #[test]
         fn what_is_written_reads_back(data in data()) {
             let original = value(&data);
-            prop_assert!(is_same_key(&read(&write(&original).unwrap()).unwrap(), &original));
+            prop_assert!(is_same_key(&read(&write(&original, Style::default()).unwrap().into()).unwrap(), &original));
+        }
+
+        #[test]
+        fn a_stream_is_read_the_same_however_its_bytes_arrive(data in data(), indent in 0..3_usize) {
+            let style = Style { indent: Some(indent), spellings: None };
+            let text = write(&value(&data), style).unwrap();
+            let trickle = Trickle(format!("{text}\r\n{text}").into_bytes().into_iter());
+            let mut reader = Reader::new("pipe", Box::new(trickle), &Decoding::default());
+            let mut stream = Stream::default();
+            for line in [1, 1 + text.lines().count() as u64] {
+                let read = stream.read(&mut reader, &mut || Ok(())).unwrap().unwrap();
+                prop_assert_eq!((&write(&read, style).unwrap(), reader.line()), (&text, line));
+            }
         }
 
         #[test]
         fn any_text_is_read_or_refused_with_a_message(text in r#"[\[\]{}",:\\u0-9a-fnE.+é -]{0,24}"#) {
-            if let Err(error) = read(&text) {
+            if let Err(error) = read(&text.into()) {
                 prop_assert!(error.into_diagnostic().message.starts_with("invalid JSON"));
             }
         }

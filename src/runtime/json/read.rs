@@ -1,73 +1,159 @@
-//! Parsing JSON.
+//! Parsing JSON: one value from a string, or one after another from a file as it arrives.
 
+use memchr::memchr3;
+
+use super::spellings::Spellings;
 use crate::java::number::Decimal;
-use crate::java::text::surrogate;
+use crate::java::text::{Str, surrogate};
+use crate::runtime::input::{BeforeWaiting, Reader};
 use crate::runtime::value::display::abbreviate;
-use crate::runtime::value::limits::Depth;
+use crate::runtime::value::limits::{Depth, check_size};
 use crate::runtime::value::{Error, Map, Result, Value};
 
-/// Text with nothing in it reads as null.
-pub fn read(text: &str) -> Result<Value> {
-    let mut reader = Reader { text, position: 0 };
-    if reader.peek().is_none() {
+/// Reads a whole text, as `fromJson()` does. Text with nothing in it reads as null.
+pub fn read(text: &Str) -> Result<Value> {
+    let (reader, wait) = (&mut Reader::of_text(text.clone()), &mut || Ok(()));
+    let mut parser = Parser { reader, wait, offset: 0, stream: None };
+    if parser.peek()?.is_none() {
         return Ok(Value::NULL);
     }
-    let value = reader.value(Depth::default())?;
-    match reader.peek() {
+    let value = parser.value(Depth::default())?;
+    match parser.peek()? {
         None => Ok(value),
-        Some(_) => Err(reader.expected("the end of the text")),
+        Some(_) => Err(parser.expected("the end of the text")),
     }
 }
 
-struct Reader<'a> {
-    text: &'a str,
-    position: usize,
+const RECENT_KEYS: usize = 256;
+
+/// Reads values one after another, as `--json` does.
+///
+/// Unlike `fromJson()` it makes every whole number a long, and lets a repeated key stand. It also
+/// refuses a line end in a string, so that a missing quote is found on its own line.
+pub struct Stream {
+    /// The records of a file mostly have the same keys, which need be made only once.
+    recent_keys: [Option<Str>; RECENT_KEYS],
+    /// Those of the latest value.
+    pub spellings: Spellings,
 }
 
-impl<'a> Reader<'a> {
-    fn rest(&self) -> &'a str {
-        &self.text[self.position..]
+impl Default for Stream {
+    fn default() -> Self {
+        Self { recent_keys: [const { None }; RECENT_KEYS], spellings: Spellings::default() }
+    }
+}
+
+impl Stream {
+    pub fn read(&mut self, reader: &mut Reader, wait: BeforeWaiting) -> Result<Option<Value>> {
+        self.spellings.clear();
+        let mut parser = Parser { reader, wait, offset: 0, stream: Some(self) };
+        if parser.peek()?.is_none() {
+            return Ok(None);
+        }
+        parser.release();
+        parser.reader.start_record();
+        let value = parser.value(Depth::default())?;
+        parser.release();
+        Ok(Some(value))
+    }
+}
+
+struct Parser<'a> {
+    reader: &'a mut Reader,
+    wait: BeforeWaiting<'a>,
+    /// How much of the reader's unread text has been parsed.
+    offset: usize,
+    stream: Option<&'a mut Stream>,
+}
+
+impl Parser<'_> {
+    #[inline]
+    fn rest(&self) -> &[u8] {
+        &self.reader.unread()[self.offset..]
+    }
+
+    #[inline]
+    fn rest_text(&self) -> &str {
+        &self.reader.unread_text()[self.offset..]
+    }
+
+    /// Lets the reader forget what has been parsed.
+    fn release(&mut self) {
+        self.reader.skip(std::mem::take(&mut self.offset));
+    }
+
+    /// Makes the rest longer, unless the text has ended.
+    #[cold]
+    fn read_more(&mut self) -> Result<bool> {
+        if self.stream.is_none() {
+            return Ok(false);
+        }
+        self.release();
+        self.reader.fill(self.wait)
     }
 
     /// The next byte after any white space.
-    fn peek(&mut self) -> Option<u8> {
-        self.position = self.text.len() - self.rest().trim_ascii_start().len();
-        self.rest().bytes().next()
+    #[inline]
+    fn peek(&mut self) -> Result<Option<u8>> {
+        loop {
+            match self.reader.unread().get(self.offset).copied() {
+                Some(byte) if byte.is_ascii_whitespace() => self.offset += 1,
+                None if self.read_more()? => {}
+                next => return Ok(next),
+            }
+        }
     }
 
-    fn skip(&mut self, token: &str) -> bool {
-        let is_next = self.peek().is_some() && self.rest().starts_with(token);
-        self.position += if is_next { token.len() } else { 0 };
-        is_next
+    #[inline]
+    fn skip(&mut self, punctuation: u8) -> Result<bool> {
+        let is_next = self.peek()? == Some(punctuation);
+        self.offset += usize::from(is_next);
+        Ok(is_next)
     }
 
     fn value(&mut self, depth: Depth) -> Result<Value> {
-        match self.peek() {
-            Some(b'"') => self.string(),
+        match self.peek()? {
+            Some(b'"') => {
+                let quoted = self.measure_string()?;
+                Ok(self.string(quoted)?.into())
+            }
             Some(b'-' | b'0'..=b'9') => self.number(),
-            _ if self.skip("[") => self.list(depth.deeper()?),
-            _ if self.skip("{") => self.map(depth.deeper()?),
-            _ if self.skip("true") => Ok(true.into()),
-            _ if self.skip("false") => Ok(false.into()),
-            _ if self.skip("null") => Ok(Value::NULL),
+            Some(b'[') => self.list(depth.deeper()?),
+            Some(b'{') => self.map(depth.deeper()?),
+            Some(b't') => self.word(b"true", true.into()),
+            Some(b'f') => self.word(b"false", false.into()),
+            Some(b'n') => self.word(b"null", Value::NULL),
             _ => Err(self.expected("a value")),
         }
     }
 
-    /// Whether another item comes before `close`, when `count` have been read.
-    fn has_more(&mut self, close: &str, count: usize) -> Result<bool> {
-        if self.skip(close) {
+    fn word(&mut self, word: &[u8], meaning: Value) -> Result<Value> {
+        while !self.rest().starts_with(word) {
+            if !word.starts_with(self.rest()) || !self.read_more()? {
+                return Err(self.expected("a value"));
+            }
+        }
+        self.offset += word.len();
+        Ok(meaning)
+    }
+
+    /// Whether another item comes before `close`.
+    #[inline]
+    fn has_more(&mut self, close: u8, is_first: bool) -> Result<bool> {
+        if self.skip(close)? {
             Ok(false)
-        } else if count == 0 || self.skip(",") {
+        } else if is_first || self.skip(b',')? {
             Ok(true)
         } else {
-            Err(self.expected(&format!("`,` or `{close}`")))
+            Err(self.expected(&format!("`,` or `{}`", char::from(close))))
         }
     }
 
     fn list(&mut self, depth: Depth) -> Result<Value> {
         let mut items = Vec::new();
-        while self.has_more("]", items.len())? {
+        self.offset += 1;
+        while self.has_more(b']', items.is_empty())? {
+            check_size::<Value>(items.len() + 1)?;
             items.push(self.value(depth)?);
         }
         Ok(items.into())
@@ -75,17 +161,10 @@ impl<'a> Reader<'a> {
 
     fn map(&mut self, depth: Depth) -> Result<Value> {
         let map = Map::default();
-        while self.has_more("}", map.len())? {
-            if self.peek() != Some(b'"') {
-                return Err(self.expected("a key in double quotes"));
-            }
-            let start = self.position;
-            let key = self.string()?;
-            if map.get(&key)?.is_some() {
-                let key = abbreviate(&self.text[start..self.position]);
-                return Err(self.invalid(start, &format!("the key {key} is there twice")));
-            }
-            if !self.skip(":") {
+        self.offset += 1;
+        while self.has_more(b'}', map.is_empty())? {
+            let key = self.key(&map)?;
+            if !self.skip(b':')? {
                 return Err(self.expected("`:`"));
             }
             map.insert_while_new(key, self.value(depth)?)?;
@@ -93,37 +172,102 @@ impl<'a> Reader<'a> {
         Ok(map.into())
     }
 
+    fn key(&mut self, map: &Map) -> Result<Value> {
+        if self.peek()? != Some(b'"') {
+            return Err(self.expected("a key in double quotes"));
+        }
+        let quoted = self.measure_string()?;
+        let (start, end) = (self.offset, self.offset + quoted.length);
+        if let (Some(stream), false) = (&mut self.stream, quoted.has_escapes) {
+            let text = &self.reader.unread()[start + 1..end - 1];
+            let hash =
+                text.iter().fold(0, |hash, &byte| (hash * 31 + usize::from(byte)) % RECENT_KEYS);
+            self.offset = end;
+            return Ok(match &mut stream.recent_keys[hash] {
+                Some(key) if key.as_bytes() == text => key.clone().into(),
+                other => other.insert(self.reader.slice(start + 1..end - 1)).clone().into(),
+            });
+        }
+        let key = self.string(quoted)?.into();
+        if self.stream.is_none() && map.get(&key)?.is_some() {
+            let key = abbreviate(&self.reader.unread_text()[start..end]);
+            return Err(self.invalid(start, &format!("the key {key} is there twice")));
+        }
+        Ok(key)
+    }
+
     fn number(&mut self) -> Result<Value> {
-        let is_part = |byte: &u8| matches!(byte, b'0'..=b'9' | b'-' | b'+' | b'.' | b'e' | b'E');
-        let digits = &self.rest()[..self.rest().bytes().take_while(is_part).count()];
-        let number = match digits.parse::<i64>() {
-            Ok(whole) => i32::try_from(whole).map_or_else(|_| whole.into(), Value::from),
-            Err(_) => Decimal::parse(digits).ok_or_else(|| self.expected("a number"))?.into(),
+        let is_part = |byte: &&u8| matches!(byte, b'0'..=b'9' | b'-' | b'+' | b'.' | b'e' | b'E');
+        let mut length = 0;
+        loop {
+            length += self.rest()[length..].iter().take_while(is_part).count();
+            if length < self.rest().len() || !self.read_more()? {
+                break;
+            }
+        }
+        let digits = &self.reader.unread_text()[self.offset..][..length];
+        let number = match (digits.parse::<i64>(), &self.stream) {
+            (Ok(whole), None) => i32::try_from(whole).map_or_else(|_| whole.into(), Value::from),
+            (Ok(whole), Some(_)) if digits != "-0" => whole.into(),
+            _ => Decimal::parse(digits).ok_or_else(|| self.expected("a number"))?.into(),
         };
-        self.position += digits.len();
+        if let Some(stream) = &mut self.stream {
+            stream.spellings.note(&number, digits);
+        }
+        self.offset += length;
         Ok(number)
     }
 
-    fn string(&mut self) -> Result<Value> {
-        let start = self.position;
-        let mut text = String::new();
-        self.position += 1;
-        while let Some(stop) = memchr::memchr2(b'"', b'\\', self.rest().as_bytes()) {
-            let (plain, rest) = self.rest().split_at(stop);
-            text.push_str(plain);
-            self.position += stop + 1;
-            if rest.starts_with('"') {
-                return Ok(text.as_str().into());
+    /// Reads until the whole of the string that starts here has arrived.
+    #[inline]
+    fn measure_string(&mut self) -> Result<Quoted> {
+        let (mut length, mut has_escapes) = (1, false);
+        loop {
+            let rest = self.rest();
+            let Some(stop) = rest.get(length..).and_then(|it| memchr3(b'"', b'\\', b'\n', it))
+            else {
+                length = length.max(rest.len());
+                if self.read_more()? { continue } else { break }
+            };
+            length += stop + 1;
+            match rest[length - 1] {
+                b'"' => return Ok(Quoted { length, has_escapes }),
+                b'\\' => (length, has_escapes) = (length + 1, true),
+                _ if self.stream.is_some() => break,
+                _ => {}
             }
+        }
+        Err(self.invalid(self.offset, "this string has no closing quote"))
+    }
+
+    #[inline]
+    fn string(&mut self, quoted: Quoted) -> Result<Str> {
+        let inside = self.offset + 1..self.offset + quoted.length - 1;
+        let text = match quoted.has_escapes {
+            true => self.unescape(inside.end)?.as_str().into(),
+            false => self.reader.slice(inside.clone()),
+        };
+        self.offset = inside.end + 1;
+        Ok(text)
+    }
+
+    /// The text between the quote that is next and the one at `end`.
+    fn unescape(&mut self, end: usize) -> Result<String> {
+        let mut text = String::new();
+        self.offset += 1;
+        loop {
+            let rest = &self.reader.unread_text()[self.offset..end];
+            let Some((plain, _)) = rest.split_once('\\') else { return Ok(text + rest) };
+            text.push_str(plain);
+            self.offset += plain.len() + 1;
             self.escape(&mut text)?;
         }
-        Err(self.invalid(start, "this string has no closing quote"))
     }
 
     fn escape(&mut self, text: &mut String) -> Result<()> {
-        let character = match self.rest().bytes().next() {
+        let character = match self.rest().first() {
             Some(b'u') => return self.unicode_escape(text),
-            Some(byte @ (b'"' | b'\\' | b'/')) => byte.into(),
+            Some(&byte @ (b'"' | b'\\' | b'/')) => byte.into(),
             Some(b'b') => '\u{8}',
             Some(b'f') => '\u{c}',
             Some(b'n') => '\n',
@@ -135,31 +279,42 @@ impl<'a> Reader<'a> {
             }
         };
         text.push(character);
-        self.position += 1;
+        self.offset += 1;
         Ok(())
     }
 
     fn unicode_escape(&mut self, text: &mut String) -> Result<()> {
-        self.position += 1;
-        let digits = self.rest().get(..4).filter(|digits| !digits.starts_with('+'));
+        self.offset += 1;
+        let digits = self.rest_text().get(..4).filter(|digits| !digits.starts_with('+'));
         let unit = digits.and_then(|digits| u16::from_str_radix(digits, 16).ok());
-        text.push_str(&surrogate::from_units([
-            unit.ok_or_else(|| self.expected("four hex digits"))?
-        ]));
-        self.position += 4;
+        let unit = unit.ok_or_else(|| self.expected("four hex digits"))?;
+        text.push_str(&surrogate::from_units([unit]));
+        self.offset += 4;
         Ok(())
     }
 
+    #[cold]
     fn expected(&self, what: &str) -> Error {
+        let next = self.rest_text().chars().take_while(|it| !"\r\n".contains(*it)).take(12);
         let found = match self.rest() {
-            "" => "the text ends".to_owned(),
-            rest => format!("found `{}`", rest.chars().take(12).collect::<String>()),
+            [] => "the text ends".to_owned(),
+            _ => format!("found `{}`", next.collect::<String>()),
         };
-        self.invalid(self.position, &format!("expected {what}, but {found}"))
+        self.invalid(self.offset, &format!("expected {what}, but {found}"))
     }
 
-    fn invalid(&self, position: usize, reason: &str) -> Error {
-        let character = 1 + self.text[..position].chars().count();
-        Error::new(format!("invalid JSON at character {character}: {reason}"))
+    #[cold]
+    fn invalid(&self, offset: usize, reason: &str) -> Error {
+        let before = self.reader.progress_at(offset);
+        let (line, column) = (before.lines + 1, before.characters + 1);
+        Error::new(format!("invalid JSON at line {line}, column {column}: {reason}"))
     }
+}
+
+/// A string as it is written.
+#[derive(Clone, Copy)]
+struct Quoted {
+    /// In bytes, with both quotes.
+    length: usize,
+    has_escapes: bool,
 }

@@ -9,7 +9,7 @@ use crate::runtime::value::display::describe;
 use crate::runtime::value::{Map, Number, Result, Runtime, Value, View, fail};
 
 pub fn read_as(runtime: &mut dyn Runtime, text: &str, ty: &Type) -> Result<Value> {
-    conform(runtime, read(text)?, ty)
+    conform(runtime, read(&text.into())?, ty)
 }
 
 fn conform(runtime: &mut dyn Runtime, value: Value, ty: &Type) -> Result<Value> {

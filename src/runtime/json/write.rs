@@ -1,81 +1,141 @@
 //! Writing JSON.
 
 use std::fmt::Write;
+use std::iter::repeat_n;
 
+use super::spellings::Spellings;
 use crate::java::text::surrogate;
 use crate::runtime::value::display::{append_scalar, describe};
 use crate::runtime::value::limits::{Depth, check_size};
 use crate::runtime::value::{Result, Value, View, fail};
 
-pub fn write(value: &Value) -> Result<String> {
-    let mut out = String::new();
-    write_value(&mut out, value, Depth::default())?;
-    Ok(out)
+/// The default is that of `toJson()`: one line of ASCII.
+#[derive(Clone, Copy, Default)]
+pub struct Style<'a> {
+    /// Writes as `jq` does: in UTF-8, and with each item on a line of its own, indented by so many
+    /// spaces. With 0 it is all on one line.
+    pub indent: Option<usize>,
+    pub spellings: Option<&'a Spellings>,
 }
 
-fn write_value(out: &mut String, value: &Value, depth: Depth) -> Result<()> {
-    match value.view() {
-        View::String(text) => write_string(out, text),
-        View::List(list) => write_items(out, list.items().iter().cloned(), depth.deeper()?)?,
-        View::Array(array) => write_items(out, array.iter(), depth.deeper()?)?,
-        View::Map(map) => write_entries(out, map.entries(), depth.deeper()?)?,
-        View::Instance(instance) => {
-            let fields = instance.entries().map(|(name, field)| (name.clone().into(), field));
-            write_entries(out, fields, depth.deeper()?)?;
+pub fn write(value: &Value, style: Style) -> Result<String> {
+    let mut writer = Writer { out: String::new(), style, margin: 0 };
+    writer.value(value, Depth::default())?;
+    Ok(writer.out)
+}
+
+struct Writer<'a> {
+    out: String,
+    style: Style<'a>,
+    margin: usize,
+}
+
+impl Writer<'_> {
+    fn value(&mut self, value: &Value, depth: Depth) -> Result<()> {
+        match value.view() {
+            View::String(text) => self.string(text)?,
+            View::List(list) => self.items(list.items().iter().cloned(), depth.deeper()?)?,
+            View::Array(array) => self.items(array.iter(), depth.deeper()?)?,
+            View::Map(map) => self.entries(map.entries(), depth.deeper()?)?,
+            View::Instance(instance) => {
+                let fields = instance.entries().map(|(name, field)| (name.clone().into(), field));
+                self.entries(fields, depth.deeper()?)?;
+            }
+            View::Decimal(number)
+                if let Some(spelling) = self.style.spellings.and_then(|it| it.of(number)) =>
+            {
+                self.out.push_str(spelling);
+            }
+            View::Double(number) if !number.is_finite() => {
+                fail!("JSON has no form for {}", describe(value))
+            }
+            View::Function(_) | View::Temporal(_) => {
+                fail!("JSON has no form for {}", describe(value))
+            }
+            _ => append_scalar(&mut self.out, value),
         }
-        View::Double(number) if !number.is_finite() => {
-            fail!("JSON has no form for {}", describe(value))
+        check_size::<u8>(self.out.len())
+    }
+
+    fn items(&mut self, items: impl Iterator<Item = Value>, depth: Depth) -> Result<()> {
+        self.between(['[', ']'], items, |this, item| this.value(&item, depth))
+    }
+
+    fn entries(&mut self, all: impl Iterator<Item = (Value, Value)>, depth: Depth) -> Result<()> {
+        self.between(['{', '}'], all, |this, (key, value)| {
+            let Some(name) = key.as_string() else {
+                fail!("a key in JSON must be a String, not {}", describe(&key));
+            };
+            this.string(name)?;
+            this.out.push_str(if this.margin > 0 { ": " } else { ":" });
+            this.value(&value, depth)
+        })
+    }
+
+    /// Writes each part, with commas between them and brackets around them all.
+    fn between<Part>(
+        &mut self,
+        [open, close]: [char; 2],
+        parts: impl Iterator<Item = Part>,
+        write_part: impl Fn(&mut Self, Part) -> Result<()>,
+    ) -> Result<()> {
+        let (outer_margin, mut is_empty) = (self.margin, true);
+        self.out.push(open);
+        self.margin += self.style.indent.unwrap_or(0);
+        for part in parts {
+            self.out.push_str(if is_empty { "" } else { "," });
+            self.start_line(self.margin)?;
+            write_part(self, part)?;
+            is_empty = false;
         }
-        View::Function(_) | View::Temporal(_) => fail!("JSON has no form for {}", describe(value)),
-        _ => append_scalar(out, value),
+        if !is_empty {
+            self.start_line(outer_margin)?;
+        }
+        self.margin = outer_margin;
+        self.out.push(close);
+        Ok(())
     }
-    check_size::<u8>(out.len())
-}
 
-fn write_items(out: &mut String, items: impl Iterator<Item = Value>, depth: Depth) -> Result<()> {
-    out.push('[');
-    for (index, item) in items.enumerate() {
-        out.push_str(if index > 0 { "," } else { "" });
-        write_value(out, &item, depth)?;
+    fn start_line(&mut self, margin: usize) -> Result<()> {
+        if self.margin > 0 {
+            check_size::<u8>(self.out.len() + margin)?;
+            self.out.push('\n');
+            self.out.extend(repeat_n(' ', margin));
+        }
+        Ok(())
     }
-    out.push(']');
-    Ok(())
-}
 
-fn write_entries(
-    out: &mut String,
-    entries: impl Iterator<Item = (Value, Value)>,
-    depth: Depth,
-) -> Result<()> {
-    out.push('{');
-    for (index, (key, value)) in entries.enumerate() {
-        let Some(name) = key.as_string() else {
-            fail!("a key in JSON must be a String, not {}", describe(&key));
+    fn string(&mut self, mut text: &str) -> Result<()> {
+        let is_utf8 = self.style.indent.is_some();
+        let needs_escape = |character| match character {
+            '"' | '\\' | ..' ' | '\u{7F}' => true,
+            ' '..='~' => false,
+            // Half a surrogate pair has no form in UTF-8.
+            _ => !is_utf8 || u32::from(character) >= surrogate::FIRST_STAND_IN,
         };
-        out.push_str(if index > 0 { "," } else { "" });
-        write_string(out, name);
-        out.push(':');
-        write_value(out, &value, depth)?;
-    }
-    out.push('}');
-    Ok(())
-}
-
-fn write_string(out: &mut String, text: &str) {
-    out.push('"');
-    for unit in surrogate::units(text) {
-        match u8::try_from(unit) {
-            Ok(b'"') => out.push_str("\\\""),
-            Ok(b'\\') => out.push_str("\\\\"),
-            Ok(0x08) => out.push_str("\\b"),
-            Ok(0x0C) => out.push_str("\\f"),
-            Ok(b'\n') => out.push_str("\\n"),
-            Ok(b'\r') => out.push_str("\\r"),
-            Ok(b'\t') => out.push_str("\\t"),
-            Ok(printable @ b' '..=b'~') => out.push(printable.into()),
-            // Writing to a `String` cannot fail.
-            _ => write!(out, "\\u{unit:04X}").unwrap_or_default(),
+        self.out.push('"');
+        while let Some((at, character)) = text.match_indices(needs_escape).next() {
+            check_size::<u8>(self.out.len() + text.len())?;
+            self.out.push_str(&text[..at]);
+            surrogate::units(character).for_each(|unit| self.escape(unit));
+            text = &text[at + character.len()..];
         }
+        self.out.extend([text, "\""]);
+        Ok(())
     }
-    out.push('"');
+
+    fn escape(&mut self, unit: u16) {
+        // Writing to a `String` cannot fail.
+        let _ = match u8::try_from(unit) {
+            Ok(b'"') => self.out.write_str("\\\""),
+            Ok(b'\\') => self.out.write_str("\\\\"),
+            Ok(0x08) => self.out.write_str("\\b"),
+            Ok(0x0C) => self.out.write_str("\\f"),
+            Ok(b'\n') => self.out.write_str("\\n"),
+            Ok(b'\r') => self.out.write_str("\\r"),
+            Ok(b'\t') => self.out.write_str("\\t"),
+            _ if self.style.indent.is_some() => write!(self.out, "\\u{unit:04x}"),
+            _ => write!(self.out, "\\u{unit:04X}"),
+        };
+    }
 }

@@ -4,7 +4,7 @@ use std::io::Read;
 use std::rc::Rc;
 use std::time::Duration;
 
-use super::{Error, Function, Instance, Map, Result, Sequence, Value};
+use super::{Error, Function, Instance, List, Map, Result, Sequence, Value};
 use crate::java::regex::{Flags, Pattern};
 use crate::java::text::Str;
 use crate::language::ir::Class;
@@ -57,6 +57,22 @@ pub trait Runtime {
 
     /// The same, a line at a time.
     fn lines_of(&mut self, name: &str, file: Box<dyn Read>) -> Sequence;
+
+    /// Says what the script looks at: the bits of a `FieldSet`, and the names in `it.price`.
+    fn begin_records(&mut self, fields: i64, columns: Vec<Str>);
+
+    fn read_record(&mut self) -> Result<Option<Value>>;
+
+    /// Those of the latest record.
+    fn fields(&self) -> List;
+
+    fn write_record(&mut self, record: &Value) -> Result<()>;
+
+    /// Gives whether the input was read to its end.
+    fn end_records(&mut self) -> bool;
+
+    /// As the script's own `print` or `println` would, for a format that writes a record.
+    fn print(&mut self, text: &Str, ends_line: bool) -> Result<()>;
 
     fn sleep(&mut self, duration: Duration) -> Result<()>;
 }

@@ -1,0 +1,103 @@
+//! The rows of a CSV file as values: maps under a header, and lists without one.
+
+use super::cells::{Splitter, USUAL_SEPARATORS, is_blank};
+use crate::java::text::Str;
+use crate::runtime::input::{BeforeWaiting, Reader};
+use crate::runtime::value::display::abbreviate;
+use crate::runtime::value::{Error, Map, Result, Value};
+
+pub struct Rows {
+    splitter: Splitter,
+    /// `None` if the file has no header.
+    names: Option<Vec<Str>>,
+}
+
+impl Rows {
+    /// Reads the header, if the file is to have one.
+    pub fn open(
+        reader: &mut Reader,
+        wait: BeforeWaiting,
+        separator: Option<u8>,
+        has_header: bool,
+    ) -> Result<Self> {
+        let mut splitter = Splitter::new(separator);
+        if !has_header {
+            return Ok(Self { splitter, names: None });
+        }
+        let mut names: Vec<Str> = match splitter.next_row(reader, wait)? {
+            true => splitter.cells.iter().map(|name| name.trim().into()).collect(),
+            false => Vec::new(),
+        };
+        // A spreadsheet pads every row to the width of the widest.
+        while names.pop_if(|name| name.is_empty()).is_some() {}
+        check_distinct(&names, reader)?;
+        Ok(Self { splitter, names: Some(names) })
+    }
+
+    pub fn separator(&self) -> u8 {
+        self.splitter.separator.unwrap_or(b',')
+    }
+
+    /// Those of the header.
+    pub fn names(&self) -> &[Str] {
+        self.names.as_deref().unwrap_or_default()
+    }
+
+    /// Those of the latest row, as they were read.
+    pub fn cells(&self) -> &[Str] {
+        &self.splitter.cells
+    }
+
+    pub fn next(&mut self, reader: &mut Reader, wait: BeforeWaiting) -> Result<Option<Value>> {
+        if !self.splitter.next_row(reader, wait)? {
+            return Ok(None);
+        }
+        let mut cells = self.cells().iter().cloned();
+        let Some(names) = &self.names else {
+            return Ok(Some(cells.map(Value::from).collect::<Vec<_>>().into()));
+        };
+        let row = Map::with_capacity(names.len());
+        for name in names {
+            row.insert_while_new(name.clone().into(), cells.next().into())?;
+        }
+        match cells.rposition(|cell| !is_blank(&cell)) {
+            Some(last) => Err(too_many_cells(names.len() + last + 1, names.len(), reader)),
+            None => Ok(Some(row.into())),
+        }
+    }
+
+    /// Whether the latest row would have several cells by another separator, though the header has
+    /// one name. So it is when a title stands above a table with semicolons.
+    pub fn suggests_another_separator(&self) -> bool {
+        let is_another = |byte| USUAL_SEPARATORS.contains(&byte) && byte != self.separator();
+        self.names().len() == 1 && self.cells().iter().any(|cell| cell.bytes().any(is_another))
+    }
+}
+
+fn check_distinct(names: &[Str], reader: &Reader) -> Result<()> {
+    let mut seen = foldhash::HashSet::default();
+    let Some(name) = names.iter().find(|name| !seen.insert(name.as_str())) else { return Ok(()) };
+    let (line, fault) = match name.as_str() {
+        "" => (reader.line(), "more than one column without a name".into()),
+        name => (reader.line(), format!("the name `{}` twice", abbreviate(name))),
+    };
+    let hint = match reader.is_file() {
+        true => format!("if it is no header, give --no-header, or pass over it with --skip {line}"),
+        false => "if it is no header, use `fromCsv(header: false)`".into(),
+    };
+    Err(Error::new(format!("the header on line {line} has {fault}")).with_hints([hint]))
+}
+
+#[cold]
+fn too_many_cells(cells: usize, names: usize, reader: &Reader) -> Error {
+    let line = reader.line();
+    let hint = if names * 2 > cells {
+        "a cell that holds the separator needs quotes around it".into()
+    } else if reader.is_file() {
+        format!("the first row looks like a title: pass over it with --skip {}", line - 1)
+    } else {
+        "the first row looks like a title, which must be cut off first".into()
+    };
+    Error::new(format!("the row on line {line} has {cells} cells, but the header has {names}"))
+        .with_hints([hint])
+}

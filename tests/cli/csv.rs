@@ -1,0 +1,123 @@
+//! `--csv`, on files as people and spreadsheets save them.
+
+use crate::common::{Folder, Run, jactl};
+
+fn rows(text: impl AsRef<[u8]>) -> Run {
+    jactl(&["--csv", "-e", "println it.toJson(0)"], text)
+}
+
+fn edited(script: &str, text: &str) -> Run {
+    jactl(&["--csv", "-pe", script], text)
+}
+
+#[test]
+fn every_way_of_saving_a_table_gives_the_same_rows() {
+    let utf16: Vec<u8> =
+        "\u{feff}a\tb\r\n1\té\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let texts = [
+        "a,b\n1,é",
+        "\u{feff}a;b\r\n1;é\r\n",
+        "a,b\r1,é\r",
+        "\"a\",\"b\"\n\"1\",\"é\"",
+        "\n \n,\n a , b\n,\n\n1,é\n\"\",\n",
+        "a,b,,\n1,é,, \n",
+        "sep=|\na|b\n1|é\n",
+    ];
+    for text in texts.map(str::as_bytes).into_iter().chain([&utf16[..]]) {
+        rows(text).prints("{\"a\":\"1\",\"b\":\"é\"}\n");
+    }
+}
+
+#[test]
+fn the_separator_is_counted_outside_quotes_and_a_tie_is_a_comma() {
+    rows("\"a,\n,b\";c\n1;2\n").prints("{\"a,\\n,b\":\"1\",\"c\":\"2\"}\n");
+    rows("a;b,c\n1,2\n").prints("{\"a;b\":\"1\",\"c\":\"2\"}\n");
+    rows("5\" disk;b\n1;2\n").prints("{\"5\\\" disk\":\"1\",\"b\":\"2\"}\n");
+}
+
+#[test]
+fn the_separator_can_be_named() {
+    jactl(&["--csv", "-F", r"\t", "-pe", "it.c = 3"], "a,b\n1,2\n").prints("a,b\tc\n1,2\t3\n");
+    jactl(&["--csv", "-F", "::", "-e", ""], "").complains(1, "", &["one ASCII character"]);
+}
+
+#[test]
+fn a_quoted_cell_keeps_its_line_ends_and_quotes() {
+    let text = "a,b\n\"x\r\n\ny\",\"say \"\"hi\"\"\"\n";
+    edited("", text).prints(text);
+}
+
+#[test]
+fn quotes_around_part_of_a_cell_are_text() {
+    rows("a\n\"Big\" Joe\n").prints("{\"a\":\"\\\"Big\\\" Joe\"}\n");
+}
+
+#[test]
+fn a_short_row_has_nulls() {
+    rows("a,b\n1\n").prints("{\"a\":\"1\",\"b\":null}\n");
+}
+
+#[test]
+fn a_title_is_refused_with_the_number_of_lines_to_skip() {
+    rows("Sales\nMarch\n\na,b\n1,2\n").complains(1, "{\"Sales\":\"March\"}\n", &["--skip 3"]);
+    rows("Sales,\na,b\n1,2\n").complains(1, "", &["line 2 of standard input", "--skip 1"]);
+    jactl(&["--csv", "-e", ""], "Sales\na;b\n1;2\n").complains(0, "", &["one column", "--skip"]);
+}
+
+#[test]
+fn a_long_row_and_a_repeated_name_are_refused() {
+    rows("a,b\n1,2,3\n").complains(1, "", &["line 2", "3 cells"]);
+    rows("a,b, a\n").complains(1, "", &["line 1", "`a` twice"]);
+}
+
+#[test]
+fn an_unclosed_quote_is_refused_even_if_a_later_cell_has_quotes() {
+    rows("a,b\n\"1,2\n3,4\n").complains(1, "", &["line 2", "never closed"]);
+    rows("a,b\n\"1,2\n3,\"4\"\n").complains(1, "", &["line 2", "never closed"]);
+}
+
+#[test]
+fn a_row_over_the_limit_is_refused() {
+    let text = format!("a\n\"{}", "x".repeat(65 << 20));
+    rows(text).complains(1, "", &["line 2", "limit of 64 MiB", "quote"]);
+}
+
+#[test]
+fn an_error_names_the_line_where_its_row_starts() {
+    let run = jactl(&["--csv", "-e", "it.a as int"], "a,b\n1,\"x\ny\"\nz,\"x\ny\"\n");
+    run.complains(1, "", &["line 4 of standard input"]);
+}
+
+#[test]
+fn each_file_has_its_own_header_and_the_output_has_one() {
+    let folder = Folder::with(&[("one", "a,b\n1,2\n"), ("two", "b;a\n4;3\n")]);
+    folder.run(&["--csv", "-pe", "", "one", "two"], "").prints("a,b\n1,2\n3,4\n");
+}
+
+#[test]
+fn a_missing_column_gets_one_warning_unless_the_script_assigns_it() {
+    let folder = Folder::with(&[("f", "price\n1\n2\n")]);
+    let run = folder.run(&["--csv", "-e", "it.Price; it['Price']", "f", "f"], "");
+    run.complains(0, "", &["f has no column `Price`", "did you mean `price`?"]);
+    assert_eq!(run.stderr.matches("warning").count(), 1);
+    folder.run(&["--csv", "-e", "it.n++; it.n; [[x: 1]].each{ it.x }", "f"], "").prints("");
+}
+
+#[test]
+fn a_later_row_may_lack_a_key_but_not_add_one() {
+    edited("it.remove('a') if it.b == '4'", "a,b\n1,2\n3,4\n").prints("a,b\n1,2\n,4\n");
+    edited("it.c = 1 if it.a == '2'", "a\n1\n2\n").complains(1, "a\n1\n", &["`c`", "line 3"]);
+    edited("it = 'text'", "a\n1\n").complains(1, "", &["a Map or a List"]);
+}
+
+#[test]
+fn only_a_formula_that_the_script_made_is_guarded() {
+    let script = "it = [b: it.b, '@c': it.b + 'x', d: '-1.5e3', e: -2, f: '\\tx,']";
+    edited(script, "a,b\n1,=A1\n").prints("b,'@c,d,e,f\n=A1,'=A1x,-1.5e3,-2,\"'\tx,\"\n");
+    jactl(&["--csv", "--formulas", "-pe", "it.a = '=1'"], "a\n1\n").prints("a\n=1\n");
+}
+
+#[test]
+fn without_a_header_rows_are_lists() {
+    jactl(&["--csv", "--no-header", "-pe", "it <<= it.size()"], "a;b\nc\n").prints("a;b;2\nc;1\n");
+}
