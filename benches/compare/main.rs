@@ -6,6 +6,8 @@
 //! or Python for a program that needs our additions to the library.
 
 mod benchmarks;
+#[path = "../common/cost.rs"]
+mod cost;
 mod interpreter;
 mod measure;
 mod table;

@@ -6,29 +6,13 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use tempfile::NamedTempFile;
-use wait4::Wait4;
 
 use crate::benchmarks::Benchmark;
+use crate::cost::Sample;
 use crate::interpreter::Interpreter;
 
 /// One sample of a millisecond is mostly noise, so a short benchmark repeats for this long.
 const SHORT_TURN: Duration = Duration::from_millis(150);
-
-#[derive(Clone, Copy)]
-pub struct Sample {
-    /// User and system time, over all threads.
-    pub cpu: Duration,
-    /// Linux starts a child's peak at its parent's, so this is never below the few MiB used here.
-    pub peak_bytes: u64,
-}
-
-impl Sample {
-    const WORST: Self = Self { cpu: Duration::MAX, peak_bytes: u64::MAX };
-
-    fn best(self, other: Self) -> Self {
-        Self { cpu: self.cpu.min(other.cpu), peak_bytes: self.peak_bytes.min(other.peak_bytes) }
-    }
-}
 
 /// The best samples of one benchmark.
 pub struct Row {
@@ -79,10 +63,7 @@ fn take_turn(benchmark: &Benchmark, interpreter: &Interpreter, input: &Path) -> 
 fn run(benchmark: &Benchmark, interpreter: &Interpreter, input: &Path) -> io::Result<Sample> {
     let mut output = tempfile::tempfile()?;
     let mut command = interpreter.command(benchmark);
-    let ended = command.stdin(File::open(input)?).stdout(output.try_clone()?).spawn()?.wait4()?;
-    if !ended.status.success() {
-        return Err(io::Error::other(ended.status.to_string()));
-    }
+    let sample = Sample::of(command.stdin(File::open(input)?).stdout(output.try_clone()?))?;
 
     output.rewind()?;
     let printed = io::read_to_string(output)?;
@@ -90,5 +71,5 @@ fn run(benchmark: &Benchmark, interpreter: &Interpreter, input: &Path) -> io::Re
     if !printed.lines().eq(expected.lines()) {
         return Err(io::Error::other(format!("printed {printed:?}, not {expected:?}")));
     }
-    Ok(Sample { cpu: ended.rusage.utime + ended.rusage.stime, peak_bytes: ended.rusage.maxrss })
+    Ok(sample)
 }

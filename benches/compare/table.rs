@@ -1,7 +1,7 @@
 //! The table of results.
 
 use crate::interpreter::Interpreter;
-use crate::measure::{Row, Sample};
+use crate::measure::Row;
 
 pub fn print_header(peers: &[Interpreter]) {
     let names: String = peers.iter().map(|peer| format!(" |{:>25}", peer.name)).collect();
@@ -11,9 +11,9 @@ pub fn print_header(peers: &[Interpreter]) {
 }
 
 pub fn print_row(row: &Row) {
-    print!("{:12}{}", row.benchmark.name, cost(row.ours));
-    for (peer, &sample) in row.peers.iter().enumerate() {
-        print!(" |{}{:8.3}", cost(sample), row.ratio(peer));
+    print!("{:12}{}", row.benchmark.name, row.ours);
+    for (peer, sample) in row.peers.iter().enumerate() {
+        print!(" |{sample}{:8.3}", row.ratio(peer));
     }
     println!();
 }
@@ -27,11 +27,6 @@ pub fn print_means(rows: &[Row], peers: &[Interpreter]) {
         };
         println!("geometric mean over {name}: {} (long runs only: {})", mean(true), mean(false));
     }
-}
-
-fn cost(sample: Sample) -> String {
-    let mebibytes = sample.peak_bytes as f64 / f64::from(1 << 20);
-    format!("{:10.1}{mebibytes:7.1}", sample.cpu.as_secs_f64() * 1000.0)
 }
 
 fn geometric_mean(ratios: &[f64]) -> String {

@@ -53,6 +53,11 @@ fn quotes_around_part_of_a_cell_are_text() {
 }
 
 #[test]
+fn a_space_after_each_separator_is_kept_with_a_warning() {
+    rows("a, b\n1, 2\n").complains(0, "{\"a\":\"1\",\"b\":\" 2\"}\n", &["line 2", "trim()"]);
+}
+
+#[test]
 fn a_short_row_has_nulls() {
     rows("a,b\n1\n").prints("{\"a\":\"1\",\"b\":null}\n");
 }

@@ -19,6 +19,7 @@ fn values_may_share_a_line_or_take_several() {
 fn a_number_that_passes_through_keeps_its_spelling() {
     let numbers = "[1.10,12345678901234567890123,1e400,1.5E-10,-0,-0.0]\n";
     copied(numbers).prints(numbers);
+    copied("[2.e1,02e1]").prints("[20,20]\n");
     jactl(&["--json", "-pe", "it[0] += 1"], "[1e2,1e2]").prints("[101,1e2]\n");
 }
 

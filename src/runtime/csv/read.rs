@@ -66,6 +66,11 @@ impl Rows {
         }
     }
 
+    /// Whether the latest row has a space after each separator, as in `1, Oslo, 2.50`.
+    pub fn has_spaced_cells(&self) -> bool {
+        self.cells().len() > 1 && self.cells()[1..].iter().all(|cell| cell.starts_with(' '))
+    }
+
     /// Whether the latest row would have several cells by another separator, though the header has
     /// one name. So it is when a title stands above a table with semicolons.
     pub fn suggests_another_separator(&self) -> bool {

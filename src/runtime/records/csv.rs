@@ -76,11 +76,12 @@ impl Format for Csv {
                 let header = Writer::new(rows.separator()).header_of(rows);
                 reader.write_back(&(header + self.header_line_end), false)?;
             }
-        } else if mem::take(&mut self.is_at_first_row)
-            && self.options.separator.is_none()
-            && rows.suggests_another_separator()
-        {
-            (self.options.warn)(one_column(reader));
+        } else if mem::take(&mut self.is_at_first_row) {
+            if self.options.separator.is_none() && rows.suggests_another_separator() {
+                (self.options.warn)(one_column(reader));
+            } else if rows.has_spaced_cells() {
+                (self.options.warn)(spaced_cells(reader));
+            }
         }
         Ok(row)
     }
@@ -118,6 +119,12 @@ fn one_column(reader: &Reader) -> Diagnostic {
     let (file, line) = (mention_file(reader.name()), reader.line());
     let message = format!("{file} is read as one column, but line {line} seems to have several");
     warning(message, OTHER_LAYOUTS.into())
+}
+
+fn spaced_cells(reader: &Reader) -> Diagnostic {
+    let (file, line) = (mention_file(reader.name()), reader.line());
+    let message = format!("line {line} of {file} has a space after each separator");
+    warning(message, "it is part of the cell, until `trim()` drops it".into())
 }
 
 fn warning(message: String, hint: String) -> Diagnostic {
