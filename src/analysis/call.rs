@@ -8,7 +8,7 @@ use super::name::Meaning;
 use super::{Problem, Referent, Resolver};
 use crate::java::text::Str;
 use crate::language::ir::{
-    AccessStyle, Args, BuiltinId, Callee, Expr, ExprKind, FunctionKind, Literal, Member, MethodCall,
+    AccessStyle, Args, BuiltinId, Callee, Expr, ExprKind, Literal, Member, MethodCall,
 };
 use crate::language::source::Span;
 use crate::language::syntax::ast::{self, ExprKind as Syntax, Ident};
@@ -257,11 +257,6 @@ impl Resolver<'_> {
         let (syntax, args) = (args, self.args(args));
         self.lint_method(&receiver, &name, syntax, &args, span);
         let ty = self.method_type(&receiver, &name, &args, span);
-        if let (Some(ExprKind::Closure(function)), []) =
-            (args.values.last().map(|it| &it.kind), &args.names[..])
-        {
-            self.program.functions[function.0].kind = FunctionKind::Callback(name.clone());
-        }
         let ty = if null_safe { ty.or_null() } else { ty };
         if receiver.ty.class().is_none() || ty.is_any() {
             return Expr::new(by_name(Some(receiver), args), ty, span);

@@ -65,8 +65,7 @@ impl Resolver<'_> {
         let signature = self.signature(&syntax.params, Some(&syntax.returns));
         let binding = self.bind(&syntax.name.name, Type::Function, Mutability::Function);
         let variable = binding.variable;
-        let function =
-            self.add_function(&syntax.name.name, FunctionKind::Named(variable), signature);
+        let function = self.add_function(&syntax.name.name, FunctionKind::Named, signature);
         // At the prompt a function can be defined again, so its callers may assume nothing of it.
         if !self.is_at_prompt() {
             self.program.variables[variable.0].function = Some(function);

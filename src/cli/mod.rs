@@ -121,9 +121,8 @@ fn configured_engine(options: &Options) -> Result<Engine, Error> {
     if let Some(script) = options.script_and_inputs().0.filter(|it| *it != STANDARD_INPUT) {
         engine.set_script_path(script);
     }
-    if options.no_fast_paths {
-        engine.turn_off_fast_paths();
-    }
+    engine.switches().are_all_off = options.no_fast_paths;
+    engine.switches().off = options.without_fast_path.clone();
     let mut limits = Limits { time: options.timeout, ..Limits::default() };
     if let Some(bytes) = options.max_memory.and_then(|size| usize::try_from(size.0).ok()) {
         limits.allocation = limits.allocation.min(bytes);
@@ -166,7 +165,11 @@ fn run(engine: &mut Engine, options: &Options) -> Result<(), Error> {
     if options.dumps {
         streams::print(engine.dump(options.mode(), &name, &text)?)?;
     }
+    engine.switches().is_last_script = true;
     let script = engine.compile_as(options.mode(), &name, &text)?;
+    for (name, uses) in engine.switches().uses.iter().filter(|_| options.list_fast_paths) {
+        streams::remark(&format!("{name} {uses}"));
+    }
     engine.run(&script).map(drop)
 }
 

@@ -129,6 +129,14 @@ pub struct Options {
     #[arg(long, hide = true)]
     pub no_fast_paths: bool,
 
+    /// Do without one fast path, to measure what it gains
+    #[arg(long, hide = true, value_name = "NAME")]
+    pub without_fast_path: Vec<String>,
+
+    /// List the fast paths on stderr, each with the number of places where the script uses it
+    #[arg(long, hide = true)]
+    pub list_fast_paths: bool,
+
     /// Ignored: on a JVM it skips ~/.jactlrc, which is never read here
     #[arg(short = 'c', hide = true, overrides_with = "skips_config")]
     skips_config: bool,

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::{Engine, Error, Mode};
 use crate::analysis::{self, Analyser, Role};
-use crate::eval::{Interpreter, with_room_to_compile};
+use crate::eval::{Interpreter, Sequel, Switches, with_room_to_compile};
 use crate::language::diagnostic::Diagnostic;
 use crate::language::ir;
 use crate::language::source::Source;
@@ -31,9 +31,16 @@ impl Engine {
         })
     }
 
-    /// Makes later scripts run by the plain definition of everything.
-    pub(crate) fn turn_off_fast_paths(&mut self) {
-        self.interpreter.has_fast_paths = false;
+    pub(super) fn sequel(&self, mode: Mode) -> Sequel {
+        match mode {
+            Mode::Globals => Sequel::GetsResult,
+            _ if self.interpreter.switches.is_last_script => Sequel::None,
+            _ => Sequel::SharesGlobals,
+        }
+    }
+
+    pub(crate) fn switches(&mut self) -> &mut Switches {
+        &mut self.interpreter.switches
     }
 
     /// Makes the use of one of our additions to the library an error.

@@ -19,7 +19,7 @@ pub use self::function::HostFunction;
 pub(crate) use self::session::{LAST_RESULT, Session};
 pub use self::value::Value;
 use crate::analysis::{Global, Mutability, Role};
-use crate::eval::{Frame, Interpreter, Routine, World, host_function};
+use crate::eval::{Frame, Interpreter, Routine, host_function};
 use crate::language::source::Source;
 use crate::language::syntax::is_identifier;
 use crate::language::types::Type;
@@ -83,13 +83,6 @@ impl Mode {
             Self::Value | Self::Command | Self::Globals => Role::Script,
             Self::EachLine => Role::Filter { prints: false },
             Self::EachLinePrinted => Role::Filter { prints: true },
-        }
-    }
-
-    fn world(self) -> World {
-        match self {
-            Self::Value | Self::Globals => World::Open,
-            Self::Command | Self::EachLine | Self::EachLinePrinted => World::Closed,
         }
     }
 }
@@ -224,7 +217,8 @@ impl Engine {
     /// # Errors
     /// Every mistake that can be seen without running it.
     pub fn compile_as(&mut self, mode: Mode, name: &str, text: &str) -> Result<Script, Error> {
-        let main = self.interpreter.compile(&Source::new(name, text), mode.role(), mode.world());
+        let sequel = self.sequel(mode);
+        let main = self.interpreter.compile(&Source::new(name, text), mode.role(), sequel);
         let engine = Arc::clone(&self.interpreter.budget.interrupt);
         Ok(Script { main: main.map_err(Error::compiling)?, mode, engine })
     }

@@ -3,7 +3,7 @@
 use super::inspect::analyser;
 use super::{Canceller, Engine, Error, print_final_value, store};
 use crate::analysis::{Analyser, Environment, Global, Mutability, Role};
-use crate::eval::{Interpreter, World};
+use crate::eval::{Interpreter, Sequel};
 use crate::language::source::Source;
 use crate::language::syntax::ast::Name;
 use crate::language::syntax::is_identifier;
@@ -31,7 +31,8 @@ impl<'a> Session<'a> {
         // A Ctrl-C that came too late for the last entry was not meant for this one.
         self.interpreter.budget.interrupt.take_request();
         let before = self.interpreter.environment.clone();
-        let main = self.interpreter.compile(&Source::new(name, text), Role::Prompt, World::Open);
+        let main =
+            self.interpreter.compile(&Source::new(name, text), Role::Prompt, Sequel::SharesGlobals);
         let main = main.map_err(Error::compiling)?;
         let outcome = self.interpreter.run(|frame| frame.run_script(&main));
         Ok(outcome.inspect_err(|_| self.undo_unreached_declarations(&before))?)

@@ -1,45 +1,33 @@
-//! Classes as they run: their code, and the making of instances.
+//! The making of instances.
 
 use std::rc::Rc;
 
-use super::arguments::{Values, bind};
-use super::frame::Frame;
-use super::routine::Routine;
+use super::arguments::{Arguments, Values};
+use super::machine::{ClassCode, Frame};
+use super::stack;
 use crate::java::text::Str;
-use crate::language::ir::Class;
 use crate::language::types::ClassId;
 use crate::runtime::value::display::describe;
-use crate::runtime::value::{Instance, Map, Result, Value, fail};
-
-/// Everything is by position, with what is inherited included.
-pub struct ClassCode {
-    pub layout: Rc<Class>,
-    pub methods: Vec<Rc<Routine>>,
-    /// What each field holds before anything is given or computed: zero or null.
-    pub blank: Box<[Value]>,
-    /// The defaults that must be computed, in the order of their fields.
-    pub initialisers: Vec<(usize, Rc<Routine>)>,
-}
+use crate::runtime::value::{Fields, Instance, Map, Result, Value, fail};
 
 impl Frame<'_> {
     /// Makes an instance, and computes the defaults of the fields that were not given.
-    #[inline]
-    pub fn instantiate(
+    pub(super) fn instantiate(
         &mut self,
         class: &ClassCode,
-        fields: Box<[Value]>,
+        fields: Fields,
         is_given: impl Fn(usize) -> bool,
     ) -> Result<Value> {
         let instance = Instance::new(Rc::clone(&class.layout), fields);
-        for (index, initialiser) in class.initialisers.iter().filter(|(index, _)| !is_given(*index))
-        {
-            let this = |slots: &mut [Value]| slots[0].overwrite(instance.clone().into());
-            instance.set(*index, self.enter(initialiser, &[], self.top(), this)?);
+        for (index, initialiser) in class.initialisers.iter().filter(|(it, _)| !is_given(*it)) {
+            let default = self.enter(initialiser, &[], |slots| slots[0] = instance.clone().into());
+            instance.set(*index, default?);
         }
         Ok(instance.into())
     }
 
-    pub fn construct_by_name(&mut self, id: ClassId, given: &Map) -> Result<Value> {
+    /// `[x: 1, y: 2] as Point`
+    pub(super) fn construct_by_name(&mut self, id: ClassId, given: &Map) -> Result<Value> {
         let class = Rc::clone(&self.interpreter.classes[id.0]);
         let (mut names, mut values) = (Vec::<Str>::new(), Values::new());
         for (key, value) in given.entries() {
@@ -50,18 +38,18 @@ impl Frame<'_> {
             values.push(value);
         }
         // A map that holds itself makes instances without end, and no call of a routine sees that.
-        self.interpreter.budget.call(self.depth(), super::stack::position(&mut names))?;
+        self.interpreter.budget.call(self.depth, stack::position(&mut names))?;
         let outer = self.interpreter.construction_depth;
         self.interpreter.construction_depth = outer.deeper()?;
+        let mut arguments = Arguments { values, names: &names, site: None };
         let callee = class.layout.ty().to_string();
-        let bound = bind(self, &callee, &class.layout.field_params(), &mut values, &names);
+        let bound = arguments.bind(self, &callee, &class.layout.field_params());
         self.interpreter.construction_depth = outer;
         bound?;
 
-        let is_given = |index: usize| values.get(index).is_some_and(|value| !value.is_absent());
-        let field = |index: usize| {
-            if is_given(index) { values[index].clone() } else { class.blank[index].clone() }
-        };
-        self.instantiate(&class, (0..class.blank.len()).map(field).collect(), is_given)
+        let given = |index: usize| arguments.values.get(index).filter(|value| !value.is_absent());
+        let field = |index: usize| given(index).unwrap_or(&class.blank[index]).clone();
+        let fields = (0..class.layout.fields.len()).map(field).collect();
+        self.instantiate(&class, fields, |index| given(index).is_some())
     }
 }

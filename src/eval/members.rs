@@ -1,78 +1,52 @@
 //! Finding a field or a method by name as the script runs.
 
-use std::cell::Cell;
 use std::rc::Rc;
 
-use super::call::Arguments;
-use super::frame::Frame;
-use super::routine::Callable;
+use super::arguments::Arguments;
+use super::function::{BoundMethod, ScriptFunction, function_value};
+use super::machine::Frame;
 use crate::java::text::Str;
-use crate::language::ir::{AccessStyle, Class, Member};
+use crate::language::ir::{AccessStyle, Member};
 use crate::language::types::{ClassId, Type};
 use crate::runtime::builtins::{self, Builtin, Receiver};
 use crate::runtime::ops::access;
 use crate::runtime::value::display::describe;
-use crate::runtime::value::{Error, Outcome, Result, Value, View, fail};
+use crate::runtime::value::{Error, Function, Outcome, Result, Value, View, fail};
 
-/// A name that a node looks for, with what is known of it.
-pub struct MemberName {
+/// The name in `receiver.name(…)`, with the built-ins that have it.
+pub struct MethodName {
     pub text: Str,
-    builtins: Box<[&'static Builtin]>,
-    /// The last class in which it was a field or a method, and its position there.
-    last_found: Cell<Option<(ClassId, Position)>>,
+    pub builtins: Box<[&'static Builtin]>,
 }
 
-#[derive(Clone, Copy)]
-pub enum Position {
-    Field(usize),
-    /// Of a method that is not static.
-    Method(usize),
-}
-
-impl MemberName {
+impl MethodName {
     pub fn new(text: &Str) -> Self {
-        Self {
-            text: text.clone(),
-            builtins: builtins::methods_named(text).collect(),
-            last_found: Cell::new(None),
-        }
+        Self { text: text.clone(), builtins: builtins::methods_named(text).collect() }
     }
 
-    #[inline(always)]
-    pub fn position_in(&self, class: &Class) -> Option<Position> {
-        match self.last_found.get() {
-            Some((id, position)) if id == class.id() => Some(position),
-            _ => self.look_up(class),
-        }
+    /// The built-in that takes a lazy chain as it is.
+    pub fn builtin_for_chain(&self) -> Option<&'static Builtin> {
+        self.builtins.iter().copied().find(|builtin| builtin.on == Receiver::Iterable)
     }
 
-    fn look_up(&self, class: &Class) -> Option<Position> {
-        let position = match *class.member(&self.text)? {
-            Member::Field(index) => Position::Field(index),
-            Member::Method(slot) if !class.methods[slot].is_static => Position::Method(slot),
-            Member::Method(_) | Member::Constant(_) => return None,
-        };
-        self.last_found.set(Some((class.id(), position)));
-        Some(position)
-    }
-
-    pub fn is_built_in(&self) -> bool {
-        !self.builtins.is_empty()
-    }
-
-    /// The built-in method of this name, unless the receiver's class declares its own member.
-    #[inline]
+    /// The built-in that the receiver has, unless something of its own wins: a member of its class
+    /// or, over one of our additions, a function in a map such as `[keys: { 7 }]`.
     pub fn builtin_for(&self, receiver: &Value) -> Option<&'static Builtin> {
         let builtin = self.builtins.iter().find(|builtin| builtin.on.accepts(receiver))?;
-        let is_declared =
-            receiver.as_instance().is_some_and(|it| it.class().member(&self.text).is_some());
-        (!is_declared).then_some(*builtin)
+        let has_its_own = match receiver.view() {
+            View::Instance(instance) => instance.class().member(&self.text).is_some(),
+            View::Map(map) if builtin.is_added() => {
+                matches!(map.get(&self.text.clone().into()), Ok(Some(it)) if it.is_a(&Type::Function))
+            }
+            _ => false,
+        };
+        (!has_its_own).then_some(*builtin)
     }
 }
 
 impl Frame<'_> {
     /// The full meaning of `target.key` and `target[key]`: data, or else a method as a value.
-    pub fn read_member(
+    pub(super) fn read_member(
         &mut self,
         target: &Value,
         key: &Value,
@@ -82,49 +56,50 @@ impl Frame<'_> {
         let may_be_method = style == AccessStyle::Dot || target.as_instance().is_some();
         match (&data, key.as_string()) {
             (Ok(value), _) if !value.is_null() || target.as_map().is_none() => data,
-            (_, Some(name)) if may_be_method => self
-                .method_value(target, name)
-                .map_or_else(|| data.map_err(|error| with_field_hint(error, target, name)), Ok),
+            (_, Some(name)) if may_be_method => match self.method_value(target, name) {
+                Some(method) => Ok(method),
+                None => data.map_err(|error| with_field_hint(error, target, name)),
+            },
             _ => data,
         }
     }
 
+    /// Our additions exist only where they are called, so `map.keys` is still the entry `keys`.
     fn method_value(&self, receiver: &Value, name: &str) -> Option<Value> {
-        match receiver
-            .as_instance()
-            .and_then(|it| Some((it.class().id(), it.class().member(name)?)))
-        {
-            Some((class, Member::Method(slot))) => Some(self.bound_method(receiver, class, *slot)),
-            Some(_) => None,
-            None => {
-                let builtin =
-                    builtins::methods_named(name).find(|builtin| builtin.on.accepts(receiver))?;
-                Some(Callable::Builtin(builtin).into_function([receiver.clone()]).into())
+        let class = receiver.as_instance().map(|instance| instance.class());
+        match class.and_then(|class| Some((class.id(), class.member(name)?))) {
+            Some((class, &Member::Method(position))) => {
+                Some(self.bound_method(receiver, class, position))
             }
+            Some(_) => None,
+            None => builtins::methods_named(name)
+                .find(|builtin| builtin.on.accepts(receiver) && !builtin.is_added())
+                .map(|builtin| function_value(builtin, [receiver.clone()].into())),
         }
     }
 
-    pub fn bound_method(&self, receiver: &Value, class: ClassId, slot: usize) -> Value {
+    pub(super) fn bound_method(&self, receiver: &Value, class: ClassId, position: usize) -> Value {
         let class = &self.interpreter.classes[class.0];
-        let routine = Rc::clone(&class.methods[slot]);
-        if class.layout.methods[slot].is_static {
-            Callable::Script(routine).into_function([]).into()
+        let routine = Rc::clone(&class.methods[position]);
+        if class.layout.methods[position].is_static {
+            Function::new(ScriptFunction::code(routine), Box::default()).into()
         } else {
-            Callable::Method(routine).into_function([receiver.clone()]).into()
+            function_value(BoundMethod(routine), [receiver.clone()].into())
         }
     }
 
-    pub fn static_member(&self, class: &Type, key: &Value) -> Result<Value> {
+    /// `Class."$name"`
+    pub(super) fn static_member(&self, class: &Type, key: &Value) -> Result<Value> {
         let name = key.as_string().map_or("", Str::as_str);
         let found = match class {
             Type::Temporal(kind) => builtins::function(Receiver::Static(*kind), name)
-                .map(|id| Callable::Builtin(builtins::get(id)).into_function([]).into()),
+                .map(|id| function_value(builtins::get(id), Box::default())),
             _ => class.class().and_then(|class| {
                 let layout = &self.interpreter.classes[class.id.0].layout;
                 match layout.member(name)? {
                     Member::Constant(literal) => Some(literal.into()),
-                    Member::Method(slot) if layout.methods[*slot].is_static => {
-                        Some(self.bound_method(&Value::NULL, class.id, *slot))
+                    &Member::Method(position) if layout.methods[position].is_static => {
+                        Some(self.bound_method(&Value::NULL, class.id, position))
                     }
                     Member::Method(_) | Member::Field(_) => None,
                 }
@@ -137,23 +112,21 @@ impl Frame<'_> {
     }
 
     /// The full meaning of `receiver.name(arguments)`.
-    #[inline]
-    pub fn call_member(
+    pub(super) fn call_member(
         &mut self,
         receiver: Outcome,
-        name: &MemberName,
+        name: &MethodName,
         arguments: &mut Arguments,
     ) -> Result<Outcome> {
         if let Outcome::Lazy(_) = receiver
-            && let Some(builtin) =
-                name.builtins.iter().find(|builtin| builtin.on == Receiver::Iterable)
+            && let Some(builtin) = name.builtin_for_chain()
         {
             return self.call_builtin(builtin, receiver, arguments);
         }
         let receiver = receiver.into_value(self)?;
         match name.builtin_for(&receiver) {
             Some(builtin) => self.call_builtin(builtin, Outcome::Value(receiver), arguments),
-            None => self.call_own_member(&receiver, name, arguments),
+            None => self.call_own_member(&receiver, &name.text, arguments),
         }
     }
 
@@ -161,30 +134,22 @@ impl Frame<'_> {
     fn call_own_member(
         &mut self,
         receiver: &Value,
-        name: &MemberName,
+        name: &Str,
         arguments: &mut Arguments,
     ) -> Result<Outcome> {
-        let key = Value::from(name.text.clone());
+        let key = Value::from(name.clone());
         let function = match receiver.view() {
-            View::Instance(instance) if instance.class().member(&name.text).is_some() => {
-                Some(self.read_member(receiver, &key, AccessStyle::Dot)?)
-            }
+            View::Instance(instance) => match instance.class().member(name) {
+                Some(&Member::Method(position)) => {
+                    Some(self.bound_method(receiver, instance.class().id(), position))
+                }
+                Some(_) => Some(access::get(receiver, &key, AccessStyle::Dot)?),
+                None => None,
+            },
             View::Map(map) => map.get(&key)?,
             _ => None,
         };
-        let is_tied_to_frame =
-            |it: &Value| matches!(it.as_function().map(Callable::of), Some(Callable::InFrame(..)));
-        match function {
-            Some(_) if arguments.values.iter().any(is_tied_to_frame) => {
-                fail!(
-                    "`{}` was compiled as a built-in, before {} had one of its own",
-                    name.text,
-                    describe(receiver)
-                )
-            }
-            Some(function) => self.call_value(&function, arguments),
-            None => Err(no_such_method(receiver, &name.text)),
-        }
+        self.call_value(&function.ok_or_else(|| no_such_method(receiver, name))?, arguments)
     }
 }
 

@@ -1,22 +1,30 @@
-//! The evaluator. `lower` turns the resolved tree, once, into a tree of small `nodes`, and
-//! running a script is walking that tree.
+//! The evaluator. A resolved tree is lowered, once, to a tree of small nodes, and to run a script
+//! is to walk that tree.
+//!
+//! Start with `machine`, which has the few types that everything else is built on. `lower` and
+//! `nodes` are then the plain definition of the language: one kind of node for each kind of
+//! expression. They know nothing of `fast`, which offers quicker nodes for common cases.
 
 mod arguments;
 mod call;
 mod class;
+mod compile;
+mod eval_cache;
+mod fast;
 mod frame;
+mod function;
 mod interpreter;
 mod lower;
+mod machine;
 mod members;
-mod memo;
 mod nested;
-mod node;
 mod nodes;
-mod routine;
+mod operand;
 mod runtime;
 mod stack;
+mod switches;
 
-pub use self::frame::Frame;
-pub use self::interpreter::{Interpreter, World};
-pub use self::routine::{Routine, host_function};
+pub use self::function::host_function;
+pub use self::machine::{Frame, Interpreter, Routine};
 pub use self::stack::with_room_to_compile;
+pub use self::switches::{Sequel, Switches};

@@ -4,8 +4,9 @@ use std::io::Read;
 use std::rc::Rc;
 use std::time::Duration;
 
-use super::frame::Frame;
-use super::interpreter::Interpreter;
+use super::arguments::Values;
+use super::function::{FunctionCode, call_back};
+use super::machine::{Frame, Interpreter};
 use crate::java::regex::{Flags, Pattern};
 use crate::java::text::Str;
 use crate::language::ir::Class;
@@ -17,11 +18,11 @@ use crate::runtime::value::{Function, Instance, List, Map, Result, Runtime, Sequ
 
 impl Runtime for Frame<'_> {
     fn call_with_none(&mut self, function: &Function) -> Result<Value> {
-        self.call_back(function, [])
+        call_back(&*FunctionCode::of(function).callable, self, function, Values::new())
     }
 
     fn call_with_one(&mut self, function: &Function, argument: Value) -> Result<Value> {
-        self.call_back(function, [argument])
+        FunctionCode::of(function).callable.call_with_one(self, function, argument)
     }
 
     fn call_with_pair(
@@ -30,7 +31,7 @@ impl Runtime for Frame<'_> {
         first: Value,
         second: Value,
     ) -> Result<Value> {
-        self.call_back(function, [first, second])
+        FunctionCode::of(function).callable.call_with_pair(self, function, first, second)
     }
 
     fn class(&self, id: ClassId) -> Rc<Class> {

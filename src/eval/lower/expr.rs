@@ -1,22 +1,33 @@
-//! The dispatch on kinds of expression, and those that need no choosing.
+//! The node for each kind of expression.
 
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use super::Lowerer;
-use crate::eval::frame::Storage;
-use crate::eval::node::Operand;
-use crate::eval::nodes::control::Jump;
-use crate::eval::nodes::{build, command, logic, member, operator, pattern, regex};
-use crate::eval::routine::Callable;
-use crate::language::ir::{self, Expr, ExprKind, FunctionId, Literal, Pattern, VariableId};
+use super::lowerer::{Lowerer, Substitutes};
+use crate::eval::function::{ScriptFunction, function_value};
+use crate::eval::machine::Node;
+use crate::eval::nodes::call::{CallSite, Message};
+use crate::eval::nodes::place::{self, Route};
+use crate::eval::nodes::{assign, build, call, command, control, logic, operator, pattern, regex};
+use crate::eval::operand::Operand;
+use crate::java::text::Str;
+use crate::language::ir::{self, Block, Callee, Expr, ExprKind, Home, Literal, Pattern, Place};
 use crate::language::source::Span;
 use crate::runtime::builtins;
+use crate::runtime::ops::compare;
 use crate::runtime::value::Value;
 
-impl Lowerer<'_> {
-    pub(super) fn expr(&mut self, expr: &Expr) -> Operand {
-        let (ty, span) = (&expr.ty, expr.span);
+impl<S: Substitutes> Lowerer<'_, S> {
+    pub fn expr(&mut self, expr: &Expr) -> Operand {
+        S::expr(self, expr).unwrap_or_else(|| self.plain(expr))
+    }
+
+    pub fn exprs(&mut self, exprs: &[Expr]) -> Box<[Operand]> {
+        exprs.iter().map(|expr| self.expr(expr)).collect()
+    }
+
+    fn plain(&mut self, expr: &Expr) -> Operand {
+        let (ty, span) = (expr.ty.clone(), expr.span);
         match &expr.kind {
             ExprKind::Invalid => unreachable!("a program with mistakes is not lowered"),
             ExprKind::Literal(literal) => Operand::constant(literal),
@@ -29,138 +40,229 @@ impl Lowerer<'_> {
                 Operand::of(build::NewMap { entries: entries.collect(), span })
             }
             ExprKind::NewArray(sizes) => {
-                Operand::of(build::NewArray { ty: ty.clone(), sizes: self.exprs(sizes), span })
+                Operand::of(build::NewArray { ty, sizes: self.exprs(sizes), span })
             }
             ExprKind::New(class, given) => {
                 let given = given.iter().map(|(index, value)| (*index, self.expr(value))).collect();
                 Operand::of(build::NewInstance { class: *class, given, span })
             }
-            ExprKind::FromJson(text) => {
-                Operand::of(build::FromJson { ty: ty.clone(), text: self.expr(text) })
+            ExprKind::FromJson(text) => Operand::of(build::FromJson { ty, text: self.expr(text) }),
+            ExprKind::Closure(function) => {
+                let code = ScriptFunction::code(Rc::new(self.routine(*function)));
+                self.closure(*function, code)
             }
-            ExprKind::Closure(function) => self.closure(*function),
             ExprKind::Builtin(id) => {
-                Operand::constant(Callable::Builtin(builtins::get(*id)).into_function([]))
+                Operand::constant(function_value(builtins::get(*id), Box::default()))
             }
-            ExprKind::StaticMember(class, name) => Operand::of(member::StaticMember {
-                class: class.clone(),
-                name: self.expr(name),
-                span,
-            }),
-            ExprKind::BoundMethod(receiver, class, slot) => Operand::of(member::BoundMethod {
-                receiver: self.expr(receiver),
-                class: *class,
-                slot: *slot,
-            }),
+            ExprKind::StaticMember(class, name) => {
+                let (class, name) = (class.clone(), self.expr(name));
+                Operand::of(place::StaticMember { class, name, span })
+            }
+            &ExprKind::BoundMethod(ref receiver, class, position) => {
+                Operand::of(place::SuperMethod { receiver: self.expr(receiver), class, position })
+            }
 
-            ExprKind::Read(place) => self.read(place, span),
-            ExprKind::ReadOrCreate(place, container) => {
-                self.read_or_create(place, *container, span)
+            ExprKind::Read(Place::Variable(variable)) => self.storage(*variable).into(),
+            ExprKind::Read(it) => Operand::of(self.place(it, span)),
+            // It started with a container, and still has it.
+            ExprKind::ReadOrCreate(Place::Variable(variable), _)
+                if let it = &self.program[*variable]
+                    && !it.is_reassigned
+                    && !matches!(it.home, Home::Global(_)) =>
+            {
+                self.storage(*variable).into()
             }
-            ExprKind::Declare(variable, value) => self.declare(*variable, value),
-            ExprKind::Assign(place, value) => self.assign(place, value, span),
-            ExprKind::Update(update) => self.update(update, span),
+            &ExprKind::ReadOrCreate(ref it, container) => {
+                Operand::of(assign::ReadOrCreate { place: self.place(it, span), container })
+            }
+            ExprKind::Declare(variable, value) => {
+                let value = self.expr(value);
+                Operand::of(assign::Declare { variable: self.allocate(*variable), value })
+            }
+            ExprKind::Assign(it, value) => Operand::of(self.assign(it, value, span)),
+            ExprKind::Update(it) => Operand::of(self.update(it, span)),
 
-            ExprKind::Unary(op, operand) => {
-                Operand::of(operator::Unary { op: *op, operand: self.expr(operand), span })
+            &ExprKind::Unary(op, ref operand) => {
+                Operand::of(operator::Unary { op, operand: self.expr(operand), span })
             }
-            ExprKind::Binary(op, left, right) => self.binary(*op, left, right, span),
+            &ExprKind::Binary(op, ref left, ref right) => {
+                let (left, right) = (self.expr(left), self.expr(right));
+                Operand::of(operator::Binary { op, left, right, span })
+            }
             ExprKind::AddText(left, text) => {
                 Operand::of(operator::AddText { left: self.expr(left), text: text.clone(), span })
             }
-            ExprKind::Relation(relation, left, right) => {
-                self.relation(*relation, left, right, span)
+            &ExprKind::Relation(relation, ref left, ref right) => {
+                let meaning = compare::meaning(&left.ty, &right.ty);
+                let (left, right) = (self.expr(left), self.expr(right));
+                Operand::of(operator::Comparison { relation, meaning, left, right, span })
             }
-            ExprKind::Not(_) => Operand::of(logic::Truth(self.condition(expr))),
-            ExprKind::And(..) | ExprKind::Or(..) => self.logical(expr),
-            ExprKind::Default(value, fallback) => Operand::of(logic::OrElse {
-                value: self.expr(value),
-                fallback: self.expr(fallback),
-            }),
+            ExprKind::Not(operand) => Operand::of(logic::Not(self.expr(operand))),
+            ExprKind::And(left, right) | ExprKind::Or(left, right) => {
+                let (left, right) = (self.expr(left), self.expr(right));
+                let decisive = matches!(expr.kind, ExprKind::Or(..));
+                Operand::of(logic::ShortCircuit { left, right, decisive })
+            }
+            ExprKind::Default(value, fallback) => {
+                let (value, fallback) = (self.expr(value), self.expr(fallback));
+                Operand::of(logic::OrElse { value, fallback })
+            }
             ExprKind::NullSafe(operand) => Operand::of(logic::NullSafe(self.expr(operand))),
-            ExprKind::Convert(how, value) => self.convert(*how, value, ty, span),
+            &ExprKind::Convert(how, ref value) => {
+                Operand::of(operator::Convert { how, value: self.expr(value), to: ty, span })
+            }
             ExprKind::InstanceOf(value, ty) => {
                 Operand::of(operator::InstanceOf { value: self.expr(value), ty: ty.clone() })
             }
 
-            ExprKind::RegexMatch(it) => {
-                Operand::of(regex::Match(self.regex(it, it.is_global, span)))
-            }
+            ExprKind::RegexMatch(it) => Operand::of(regex::Match(self.regex(it, span))),
             ExprKind::Substitute(it, replacement) => {
-                let regex = self.regex(it, !is_plain_text(replacement), span);
+                let regex = self.regex(it, span);
                 Operand::of(regex::Substitute { regex, replacement: self.expr(replacement) })
             }
             ExprKind::Group(state, index) => {
                 Operand::of(regex::Group { state: self.storage(*state).into(), index: *index })
             }
-            ExprKind::Matches(subject, it) => Operand::of(pattern::Matches {
-                subject: self.expr(subject),
-                pattern: self.pattern(it),
+            ExprKind::Matches(subject, it) => {
+                let (subject, pattern) = (self.expr(subject), self.pattern(it));
+                Operand::of(pattern::Matches { subject, pattern })
+            }
+
+            ExprKind::Block(block) => self.scoped(|this| this.block(block)),
+            ExprKind::If(arms, otherwise) => {
+                let arms = arms.iter().map(|(test, then)| (self.expr(test), self.expr(then)));
+                Operand::of(control::If { arms: arms.collect(), otherwise: self.expr(otherwise) })
+            }
+            ExprKind::Loop(it) => Operand::of(control::Loop {
+                condition: self.expr(&it.condition),
+                starts_with_body: it.starts_with_body,
+                body: control::LoopBody { id: it.id, code: self.expr(&it.body), span },
+                update: it.update.as_ref().map_or(Operand::NULL, |update| self.expr(update)),
             }),
+            ExprKind::ForEach(it) => self.scoped(|this| {
+                let (items, variable) = (this.expr(&it.items), this.allocate(it.variable));
+                let body = control::LoopBody { id: it.id, code: this.expr(&it.body), span };
+                Operand::of(control::ForEach { variable, items, body })
+            }),
+            ExprKind::Break(id) => Operand::of(control::Jump::Break(*id)),
+            ExprKind::Continue(id) => Operand::of(control::Jump::Continue(*id)),
+            ExprKind::Return(value) => Operand::of(control::Jump::Return(self.expr(value))),
+            ExprKind::Embedded(body) if body.contains(&is_return) => {
+                Operand::of(control::CatchReturn(self.expr(body)))
+            }
+            ExprKind::Embedded(body) => self.expr(body),
 
-            ExprKind::Block(block) => self.block(block),
-            ExprKind::If(arms, otherwise) => self.choice(arms, otherwise, Self::expr),
-            ExprKind::Loop(it) => self.conditional_loop(it, span),
-            ExprKind::ForEach(it) => self.for_each(it, span),
-            ExprKind::Break(id) => Operand::of(Jump::Break(*id)),
-            ExprKind::Continue(id) => Operand::of(Jump::Continue(*id)),
-            ExprKind::Return(value) => Operand::of(Jump::Return(self.expr(value))),
-            ExprKind::Embedded(body) => self.embedded(body),
-
-            ExprKind::Call(callee, args) => self.call_value(callee, args, span),
+            ExprKind::Call(callee, args) => {
+                let (callee, site) =
+                    (self.expr(callee), self.site(&args.values, &args.names, span));
+                Operand::of(call::CallValue { callee, site })
+            }
             ExprKind::CallKnown { callee, args, absent } => {
                 self.call_known(callee, args, *absent, span)
             }
-            ExprKind::CallBuiltin(id, args) => self.call_builtin(*id, args, span),
-            ExprKind::CallMethod(call) => self.call_method(call, span),
+            ExprKind::CallBuiltin(id, args) => {
+                let site = self.site(&args.values, &args.names, span);
+                Operand::of(call::CallBuiltin { builtin: builtins::get(*id), site })
+            }
+            ExprKind::CallMethod(it) => {
+                let receiver = self.expr(&it.receiver);
+                let message = Message::new(it, self.site(&it.args.values, &it.args.names, span));
+                Operand::of(call::CallMethod { receiver, message })
+            }
 
-            ExprKind::Print { value, newline } => {
-                Operand::of(command::Print { value: self.expr(value), newline: *newline, span })
+            &ExprKind::Print { ref value, newline } => {
+                Operand::of(command::Print { value: self.expr(value), newline, span })
             }
             ExprKind::Die(message) => {
                 Operand::of(command::Die { message: self.expr(message), span })
             }
-            ExprKind::Eval { script, variables } => Operand::of(command::Eval {
-                script: self.expr(script),
-                variables: self.expr(variables),
-                span,
-            }),
+            ExprKind::Eval { script, variables } => {
+                let (script, variables) = (self.expr(script), self.expr(variables));
+                Operand::of(command::Eval { script, variables, span })
+            }
         }
     }
 
-    pub(super) fn exprs(&mut self, exprs: &[Expr]) -> Box<[Operand]> {
-        exprs.iter().map(|expr| self.expr(expr)).collect()
-    }
-
-    fn closure(&mut self, function: FunctionId) -> Operand {
-        if self.plan.runs_in_frame(function) {
-            let first_slot = self.frame.top;
-            let routine = self.with_own_slots(|this| this.routine_here(function));
-            return Operand::constant(Callable::InFrame(routine, first_slot).into_function([]));
-        }
-        // A cell is captured as itself, not for its contents.
-        let capture = |&variable: &VariableId| match self.storage(variable) {
-            Storage::SlotCell(slot) => Operand::Slot(slot),
-            Storage::CapturedCell(index) => Storage::Captured(index).into(),
-            storage => storage.into(),
+    pub fn place(&mut self, it: &Place, span: Span) -> place::Place {
+        let (target, key, route) = match it {
+            Place::Variable(variable) => {
+                (Operand::NULL, Operand::NULL, Route::Variable(self.storage(*variable)))
+            }
+            &Place::Field(ref owner, index) => {
+                let class = owner.ty.class().expect("a field is known only if its class is");
+                let name = self.environment.class(class.id).fields[index].name.clone();
+                (self.expr(owner), Operand::NULL, Route::Field { index, name })
+            }
+            Place::Member(it) => {
+                let route = Route::Member { style: it.style, null_safe: it.null_safe };
+                (self.expr(&it.target), self.expr(&it.key), route)
+            }
         };
-        let captures = self.plan.captures(function).iter().map(capture).collect();
-        Operand::of(build::NewClosure {
-            code: Rc::new(Callable::Script(Rc::new(self.routine(function)))),
-            captures,
-        })
+        place::Place { target, key, route, span }
     }
 
-    /// Rule: a match whose groups and position nothing looks at is not remembered.
-    fn regex(&mut self, it: &ir::Regex, needs_state: bool, span: Span) -> regex::Regex {
-        let is_remembered = needs_state || self.program[it.state].is_read || !self.has_fast_paths;
+    pub fn assign(&mut self, place: &Place, value: &Expr, span: Span) -> assign::Assign {
+        assign::Assign { value: self.expr(value), place: self.place(place, span) }
+    }
+
+    pub fn update(&mut self, it: &ir::Update, span: Span) -> assign::Update {
+        let (place, operand) = (self.place(&it.place, span), self.expr(&it.operand));
+        assign::Update {
+            place,
+            place_type: it.place_type.clone(),
+            op: it.op,
+            operand,
+            form: it.form,
+        }
+    }
+
+    fn block(&mut self, block: &Block) -> Operand {
+        let mut statements: Vec<_> = block.implicit.iter().map(|&it| self.blank(it)).collect();
+        let Some((last, leading)) = block.statements.split_last() else { return Operand::NULL };
+        for statement in leading {
+            // A constant or a variable by itself does nothing.
+            if let Operand::Node(node) = self.expr(statement) {
+                statements.push(node);
+            }
+        }
+        control::Block::of(statements, self.expr(last))
+    }
+
+    /// The making of a variable that has no declaration of its own, such as one of a pattern.
+    pub fn blank(&mut self, variable: ir::VariableId) -> Box<dyn Node> {
+        let value = Operand::constant(&Literal::blank(&self.program[variable].ty));
+        Box::new(assign::Declare { variable: self.allocate(variable), value })
+    }
+
+    pub fn site(&mut self, values: &[Expr], names: &[Str], span: Span) -> CallSite {
+        CallSite { values: self.exprs(values), names: names.into(), span }
+    }
+
+    fn call_known(&mut self, callee: &Callee, args: &[Expr], absent: usize, span: Span) -> Operand {
+        let given = self.exprs(args).into_iter();
+        let values = given.chain((0..absent).map(|_| Operand::constant(Value::ABSENT))).collect();
+        let site = CallSite { values, names: Box::default(), span };
+        match *callee {
+            Callee::Function(variable) => {
+                Operand::of(call::CallValue { callee: self.storage(variable).into(), site })
+            }
+            Callee::Virtual(position) => {
+                Operand::of(call::CallKnown { class: None, position, site })
+            }
+            Callee::Method(class, position) => {
+                Operand::of(call::CallKnown { class: Some(class), position, site })
+            }
+        }
+    }
+
+    pub fn regex(&mut self, it: &ir::Regex, span: Span) -> regex::Regex {
         regex::Regex {
             subject: self.expr(&it.subject),
             pattern: self.expr(&it.pattern),
             flags: it.flags,
             is_global: it.is_global,
             numeric_groups: it.numeric_groups,
-            state: is_remembered.then(|| self.storage(it.state)),
+            state: Some(self.storage(it.state)),
             last: RefCell::default(),
             span,
         }
@@ -181,13 +283,13 @@ impl Lowerer<'_> {
             Pattern::Rest(_) => self.list_pattern(std::slice::from_ref(it)),
             Pattern::Map { entries, is_open } => {
                 let entries =
-                    entries.iter().map(|(key, it)| (Value::from(key.clone()), self.pattern(it)));
+                    entries.iter().map(|(key, it)| (key.clone().into(), self.pattern(it)));
                 Lowered::Map { entries: entries.collect(), is_open: *is_open }
             }
-            Pattern::Instance(ty, fields) => Lowered::Instance(
-                ty.clone(),
-                fields.iter().map(|(index, it)| (*index, self.pattern(it))).collect(),
-            ),
+            Pattern::Instance(ty, fields) => {
+                let fields = fields.iter().map(|(index, it)| (*index, self.pattern(it)));
+                Lowered::Instance(ty.clone(), fields.collect())
+            }
         }
     }
 
@@ -205,7 +307,6 @@ impl Lowerer<'_> {
     }
 }
 
-/// Whether a replacement is literal text that refers to no group.
-fn is_plain_text(replacement: &Expr) -> bool {
-    matches!(replacement.as_literal(), Some(Literal::String(text)) if !text.contains(['$', '\\']))
+fn is_return(expr: &Expr) -> bool {
+    matches!(expr.kind, ExprKind::Return(_))
 }

@@ -3,18 +3,16 @@
 use std::mem;
 use std::rc::Rc;
 
-use crate::eval::frame::{Flow, Frame, Reason};
-use crate::eval::node::{Node, Operand};
-use crate::eval::routine::Callable;
+use crate::eval::function::FunctionCode;
+use crate::eval::machine::{Flow, Frame, Node, Reason};
+use crate::eval::operand::Operand;
 use crate::language::source::Span;
 use crate::language::types::{ClassId, Type};
 use crate::runtime::json;
 use crate::runtime::ops::access;
 use crate::runtime::value::display::append;
-use crate::runtime::value::{Array, Function, Map, Result, Runtime, Value, fail};
-
-/// A larger buffer becomes the string itself, and is not kept for reuse.
-const LARGEST_SCRATCH: usize = 1 << 16;
+use crate::runtime::value::limits::check_whole;
+use crate::runtime::value::{Array, Function, List, Map, Result, Runtime, Value, fail};
 
 pub struct Template {
     pub parts: Box<[Operand]>,
@@ -27,32 +25,23 @@ impl Node for Template {
         for part in &self.parts {
             let value = part.eval(frame)?;
             append(frame, &mut text, &value).map_err(|error| frame.raise(error, self.span))?;
-            value.discard();
-        }
-        if text.len() > LARGEST_SCRATCH {
-            return Ok(text.into());
         }
         let value = text.as_str().into();
-        text.clear();
-        frame.interpreter.scratch = text;
+        frame.interpreter.recycle(text);
         Ok(value)
     }
-}
-
-#[inline(always)]
-fn eval_all(operands: &[Operand], frame: &mut Frame) -> Flow<Vec<Value>> {
-    let mut values = Vec::with_capacity(operands.len());
-    for operand in operands {
-        values.push(operand.eval(frame)?);
-    }
-    Ok(values)
 }
 
 pub struct NewList(pub Box<[Operand]>);
 
 impl Node for NewList {
     fn eval(&self, frame: &mut Frame) -> Flow<Value> {
-        eval_all(&self.0, frame).map(Value::from)
+        Ok(match &*self.0 {
+            [] => List::default().into(),
+            [only] => List::single(only.eval(frame)?).into(),
+            [first, second] => List::pair(first.eval(frame)?, second.eval(frame)?).into(),
+            many => Operand::eval_all(many, frame)?.into(),
+        })
     }
 }
 
@@ -83,16 +72,13 @@ pub struct NewArray {
 
 impl Node for NewArray {
     fn eval(&self, frame: &mut Frame) -> Flow<Value> {
-        let sizes: Vec<i32> = self.sizes.iter().map(|size| size.int(frame)).collect::<Flow<_>>()?;
+        let sizes = Operand::eval_all(&self.sizes, frame)?;
         frame.attempt(self.span, |frame| {
-            let Ok(sizes) = sizes
-                .iter()
-                .map(|&size| usize::try_from(size))
-                .collect::<std::result::Result<Vec<_>, _>>()
-            else {
+            let sizes = sizes.iter().map(|size| usize::try_from(size.as_int()?).ok());
+            let Some(sizes) = sizes.collect::<Option<Vec<_>>>() else {
                 fail!("the size of an array cannot be negative");
             };
-            frame.check_allocation(total_bytes(&self.ty, &sizes))?;
+            check_whole::<u8>(total_bytes(&self.ty, &sizes))?;
             nested_array(frame, &self.ty, &sizes)
         })
     }
@@ -147,21 +133,13 @@ impl Node for FromJson {
 }
 
 pub struct NewClosure {
-    pub code: Rc<Callable>,
+    pub code: Rc<FunctionCode>,
     pub captures: Box<[Operand]>,
 }
 
 impl Node for NewClosure {
     fn eval(&self, frame: &mut Frame) -> Flow<Value> {
-        Ok(Function::new(self.code.clone(), eval_all(&self.captures, frame)?.into()).into())
-    }
-}
-
-/// A named function that captures nothing, by its position in the interpreter's table.
-pub struct StaticFunctionValue(pub usize);
-
-impl Node for StaticFunctionValue {
-    fn eval(&self, frame: &mut Frame) -> Flow<Value> {
-        Ok(frame.interpreter.functions[self.0].value.clone().into())
+        Ok(Function::new(self.code.clone(), Operand::eval_all(&self.captures, frame)?.into())
+            .into())
     }
 }

@@ -1,7 +1,7 @@
 //! `print`, `println`, `die` and `eval`.
 
-use crate::eval::frame::{Flow, Frame};
-use crate::eval::node::{Node, Operand};
+use crate::eval::machine::{Flow, Frame, Node};
+use crate::eval::operand::Operand;
 use crate::language::source::Span;
 use crate::runtime::value::display::to_text;
 use crate::runtime::value::{Error, Value};

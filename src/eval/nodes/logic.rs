@@ -1,52 +1,28 @@
 //! Operators that may leave an operand unevaluated, and those that deal in null.
 
-use super::compare::Condition;
-use super::eval_by_test;
-use crate::eval::frame::{Flow, Frame, Reason, Unwind};
-use crate::eval::node::{Node, Operand};
+use crate::eval::machine::{Flow, Frame, Node, Reason, Unwind};
+use crate::eval::operand::Operand;
 use crate::runtime::value::{Fault, Value};
 
-/// The truth of a condition, as a value.
-pub struct Truth(pub Condition);
+pub struct Not(pub Operand);
 
-impl Node for Truth {
-    eval_by_test!();
-
-    fn test(&self, frame: &mut Frame) -> Flow<bool> {
-        self.0.test(frame)
+impl Node for Not {
+    fn eval(&self, frame: &mut Frame) -> Flow<Value> {
+        Ok((!self.0.test(frame)?).into())
     }
 }
 
-/// A chain of `&&`, or of `||`: it stops at the first operand whose truth is `decisive`.
-pub struct Logical {
-    pub operands: Box<[Condition]>,
+/// `left && right` or `left || right`, which stops at a left side whose truth is `decisive`.
+pub struct ShortCircuit {
+    pub left: Operand,
+    pub right: Operand,
     pub decisive: bool,
 }
 
-impl Node for Logical {
-    eval_by_test!();
-
-    fn test(&self, frame: &mut Frame) -> Flow<bool> {
-        for operand in &self.operands {
-            if operand.test(frame)? == self.decisive {
-                return Ok(self.decisive);
-            }
-        }
-        Ok(!self.decisive)
-    }
-}
-
-/// `value == null`, or `value != null`.
-pub struct IsNull {
-    pub value: Operand,
-    pub negated: bool,
-}
-
-impl Node for IsNull {
-    eval_by_test!();
-
-    fn test(&self, frame: &mut Frame) -> Flow<bool> {
-        Ok(self.value.inspect(frame, Value::is_null)? != self.negated)
+impl Node for ShortCircuit {
+    fn eval(&self, frame: &mut Frame) -> Flow<Value> {
+        let left = self.left.test(frame)?;
+        Ok(if left == self.decisive { left } else { self.right.test(frame)? }.into())
     }
 }
 

@@ -1,38 +1,15 @@
-//! The nodes that are walked, by topic. Lowering chooses among them.
+//! The nodes of the plain definition, by topic.
+//!
+//! A node says in which order its operands are evaluated. What is then done with their values is
+//! written in `runtime::ops`.
 
 pub mod assign;
 pub mod build;
 pub mod call;
 pub mod command;
-pub mod compare;
 pub mod control;
-pub mod element;
-pub mod grid;
-pub mod increment;
-pub mod intrinsic;
 pub mod logic;
-pub mod member;
 pub mod operator;
 pub mod pattern;
-pub mod recursion;
+pub mod place;
 pub mod regex;
-
-/// Implements `eval` for a node whose own work is done by `test`.
-macro_rules! eval_by_test {
-    () => {
-        fn eval(&self, frame: &mut Frame) -> Flow<Value> {
-            self.test(frame).map(Value::from)
-        }
-    };
-}
-
-/// Implements `eval` for a node that has no value, and whose work is done by `exec`.
-macro_rules! eval_by_exec {
-    () => {
-        fn eval(&self, frame: &mut Frame) -> Flow<Value> {
-            self.exec(frame).map(|()| Value::NULL)
-        }
-    };
-}
-
-use {eval_by_exec, eval_by_test};

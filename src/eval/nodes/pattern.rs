@@ -1,8 +1,8 @@
 //! The patterns of `switch` and `for`.
 
-use super::eval_by_test;
-use crate::eval::frame::{Flow, Frame, Storage};
-use crate::eval::node::{Node, Operand};
+use crate::eval::frame::Storage;
+use crate::eval::machine::{Flow, Frame, Node};
+use crate::eval::operand::Operand;
 use crate::language::types::Type;
 use crate::runtime::ops::compare;
 use crate::runtime::value::{List, Map, Value, View};
@@ -13,10 +13,13 @@ pub struct Matches {
 }
 
 impl Node for Matches {
-    eval_by_test!();
+    fn eval(&self, frame: &mut Frame) -> Flow<Value> {
+        self.test(frame).map(Value::from)
+    }
 
     fn test(&self, frame: &mut Frame) -> Flow<bool> {
-        self.subject.eval(frame)?.consume(|subject| self.pattern.matches(frame, subject))
+        let subject = self.subject.eval(frame)?;
+        self.pattern.matches(frame, &subject)
     }
 }
 
@@ -75,7 +78,7 @@ fn match_all<'a>(
     parts: impl Iterator<Item = (&'a Pattern, Option<Value>)>,
 ) -> Flow<bool> {
     for (pattern, part) in parts {
-        if !part.map_or(Ok(false), |part| part.consume(|part| pattern.matches(frame, part)))? {
+        if !part.map_or(Ok(false), |part| pattern.matches(frame, &part))? {
             return Ok(false);
         }
     }
@@ -95,7 +98,9 @@ fn match_list(
         return Ok(false);
     }
     if let Some(Some(variable)) = rest {
-        frame.write(variable, from(head.len()).take(spare).flatten().collect::<Vec<_>>().into());
+        // Matching the head may have run code that has shortened the list.
+        let [start, end] = [head.len(), head.len() + spare].map(|index| index.min(list.len()));
+        frame.write(variable, list.part(start..end).into());
     }
     match_all(frame, tail.iter().zip(from(head.len() + spare)))
 }

@@ -3,9 +3,9 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use super::eval_by_test;
-use crate::eval::frame::{Flow, Frame, Storage};
-use crate::eval::node::{Node, Operand};
+use crate::eval::frame::Storage;
+use crate::eval::machine::{Flow, Frame, Node};
+use crate::eval::operand::Operand;
 use crate::java::regex::{Flags, Pattern};
 use crate::java::text::Str;
 use crate::language::source::Span;
@@ -28,7 +28,7 @@ pub struct Regex {
 
 impl Regex {
     /// The subject, unless it is null, and the pattern.
-    #[inline(always)]
+    #[inline]
     fn operands(&self, frame: &mut Frame) -> Flow<(Option<Str>, Rc<Pattern>)> {
         let subject = self.subject.eval(frame)?.into_string();
         let pattern = self.pattern.eval(frame)?.into_string();
@@ -36,7 +36,7 @@ impl Regex {
         Ok((subject, pattern))
     }
 
-    #[inline(always)]
+    #[inline]
     fn compiled(&self, frame: &mut Frame, text: Option<Str>) -> Result<Rc<Pattern>> {
         let text = text.ok_or_else(|| Error::of(Fault::Null, "a regex cannot be null"))?;
         match &mut *self.last.borrow_mut() {
@@ -61,7 +61,9 @@ impl Regex {
 pub struct Match(pub Regex);
 
 impl Node for Match {
-    eval_by_test!();
+    fn eval(&self, frame: &mut Frame) -> Flow<Value> {
+        self.test(frame).map(Value::from)
+    }
 
     fn test(&self, frame: &mut Frame) -> Flow<bool> {
         let regex = &self.0;

@@ -55,11 +55,8 @@ pub struct Function {
 pub enum FunctionKind {
     /// A script, a method or a field's initialiser: nothing encloses it.
     Outermost,
-    /// Declared with a name, which is this variable.
-    Named(VariableId),
+    Named,
     Closure,
-    /// A closure written as the last argument of the method of this name.
-    Callback(Str),
 }
 
 #[derive(Debug)]
@@ -166,6 +163,22 @@ impl Expr {
             ExprKind::Read(Place::Variable(variable)) => Some(variable),
             _ => None,
         }
+    }
+
+    /// The place whose value this is, also if it may first have to be given one.
+    pub fn place_read(&self) -> Option<&Place> {
+        match &self.kind {
+            ExprKind::Read(place) | ExprKind::ReadOrCreate(place, _) => Some(place),
+            _ => None,
+        }
+    }
+
+    /// Whether it can give a lazy chain, as `list.map{ … }` does.
+    pub fn may_be_lazy(&self) -> bool {
+        matches!(
+            self.kind,
+            ExprKind::Block(_) | ExprKind::CallMethod(_) | ExprKind::CallBuiltin(..)
+        )
     }
 
     pub fn is_null(&self) -> bool {

@@ -1,6 +1,29 @@
 //! The children of each kind of expression, for code that looks through a whole tree.
 
-use super::{Expr, ExprKind, Pattern, Place};
+use super::{Expr, ExprKind, Function, FunctionId, Pattern, Place, Program, VariableId};
+
+impl Program {
+    pub fn function_ids(&self) -> impl Iterator<Item = FunctionId> + use<> {
+        (0..self.functions.len()).map(FunctionId)
+    }
+
+    /// The function, and then those in whose bodies it is written, from the inside out.
+    pub fn enclosing(&self, function: FunctionId) -> impl Iterator<Item = FunctionId> {
+        std::iter::successors(Some(function), |&function| self[function].parent)
+    }
+
+    /// Every expression of every function, in no particular order.
+    pub fn expressions(&self) -> impl Iterator<Item = &Expr> {
+        self.functions.iter().flat_map(Function::code).flat_map(Expr::descendants)
+    }
+}
+
+impl Function {
+    /// The defaults of its parameters, and its body.
+    pub fn code(&self) -> impl Iterator<Item = &Expr> {
+        self.params.iter().filter_map(|param| param.default.as_ref()).chain([&self.body])
+    }
+}
 
 impl Expr {
     /// The expressions directly inside this one. A closure's body belongs to another function.
@@ -82,7 +105,21 @@ impl Place {
 }
 
 impl Pattern {
-    fn children(&self) -> Vec<&Expr> {
+    /// The variables that a match gives values to.
+    pub fn variables(&self) -> Vec<VariableId> {
+        match self {
+            Self::Type(_, variable) | Self::Rest(variable) => variable.iter().copied().collect(),
+            Self::Equal(_) => vec![],
+            Self::Text(variable, _) => vec![*variable],
+            Self::List(items) => items.iter().flat_map(Self::variables).collect(),
+            Self::Map { entries, .. } => {
+                entries.iter().flat_map(|(_, it)| it.variables()).collect()
+            }
+            Self::Instance(_, fields) => fields.iter().flat_map(|(_, it)| it.variables()).collect(),
+        }
+    }
+
+    pub fn children(&self) -> Vec<&Expr> {
         match self {
             Self::Type(..) | Self::Rest(_) => vec![],
             Self::Equal(only) | Self::Text(_, only) => vec![only],

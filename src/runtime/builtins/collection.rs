@@ -91,7 +91,7 @@ pub(super) fn sub_list(list: &List, call: Call) -> Result<Value> {
     let (start, end): (i32, i32) = (call.arg(0)?, call.optional(1).unwrap_or(list.len() as i32));
     match (from_start(start, list.len()), from_start(end, list.len())) {
         (Some(start), Some(end)) if start <= end && end <= list.len() => {
-            Ok(list.items().range(start..end).cloned().collect::<Vec<_>>().into())
+            Ok(list.part(start..end).into())
         }
         _ => Err(bad_range(start, end, call.receiver, list.len())),
     }

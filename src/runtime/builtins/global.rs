@@ -73,7 +73,6 @@ fn sprintf(runtime: &mut dyn Runtime, call: Call) -> Result<Value> {
         if simple_argument(&value).is_none() {
             shown.push((to_text_in(runtime, &value, Notation::Java)?, value.ty().to_string()));
         }
-        value.discard();
     }
     let mut others = shown.iter().map(|(text, type_name)| Argument::Other { text, type_name });
     let (values, mut arguments) = (list.items(), SmallVec::<[Argument; 8]>::new());

@@ -92,7 +92,7 @@ fn each(runtime: &mut dyn Runtime, mut items: Sequence, call: Call) -> Result<Va
     let action = call.optional_callback(0);
     while let Some(item) = items.next(runtime)? {
         if let Some(action) = &action {
-            action.call(runtime, item)?.discard();
+            action.call(runtime, item)?;
         }
     }
     Ok(Value::NULL)
@@ -143,7 +143,6 @@ fn total(runtime: &mut dyn Runtime, mut items: Sequence, start: Value) -> Result
         }
         let quick = arithmetic::on_like_numbers(BinaryOp::Add, &sum, &item);
         sum.overwrite(quick.map_or_else(|| arithmetic::apply(BinaryOp::Add, &sum, &item), Ok)?);
-        item.discard();
         count += 1;
     }
     Ok((sum, count))

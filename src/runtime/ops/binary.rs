@@ -4,7 +4,7 @@ use super::{arithmetic, compare};
 use crate::java::text::Str;
 use crate::language::syntax::operator::BinaryOp;
 use crate::runtime::value::display::{describe, to_text};
-use crate::runtime::value::limits::{check_whole, count_work};
+use crate::runtime::value::limits::{check_size, check_whole, count_work};
 use crate::runtime::value::{Error, List, Map, Result, Runtime, Value, View, fail};
 
 /// `left op right`, which changes neither.
@@ -30,6 +30,33 @@ pub fn apply(
         }
         _ => arithmetic::apply(op, left, right),
     }
+}
+
+/// As `apply`, but a left operand that nothing else holds, such as the `a + b` of `a + b + c`, is
+/// extended and not copied.
+pub fn apply_to_own(
+    runtime: &mut dyn Runtime,
+    op: BinaryOp,
+    left: Value,
+    right: &Value,
+) -> Result<Value> {
+    match left.view() {
+        _ if left.holders() != 1 => apply(runtime, op, &left, right),
+        View::String(text) if op == BinaryOp::Add => {
+            let (mut text, tail) = (text.clone(), to_text(runtime, right)?);
+            check_size::<u8>(text.len() + tail.len())?;
+            drop(left);
+            text.append(&tail);
+            Ok(text.into())
+        }
+        View::List(list) if list.is_read_only() => apply(runtime, op, &left, right),
+        _ => apply_in_place(runtime, op, &left, right),
+    }
+}
+
+/// What an update of a null field or entry starts from, so that `counts[word] += 1` just works.
+pub fn start(op: BinaryOp, operand: &Value) -> Value {
+    if op == BinaryOp::Add && operand.as_string().is_some() { "".into() } else { 0.into() }
 }
 
 /// `left op= right`, which changes a list or map itself, so that its aliases see it.

@@ -4,9 +4,26 @@ use std::cmp::Ordering;
 
 use super::arithmetic;
 use crate::language::syntax::operator::Relation;
+use crate::language::types::Type;
 use crate::runtime::value::display::describe;
 use crate::runtime::value::limits::{Depth, count_work};
 use crate::runtime::value::{Instance, List, Map, Result, Value, View, fail, is_same_key};
+
+pub type Meaning = fn(Relation, &Value, &Value) -> Result<bool>;
+
+/// What a relation means between operands of these static types.
+pub fn meaning(left: &Type, right: &Type) -> Meaning {
+    let is_bare = |ty: &Type| ty.is_primitive() && ty.is_numeric();
+    let are_doubles = is_bare(left) && is_bare(right) && left.common(right) == Type::Double;
+    if are_doubles { relate_doubles } else { relate }
+}
+
+/// Unlike untyped doubles, declared ones follow IEEE 754: NaN equals nothing, and the two zeros
+/// are equal.
+fn relate_doubles(relation: Relation, left: &Value, right: &Value) -> Result<bool> {
+    let double = |value: &Value| value.as_number().map(|number| number.to_double());
+    Ok(on_numbers(relation, double(left), double(right)) == Some(true))
+}
 
 pub fn relate(relation: Relation, left: &Value, right: &Value) -> Result<bool> {
     Ok(match relation {
@@ -80,9 +97,7 @@ fn equal_others(left: &Value, right: &Value, depth: Depth) -> Result<bool> {
     }
 }
 
-type Items = std::collections::VecDeque<Value>;
-
-fn equal_items(left: &Items, right: &Items, depth: Depth) -> Result<bool> {
+fn equal_items(left: &[Value], right: &[Value], depth: Depth) -> Result<bool> {
     Ok(left.len() == right.len() && all_equal(left.iter().zip(right), depth)?)
 }
 

@@ -25,7 +25,9 @@ impl FieldSet {
     pub const ALL: Self = Self(-1);
 
     pub fn of(positions: impl IntoIterator<Item = i32>) -> Self {
-        let add = |bits: i64, position: i32| (0..63).contains(&position).then(|| bits | 1_i64 << position);
+        let add = |bits: i64, position: i32| {
+            (0..63).contains(&position).then(|| bits | 1_i64 << position)
+        };
         positions.into_iter().try_fold(0, add).map_or(Self::ALL, Self)
     }
 }

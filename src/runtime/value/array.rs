@@ -5,8 +5,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::Value;
-use super::cycles::{Container, Watch, note_store};
-use super::release::release;
+use super::cycles::{Container, note_store};
 use crate::language::types::Type;
 
 #[derive(Clone)]
@@ -15,7 +14,6 @@ pub struct Array(pub(super) Rc<Contents>);
 pub(super) struct Contents {
     element_type: Arc<Type>,
     elements: Elements,
-    watch: Watch,
 }
 
 enum Elements {
@@ -42,7 +40,7 @@ impl Array {
             _ => Elements::Object(RefCell::new(blank(len))),
         };
         let element_type = Arc::clone(element_type);
-        Self(Rc::new(Contents { element_type, elements, watch: Watch::default() }))
+        Self(Rc::new(Contents { element_type, elements }))
     }
 
     /// The bytes that each element of this type takes.
@@ -87,76 +85,57 @@ impl Array {
         if let Elements::Object(values) = self.elements() { Some(values.borrow()) } else { None }
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn get(&self, index: usize) -> Option<Value> {
-        self.get_bare(index).or_else(|| self.get_other(index))
+        match self.objects() {
+            Some(objects) => objects.get(index).cloned(),
+            None => self.get_bare(index),
+        }
     }
 
-    /// An element of the commonest kinds, which are too few to need a jump through a table.
+    /// An element of a primitive type.
     #[inline(always)]
     pub fn get_bare(&self, index: usize) -> Option<Value> {
         match self.elements() {
             Elements::Boolean(cells) => Some(cells.get(index)?.get().into()),
+            Elements::Byte(cells) => Some(cells.get(index)?.get().into()),
             Elements::Int(cells) => Some(cells.get(index)?.get().into()),
             Elements::Long(cells) => Some(cells.get(index)?.get().into()),
-            _ => None,
-        }
-    }
-
-    #[inline(always)]
-    pub fn get_int(&self, index: usize) -> Option<i32> {
-        if let Elements::Int(cells) = self.elements() {
-            cells.get(index).map(Cell::get)
-        } else {
-            None
-        }
-    }
-
-    #[inline(never)]
-    fn get_other(&self, index: usize) -> Option<Value> {
-        match self.elements() {
             Elements::Double(cells) => Some(cells.get(index)?.get().into()),
-            Elements::Byte(cells) => Some(cells.get(index)?.get().into()),
-            _ => self.objects()?.get(index).cloned(),
+            Elements::Object(_) => None,
         }
     }
 
     /// Stores a value of the element type. Gives back any other, or one for an index too large.
     #[inline(always)]
     pub fn replace(&self, index: usize, value: Value) -> Option<Value> {
-        if !self.set_bare(index, &value) {
-            return self.replace_other(index, value);
-        }
-        value.discard();
-        None
+        if self.set_bare(index, &value) { None } else { self.replace_object(index, value) }
     }
 
-    /// Stores an element of the commonest kinds, and tells whether it did.
+    /// Stores an element of a primitive type, and tells whether it did.
     #[inline(always)]
     pub fn set_bare(&self, index: usize, value: &Value) -> bool {
         match self.elements() {
             Elements::Boolean(cells) => store(cells, index, value.as_boolean()),
+            Elements::Byte(cells) => store(cells, index, value.as_byte()),
             Elements::Int(cells) => store(cells, index, value.as_int()),
             Elements::Long(cells) => store(cells, index, value.as_long()),
-            _ => false,
+            Elements::Double(cells) => store(cells, index, value.as_double()),
+            Elements::Object(_) => false,
         }
     }
 
     #[inline(never)]
-    fn replace_other(&self, index: usize, value: Value) -> Option<Value> {
-        match self.elements() {
-            Elements::Double(cells) if store(cells, index, value.as_double()) => None,
-            Elements::Byte(cells) if store(cells, index, value.as_byte()) => None,
-            Elements::Object(values) if self.can_hold(&value) => {
-                note_store(&self.0, &value);
-                // An array that is its own row may be borrowed as the grid.
-                let Ok(mut values) = values.try_borrow_mut() else { return Some(value) };
-                let Some(element) = values.get_mut(index) else { return Some(value) };
-                element.overwrite(value);
-                None
-            }
-            _ => Some(value),
-        }
+    fn replace_object(&self, index: usize, value: Value) -> Option<Value> {
+        let (Elements::Object(values), true) = (self.elements(), self.can_hold(&value)) else {
+            return Some(value);
+        };
+        note_store(&self.0, &value);
+        // An array that is its own row may be borrowed as the grid.
+        let Ok(mut values) = values.try_borrow_mut() else { return Some(value) };
+        let Some(element) = values.get_mut(index) else { return Some(value) };
+        element.overwrite(value);
+        None
     }
 
     #[inline(always)]
@@ -177,10 +156,6 @@ fn store<T>(cells: &[Cell<T>], index: usize, bare: Option<T>) -> bool {
 }
 
 impl Container for Contents {
-    fn watch(&self) -> &Watch {
-        &self.watch
-    }
-
     fn visit(&self, visit: &mut dyn FnMut(&Value)) {
         if let Elements::Object(values) = &self.elements
             && let Ok(values) = values.try_borrow()
@@ -191,13 +166,7 @@ impl Container for Contents {
 
     fn clear(&self) {
         if let Elements::Object(values) = &self.elements {
-            values.take().into_iter().for_each(release);
+            values.take();
         }
-    }
-}
-
-impl Drop for Contents {
-    fn drop(&mut self) {
-        self.clear();
     }
 }

@@ -7,6 +7,7 @@
 use std::mem;
 use std::rc::Rc;
 
+use super::release::release;
 use super::{Repr, Value};
 
 /// Matches a `Repr` whose payload is counted, as `$held`, against one arm for all such kinds.
@@ -56,10 +57,10 @@ impl Clone for Value {
     #[inline]
     #[expect(clippy::if_same_then_else, reason = "each branch compiles to different code")]
     fn clone(&self) -> Self {
-        if self.is_plain() {
-            self.duplicate()
-        } else if self.holders() < usize::MAX {
-            self.duplicate()
+        if !self.0.is_counted() {
+            Self::new(self.0.duplicate())
+        } else if self.0.holders() < usize::MAX {
+            Self::new(self.0.duplicate())
         } else {
             // As `Rc` itself does. No memory can hold so many references.
             std::process::abort()
@@ -67,98 +68,98 @@ impl Clone for Value {
     }
 }
 
+impl Drop for Value {
+    #[inline(always)]
+    fn drop(&mut self) {
+        if self.0.is_counted() {
+            mem::replace(&mut *self.0, Repr::Null(0)).let_go();
+        }
+    }
+}
+
 impl Value {
-    /// What `derive(Clone)` gives, except that it is always inlined.
-    #[inline(always)]
-    fn duplicate(&self) -> Self {
-        Self(match &self.0 {
-            Repr::Null(zero) => Repr::Null(*zero),
-            Repr::Absent(zero) => Repr::Absent(*zero),
-            Repr::Boolean(bit) => Repr::Boolean(*bit),
-            Repr::Byte(number) => Repr::Byte(*number),
-            Repr::Int(number) => Repr::Int(*number),
-            Repr::Long(number) => Repr::Long(*number),
-            Repr::Double(bits) => Repr::Double(*bits),
-            Repr::Decimal(number) => Repr::Decimal(number.clone()),
-            Repr::String(text) => Repr::String(text.clone()),
-            Repr::Temporal(temporal) => Repr::Temporal(temporal.clone()),
-            Repr::RegexState(state) => Repr::RegexState(state.clone()),
-            Repr::List(list) => Repr::List(list.clone()),
-            Repr::Map(map) => Repr::Map(map.clone()),
-            Repr::Array(array) => Repr::Array(array.clone()),
-            Repr::Instance(instance) => Repr::Instance(instance.clone()),
-            Repr::Function(function) => Repr::Function(function.clone()),
-            Repr::Cell(cell) => Repr::Cell(cell.clone()),
-        })
-    }
-
-    /// Whether the value owns nothing, and so can be forgotten.
+    /// How many references there are to this very string or container. A number has none.
     #[inline]
-    fn is_plain(&self) -> bool {
-        match_counted!(&self.0, _held => false, _ => true)
+    pub fn holders(&self) -> usize {
+        self.0.holders()
     }
 
-    #[inline]
-    fn holders(&self) -> usize {
-        match_counted!(&self.0, held => held.holders(), _ => 0)
-    }
-
-    /// Drops the value. Unlike an implicit drop, it makes a call only to free something.
+    /// A copy, if that takes no counting: of null, a boolean, or a number that is no Decimal.
     #[inline(always)]
-    pub fn discard(self) {
-        if self.is_plain() { mem::forget(self) } else { self.let_go() }
+    pub fn copy_if_scalar(&self) -> Option<Self> {
+        (!self.0.is_counted()).then(|| Self::new(self.0.duplicate()))
     }
 
-    #[inline]
-    fn let_go(self) {
-        if self.holders() > 1 {
-            // The guard always holds, and tells the compiler so. Only a plain value is forgotten.
-            match_counted!(self.0, held if held.holders() > 1 => drop(held), it => mem::forget(it));
-        } else {
-            self.free();
-        }
-    }
-
-    /// With no more than three kinds to tell apart, it still needs no table.
-    #[inline(never)]
-    fn free(self) {
-        match self.0 {
-            Repr::List(list) => drop(list),
-            Repr::String(text) => drop(text),
-            Repr::Instance(instance) => drop(instance),
-            other => free_any(other),
-        }
-    }
-
-    /// Looks at the value, and discards it.
+    /// Whether both are ints, say, or both are lists.
     #[inline(always)]
-    pub fn consume<T>(self, look: impl FnOnce(&Self) -> T) -> T {
-        let result = look(&self);
-        self.discard();
-        result
-    }
-
-    /// Lets go of whatever the value owns.
-    #[inline(always)]
-    pub fn clear(&mut self) {
-        if !self.is_plain() {
-            self.take().discard();
-        }
-    }
-
-    /// Assigns, and discards the old value.
-    #[inline(always)]
-    pub fn overwrite(&mut self, value: Self) {
-        mem::replace(self, value).discard();
+    pub fn has_the_kind_of(&self, other: &Self) -> bool {
+        mem::discriminant(self.repr()) == mem::discriminant(other.repr())
     }
 
     #[inline(always)]
     pub fn take(&mut self) -> Self {
         mem::take(self)
     }
+
+    /// Assigns. Unlike `=` it lets go of the old value last, which leaves nothing to be done after
+    /// the call that frees it.
+    #[inline(always)]
+    pub fn overwrite(&mut self, value: Self) {
+        drop(mem::replace(self, value));
+    }
+
+    /// Lets go of whatever the value owns.
+    #[inline(always)]
+    pub fn clear(&mut self) {
+        if self.0.is_counted() {
+            drop(self.take());
+        }
+    }
 }
 
-#[inline(never)]
-fn free_any(repr: Repr) {
-    drop(repr);
+impl Repr {
+    /// What `derive(Clone)` gives, except that it is always inlined.
+    #[inline(always)]
+    fn duplicate(&self) -> Self {
+        match self {
+            Self::Null(zero) => Self::Null(*zero),
+            Self::Absent(zero) => Self::Absent(*zero),
+            Self::Boolean(bit) => Self::Boolean(*bit),
+            Self::Byte(number) => Self::Byte(*number),
+            Self::Int(number) => Self::Int(*number),
+            Self::Long(number) => Self::Long(*number),
+            Self::Double(bits) => Self::Double(*bits),
+            Self::Decimal(number) => Self::Decimal(number.clone()),
+            Self::String(text) => Self::String(text.clone()),
+            Self::Temporal(temporal) => Self::Temporal(temporal.clone()),
+            Self::RegexState(state) => Self::RegexState(state.clone()),
+            Self::List(list) => Self::List(list.clone()),
+            Self::Map(map) => Self::Map(map.clone()),
+            Self::Array(array) => Self::Array(array.clone()),
+            Self::Instance(instance) => Self::Instance(instance.clone()),
+            Self::Function(function) => Self::Function(function.clone()),
+            Self::Cell(cell) => Self::Cell(cell.clone()),
+        }
+    }
+
+    #[inline]
+    fn is_counted(&self) -> bool {
+        match_counted!(self, _held => true, _ => false)
+    }
+
+    #[inline]
+    fn holders(&self) -> usize {
+        match_counted!(self, held => held.holders(), _ => 0)
+    }
+
+    /// It makes a call only to free something.
+    #[inline]
+    fn let_go(self) {
+        if self.holders() > 1 {
+            // The guard always holds, and tells the compiler so.
+            match_counted!(self, held if held.holders() > 1 => drop(held), it => mem::forget(it));
+        } else {
+            release(self);
+        }
+    }
 }

@@ -5,7 +5,7 @@
 //! we meet. A container with more references than that is held from outside, and it lives, with
 //! all that it reaches. The rest are emptied. A reference that the walk misses can only leak.
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::mem;
 use std::rc::{Rc, Weak};
 
@@ -21,18 +21,12 @@ const VALUES_PER_CONTAINER: usize = 16;
 const LARGEST_INSPECTED: usize = 8;
 
 pub(super) trait Container {
-    fn watch(&self) -> &Watch;
-
     /// Shows each value held. It shows none if they are being changed, which is safe.
     fn visit(&self, visit: &mut dyn FnMut(&Value));
 
     /// Drops the values held.
     fn clear(&self);
 }
-
-/// Whether a container is on the list of those watched.
-#[derive(Default)]
-pub(super) struct Watch(Cell<bool>);
 
 struct Watched {
     containers: Vec<Weak<dyn Container>>,
@@ -46,7 +40,7 @@ thread_local! {
 
 impl Value {
     fn container(&self) -> Option<Rc<dyn Container>> {
-        Some(match &self.0 {
+        Some(match self.repr() {
             Repr::List(list) => list.0.clone(),
             Repr::Map(map) => map.0.clone(),
             Repr::Array(array) => array.0.clone(),
@@ -60,7 +54,7 @@ impl Value {
     /// Tells a container from all others that are alive.
     #[inline]
     pub fn address(&self) -> Option<usize> {
-        match &self.0 {
+        match self.repr() {
             Repr::List(list) => Some(address(&list.0)),
             Repr::Map(map) => Some(address(&map.0)),
             Repr::Array(array) => Some(address(&array.0)),
@@ -86,7 +80,8 @@ fn address<T: ?Sized>(container: &Rc<T>) -> usize {
 /// To be called before `value` is stored in `target`.
 #[inline(always)]
 pub(super) fn note_store<T: Container + 'static>(target: &Rc<T>, value: &Value) {
-    if value.is_container() && !target.watch().0.get() && may_reach(value, address(target)) {
+    // Only the list of watched containers holds weak references.
+    if value.is_container() && Rc::weak_count(target) == 0 && may_reach(value, address(target)) {
         watch(target.clone());
     }
 }
@@ -101,7 +96,6 @@ fn may_reach(value: &Value, target: usize) -> bool {
 }
 
 fn watch(container: Rc<dyn Container>) {
-    container.watch().0.set(true);
     let is_due = WATCHED.with_borrow_mut(|watched| {
         watched.containers.push(Rc::downgrade(&container));
         watched.containers.len() >= watched.collect_at

@@ -2,12 +2,10 @@
 
 use std::any::Any;
 use std::cell::RefCell;
-use std::mem;
 use std::rc::Rc;
 
 use super::Value;
-use super::cycles::{Container, Watch, note_store};
-use super::release::release;
+use super::cycles::{Container, note_store};
 
 /// What a function runs. Only the evaluator implements this, and only it looks inside.
 pub trait Code: Any {
@@ -21,12 +19,11 @@ pub struct Function(pub(super) Rc<Closure>);
 pub(super) struct Closure {
     code: Rc<dyn Code>,
     captures: Box<[Value]>,
-    watch: Watch,
 }
 
 impl Function {
     pub fn new(code: Rc<dyn Code>, captures: Box<[Value]>) -> Self {
-        Self(Rc::new(Closure { code, captures, watch: Watch::default() }))
+        Self(Rc::new(Closure { code, captures }))
     }
 
     #[inline]
@@ -41,10 +38,6 @@ impl Function {
 }
 
 impl Container for Closure {
-    fn watch(&self) -> &Watch {
-        &self.watch
-    }
-
     fn visit(&self, visit: &mut dyn FnMut(&Value)) {
         self.captures.iter().for_each(visit);
     }
@@ -53,24 +46,17 @@ impl Container for Closure {
     fn clear(&self) {}
 }
 
-impl Drop for Closure {
-    fn drop(&mut self) {
-        mem::take(&mut self.captures).into_iter().for_each(release);
-    }
-}
-
 /// The home of a variable that closures capture and that something reassigns.
 #[derive(Clone)]
 pub struct SharedCell(pub(super) Rc<CellContents>);
 
 pub(super) struct CellContents {
     value: RefCell<Value>,
-    watch: Watch,
 }
 
 impl SharedCell {
     pub fn new(value: Value) -> Self {
-        Self(Rc::new(CellContents { value: RefCell::new(value), watch: Watch::default() }))
+        Self(Rc::new(CellContents { value: RefCell::new(value) }))
     }
 
     #[inline]
@@ -81,26 +67,16 @@ impl SharedCell {
     #[inline]
     pub fn set(&self, value: Value) {
         note_store(&self.0, &value);
-        self.0.value.replace(value).discard();
+        self.0.value.replace(value);
     }
 }
 
 impl Container for CellContents {
-    fn watch(&self) -> &Watch {
-        &self.watch
-    }
-
     fn visit(&self, visit: &mut dyn FnMut(&Value)) {
         visit(&self.value.borrow());
     }
 
     fn clear(&self) {
-        release(self.value.take());
-    }
-}
-
-impl Drop for CellContents {
-    fn drop(&mut self) {
-        self.clear();
+        self.value.take();
     }
 }

@@ -1,11 +1,11 @@
 //! Instances of a script's classes, whose fields are found by position.
 
 use std::cell::{Ref, RefCell};
+use std::ops::{Deref, DerefMut};
 use std::rc::Rc;
 
 use super::Value;
-use super::cycles::{Container, Watch, note_store};
-use super::release::release;
+use super::cycles::{Container, note_store};
 use crate::java::text::Str;
 use crate::language::ir::Class;
 
@@ -14,15 +14,22 @@ pub struct Instance(pub(super) Rc<Contents>);
 
 pub(super) struct Contents {
     class: Rc<Class>,
-    fields: RefCell<Box<[Value]>>,
-    watch: Watch,
+    fields: RefCell<Fields>,
+}
+
+/// The values of an instance's fields, by position.
+#[derive(Clone)]
+pub enum Fields {
+    /// Up to two lie inside the instance, which then takes one allocation of 64 bytes.
+    Few([Value; 2]),
+    Many(Box<[Value]>),
 }
 
 impl Instance {
     /// `fields` has a value of the declared type for each field of the class.
     #[inline]
-    pub fn new(class: Rc<Class>, fields: Box<[Value]>) -> Self {
-        Self(Rc::new(Contents { class, fields: RefCell::new(fields), watch: Watch::default() }))
+    pub fn new(class: Rc<Class>, fields: Fields) -> Self {
+        Self(Rc::new(Contents { class, fields: RefCell::new(fields) }))
     }
 
     #[inline]
@@ -31,21 +38,40 @@ impl Instance {
     }
 
     /// The fields. No script code may run while they are held.
-    #[inline(always)]
+    #[inline]
     pub fn fields(&self) -> Ref<'_, [Value]> {
-        Ref::map(self.0.fields.borrow(), |fields| &**fields)
+        Ref::map(self.0.fields.borrow(), |fields| &fields[..self.class().fields.len()])
+    }
+
+    /// Looks at a field where it lies. `look` may run no script code.
+    #[inline(always)]
+    pub fn look_at<T>(&self, index: usize, look: impl FnOnce(&Value) -> Option<T>) -> Option<T> {
+        look(self.0.fields.try_borrow().ok()?.get(index)?)
     }
 
     #[inline(always)]
     pub fn get(&self, index: usize) -> Value {
-        self.fields()[index].clone()
+        self.0.fields.borrow()[index].clone()
     }
 
     /// Stores a value that already has the field's type.
     #[inline(always)]
     pub fn set(&self, index: usize, value: Value) {
         note_store(&self.0, &value);
-        self.0.fields.borrow_mut()[index].overwrite(value);
+        let old = std::mem::replace(&mut self.0.fields.borrow_mut()[index], value);
+        drop(old);
+    }
+
+    /// As `set`, but gives the value back if the fields are being looked at, as those of `a` are
+    /// in `a.next.x = 1`, where `a.next` may be `a` itself.
+    #[inline(always)]
+    pub fn replace(&self, index: usize, value: Value) -> Option<Value> {
+        note_store(&self.0, &value);
+        let Ok(mut fields) = self.0.fields.try_borrow_mut() else { return Some(value) };
+        let Some(field) = fields.get_mut(index) else { return Some(value) };
+        let old = std::mem::replace(field, value);
+        drop((fields, old));
+        None
     }
 
     /// Each field's name and value. No borrow is held between them.
@@ -54,26 +80,46 @@ impl Instance {
     }
 }
 
-impl Container for Contents {
-    fn watch(&self) -> &Watch {
-        &self.watch
+impl FromIterator<Value> for Fields {
+    fn from_iter<I: IntoIterator<Item = Value>>(values: I) -> Self {
+        let mut values: Vec<Value> = values.into_iter().collect();
+        if values.len() > 2 {
+            return Self::Many(values.into());
+        }
+        Self::Few(std::array::from_fn(|index| values.get_mut(index).map(Value::take).into()))
     }
+}
 
+impl Deref for Fields {
+    type Target = [Value];
+
+    #[inline(always)]
+    fn deref(&self) -> &[Value] {
+        match self {
+            Self::Few(values) => values,
+            Self::Many(values) => values,
+        }
+    }
+}
+
+impl DerefMut for Fields {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [Value] {
+        match self {
+            Self::Few(values) => values,
+            Self::Many(values) => values,
+        }
+    }
+}
+
+impl Container for Contents {
     fn visit(&self, visit: &mut dyn FnMut(&Value)) {
         if let Ok(fields) = self.fields.try_borrow() {
             fields.iter().for_each(visit);
         }
     }
 
-    #[inline]
     fn clear(&self) {
-        self.fields.take().into_iter().for_each(release);
-    }
-}
-
-impl Drop for Contents {
-    #[inline]
-    fn drop(&mut self) {
-        self.clear();
+        self.fields.replace(Fields::Many(Box::default()));
     }
 }

@@ -10,7 +10,7 @@ use crate::java::text::Fingerprint;
 
 #[inline(always)]
 pub fn hash_key(key: &Value) -> Result<Fingerprint> {
-    match &key.0 {
+    match key.repr() {
         Repr::String(text) => Ok(text.fingerprint()),
         Repr::Int(number) => Ok(Fingerprint::of_int(*number as i32)),
         _ => hash(key, Depth::default()).map(Fingerprint::of_hash),
@@ -24,7 +24,7 @@ fn mix(state: u64, part: u64) -> u64 {
 
 #[inline]
 fn hash(key: &Value, depth: Depth) -> Result<u64> {
-    match &key.0 {
+    match key.repr() {
         Repr::Int(number) => Ok(mix(0, *number as u64)),
         Repr::String(text) => Ok(mix(1, text.fingerprint().spread())),
         Repr::List(list) => hash_in_order(list.items().iter(), depth),
@@ -78,7 +78,7 @@ pub fn is_same_key(left: &Value, right: &Value) -> bool {
 
 #[inline]
 fn is_same(left: &Value, right: &Value, depth: Depth) -> bool {
-    match (&left.0, &right.0) {
+    match (left.repr(), right.repr()) {
         (Repr::String(left), Repr::String(right)) => left == right,
         (Repr::Int(left), Repr::Int(right)) => left == right,
         _ => is_same_other(left, right, depth),
@@ -89,7 +89,7 @@ fn is_same_other(left: &Value, right: &Value, depth: Depth) -> bool {
     let items = left.as_list().map_or(1, List::len);
     let Ok(depth) = depth.into_items(items) else { return false };
     let same = |(left, right): (&Value, &Value)| is_same(left, right, depth);
-    match (&left.0, &right.0) {
+    match (left.repr(), right.repr()) {
         _ if left.is_same_object(right) => true,
         (Repr::List(left), Repr::List(right)) => {
             left.len() == right.len() && left.items().iter().zip(&*right.items()).all(same)

@@ -1,42 +1,40 @@
-//! Lists. One is a ring buffer, so that it also serves as a queue.
+//! Lists: shared, changeable, and quick to add to or take from at either end.
 
 use std::cell::{Ref, RefCell, RefMut};
-use std::collections::VecDeque;
+use std::ops::Range;
 use std::rc::Rc;
 
-use super::cycles::{Container, Watch, note_store};
+use super::cycles::{Container, note_store};
+use super::items::Items;
 use super::limits::check_size;
-use super::release::release;
 use super::{Error, Result, Value};
 
 #[derive(Clone, Default)]
-pub struct List(pub(super) Rc<Contents>);
-
-#[derive(Default)]
-pub(super) struct Contents {
-    items: RefCell<VecDeque<Value>>,
-    watch: Watch,
-    is_read_only: bool,
-}
+pub struct List(pub(super) Rc<RefCell<Items>>);
 
 impl List {
-    #[inline]
-    fn new(items: Vec<Value>, is_read_only: bool) -> Self {
-        let items = RefCell::new(items.into());
-        Self(Rc::new(Contents { items, watch: Watch::default(), is_read_only }))
+    #[inline(always)]
+    fn new(items: Items) -> Self {
+        Self(Rc::new(RefCell::new(items)))
     }
 
     pub fn read_only(items: Vec<Value>) -> Self {
-        Self::new(items, true)
+        Self::new(Items::read_only(items))
     }
 
+    #[inline]
+    pub fn single(only: Value) -> Self {
+        Self::new(Items::few([only, Value::NULL], 1))
+    }
+
+    #[inline]
     pub fn pair(first: Value, second: Value) -> Self {
-        vec![first, second].into()
+        Self::new(Items::few([first, second], 2))
     }
 
     #[inline]
     pub fn len(&self) -> usize {
-        self.items().len()
+        self.0.borrow().len()
     }
 
     #[inline]
@@ -44,57 +42,79 @@ impl List {
         self.len() == 0
     }
 
+    pub fn is_read_only(&self) -> bool {
+        self.0.borrow().is_read_only()
+    }
+
     /// The items. No script code may run while they are held.
     #[inline]
-    pub fn items(&self) -> Ref<'_, VecDeque<Value>> {
-        self.0.items.borrow()
+    pub fn items(&self) -> Ref<'_, [Value]> {
+        Ref::map(self.0.borrow(), |items| &**items)
+    }
+
+    /// The items, to be put in another order. No script code may run while they are held.
+    #[inline]
+    pub fn items_to_rearrange(&self) -> Result<RefMut<'_, [Value]>> {
+        Ok(RefMut::map(self.items_to_change()?, Items::as_mut_slice))
     }
 
     #[inline(always)]
-    fn items_mut(&self) -> Result<RefMut<'_, VecDeque<Value>>> {
-        if self.0.is_read_only {
+    fn items_to_change(&self) -> Result<RefMut<'_, Items>> {
+        let items = self.0.borrow_mut();
+        if items.is_read_only() {
             return Err(Error::new("this list cannot be changed; copy it first with `list + []`"));
         }
-        Ok(self.0.items.borrow_mut())
+        Ok(items)
+    }
+
+    /// Looks at an item where it lies. `look` may run no script code.
+    #[inline(always)]
+    pub fn look_at<T>(&self, index: usize, look: impl FnOnce(&Value) -> Option<T>) -> Option<T> {
+        look(self.0.try_borrow().ok()?.get(index)?)
     }
 
     #[inline(always)]
     pub fn get(&self, index: usize) -> Option<Value> {
-        self.items().get(index).cloned()
+        self.0.borrow().get(index).cloned()
     }
 
     pub fn to_vec(&self) -> Vec<Value> {
-        self.items().iter().cloned().collect()
+        self.items().to_vec()
     }
 
     /// The items, which are not copied if nothing else holds the list.
     pub fn into_vec(self) -> Vec<Value> {
-        if Rc::strong_count(&self.0) == 1 { self.0.items.take().into() } else { self.to_vec() }
+        if Rc::strong_count(&self.0) == 1 { self.0.borrow_mut().take_all() } else { self.to_vec() }
     }
 
-    /// Stores over an item that exists, or else gives the value back.
+    /// A new list of the items in `range`, which must lie within this one. A large part takes
+    /// constant time, since the two lists share their items until either is changed.
+    pub fn part(&self, range: Range<usize>) -> Self {
+        let shared = self.0.try_borrow_mut().ok().and_then(|mut items| items.share(range.clone()));
+        shared.map_or_else(|| self.items()[range].into(), Self::new)
+    }
+
+    /// Stores over an item, if that takes no more than a store. Otherwise it gives the value back.
     #[inline(always)]
     pub fn replace(&self, index: usize, value: Value) -> Option<Value> {
         note_store(&self.0, &value);
         // A list that is its own row may be borrowed as the grid.
-        let Ok(mut items) = self.0.items.try_borrow_mut() else { return Some(value) };
-        let Some(item) = items.get_mut(index).filter(|_| !self.0.is_read_only) else {
-            return Some(value);
-        };
-        item.overwrite(value);
+        let Ok(mut items) = self.0.try_borrow_mut() else { return Some(value) };
+        let Some(item) = items.get_mut(index) else { return Some(value) };
+        let old = std::mem::replace(item, value);
+        drop((items, old));
         None
     }
 
     /// Stores an item, filling any gap before it with nulls.
-    #[inline]
     pub fn set(&self, index: usize, value: Value) -> Result<()> {
         note_store(&self.0, &value);
-        let mut items = self.items_mut()?;
+        let mut items = self.items_to_change()?;
         if index >= items.len() {
             check_size::<Value>(index + 1)?;
-            items.resize_with(index + 1, Value::default);
+            items.grow_to(index + 1);
         }
-        items[index].overwrite(value);
+        items.as_mut_slice()[index] = value;
         Ok(())
     }
 
@@ -102,7 +122,7 @@ impl List {
     pub fn push(&self, value: Value) -> Result<()> {
         check_size::<Value>(self.len() + 1)?;
         note_store(&self.0, &value);
-        self.items_mut()?.push_back(value);
+        self.items_to_change()?.push(value);
         Ok(())
     }
 
@@ -110,7 +130,7 @@ impl List {
     pub fn insert(&self, index: usize, value: Value) -> Result<()> {
         check_size::<Value>(self.len() + 1)?;
         note_store(&self.0, &value);
-        self.items_mut()?.insert(index, value);
+        self.items_to_change()?.insert(index, value);
         Ok(())
     }
 
@@ -120,39 +140,37 @@ impl List {
         (0..other.len()).filter_map(|index| other.get(index)).try_for_each(|item| self.push(item))
     }
 
+    #[inline]
     pub fn remove(&self, index: usize) -> Result<Option<Value>> {
-        Ok(self.items_mut()?.remove(index))
+        Ok(self.items_to_change()?.remove(index))
     }
 }
 
 impl From<Vec<Value>> for List {
     #[inline]
     fn from(items: Vec<Value>) -> Self {
-        Self::new(items, false)
+        Self::new(items.into())
     }
 }
 
-impl Container for Contents {
-    fn watch(&self) -> &Watch {
-        &self.watch
+impl From<&[Value]> for List {
+    fn from(items: &[Value]) -> Self {
+        match items {
+            [only] => Self::single(only.clone()),
+            [first, second] => Self::pair(first.clone(), second.clone()),
+            _ => items.to_vec().into(),
+        }
     }
+}
 
+impl Container for RefCell<Items> {
     fn visit(&self, visit: &mut dyn FnMut(&Value)) {
-        if let Ok(items) = self.items.try_borrow() {
-            items.iter().for_each(visit);
+        if let Ok(items) = self.try_borrow() {
+            items.owned().iter().for_each(visit);
         }
     }
 
     fn clear(&self) {
-        self.items.take().into_iter().for_each(release);
-    }
-}
-
-impl Drop for Contents {
-    #[inline]
-    fn drop(&mut self) {
-        while let Some(item) = self.items.get_mut().pop_back() {
-            release(item);
-        }
+        self.take();
     }
 }

@@ -1,17 +1,15 @@
 //! Maps, which keep their entries in the order of insertion and remove one in constant time.
 
 use std::cell::{Cell, RefCell};
-use std::mem;
 use std::rc::Rc;
 
 use hashbrown::HashTable;
 
-use super::cycles::{Container, Watch, note_store};
+use super::cycles::{Container, note_store};
 use super::key::{hash_key, is_same_key};
-use super::limits::check_size;
-use super::release::release;
+use super::limits::{check_size, count_work};
 use super::{Result, Value};
-use crate::java::text::Fingerprint;
+use crate::java::text::{Fingerprint, Str};
 
 /// Up to this many entries, a search from the start is quicker than an index is to build.
 const LARGEST_UNINDEXED: usize = 8;
@@ -22,7 +20,6 @@ pub struct Map(pub(super) Rc<Contents>);
 #[derive(Default)]
 pub(super) struct Contents {
     table: RefCell<Table>,
-    watch: Watch,
 }
 
 #[derive(Clone, Default)]
@@ -48,13 +45,26 @@ struct Entry {
     value: Value,
 }
 
+/// A key that is looked for again and again, as `price` is by `orders.map{ it.price }`.
+pub struct ConstantKey {
+    text: Str,
+    hash: Fingerprint,
+    last_position: Cell<usize>,
+}
+
+impl ConstantKey {
+    pub fn new(text: &Str) -> Self {
+        Self { text: text.clone(), hash: text.fingerprint(), last_position: Cell::new(0) }
+    }
+}
+
 impl Map {
     pub fn with_capacity(capacity: usize) -> Self {
         Self::of(Table { entries: Vec::with_capacity(capacity), ..Table::default() })
     }
 
     fn of(table: Table) -> Self {
-        Self(Rc::new(Contents { table: RefCell::new(table), watch: Watch::default() }))
+        Self(Rc::new(Contents { table: RefCell::new(table) }))
     }
 
     /// A new map with the same entries.
@@ -74,7 +84,44 @@ impl Map {
     #[inline(always)]
     pub fn get(&self, key: &Value) -> Result<Option<Value>> {
         let hash = hash_key(key)?;
-        Ok(if hash.is_exact() { self.get_exact(hash) } else { self.get_compared(hash, key) })
+        if hash.is_exact() { Ok(self.get_exact(hash)) } else { self.get_compared(hash, key) }
+    }
+
+    /// Looks at the value under a key where it lies, if this map has it at the same position as
+    /// the last one did. Records that were made alike have their keys in the same order.
+    #[inline(always)]
+    pub fn look_at<T>(
+        &self,
+        key: &ConstantKey,
+        look: impl FnOnce(&Value) -> Option<T>,
+    ) -> Option<T> {
+        let table = self.0.table.try_borrow().ok()?;
+        let entry = table.entries.get(key.last_position.get())?.as_ref()?;
+        let is_key = entry.hash == key.hash
+            && (key.hash.is_exact() || entry.key.as_string()?.is_same(&key.text));
+        if is_key { look(&entry.value) } else { None }
+    }
+
+    /// The value under a key, whose position is then remembered for `look_at`.
+    pub fn get_and_remember(&self, key: &ConstantKey) -> Option<Value> {
+        let table = self.0.table.borrow();
+        let is_key = |held: &Value| key.hash.is_exact() || held.as_string() == Some(&key.text);
+        let (position, entry) = table.find(key.hash, is_key)?;
+        key.last_position.set(position);
+        Some(entry.value.clone())
+    }
+
+    /// A new map with the same keys, and with other values, which are asked for in order.
+    #[inline]
+    pub fn copy_with<E>(
+        &self,
+        mut value_at: impl FnMut(usize) -> std::result::Result<Value, E>,
+    ) -> std::result::Result<Self, E> {
+        let mut table = self.0.table.borrow().clone();
+        for (position, entry) in table.entries.iter_mut().flatten().enumerate() {
+            entry.value.overwrite(value_at(position)?);
+        }
+        Ok(Self::of(table))
     }
 
     /// It makes no call, and so saves no registers.
@@ -84,9 +131,12 @@ impl Map {
     }
 
     #[inline(never)]
-    fn get_compared(&self, hash: Fingerprint, key: &Value) -> Option<Value> {
-        let table = self.0.table.borrow();
-        table.find(hash, |held| is_same_key(key, held)).map(|(_, entry)| entry.value.clone())
+    fn get_compared(&self, hash: Fingerprint, key: &Value) -> Result<Option<Value>> {
+        match self.0.table.borrow().find(hash, |held| is_same_key(key, held)) {
+            Some((_, entry)) => Ok(Some(entry.value.clone())),
+            // The comparison may have been cut short by a limit, which this reports.
+            None => count_work(1).map(|()| None),
+        }
     }
 
     pub fn insert(&self, key: Value, value: Value) -> Result<()> {
@@ -103,10 +153,7 @@ impl Map {
         let found = self.0.table.borrow().find_again(hash, is_key(hash, &key));
         let mut table = self.0.table.borrow_mut();
         match found.and_then(|position| table.entries[position].as_mut()) {
-            Some(entry) => {
-                entry.value.overwrite(value);
-                key.discard();
-            }
+            Some(entry) => entry.value.overwrite(value),
             None => table.push(Entry { hash, key, value })?,
         }
         Ok(())
@@ -117,6 +164,7 @@ impl Map {
         let found =
             self.0.table.borrow().find(hash, is_key(hash, key)).map(|(position, _)| position);
         let removed = found.and_then(|position| self.0.table.borrow_mut().remove(position));
+        count_work(1)?;
         Ok(removed.map(|entry| entry.value))
     }
 
@@ -226,13 +274,6 @@ impl Table {
         }
         Some(entry)
     }
-
-    fn release(self) {
-        for entry in self.entries.into_iter().flatten() {
-            release(entry.key);
-            release(entry.value);
-        }
-    }
 }
 
 /// A walk over a map.
@@ -265,10 +306,6 @@ impl Iterator for Entries {
 }
 
 impl Container for Contents {
-    fn watch(&self) -> &Watch {
-        &self.watch
-    }
-
     fn visit(&self, visit: &mut dyn FnMut(&Value)) {
         let Ok(table) = self.table.try_borrow() else { return };
         for entry in table.entries.iter().flatten() {
@@ -278,13 +315,7 @@ impl Container for Contents {
     }
 
     fn clear(&self) {
-        self.table.take().release();
-    }
-}
-
-impl Drop for Contents {
-    fn drop(&mut self) {
-        mem::take(self.table.get_mut()).release();
+        self.table.take();
     }
 }
 

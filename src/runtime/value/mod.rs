@@ -7,6 +7,7 @@ pub mod display;
 mod error;
 mod function;
 mod instance;
+mod items;
 mod key;
 pub mod limits;
 mod list;
@@ -17,7 +18,7 @@ mod release;
 mod runtime;
 mod sequence;
 
-use std::mem;
+use std::mem::{self, ManuallyDrop};
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -26,10 +27,10 @@ pub use self::cycles::collect_cycles;
 pub(crate) use self::error::fail;
 pub use self::error::{Error, Fault, Result};
 pub use self::function::{Code, Function, SharedCell};
-pub use self::instance::Instance;
+pub use self::instance::{Fields, Instance};
 pub use self::key::is_same_key;
 pub use self::list::List;
-pub use self::map::Map;
+pub use self::map::{ConstantKey, Map};
 pub use self::number::Number;
 pub use self::regex_state::RegexState;
 pub use self::runtime::{Callback, Runtime};
@@ -41,7 +42,10 @@ use crate::language::ir::Literal;
 use crate::language::types::{ClassName, Type};
 
 /// Any Jactl value. Look inside it with [`Value::view`] or an `as_…` method.
-pub struct Value(Repr);
+pub struct Value(
+    /// It is dropped by the quicker code of `counting`.
+    ManuallyDrop<Repr>,
+);
 
 const _: () = assert!(size_of::<Value>() == 16);
 
@@ -90,12 +94,22 @@ pub enum View<'a> {
 }
 
 impl Value {
-    pub const NULL: Self = Self(Repr::Null(0));
-    pub const ABSENT: Self = Self(Repr::Absent(0));
+    pub const NULL: Self = Self::new(Repr::Null(0));
+    pub const ABSENT: Self = Self::new(Repr::Absent(0));
+
+    #[inline(always)]
+    const fn new(repr: Repr) -> Self {
+        Self(ManuallyDrop::new(repr))
+    }
+
+    #[inline(always)]
+    fn repr(&self) -> &Repr {
+        &self.0
+    }
 
     #[inline(always)]
     pub fn view(&self) -> View<'_> {
-        match &self.0 {
+        match self.repr() {
             // Besides null, these are the evaluator's own, and no script can get hold of one.
             Repr::Null(_) | Repr::Absent(_) | Repr::RegexState(_) | Repr::Cell(_) => View::Null,
             Repr::Boolean(bit) => View::Boolean(*bit != 0),
@@ -116,56 +130,56 @@ impl Value {
 
     #[inline(always)]
     pub fn is_null(&self) -> bool {
-        matches!(self.0, Repr::Null(_) | Repr::Absent(_))
+        matches!(*self.repr(), Repr::Null(_) | Repr::Absent(_))
     }
 
     #[inline(always)]
     pub fn is_absent(&self) -> bool {
-        matches!(self.0, Repr::Absent(_))
+        matches!(*self.repr(), Repr::Absent(_))
     }
 
     /// Whether the value can hold other values.
     #[inline(always)]
     fn is_container(&self) -> bool {
         use Repr::*;
-        matches!(self.0, List(_) | Map(_) | Array(_) | Instance(_) | Function(_) | Cell(_))
+        matches!(*self.repr(), List(_) | Map(_) | Array(_) | Instance(_) | Function(_) | Cell(_))
     }
 
     #[inline(always)]
     pub fn as_boolean(&self) -> Option<bool> {
-        if let Repr::Boolean(bit) = self.0 { Some(bit != 0) } else { None }
+        if let Repr::Boolean(bit) = *self.repr() { Some(bit != 0) } else { None }
     }
 
     #[inline(always)]
     pub fn as_byte(&self) -> Option<u8> {
-        if let Repr::Byte(number) = self.0 { Some(number as u8) } else { None }
+        if let Repr::Byte(number) = *self.repr() { Some(number as u8) } else { None }
     }
 
     #[inline(always)]
     pub fn as_int(&self) -> Option<i32> {
-        if let Repr::Int(number) = self.0 { Some(number as i32) } else { None }
+        if let Repr::Int(number) = *self.repr() { Some(number as i32) } else { None }
     }
 
     #[inline(always)]
     pub fn as_long(&self) -> Option<i64> {
-        if let Repr::Long(number) = self.0 { Some(number) } else { None }
+        if let Repr::Long(number) = *self.repr() { Some(number) } else { None }
     }
 
     /// An int or a long.
     #[inline(always)]
     pub fn as_int_or_long(&self) -> Option<i64> {
-        if let Repr::Int(number) | Repr::Long(number) = self.0 { Some(number) } else { None }
+        if let Repr::Int(number) | Repr::Long(number) = *self.repr() { Some(number) } else { None }
     }
 
     #[inline(always)]
     pub fn as_double(&self) -> Option<f64> {
-        if let Repr::Double(bits) = self.0 { Some(f64::from_bits(bits)) } else { None }
+        if let Repr::Double(bits) = *self.repr() { Some(f64::from_bits(bits)) } else { None }
     }
 
     /// What tells a primitive value from the others of its type.
     #[inline(always)]
     pub fn primitive_bits(&self) -> u64 {
-        match self.0 {
+        match *self.repr() {
             Repr::Boolean(bits) | Repr::Byte(bits) | Repr::Int(bits) | Repr::Long(bits) => {
                 bits as u64
             }
@@ -175,17 +189,18 @@ impl Value {
     }
 
     pub fn as_temporal(&self) -> Option<&Temporal> {
-        if let Repr::Temporal(temporal) = &self.0 { Some(temporal) } else { None }
+        if let Repr::Temporal(temporal) = self.repr() { Some(temporal) } else { None }
     }
 
     /// The string, by value, so that it can be appended to in place.
+    #[inline]
     pub fn into_string(self) -> Option<Str> {
-        if let Repr::String(text) = self.0 { Some(text) } else { None }
+        self.as_string().cloned()
     }
 
     #[inline(always)]
     pub fn is_truthy(&self) -> bool {
-        match self.0 {
+        match *self.repr() {
             Repr::Boolean(bit) => bit != 0,
             Repr::Null(_) => false,
             _ => self.has_content(),
@@ -194,7 +209,7 @@ impl Value {
 
     #[inline(always)]
     pub fn into_truth(self) -> bool {
-        self.consume(Self::is_truthy)
+        self.is_truthy()
     }
 
     fn has_content(&self) -> bool {
@@ -297,7 +312,7 @@ macro_rules! into_value {
         impl From<$from> for Value {
             #[inline(always)]
             fn from($it: $from) -> Self {
-                Self($repr)
+                Self::new($repr)
             }
         }
     )*};
@@ -324,7 +339,7 @@ macro_rules! held_by_value {
         impl Value {
             #[inline(always)]
             pub fn $accessor(&self) -> Option<&$held> {
-                if let Repr::$variant(held) = &self.0 { Some(held) } else { None }
+                if let Repr::$variant(held) = self.repr() { Some(held) } else { None }
             }
         }
     )*};
@@ -350,7 +365,7 @@ impl From<&Literal> for Value {
             Literal::Int(number) => (*number).into(),
             Literal::Long(number) => (*number).into(),
             Literal::Double(number) => (*number).into(),
-            Literal::Decimal(number) => Self(Repr::Decimal(Rc::clone(number))),
+            Literal::Decimal(number) => Self::new(Repr::Decimal(Rc::clone(number))),
             Literal::String(text) => text.clone().into(),
         }
     }

@@ -18,7 +18,7 @@ pub enum Number<'a> {
 impl Value {
     #[inline]
     pub fn as_number(&self) -> Option<Number<'_>> {
-        match &self.0 {
+        match self.repr() {
             Repr::Byte(number) => Some(Number::Byte(*number as u8)),
             Repr::Int(number) => Some(Number::Int(*number as i32)),
             Repr::Long(number) => Some(Number::Long(*number)),

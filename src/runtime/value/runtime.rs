@@ -34,11 +34,6 @@ pub trait Runtime {
     /// Counts a unit of work, and fails if the script must stop.
     fn step(&mut self) -> Result<()>;
 
-    /// Checks that a value of this size may be made in one go.
-    fn check_allocation(&self, bytes: usize) -> Result<()> {
-        super::limits::check_whole::<u8>(bytes)
-    }
-
     fn host(&self) -> &dyn Host;
 
     /// Passes on what has been printed so far.

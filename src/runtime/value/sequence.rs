@@ -210,7 +210,7 @@ impl Outcome {
     #[inline]
     pub fn into_sequence(self) -> Result<Sequence> {
         match self {
-            Self::Value(value) => value.consume(Sequence::over),
+            Self::Value(value) => Sequence::over(&value),
             Self::Lazy(sequence) => Ok(sequence),
         }
     }

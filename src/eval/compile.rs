@@ -1,0 +1,43 @@
+//! From a script's text to code in the interpreter.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::fast::FastPaths;
+use super::lower::Lowerer;
+use super::machine::{Interpreter, Routine};
+use super::stack;
+use super::switches::Sequel;
+use crate::analysis::{self, Resolved, Role};
+use crate::language::diagnostic::Diagnostic;
+use crate::language::ir::{ExprKind, FunctionId, Program};
+use crate::language::source::Source;
+
+impl Interpreter {
+    /// Gives the routine that runs the script.
+    pub fn compile(
+        &mut self,
+        source: &Arc<Source>,
+        role: Role,
+        sequel: Sequel,
+    ) -> Result<Rc<Routine>, Vec<Diagnostic>> {
+        stack::with_room_to_compile(|| {
+            let Resolved { program, environment, .. } =
+                analysis::resolve(source, role, &self.environment)?;
+            self.environment = environment;
+            Ok(self.load(program, role, sequel))
+        })
+    }
+
+    fn load(&mut self, mut program: Program, role: Role, sequel: Sequel) -> Rc<Routine> {
+        self.may_eval |= program.expressions().any(|it| matches!(it.kind, ExprKind::Eval { .. }));
+        let fast_paths = FastPaths::prepare(&mut program, self, role, sequel);
+        self.make_room_for_globals();
+
+        let mut lowerer = Lowerer::new(&program, &self.environment, fast_paths);
+        lowerer.add_classes(&mut self.classes);
+        let main = Rc::new(lowerer.routine(FunctionId::MAIN));
+        self.switches = FastPaths::finish(lowerer, &mut self.functions, &mut self.globals);
+        main
+    }
+}

@@ -1,0 +1,117 @@
+//! Operands of which only the truth matters, and the relations between whole numbers.
+
+use super::context::Lowerer;
+use super::terms::{self, Local, Term};
+use crate::eval::machine::{Flow, Frame, Node};
+use crate::language::ir::{Expr, ExprKind};
+use crate::language::syntax::operator::Relation;
+use crate::runtime::ops::compare;
+use crate::runtime::value::Value;
+
+/// A relation, as its answer to each of the three ways in which two numbers can compare.
+#[derive(Clone, Copy)]
+pub struct Answers {
+    /// A bit each for less, equal and greater. Unlike a `match`, testing these takes no jump.
+    bits: u8,
+}
+
+impl Answers {
+    /// Gives `None` for a relation that numbers do not have.
+    pub fn of(relation: Relation) -> Option<Self> {
+        let bit = |left: u8| compare::on_numbers(relation, left, 1).map(|it| u8::from(it) << left);
+        Some(Self { bits: bit(0)? | bit(1)? | bit(2)? })
+    }
+
+    #[inline(always)]
+    pub fn hold_for<T: PartialOrd>(self, left: T, right: T) -> bool {
+        self.bits >> (u8::from(left >= right) + u8::from(left > right)) & 1 != 0
+    }
+
+    /// The ints that have this relation to `right`.
+    #[inline]
+    pub fn interval(self, right: i32) -> Interval {
+        let [less, equal, greater] = [0, 1, 2].map(|bit| self.bits >> bit & 1 != 0);
+        let first = match (less, equal, greater) {
+            (true, _, false) => i32::MIN,
+            (_, true, _) => right,
+            _ => right.wrapping_add(1),
+        };
+        let parts =
+            [(less, right.abs_diff(i32::MIN)), (equal, 1), (greater, right.abs_diff(i32::MAX))];
+        let len = parts.iter().map(|&(is_in, len)| u64::from(is_in) * u64::from(len)).sum();
+        Interval { first, len }
+    }
+}
+
+/// A run of ints, which may wrap round, so that one comparison tests for any relation.
+#[derive(Clone, Copy)]
+pub struct Interval {
+    first: i32,
+    len: u64,
+}
+
+impl Interval {
+    #[inline(always)]
+    pub fn contains(self, number: i32) -> bool {
+        u64::from(number.wrapping_sub(self.first) as u32) < self.len
+    }
+}
+
+/// The test of a branch or a loop. A `!` costs nothing, and `n < 2` no call.
+pub struct Condition {
+    /// The answer if that local holds an int: whether the int is in the interval.
+    shortcut: Option<(Local, Interval)>,
+    node: Box<dyn Node>,
+    is_negated: bool,
+}
+
+impl Condition {
+    pub fn of(lowerer: &mut Lowerer, expr: &Expr) -> Self {
+        if let ExprKind::Not(operand) = &expr.kind {
+            return Self::of(lowerer, operand).negated();
+        }
+        Self {
+            shortcut: shortcut(lowerer, expr),
+            node: lowerer.expr(expr).boxed(),
+            is_negated: false,
+        }
+    }
+
+    pub fn negated(self) -> Self {
+        Self { is_negated: !self.is_negated, ..self }
+    }
+
+    #[inline(always)]
+    pub fn test(&self, frame: &mut Frame) -> Flow<bool> {
+        let truth = match self.shortcut {
+            Some((local, interval)) if let Some(number) = local.look(frame, Value::as_int) => {
+                interval.contains(number)
+            }
+            _ => self.node.test(frame)?,
+        };
+        Ok(truth != self.is_negated)
+    }
+}
+
+fn shortcut(lowerer: &Lowerer, condition: &Expr) -> Option<(Local, Interval)> {
+    let ExprKind::Relation(relation, left, right) = &condition.kind else { return None };
+    let interval = Answers::of(*relation)?.interval(terms::int(lowerer, right)?);
+    Some((terms::local(lowerer, left)?, interval))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_interval_holds_the_ints_that_have_its_relation() {
+        use Relation::*;
+        let edges = [i32::MIN, i32::MIN + 1, -1, 0, 1, i32::MAX - 1, i32::MAX];
+        for relation in [Less, LessOrEqual, Equal, NotEqual, GreaterOrEqual, Greater] {
+            let answers = Answers::of(relation).unwrap();
+            for (left, right) in edges.iter().flat_map(|&left| edges.map(|right| (left, right))) {
+                assert_eq!(answers.interval(right).contains(left), answers.hold_for(left, right));
+            }
+        }
+    }
+}

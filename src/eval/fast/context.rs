@@ -1,0 +1,50 @@
+//! What the fast paths know about the program that is being lowered.
+
+use foldhash::{HashMap, HashSet};
+
+use crate::eval::lower;
+use crate::eval::switches::Switches;
+use crate::java::text::Str;
+use crate::language::ir::{Callee, Expr, FunctionId, VariableId};
+use crate::language::types::ClassId;
+
+pub type Lowerer<'a> = lower::Lowerer<'a, FastPaths>;
+
+#[derive(Default)]
+pub struct FastPaths {
+    pub(super) switches: Switches,
+    /// The globals from this position on are this program's own, and no other code can name them.
+    pub(super) first_own_global: usize,
+    /// The closures that run in the frame where they are written.
+    pub(super) in_frame: HashSet<FunctionId>,
+    /// The named functions that capture nothing, with their positions in the interpreter's table.
+    pub(super) static_functions: HashMap<VariableId, (FunctionId, usize)>,
+    /// Expressions such as the `s + x` of `s = s + x`, with the variable that is not read again.
+    pub(super) last_uses: HashMap<*const Expr, VariableId>,
+    /// The position of each class among those of the program.
+    pub(super) class_bodies: HashMap<ClassId, usize>,
+    /// Whether what is being lowered is a copy of a function's body, in its caller's frame.
+    pub(super) is_inlining: bool,
+    strings: HashMap<String, Str>,
+}
+
+impl FastPaths {
+    pub(super) fn is_on(&self, name: &str) -> bool {
+        !self.switches.are_all_off && !self.switches.off.iter().any(|off| off == name)
+    }
+
+    pub(super) fn count_uses(&mut self, name: &'static str, count: usize) {
+        *self.switches.uses.entry(name).or_default() += count;
+    }
+
+    /// The function that is called, and its position in the table, if it captures nothing.
+    pub(super) fn static_function(&self, callee: &Callee) -> Option<(FunctionId, usize)> {
+        let Callee::Function(variable) = callee else { return None };
+        self.static_functions.get(variable).copied()
+    }
+
+    /// One string for all the equal literals of a program, which then compare by address.
+    pub(super) fn intern(&mut self, text: &Str) -> Str {
+        self.strings.entry(text.to_string()).or_insert_with(|| text.clone()).clone()
+    }
+}

@@ -1,0 +1,55 @@
+//! `flags[i] = true`, in an array that is declared to be of a primitive type, makes no call at all.
+//!
+//! Valid if the array, the index and the value all lie ready, so that none needs evaluating.
+//!
+//! Gain: GAIN.
+
+use super::stores;
+use crate::eval::fast::context::Lowerer;
+use crate::eval::fast::terms::{self, Local, Term, with_term};
+use crate::eval::machine::{Flow, Frame, Node};
+use crate::eval::operand::Operand;
+use crate::language::ir::{AccessStyle, Expr, ExprKind, Place};
+use crate::runtime::value::Value;
+
+pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
+    let ExprKind::Assign(Place::Member(access), value) = &expr.kind else { return None };
+    if access.style != AccessStyle::Square || !access.target.ty.element()?.is_primitive() {
+        return None;
+    }
+    let (index, value) = (terms::local(lowerer, &access.key)?, terms::lying(lowerer, value)?);
+    with_term!(lowerer, &access.target, [local, outside, row], |array| {
+        let general = stores::rule(lowerer, expr)?.boxed();
+        Some(Operand::of(BareStore { array, index, value, general }))
+    }, else None)
+}
+
+struct BareStore<A> {
+    array: A,
+    index: Local,
+    value: Operand,
+    general: Box<dyn Node>,
+}
+
+impl<A: Term> Node for BareStore<A> {
+    fn eval(&self, frame: &mut Frame) -> Flow<Value> {
+        self.general.eval(frame)
+    }
+
+    fn exec(&self, frame: &mut Frame) -> Flow<()> {
+        let stored = self.array.look(
+            frame,
+            #[inline(always)]
+            |array| {
+                let (array, index) =
+                    (array.as_array()?, self.index.look(frame, Value::as_int_or_long)?);
+                self.value.look(
+                    frame,
+                    #[inline(always)]
+                    |it| array.set_bare(index as usize, it).then_some(()),
+                )
+            },
+        );
+        stored.map_or_else(|| self.general.exec(frame), Ok)
+    }
+}

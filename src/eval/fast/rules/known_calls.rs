@@ -1,0 +1,147 @@
+//! A call that the analysis has checked passes its arguments in slots. Always valid for a method,
+//! and for a function if that is static.
+//!
+//! Gain: GAIN.
+
+use std::rc::Rc;
+
+use crate::eval::fast::context::Lowerer;
+use crate::eval::fast::slots;
+use crate::eval::fast::terms::{self, Local, Term};
+use crate::eval::machine::{Flow, Frame, Node, Routine};
+use crate::eval::nodes::call::{method, null_receiver};
+use crate::eval::operand::Operand;
+use crate::language::ir::{Callee, Expr, ExprKind};
+use crate::language::source::Span;
+use crate::language::types::ClassId;
+use crate::runtime::value::Value;
+
+pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
+    let ExprKind::CallKnown { callee, args, absent } = &expr.kind else { return None };
+    let span = expr.span;
+    Some(match *callee {
+        Callee::Virtual(position) => call(lowerer, Virtual(position), args, *absent, span),
+        Callee::Method(class, position) => {
+            call(lowerer, Method(class, position), args, *absent, span)
+        }
+        Callee::Function(_) => {
+            let (_, position) = lowerer.substitutes.static_function(callee)?;
+            call(lowerer, Static(position), args, *absent, span)
+        }
+    })
+}
+
+fn call(
+    lowerer: &mut Lowerer,
+    target: impl Target,
+    args: &[Expr],
+    absent: usize,
+    span: Span,
+) -> Operand {
+    let (mut operands, base) = slots::arguments(lowerer, args);
+    operands.extend((0..absent).map(|_| Operand::constant(Value::ABSENT)));
+    lowerer.scoped(|lowerer| operands.iter().for_each(|_| _ = lowerer.take_slot()));
+    // The loop over one or two arguments is unrolled.
+    match <[_; 1]>::try_from(operands).map_err(<[_; 2]>::try_from) {
+        Ok([only]) => match args.first().and_then(|only| offset(lowerer, only)) {
+            Some((local, amount)) => {
+                let args = [Offset { local, amount, general: only.boxed() }];
+                Operand::of(Call { target, args, base, span })
+            }
+            None => Operand::of(Call { target, args: [only], base, span }),
+        },
+        Err(Ok(args)) => Operand::of(Call { target, args, base, span }),
+        Err(Err(args)) => Operand::of(Call { target, args, base, span }),
+    }
+}
+
+fn offset(lowerer: &Lowerer, argument: &Expr) -> Option<(Local, i32)> {
+    let (variable, amount) = terms::sum_with_constant(lowerer, argument)?;
+    Some((terms::local(lowerer, variable)?, amount))
+}
+
+/// The `n - 1` of `f(n - 1)`.
+struct Offset {
+    local: Local,
+    amount: i32,
+    general: Box<dyn Node>,
+}
+
+impl Node for Offset {
+    #[inline(always)]
+    fn eval(&self, frame: &mut Frame) -> Flow<Value> {
+        let sum = self.local.look(frame, |it| it.as_int()?.checked_add(self.amount));
+        sum.map_or_else(|| self.general.eval(frame), |sum| Ok(sum.into()))
+    }
+}
+
+/// How a call finds its routine, once the arguments are in their slots.
+trait Target: 'static {
+    /// `None` means that the receiver is null.
+    fn routine(&self, frame: &Frame, base: usize) -> Option<Rc<Routine>>;
+}
+
+/// A function, by its position in the interpreter's table.
+struct Static(usize);
+
+impl Target for Static {
+    #[inline]
+    fn routine(&self, frame: &Frame, _: usize) -> Option<Rc<Routine>> {
+        Some(Rc::clone(&frame.interpreter.functions[self.0]))
+    }
+}
+
+/// The method at this position in the receiver's own class.
+struct Virtual(usize);
+
+impl Target for Virtual {
+    #[inline]
+    fn routine(&self, frame: &Frame, base: usize) -> Option<Rc<Routine>> {
+        Some(method(frame, frame.slots[base].as_instance()?.class().id(), self.0))
+    }
+}
+
+struct Method(ClassId, usize);
+
+impl Target for Method {
+    #[inline]
+    fn routine(&self, frame: &Frame, _: usize) -> Option<Rc<Routine>> {
+        Some(method(frame, self.0, self.1))
+    }
+}
+
+trait Operands: 'static {
+    fn all(&self) -> &[impl Node];
+}
+
+impl<N: Node + 'static, const COUNT: usize> Operands for [N; COUNT] {
+    fn all(&self) -> &[impl Node] {
+        self
+    }
+}
+
+impl Operands for Vec<Operand> {
+    fn all(&self) -> &[impl Node] {
+        self
+    }
+}
+
+struct Call<T, A> {
+    target: T,
+    /// There is a value or an absence for every parameter.
+    args: A,
+    base: usize,
+    span: Span,
+}
+
+impl<T: Target, A: Operands> Node for Call<T, A> {
+    #[inline(never)]
+    fn eval(&self, frame: &mut Frame) -> Flow<Value> {
+        slots::fill(self.args.all(), self.base, frame)?;
+        let Some(routine) = self.target.routine(frame, self.base) else {
+            return Err(frame.raise(null_receiver(), self.span));
+        };
+        (frame.enter_at(self.base, &routine, &[], |_| ()))
+            .or_else(|unwind| slots::resume(frame, &routine, unwind, self.span))
+    }
+}

@@ -1,0 +1,133 @@
+//! A loop runs the statements of its body by itself. `continue if …` and `break if …` are then
+//! branches and need no unwinding, which is valid where they stand directly in their own loop.
+//!
+//! Gain: GAIN.
+
+use std::slice;
+
+use crate::eval::fast::condition::Condition;
+use crate::eval::fast::context::Lowerer;
+use crate::eval::fast::statements::{self, Guarded, Statement};
+use crate::eval::frame::Storage;
+use crate::eval::machine::{Flow, Frame, Node};
+use crate::eval::nodes::control::catch_jump;
+use crate::eval::operand::Operand;
+use crate::language::ir::{self, Expr, ExprKind, LoopId};
+use crate::language::source::Span;
+use crate::runtime::value::Value;
+
+pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
+    match &expr.kind {
+        ExprKind::Loop(it) => Some(Operand::of(Loop::of(lowerer, it, expr.span))),
+        ExprKind::ForEach(it) => Some(lowerer.scoped(|lowerer| {
+            let (items, variable) = (lowerer.expr(&it.items), lowerer.allocate(it.variable));
+            Operand::of(ForEach {
+                variable,
+                items,
+                body: Body::of(lowerer, it.id, &it.body, expr.span),
+            })
+        })),
+        _ => None,
+    }
+}
+
+pub struct Body {
+    id: LoopId,
+    code: Code,
+    span: Span,
+}
+
+enum Code {
+    One(Box<dyn Node>),
+    /// An exit tells whether the loop goes on.
+    Many(Box<[Statement<bool>]>),
+}
+
+impl Body {
+    fn of(lowerer: &mut Lowerer, id: LoopId, body: &Expr, span: Span) -> Self {
+        let jump = |lowerer: &mut Lowerer, guarded: &Guarded| {
+            let goes_on = match guarded.action.unwrapped().kind {
+                ExprKind::Break(target) if target == id => false,
+                ExprKind::Continue(target) if target == id => true,
+                _ => return None,
+            };
+            Some(Statement::ExitIf(guarded.condition(lowerer), goes_on))
+        };
+        let (implicit, code) = match &body.kind {
+            ExprKind::Block(block) => (&block.implicit[..], &block.statements[..]),
+            _ => (&[][..], slice::from_ref(body)),
+        };
+        let all = lowerer.scoped(|lowerer| statements::lower(lowerer, implicit, code, jump));
+        let code = match <[_; 1]>::try_from(all.into_vec()) {
+            Ok([Statement::Run(only)]) => Code::One(only),
+            Ok(only) => Code::Many(only.into()),
+            Err(all) => Code::Many(all.into()),
+        };
+        Self { id, code, span }
+    }
+
+    /// Takes one turn, and tells whether the loop goes on.
+    #[inline(always)]
+    pub fn turn(&self, frame: &mut Frame) -> Flow<bool> {
+        frame.attempt(self.span, |frame| frame.interpreter.budget.step())?;
+        let goes_on = match &self.code {
+            Code::One(only) => only.exec(frame).map(|()| true),
+            Code::Many(all) => statements::run(all, frame).map(|exit| exit != Some(&false)),
+        };
+        goes_on.or_else(|unwind| catch_jump(frame, self.id, unwind))
+    }
+}
+
+pub struct Loop {
+    condition: Condition,
+    starts_with_body: bool,
+    pub body: Body,
+    pub update: Operand,
+}
+
+impl Loop {
+    pub fn of(lowerer: &mut Lowerer, it: &ir::Loop, span: Span) -> Self {
+        Self {
+            condition: Condition::of(lowerer, &it.condition),
+            starts_with_body: it.starts_with_body,
+            body: Body::of(lowerer, it.id, &it.body, span),
+            update: it.update.as_ref().map_or(Operand::NULL, |update| lowerer.expr(update)),
+        }
+    }
+}
+
+impl Node for Loop {
+    fn eval(&self, frame: &mut Frame) -> Flow<Value> {
+        self.exec(frame).map(|()| Value::NULL)
+    }
+
+    #[inline(never)]
+    fn exec(&self, frame: &mut Frame) -> Flow<()> {
+        if !self.starts_with_body || self.body.turn(frame)? {
+            while self.condition.test(frame)? && self.body.turn(frame)? {
+                self.update.exec(frame)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+struct ForEach {
+    variable: Storage,
+    items: Operand,
+    body: Body,
+}
+
+impl Node for ForEach {
+    fn eval(&self, frame: &mut Frame) -> Flow<Value> {
+        let (items, span) = (self.items.lazy(frame)?, self.body.span);
+        let mut items = frame.attempt(span, |_| items.into_sequence())?;
+        while let Some(item) = frame.attempt(span, |frame| items.next(frame))? {
+            frame.define(self.variable, item);
+            if !self.body.turn(frame)? {
+                break;
+            }
+        }
+        Ok(Value::NULL)
+    }
+}

@@ -1,0 +1,36 @@
+//! One file for each fast path.
+//!
+//! A gain is the share of its instructions that a program of `benches/programs` is spared by that
+//! path alone. `benches/gains` measures them, and a path that spares no program 3% is removed.
+
+pub mod arithmetic;
+pub mod bare_stores;
+pub mod blocks;
+pub mod branches;
+pub mod builtin_calls;
+pub mod choices;
+pub mod closures;
+pub mod comparisons;
+pub mod conversions;
+pub mod counted_loops;
+pub mod each;
+pub mod extremes;
+pub mod in_frame;
+pub mod inlining;
+pub mod instances;
+pub mod intrinsics;
+pub mod known_calls;
+pub mod last_uses;
+pub mod loops;
+pub mod memo;
+pub mod methods;
+pub mod patterns;
+pub mod reads;
+pub mod records;
+pub mod regexes;
+pub mod returns;
+pub mod static_functions;
+pub mod stores;
+pub mod switches;
+pub mod top_level;
+pub mod updates;

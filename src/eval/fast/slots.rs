@@ -1,0 +1,63 @@
+//! Passing arguments without moving them.
+//!
+//! The caller evaluates them straight into free slots of its own, and the callee's frame then
+//! starts at the first of those.
+
+use super::context::Lowerer;
+use crate::eval::arguments::{Arguments, already_fit};
+use crate::eval::machine::{Flow, Frame, Node, Reason, Routine, Unwind};
+use crate::eval::nodes::call::CallSite;
+use crate::eval::operand::Operand;
+use crate::language::ir::Expr;
+use crate::language::source::Span;
+use crate::runtime::value::Value;
+
+/// Lowers the arguments of a call, and gives them with the slot that is set aside for the first.
+pub fn arguments(lowerer: &mut Lowerer, values: &[Expr]) -> (Vec<Operand>, usize) {
+    lowerer.scoped(|lowerer| {
+        let base = lowerer.layout.first_free;
+        // Each has its slot before the next is lowered, since that may be a call too.
+        let operands = values.iter().map(|value| (lowerer.expr(value), lowerer.take_slot()).0);
+        (operands.collect(), base)
+    })
+}
+
+#[inline(always)]
+pub fn fill(operands: &[impl Node], base: usize, frame: &mut Frame) -> Flow<()> {
+    for (offset, operand) in operands.iter().enumerate() {
+        let value = operand.eval(frame)?;
+        frame.slots[base + offset].overwrite(value);
+    }
+    Ok(())
+}
+
+/// Whether the values in the slots are exactly what the routine's parameters need.
+#[inline(always)]
+pub fn suit(routine: &Routine, frame: &Frame, base: usize, count: usize) -> bool {
+    let params = &routine.signature.params;
+    routine.untyped_arity == Some(count)
+        || (params.len() == count && already_fit(params, &frame.slots[base..base + count]))
+}
+
+/// Takes the values out of the slots again, for a call by the plain definition.
+pub fn take<'a>(site: &'a CallSite, base: usize, frame: &mut Frame) -> Arguments<'a> {
+    site.with(frame.slots[base..][..site.values.len()].iter_mut().map(Value::take).collect())
+}
+
+/// What the call at `span` amounts to when the routine's body unwinds.
+#[inline(never)]
+pub fn resume(frame: &mut Frame, routine: &Routine, unwind: Unwind, span: Span) -> Flow<Value> {
+    frame.attempt(span, |frame| frame.stop_at(routine, unwind))
+}
+
+/// Counts work that shares a frame as a call, so that the limit on depth means the same.
+#[inline(always)]
+pub fn one_deeper<T>(frame: &mut Frame, work: impl FnOnce(&mut Frame) -> Flow<T>) -> Flow<T> {
+    if let Err(error) = frame.interpreter.budget.check_depth(frame.depth + 1) {
+        return Err(frame.unwind(Reason::Error(error)));
+    }
+    frame.depth += 1;
+    let result = work(frame);
+    frame.depth -= 1;
+    result
+}

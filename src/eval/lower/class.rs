@@ -1,0 +1,45 @@
+//! Classes: the code of their methods and of their fields' defaults.
+
+use std::rc::Rc;
+
+use foldhash::HashMap;
+
+use super::lowerer::{Lowerer, Substitutes};
+use crate::eval::machine::ClassCode;
+use crate::language::ir::{ClassBody, Literal};
+use crate::runtime::value::Value;
+
+impl<S: Substitutes> Lowerer<'_, S> {
+    /// Adds the program's classes to those of earlier scripts, each at the position of its id.
+    pub fn add_classes(&mut self, classes: &mut Vec<Rc<ClassCode>>) {
+        // A class starts from its parent's code, so parents go first.
+        let mut bodies: Vec<&ClassBody> = self.program.classes.iter().collect();
+        bodies.sort_by_key(|body| body.class.depth);
+        let mut added: HashMap<usize, Rc<ClassCode>> = HashMap::default();
+        for body in bodies {
+            let parent = body.class.name.parent.get();
+            let parent = parent.and_then(|it| classes.get(it.id.0).or(added.get(&it.id.0)));
+            let code = self.class(body, parent.map(|parent| &**parent));
+            added.insert(body.class.id().0, Rc::new(code));
+        }
+        classes.extend((classes.len()..).map_while(|id| added.remove(&id)));
+    }
+
+    fn class(&mut self, body: &ClassBody, parent: Option<&ClassCode>) -> ClassCode {
+        let layout = Rc::clone(self.environment.class(body.class.id()));
+        let mut methods = parent.map_or(Vec::new(), |parent| parent.methods.clone());
+        for &(position, function) in &body.methods {
+            let routine = Rc::new(self.routine(function));
+            match methods.get_mut(position) {
+                Some(overridden) => *overridden = routine,
+                None => methods.push(routine),
+            }
+        }
+        let mut initialisers = parent.map_or(Vec::new(), |parent| parent.initialisers.clone());
+        for &(index, function) in &body.initialisers {
+            initialisers.push((index, Rc::new(self.routine(function))));
+        }
+        let blank = layout.fields.iter().map(|it| Value::from(&Literal::blank(&it.ty))).collect();
+        ClassCode { layout, methods, blank, initialisers }
+    }
+}

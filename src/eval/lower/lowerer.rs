@@ -1,0 +1,84 @@
+//! The state of lowering, and the giving out of slots to variables.
+
+use foldhash::HashMap;
+
+use super::captures::Captures;
+use crate::analysis::Environment;
+use crate::eval::frame::Storage;
+use crate::eval::operand::Operand;
+use crate::language::ir::{Expr, FunctionId, Home, Program, VariableId};
+
+/// Is asked first about every expression, and may give another node that does the same.
+pub trait Substitutes: Sized {
+    fn expr(lowerer: &mut Lowerer<Self>, expr: &Expr) -> Option<Operand>;
+
+    /// Likewise for the whole body of a function.
+    fn body(lowerer: &mut Lowerer<Self>, function: FunctionId) -> Option<Operand>;
+}
+
+pub struct Lowerer<'a, S> {
+    pub program: &'a Program,
+    pub environment: &'a Environment,
+    pub captures: Captures,
+    pub layout: Layout,
+    pub substitutes: S,
+}
+
+/// The slots of the frame that is being laid out. They are given out as from a stack: the
+/// variables of a block take the next free ones, and give them back at its end.
+#[derive(Default)]
+pub struct Layout {
+    /// The function whose frame it is.
+    pub owner: Option<FunctionId>,
+    pub variables: HashMap<VariableId, Storage>,
+    pub first_free: usize,
+    pub size: usize,
+    pub slots_to_clear: usize,
+}
+
+impl<'a, S: Substitutes> Lowerer<'a, S> {
+    pub fn new(program: &'a Program, environment: &'a Environment, substitutes: S) -> Self {
+        let (captures, layout) = (Captures::of(program), Layout::default());
+        Self { program, environment, captures, layout, substitutes }
+    }
+
+    pub fn take_slot(&mut self) -> usize {
+        self.layout.first_free += 1;
+        self.layout.size = self.layout.size.max(self.layout.first_free);
+        self.layout.first_free - 1
+    }
+
+    /// Does some work, and frees the slots that it took.
+    pub fn scoped<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let first_free = self.layout.first_free;
+        let result = work(self);
+        self.layout.first_free = first_free;
+        result
+    }
+
+    /// Gives a new variable its place.
+    pub fn allocate(&mut self, variable: VariableId) -> Storage {
+        if let Home::Global(index) = self.program[variable].home {
+            return Storage::Global(index);
+        }
+        let slot = self.take_slot();
+        self.place_in(variable, slot)
+    }
+
+    pub fn place_in(&mut self, variable: VariableId, slot: usize) -> Storage {
+        let is_shared = self.captures.is_shared(variable);
+        if is_shared || !self.program[variable].ty.is_primitive() {
+            self.layout.slots_to_clear = self.layout.slots_to_clear.max(slot + 1);
+        }
+        let storage = if is_shared { Storage::SlotCell(slot) } else { Storage::Slot(slot) };
+        self.layout.variables.insert(variable, storage);
+        storage
+    }
+
+    pub fn storage(&self, variable: VariableId) -> Storage {
+        match self.program[variable].home {
+            Home::Global(index) => Storage::Global(index),
+            Home::Local(_) | Home::TopLevel => self.layout.variables[&variable],
+        }
+    }
+}

@@ -1,0 +1,128 @@
+//! Places: the variables, fields and elements where a value can be read or stored.
+
+use crate::eval::frame::Storage;
+use crate::eval::machine::{Flow, Frame, Node};
+use crate::eval::operand::Operand;
+use crate::java::text::Str;
+use crate::language::ir::{AccessStyle, Container};
+use crate::language::source::Span;
+use crate::language::types::{ClassId, Type};
+use crate::runtime::ops::access;
+use crate::runtime::value::{Instance, Result, Value};
+
+/// `x`, `target.field` or `target[key]`. The operands that it does not have are null.
+pub struct Place {
+    pub target: Operand,
+    pub key: Operand,
+    pub route: Route,
+    pub span: Span,
+}
+
+pub enum Route {
+    Variable(Storage),
+    /// A field of an instance whose class was known before the run.
+    Field {
+        index: usize,
+        name: Str,
+    },
+    /// Whatever the key means to the target, once both have been evaluated.
+    Member {
+        style: AccessStyle,
+        null_safe: bool,
+    },
+}
+
+/// The values of a place's operands. In `list[next()] += 1` they are evaluated once, and used twice.
+pub struct Address {
+    pub target: Value,
+    pub key: Value,
+}
+
+impl Place {
+    #[inline]
+    pub fn locate(&self, frame: &mut Frame) -> Flow<Address> {
+        Ok(Address { target: self.target.eval(frame)?, key: self.key.eval(frame)? })
+    }
+
+    pub fn get(&self, frame: &Frame, Address { target, key }: &Address) -> Result<Value> {
+        match &self.route {
+            Route::Variable(storage) => Ok(frame.read(*storage)),
+            Route::Field { index, name } => Ok(owner(target, name)?.get(*index)),
+            Route::Member { style, .. } => access::get(target, key, *style),
+        }
+    }
+
+    pub fn set(&self, frame: &mut Frame, at: &Address, value: Value) -> Result<()> {
+        match &self.route {
+            Route::Variable(storage) => frame.write(*storage, value),
+            Route::Field { index, name } => owner(&at.target, name)?.set(*index, value),
+            Route::Member { style, .. } => access::set(frame, &at.target, &at.key, *style, value)?,
+        }
+        Ok(())
+    }
+
+    /// Stores an empty container in a place that holds null, and gives it.
+    pub fn create(&self, frame: &mut Frame, at: &Address, kind: Container) -> Result<Value> {
+        match &self.route {
+            Route::Variable(_) => {
+                let container = access::empty(frame, kind)?;
+                self.set(frame, at, container.clone()).map(|()| container)
+            }
+            Route::Field { index, name } => {
+                access::create_field(frame, owner(&at.target, name)?, *index, kind)
+            }
+            Route::Member { style, .. } => access::create(frame, &at.target, &at.key, *style, kind),
+        }
+    }
+
+    /// The place as an expression. Unlike `get`, it heeds `?.`, and may find a method.
+    #[inline(never)]
+    pub fn read(&self, frame: &mut Frame, at: Address) -> Flow<Value> {
+        frame.attempt(self.span, |frame| match self.route {
+            Route::Member { null_safe: true, .. } if at.target.is_null() => Ok(Value::NULL),
+            Route::Member { style, .. } => frame.read_member(&at.target, &at.key, style),
+            Route::Variable(_) | Route::Field { .. } => self.get(frame, &at),
+        })
+    }
+}
+
+/// The instance that has a field. Its class is right, so it can fail only by being null.
+fn owner<'a>(target: &'a Value, field: &Str) -> Result<&'a Instance> {
+    let missing = || access::has_no(target, &field.clone().into(), AccessStyle::Dot);
+    target.as_instance().ok_or_else(missing)
+}
+
+impl Node for Place {
+    fn eval(&self, frame: &mut Frame) -> Flow<Value> {
+        let address = self.locate(frame)?;
+        self.read(frame, address)
+    }
+}
+
+/// `Class."$name"`
+pub struct StaticMember {
+    pub class: Type,
+    pub name: Operand,
+    pub span: Span,
+}
+
+impl Node for StaticMember {
+    fn eval(&self, frame: &mut Frame) -> Flow<Value> {
+        let name = self.name.eval(frame)?;
+        frame.attempt(self.span, |frame| frame.static_member(&self.class, &name))
+    }
+}
+
+/// `super.name` without the call: the method of this class, whatever the receiver's own.
+pub struct SuperMethod {
+    pub receiver: Operand,
+    pub class: ClassId,
+    pub position: usize,
+}
+
+impl Node for SuperMethod {
+    fn eval(&self, frame: &mut Frame) -> Flow<Value> {
+        let receiver = self.receiver.eval(frame)?;
+        Ok(frame.bound_method(&receiver, self.class, self.position))
+    }
+}

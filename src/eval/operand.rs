@@ -1,0 +1,131 @@
+//! The children of nodes.
+
+use super::frame::Storage;
+use super::machine::{Flow, Frame, Node};
+use crate::runtime::value::{Outcome, Value};
+
+/// A child of a node. In `x + 1` neither child is a node itself: a variable or a constant is
+/// named in place, which saves a call to reach it.
+///
+/// There are two levels of three kinds each, with tags of their own, because a choice among more
+/// compiles to a jump through a table, which costs nearly as much as the call would.
+#[repr(u8)]
+pub enum Operand {
+    Node(Box<dyn Node>),
+    Slot(usize),
+    Outside(Outside),
+}
+
+/// A value that lies ready, but not in the frame's own slots.
+#[repr(u8)]
+pub enum Outside {
+    Constant(Value),
+    Global(usize),
+    Captured(usize),
+}
+
+impl Outside {
+    #[inline(always)]
+    pub fn get<'a>(&'a self, frame: &'a Frame) -> &'a Value {
+        match self {
+            Self::Constant(value) => value,
+            Self::Global(index) => &frame.interpreter.globals[*index],
+            Self::Captured(index) => &frame.captures[*index],
+        }
+    }
+}
+
+impl Operand {
+    pub const NULL: Self = Self::Outside(Outside::Constant(Value::NULL));
+
+    pub fn of(node: impl Node + 'static) -> Self {
+        Self::Node(Box::new(node))
+    }
+
+    pub fn constant(value: impl Into<Value>) -> Self {
+        Self::Outside(Outside::Constant(value.into()))
+    }
+
+    pub fn boxed(self) -> Box<dyn Node> {
+        match self {
+            Self::Node(node) => node,
+            simple => Box::new(simple),
+        }
+    }
+
+    #[inline]
+    pub fn eval_all(operands: &[Self], frame: &mut Frame) -> Flow<Vec<Value>> {
+        let mut values = Vec::with_capacity(operands.len());
+        for operand in operands {
+            values.push(operand.eval(frame)?);
+        }
+        Ok(values)
+    }
+
+    /// The value where it lies, or else the node that computes it.
+    #[inline(always)]
+    pub fn peek<'a: 'f, 'f>(&'a self, frame: &'f Frame) -> Result<&'f Value, &'a dyn Node> {
+        match self {
+            Self::Node(node) => Err(&**node),
+            Self::Slot(slot) => Ok(&frame.slots[*slot]),
+            Self::Outside(outside) => Ok(outside.get(frame)),
+        }
+    }
+
+    /// Looks at the value, without copying one that lies in a variable.
+    #[inline(always)]
+    pub fn inspect<T>(&self, frame: &mut Frame, look: impl FnOnce(&Value) -> T) -> Flow<T> {
+        match self.peek(frame) {
+            Ok(value) => Ok(look(value)),
+            Err(node) => Ok(look(&node.eval(frame)?)),
+        }
+    }
+}
+
+impl Node for Operand {
+    #[inline(always)]
+    fn eval(&self, frame: &mut Frame) -> Flow<Value> {
+        match self.peek(frame) {
+            Ok(value) => Ok(value.clone()),
+            Err(node) => node.eval(frame),
+        }
+    }
+
+    #[inline(always)]
+    fn exec(&self, frame: &mut Frame) -> Flow<()> {
+        if let Self::Node(node) = self { node.exec(frame) } else { Ok(()) }
+    }
+
+    #[inline(always)]
+    fn test(&self, frame: &mut Frame) -> Flow<bool> {
+        match self.peek(frame) {
+            Ok(value) => Ok(value.is_truthy()),
+            Err(node) => node.test(frame),
+        }
+    }
+
+    #[inline(always)]
+    fn lazy(&self, frame: &mut Frame) -> Flow<Outcome> {
+        match self.peek(frame) {
+            Ok(value) => Ok(Outcome::Value(value.clone())),
+            Err(node) => node.lazy(frame),
+        }
+    }
+}
+
+impl From<Storage> for Operand {
+    fn from(storage: Storage) -> Self {
+        match storage {
+            Storage::Slot(slot) => Self::Slot(slot),
+            Storage::Global(index) => Self::Outside(Outside::Global(index)),
+            Storage::Captured(index) => Self::Outside(Outside::Captured(index)),
+            Storage::SlotCell(_) | Storage::CapturedCell(_) => Self::of(storage),
+        }
+    }
+}
+
+impl Node for Storage {
+    fn eval(&self, frame: &mut Frame) -> Flow<Value> {
+        Ok(frame.read(*self))
+    }
+}

@@ -1,0 +1,319 @@
+//! How a list keeps its items: always side by side, so that they can be seen as a slice.
+//!
+//! A pair such as `[x, y]` lies inside the list itself, which saves an allocation. A longer list
+//! has a vector with a gap at its front, so that it also serves as a queue. And the `rest` of
+//! `[first, *rest]` shares its items with the whole, until either of the two is changed.
+
+use std::mem;
+use std::ops::{Deref, Range};
+use std::rc::Rc;
+
+use super::Value;
+
+/// How many items fit inside the list itself, which then takes 64 bytes.
+const FEW: usize = 2;
+/// A shorter part is copied, which costs less than it does to share and later to part again.
+const SHORTEST_SHARED: usize = 16;
+
+/// The items are the values of the store from `start` on. The limit on a list's size keeps both
+/// numbers within 32 bits.
+pub(super) struct Items {
+    store: Store,
+    start: u32,
+    len: u32,
+}
+
+enum Store {
+    /// Null follows the items.
+    Few([Value; FEW]),
+    /// Null comes before the items, and nothing after.
+    Many(Vec<Value>),
+    /// Other lists may show parts of the same values.
+    Shared { values: Rc<Vec<Value>>, is_read_only: bool },
+}
+
+impl Items {
+    #[inline(always)]
+    pub fn few(values: [Value; FEW], len: usize) -> Self {
+        Self { store: Store::Few(values), start: 0, len: len as u32 }
+    }
+
+    pub fn read_only(values: Vec<Value>) -> Self {
+        let len = values.len() as u32;
+        let store = Store::Shared { values: Rc::new(values), is_read_only: true };
+        Self { store, start: 0, len }
+    }
+
+    #[inline(always)]
+    pub fn len(&self) -> usize {
+        self.len as usize
+    }
+
+    pub fn is_read_only(&self) -> bool {
+        matches!(self.store, Store::Shared { is_read_only: true, .. })
+    }
+
+    #[inline(always)]
+    fn range(&self) -> Range<usize> {
+        self.start as usize..self.start as usize + self.len()
+    }
+
+    #[inline(always)]
+    pub fn get(&self, index: usize) -> Option<&Value> {
+        if index >= self.len() {
+            return None;
+        }
+        match &self.store {
+            Store::Few(values) => values.get(index),
+            Store::Many(values) => values.get(self.start as usize + index),
+            Store::Shared { values, .. } => values.get(self.start as usize + index),
+        }
+    }
+
+    /// Gives `None` too while the items are shared.
+    #[inline(always)]
+    pub fn get_mut(&mut self, index: usize) -> Option<&mut Value> {
+        if index >= self.len() {
+            return None;
+        }
+        match &mut self.store {
+            Store::Few(values) => values.get_mut(index),
+            Store::Many(values) => values.get_mut(self.start as usize + index),
+            Store::Shared { .. } => None,
+        }
+    }
+
+    #[inline]
+    pub fn as_mut_slice(&mut self) -> &mut [Value] {
+        if let Store::Shared { .. } = self.store {
+            self.move_to_vector();
+        }
+        let range = self.range();
+        match &mut self.store {
+            Store::Few(values) => &mut values[range],
+            Store::Many(values) => &mut values[range],
+            Store::Shared { .. } => unreachable!("the items have just been moved"),
+        }
+    }
+
+    /// The items in a vector that is this list's alone, after the gap.
+    #[inline(always)]
+    fn vector(&mut self) -> &mut Vec<Value> {
+        if !matches!(self.store, Store::Many(_)) {
+            self.move_to_vector();
+        }
+        let Store::Many(values) = &mut self.store else { unreachable!("they have just moved") };
+        values
+    }
+
+    #[inline(never)]
+    fn move_to_vector(&mut self) {
+        let range = self.range();
+        let values = match &mut self.store {
+            Store::Few(few) => {
+                let mut values = Vec::with_capacity(2 * FEW);
+                values.extend(few[range].iter_mut().map(Value::take));
+                values
+            }
+            Store::Many(values) => {
+                values.drain(..range.start);
+                mem::take(values)
+            }
+            Store::Shared { values, .. } => match Rc::get_mut(values) {
+                Some(all) if all.len() == range.len() => mem::take(all),
+                _ => values[range].to_vec(),
+            },
+        };
+        (self.store, self.start) = (Store::Many(values), 0);
+    }
+
+    pub fn take_all(&mut self) -> Vec<Value> {
+        self.move_to_vector();
+        self.len = 0;
+        mem::take(self.vector())
+    }
+
+    #[inline]
+    pub fn push(&mut self, value: Value) {
+        match &mut self.store {
+            Store::Few(values) if (self.len as usize) < FEW => values[self.len as usize] = value,
+            _ => self.vector().push(value),
+        }
+        self.len += 1;
+    }
+
+    /// Adds nulls at the end.
+    pub fn grow_to(&mut self, len: usize) {
+        let added = len - self.len();
+        self.vector().extend(std::iter::repeat_n(Value::NULL, added));
+        self.len = len as u32;
+    }
+
+    /// Moves whichever items are fewer: those before `index`, or those after.
+    pub fn insert(&mut self, index: usize, value: Value) {
+        if index >= self.len() / 2 {
+            self.push(value);
+            return self.as_mut_slice()[index..].rotate_right(1);
+        }
+        self.vector();
+        if self.start == 0 {
+            let gap = self.len() / 2;
+            self.vector().splice(..0, std::iter::repeat_n(Value::NULL, gap));
+            self.start = gap as u32;
+        }
+        self.start -= 1;
+        self.len += 1;
+        let front = &mut self.as_mut_slice()[..=index];
+        front[0] = value;
+        front.rotate_left(1);
+    }
+
+    #[inline]
+    pub fn pop(&mut self) -> Option<Value> {
+        let last = self.len().checked_sub(1)?;
+        let item = match &mut self.store {
+            Store::Few(values) => values.get_mut(last).map(Value::take),
+            _ => self.vector().pop(),
+        };
+        self.len -= 1;
+        item
+    }
+
+    /// Likewise moves the fewer items.
+    #[inline]
+    pub fn remove(&mut self, index: usize) -> Option<Value> {
+        let last = self.len().checked_sub(1).filter(|&last| index <= last)?;
+        if index == last {
+            return self.pop();
+        }
+        if index > last / 2 || last < FEW {
+            self.as_mut_slice()[index..].rotate_left(1);
+            return self.pop();
+        }
+        let front = &mut self.as_mut_slice()[..=index];
+        if index > 0 {
+            front.rotate_right(1);
+        }
+        let item = front[0].take();
+        self.start += 1;
+        self.len -= 1;
+        // Closing the gap only when it is this wide keeps the average cost constant.
+        if self.start > 2 * self.len + SHORTEST_SHARED as u32 {
+            self.move_to_vector();
+        }
+        Some(item)
+    }
+
+    /// The items in `part`, shared with these. Gives `None` where a copy is better: a short part
+    /// would keep all the others alive, and make a later change to the whole copy them.
+    pub fn share(&mut self, part: Range<usize>) -> Option<Self> {
+        if part.len() < SHORTEST_SHARED.max(self.len() / 2) {
+            return None;
+        }
+        if let Store::Many(values) = &mut self.store {
+            let values = Rc::new(mem::take(values));
+            self.store = Store::Shared { values, is_read_only: false };
+        }
+        let Store::Shared { values, .. } = &self.store else { return None };
+        let store = Store::Shared { values: Rc::clone(values), is_read_only: false };
+        Some(Self { store, start: self.start + part.start as u32, len: part.len() as u32 })
+    }
+
+    /// The values that this list alone keeps alive.
+    pub fn owned(&self) -> &[Value] {
+        match &self.store {
+            Store::Shared { values, .. } if Rc::strong_count(values) > 1 => &[],
+            Store::Shared { values, .. } => values,
+            Store::Few(_) | Store::Many(_) => self,
+        }
+    }
+}
+
+impl Default for Items {
+    #[inline]
+    fn default() -> Self {
+        Self::few([Value::NULL; FEW], 0)
+    }
+}
+
+impl From<Vec<Value>> for Items {
+    #[inline]
+    fn from(mut values: Vec<Value>) -> Self {
+        let len = values.len();
+        if len > FEW {
+            return Self { store: Store::Many(values), start: 0, len: len as u32 };
+        }
+        Self::few(std::array::from_fn(|index| values.get_mut(index).map(Value::take).into()), len)
+    }
+}
+
+impl Deref for Items {
+    type Target = [Value];
+
+    #[inline(always)]
+    fn deref(&self) -> &[Value] {
+        let all: &[Value] = match &self.store {
+            Store::Few(values) => values,
+            Store::Many(values) => values,
+            Store::Shared { values, .. } => values,
+        };
+        all.get(self.range()).unwrap_or_default()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::testing::seeded;
+
+    fn ints(items: &[Value]) -> Vec<i32> {
+        items.iter().map(|item| item.as_int().unwrap()).collect()
+    }
+
+    proptest! {
+        #![proptest_config(seeded(300))]
+
+        #[test]
+        fn items_agree_with_a_vector_and_never_change_a_part_that_they_shared(
+            first in 0..60,
+            steps in prop::collection::vec((0..7, any::<prop::sample::Index>()), 0..150),
+        ) {
+            let mut model: Vec<i32> = (0..first).collect();
+            let mut items = Items::from(model.iter().map(|&it| it.into()).collect::<Vec<Value>>());
+            let mut parts = Vec::new();
+            for (number, (step, place)) in (100..).zip(steps) {
+                let index = place.index(model.len() + 1);
+                match step {
+                    0 | 1 => {
+                        let index = index * step as usize;
+                        items.insert(index, number.into());
+                        model.insert(index, number);
+                    }
+                    2..=4 => {
+                        let index = if step == 2 { index } else { 0 };
+                        let removed = items.remove(index).and_then(|item| item.as_int());
+                        prop_assert_eq!(removed, (index < model.len()).then(|| model.remove(index)));
+                    }
+                    5 => {
+                        items.push(number.into());
+                        model.push(number);
+                    }
+                    _ => if let Some(mut part) = items.share(index / 2..model.len()) {
+                        let mut expected = model[index / 2..].to_vec();
+                        if index % 2 == 0 {
+                            mem::swap(&mut part, &mut items);
+                            mem::swap(&mut expected, &mut model);
+                        }
+                        parts.push((part, expected));
+                    },
+                }
+                prop_assert_eq!(&ints(&items), &model);
+            }
+            for (part, expected) in parts {
+                prop_assert_eq!(ints(&part), expected);
+            }
+        }
+    }
+}
