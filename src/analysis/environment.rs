@@ -24,6 +24,8 @@ pub struct Environment {
     pub package: String,
     /// Whether the use of one of our additions to the library is an error.
     pub is_portable: bool,
+    /// Whether an int or long that would wrap round is an error.
+    pub traps_overflow: bool,
     /// What `it` is in a filter.
     pub records: RecordKind,
     pub globals: SharedMap<Name, Global>,

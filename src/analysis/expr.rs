@@ -183,7 +183,7 @@ impl Resolver<'_> {
         if value.ty.is_subtype_of(to) {
             value
         } else {
-            self.convert(Conversion::Cast, value, to.clone(), span)
+            self.convert(Conversion::Implied, value, to.clone(), span)
         }
     }
 
@@ -206,7 +206,7 @@ impl Resolver<'_> {
             return self.cast(value, to);
         }
         let span = value.span;
-        self.downcast_or_convert(Conversion::Cast, value, to.clone(), span)
+        self.downcast_or_convert(Conversion::Implied, value, to.clone(), span)
     }
 
     fn downcast_or_convert(&mut self, how: Conversion, value: Expr, to: Type, span: Span) -> Expr {
@@ -223,12 +223,12 @@ impl Resolver<'_> {
         }
         match value.as_literal() {
             Some(Literal::String(text))
-                if how == Conversion::Cast && to.is_numeric() && text.size() != 1 =>
+                if how != Conversion::As && to.is_numeric() && text.size() != 1 =>
             {
                 self.fail(Problem::NotOneCharacter(to), span)
             }
             _ if Self::is_stand_in(&value) => value,
-            _ => fold::fold(Expr::new(ExprKind::Convert(how, Box::new(value)), to, span)),
+            _ => self.fold(Expr::new(ExprKind::Convert(how, Box::new(value)), to, span)),
         }
     }
 }

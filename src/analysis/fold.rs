@@ -3,9 +3,9 @@
 use crate::java::number::Decimal;
 use crate::language::ir::{Expr, ExprKind, Literal};
 use crate::language::source::Span;
-use crate::language::syntax::operator::{BinaryOp, Relation};
-use crate::language::types::Type;
-use crate::runtime::ops::{arithmetic, compare, convert};
+use crate::language::syntax::operator::{BinaryOp, Relation, UnaryOp};
+use crate::language::types::{Conversion, Type};
+use crate::runtime::ops::{arithmetic, compare, convert, overflow};
 use crate::runtime::value::display::append_scalar;
 use crate::runtime::value::{Map, Value, is_same_key};
 
@@ -82,6 +82,23 @@ fn value(expr: &Expr) -> Option<Value> {
             value => convert::to_scalar(*how, &value, &expr.ty).ok(),
         },
         _ => None,
+    }
+}
+
+/// Whether it is an operator on literals whose result does not fit its type.
+pub(super) fn overflows(expr: &Expr) -> bool {
+    let known = |operand: &Expr| operand.as_literal().map_or(Value::NULL, Value::from);
+    match &expr.kind {
+        ExprKind::Binary(op, left, right) => {
+            overflow::check(*op, &known(left), &known(right)).is_err()
+        }
+        ExprKind::Unary(UnaryOp::Negate, operand) => {
+            overflow::check_opposite(&known(operand)).is_err()
+        }
+        ExprKind::Convert(Conversion::Implied, operand) => {
+            overflow::check_narrowing(&known(operand), &expr.ty).is_err()
+        }
+        _ => false,
     }
 }
 

@@ -1,6 +1,6 @@
 //! Operators that assign nothing.
 
-use super::fold::fold;
+use super::fold::{fold, overflows};
 use super::{Problem, Resolver};
 use crate::language::ir::{Expr, ExprKind, Literal};
 use crate::language::source::Span;
@@ -84,7 +84,7 @@ impl Resolver<'_> {
             return fold(Expr::new(ExprKind::AddText(left, text.clone()), ty, span));
         }
         match binary_result(op, &left.ty, &right.ty) {
-            Some(ty) => fold(Expr::new(ExprKind::Binary(op, left, right), ty, span)),
+            Some(ty) => self.fold(Expr::new(ExprKind::Binary(op, left, right), ty, span)),
             None => self.fail(operands(op.symbol(), &left.ty, &right.ty), span),
         }
     }
@@ -108,7 +108,12 @@ impl Resolver<'_> {
                 .fail(Problem::Operand { symbol: op.symbol().into(), operand: operand.ty }, span);
         }
         let ty = operand.ty.clone();
-        fold(Expr::new(ExprKind::Unary(op, Box::new(operand)), ty, span))
+        self.fold(Expr::new(ExprKind::Unary(op, Box::new(operand)), ty, span))
+    }
+
+    /// Under `--trap-overflow`, a constant that overflows is left to fail when it runs.
+    pub(super) fn fold(&self, expr: Expr) -> Expr {
+        if self.environment.traps_overflow && overflows(&expr) { expr } else { fold(expr) }
     }
 
     pub(super) fn not(operand: Expr) -> Expr {

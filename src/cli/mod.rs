@@ -115,6 +115,9 @@ fn configured_engine(options: &Options) -> Result<Engine, Error> {
         }
         engine.set_package(package);
     }
+    if options.trap_overflow {
+        engine.trap_overflow();
+    }
     if options.portable {
         engine.forbid_additions();
     }

@@ -100,6 +100,10 @@ pub struct Options {
     #[arg(long, hide_short_help = true)]
     pub portable: bool,
 
+    /// Make an int or long that overflows an error; otherwise it wraps round
+    #[arg(long, hide_short_help = true)]
+    pub trap_overflow: bool,
+
     /// Print completions for a shell, such as bash
     #[arg(long, value_name = "SHELL", hide_possible_values = true, hide_short_help = true)]
     pub completions: Option<Shell>,
@@ -178,6 +182,7 @@ impl Options {
     pub fn test_conditions(&self) -> Conditions {
         let options = [
             self.max_memory.map(|size| format!("--max-memory={}", size.0)),
+            self.trap_overflow.then(|| "--trap-overflow".into()),
             self.portable.then(|| "--portable".into()),
             self.no_fast_paths.then(|| "--no-fast-paths".into()),
         ];

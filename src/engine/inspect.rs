@@ -39,6 +39,10 @@ impl Engine {
         }
     }
 
+    pub(crate) fn trap_overflow(&mut self) {
+        self.interpreter.environment.traps_overflow = true;
+    }
+
     pub(crate) fn switches(&mut self) -> &mut Switches {
         &mut self.interpreter.switches
     }

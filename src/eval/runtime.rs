@@ -54,6 +54,10 @@ impl Runtime for Frame<'_> {
         self.interpreter.budget.step()
     }
 
+    fn traps_overflow(&self) -> bool {
+        self.interpreter.environment.traps_overflow
+    }
+
     fn host(&self) -> &dyn Host {
         &*self.interpreter.budget.host
     }

@@ -195,7 +195,7 @@ fn keyword(kind: &ExprKind) -> &'static str {
         Default(..) => "?:",
         NullSafe(_) => "null-safe",
         Convert(Conversion::As, _) => "as",
-        Convert(Conversion::Cast, _) => "cast",
+        Convert(Conversion::Cast | Conversion::Implied, _) => "cast",
         InstanceOf(..) => "instanceof",
         RegexMatch(_) => "=~",
         Substitute(..) => "substitute",

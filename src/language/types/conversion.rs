@@ -4,8 +4,10 @@ use super::Type;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Conversion {
-    /// `(int)x`, and what an assignment, an argument or a `return` does unasked.
+    /// `(int)x`
     Cast,
+    /// The same, done unasked by an assignment, an argument or a `return`.
+    Implied,
     /// `x as int`, which also parses and prints text and reshapes collections.
     As,
 }

@@ -5,7 +5,7 @@ use super::row::{Builtin, Quick};
 use crate::java::text::Str;
 use crate::language::syntax::operator::BinaryOp;
 use crate::language::types::Numeric;
-use crate::runtime::ops::arithmetic;
+use crate::runtime::ops::overflow;
 use crate::runtime::value::display::describe;
 use crate::runtime::value::{Number, Result, Runtime, Value, fail};
 
@@ -29,7 +29,7 @@ pub(super) const ROWS: &[Builtin] = rows! {
 
     /// Gives the square.
     fn Number.sqr() -> Number =
-        Value(|_, call| arithmetic::apply(BinaryOp::Multiply, call.receiver, call.receiver)), pure;
+        Value(|runtime, call| overflow::apply(runtime, BinaryOp::Multiply, call.receiver, call.receiver)), pure;
     example "1.5.sqr()" => "2.25";
 
     /// Gives the square root, which for a whole number is whole if it can be.
@@ -61,7 +61,10 @@ fn to_base(_: &mut dyn Runtime, call: Call) -> Result<Value> {
     Ok(digits.to_ascii_uppercase().into())
 }
 
-fn abs(_: &mut dyn Runtime, call: Call) -> Result<Value> {
+fn abs(runtime: &mut dyn Runtime, call: Call) -> Result<Value> {
+    if runtime.traps_overflow() {
+        overflow::check_opposite(call.receiver)?;
+    }
     Ok(match call.receiver()? {
         Number::Byte(number) => number.into(),
         Number::Int(number) => number.wrapping_abs().into(),

@@ -8,8 +8,8 @@ use super::row::{Builtin, Quick};
 use crate::java::number::Decimal;
 use crate::java::text::Str;
 use crate::language::syntax::operator::BinaryOp;
-use crate::runtime::ops::arithmetic;
 use crate::runtime::ops::convert::insert_pair;
+use crate::runtime::ops::{arithmetic, overflow};
 use crate::runtime::value::display::{append, describe};
 use crate::runtime::value::limits::{check_size, check_whole};
 use crate::runtime::value::{Error, List, Map, Result, Runtime, Sequence, Value, View, fail};
@@ -136,10 +136,13 @@ fn reduce(runtime: &mut dyn Runtime, mut items: Sequence, call: Call) -> Result<
 
 /// The sum of `start` and the items, and how many those were.
 fn total(runtime: &mut dyn Runtime, mut items: Sequence, start: Value) -> Result<(Value, i64)> {
-    let (mut sum, mut count) = (start, 0);
+    let (mut sum, mut count, traps_overflow) = (start, 0, runtime.traps_overflow());
     while let Some(item) = items.next(runtime)? {
         if item.as_number().is_none() {
             return Err(not_a_number(&item, "added up"));
+        }
+        if traps_overflow {
+            overflow::check(BinaryOp::Add, &sum, &item)?;
         }
         let quick = arithmetic::on_like_numbers(BinaryOp::Add, &sum, &item);
         sum.overwrite(quick.map_or_else(|| arithmetic::apply(BinaryOp::Add, &sum, &item), Ok)?);

@@ -14,6 +14,14 @@ pub fn apply(op: BinaryOp, left: &Value, right: &Value) -> Result<Value> {
     let (Some(a), Some(b)) = (left.as_number(), right.as_number()) else {
         return Err(unsuitable(op, left, right));
     };
+    if let (
+        Number::Decimal(a),
+        Number::Decimal(b),
+        BinaryOp::Add | BinaryOp::Subtract | BinaryOp::Multiply,
+    ) = (a, b, op)
+    {
+        return Ok(on_decimals(op, a, b)?.into());
+    }
     if op == BinaryOp::Compare {
         return Ok((order(a, b) as i32).into());
     }
@@ -121,6 +129,9 @@ fn on_decimals(op: BinaryOp, a: &Decimal, b: &Decimal) -> Result<Decimal> {
 /// A total order, in which NaN is largest and -0.0 is below 0.0.
 #[inline]
 pub fn order(a: Number, b: Number) -> Ordering {
+    if let (Number::Decimal(a), Number::Decimal(b)) = (a, b) {
+        return a.compare(b);
+    }
     let widest = a.numeric().max(b.numeric());
     if widest.is_whole() {
         return a.to_long().cmp(&b.to_long());
@@ -150,13 +161,4 @@ pub fn unary(op: UnaryOp, operand: &Value) -> Result<Value> {
             return Err(Error::about(&[operand], message));
         }
     })
-}
-
-/// `++` or `--`, which keeps the type of its operand.
-pub fn step(op: BinaryOp, operand: &Value) -> Result<Value> {
-    if operand.as_number().is_none() {
-        let message = format!("cannot apply `{0}{0}` to {1}", op.symbol(), describe(operand));
-        return Err(Error::about(&[operand], message));
-    }
-    apply(op, operand, &1u8.into())
 }

@@ -1,6 +1,6 @@
 //! Binary operators on values of any type: text and collections here, and numbers by delegation.
 
-use super::{arithmetic, compare};
+use super::{compare, overflow};
 use crate::java::text::Str;
 use crate::language::syntax::operator::BinaryOp;
 use crate::runtime::value::display::{describe, to_text};
@@ -28,7 +28,7 @@ pub fn apply(
             let copy = map.copy();
             change_map(op, &copy, right).map(|()| copy.into())
         }
-        _ => arithmetic::apply(op, left, right),
+        _ => overflow::apply(runtime, op, left, right),
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::overflow;
 use crate::java::number::{Decimal, parse_double};
 use crate::java::text::{Str, surrogate};
 use crate::language::types::{Conversion, Numeric, Type};
@@ -17,7 +18,7 @@ pub fn cast(runtime: &mut dyn Runtime, value: Value, to: &Type) -> Result<Value>
     if to.is_any() || value.is_a(to) {
         return Ok(value);
     }
-    convert(runtime, Conversion::Cast, value, to)
+    convert(runtime, Conversion::Implied, value, to)
 }
 
 pub fn convert(
@@ -30,6 +31,9 @@ pub fn convert(
         return Ok(value);
     }
     if to.is_numeric() || *to == Type::Boolean {
+        if how == Conversion::Implied && runtime.traps_overflow() {
+            overflow::check_narrowing(&value, to)?;
+        }
         return to_scalar(how, &value, to);
     }
     let is_as = how == Conversion::As;
@@ -71,11 +75,16 @@ pub fn to_scalar(how: Conversion, value: &Value, to: &Type) -> Result<Value> {
         (_, Some(text), Some(numeric)) => {
             let number = match how {
                 Conversion::As => parse(text, numeric)?,
-                Conversion::Cast => character_code(text, numeric)?,
+                Conversion::Cast | Conversion::Implied => character_code(text, numeric)?,
             };
             number.ok_or_else(|| unreadable(how, value, to))
         }
-        _ if value.is_null() && *to == Type::Decimal && how == Conversion::Cast => Ok(Value::NULL),
+        _ if value.is_null()
+            && *to == Type::Decimal
+            && how != Conversion::As =>
+        {
+            Ok(Value::NULL)
+        }
         _ => Err(inconvertible(value, to)),
     }
 }
@@ -113,7 +122,7 @@ fn unreadable(how: Conversion, text: &Value, to: &Type) -> Error {
     let (text_shown, target) = (describe(text), to.with_article());
     let digits = text.as_string().map_or("", |text| text.trim_start_matches(['+', '-']));
     let hint = match how {
-        Conversion::Cast => Some(format!(
+        Conversion::Cast | Conversion::Implied => Some(format!(
             "to read a number, use `as {to}`; without it only one character converts, to its code"
         )),
         Conversion::As if digits.trim() != digits => {
@@ -154,7 +163,7 @@ pub fn to_array(
     element: &Arc<Type>,
 ) -> Result<Value> {
     // Even under `as`, text among the items is a character and not a number to read.
-    let how = if element.is_numeric() { Conversion::Cast } else { how };
+    let how = if element.is_numeric() && how == Conversion::As { Conversion::Cast } else { how };
     let array = Array::new(element, items.len());
     for (index, item) in items.into_iter().enumerate() {
         array.replace(index, convert(runtime, how, item, element)?);

@@ -7,3 +7,4 @@ pub mod arithmetic;
 pub mod binary;
 pub mod compare;
 pub mod convert;
+pub mod overflow;

@@ -34,6 +34,9 @@ pub trait Runtime {
     /// Counts a unit of work, and fails if the script must stop.
     fn step(&mut self) -> Result<()>;
 
+    /// Whether an int or long that would wrap round is an error.
+    fn traps_overflow(&self) -> bool;
+
     fn host(&self) -> &dyn Host;
 
     /// Passes on what has been printed so far.

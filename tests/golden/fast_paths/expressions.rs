@@ -50,9 +50,19 @@ impl Kind {
 
     fn fields(self) -> &'static [&'static str] {
         match self {
-            Self::Whole => {
-                &["cell.count", "cell.total", "cell.loose", "twin.count", "table.a", "table['b']"]
-            }
+            Self::Whole => &[
+                "cell.count",
+                "cell.total",
+                "cell.loose",
+                "twin.count",
+                "table.a",
+                "table['b']",
+                "link.next.size",
+                "looseLink.size",
+                "record.next.id",
+                "list[0]",
+                "grid[1][2]",
+            ],
             Self::Real => &["cell.ratio", "twin.ratio"],
         }
     }
@@ -60,7 +70,9 @@ impl Kind {
     /// Lists and arrays of three elements.
     fn collections(self) -> &'static [&'static str] {
         match self {
-            Self::Whole => &["list", "ints", "longs", "bytes", "looseInts"],
+            Self::Whole => {
+                &["list", "ints", "longs", "bytes", "looseInts", "grid[1]", "squares[2]"]
+            }
             Self::Real => &["doubles"],
         }
     }
@@ -85,6 +97,7 @@ impl Generator {
             ]),
             8 => self.place(kind, below),
             9..12 => self.whole_number(below),
+            12 => self.shaped_number(below),
             _ => left,
         }
     }
@@ -139,6 +152,7 @@ impl Generator {
                 format!("({} {operator} {})", self.condition(below), self.condition(below))
             }
             (1, _) => format!("!{}", self.number(Kind::Real, depth)),
+            (2, _) => self.shaped_condition(depth),
             _ => {
                 let [left, right] = [(); 2].map(|()| {
                     let kind = self.pick(&[Kind::Whole, Kind::Whole, Kind::Real]);

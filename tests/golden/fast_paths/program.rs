@@ -21,6 +21,13 @@ long[] longs = new long[3]
 byte[] bytes = new byte[3]
 double[] doubles = new double[3]
 def looseInts = ints
+def grid = [[1, 2, 3], [4, 5L, 6], [7, 8, 9]], pile = [], kept = [], record = [id: 1, next: [id: 2]]
+int[][] squares = [[1, 2, 3], [4, 5, 6], [7, 8, 9]]
+class Link { int size; Link next = null; def tag = 'new' }
+Link link = new Link(size: 1, next: new Link(2))
+def looseLink = link
+def mean(a, b) { return a if b == 0; (a + b) / 2 }
+int sign(long n) { n < 0 ? -1 : n > 0 ? 1 : 0 }
 ";
 
 const NESTING: u32 = 3;
@@ -61,7 +68,8 @@ pub fn generate(seed: u64) -> String {
         program += &format!("{}\n{}\n", generator.statement(NESTING), generator.report());
     }
     program += &generator.branching_recursion();
-    program + "println([cell, twin, list, table, text, ints, longs, bytes, doubles])\n"
+    program += "println([cell, twin, list, table, text, ints, longs, bytes, doubles])\n";
+    program + "println([grid, pile, kept, record, squares, link])\n"
 }
 
 impl Generator {
@@ -89,7 +97,7 @@ impl Generator {
     }
 
     fn statement(&mut self, depth: u32) -> String {
-        match self.random.u32(..if depth == 0 { 8 } else { 14 }) {
+        match self.random.u32(..if depth == 0 { 8 } else { 16 }) {
             0..3 => {
                 let kind = self.pick(&[Kind::Whole, Kind::Whole, Kind::Real]);
                 self.assignment(kind, 2)
@@ -99,7 +107,7 @@ impl Generator {
                 self.declaration(ty, kind)
             }
             4 => self.report(),
-            5 => format!("text += {}", self.number(Kind::Whole, 1)),
+            5 => self.growth(),
             6 => self.jump(),
             7 => format!("println({})", self.condition(2)),
             8 | 9 => {
@@ -108,6 +116,7 @@ impl Generator {
             }
             10 | 11 => self.scoped(|this| this.repetition(depth)),
             12 => self.function(depth),
+            13 | 14 => self.growth(),
             _ => self.scoped(|this| {
                 let items = this.chain(1);
                 let item = this.new_variable(Kind::Whole, true);

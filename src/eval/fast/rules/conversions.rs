@@ -21,7 +21,7 @@ pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
             let code = || it.as_string().filter(|it| it.size() == 1)?.unit(0).map(i64::from);
             Some((it.as_int_or_long().or_else(code)? as i32).into())
         }),
-        Type::Int => converting(plain, |it| Some((it.as_int_or_long()? as i32).into())),
+        Type::Int => converting(plain, |it| Some(i32::try_from(it.as_int_or_long()?).ok()?.into())),
         Type::Long => converting(plain, |it| Some(it.as_int_or_long()?.into())),
         Type::Double => converting(plain, |it| {
             Some(it.as_double().or_else(|| Some(it.as_int_or_long()? as f64))?.into())

@@ -8,7 +8,7 @@
 use std::mem::{self, ManuallyDrop};
 
 use crate::eval::fast::context::Lowerer;
-use crate::eval::fast::numbers::{Fixed, Operator, forget_numbers};
+use crate::eval::fast::numbers::{Fixed, Operator, Trapping, forget_numbers};
 use crate::eval::fast::places::{QuickPlace, Step, WithStep, with_step};
 use crate::eval::fast::terms::{Local, Term, with_term};
 use crate::eval::frame::Storage;
@@ -27,6 +27,7 @@ pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
     let updater = Updater { update, span: expr.span };
     // Only the two commonest operators are worth code of their own.
     match update.op {
+        op if lowerer.environment.traps_overflow => updater.with(lowerer, Trapping(op)),
         BinaryOp::Add => updater.with(lowerer, Fixed::<0>),
         BinaryOp::Subtract => updater.with(lowerer, Fixed::<1>),
         op => updater.with(lowerer, op),

@@ -1,0 +1,69 @@
+//! The forms that the narrower fast paths look for, with random parts.
+
+use super::expressions::Kind;
+use super::program::Generator;
+
+impl Generator {
+    /// A whole number.
+    pub fn shaped_number(&mut self, depth: u32) -> String {
+        let [a, b, c] = [(); 3].map(|()| self.number(Kind::Whole, depth));
+        let subject = self.pick(&[
+            format!("['add', {a}, {b}]"),
+            format!("['neg', [{a}]]"),
+            format!("{a} % 4"),
+            "list".into(),
+            "ints".into(),
+            "text".into(),
+            "looseLink".into(),
+        ]);
+        self.pick(&[
+            format!("[{a}, {b}, {c}].min()"),
+            format!("[{a}, {b}].max()"),
+            format!("mean({a}, {b})"),
+            format!("sign({a})"),
+            format!("grid[{a} % 3][{b} % 3]"),
+            format!("squares[{a} % 3][{b} % 3]"),
+            format!("([0: [1], 1: [2L], 2: [3]][(int)({a} % 3)] ?: [4])[0]"),
+            format!("[x: {a}, y: {b}].y"),
+            format!("new Link((int){a}).size"),
+            format!("({a} + random(1) + text.size() + pile.size())"),
+            format!("{{ x, y -> x - y }}({a}, {b})"),
+            format!(
+                "(switch ([{subject}][0]) {{ 0, 2L -> 1; int -> it; ['add', 0, y] -> y; \
+                 ['add', x, y] if x > y -> x; ['neg', [x]] -> -x; [x, _, _] if (list[0] = 2) < 0 -> 0; \
+                 [2, *rest] -> rest.size(); '' -> 5; Link(size: n) -> n; default -> 7 }})"
+            ),
+        ])
+    }
+
+    pub fn shaped_condition(&mut self, depth: u32) -> String {
+        let a = self.number(Kind::Whole, depth);
+        self.pick(&[
+            format!("({a} in [1, 2, 7L])"),
+            format!("(list[{a} % 5] == null)"),
+            format!("(\"${{{a}}}\" =~ /[13]$/r)"),
+            format!("((\"${{{a}}}\" =~ s/1/2/gr) == '2')"),
+            "(link.next != null)".into(),
+            "(record.missing == null)".into(),
+        ])
+    }
+
+    /// A statement that changes a string, list or array, which something else may hold too.
+    pub fn growth(&mut self) -> String {
+        let a = self.number(Kind::Whole, 1);
+        self.pick(&[
+            format!("text += {a}"),
+            format!("text = text + {a}"),
+            format!("text = text + {a} + ','"),
+            format!("text = \"$text${{{a}}}\""),
+            format!("pile = pile + [{a}]"),
+            format!("pile = pile << {a}"),
+            format!("pile <<= {a}"),
+            "kept = [text, pile]; println kept".into(),
+            "println kept".into(),
+            "println 3.reduce(pile){ all, n -> all << n }.size()".into(),
+            "println 3.reduce(text){ all, n -> all + n }.size()".into(),
+            "for (int i = 0; i < 3; i++) { ints[i] = 7; longs[i] = 8L; squares[1][i] = i }".into(),
+        ])
+    }
+}
