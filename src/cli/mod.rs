@@ -8,6 +8,7 @@ mod format;
 mod golden;
 mod host;
 mod options;
+mod profile;
 mod repl;
 mod replacement;
 #[cfg(unix)]
@@ -24,6 +25,7 @@ use clap::CommandFactory;
 
 use self::files::{STANDARD_INPUT, ScriptText};
 use self::options::Options;
+use self::profile::Profiler;
 use self::watchdog::{Watch, Watchdog};
 use crate::language::diagnostic::{Diagnostic, Severity};
 use crate::language::syntax::is_identifier;
@@ -164,6 +166,7 @@ fn run(engine: &mut Engine, options: &Options) -> Result<(), Error> {
         (_, []) => options.data().input(&[STANDARD_INPUT.into()])?,
         (_, inputs) => options.data().input(inputs)?,
     });
+    let profiler = Profiler::start(&options.profiling, engine)?;
     define_variables(engine, options)?;
     if options.dumps {
         streams::print(engine.dump(options.mode(), &name, &text)?)?;
@@ -173,7 +176,9 @@ fn run(engine: &mut Engine, options: &Options) -> Result<(), Error> {
     for (name, uses) in engine.switches().uses.iter().filter(|_| options.list_fast_paths) {
         streams::remark(&format!("{name} {uses}"));
     }
-    engine.run(&script).map(drop)
+    let outcome = engine.run(&script).map(drop);
+    // A script that fails, or has to be stopped, is often the very one to profile.
+    outcome.and(profiler.map_or(Ok(()), |profiler| profiler.report(engine)))
 }
 
 fn watch(engine: &Engine, options: &Options) -> Result<Option<Watch>, Error> {

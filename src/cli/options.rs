@@ -13,6 +13,7 @@ use clap_complete::Shell;
 use super::data::{Data, DataOptions};
 use super::format::FormatOptions;
 use super::golden::{Conditions, TestOptions};
+use super::profile::ProfileOptions;
 use crate::Mode;
 
 const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), " (Jactl 2.9.2)");
@@ -83,6 +84,9 @@ pub struct Options {
 
     #[command(flatten)]
     pub format: FormatOptions,
+
+    #[command(flatten)]
+    pub profiling: ProfileOptions,
 
     /// Stop a script that runs for longer
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::{Engine, Error, Mode};
 use crate::analysis::{self, Analyser, Role};
-use crate::eval::{Interpreter, Sequel, Switches, with_room_to_compile};
+use crate::eval::{Interpreter, Sequel, Switches, Trace, with_room_to_compile};
 use crate::language::diagnostic::Diagnostic;
 use crate::language::ir;
 use crate::language::source::Source;
@@ -41,6 +41,10 @@ impl Engine {
 
     pub(crate) fn trap_overflow(&mut self) {
         self.interpreter.environment.traps_overflow = true;
+    }
+
+    pub(crate) fn trace(&mut self) -> &mut Option<Trace> {
+        &mut self.interpreter.trace
     }
 
     pub(crate) fn switches(&mut self) -> &mut Switches {

@@ -34,7 +34,8 @@ impl Interpreter {
         let fast_paths = FastPaths::prepare(&mut program, self, role, sequel);
         self.make_room_for_globals();
 
-        let mut lowerer = Lowerer::new(&program, &self.environment, fast_paths);
+        let mut lowerer =
+            Lowerer::new(&program, &self.environment, fast_paths, self.trace.as_mut());
         lowerer.add_classes(&mut self.classes);
         let main = Rc::new(lowerer.routine(FunctionId::MAIN));
         self.switches = FastPaths::finish(lowerer, &mut self.functions, &mut self.globals);

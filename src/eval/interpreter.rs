@@ -30,6 +30,7 @@ impl Interpreter {
             construction_depth: Depth::default(),
             budget: Budget::new(),
             switches: Switches::default(),
+            trace: None,
             functions: Vec::new(),
             classes: Vec::new(),
             reason: Reason::None,

@@ -9,6 +9,7 @@ use std::sync::Arc;
 use super::eval_cache::EvalCache;
 use super::stack::Segments;
 use super::switches::Switches;
+use super::trace::Trace;
 use crate::analysis::Environment;
 use crate::java::regex;
 use crate::java::text::Str;
@@ -114,6 +115,8 @@ pub struct Interpreter {
     pub has_printed: bool,
     pub budget: Budget,
     pub switches: Switches,
+    /// While there is one, scripts are compiled for profiling.
+    pub trace: Option<Trace>,
 
     /// Nodes refer to this code by its position, so that recursion makes no cycle of `Rc`s.
     pub(super) functions: Vec<Rc<Routine>>,

@@ -23,8 +23,10 @@ mod operand;
 mod runtime;
 mod stack;
 mod switches;
+mod trace;
 
 pub use self::function::host_function;
 pub use self::machine::{Frame, Interpreter, Routine};
 pub use self::stack::with_room_to_compile;
 pub use self::switches::{Sequel, Switches};
+pub use self::trace::{Line, LineId, Trace};

@@ -14,6 +14,7 @@ mod json;
 mod limits;
 mod options;
 mod pipes;
+mod profile;
 mod reach;
 mod records;
 mod repl;

@@ -67,14 +67,16 @@ pub struct Condition {
 
 impl Condition {
     pub fn of(lowerer: &mut Lowerer, expr: &Expr) -> Self {
+        Self::in_statement(lowerer, expr, expr)
+    }
+
+    /// For a statement that has no node of its own, by which a profiler could know it.
+    pub fn in_statement(lowerer: &mut Lowerer, statement: &Expr, expr: &Expr) -> Self {
         if let ExprKind::Not(operand) = &expr.kind {
-            return Self::of(lowerer, operand).negated();
+            return Self::in_statement(lowerer, statement, operand).negated();
         }
-        Self {
-            shortcut: shortcut(lowerer, expr),
-            node: lowerer.expr(expr).boxed(),
-            is_negated: false,
-        }
+        let node = lowerer.traced(statement, |it| it.expr(expr)).boxed();
+        Self { shortcut: shortcut(lowerer, expr), node, is_negated: false }
     }
 
     pub fn negated(self) -> Self {

@@ -38,12 +38,12 @@ fn ordinary<Exit>(lowerer: &mut Lowerer, statement: &Expr) -> Option<Statement<E
     let (value, variable) = match &statement.kind {
         // A static function is made when the program is loaded.
         ExprKind::Declare(it, value) if !lowerer.substitutes.static_functions.contains_key(it) => {
-            (lowerer.expr(value), lowerer.allocate(*it))
+            (lowerer.traced(statement, |it| it.expr(value)), lowerer.allocate(*it))
         }
         ExprKind::Assign(Place::Variable(it), value)
             if let variable @ Storage::Slot(_) = lowerer.storage(*it) =>
         {
-            (lowerer.expr(value), variable)
+            (lowerer.traced(statement, |it| it.expr(value)), variable)
         }
         _ => {
             let Operand::Node(node) = lowerer.expr(statement) else { return None };
@@ -78,6 +78,7 @@ pub fn run<'a, Exit>(
 
 /// `action if test`, `test and action` or `test or action`.
 pub struct Guarded<'a> {
+    statement: &'a Expr,
     test: &'a Expr,
     acts_if_true: bool,
     pub action: &'a Expr,
@@ -96,12 +97,12 @@ impl<'a> Guarded<'a> {
             ExprKind::Or(test, action) => (&**test, false, &**action),
             _ => return None,
         };
-        Some(Self { test, acts_if_true, action })
+        Some(Self { statement, test, acts_if_true, action })
     }
 
     /// The condition under which it acts.
     pub fn condition(&self, lowerer: &mut Lowerer) -> Condition {
-        let condition = Condition::of(lowerer, self.test);
+        let condition = Condition::in_statement(lowerer, self.statement, self.test);
         if self.acts_if_true { condition } else { condition.negated() }
     }
 }

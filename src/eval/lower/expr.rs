@@ -19,7 +19,7 @@ use crate::runtime::value::Value;
 
 impl<S: Substitutes> Lowerer<'_, S> {
     pub fn expr(&mut self, expr: &Expr) -> Operand {
-        S::expr(self, expr).unwrap_or_else(|| self.plain(expr))
+        self.traced(expr, |this| S::expr(this, expr).unwrap_or_else(|| this.plain(expr)))
     }
 
     pub fn exprs(&mut self, exprs: &[Expr]) -> Box<[Operand]> {

@@ -6,6 +6,7 @@ use super::captures::Captures;
 use crate::analysis::Environment;
 use crate::eval::frame::Storage;
 use crate::eval::operand::Operand;
+use crate::eval::trace::{LineId, Trace};
 use crate::language::ir::{Expr, FunctionId, Home, Program, VariableId};
 
 /// Is asked first about every expression, and may give another node that does the same.
@@ -22,6 +23,11 @@ pub struct Lowerer<'a, S> {
     pub captures: Captures,
     pub layout: Layout,
     pub substitutes: S,
+    /// The function whose code is being lowered.
+    pub(super) function: FunctionId,
+    /// It is there under a profiler.
+    pub(super) trace: Option<&'a mut Trace>,
+    pub(super) traced_line: Option<LineId>,
 }
 
 /// The slots of the frame that is being laid out. They are given out as from a stack: the
@@ -37,9 +43,23 @@ pub struct Layout {
 }
 
 impl<'a, S: Substitutes> Lowerer<'a, S> {
-    pub fn new(program: &'a Program, environment: &'a Environment, substitutes: S) -> Self {
+    pub fn new(
+        program: &'a Program,
+        environment: &'a Environment,
+        substitutes: S,
+        trace: Option<&'a mut Trace>,
+    ) -> Self {
         let (captures, layout) = (Captures::of(program), Layout::default());
-        Self { program, environment, captures, layout, substitutes }
+        Self {
+            program,
+            environment,
+            captures,
+            layout,
+            substitutes,
+            function: FunctionId::MAIN,
+            trace,
+            traced_line: None,
+        }
     }
 
     pub fn take_slot(&mut self) -> usize {

@@ -5,6 +5,7 @@ mod class;
 mod expr;
 mod lowerer;
 mod routine;
+mod traced;
 
 pub use self::captures::Captures;
 pub use self::lowerer::{Lowerer, Substitutes};

@@ -39,9 +39,11 @@ impl<S: Substitutes> Lowerer<'_, S> {
     /// Lowers a function whose parameters are these slots of the frame being laid out.
     pub fn routine_on(&mut self, id: FunctionId, slots: Vec<usize>) -> Routine {
         let function = &self.program[id];
+        let outer = (mem::replace(&mut self.function, id), self.traced_line.take());
         let params = function.params.iter().zip(slots);
         let prologue: Vec<_> = params.flat_map(|(it, slot)| self.prologue(it, slot)).collect();
         let body = S::body(self, id).unwrap_or_else(|| self.expr(&function.body));
+        (self.function, self.traced_line) = outer;
         let declared = &function.signature.params;
         Routine {
             name: function.name.clone(),

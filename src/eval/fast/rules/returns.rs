@@ -16,7 +16,7 @@ pub fn rule(lowerer: &mut Lowerer, function: FunctionId) -> Option<Operand> {
 
 /// Lowers an expression whose value is that of its function.
 pub fn result(lowerer: &mut Lowerer, expr: &Expr) -> Operand {
-    match &expr.kind {
+    lowerer.traced(expr, |lowerer| match &expr.kind {
         ExprKind::Return(value) => result(lowerer, value),
         ExprKind::If(arms, otherwise) => choice(lowerer, arms, otherwise, result),
         ExprKind::Block(block)
@@ -29,7 +29,7 @@ pub fn result(lowerer: &mut Lowerer, expr: &Expr) -> Operand {
             })
         }
         _ => lowerer.expr(expr),
-    }
+    })
 }
 
 fn early_return(lowerer: &mut Lowerer, guarded: &Guarded) -> Option<Statement<Operand>> {

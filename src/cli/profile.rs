@@ -1,0 +1,154 @@
+//! `--profile`: samples where a script is, from another thread, and reports where its time went.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::fmt::Write;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::mpsc::{self, RecvTimeoutError, Sender};
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
+use std::{fs, io};
+
+use super::streams;
+use crate::eval::{Line, LineId, Trace};
+use crate::language::diagnostic::{CLOSURE_NAME, plain_words};
+use crate::language::source::Location;
+use crate::{Engine, Error};
+
+const SAMPLING_INTERVAL: Duration = Duration::from_millis(1);
+const MOST_ROWS: usize = 10;
+const WIDEST_SOURCE: usize = 72;
+
+#[derive(clap::Args)]
+pub struct ProfileOptions {
+    /// Show the lines and functions that take the time; =FILE writes stacks for a flame graph
+    #[arg(long, value_name = "FILE", num_args = 0..=1, require_equals = true)]
+    #[arg(hide_short_help = true, conflicts_with_all = ["interactive", "check"])]
+    pub profile: Option<Option<PathBuf>>,
+}
+
+/// How often each stack of lines was seen, from the outermost call inwards.
+type Samples = HashMap<Vec<LineId>, u64>;
+
+pub struct Profiler {
+    folded_stacks: Option<PathBuf>,
+    start: Instant,
+    hang_up: Sender<()>,
+    sampler: JoinHandle<Samples>,
+}
+
+impl Profiler {
+    /// Starts one if it is wanted. It sees only the scripts that the engine compiles afterwards.
+    pub fn start(options: &ProfileOptions, engine: &mut Engine) -> Result<Option<Self>, Error> {
+        let Some(folded_stacks) = options.profile.clone() else { return Ok(None) };
+        let whereabouts = Arc::clone(&engine.trace().get_or_insert_default().whereabouts);
+        let (hang_up, receiver) = mpsc::channel();
+        let sample = move || {
+            let mut samples = Samples::new();
+            while receiver.recv_timeout(SAMPLING_INTERVAL) == Err(RecvTimeoutError::Timeout) {
+                *samples.entry(whereabouts.sample()).or_default() += 1;
+            }
+            samples
+        };
+        let sampler = thread::Builder::new()
+            .spawn(sample)
+            .map_err(|it| failure("start the profiler", &it))?;
+        Ok(Some(Self { folded_stacks, start: Instant::now(), hang_up, sampler }))
+    }
+
+    pub fn report(self, engine: &mut Engine) -> Result<(), Error> {
+        drop(self.hang_up);
+        let (time, samples) = (self.start.elapsed(), self.sampler.join().unwrap_or_default());
+        let trace = engine.trace().take().unwrap_or_default();
+        streams::remark(summary(&samples, &trace, time).trim_end());
+        let Some(path) = &self.folded_stacks else { return Ok(()) };
+        fs::write(path, folded(&samples, &trace))
+            .map_err(|error| failure(&format!("write {}", path.display()), &error))
+    }
+}
+
+fn failure(task: &str, error: &io::Error) -> Error {
+    Error::new(format!("cannot {task}: {}", plain_words(error)))
+}
+
+fn summary(samples: &Samples, trace: &Trace, time: Duration) -> String {
+    let count: u64 = samples.values().sum();
+    let mut text = format!("profile: {:.2} s, {count} samples\n", time.as_secs_f64());
+    if samples.keys().all(Vec::is_empty) {
+        return text + "the script ended too soon to be sampled";
+    }
+    let by_line = |line: &Line| (place(&line.location), source_text(&line.location));
+    let by_function =
+        |line: &Line| (place(&line.function_location), function_name(line).to_owned());
+    for (heading, rows) in
+        [("line", tally(samples, trace, by_line)), ("function", tally(samples, trace, by_function))]
+    {
+        let width = rows.iter().map(|(key, _)| key.0.chars().count()).max().unwrap_or(0);
+        let percent = |part: u64| 100.0 * part as f64 / count as f64;
+        text += &format!("\n  self   total  {heading}\n");
+        for ((place, what), Share { own, total }) in rows {
+            let (own, total) = (percent(own), percent(total));
+            // Writing to a `String` cannot fail.
+            let _ = writeln!(text, "{own:5.1}%  {total:5.1}%  {place:width$}  {what}");
+        }
+    }
+    text
+}
+
+/// The samples in which something was itself running, and those in which it or its callees were.
+#[derive(Default)]
+struct Share {
+    own: u64,
+    total: u64,
+}
+
+/// The largest shares, among the lines that `key` counts as one.
+fn tally(
+    samples: &Samples,
+    trace: &Trace,
+    key: impl Fn(&Line) -> (String, String),
+) -> Vec<((String, String), Share)> {
+    let seen: HashSet<LineId> = samples.keys().flatten().copied().collect();
+    let keys: HashMap<LineId, _> = seen.into_iter().map(|id| (id, key(trace.get(id)))).collect();
+    let mut shares = BTreeMap::<_, Share>::new();
+    for (stack, count) in samples {
+        // A recursion is in one stack many times, and counts once.
+        for key in stack.iter().map(|id| &keys[id]).collect::<HashSet<_>>() {
+            let share = shares.entry(key).or_default();
+            share.total += count;
+            share.own += if stack.last().map(|id| &keys[id]) == Some(key) { *count } else { 0 };
+        }
+    }
+    let mut rows: Vec<_> = shares.into_iter().map(|(key, share)| (key.clone(), share)).collect();
+    rows.sort_by_key(|(_, share)| std::cmp::Reverse((share.own, share.total)));
+    rows.truncate(MOST_ROWS);
+    rows
+}
+
+/// A line for each stack: its frames with `;` between them, and then its count.
+fn folded(samples: &Samples, trace: &Trace) -> String {
+    let frame = |&id: &LineId| {
+        let line = trace.get(id);
+        format!("{} ({})", function_name(line), place(&line.location)).replace([';', '\n'], " ")
+    };
+    let mut counts = BTreeMap::<String, u64>::new();
+    for (stack, count) in samples.iter().filter(|(stack, _)| !stack.is_empty()) {
+        *counts.entry(stack.iter().map(frame).collect::<Vec<_>>().join(";")).or_default() += count;
+    }
+    counts.iter().map(|(stack, count)| format!("{stack} {count}\n")).collect()
+}
+
+fn function_name(line: &Line) -> &str {
+    if line.function == CLOSURE_NAME { "closure" } else { &line.function }
+}
+
+fn place(location: &Location) -> String {
+    format!("{}:{}", location.source.name, location.line())
+}
+
+fn source_text(location: &Location) -> String {
+    let line = location.source.text[location.line_range()].trim();
+    let shown = line.chars().map(|it| if it.is_control() { ' ' } else { it });
+    let cut = line.chars().nth(WIDEST_SOURCE).map(|_| '…');
+    shown.take(WIDEST_SOURCE).chain(cut).collect()
+}
