@@ -65,12 +65,16 @@ pub fn parse(text: &str) -> Parsed {
                 Err(rejection) => {
                     let fault = damaged.fault_of(&rejection);
                     resume = damaged.top_level_start(fault);
-                    if let Some(patch) = damaged.end_unfinished_line(fault) {
+                    let patch = damaged.mend_statement(&rejection, fault);
+                    let error = error::explain(rejection, text, &tokens);
+                    // If the text merely stops too soon, its earlier lines have done no wrong.
+                    if !error.is_incomplete()
+                        && let Some(patch) = damaged.end_unfinished_line(fault)
+                    {
                         parsed.patches.add(patch);
                         continue;
                     }
-                    let patch = damaged.mend_statement(&rejection, fault);
-                    (error::explain(rejection, text, &tokens), patch)
+                    (error, patch)
                 }
             },
         };

@@ -179,7 +179,9 @@ fn habits_from_other_languages_get_hints() {
 
 #[test]
 fn text_that_stops_too_soon_is_incomplete() {
-    for text in ["f(", "[a,\n", "{ a, b\n", "a +", "if (a)", "'''a", "\"\"\"${", "/a", "/* a"] {
+    for text in
+        ["f(", "[a,\n", "{ a, b\n", "a +", "a +\nb +\n", "if (a)", "'''a", "\"\"\"${", "/a", "/* a"]
+    {
         assert!(parse(text).is_incomplete, "{text:?}");
     }
 }
