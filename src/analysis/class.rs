@@ -126,12 +126,11 @@ impl Resolver<'_> {
             span: class.span,
         });
         let file = self.context.file;
-        self.unfinished_classes.push(ClassDeclaration {
-            id,
-            file,
-            syntax,
-            latest_step: Step::Identity,
-        });
+        let declaration = ClassDeclaration { id, file, syntax, latest_step: Step::Identity };
+        for name in declaration.own_members().chain(outer.map(|_| &class.name)) {
+            self.environment.member_names.insert_mut(name.name.clone(), ());
+        }
+        self.unfinished_classes.push(declaration);
         for member in &mut class.members {
             let StmtKind::Class(inner) = &mut member.kind else { continue };
             let inner_id = self.declare_class(inner, Some(id));

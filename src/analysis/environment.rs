@@ -33,6 +33,8 @@ pub struct Environment {
     pub global_count: usize,
     /// Every class, by id.
     pub(super) classes: Vector<ClassInfo>,
+    /// The name of every member of any class, and of every class inside another.
+    pub(super) member_names: SharedMap<Name, ()>,
     /// The classes that came from files, by full name.
     pub(super) loaded: SharedMap<String, ClassId>,
     /// The classes and imports of the entries so far at the prompt.
@@ -83,6 +85,10 @@ impl Environment {
 
     pub fn classes(&self) -> impl Iterator<Item = &Rc<Class>> {
         self.classes.iter().map(|class| &class.layout)
+    }
+
+    pub fn is_declared_in_a_class(&self, name: &str) -> bool {
+        self.member_names.contains_key(name)
     }
 
     pub fn add_nameless_global(&mut self) -> usize {

@@ -114,6 +114,10 @@ impl Resolver<'_> {
 
     /// A class written in this one, or in one that it extends.
     pub(super) fn inner_class(&self, outer: ClassId, name: &str) -> Option<Type> {
+        // This spares most names the walk up what may be a long line of ancestors.
+        if !self.environment.is_declared_in_a_class(name) {
+            return None;
+        }
         let mut lineage = self.environment.class(outer).name.lineage();
         let inner =
             lineage.find_map(|class| self.environment.classes[class.id.0].inner.get(name))?;

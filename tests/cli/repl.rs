@@ -222,3 +222,10 @@ fn a_memory_limit_ends_only_the_entry() {
     let entries = "def all = []; 1000000.each{ all <<= 'x' * 1000 + it }\nall = null\n1\n";
     folder().run(&["-i", "--max-memory", "64M"], entries).complains(0, "1\n", &["memory limit"]);
 }
+
+#[test]
+fn a_long_pasted_entry_ends_where_it_should() {
+    let (items, terms) = ("1,\r\n".repeat(2000), "1 +\n".repeat(2000));
+    enter(&format!("[\n{items}2].size()\n{terms}2\n[\n{items}:clear\n3\n"))
+        .prints("2001\n2002\n3\n");
+}

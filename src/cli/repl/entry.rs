@@ -5,6 +5,8 @@ use crate::language::syntax::{self, TokenClass, classify};
 
 /// As the last line of an unfinished entry, it drops the entry.
 const CLEAR: &str = ":clear";
+/// A shorter entry is parsed after each line, so that a syntax error ends it at once.
+const LONG_ENTRY: usize = 1000;
 /// No statement starts with one of these, so a line that does belongs to the line above.
 const CONTINUING_TOKENS: &[&str] =
     &["else", "until", "and", "or", ".", "?.", "?", "?:", "&&", "||"];
@@ -32,6 +34,42 @@ pub fn split_commands(mut text: &str) -> Vec<&str> {
 pub fn is_unfinished(entry: &str) -> bool {
     let ends_early = || syntax::parse(entry).is_incomplete;
     !is_command(entry) && !is_dropped(entry) && with_room_to_compile(ends_early)
+}
+
+/// How many of the lines that follow an unfinished entry need not be asked whether they finish it.
+///
+/// To parse a long paste again after each line would take quadratic time. This looks as far ahead
+/// as the entry is long, so the entry about doubles between one parse and the next.
+pub fn lines_that_cannot_finish(entry: &str, following: &str) -> usize {
+    if entry.len() < LONG_ENTRY {
+        return 0;
+    }
+    let text = format!("{entry}{}", &following[..following.floor_char_boundary(entry.len())]);
+    let end = first_possible_end(&text, entry.len()).or(text.rfind('\n')).unwrap_or(0);
+    text.get(entry.len()..end).map_or(0, |lines| lines.matches('\n').count())
+}
+
+/// The first line end from `start` on that is in no bracket, string or comment, and has no operator
+/// beside it to carry the statement on.
+fn first_possible_end(text: &str, start: usize) -> Option<usize> {
+    let (mut depth, mut gap_start, mut wants_operand) = (0_usize, start, false);
+    for (span, class) in classify(text) {
+        let word = &text[span.range()];
+        if depth == 0
+            && !wants_operand
+            && !CONTINUING_TOKENS.contains(&word)
+            && let Some(offset) = text.get(gap_start..span.start()).and_then(|gap| gap.find('\n'))
+        {
+            return Some(gap_start + offset);
+        }
+        depth += usize::from(class == TokenClass::OpeningBracket);
+        depth -= usize::from(class == TokenClass::ClosingBracket && depth > 0);
+        if class != TokenClass::Comment {
+            wants_operand = class == TokenClass::Operator && !matches!(word, ";" | "++" | "--");
+        }
+        gap_start = span.end().max(start);
+    }
+    None
 }
 
 /// Whether a space on the next line would be part of a string.
@@ -72,6 +110,15 @@ mod tests {
     fn only_an_open_string_or_comment_takes_in_the_next_indent() {
         assert!(ends_in_text("'''a") && ends_in_text("f(\"\"\"") && ends_in_text("x =~ /a"));
         assert!(!ends_in_text("['a',") && !ends_in_text("f('a'") && !ends_in_text("{ // a"));
+    }
+
+    #[test]
+    fn a_long_entry_takes_lines_up_to_the_one_that_may_end_it() {
+        let long = |opening: &str, line: &str| opening.to_owned() + &line.repeat(LONG_ENTRY);
+        assert_eq!(lines_that_cannot_finish(&long("[", "1,\n"), "2,\n']',\n3]\n4\n"), 2);
+        assert_eq!(lines_that_cannot_finish(&long("", "1 +\n"), "2\n  .abs()\n3\n"), 1);
+        assert_eq!(lines_that_cannot_finish(&long("'''", "a\n"), "b\nc\nd"), 1);
+        assert_eq!(lines_that_cannot_finish("[1,\n", "2,\n3,\n4]\n"), 0);
     }
 
     #[test]

@@ -23,11 +23,15 @@ impl Pipe {
 
 impl Console for Pipe {
     fn read_entry(&mut self) -> Result<Option<String>, Error> {
-        let mut entry = String::new();
+        let (mut entry, mut unasked_lines) = (String::new(), 0);
         while let Some(line) = self.0.read_line(&mut || Ok(()))? {
             entry += &surrogate::export(&line);
             entry.extend((!self.0.line_end().is_empty()).then_some('\n'));
-            if !self.continues(&entry) {
+            if unasked_lines > 0 && !entry::is_dropped(&entry) {
+                unasked_lines -= 1;
+            } else if self.continues(&entry) {
+                unasked_lines = entry::lines_that_cannot_finish(&entry, self.0.unread_text());
+            } else {
                 break;
             }
         }

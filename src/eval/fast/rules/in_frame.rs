@@ -9,7 +9,7 @@
 use std::mem;
 use std::rc::Rc;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 use smallvec::smallvec;
 
 use super::closures::{Takes, copy_items};
@@ -27,13 +27,11 @@ use crate::runtime::value::{Function, List, Outcome, Result, Value};
 
 /// Finds such closures, and gives their variables to the functions in whose frames they run.
 pub fn prepare(program: &mut Program, environment: &Environment) -> HashSet<FunctionId> {
-    let mut is_declared = HashMap::<&str, bool>::default();
     let found: HashSet<FunctionId> = (program.expressions())
         .filter_map(|expr| {
             let ExprKind::CallMethod(call) = &expr.kind else { return None };
             let closure = literal_closure(call).filter(|_| only_calls(call))?;
-            let search = || environment.classes().any(|class| class.member(&call.name).is_some());
-            (!*is_declared.entry(&call.name).or_insert_with(search)).then_some(closure)
+            (!environment.is_declared_in_a_class(&call.name)).then_some(closure)
         })
         .collect();
 
