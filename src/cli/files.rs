@@ -4,11 +4,11 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
+use crate::Error;
 use crate::java::text;
 use crate::language::diagnostic::plain_words;
 pub use crate::runtime::input::STANDARD_INPUT;
 use crate::runtime::input::mention_file;
-use crate::{Error, Input};
 
 /// A script that is yet to be compiled.
 pub struct ScriptText {
@@ -29,13 +29,6 @@ pub fn read_script(path: &Path) -> Result<(String, Vec<u8>), Error> {
     let outcome = open(path).and_then(|mut reader| reader.read_to_end(&mut bytes));
     outcome.map_err(|error| cannot_read(path, &error))?;
     Ok((if path == STANDARD_INPUT { "stdin".into() } else { name_of(path) }, bytes))
-}
-
-/// The files one after another, as UTF-8.
-pub fn input(paths: &[PathBuf]) -> Result<Input, Error> {
-    paths
-        .iter()
-        .try_fold(Input::new(), |input, path| Ok(input.then(&name_of(path), open_later(path)?)))
 }
 
 /// Checks now that an input can be read, but leaves it closed until it is.

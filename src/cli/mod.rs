@@ -1,6 +1,7 @@
 //! The command line.
 
 mod appender;
+mod checks;
 mod data;
 mod encoder;
 mod files;
@@ -172,6 +173,7 @@ fn run(engine: &mut Engine, options: &Options) -> Result<(), Error> {
         streams::print(engine.dump(options.mode(), &name, &text)?)?;
     }
     engine.switches().is_last_script = true;
+    options.checks.warn_before_running(&engine.analyser(options.mode()), &name, &text);
     let script = engine.compile_as(options.mode(), &name, &text)?;
     for (name, uses) in engine.switches().uses.iter().filter(|_| options.list_fast_paths) {
         streams::remark(&format!("{name} {uses}"));
@@ -204,7 +206,8 @@ fn check(engine: &mut Engine, options: &Options) -> Result<ExitCode, Error> {
         }
         Err(error) => error.diagnostics().to_vec(),
     };
-    let problems: Vec<Diagnostic> = scripts.into_iter().flat_map(problems_of).collect();
+    let mut problems: Vec<Diagnostic> = scripts.into_iter().flat_map(problems_of).collect();
+    problems.retain(|it| it.severity == Severity::Error || !options.checks.hides_warnings);
     if !problems.is_empty() {
         streams::report(&problems, true);
     }

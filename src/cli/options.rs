@@ -10,6 +10,7 @@ use bytesize::ByteSize;
 use clap::{ArgAction, Parser, ValueHint};
 use clap_complete::Shell;
 
+use super::checks::CheckOptions;
 use super::data::{Data, DataOptions};
 use super::format::FormatOptions;
 use super::golden::{Conditions, TestOptions};
@@ -81,6 +82,9 @@ pub struct Options {
 
     #[command(flatten)]
     pub golden: TestOptions,
+
+    #[command(flatten)]
+    pub checks: CheckOptions,
 
     #[command(flatten)]
     pub format: FormatOptions,
@@ -179,7 +183,7 @@ impl Options {
             (false, true) => Mode::EachLine,
             (false, false) => Mode::Command,
         };
-        Data { options: &self.data, asked_mode, shows_warnings: true }
+        Data { options: &self.data, asked_mode, shows_warnings: !self.checks.hides_warnings }
     }
 
     /// What `--test` hands on to each of its cases.

@@ -20,3 +20,4 @@ mod records;
 mod repl;
 mod signals;
 mod terminal;
+mod warnings;

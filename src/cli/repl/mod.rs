@@ -17,7 +17,7 @@ use std::time::Instant;
 use self::command::{Action, Command};
 use self::pipe::Pipe;
 use self::terminal::Terminal;
-use super::files::{self, ScriptText};
+use super::files::ScriptText;
 use super::options::Options;
 use super::streams::{self, OpenLine};
 use super::watchdog::Watchdog;
@@ -54,7 +54,7 @@ pub fn run(
     script: Option<ScriptText>,
 ) -> Result<(), Error> {
     let (_, inputs) = options.script_and_inputs();
-    engine.set_input(files::input(inputs)?);
+    engine.set_input(options.data().input(inputs)?);
     #[cfg(unix)]
     super::signals::catch(engine.canceller(), !io::stdin().is_terminal());
     let open_line = OpenLine::track(engine);
@@ -115,7 +115,9 @@ impl Repl<'_, '_> {
         self.open_line.end()?;
         match outcome {
             Ok(value) => Ok(Some(value)),
-            Err(error) if error.kind() == ErrorKind::OutputClosed => Err(error),
+            Err(error) if matches!(error.kind(), ErrorKind::OutputClosed | ErrorKind::Exit(_)) => {
+                Err(error)
+            }
             Err(error) => {
                 if error.kind() == ErrorKind::Cancelled && self.console.width().is_some() {
                     // The terminal has echoed a ^C.
@@ -157,7 +159,7 @@ impl Repl<'_, '_> {
             Action::Load => self.load(argument)?,
             Action::Input => {
                 let inputs = vec![command::path(argument)];
-                self.session.borrow_mut().set_input(files::input(&inputs)?);
+                self.session.borrow_mut().set_input(self.options.data().input(&inputs)?);
                 self.inputs = inputs;
             }
             Action::Type => {
@@ -185,7 +187,9 @@ impl Repl<'_, '_> {
         self.entry_count += 1;
         let name = format!("entry-{}", self.entry_count);
         let receiver = if entry::starts_with_dot(code) { LAST_RESULT } else { "" };
-        self.watched(|session| session.enter(&name, &format!("{receiver}{code}")))
+        let code = format!("{receiver}{code}");
+        self.options.checks.warn_before_running(&self.session.borrow().analyser(), &name, &code);
+        self.watched(|session| session.enter(&name, &code))
     }
 
     /// Runs script code under `--max-memory`. The engine itself keeps the time of each entry.
@@ -198,7 +202,7 @@ impl Repl<'_, '_> {
     /// A pipe cannot be read twice, and so is left as it is.
     fn rewind_input(&self) -> Result<(), Error> {
         if self.inputs.iter().all(|path| path.is_file()) {
-            self.session.borrow_mut().set_input(files::input(&self.inputs)?);
+            self.session.borrow_mut().set_input(self.options.data().input(&self.inputs)?);
         }
         Ok(())
     }
