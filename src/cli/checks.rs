@@ -13,6 +13,16 @@ pub struct CheckOptions {
     /// Show no warnings, before a run or under --check
     #[arg(long = "no-warnings", hide_short_help = true)]
     pub hides_warnings: bool,
+
+    /// Be a language server, for an editor to start
+    #[arg(long = "lsp", hide_short_help = true, conflicts_with_all = [
+        "code", "files", "loops", "prints", "interactive", "globals", "check",
+    ])]
+    pub serves_editor: bool,
+
+    /// Ignored: some editors add it to the command of a language server
+    #[arg(long, hide = true, requires = "serves_editor")]
+    stdio: bool,
 }
 
 impl CheckOptions {

@@ -8,6 +8,7 @@ mod files;
 mod format;
 mod golden;
 mod host;
+mod lsp;
 mod options;
 mod profile;
 mod repl;
@@ -79,6 +80,10 @@ fn obey(options: &Options) -> Result<ExitCode, Error> {
     }
     // The system takes back the memory far faster than the engine could free it.
     let engine = &mut *ManuallyDrop::new(configured_engine(options)?);
+    if options.checks.serves_editor {
+        define_variables(engine, options)?;
+        return lsp::serve(engine, !options.checks.hides_warnings);
+    }
     if options.check {
         return check(engine, options);
     }

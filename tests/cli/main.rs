@@ -12,6 +12,7 @@ mod help;
 mod in_place;
 mod json;
 mod limits;
+mod lsp;
 mod options;
 mod pipes;
 mod profile;

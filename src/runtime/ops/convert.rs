@@ -79,12 +79,7 @@ pub fn to_scalar(how: Conversion, value: &Value, to: &Type) -> Result<Value> {
             };
             number.ok_or_else(|| unreadable(how, value, to))
         }
-        _ if value.is_null()
-            && *to == Type::Decimal
-            && how != Conversion::As =>
-        {
-            Ok(Value::NULL)
-        }
+        _ if value.is_null() && *to == Type::Decimal && how != Conversion::As => Ok(Value::NULL),
         _ => Err(inconvertible(value, to)),
     }
 }

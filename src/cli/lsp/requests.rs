@@ -1,0 +1,252 @@
+//! The answer to each request about a document.
+
+use std::path::Path;
+
+use lsp_server::ErrorCode;
+use lsp_types::request::{
+    CodeActionRequest, Completion, DocumentHighlightRequest, DocumentSymbolRequest, Formatting,
+    GotoDefinition, HoverRequest, PrepareRenameRequest, References, Rename, Request,
+    SemanticTokensFullRequest, SignatureHelpRequest,
+};
+use lsp_types::*;
+use serde_json::{Value, json};
+
+use super::capabilities::Client;
+use super::convert::{self, markup, range};
+use super::workspace::Workspace;
+use crate::language::source;
+use crate::tools::{self, Document, Heading};
+
+pub type Refusal = (ErrorCode, String);
+
+pub struct Answerer<'a> {
+    pub workspace: &'a Workspace<'a>,
+    pub client: &'a Client,
+}
+
+impl Answerer<'_> {
+    pub fn answer(&self, method: &str, params: Value) -> Result<Value, Refusal> {
+        let at_position = |answer: fn(&Self, &Document, usize) -> Value| {
+            let (document, offset) = self.place(&read(&params)?)?;
+            Ok(answer(self, &document, offset))
+        };
+        match method {
+            Completion::METHOD => at_position(Self::completion),
+            SignatureHelpRequest::METHOD => at_position(Self::signature_help),
+            HoverRequest::METHOD => at_position(Self::hover),
+            GotoDefinition::METHOD => at_position(Self::definition),
+            DocumentHighlightRequest::METHOD => at_position(Self::highlights),
+            PrepareRenameRequest::METHOD => at_position(Self::prepare_rename),
+            References::METHOD => self.references(read(&params)?),
+            Rename::METHOD => self.rename(read(&params)?),
+            DocumentSymbolRequest::METHOD => self.symbols(read(&params)?),
+            Formatting::METHOD => self.formatting(read(&params)?),
+            SemanticTokensFullRequest::METHOD => self.semantic_tokens(read(&params)?),
+            CodeActionRequest::METHOD => self.quick_fixes(read(&params)?),
+            _ => Err((ErrorCode::MethodNotFound, format!("there is no request named `{method}`"))),
+        }
+    }
+
+    fn document(&self, id: &TextDocumentIdentifier) -> Result<Document<'_>, Refusal> {
+        let unopened = || (ErrorCode::InvalidParams, format!("{} is not open", id.uri.as_str()));
+        self.workspace.opened(&id.uri).ok_or_else(unopened)
+    }
+
+    fn place(&self, place: &TextDocumentPositionParams) -> Result<(Document<'_>, usize), Refusal> {
+        let document = self.document(&place.text_document)?;
+        let offset = convert::offset(document.source(), place.position);
+        Ok((document, offset))
+    }
+
+    fn location(&self, at: &source::Location) -> Option<Location> {
+        let uri = self.workspace.uri_of(Path::new(&at.source.name))?;
+        Some(Location { uri, range: range(&at.source, &at.span.range()) })
+    }
+
+    fn completion(&self, document: &Document, offset: usize) -> Value {
+        let tools::Completions { typed, items } = document.completions(offset);
+        let typed = range(document.source(), &typed);
+        let item = |tools::Completion { name, kind, description }| {
+            let words = markup(&description, false, self.client.markdown_in_completion);
+            CompletionItem {
+                kind: Some(convert::kinds(kind).0),
+                documentation: (!words.value.is_empty())
+                    .then_some(Documentation::MarkupContent(words)),
+                detail: Some(description.declaration).filter(|it| !it.is_empty()),
+                text_edit: Some(TextEdit::new(typed, name.clone()).into()),
+                label: name,
+                ..CompletionItem::default()
+            }
+        };
+        json!(items.into_iter().map(item).collect::<Vec<_>>())
+    }
+
+    fn signature_help(&self, document: &Document, offset: usize) -> Value {
+        json!(document.signature_help(offset).map(|tools::SignatureHelp { callee, active }| {
+            let label = &callee.declaration;
+            let column = |offset: usize| label[..offset].encode_utf16().count() as u32;
+            let parameters = callee.params.iter().map(|it| ParameterInformation {
+                label: match self.client.parameter_offsets {
+                    true => ParameterLabel::LabelOffsets([column(it.start), column(it.end)]),
+                    false => ParameterLabel::Simple(label[it.clone()].to_owned()),
+                },
+                documentation: None,
+            });
+            let words = markup(&callee, false, self.client.markdown_in_signatures);
+            let signatures = vec![SignatureInformation {
+                label: label.clone(),
+                documentation: Some(Documentation::MarkupContent(words)),
+                parameters: Some(parameters.collect()),
+                active_parameter: None,
+            }];
+            SignatureHelp {
+                signatures,
+                active_signature: Some(0),
+                active_parameter: Some(active as u32),
+            }
+        }))
+    }
+
+    fn hover(&self, document: &Document, offset: usize) -> Value {
+        json!(document.hover(offset).map(|(name, description)| Hover {
+            contents: HoverContents::Markup(markup(
+                &description,
+                true,
+                self.client.markdown_in_hover
+            )),
+            range: Some(range(document.source(), &name)),
+        }))
+    }
+
+    fn definition(&self, document: &Document, offset: usize) -> Value {
+        let declarations = document.declarations(offset);
+        json!(declarations.iter().filter_map(|at| self.location(at)).collect::<Vec<_>>())
+    }
+
+    fn highlights(&self, document: &Document, offset: usize) -> Value {
+        let (source, references) = (document.source(), document.references(offset, &[]));
+        let here = references.iter().filter(|it| it.at.source.name == source.name);
+        let ranges = here.map(|it| range(source, &it.at.span.range()));
+        json!(ranges.map(|range| DocumentHighlight { range, kind: None }).collect::<Vec<_>>())
+    }
+
+    fn references(&self, params: ReferenceParams) -> Result<Value, Refusal> {
+        let (document, offset) = self.place(&params.text_document_position)?;
+        let mut found =
+            document.references(offset, &self.workspace.sharing_name_at(&document, offset));
+        found.retain(|it| params.context.include_declaration || !it.is_declaration);
+        Ok(json!(found.iter().filter_map(|it| self.location(&it.at)).collect::<Vec<_>>()))
+    }
+
+    fn prepare_rename(&self, document: &Document, offset: usize) -> Value {
+        json!(document.declared_name_at(offset).map(|name| range(document.source(), &name)))
+    }
+
+    fn rename(&self, params: RenameParams) -> Result<Value, Refusal> {
+        let (document, offset) = self.place(&params.text_document_position)?;
+        let others = self.workspace.sharing_name_at(&document, offset);
+        let renaming = document.rename(offset, &params.new_name, &others).map_err(failure)?;
+
+        let places: Vec<_> = renaming.places.iter().filter_map(|at| self.location(at)).collect();
+        let files = places.chunk_by(|one, other| one.uri == other.uri).map(|places| {
+            let edits = places.iter().map(|it| TextEdit::new(it.range, params.new_name.clone()));
+            (&places[0].uri, edits.collect::<Vec<_>>())
+        });
+        let Some((old, new)) = renaming.moved_file else {
+            let changes = files.map(|(uri, edits)| (uri.to_string(), json!(edits)));
+            return Ok(json!({ "changes": Value::from_iter(changes) }));
+        };
+        if new.exists() {
+            return Err(failure(format!("{} already exists", new.display())));
+        } else if !self.client.moves_files {
+            return Err(failure(
+                "the class's file must be renamed too, which this editor cannot do",
+            ));
+        }
+        let edits = files.map(|(uri, edits)| {
+            let version = self.workspace.version(uri);
+            json!({ "textDocument": { "uri": uri, "version": version }, "edits": edits })
+        });
+        let [old, new] = [old, new].map(|path| self.workspace.uri_of(&path));
+        let moving = json!({ "kind": "rename", "oldUri": old, "newUri": new });
+        Ok(json!({ "documentChanges": Value::from_iter(edits.chain([moving])) }))
+    }
+
+    fn symbols(&self, params: DocumentSymbolParams) -> Result<Value, Refusal> {
+        let document = self.document(&params.text_document)?;
+        let (source, outline) = (document.source(), document.outline());
+        if self.client.nested_symbols {
+            return Ok(nested_symbols(source, &outline));
+        }
+        let (mut symbols, mut pending) = (Vec::new(), vec![(None, outline)]);
+        while let Some((container, headings)) = pending.pop() {
+            for Heading { name, kind, range: whole, children, .. } in headings {
+                let location =
+                    Location::new(params.text_document.uri.clone(), range(source, &whole));
+                let kind = convert::kinds(kind).1;
+                symbols.push(json!({ "name": name, "kind": kind, "location": location, "containerName": container }));
+                pending.push((Some(name), children));
+            }
+        }
+        Ok(symbols.into())
+    }
+
+    fn formatting(&self, params: DocumentFormattingParams) -> Result<Value, Refusal> {
+        let document = self.document(&params.text_document)?;
+        let source = document.source();
+        // The diagnostics show why not. An error here would only nag someone who formats on saving.
+        let Ok(formatted) = tools::format(&source.name, &source.text) else {
+            return Ok(Value::Null);
+        };
+        let edit = TextEdit::new(range(source, &(0..source.text.len())), formatted);
+        Ok(json!(Vec::from_iter((edit.new_text != source.text).then_some(edit))))
+    }
+
+    fn semantic_tokens(&self, params: SemanticTokensParams) -> Result<Value, Refusal> {
+        let document = self.document(&params.text_document)?;
+        let data = convert::semantic_tokens(document.source(), document.colours());
+        Ok(json!(SemanticTokens { result_id: None, data }))
+    }
+
+    fn quick_fixes(&self, params: CodeActionParams) -> Result<Value, Refusal> {
+        let (uri, document) = (&params.text_document.uri, self.document(&params.text_document)?);
+        let (source, kind) = (document.source(), CodeActionKind::QUICKFIX);
+        let asked = convert::offsets(source, params.range);
+        let is_wanted = params.context.only.is_none_or(|kinds| kinds.contains(&kind));
+        let mut problems = document.problems();
+        problems
+            .retain(|it| is_wanted && it.range.start <= asked.end && asked.start <= it.range.end);
+        let fix = |problem: &tools::Problem| {
+            let (misspelt, name) = problem.fix.as_ref()?;
+            Some(json!({
+                "title": format!("Change to `{name}`"),
+                "kind": kind,
+                "isPreferred": true,
+                "diagnostics": [convert::diagnostic(uri, source, problem, self.client)],
+                "edit": { "changes": { uri.as_str(): [TextEdit::new(range(source, misspelt), name.clone())] } },
+            }))
+        };
+        Ok(problems.iter().filter_map(fix).collect())
+    }
+}
+
+fn nested_symbols(source: &source::Source, headings: &[Heading]) -> Value {
+    let symbol = |heading: &Heading| {
+        json!({
+            "name": heading.name,
+            "kind": convert::kinds(heading.kind).1,
+            "range": range(source, &heading.range),
+            "selectionRange": range(source, &heading.name_range),
+            "children": nested_symbols(source, &heading.children),
+        })
+    };
+    headings.iter().map(symbol).collect()
+}
+
+fn read<Params: serde::de::DeserializeOwned>(params: &Value) -> Result<Params, Refusal> {
+    Params::deserialize(params).map_err(|error| (ErrorCode::InvalidParams, error.to_string()))
+}
+
+fn failure(why: impl Into<String>) -> Refusal {
+    (ErrorCode::RequestFailed, why.into())
+}

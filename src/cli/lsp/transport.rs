@@ -1,0 +1,100 @@
+//! Messages in and out. A thread reads ahead, so that a cancellation can overtake its request.
+
+use std::collections::VecDeque;
+use std::io::{self, BufRead, Read, Write};
+use std::sync::mpsc::{self, Receiver};
+use std::{iter, thread};
+
+use lsp_server::{ErrorCode, Message, Notification, RequestId};
+use lsp_types::notification::{Cancel, Notification as _};
+use serde_json::{Value, json};
+
+/// A message, or the error to answer with for something that is not one.
+type Arrival = Result<Message, Value>;
+
+pub struct Inbox {
+    reader: Receiver<Arrival>,
+    arrived: VecDeque<Arrival>,
+}
+
+impl Inbox {
+    pub fn open() -> Self {
+        let (sender, reader) = mpsc::channel();
+        thread::spawn(move || {
+            let mut input = io::stdin().lock();
+            iter::from_fn(|| read_body(&mut input))
+                .try_for_each(|body| sender.send(decode(&body)).ok())
+        });
+        Self { reader, arrived: VecDeque::new() }
+    }
+
+    /// Waits for the next message, and gives `None` at the end of the input.
+    pub fn next(&mut self) -> io::Result<Option<Message>> {
+        while let Some(arrival) = self.arrived.pop_front().or_else(|| self.reader.recv().ok()) {
+            match arrival {
+                Ok(message) => return Ok(Some(message)),
+                Err(error) => send_raw(&error)?,
+            }
+        }
+        Ok(None)
+    }
+
+    pub fn has_cancellation_of(&mut self, request: &RequestId) -> bool {
+        let id = json!(request);
+        self.waiting().flatten().any(|it| it.method == Cancel::METHOD && it.params["id"] == id)
+    }
+
+    /// Whether the next message has arrived, and is a notification of this kind.
+    pub fn continues_with(&mut self, method: &str) -> bool {
+        self.waiting().next().flatten().is_some_and(|it| it.method == method)
+    }
+
+    /// For each message that has arrived, the notification that it is, if it is one.
+    fn waiting(&mut self) -> impl Iterator<Item = Option<&Notification>> {
+        self.arrived.extend(self.reader.try_iter());
+        self.arrived.iter().map(|arrival| match arrival {
+            Ok(Message::Notification(notification)) => Some(notification),
+            _ => None,
+        })
+    }
+}
+
+pub fn send(message: impl Into<Message>) -> io::Result<()> {
+    message.into().write(&mut io::stdout().lock())
+}
+
+/// The answer to an unreadable message has a null id, which a [`Message`] cannot have.
+fn send_raw(message: &Value) -> io::Result<()> {
+    let (body, mut output) = (message.to_string(), io::stdout().lock());
+    write!(output, "Content-Length: {}\r\n\r\n{body}", body.len()).and_then(|()| output.flush())
+}
+
+/// Unlike [`Message::read`], this finds the next message after a broken header, and does not
+/// set aside whatever memory a header asks for. Without a length the body is empty.
+fn read_body(input: &mut impl BufRead) -> Option<Vec<u8>> {
+    let mut length = 0;
+    loop {
+        let line = input.split(b'\n').next()?.ok()?;
+        let line = String::from_utf8_lossy(&line).to_ascii_lowercase();
+        match line.rsplit_once("content-length:") {
+            Some((_, digits)) => length = digits.trim().parse().unwrap_or(0),
+            None if line.trim().is_empty() => break,
+            None => {}
+        }
+    }
+    let mut body = Vec::new();
+    input.take(length).read_to_end(&mut body).ok()?;
+    Some(body)
+}
+
+fn decode(body: &[u8]) -> Arrival {
+    let error = |id: &Value, code: ErrorCode, message: String| json!({ "jsonrpc": "2.0", "id": id, "error": { "code": code as i32, "message": message } });
+    let json: Value = serde_json::from_slice(body)
+        .map_err(|fault| error(&Value::Null, ErrorCode::ParseError, fault.to_string()))?;
+    let id = json["id"].clone();
+    match serde_json::from_value(json) {
+        // A request whose id is of the wrong type would pass for a notification, and get no answer.
+        Ok(message) if id.is_null() || !matches!(message, Message::Notification(_)) => Ok(message),
+        _ => Err(error(&id, ErrorCode::InvalidRequest, "this is no JSON-RPC message".into())),
+    }
+}

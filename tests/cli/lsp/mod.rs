@@ -1,0 +1,8 @@
+//! The language server, driven over its protocol.
+
+mod editor;
+mod features;
+mod project;
+mod protocol;
+mod renaming;
+mod seeded;
