@@ -23,7 +23,7 @@ impl Generator {
             format!("sign({a})"),
             format!("grid[{a} % 3][{b} % 3]"),
             format!("squares[{a} % 3][{b} % 3]"),
-            format!("([0: [1], 1: [2L], 2: [3]][(int)({a} % 3)] ?: [4])[0]"),
+            format!("([(0): [1], (1): [2L], (2): [3]][(int)({a} % 3)] ?: [4])[0]"),
             format!("[x: {a}, y: {b}].y"),
             format!("new Link((int){a}).size"),
             format!("({a} + random(1) + text.size() + pile.size())"),
