@@ -14,7 +14,6 @@ mod combine;
 mod copy;
 mod data;
 mod digest;
-#[cfg(feature = "cli")]
 pub mod docs;
 mod extract;
 mod global;
