@@ -4,7 +4,7 @@ use super::fold;
 use super::stmt::Want;
 use super::undeclared::Start;
 use super::{Problem, Resolver};
-use crate::java::regex::Flags;
+use crate::java::regex::{Flags, Provenance};
 use crate::language::ir::{Expr, ExprKind, Literal, Regex, VariableId};
 use crate::language::source::Span;
 use crate::language::syntax::ast::{self, ExprKind as Syntax, TemplatePart};
@@ -106,15 +106,23 @@ impl Resolver<'_> {
         let pattern = self.template(&regex.pattern, span);
         let regex = self.regex(subject, pattern, &regex.flags);
         self.lint_replacement(replacement, span);
-        let part = |part: &TemplatePart| match part {
-            // Left for the regex engine to fill in, which does not scan a group's text for `$`.
+        let parts = replacement.iter().map(|part| self.replacement_part(part, span)).collect();
+        Expr::new(ExprKind::Substitute(regex, parts), Type::String, span)
+    }
+
+    fn replacement_part(&mut self, part: &TemplatePart, span: Span) -> (Expr, Provenance) {
+        match part {
+            TemplatePart::Text(_) => (self.template_part(part, span), Provenance::Written),
+            // Left for the pattern to fill in, which does not scan a group's text for `$`.
             TemplatePart::Variable(ast::Expr { kind: Syntax::Capture(group), .. }) => {
-                Expr::literal(Literal::String(format!("${group}").into()), span)
+                let reference = Literal::String(format!("${group}").into());
+                (Expr::literal(reference, span), Provenance::Written)
             }
-            _ => self.template_part(part, span),
-        };
-        let replacement = fold::template(replacement.iter().map(part).collect(), span);
-        Expr::new(ExprKind::Substitute(regex, Box::new(replacement)), Type::String, span)
+            _ => (
+                fold::template(vec![self.template_part(part, span)], span),
+                Provenance::Interpolated,
+            ),
+        }
     }
 
     fn substitution_in_place(

@@ -10,6 +10,7 @@ use crate::eval::nodes::call::{CallSite, Message};
 use crate::eval::nodes::place::{self, Route};
 use crate::eval::nodes::{assign, build, call, command, control, logic, operator, pattern, regex};
 use crate::eval::operand::Operand;
+use crate::java::regex::Provenance;
 use crate::java::text::Str;
 use crate::language::ir::{self, Block, Callee, Expr, ExprKind, Home, Literal, Pattern, Place};
 use crate::language::source::Span;
@@ -118,7 +119,7 @@ impl<S: Substitutes> Lowerer<'_, S> {
             ExprKind::RegexMatch(it) => Operand::of(regex::Match(self.regex(it, span))),
             ExprKind::Substitute(it, replacement) => {
                 let regex = self.regex(it, span);
-                Operand::of(regex::Substitute { regex, replacement: self.expr(replacement) })
+                Operand::of(regex::Substitute { regex, replacement: self.replacement(replacement) })
             }
             ExprKind::Group(state, index) => {
                 Operand::of(regex::Group { state: self.storage(*state).into(), index: *index })
@@ -253,6 +254,10 @@ impl<S: Substitutes> Lowerer<'_, S> {
                 Operand::of(call::CallKnown { class: Some(class), position, site })
             }
         }
+    }
+
+    pub fn replacement(&mut self, parts: &[(Expr, Provenance)]) -> Box<[(Operand, Provenance)]> {
+        parts.iter().map(|(part, provenance)| (self.expr(part), *provenance)).collect()
     }
 
     pub fn regex(&mut self, it: &ir::Regex, span: Span) -> regex::Regex {

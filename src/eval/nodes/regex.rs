@@ -6,10 +6,10 @@ use std::rc::Rc;
 use crate::eval::frame::Storage;
 use crate::eval::machine::{Flow, Frame, Node};
 use crate::eval::operand::Operand;
-use crate::java::regex::{Flags, Pattern};
+use crate::java::regex::{Flags, Pattern, Provenance};
 use crate::java::text::Str;
 use crate::language::source::Span;
-use crate::runtime::value::limits::check_size;
+use crate::runtime::value::limits::{check_size, count_work};
 use crate::runtime::value::{Error, Fault, RegexState, Result, Runtime, Value};
 
 pub struct Regex {
@@ -80,8 +80,8 @@ impl Node for Match {
 
 pub struct Substitute {
     pub regex: Regex,
-    /// Evaluated for each match, since it may use that match's groups.
-    pub replacement: Operand,
+    /// Its parts are evaluated for each match, since they may use that match's groups.
+    pub replacement: Box<[(Operand, Provenance)]>,
 }
 
 impl Node for Substitute {
@@ -95,22 +95,28 @@ impl Node for Substitute {
         let mut previous = None;
         while previous.is_none() || is_global {
             let copied = previous.as_ref().map_or(0, |found: &std::ops::Range<usize>| found.end);
-            let found = frame.attempt(span, |_| match &state {
-                Some(state) => state.find(&pattern, &text, previous.clone(), numeric_groups),
-                None => Ok(pattern.find(&text, previous.clone())?),
+            let found = frame.attempt(span, |_| {
+                count_work(1)?;
+                match &state {
+                    Some(state) => state.find(&pattern, &text, previous.clone(), numeric_groups),
+                    None => Ok(pattern.find(&text, previous.clone())?),
+                }
             })?;
             let Some(found) = found else { break };
             result.reserve(text.len() - copied);
             result.push_str(&text[copied..found.start]);
-            let replacement = self.replacement.eval(frame)?.into_string();
-            let replacement = replacement.as_deref().unwrap_or_default();
-            frame.attempt(span, |_| {
-                match &state {
-                    Some(state) => state.expand(&pattern, replacement, &mut result)?,
-                    None => result.push_str(replacement),
-                }
-                check_size::<u8>(result.len() + text.len() - found.end)
-            })?;
+            for (part, provenance) in &self.replacement {
+                let part = part.eval(frame)?.into_string();
+                let part = part.as_deref().unwrap_or_default();
+                let mut write = |piece: &str| {
+                    let size = result.len() + piece.len() + text.len() - found.end;
+                    check_size::<u8>(size).map(|()| result.push_str(piece))
+                };
+                frame.attempt(span, |_| match &state {
+                    Some(state) => state.expand(&pattern, (part, *provenance), write),
+                    None => write(part),
+                })?;
+            }
             previous = Some(found);
         }
         Ok(match previous {

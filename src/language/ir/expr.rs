@@ -60,7 +60,7 @@ pub enum ExprKind {
 
     RegexMatch(Box<Regex>),
     /// Gives the text with the replacement put in for the first match, or for all.
-    Substitute(Box<Regex>, Box<Expr>),
+    Substitute(Box<Regex>, Vec<(Expr, regex::Provenance)>),
     /// `$1` of the match that the variable remembers.
     Group(VariableId, usize),
     /// Tests a value against a pattern, and binds the pattern's variables.

@@ -63,7 +63,10 @@ impl Expr {
             Assign(place, value) => [place.children(), vec![value]].concat(),
             Update(update) => [update.place.children(), vec![&update.operand]].concat(),
             RegexMatch(regex) => vec![&regex.subject, &regex.pattern],
-            Substitute(regex, replacement) => vec![&regex.subject, &regex.pattern, replacement],
+            Substitute(regex, replacement) => {
+                let parts = replacement.iter().map(|(part, _)| part);
+                [&regex.subject, &regex.pattern].into_iter().chain(parts).collect()
+            }
             Matches(subject, pattern) => [vec![&**subject], pattern.children()].concat(),
             Block(block) => block.statements.iter().collect(),
             If(arms, otherwise) => {

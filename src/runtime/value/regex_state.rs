@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::limits::{check_size, count_work};
+use super::limits::count_work;
 use super::{Error, Result, Value};
 use crate::java::number::Decimal;
 use crate::java::regex::{Groups, Pattern, Provenance, RegexError};
@@ -55,13 +55,15 @@ impl RegexState {
         Ok(true)
     }
 
-    /// Appends a replacement for the last match, with its references to groups filled in.
-    pub fn expand(&self, pattern: &Pattern, replacement: &str, out: &mut String) -> Result<()> {
+    /// Writes a part of a replacement for the last match, with its references to groups filled in.
+    pub fn expand(
+        &self,
+        pattern: &Pattern,
+        part: (&str, Provenance),
+        write: impl FnMut(&str) -> Result<()>,
+    ) -> Result<()> {
         let memory = self.0.borrow();
-        let text = memory.matched.as_deref().unwrap_or_default();
-        pattern.expand((replacement, Provenance::Written), (text, &memory.groups), |piece| {
-            check_size::<u8>(out.len() + piece.len()).map(|()| out.push_str(piece))
-        })
+        pattern.expand(part, (memory.matched.as_deref().unwrap_or_default(), &memory.groups), write)
     }
 
     /// `$index`, which is null if the match failed or that group took no part in it.

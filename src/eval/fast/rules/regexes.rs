@@ -13,7 +13,9 @@ use crate::language::ir::{Expr, ExprKind, Literal};
 pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
     let (it, replacement) = match &expr.kind {
         ExprKind::RegexMatch(it) if !it.is_global => (it, None),
-        ExprKind::Substitute(it, replacement) if is_plain_text(replacement) => {
+        ExprKind::Substitute(it, replacement)
+            if replacement.iter().all(|(part, _)| is_plain_text(part)) =>
+        {
             (it, Some(replacement))
         }
         _ => return None,
@@ -23,7 +25,7 @@ pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
     }
     let regex = Regex { state: None, ..lowerer.regex(it, expr.span) };
     Some(match replacement {
-        Some(text) => Operand::of(Substitute { regex, replacement: lowerer.expr(text) }),
+        Some(text) => Operand::of(Substitute { regex, replacement: lowerer.replacement(text) }),
         None => Operand::of(Match(regex)),
     })
 }
