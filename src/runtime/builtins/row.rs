@@ -1,7 +1,5 @@
 //! A row, which holds every fact about one built-in, and the notation in which rows are written.
 
-#![allow(dead_code)]
-
 use super::call::Call;
 use super::receiver::Receiver;
 use crate::language::types::{Param, Type};
