@@ -84,7 +84,7 @@ impl Arguments<'_> {
 
 /// Whether the values already suit the parameters, one for one, so that there is nothing to do.
 #[inline]
-pub fn already_fit(params: &[Param], values: &[Value]) -> bool {
+fn already_fit(params: &[Param], values: &[Value]) -> bool {
     let Some((given, left_out)) = params.split_at_checked(values.len()) else { return false };
     let fits = |(param, value): (&Param, &Value)| {
         param.presence != Presence::Variadic && (param.ty.is_any() || value.is_a(&param.ty))

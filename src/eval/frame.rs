@@ -189,7 +189,9 @@ impl<'a> Frame<'a> {
             return Err(self.abandon(Some(error)));
         }
         let Ok(result) = routine.body.eval(self) else { return Err(self.abandon(None)) };
-        self.slots[..routine.slots_to_clear as usize].iter_mut().for_each(Value::clear);
+        for slot in &mut self.slots[..routine.slots_to_clear as usize] {
+            slot.clear();
+        }
         Ok(result)
     }
 

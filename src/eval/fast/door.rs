@@ -38,7 +38,7 @@ const EXPRESSION_RULES: &[(&str, ExprRule)] = &[
     ("loops", loops::rule),
     ("inlining", inlining::rule),
     ("known_calls", known_calls::rule),
-    ("each", each::rule),
+    ("pipelines", pipelines::rule),
     ("in_frame", in_frame::rule),
     ("closures", closures::rule),
     ("extremes", extremes::rule),

@@ -66,6 +66,9 @@ impl Operator for Trapping {
 #[derive(Clone, Copy)]
 pub struct Fixed<const POSITION: usize>;
 
+pub const ADD: Fixed<0> = Fixed;
+pub const SUBTRACT: Fixed<1> = Fixed;
+
 const FIXED: [BinaryOp; 6] = {
     use BinaryOp::*;
     [Add, Subtract, Multiply, Divide, Modulo, Compare]

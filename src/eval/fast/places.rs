@@ -19,7 +19,7 @@ pub trait QuickPlace: 'static {
         Ok(Address { target: plain.target.eval(frame)?, key: plain.key.eval(frame)? })
     }
 
-    fn get(&self, frame: &Frame, at: &Address) -> Option<Value>;
+    fn get(&self, frame: &Frame, target: &Value, key: &Value) -> Option<Value>;
 
     /// Gives the value back if it has not stored it.
     fn set(&self, frame: &mut Frame, at: &Address, value: Value) -> Option<Value>;
@@ -36,6 +36,14 @@ pub trait Step: QuickPlace {
 
     /// Gives the value back if it has not stored it.
     fn put(&self, frame: &Frame, target: &Value, value: Value) -> Option<Value>;
+
+    /// Lets `change` turn a number into another of the same type, where it lies.
+    fn change(
+        &self,
+        frame: &Frame,
+        target: &Value,
+        change: impl FnOnce(&mut Value) -> Option<()>,
+    ) -> Option<()>;
 }
 
 /// Something to be made once the last step of its place has a type.
@@ -83,8 +91,8 @@ impl QuickPlace for Field {
     }
 
     #[inline(always)]
-    fn get(&self, _: &Frame, at: &Address) -> Option<Value> {
-        Some(at.target.as_instance()?.get(self.0))
+    fn get(&self, _: &Frame, target: &Value, _: &Value) -> Option<Value> {
+        Some(target.as_instance()?.get(self.0))
     }
 
     #[inline(always)]
@@ -108,6 +116,16 @@ impl Step for Field {
     fn put(&self, _: &Frame, target: &Value, value: Value) -> Option<Value> {
         let Some(instance) = target.as_instance() else { return Some(value) };
         instance.replace(self.0, value)
+    }
+
+    #[inline(always)]
+    fn change(
+        &self,
+        _: &Frame,
+        target: &Value,
+        change: impl FnOnce(&mut Value) -> Option<()>,
+    ) -> Option<()> {
+        target.as_instance()?.change_at(self.0, change)
     }
 }
 
@@ -140,10 +158,10 @@ impl Named {
 /// Where a map has null or nothing, `map.size` may still be a method, so that case is left.
 impl QuickPlace for Named {
     #[inline(always)]
-    fn get(&self, _: &Frame, at: &Address) -> Option<Value> {
-        match at.target.as_instance() {
+    fn get(&self, _: &Frame, target: &Value, _: &Value) -> Option<Value> {
+        match target.as_instance() {
             Some(instance) => Some(instance.get(self.fields.position(instance.class())?)),
-            None => at.target.as_map()?.get_and_remember(&self.key).filter(|it| !it.is_null()),
+            None => target.as_map()?.get_and_remember(&self.key).filter(|it| !it.is_null()),
         }
     }
 
@@ -177,6 +195,19 @@ impl Step for Named {
         let Some(instance) = target.as_instance() else { return Some(value) };
         self.put_in_field(instance, value)
     }
+
+    #[inline(always)]
+    fn change(
+        &self,
+        _: &Frame,
+        target: &Value,
+        change: impl FnOnce(&mut Value) -> Option<()>,
+    ) -> Option<()> {
+        let instance = target.as_instance()?;
+        let index = self.fields.recall(instance.class())?;
+        (!instance.class().fields.get(index)?.is_final)
+            .then(|| instance.change_at(index, change))?
+    }
 }
 
 /// `target[key]`: an item of a list or an array, an entry of a map, or a character of a string.
@@ -185,6 +216,12 @@ pub struct Element<K>(K);
 /// A key that may be had as a position without evaluating it.
 pub trait Position: 'static {
     fn position(&self, frame: &Frame) -> Option<usize>;
+
+    /// The key itself, if it is in a variable.
+    #[inline]
+    fn key<'f>(&self, _: &'f Frame) -> Option<&'f Value> {
+        None
+    }
 }
 
 impl Position for usize {
@@ -198,6 +235,11 @@ impl Position for Local {
     #[inline(always)]
     fn position(&self, frame: &Frame) -> Option<usize> {
         self.look(frame, position)
+    }
+
+    #[inline]
+    fn key<'f>(&self, frame: &'f Frame) -> Option<&'f Value> {
+        frame.slots.get(self.0)
     }
 }
 
@@ -216,7 +258,7 @@ fn position(key: &Value) -> Option<usize> {
 
 impl<K: Position> QuickPlace for Element<K> {
     #[inline(always)]
-    fn get(&self, _: &Frame, Address { target, key }: &Address) -> Option<Value> {
+    fn get(&self, _: &Frame, target: &Value, key: &Value) -> Option<Value> {
         if let Some(list) = target.as_list() {
             list.get(position(key)?)
         } else if let Some(map) = target.as_map().filter(|_| !key.is_null()) {
@@ -258,8 +300,31 @@ impl<K: Position> Step for Element<K> {
 
     #[inline(always)]
     fn put(&self, frame: &Frame, target: &Value, value: Value) -> Option<Value> {
-        let Some(position) = self.0.position(frame) else { return Some(value) };
-        put_item(target, position, value)
+        match (target.as_map(), self.0.position(frame)) {
+            (Some(map), _) if let Some(key) = self.0.key(frame) => map.replace(key, value),
+            (_, Some(position)) => put_item(target, position, value),
+            _ => Some(value),
+        }
+    }
+
+    #[inline(always)]
+    fn change(
+        &self,
+        frame: &Frame,
+        target: &Value,
+        change: impl FnOnce(&mut Value) -> Option<()>,
+    ) -> Option<()> {
+        if let Some(map) = target.as_map() {
+            return map.change_at(self.0.key(frame)?, change);
+        }
+        let position = self.0.position(frame)?;
+        if let Some(list) = target.as_list() {
+            return list.change_at(position, change);
+        }
+        let array = target.as_array()?;
+        let mut element = ManuallyDrop::new(array.get_bare(position)?);
+        change(&mut element)?;
+        array.set_bare(position, &element).then_some(())
     }
 }
 

@@ -4,12 +4,13 @@
 //! starts at the first of those.
 
 use super::context::Lowerer;
-use crate::eval::arguments::{Arguments, already_fit};
+use crate::eval::arguments::Arguments;
 use crate::eval::machine::{Flow, Frame, Node, Reason, Routine, Unwind};
 use crate::eval::nodes::call::CallSite;
 use crate::eval::operand::Operand;
 use crate::language::ir::Expr;
 use crate::language::source::Span;
+use crate::language::types::{Param, Type};
 use crate::runtime::value::Value;
 
 /// Lowers the arguments of a call, and gives them with the slot that is set aside for the first.
@@ -34,9 +35,15 @@ pub fn fill(operands: &[impl Node], base: usize, frame: &mut Frame) -> Flow<()> 
 /// Whether the values in the slots are exactly what the routine's parameters need.
 #[inline(always)]
 pub fn suit(routine: &Routine, frame: &Frame, base: usize, count: usize) -> bool {
-    let params = &routine.signature.params;
-    routine.untyped_arity == Some(count)
-        || (params.len() == count && already_fit(params, &frame.slots[base..base + count]))
+    let have_types = || {
+        let (params, values) = (&routine.signature.params, &frame.slots[base..]);
+        let has_type = |(param, value): (&Param, &Value)| match param.ty {
+            Type::Int => value.as_int().is_some(),
+            ref ty => ty.is_any() || value.is_a(ty),
+        };
+        params.len() == count && params.iter().zip(values).all(has_type)
+    };
+    routine.untyped_arity == Some(count) || have_types()
 }
 
 /// Takes the values out of the slots again, for a call by the plain definition.

@@ -1,5 +1,7 @@
 //! Runs of statements, of which the simplest need no node of their own.
 
+use std::slice;
+
 use super::condition::Condition;
 use super::context::Lowerer;
 use crate::eval::frame::Storage;
@@ -9,101 +11,158 @@ use crate::eval::operand::Operand;
 use crate::language::ir::{Expr, ExprKind, Place, VariableId};
 use crate::runtime::value::Value;
 
+/// A longer chain of `else if`s gets a node, since here each would be inside the one before.
+const MOST_ARMS: usize = 4;
+
+/// An `Exit` is what leaves the whole run early: a `return`, a `break` or a `continue`.
+#[repr(u8)]
 pub enum Statement<Exit> {
     Run(Box<dyn Node>),
     /// `x = …` or `def x = …`, for a variable in a slot.
     Store(usize, Box<dyn Node>),
-    /// `return … if …` or `break if …`, which here is a branch and needs no unwinding.
-    ExitIf(Condition, Exit),
+    If(Box<If<Exit>>),
 }
 
-/// Lowers the statements of a block. `exit` is asked first about each.
-pub fn lower<Exit>(
-    lowerer: &mut Lowerer,
-    implicit: &[VariableId],
-    statements: &[Expr],
-    exit: impl Fn(&mut Lowerer, &Guarded) -> Option<Statement<Exit>>,
-) -> Box<[Statement<Exit>]> {
-    let mut lowered: Vec<_> =
-        implicit.iter().map(|&it| Statement::Run(lowerer.blank(it))).collect();
-    for statement in statements {
-        let early = Guarded::of(statement).and_then(|guarded| exit(lowerer, &guarded));
-        lowered.extend(early.or_else(|| ordinary(lowerer, statement)));
-    }
-    lowered.into()
+pub struct If<Exit> {
+    condition: Condition,
+    then: Branch<Exit>,
+    otherwise: Branch<Exit>,
 }
 
-/// Gives nothing for a statement that does nothing.
-fn ordinary<Exit>(lowerer: &mut Lowerer, statement: &Expr) -> Option<Statement<Exit>> {
-    let (value, variable) = match &statement.kind {
-        // A static function is made when the program is loaded.
-        ExprKind::Declare(it, value) if !lowerer.substitutes.static_functions.contains_key(it) => {
-            (lowerer.traced(statement, |it| it.expr(value)), lowerer.allocate(*it))
-        }
-        ExprKind::Assign(Place::Variable(it), value)
-            if let variable @ Storage::Slot(_) = lowerer.storage(*it) =>
-        {
-            (lowerer.traced(statement, |it| it.expr(value)), variable)
-        }
-        _ => {
-            let Operand::Node(node) = lowerer.expr(statement) else { return None };
-            return Some(Statement::Run(node));
-        }
-    };
-    Some(match (variable, value) {
-        (Storage::Slot(slot), Operand::Node(value)) => Statement::Store(slot, value),
-        (variable, value) => Statement::Run(Box::new(Declare { variable, value })),
-    })
+/// Statements, and the exit that is taken after them, which needs no unwinding.
+pub struct Branch<Exit> {
+    pub statements: Box<[Statement<Exit>]>,
+    pub exit: Option<Exit>,
 }
 
-/// Runs the statements up to the first exit that is taken, and gives that.
-#[inline(always)]
-pub fn run<'a, Exit>(
-    statements: &'a [Statement<Exit>],
-    frame: &mut Frame,
-) -> Flow<Option<&'a Exit>> {
-    for statement in statements {
-        match statement {
-            Statement::Run(node) => node.exec(frame)?,
-            Statement::Store(slot, value) => {
-                let value = value.eval(frame)?;
-                frame.slots[*slot].overwrite(value);
+/// Lowers a jump, if it is one that leaves the run of statements.
+pub type ExitOf<'a, Exit> = &'a dyn Fn(&mut Lowerer, &Expr) -> Option<Exit>;
+
+impl<Exit> Branch<Exit> {
+    /// Lowers a statement whose value is not wanted, such as the body of a loop.
+    pub fn of(lowerer: &mut Lowerer, body: &Expr, exit_of: ExitOf<Exit>) -> Self {
+        let (implicit, statements) = match &body.kind {
+            ExprKind::Block(block) if body.statement.is_none() => {
+                (&block.implicit[..], &block.statements[..])
             }
-            Statement::ExitIf(condition, exit) if condition.test(frame)? => return Ok(Some(exit)),
-            Statement::ExitIf(..) => {}
-        }
-    }
-    Ok(None)
-}
-
-/// `action if test`, `test and action` or `test or action`.
-pub struct Guarded<'a> {
-    statement: &'a Expr,
-    test: &'a Expr,
-    acts_if_true: bool,
-    pub action: &'a Expr,
-}
-
-impl<'a> Guarded<'a> {
-    fn of(statement: &'a Expr) -> Option<Self> {
-        let (test, acts_if_true, action) = match &statement.kind {
-            ExprKind::If(arms, otherwise)
-                if let [(test, action)] = &arms[..]
-                    && otherwise.is_null() =>
-            {
-                (test, true, action)
-            }
-            ExprKind::And(test, action) => (&**test, true, &**action),
-            ExprKind::Or(test, action) => (&**test, false, &**action),
-            _ => return None,
+            _ => (&[][..], slice::from_ref(body)),
         };
-        Some(Self { statement, test, acts_if_true, action })
+        lowerer.scoped(|lowerer| Self::in_scope(lowerer, implicit, statements, exit_of))
     }
 
-    /// The condition under which it acts.
-    pub fn condition(&self, lowerer: &mut Lowerer) -> Condition {
-        let condition = Condition::in_statement(lowerer, self.statement, self.test);
-        if self.acts_if_true { condition } else { condition.negated() }
+    /// Lowers the statements of a block. The variables that they declare keep their slots.
+    pub fn in_scope(
+        lowerer: &mut Lowerer,
+        implicit: &[VariableId],
+        statements: &[Expr],
+        exit_of: ExitOf<Exit>,
+    ) -> Self {
+        let blanks = implicit.iter().map(|&variable| Statement::Run(lowerer.blank(variable)));
+        let (mut lowered, mut exit): (Vec<_>, _) = (blanks.collect(), None);
+        for (position, statement) in statements.iter().enumerate() {
+            exit =
+                (position + 1 == statements.len()).then(|| exit_of(lowerer, statement)).flatten();
+            if exit.is_none() {
+                lowered.extend(Statement::of(lowerer, statement, exit_of));
+            }
+        }
+        Self { statements: lowered.into(), exit }
+    }
+
+    fn only(statement: Option<Statement<Exit>>) -> Self {
+        Self { statements: statement.into_iter().collect(), exit: None }
+    }
+
+    /// Runs the statements up to the first exit that is taken, and gives that.
+    #[inline(always)]
+    pub fn run(&self, frame: &mut Frame) -> Flow<Option<&Exit>> {
+        for statement in &self.statements {
+            match statement {
+                Statement::Run(node) => node.exec(frame)?,
+                Statement::Store(slot, value) => {
+                    let value = value.eval(frame)?;
+                    frame.slots[*slot].overwrite(value);
+                }
+                Statement::If(it) => {
+                    let branch = if it.condition.test(frame)? { &it.then } else { &it.otherwise };
+                    let exit = match &*branch.statements {
+                        [] => branch.exit.as_ref(),
+                        [Statement::Run(only)] => {
+                            only.exec(frame).map(|()| branch.exit.as_ref())?
+                        }
+                        _ => branch.run_inner(frame)?,
+                    };
+                    if exit.is_some() {
+                        return Ok(exit);
+                    }
+                }
+            }
+        }
+        Ok(self.exit.as_ref())
+    }
+
+    #[inline(never)]
+    fn run_inner(&self, frame: &mut Frame) -> Flow<Option<&Exit>> {
+        self.run(frame)
+    }
+}
+
+impl<Exit> Statement<Exit> {
+    /// Gives nothing for a statement that does nothing.
+    fn of(lowerer: &mut Lowerer, statement: &Expr, exit_of: ExitOf<Exit>) -> Option<Self> {
+        let (value, variable) = match &statement.kind {
+            ExprKind::If(arms, otherwise) if arms.len() <= MOST_ARMS => {
+                return Self::choice(lowerer, statement, arms, otherwise, exit_of);
+            }
+            // `test and action`, or `test or action`.
+            ExprKind::And(test, action) | ExprKind::Or(test, action) => {
+                let test = Condition::in_statement(lowerer, statement, test);
+                let is_or = matches!(statement.kind, ExprKind::Or(..));
+                let condition = if is_or { test.negated() } else { test };
+                let then = Branch::of(lowerer, action, exit_of);
+                return Some(Self::If(Box::new(If {
+                    condition,
+                    then,
+                    otherwise: Branch::only(None),
+                })));
+            }
+            // A static function is made when the program is loaded.
+            ExprKind::Declare(it, value)
+                if !lowerer.substitutes.static_functions.contains_key(it) =>
+            {
+                (lowerer.traced(statement, |it| it.expr(value)), lowerer.allocate(*it))
+            }
+            ExprKind::Assign(Place::Variable(it), value)
+                if let variable @ Storage::Slot(_) = lowerer.storage(*it) =>
+            {
+                (lowerer.traced(statement, |it| it.expr(value)), variable)
+            }
+            _ => {
+                let Operand::Node(node) = lowerer.expr(statement) else { return None };
+                return Some(Self::Run(node));
+            }
+        };
+        Some(match (variable, value) {
+            (Storage::Slot(slot), Operand::Node(value)) => Self::Store(slot, value),
+            (variable, value) => Self::Run(Box::new(Declare { variable, value })),
+        })
+    }
+
+    fn choice(
+        lowerer: &mut Lowerer,
+        statement: &Expr,
+        arms: &[(Expr, Expr)],
+        otherwise: &Expr,
+        exit_of: ExitOf<Exit>,
+    ) -> Option<Self> {
+        let ((test, then), others) = arms.split_first()?;
+        let condition = Condition::in_statement(lowerer, statement, test);
+        let then = Branch::of(lowerer, then, exit_of);
+        let otherwise = match others {
+            [] => Branch::of(lowerer, otherwise, exit_of),
+            _ => Branch::only(Self::choice(lowerer, statement, others, otherwise, exit_of)),
+        };
+        Some(Self::If(Box::new(If { condition, then, otherwise })))
     }
 }
 
@@ -131,19 +190,20 @@ impl<C: Choose> Node for Chosen<C> {
 
 /// A block whose value is that of its last statement, or of an earlier exit.
 pub struct Block {
-    statements: Box<[Statement<Operand>]>,
+    leading: Branch<Operand>,
     last: Operand,
 }
 
 impl Block {
-    pub fn of(statements: Box<[Statement<Operand>]>, last: Operand) -> Operand {
-        if statements.is_empty() { last } else { Operand::of(Chosen(Self { statements, last })) }
+    pub fn of(leading: Branch<Operand>, last: Operand) -> Operand {
+        let is_empty = leading.statements.is_empty() && leading.exit.is_none();
+        if is_empty { last } else { Operand::of(Chosen(Self { leading, last })) }
     }
 }
 
 impl Choose for Block {
     #[inline(always)]
     fn choose(&self, frame: &mut Frame) -> Flow<&Operand> {
-        Ok(run(&self.statements, frame)?.unwrap_or(&self.last))
+        Ok(self.leading.run(frame)?.unwrap_or(&self.last))
     }
 }

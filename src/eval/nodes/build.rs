@@ -40,6 +40,10 @@ impl Node for NewList {
             [] => List::default().into(),
             [only] => List::single(only.eval(frame)?).into(),
             [first, second] => List::pair(first.eval(frame)?, second.eval(frame)?).into(),
+            [a, b, c] => {
+                let items = [a.eval(frame)?, b.eval(frame)?, c.eval(frame)?];
+                Vec::from(items).into()
+            }
             many => Operand::eval_all(many, frame)?.into(),
         })
     }

@@ -11,7 +11,7 @@ use crate::runtime::value::{List, Result, Runtime, Sequence, Value, View, fail};
 
 pub(super) const ROWS: &[Builtin] = rows! {
     /// Gives what `mapper` makes of each item.
-    fn Iterable.map(mapper?: Function) -> Iterator = Stage(map), pure, only_calls;
+    fn Iterable.map(mapper?: Function) -> Iterator = Stage(map), pure, only_calls, quick(Quick::Map);
     example "[1, 2, 3].map{ it * it }" => "[1, 4, 9]";
 
     /// Gives what `mapper` makes of each item and its index.
@@ -26,7 +26,7 @@ pub(super) const ROWS: &[Builtin] = rows! {
 
     /// Keeps the items for which `predicate` is true, or without one, those that are true.
     fn Iterable.filter(predicate?: Function) -> Iterator =
-        Stage(filter), pure, only_calls, warns(&[RegexAsTest]);
+        Stage(filter), pure, only_calls, quick(Quick::Filter), warns(&[RegexAsTest]);
     example "6.filter{ it % 2 }" => "[1, 3, 5]";
 
     /// Drops each item that equals the one just before it; sort first to drop all repeats.

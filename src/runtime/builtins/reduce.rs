@@ -38,13 +38,14 @@ pub(super) const ROWS: &[Builtin] = rows! {
     example "['ox', 'owl', 'elk'].groupBy{ it[0] }" => "[o:['ox', 'owl'], e:['elk']]";
 
     /// Starts with `initial`, and lets `accumulator` combine the result so far with each item.
-    fn Iterable.reduce(initial: Any, accumulator: Function) -> Any = Sink(reduce), pure, only_calls;
+    fn Iterable.reduce(initial: Any, accumulator: Function) -> Any =
+        Sink(reduce), pure, only_calls, quick(Quick::Reduce);
     example "[2, 3, 4].reduce(1){ product, n -> product * n }" => "24";
 
     /// Adds up the items, or what `closure` makes of them, which must be numbers.
     fn Iterable.sum(closure?: Function) -> Any =
         Sink(|runtime, items, call| Ok(total(runtime, map(items, call)?, 0.into())?.0)),
-        extended, pure, only_calls;
+        extended, pure, only_calls, quick(Quick::Sum);
     example "[1, 2.5].sum()" => "3.5";
 
     /// Multiplies the items, or what `closure` makes of them. Whole numbers give a long, and an

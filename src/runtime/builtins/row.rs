@@ -95,6 +95,10 @@ pub enum Quick {
     Min,
     Max,
     Each,
+    Map,
+    Filter,
+    Reduce,
+    Sum,
     Range,
 }
 

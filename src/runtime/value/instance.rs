@@ -54,6 +54,16 @@ impl Instance {
         self.0.fields.borrow()[index].clone()
     }
 
+    /// Lets `change` alter a field where it lies. It may neither put a container there nor take one.
+    #[inline(always)]
+    pub fn change_at(
+        &self,
+        index: usize,
+        change: impl FnOnce(&mut Value) -> Option<()>,
+    ) -> Option<()> {
+        change(self.0.fields.try_borrow_mut().ok()?.get_mut(index)?)
+    }
+
     /// Stores a value that already has the field's type.
     #[inline(always)]
     pub fn set(&self, index: usize, value: Value) {
@@ -70,7 +80,8 @@ impl Instance {
         let Ok(mut fields) = self.0.fields.try_borrow_mut() else { return Some(value) };
         let Some(field) = fields.get_mut(index) else { return Some(value) };
         let old = std::mem::replace(field, value);
-        drop((fields, old));
+        drop(fields);
+        drop(old);
         None
     }
 

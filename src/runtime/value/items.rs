@@ -63,11 +63,18 @@ impl Items {
         if index >= self.len() {
             return None;
         }
-        match &self.store {
-            Store::Few(values) => values.get(index),
-            Store::Many(values) => values.get(self.start as usize + index),
-            Store::Shared { values, .. } => values.get(self.start as usize + index),
+        if let Store::Few(values) = &self.store {
+            return values.get(index);
         }
+        let values = match &self.store {
+            Store::Many(values) => values,
+            Store::Shared { values, .. } => {
+                std::hint::cold_path();
+                values
+            }
+            Store::Few(_) => return None,
+        };
+        values.get(self.start as usize + index)
     }
 
     /// Gives `None` too while the items are shared.

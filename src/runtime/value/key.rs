@@ -8,14 +8,36 @@ use super::limits::Depth;
 use super::{List, Map, Repr, Result, Value, View};
 use crate::java::text::Fingerprint;
 
+/// A list up to this size that holds only ints, such as `[x, y]`, is hashed and compared in a few
+/// instructions, and does not count as work.
+const LARGEST_POINT: usize = 8;
+
 #[inline(always)]
 pub fn hash_key(key: &Value) -> Result<Fingerprint> {
+    hash_simple_key(key).map_or_else(|| hash_compound_key(key), Ok)
+}
+
+/// The hash of a string or an int.
+#[inline(always)]
+pub fn hash_simple_key(key: &Value) -> Option<Fingerprint> {
     match key.repr() {
-        Repr::String(text) => Ok(text.fingerprint()),
-        Repr::Int(number) => Ok(Fingerprint::of_int(*number as i32)),
-        _ => hash(key, Depth::default()).map(Fingerprint::of_hash),
+        Repr::String(text) => Some(text.fingerprint()),
+        Repr::Int(number) => Some(Fingerprint::of_int(*number as i32)),
+        _ => None,
     }
 }
+
+#[inline(never)]
+fn hash_compound_key(key: &Value) -> Result<Fingerprint> {
+    let of_point = key.as_list().and_then(|list| {
+        let items = Some(list.items()).filter(|items| items.len() <= LARGEST_POINT)?;
+        items.iter().try_fold(SEED, |state, item| Some(mix(state, item.as_int()? as u64)))
+    });
+    of_point.map_or_else(|| hash(key, Depth::default()), Ok).map(Fingerprint::of_hash)
+}
+
+/// The hash of an empty list. Each item is mixed into it in turn.
+const SEED: u64 = 8;
 
 #[inline]
 fn mix(state: u64, part: u64) -> u64 {
@@ -54,7 +76,7 @@ fn hash_other(key: &Value, depth: Depth) -> Result<u64> {
 #[inline]
 fn hash_in_order<'a>(items: impl ExactSizeIterator<Item = &'a Value>, depth: Depth) -> Result<u64> {
     let depth = depth.into_items(items.len())?;
-    let mut state = 8;
+    let mut state = SEED;
     for item in items {
         state = mix(
             state,
@@ -81,8 +103,18 @@ fn is_same(left: &Value, right: &Value, depth: Depth) -> bool {
     match (left.repr(), right.repr()) {
         (Repr::String(left), Repr::String(right)) => left == right,
         (Repr::Int(left), Repr::Int(right)) => left == right,
+        (Repr::List(left), Repr::List(right)) if are_the_same_point(left, right) => true,
         _ => is_same_other(left, right, depth),
     }
+}
+
+#[inline(never)]
+fn are_the_same_point(left: &List, right: &List) -> bool {
+    let (left, right) = (left.items(), right.items());
+    let are_one_int = |(a, b): (&Value, &Value)| a.as_int().is_some_and(|a| b.as_int() == Some(a));
+    left.len() == right.len()
+        && left.len() <= LARGEST_POINT
+        && left.iter().zip(&*right).all(are_one_int)
 }
 
 fn is_same_other(left: &Value, right: &Value, depth: Depth) -> bool {

@@ -78,6 +78,16 @@ impl List {
         self.0.borrow().get(index).cloned()
     }
 
+    /// Lets `change` alter an item where it lies. It may neither put a container there nor take one.
+    #[inline(always)]
+    pub fn change_at(
+        &self,
+        index: usize,
+        change: impl FnOnce(&mut Value) -> Option<()>,
+    ) -> Option<()> {
+        change(self.0.try_borrow_mut().ok()?.get_mut(index)?)
+    }
+
     pub fn to_vec(&self) -> Vec<Value> {
         self.items().to_vec()
     }
@@ -102,7 +112,8 @@ impl List {
         let Ok(mut items) = self.0.try_borrow_mut() else { return Some(value) };
         let Some(item) = items.get_mut(index) else { return Some(value) };
         let old = std::mem::replace(item, value);
-        drop((items, old));
+        drop(items);
+        drop(old);
         None
     }
 

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use hashbrown::HashTable;
 
 use super::cycles::{Container, note_store};
-use super::key::{hash_key, is_same_key};
+use super::key::{hash_key, hash_simple_key, is_same_key};
 use super::limits::{check_size, count_work};
 use super::{Result, Value};
 use crate::java::text::{Fingerprint, Str};
@@ -137,6 +137,34 @@ impl Map {
             // The comparison may have been cut short by a limit, which this reports.
             None => count_work(1).map(|()| None),
         }
+    }
+
+    /// Lets `change` alter a value where it lies, if its key is there and is a string or an int.
+    #[inline(always)]
+    pub fn change_at(
+        &self,
+        key: &Value,
+        change: impl FnOnce(&mut Value) -> Option<()>,
+    ) -> Option<()> {
+        let position = self.position_of_simple(key)?;
+        change(&mut self.0.table.try_borrow_mut().ok()?.entries.get_mut(position)?.as_mut()?.value)
+    }
+
+    /// Likewise stores over a value. Otherwise it gives the new one back.
+    #[inline]
+    pub fn replace(&self, key: &Value, mut value: Value) -> Option<Value> {
+        note_store(&self.0, &value);
+        let swap = |old: &mut Value| {
+            std::mem::swap(old, &mut value);
+            Some(())
+        };
+        self.change_at(key, swap).is_none().then_some(value)
+    }
+
+    #[inline(never)]
+    fn position_of_simple(&self, key: &Value) -> Option<usize> {
+        let hash = hash_simple_key(key)?;
+        self.0.table.try_borrow().ok()?.find_again(hash, is_key(hash, key))
     }
 
     pub fn insert(&self, key: Value, value: Value) -> Result<()> {

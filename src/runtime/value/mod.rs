@@ -198,6 +198,14 @@ impl Value {
         self.as_string().cloned()
     }
 
+    /// Appends to the value if it is a string: in place, if nothing else holds that.
+    #[inline]
+    pub fn append_text(&mut self, tail: &str) {
+        if let Repr::String(text) = &mut *self.0 {
+            text.append(tail);
+        }
+    }
+
     #[inline(always)]
     pub fn is_truthy(&self) -> bool {
         match *self.repr() {

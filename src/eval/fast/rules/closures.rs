@@ -34,20 +34,28 @@ pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
     };
     let (values, base) = slots::arguments(lowerer, args);
     let site = CallSite { values: values.into(), names: Box::default(), span: expr.span };
-    Some(Operand::of(CallValue { callee, site, base }))
+    // The loop over one or two arguments is unrolled.
+    Some(match site.values.len() {
+        1 => Operand::of(CallValue::<1> { callee, site, base }),
+        2 => Operand::of(CallValue::<2> { callee, site, base }),
+        _ => Operand::of(CallValue::<ANY_COUNT> { callee, site, base }),
+    })
 }
 
-struct CallValue {
+const ANY_COUNT: usize = usize::MAX;
+
+struct CallValue<const COUNT: usize> {
     callee: Operand,
     site: CallSite,
     base: usize,
 }
 
-impl Node for CallValue {
+impl<const COUNT: usize> Node for CallValue<COUNT> {
     #[inline(never)]
     fn eval(&self, frame: &mut Frame) -> Flow<Value> {
-        let (callee, count) = (self.callee.eval(frame)?, self.site.values.len());
-        slots::fill(&self.site.values, self.base, frame)?;
+        let count = if COUNT == ANY_COUNT { self.site.values.len() } else { COUNT };
+        let callee = self.callee.eval(frame)?;
+        slots::fill(&self.site.values[..count], self.base, frame)?;
         if let Some(function) = callee.as_function()
             && let Some(routine) = &FunctionCode::of(function).routine
             && slots::suit(routine, frame, self.base, count)
@@ -60,7 +68,7 @@ impl Node for CallValue {
     }
 }
 
-impl CallValue {
+impl<const COUNT: usize> CallValue<COUNT> {
     #[inline(never)]
     fn in_full(&self, frame: &mut Frame, callee: Value) -> Flow<Value> {
         let arguments = &mut slots::take(&self.site, self.base, frame);

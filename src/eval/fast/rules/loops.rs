@@ -1,13 +1,11 @@
-//! A loop runs the statements of its body by itself. `continue if …` and `break if …` are then
-//! branches and need no unwinding, which is valid where they stand directly in their own loop.
+//! A loop runs the statements of its body by itself. `continue` and `break` are then branches and
+//! need no unwinding, which is valid where only blocks and `if`s lie between them and their loop.
 //!
 //! Gain: GAIN.
 
-use std::slice;
-
 use crate::eval::fast::condition::Condition;
 use crate::eval::fast::context::Lowerer;
-use crate::eval::fast::statements::{self, Guarded, Statement};
+use crate::eval::fast::statements::{Branch, Statement};
 use crate::eval::frame::Storage;
 use crate::eval::machine::{Flow, Frame, Node};
 use crate::eval::nodes::control::catch_jump;
@@ -40,28 +38,22 @@ pub struct Body {
 enum Code {
     One(Box<dyn Node>),
     /// An exit tells whether the loop goes on.
-    Many(Box<[Statement<bool>]>),
+    Many(Branch<bool>),
 }
 
 impl Body {
     fn of(lowerer: &mut Lowerer, id: LoopId, body: &Expr, span: Span) -> Self {
-        let jump = |lowerer: &mut Lowerer, guarded: &Guarded| {
-            let goes_on = match guarded.action.unwrapped().kind {
-                ExprKind::Break(target) if target == id => false,
-                ExprKind::Continue(target) if target == id => true,
-                _ => return None,
-            };
-            Some(Statement::ExitIf(guarded.condition(lowerer), goes_on))
+        let jump = |_: &mut Lowerer, statement: &Expr| match statement.kind {
+            ExprKind::Break(target) if target == id => Some(false),
+            ExprKind::Continue(target) if target == id => Some(true),
+            _ => None,
         };
-        let (implicit, code) = match &body.kind {
-            ExprKind::Block(block) => (&block.implicit[..], &block.statements[..]),
-            _ => (&[][..], slice::from_ref(body)),
-        };
-        let all = lowerer.scoped(|lowerer| statements::lower(lowerer, implicit, code, jump));
-        let code = match <[_; 1]>::try_from(all.into_vec()) {
-            Ok([Statement::Run(only)]) => Code::One(only),
-            Ok(only) => Code::Many(only.into()),
-            Err(all) => Code::Many(all.into()),
+        let Branch { statements, exit } = Branch::of(lowerer, body, &jump);
+        let code = match (<[_; 1]>::try_from(statements.into_vec()), exit) {
+            (Ok([Statement::Run(only)]), None) => Code::One(only),
+            (all, exit) => {
+                Code::Many(Branch { statements: all.map_or_else(Into::into, Into::into), exit })
+            }
         };
         Self { id, code, span }
     }
@@ -72,7 +64,7 @@ impl Body {
         frame.attempt(self.span, |frame| frame.interpreter.budget.step())?;
         let goes_on = match &self.code {
             Code::One(only) => only.exec(frame).map(|()| true),
-            Code::Many(all) => statements::run(all, frame).map(|exit| exit != Some(&false)),
+            Code::Many(all) => all.run(frame).map(|exit| exit != Some(&false)),
         };
         goes_on.or_else(|unwind| catch_jump(frame, self.id, unwind))
     }

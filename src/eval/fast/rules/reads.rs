@@ -75,7 +75,7 @@ impl<T: Term, S: Step> Node for InPlace<T, S> {
             #[inline(always)]
             |it| Some(it.clone()),
         )
-        .map_or_else(|| self.read.eval(frame), Ok)
+        .map_or_else(|| self.read.with_ready_target(frame), Ok)
     }
 
     fn test(&self, frame: &mut Frame) -> Flow<bool> {
@@ -89,11 +89,25 @@ struct Read<S> {
     plain: Place,
 }
 
+impl<S: Step> Read<S> {
+    /// For an entry or a character, which take a call to find but need no copy of their operands.
+    #[inline(never)]
+    fn with_ready_target(&self, frame: &mut Frame) -> Flow<Value> {
+        let (Ok(target), Ok(key)) = (self.plain.target.peek(frame), self.plain.key.peek(frame))
+        else {
+            return self.eval(frame);
+        };
+        self.step.get(frame, target, key).map_or_else(|| self.eval(frame), Ok)
+    }
+}
+
 impl<S: Step> Node for Read<S> {
     #[inline(never)]
     fn eval(&self, frame: &mut Frame) -> Flow<Value> {
         let address = self.step.locate(&self.plain, frame)?;
-        self.step.get(frame, &address).map_or_else(|| self.plain.read(frame, address), Ok)
+        self.step
+            .get(frame, &address.target, &address.key)
+            .map_or_else(|| self.plain.read(frame, address), Ok)
     }
 
     #[inline(never)]
@@ -111,7 +125,8 @@ struct Creating<S> {
 impl<S: Step> Node for Creating<S> {
     fn eval(&self, frame: &mut Frame) -> Flow<Value> {
         let address = self.step.locate(&self.plain.place, frame)?;
-        let found = self.step.get(frame, &address).filter(|value| !value.is_null());
+        let found =
+            self.step.get(frame, &address.target, &address.key).filter(|value| !value.is_null());
         found.map_or_else(|| self.plain.read(frame, address), Ok)
     }
 }

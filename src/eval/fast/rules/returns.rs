@@ -1,11 +1,11 @@
-//! A `return` needs no unwinding where nothing would run after it anyway, nor in `return x if c`
-//! directly in the function's body, where the rest of that body becomes the other branch.
+//! A `return` is a branch, and needs no unwinding. Valid where only blocks and `if`s lie between
+//! it and its function.
 //!
 //! Gain: GAIN.
 
 use super::branches::choice;
 use crate::eval::fast::context::Lowerer;
-use crate::eval::fast::statements::{self, Block, Guarded, Statement};
+use crate::eval::fast::statements::{Block, Branch};
 use crate::eval::operand::Operand;
 use crate::language::ir::{Expr, ExprKind, FunctionId};
 
@@ -24,7 +24,7 @@ pub fn result(lowerer: &mut Lowerer, expr: &Expr) -> Operand {
                 && has_return(expr) =>
         {
             lowerer.scoped(|lowerer| {
-                let leading = statements::lower(lowerer, &block.implicit, leading, early_return);
+                let leading = Branch::in_scope(lowerer, &block.implicit, leading, &returned);
                 Block::of(leading, result(lowerer, last))
             })
         }
@@ -32,19 +32,10 @@ pub fn result(lowerer: &mut Lowerer, expr: &Expr) -> Operand {
     })
 }
 
-fn early_return(lowerer: &mut Lowerer, guarded: &Guarded) -> Option<Statement<Operand>> {
-    ends_in_return(guarded.action)
-        .then(|| Statement::ExitIf(guarded.condition(lowerer), result(lowerer, guarded.action)))
+fn returned(lowerer: &mut Lowerer, statement: &Expr) -> Option<Operand> {
+    matches!(statement.kind, ExprKind::Return(_)).then(|| result(lowerer, statement))
 }
 
 fn has_return(expr: &Expr) -> bool {
     expr.contains(&|it| matches!(it.kind, ExprKind::Return(_)))
-}
-
-fn ends_in_return(expr: &Expr) -> bool {
-    match &expr.kind {
-        ExprKind::Return(_) => true,
-        ExprKind::Block(block) => block.statements.last().is_some_and(ends_in_return),
-        _ => false,
-    }
 }

@@ -13,8 +13,9 @@ use foldhash::HashSet;
 use crate::eval::fast::condition::Condition;
 use crate::eval::fast::context::Lowerer;
 use crate::eval::fast::effects::may_change;
-use crate::eval::fast::statements::{self, Block, Choose, Chosen};
+use crate::eval::fast::statements::{Block, Branch, Choose, Chosen};
 use crate::eval::fast::terms::{self, Local};
+use crate::eval::frame::Storage;
 use crate::eval::machine::{Flow, Frame};
 use crate::eval::operand::Operand;
 use crate::language::ir::{Expr, ExprKind, Home, Literal, Pattern, VariableId};
@@ -47,9 +48,12 @@ pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
             Some(Local(slot)) => (lowerer.place_in(it, slot), &[][..]).1,
             None => std::slice::from_ref(declaration),
         };
-        let setup = statements::lower(lowerer, &common, declarations, |_, _| None);
+        let setup = Branch::in_scope(lowerer, &common, declarations, &|_, _| None);
+        let Storage::Slot(slot) = lowerer.storage(it) else {
+            unreachable!("a local that never changes is in a slot")
+        };
         let mut switch = Switch {
-            subject: lowerer.storage(it).into(),
+            slot,
             looks_at_text: false,
             trials: Vec::new(),
             results: Vec::new(),
@@ -106,7 +110,8 @@ fn always_bound(lowerer: &Lowerer, case: &[Alternative]) -> Vec<VariableId> {
 }
 
 struct Switch {
-    subject: Operand,
+    /// Where the subject is.
+    slot: usize,
     /// Whether any pattern has a string. If not, a string's hash is never worked out.
     looks_at_text: bool,
     trials: Vec<Trial>,
@@ -138,12 +143,12 @@ impl Switch {
     }
 
     #[inline(always)]
-    fn summarise(&self, frame: &mut Frame) -> Flow<u64> {
-        self.subject.inspect(frame, |subject| summary(subject, self.looks_at_text))
+    fn summarise(&self, frame: &Frame) -> u64 {
+        summary(&frame.slots[self.slot], self.looks_at_text)
     }
 
     #[cold]
-    fn summarise_again(&self, frame: &mut Frame) -> Flow<u64> {
+    fn summarise_again(&self, frame: &Frame) -> u64 {
         self.summarise(frame)
     }
 }
@@ -151,7 +156,7 @@ impl Switch {
 impl Choose for Switch {
     #[inline(always)]
     fn choose(&self, frame: &mut Frame) -> Flow<&Operand> {
-        let mut summary = self.summarise(frame)?;
+        let mut summary = self.summarise(frame);
         for trial in &self.trials {
             if summary & trial.needs.mask != trial.needs.bits {
                 continue;
@@ -160,7 +165,7 @@ impl Choose for Switch {
                 return Ok(&self.results[trial.result]);
             }
             if trial.may_run_code {
-                summary = self.summarise_again(frame)?;
+                summary = self.summarise_again(frame);
             }
         }
         Ok(&self.otherwise)

@@ -1,26 +1,31 @@
-//! `n++`, `total += x` and `list <<= x` skip the general operator and the cast.
+//! `n++`, `total += x`, `text += x` and `list <<= x` change a value where it lies, and skip the
+//! general operator and the cast.
 //!
-//! Always valid: a number is stored at once only if it has the type of the old one, or if the place
-//! has no type.
+//! A number is stored at once only if it has the type of the old one, or if the place has no type.
+//! The operand is evaluated first, which is valid if it cannot change the place.
 //!
 //! Gain: GAIN.
 
-use std::mem::{self, ManuallyDrop};
+use std::mem;
 
 use crate::eval::fast::context::Lowerer;
-use crate::eval::fast::numbers::{Fixed, Operator, Trapping, forget_numbers};
+use crate::eval::fast::effects::{Effect, effect, may_assign};
+use crate::eval::fast::numbers::{ADD, Operator, SUBTRACT, Trapping, forget_numbers};
 use crate::eval::fast::places::{QuickPlace, Step, WithStep, with_step};
-use crate::eval::fast::terms::{Local, Term, with_term};
+use crate::eval::fast::terms::{Term, with_term};
 use crate::eval::frame::Storage;
-use crate::eval::machine::{Flow, Frame, Node};
+use crate::eval::machine::{Flow, Frame, Node, Unwind};
 use crate::eval::nodes::assign::Update;
 use crate::eval::nodes::place::{Address, Place};
 use crate::eval::operand::Operand;
 use crate::language::ir::{self, Expr, ExprKind, UpdateForm};
 use crate::language::source::Span;
 use crate::language::syntax::operator::BinaryOp;
+use crate::runtime::value::Value;
 use crate::runtime::value::limits::check_size;
-use crate::runtime::value::{Result, Value};
+
+/// In expressions. Such an operand is evaluated again if its place turns out to hold no number.
+const LARGEST_REPEATED: usize = 16;
 
 pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
     let ExprKind::Update(update) = &expr.kind else { return None };
@@ -28,8 +33,8 @@ pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
     // Only the two commonest operators are worth code of their own.
     match update.op {
         op if lowerer.environment.traps_overflow => updater.with(lowerer, Trapping(op)),
-        BinaryOp::Add => updater.with(lowerer, Fixed::<0>),
-        BinaryOp::Subtract => updater.with(lowerer, Fixed::<1>),
+        BinaryOp::Add => updater.with(lowerer, ADD),
+        BinaryOp::Subtract => updater.with(lowerer, SUBTRACT),
         op => updater.with(lowerer, op),
     }
 }
@@ -45,172 +50,208 @@ impl Updater<'_> {
         let ir::Place::Variable(variable) = self.update.place else {
             return with_step(lowerer, &self.update.place, (self, operator));
         };
-        Some(match lowerer.storage(variable) {
-            Storage::Slot(slot) => {
-                let general = self.node(lowerer, Local(slot), operator);
+        let storage = lowerer.storage(variable);
+        let general = self.general(lowerer, storage, operator);
+        let is_steady = !may_assign(lowerer, &self.update.operand, variable);
+        Some(match storage {
+            Storage::Slot(slot) if is_steady => {
                 with_term!(lowerer, &self.update.operand, [int, local], |operand| {
-                    Operand::of(UpdateLocal { operand, general })
-                }, else Operand::of(general))
+                    Operand::of(InSlot { operand, general: InVariable(general), slot })
+                }, else Operand::of(InVariable(general)))
             }
-            storage => Operand::of(self.node(lowerer, storage, operator)),
+            Storage::Global(_) if is_steady => Operand::of(InVariable(general)),
+            _ => Operand::of(general),
         })
     }
 
-    fn node<P, O>(self, lowerer: &mut Lowerer, place: P, operator: O) -> QuickUpdate<P, O> {
+    fn general<P, O>(self, lowerer: &mut Lowerer, place: P, operator: O) -> General<P, O> {
         let is_untyped = self.update.place_type.is_any();
-        QuickUpdate { place, operator, is_untyped, plain: lowerer.update(self.update, self.span) }
+        General { place, operator, is_untyped, plain: lowerer.update(self.update, self.span) }
     }
 }
 
 impl<O: Operator> WithStep for (Updater<'_>, O) {
     type Output = Operand;
 
-    fn make(self, lowerer: &mut Lowerer, _: &Expr, step: impl Step) -> Operand {
-        Operand::of(self.0.node(lowerer, step, self.1))
+    fn make(self, lowerer: &mut Lowerer, target: &Expr, step: impl Step) -> Operand {
+        let (general, operand) = (self.0.general(lowerer, step, self.1), &self.0.update.operand);
+        let has_effect = |it: &Expr| !matches!(effect(it), Effect::None);
+        if operand.is_larger_than(LARGEST_REPEATED) || operand.contains(&has_effect) {
+            return Operand::of(general);
+        }
+        with_term!(lowerer, target, [local, outside], |target| {
+            Operand::of(InTarget { target, general })
+        }, else Operand::of(general))
     }
 }
 
-struct QuickUpdate<P, O> {
+/// Changes a number to another of its kind, or else does nothing.
+#[inline(always)]
+fn change_number(operator: impl Operator, old: &mut Value, operand: &Value) -> Option<()> {
+    let new = mem::ManuallyDrop::new(operator.apply(old, operand)?);
+    new.has_the_kind_of(old)
+        .then(|| mem::forget(mem::replace(old, mem::ManuallyDrop::into_inner(new))))
+}
+
+/// `i++` or `i += step` as a statement, which makes no call.
+struct InSlot<T, O> {
+    slot: usize,
+    operand: T,
+    general: InVariable<O>,
+}
+
+impl<T: Term, O: Operator> Node for InSlot<T, O> {
+    fn eval(&self, frame: &mut Frame) -> Flow<Value> {
+        self.general.eval(frame)
+    }
+
+    fn exec(&self, frame: &mut Frame) -> Flow<()> {
+        let operand = self.operand.look(frame, Value::copy_if_scalar).map(mem::ManuallyDrop::new);
+        let changed = operand.zip(frame.slots.get_mut(self.slot));
+        let changed = changed
+            .and_then(|(operand, old)| change_number(self.general.0.operator, old, &operand));
+        changed.map_or_else(|| self.general.exec(frame), Ok)
+    }
+}
+
+/// An update of a local or a global, as a statement.
+struct InVariable<O>(General<Storage, O>);
+
+impl<O: Operator> Node for InVariable<O> {
+    fn eval(&self, frame: &mut Frame) -> Flow<Value> {
+        self.0.eval(frame)
+    }
+
+    #[inline(never)]
+    fn exec(&self, frame: &mut Frame) -> Flow<()> {
+        let operand = self.0.plain.operand.eval(frame)?;
+        if change_number(self.0.operator, self.variable(frame), &operand).is_none() {
+            return self.extend(frame, operand);
+        }
+        mem::forget(operand);
+        Ok(())
+    }
+}
+
+impl<O> InVariable<O> {
+    #[inline(always)]
+    fn variable<'f>(&self, frame: &'f mut Frame) -> &'f mut Value {
+        match self.0.place {
+            Storage::Slot(slot) => &mut frame.slots[slot],
+            Storage::Global(index) => &mut frame.interpreter.globals[index],
+            _ => unreachable!("a variable in a cell gets the general node"),
+        }
+    }
+
+    /// Adds text to a string, or an item to a list.
+    #[inline(never)]
+    fn extend(&self, frame: &mut Frame, operand: Value) -> Flow<()> {
+        let (plain, old) = (&self.0.plain, self.variable(frame));
+        let done = match (plain.op, operand.as_string()) {
+            (BinaryOp::Add, Some(tail)) if let Some(size) = old.as_string().map(|it| it.len()) => {
+                check_size::<u8>(size + tail.len()).map(|()| old.append_text(tail))
+            }
+            (BinaryOp::ShiftLeft, _) if let Some(list) = old.as_list() => list.push(operand),
+            _ => {
+                let old = old.clone();
+                plain.finish(frame, NOWHERE, old, operand).map(drop)
+            }
+        };
+        frame.attempt(plain.place.span, |_| done)
+    }
+}
+
+/// `point.x += dx` or `counts[i]++` as a statement, with an operand that has no effect.
+struct InTarget<T, S, O> {
+    target: T,
+    general: General<S, O>,
+}
+
+impl<T: Term, S: Step, O: Operator> Node for InTarget<T, S, O> {
+    fn eval(&self, frame: &mut Frame) -> Flow<Value> {
+        self.general.eval(frame)
+    }
+
+    fn exec(&self, frame: &mut Frame) -> Flow<()> {
+        let General { place, operator, plain, .. } = &self.general;
+        let operand = match plain.operand.eval(frame) {
+            Ok(operand) => operand,
+            // The place may have an error of its own, which comes first.
+            Err(unwind) => return self.again(frame, Some(unwind)),
+        };
+        let changed = self.target.look(
+            frame,
+            #[inline(always)]
+            |target| {
+                place.change(
+                    frame,
+                    target,
+                    #[inline(always)]
+                    |old| change_number(*operator, old, &operand),
+                )
+            },
+        );
+        match changed {
+            Some(()) => mem::forget(operand),
+            None => return self.again(frame, None),
+        }
+        Ok(())
+    }
+}
+
+impl<T, S: Step, O: Operator> InTarget<T, S, O> {
+    #[inline(never)]
+    fn again(&self, frame: &mut Frame, unwind: Option<Unwind>) -> Flow<()> {
+        drop(unwind.map(|unwind| frame.catch(unwind)));
+        self.general.exec(frame)
+    }
+}
+
+/// Any other, in the order of the plain definition.
+struct General<P, O> {
     place: P,
     operator: O,
     is_untyped: bool,
     plain: Update,
 }
 
-impl<P: QuickPlace, O: Operator> Node for QuickUpdate<P, O> {
+impl<P: QuickPlace, O: Operator> Node for General<P, O> {
     #[inline(never)]
     fn eval(&self, frame: &mut Frame) -> Flow<Value> {
         let Update { place: plain, operand, form, .. } = &self.plain;
-        let address = self.place.locate(plain, frame)?;
-        let Some(old) = self.place.get(frame, &address) else {
-            return self.read_plainly(frame, address);
+        let at = self.place.locate(plain, frame)?;
+        let old = match self.place.get(frame, &at.target, &at.key) {
+            Some(old) => old,
+            None => frame.attempt(plain.span, |frame| plain.get(frame, &at))?,
         };
         let operand = operand.eval(frame)?;
         let new = self.operator.apply(&old, &operand);
         let Some(new) = new.filter(|new| self.is_untyped || new.has_the_kind_of(&old)) else {
-            return self.finish(frame, address, old, operand);
+            return frame.attempt(plain.span, |frame| self.plain.finish(frame, at, old, operand));
         };
         let result = if *form == UpdateForm::Postfix { old.clone() } else { new.clone() };
         forget_numbers([old, operand]);
-        match self.place.set(frame, &address, new) {
-            None => Ok(result),
-            Some(new) => self.store(frame, address, new).map(|()| result),
+        if let Some(new) = self.place.set(frame, &at, new) {
+            frame.attempt(plain.span, |frame| plain.set(frame, &at, new))?;
         }
-    }
-}
-
-impl<P: QuickPlace, O> QuickUpdate<P, O> {
-    #[cold]
-    fn read_plainly(&self, frame: &mut Frame, address: Address) -> Flow<Value> {
-        let place = &self.plain.place;
-        let old = frame.attempt(place.span, |frame| place.get(frame, &address))?;
-        let operand = self.plain.operand.eval(frame)?;
-        self.finish(frame, address, old, operand)
-    }
-
-    #[cold]
-    fn store(&self, frame: &mut Frame, address: Address, value: Value) -> Flow<()> {
-        frame.attempt(self.plain.place.span, |frame| self.plain.place.set(frame, &address, value))
-    }
-
-    #[inline(always)]
-    fn finish(
-        &self,
-        frame: &mut Frame,
-        address: Address,
-        old: Value,
-        operand: Value,
-    ) -> Flow<Value> {
-        frame.attempt(self.plain.place.span, |frame| self.extend(frame, address, old, operand))
-    }
-
-    /// Adds an item to a list, or text to a string.
-    #[inline(never)]
-    fn extend(&self, frame: &mut Frame, at: Address, old: Value, operand: Value) -> Result<Value> {
-        let new = match (self.plain.op, old.as_list(), old.as_string(), operand.as_string()) {
-            (BinaryOp::ShiftLeft, Some(list), ..) => list.push(operand).map(|()| old.clone())?,
-            (BinaryOp::Add, _, Some(text), Some(tail)) => {
-                check_size::<u8>(text.len() + tail.len())?;
-                let mut text = text.clone();
-                // The place lets go of the string first, so that it can grow where it is.
-                drop(old);
-                self.place.set(frame, &at, Value::NULL);
-                text.append(tail);
-                text.into()
-            }
-            _ => return self.plain.finish(frame, at, old, operand),
-        };
-        if let Some(new) = self.place.set(frame, &at, new.clone()) {
-            self.plain.place.set(frame, &at, new)?;
-        }
-        Ok(new)
-    }
-}
-
-/// `i++` or `i += step` as a statement, which makes no call.
-struct UpdateLocal<T, O> {
-    operand: T,
-    general: QuickUpdate<Local, O>,
-}
-
-impl<T: Term, O: Operator> Node for UpdateLocal<T, O> {
-    fn eval(&self, frame: &mut Frame) -> Flow<Value> {
-        self.general.eval(frame)
-    }
-
-    fn exec(&self, frame: &mut Frame) -> Flow<()> {
-        let QuickUpdate { place, operator, .. } = self.general;
-        let operand = self.operand.look(frame, Value::copy_if_scalar).map(ManuallyDrop::new);
-        if let (Some(operand), Some(old)) = (operand, frame.slots.get_mut(place.0))
-            && let Some(new) = operator.apply(old, &operand).map(ManuallyDrop::new)
-            && new.has_the_kind_of(old)
-        {
-            mem::forget(mem::replace(old, ManuallyDrop::into_inner(new)));
-            return Ok(());
-        }
-        self.in_general(frame)
-    }
-}
-
-impl<T, O: Operator> UpdateLocal<T, O> {
-    #[inline(never)]
-    fn in_general(&self, frame: &mut Frame) -> Flow<()> {
-        self.general.exec(frame)
+        Ok(result)
     }
 }
 
 const NOWHERE: Address = Address { target: Value::NULL, key: Value::NULL };
 
-impl QuickPlace for Local {
-    #[inline(always)]
-    fn locate(&self, _: &Place, _: &mut Frame) -> Flow<Address> {
-        Ok(NOWHERE)
-    }
-
-    #[inline(always)]
-    fn get(&self, frame: &Frame, _: &Address) -> Option<Value> {
-        Some(frame.slots[self.0].clone())
-    }
-
-    #[inline(always)]
-    fn set(&self, frame: &mut Frame, _: &Address, value: Value) -> Option<Value> {
-        frame.slots[self.0].overwrite(value);
-        None
-    }
-}
-
 impl QuickPlace for Storage {
-    #[inline(always)]
+    #[inline]
     fn locate(&self, _: &Place, _: &mut Frame) -> Flow<Address> {
         Ok(NOWHERE)
     }
 
-    #[inline(always)]
-    fn get(&self, frame: &Frame, _: &Address) -> Option<Value> {
+    #[inline]
+    fn get(&self, frame: &Frame, _: &Value, _: &Value) -> Option<Value> {
         Some(frame.read(*self))
     }
 
-    #[inline(always)]
+    #[inline]
     fn set(&self, frame: &mut Frame, _: &Address, value: Value) -> Option<Value> {
         frame.write(*self, value);
         None

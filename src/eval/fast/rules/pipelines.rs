@@ -1,0 +1,269 @@
+//! A chain such as `list.filter{ … }.map{ … }.sum()` is one loop, which takes each item through
+//! every stage. So is `list.each{ … }`.
+//!
+//! Valid if the closures run in this frame and each takes its item whole, and if the chain ends in
+//! `each`, `reduce`, `sum` or a list.
+//!
+//! Gain: GAIN.
+
+use super::in_frame::{InFrame, literal_closure};
+use crate::eval::fast::context::Lowerer;
+use crate::eval::fast::numbers::{ADD, Operator};
+use crate::eval::fast::slots::{self, one_deeper};
+use crate::eval::machine::{Flow, Frame, Node};
+use crate::eval::members::MethodName;
+use crate::eval::nodes::call::{CallSite, Message};
+use crate::eval::operand::Operand;
+use crate::language::ir::{Expr, ExprKind, MethodCall};
+use crate::language::types::{Params, Type};
+use crate::runtime::builtins::Quick;
+use crate::runtime::value::limits::{check_size, check_whole};
+use crate::runtime::value::{List, Outcome, Sequence, Value};
+
+pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
+    let (call, last) = link(lowerer, expr)?;
+    let mut source = if matches!(last, Quick::Map | Quick::Filter) { expr } else { &call.receiver };
+    let mut stages = Vec::new();
+    while let Some((call, role @ (Quick::Map | Quick::Filter))) = link(lowerer, source) {
+        stages.push((role == Quick::Filter, call, source));
+        source = &call.receiver;
+    }
+    if last == Quick::Sum && stages.is_empty() {
+        return None;
+    }
+    let source = lowerer.expr(source);
+    let stage =
+        |(is_filter, call, expr)| Some(Stage { is_filter, link: Link::of(lowerer, call, expr)? });
+    let chain =
+        Chain { source, stages: stages.into_iter().rev().map(stage).collect::<Option<_>>()? };
+    Some(match last {
+        Quick::Each => Operand::of(Each { chain, end: Link::of(lowerer, call, expr)? }),
+        Quick::Reduce => Operand::of(Reduce { chain, end: Link::of(lowerer, call, expr)? }),
+        Quick::Sum => {
+            Operand::of(Sum { chain, plain: Message::new(call, lowerer.site(&[], &[], expr.span)) })
+        }
+        _ => Operand::of(Collect(chain)),
+    })
+}
+
+/// The call and its role, if it can be a part of such a loop.
+fn link<'e>(lowerer: &Lowerer, expr: &'e Expr) -> Option<(&'e MethodCall, Quick)> {
+    let ExprKind::CallMethod(call) = &expr.kind else { return None };
+    let role = MethodName::new(&call.name).builtin_for_chain()?.quick?;
+    let arity = match (role, call.args.values.len()) {
+        (Quick::Map | Quick::Filter | Quick::Each, 1) => 1,
+        (Quick::Reduce, 2) => 2,
+        (Quick::Sum, 0) if !lowerer.environment.traps_overflow => return Some((call, role)),
+        _ => return None,
+    };
+    let closure = literal_closure(call).filter(|it| lowerer.substitutes.in_frame.contains(it))?;
+    let params = &lowerer.program[closure].signature.params;
+    let takes_them = params.iter().all(|param| param.ty == Type::Any)
+        && params.len() == arity
+        && (arity == 1 || Params(params).spreads_a_list());
+    takes_them.then_some((call, role))
+}
+
+/// A method of the chain, with its closure.
+struct Link {
+    closure: InFrame,
+    plain: Message,
+}
+
+impl Link {
+    fn of(lowerer: &mut Lowerer, call: &MethodCall, expr: &Expr) -> Option<Self> {
+        let (_, leading) = call.args.values.split_last()?;
+        let mut values = lowerer.exprs(leading).into_vec();
+        let closure = InFrame::of(lowerer, literal_closure(call)?)?;
+        values.push(closure.clone().into_operand());
+        let site = CallSite { values: values.into(), names: Box::default(), span: expr.span };
+        Some(Self { closure, plain: Message::new(call, site) })
+    }
+
+    /// Runs the closure, after `item` has been put in the slot of its last parameter.
+    #[inline(always)]
+    fn call<T>(
+        &self,
+        frame: &mut Frame,
+        (position, item): (usize, Value),
+        run: impl FnOnce(&dyn Node, &mut Frame) -> Flow<T>,
+        returned: impl FnOnce(Value) -> T,
+    ) -> Flow<T> {
+        let (InFrame { routine, base, .. }, span) = (&self.closure, self.plain.site.span);
+        frame.slots[base + position].overwrite(item);
+        frame.attempt(span, |frame| frame.interpreter.budget.step())?;
+        one_deeper(frame, |frame| run(&*routine.body, frame))
+            .or_else(|unwind| slots::resume(frame, routine, unwind, span).map(returned))
+    }
+}
+
+struct Stage {
+    is_filter: bool,
+    link: Link,
+}
+
+struct Chain {
+    source: Operand,
+    stages: Box<[Stage]>,
+}
+
+impl Chain {
+    /// The items of the source. If it has none, as an instance or null has not, this gives what
+    /// the plain definition makes of the stages.
+    fn start(&self, frame: &mut Frame) -> Flow<Result<Sequence, Outcome>> {
+        Ok(match self.source.lazy(frame)? {
+            Outcome::Lazy(items) => Ok(items),
+            Outcome::Value(value) if let Ok(items) = Sequence::over(&value) => Ok(items),
+            other => Err(self.send_plainly(frame, other)?),
+        })
+    }
+
+    fn send_plainly(&self, frame: &mut Frame, source: Outcome) -> Flow<Outcome> {
+        self.stages
+            .iter()
+            .try_fold(source, |items, stage| stage.link.plain.send_lazily(frame, items))
+    }
+
+    /// Hands `end` each item that comes through all the stages.
+    #[inline(always)]
+    fn run(
+        &self,
+        frame: &mut Frame,
+        mut items: Sequence,
+        last: &CallSite,
+        mut end: impl FnMut(&mut Frame, Value) -> Flow<()>,
+    ) -> Flow<()> {
+        'items: while let Some(mut item) = frame.attempt(last.span, |frame| items.next(frame))? {
+            for Stage { is_filter, link } in &self.stages {
+                if !is_filter {
+                    item = link.call(frame, (0, item), |body, frame| body.eval(frame), |it| it)?;
+                } else if !link.call(
+                    frame,
+                    (0, item.clone()),
+                    |body, frame| body.test(frame),
+                    Value::into_truth,
+                )? {
+                    continue 'items;
+                }
+            }
+            end(frame, item)?;
+        }
+        Ok(())
+    }
+}
+
+/// A chain that ends in `map` or `filter`.
+struct Collect(Chain);
+
+impl Node for Collect {
+    fn eval(&self, frame: &mut Frame) -> Flow<Value> {
+        let last = &self.0.stages[self.0.stages.len() - 1].link.plain.site;
+        let items = match self.0.start(frame)? {
+            Ok(items) => items,
+            Err(outcome) => return last.finish(frame, outcome),
+        };
+        let mut list = Vec::new();
+        self.0.run(
+            frame,
+            items,
+            last,
+            #[inline(always)]
+            |frame, item| {
+                if list.len() == list.capacity() {
+                    frame.attempt(last.span, |_| check_whole::<Value>(list.len() + 1))?;
+                }
+                list.push(item);
+                Ok(())
+            },
+        )?;
+        frame.attempt(last.span, |_| check_size::<Value>(list.len()))?;
+        Ok(list.into())
+    }
+
+    fn lazy(&self, frame: &mut Frame) -> Flow<Outcome> {
+        let source = self.0.source.lazy(frame)?;
+        self.0.send_plainly(frame, source)
+    }
+}
+
+struct Each {
+    chain: Chain,
+    end: Link,
+}
+
+impl Node for Each {
+    fn eval(&self, frame: &mut Frame) -> Flow<Value> {
+        let items = match self.chain.start(frame)? {
+            Ok(items) => items,
+            Err(outcome) => return self.end.plain.send(frame, outcome),
+        };
+        self.chain.run(
+            frame,
+            items,
+            &self.end.plain.site,
+            #[inline(always)]
+            |frame, item| self.end.call(frame, (0, item), |body, frame| body.exec(frame), drop),
+        )?;
+        Ok(Value::NULL)
+    }
+}
+
+struct Reduce {
+    chain: Chain,
+    end: Link,
+}
+
+impl Node for Reduce {
+    fn eval(&self, frame: &mut Frame) -> Flow<Value> {
+        let items = match self.chain.start(frame)? {
+            Ok(items) => items,
+            Err(outcome) => return self.end.plain.send(frame, outcome),
+        };
+        let mut result = self.end.plain.site.values[0].eval(frame)?;
+        self.chain.run(
+            frame,
+            items,
+            &self.end.plain.site,
+            #[inline(always)]
+            |frame, item| {
+                frame.slots[self.end.closure.base].overwrite(result.take());
+                result =
+                    self.end.call(frame, (1, item), |body, frame| body.eval(frame), |it| it)?;
+                Ok(())
+            },
+        )?;
+        Ok(result)
+    }
+}
+
+struct Sum {
+    chain: Chain,
+    plain: Message,
+}
+
+impl Node for Sum {
+    fn eval(&self, frame: &mut Frame) -> Flow<Value> {
+        let items = match self.chain.start(frame)? {
+            Ok(items) => items,
+            Err(outcome) => return self.plain.send(frame, outcome),
+        };
+        let mut sum = Value::from(0);
+        self.chain.run(
+            frame,
+            items,
+            &self.plain.site,
+            #[inline(always)]
+            |frame, item| {
+                sum = match ADD.apply(&sum, &item) {
+                    Some(sum) => sum,
+                    // The built-in adds the other kinds of number, and refuses what is none.
+                    None => self
+                        .plain
+                        .send(frame, Outcome::Value(List::pair(sum.take(), item).into()))?,
+                };
+                Ok(())
+            },
+        )?;
+        Ok(sum)
+    }
+}
