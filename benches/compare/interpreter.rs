@@ -29,6 +29,14 @@ impl Interpreter {
         Self { name: "jactl".to_owned(), words, language: &JACTL }
     }
 
+    /// Ours, with one of its fast paths turned off.
+    pub fn without(fast_path: &str) -> Self {
+        let mut ours = Self::ours();
+        ours.name = format!("without {fast_path}");
+        ours.words.push(format!("--without-fast-path={fast_path}"));
+        ours
+    }
+
     /// One of [`PEERS`], if it is installed.
     pub fn peer(name: &str) -> Option<Self> {
         let (words, language) = match name {

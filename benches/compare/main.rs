@@ -31,6 +31,9 @@ struct Options {
     /// Compare with this peer only; may be repeated
     #[arg(long, value_name = "NAME", value_parser = interpreter::PEERS)]
     peer: Vec<String>,
+    /// Compare with jactl itself, less this fast path; may be repeated
+    #[arg(long, value_name = "PATH", conflicts_with = "peer")]
+    without: Vec<String>,
     /// How many turns each interpreter gets
     #[arg(long, value_name = "N", default_value_t = 3, value_parser = clap::value_parser!(u32).range(1..))]
     runs: u32,
@@ -59,6 +62,10 @@ fn compare(options: &Options) -> io::Result<()> {
         return Err(io::Error::other("no benchmark has such a name"));
     }
     let interpreters = match options.suite {
+        _ if !options.without.is_empty() => {
+            let lesser = options.without.iter().map(|name| Interpreter::without(name));
+            [Interpreter::ours()].into_iter().chain(lesser).collect()
+        }
         Suite::Programs => interpreters(&options.peer)?,
         Suite::Puzzles | Suite::Sorting => interpreters(&["python3".to_owned()])?,
     };
