@@ -359,7 +359,7 @@ mod tests {
 
         #[test]
         fn a_map_agrees_with_a_list_of_pairs(
-            steps in prop::collection::vec((any::<bool>(), 0..40, any::<i32>()), 0..300)
+            steps in prop::collection::vec((any::<bool>(), 0..40_i32, any::<i32>()), 0..300)
         ) {
             let (map, mut model) = (Map::default(), Vec::<(i32, i32)>::new());
             for (is_insertion, key, value) in steps {

@@ -1,5 +1,5 @@
-//! A block stores into its locals and takes its branches by itself, and tells its last statement whether its value is
-//! wanted. Always valid.
+//! A block stores into its locals and takes its branches by itself, and tells its last statement
+//! whether its value is wanted. Always valid.
 //!
 //! Gain: GAIN.
 
