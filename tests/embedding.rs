@@ -414,6 +414,19 @@ mod limits {
     }
 
     #[test]
+    fn a_pattern_that_is_stopped_midway_prints_no_wrong_answer() {
+        let mut engine = limited(|limits| limits.steps = Some(500));
+        let output = Captured::from_engine(&mut engine);
+        let trees = "def tree() { 60.reduce(0){ a, i -> [a, a] } }; def pair = [tree(), tree()]";
+        for otherwise in ["println 'unlike'", "'unlike'"] {
+            let script =
+                format!("{trees}; switch (pair) {{ [x, x] -> 1; default -> {otherwise} }}");
+            assert_eq!(engine.eval(&script).unwrap_err().kind(), ErrorKind::Limit);
+        }
+        assert_eq!(output.text(), "");
+    }
+
+    #[test]
     fn an_engine_inside_a_function_of_the_host_has_limits_of_its_own() -> Outcome {
         let mut engine = limited(|limits| limits.allocation = 1000);
         engine.register("inner", || eval("('x' * 5000).size()"))?;

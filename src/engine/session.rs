@@ -26,10 +26,14 @@ impl<'a> Session<'a> {
         Canceller(self.interpreter.budget.interrupt.clone())
     }
 
+    /// A Ctrl-C or a limit that came too late for the last entry was not meant for the next.
+    fn forget_late_request(&self) {
+        self.interpreter.budget.interrupt.take_request();
+    }
+
     /// Runs an entry and gives its value. If it fails, what it had done so far stands.
     pub fn enter(&mut self, name: &str, text: &str) -> Result<Value, Error> {
-        // A Ctrl-C that came too late for the last entry was not meant for this one.
-        self.interpreter.budget.interrupt.take_request();
+        self.forget_late_request();
         let before = self.interpreter.environment.clone();
         let main =
             self.interpreter.compile(&Source::new(name, text), Role::Prompt, Sequel::SharesGlobals);
@@ -66,6 +70,7 @@ impl<'a> Session<'a> {
         &mut self,
         line: impl FnOnce(&mut dyn Runtime) -> value::Result<String>,
     ) -> Result<(), Error> {
+        self.forget_late_request();
         Ok(self.interpreter.run(|frame| {
             line(frame).and_then(|line| frame.interpreter.print(&line.into(), true))
         })?)

@@ -72,7 +72,7 @@ impl Interrupt {
     }
 
     /// Makes the very next step a review.
-    pub fn bring_review_forward(&self) {
+    fn bring_review_forward(&self) {
         self.countdown.store(0, SeqCst);
     }
 
@@ -89,16 +89,12 @@ impl Interrupt {
     }
 }
 
-/// Is called at every review, and may stop the script by failing. A profiler samples in one.
-pub type Monitor = Rc<dyn Fn() -> Result<()>>;
-
 /// An engine's limits, and the host and output that a run spends them on.
 pub struct Budget {
     pub limits: Limits,
     pub interrupt: Arc<Interrupt>,
     pub host: Rc<dyn Host>,
     pub output: Rc<RefCell<Output>>,
-    pub monitor: Option<Monitor>,
     run: Option<(Rc<Run>, InForce)>,
     /// The lowest position on the native stack at which a call may start.
     stack_floor: usize,
@@ -113,7 +109,6 @@ impl Budget {
             interrupt: Arc::default(),
             host: Rc::new(Sandbox),
             output: Rc::new(RefCell::new(Output::new(io::sink()))),
-            monitor: None,
             run: None,
             stack_floor: 0,
             stack_mark: 0,
@@ -129,7 +124,6 @@ impl Budget {
             interrupt: Arc::clone(&self.interrupt),
             host: Rc::clone(&self.host),
             output: Rc::clone(&self.output),
-            monitor: self.monitor.clone(),
             deadline: self.limits.time.and_then(|time| self.host.elapsed().checked_add(time)),
             steps_left: Cell::new(self.limits.steps.unwrap_or(u64::MAX)),
             verdict: OnceCell::new(),
@@ -141,12 +135,13 @@ impl Budget {
         self.run = Some((Rc::clone(&run), limits::enforce(self.limits.allocation, run)));
     }
 
-    /// Ends a run, and passes on the last of its output.
+    /// Ends a run, and passes on the last of its output. A run that was stopped has failed, even if
+    /// it got to its end.
     pub fn finish(&mut self) -> Result<()> {
         let finished = self.output.borrow_mut().finish().map_err(output_error);
         let flushed = self.flush();
-        self.run = None;
-        finished.and(flushed)
+        let verdict = self.run.take().map_or(Ok(()), |(run, _)| run.repeat_verdict());
+        verdict.and(finished).and(flushed)
     }
 
     pub fn went_deep(&self) -> bool {
@@ -192,6 +187,8 @@ impl Budget {
 
     #[inline]
     pub fn print(&self, text: &Str, ends_line: bool) -> Result<()> {
+        // A pattern that was stopped midway gives "no match", and nothing must be printed of that.
+        limits::count_work(1)?;
         self.interrupt.has_more_to_say.store(true, Relaxed);
         self.output.borrow_mut().print(text, ends_line).map_err(output_error)
     }
@@ -223,7 +220,6 @@ struct Run {
     interrupt: Arc<Interrupt>,
     host: Rc<dyn Host>,
     output: Rc<RefCell<Output>>,
-    monitor: Option<Monitor>,
     deadline: Option<Duration>,
     steps_left: Cell<u64>,
     /// Why the run must stop. It is kept, so that a script cannot go on if the error gets lost.
@@ -240,6 +236,10 @@ impl Run {
             // If this fails, the reason for stopping is still the better news.
             let _ = self.flush();
         }
+        self.repeat_verdict()
+    }
+
+    fn repeat_verdict(&self) -> Result<()> {
         let Some((fault, reason)) = self.verdict.get() else { return Ok(()) };
         self.interrupt.has_more_to_say.store(true, Relaxed);
         self.interrupt.bring_review_forward();
@@ -259,8 +259,7 @@ impl Run {
             let seconds = self.limits.time.unwrap_or_default().as_secs_f64();
             return passed(format!("time limit of {seconds} s"));
         }
-        self.host.review().map_err(|reason| Error::of(Fault::Limit, reason))?;
-        self.monitor.as_ref().map_or(Ok(()), |monitor| monitor())
+        self.host.review().map_err(|reason| Error::of(Fault::Limit, reason))
     }
 
     fn flush(&self) -> Result<()> {

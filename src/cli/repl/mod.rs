@@ -192,10 +192,11 @@ impl Repl<'_, '_> {
         self.watched(|session| session.enter(&name, &code))
     }
 
-    /// Runs script code under `--max-memory`. The engine itself keeps the time of each entry.
+    /// Runs script code under `--timeout` and `--max-memory`.
     fn watched<T>(&self, work: impl FnOnce(&mut Session) -> Result<T, Error>) -> Result<T, Error> {
-        let (memory, canceller) = (self.options.max_memory, self.session.borrow().canceller());
-        let _watch = Watchdog { time: None, memory, canceller }.watch_entry()?;
+        let (time, memory) = (self.options.timeout, self.options.max_memory);
+        let canceller = self.session.borrow().canceller();
+        let _watch = Watchdog { time, memory, canceller }.watch_entry()?;
         work(&mut self.session.borrow_mut())
     }
 

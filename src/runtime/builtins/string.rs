@@ -12,7 +12,7 @@ use crate::java::regex::Flags;
 use crate::java::text::Str;
 use crate::runtime::ops::access::from_start;
 use crate::runtime::value::display::abbreviate;
-use crate::runtime::value::limits::check_size;
+use crate::runtime::value::limits::{check_size, count_work};
 use crate::runtime::value::{Result, Runtime, Sequence, Value, fail};
 
 pub(super) const ROWS: &[Builtin] = rows! {
@@ -65,6 +65,7 @@ fn substring(_: &mut dyn Runtime, call: Call) -> Result<Value> {
 
 fn change_case(call: Call, change: fn(&str) -> String) -> Result<Value> {
     let text: &Str = call.receiver()?;
+    count_work(text.len())?;
     Ok(match call.optional(0).and_then(|count| from_start(count, text.size())) {
         Some(count) if count < text.size() => {
             (change(&text.substring(0..count)) + &text.substring(count..text.size())).into()
