@@ -1,5 +1,6 @@
 //! Keeps the architecture true: dependencies run one way, and each file says what it is for.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -40,8 +41,13 @@ fn layers() -> Vec<String> {
 
 /// The paths that follow `crate::` in code, with each item of a `{…}` group as a path of its own.
 fn paths_from_the_root(text: &str) -> Vec<String> {
+    paths_after("crate::", text)
+}
+
+fn paths_after(start: &str, text: &str) -> Vec<String> {
     let code: String = text.lines().filter(|line| !line.trim_start().starts_with("//")).collect();
-    code.split("crate::").skip(1).flat_map(expand).collect()
+    let rests = code.match_indices(start).filter(|(offset, _)| !code[..*offset].ends_with("::"));
+    rests.flat_map(|(offset, _)| expand(&code[offset + start.len()..])).collect()
 }
 
 fn expand(text: &str) -> Vec<String> {
@@ -83,10 +89,10 @@ fn a_module_uses_only_those_above_it() {
 
     let mut faults = Vec::new();
     for file in files_under(&source_folder()) {
-        let relative = file.strip_prefix(source_folder()).unwrap().with_extension("");
-        let parts: Vec<&str> = relative.iter().map(|part| part.to_str().unwrap()).collect();
+        let module = module_of(&file);
         // Tests may run whole scripts, whichever module they are about.
-        let Some(own_rank) = rank(&parts.join("::")).filter(|_| !parts.contains(&"tests")) else {
+        let is_test = module.iter().any(|part| part == "tests");
+        let Some(own_rank) = rank(&module.join("::")).filter(|_| !is_test) else {
             continue;
         };
         for path in paths_from_the_root(&read(&file)) {
@@ -96,6 +102,77 @@ fn a_module_uses_only_those_above_it() {
         }
     }
     assert!(faults.is_empty(), "against the order of src/lib.rs:\n{}", faults.join("\n"));
+}
+
+/// A module's path from the root, such as `["java", "text"]`.
+type Module = Vec<String>;
+
+fn module_of(file: &Path) -> Module {
+    let relative = file.strip_prefix(source_folder()).unwrap().with_extension("");
+    let parts = relative.iter().map(|part| part.to_str().unwrap().to_owned());
+    parts.filter(|part| !["mod", "lib"].contains(&&**part)).collect()
+}
+
+/// For each file's module, those of the files that it imports from. Its ancestors are left out,
+/// since the parts of a module share what that declares.
+fn imports(files: &BTreeMap<Module, String>) -> BTreeMap<Module, BTreeSet<Module>> {
+    let imports_of = |(module, text): (&Module, &String)| {
+        let code = text.split("#[cfg(test)]\nmod tests {").next().unwrap();
+        let mut imported = BTreeSet::new();
+        for (start, levels_up) in [("crate::", module.len()), ("super::", 1), ("self::", 0)] {
+            for path in paths_after(start, code) {
+                let mut target = module[..module.len().saturating_sub(levels_up)].to_vec();
+                for part in path.split("::") {
+                    match part {
+                        "super" => drop(target.pop()),
+                        _ => target.push(part.to_owned()),
+                    }
+                }
+                while !files.contains_key(&target) && target.pop().is_some() {}
+                imported.extend(Some(target).filter(|target| !module.starts_with(target)));
+            }
+        }
+        (module.clone(), imported)
+    };
+    files.iter().map(imports_of).collect()
+}
+
+/// Takes away the modules that import none of the rest, or that none of the rest import, until
+/// only those in circles are left.
+fn in_circles(mut imports: BTreeMap<Module, BTreeSet<Module>>) -> Vec<String> {
+    loop {
+        let before = imports.clone();
+        imports.retain(|module, imported| {
+            imported.iter().any(|other| before.contains_key(other))
+                && before.values().any(|others| others.contains(module))
+        });
+        if imports.len() == before.len() {
+            return imports.keys().map(|module| module.join("::")).collect();
+        }
+    }
+}
+
+#[test]
+fn no_files_import_each_other_in_a_circle() {
+    let files =
+        files_under(&source_folder()).into_iter().map(|file| (module_of(&file), read(&file)));
+    let files = files.filter(|(module, _)| !module.iter().any(|part| part == "tests")).collect();
+    let circles = in_circles(imports(&files));
+    assert!(circles.is_empty(), "these import each other: {circles:#?}");
+}
+
+#[test]
+fn a_circle_is_found_through_every_form_of_import() {
+    let files = [
+        ("a", "use self::b::B;"),
+        ("a::b", "use super::{A, c::C};"),
+        ("a::c", "super::super::d::f()"),
+        ("d", "use crate::{a::b::B, e::E};"),
+        ("e", ""),
+    ];
+    let files =
+        files.map(|(name, text)| (name.split("::").map(String::from).collect(), text.into()));
+    assert_eq!(in_circles(imports(&files.into())), ["a::b", "a::c", "d"]);
 }
 
 #[test]
