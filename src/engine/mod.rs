@@ -1,7 +1,11 @@
 //! The public API: compile scripts, run them, and exchange values with them.
 
+#![allow(unexpected_cfgs, reason = "`tests/fuzz/run` sets `fuzzing`")]
+
 mod error;
 mod function;
+#[cfg(fuzzing)]
+mod fuzzing;
 mod inspect;
 mod session;
 #[cfg(test)]
