@@ -2,9 +2,6 @@
 //!
 //! Both methods finish comparing before they move anything, so a failure leaves the heap as it was.
 
-use std::iter::successors;
-use std::mem::replace;
-
 use super::call::Call;
 use super::row::Builtin;
 use crate::runtime::ops::compare::order;
@@ -25,19 +22,19 @@ pub(super) const ROWS: &[Builtin] = rows! {
 fn push(_: &mut dyn Runtime, call: Call) -> Result<Value> {
     let (heap, item): (&List, Value) = (call.receiver()?, call.value(0));
     let mut index = heap.len();
-    let place = rise(heap, &item, index)?;
-    heap.push(Value::NULL)?;
+    let place = place_for_new(&heap.items(), &item)?;
+    heap.push(item)?;
+    let mut items = heap.items_to_rearrange()?;
     while index > place {
-        heap.set(index, heap.get(parent(index)).into())?;
+        items.swap(index, parent(index));
         index = parent(index);
     }
-    heap.set(place, item)?;
     Ok(call.receiver.clone())
 }
 
-/// Where `item` belongs, on the way from `index` up to the root.
-fn rise(heap: &List, item: &Value, mut index: usize) -> Result<usize> {
-    let items = heap.items();
+/// Where a new item belongs, on the way from the end up to the root.
+fn place_for_new(items: &[Value], item: &Value) -> Result<usize> {
+    let mut index = items.len();
     while index > 0 && is_less(item, &items[parent(index)])? {
         index = parent(index);
     }
@@ -47,20 +44,22 @@ fn rise(heap: &List, item: &Value, mut index: usize) -> Result<usize> {
 fn pop(_: &mut dyn Runtime, call: Call) -> Result<Value> {
     let heap: &List = call.receiver()?;
     let Some(last) = heap.len().checked_sub(1) else { return Ok(Value::NULL) };
-    let place = place_for_last(heap, last)?;
-    // The last item takes its place, and each item from there to the root takes its parent's.
-    let mut moving = Value::from(heap.remove(last)?);
-    let path = successors(Some(place), |&index| (index > 0).then(|| parent(index)));
-    for index in path.filter(|&index| index < last) {
-        heap.set(index, replace(&mut moving, heap.get(index).into()))?;
+    let mut index = place_for_last(&heap.items(), last)?;
+    // The last item takes its place, and each item from there up takes its parent's.
+    let mut items = heap.items_to_rearrange()?;
+    while index > 0 {
+        items.swap(index, last);
+        index = parent(index);
     }
-    Ok(moving)
+    items.swap(0, last);
+    drop(items);
+    Ok(heap.remove(last)?.into())
 }
 
 /// Where the last item belongs once the root is gone. That is nearly always far down, so it takes
 /// half the comparisons to follow the lesser children to the bottom and then climb back.
-fn place_for_last(heap: &List, last: usize) -> Result<usize> {
-    let (items, mut index) = (heap.items(), 0);
+fn place_for_last(items: &[Value], last: usize) -> Result<usize> {
+    let mut index = 0;
     while 2 * index + 1 < last {
         let (left, right) = (2 * index + 1, 2 * index + 2);
         index = left + usize::from(right < last && is_less(&items[right], &items[left])?);
@@ -77,6 +76,15 @@ fn parent(index: usize) -> usize {
 
 #[inline]
 fn is_less(a: &Value, b: &Value) -> Result<bool> {
+    // Nearly every heap holds `[cost, x, y]` or the like, which whole numbers decide.
+    if let (Some(a), Some(b)) = (a.as_list(), b.as_list()) {
+        for (a, b) in a.items().iter().zip(&*b.items()) {
+            let (Some(a), Some(b)) = (a.as_int_or_long(), b.as_int_or_long()) else { break };
+            if a != b {
+                return Ok(a < b);
+            }
+        }
+    }
     order(a, b).map(|order| order.is_lt()).map_err(with_tie_hint)
 }
 
