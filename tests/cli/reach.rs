@@ -64,7 +64,7 @@ fn a_full_disk_is_an_error() {
 #[cfg(unix)]
 fn a_folder_is_listed_in_order() {
     let folder = Folder::with(&[("d/b", ""), ("d/c/inner", ""), ("d/a", "")]);
-    run(&folder, "listFiles('d')").prints("['d/a', 'd/b', 'd/c']\n");
+    run(&folder, "println listFiles('d')").prints("['d/a', 'd/b', 'd/c']\n");
 }
 
 #[test]
@@ -90,4 +90,9 @@ fn a_class_is_found_beside_the_script_after_the_roots() {
     folder.run(&["--check", "day/main.jactl"], "").prints("");
     folder.run(&["-P", "lib", "day/main.jactl"], "").prints("root\n");
     folder.run(&["--portable", "day/main.jactl"], "").complains(1, "", &["Util"]);
+}
+
+#[test]
+fn exit_ends_a_session_at_the_prompt() {
+    jactl(&["-i"], "1\nexit(4)\n2\n").complains(4, "1\n", &[]);
 }

@@ -196,7 +196,7 @@ fn type_and_time_run_their_code() {
 fn doc_describes_a_built_in_or_says_what_to_use() {
     assert!(enter(":doc grouped").stdout.contains("grouped(int size)"));
     assert!(enter(":doc String").stdout.contains("toUpperCase"));
-    enter(":doc groupde\n:doc trim\n").complains(0, "", &["did you mean `grouped`?", "substitute"]);
+    enter(":doc groupde\n:doc strip\n").complains(0, "", &["did you mean `grouped`?", "`trim`"]);
 }
 
 #[test]

@@ -19,11 +19,15 @@ pub(super) const ROWS: &[Builtin] = rows! {
     example "'abc'.sha256().substring(0, 16)" => "ba7816bf8f01cfea";
 };
 
+const HEX_DIGITS: &[u8; 16] = b"0123456789abcdef";
+const LONGEST_HEX: usize = 64;
+
 fn digest<D: Digest>(_: &mut dyn Runtime, call: Call) -> Result<Value> {
     let text: &Str = call.receiver()?;
     count_work(text.len())?;
-    let digit = |nibble: u8| b"0123456789abcdef"[usize::from(nibble)];
-    let digest = D::digest(surrogate::export(text).as_bytes());
-    let hex: Vec<[u8; 2]> = digest.iter().map(|byte| [byte >> 4, byte & 15].map(digit)).collect();
-    Ok(String::from_utf8(hex.into_flattened()).unwrap_or_default().into())
+    let (digest, mut hex) = (D::digest(surrogate::export(text).as_bytes()), [0; LONGEST_HEX]);
+    for (pair, byte) in hex.as_chunks_mut().0.iter_mut().zip(digest.iter()) {
+        *pair = [HEX_DIGITS[usize::from(byte >> 4)], HEX_DIGITS[usize::from(byte & 15)]];
+    }
+    Ok(str::from_utf8(&hex[..2 * digest.len()]).unwrap_or_default().into())
 }

@@ -20,12 +20,12 @@ pub(super) const ROWS: &[Builtin] = rows! {
 
     /// Gives the items that are also in `other`, without repeats.
     fn Iterable.intersect(other: Any) -> Iterator =
-        Stage(|items, call| by_membership(true, items, call)), added, pure, warns(&[DroppedResult]);
+        Stage(intersect), added, pure, warns(&[DroppedResult]);
     example "[3, 1, 3, 2].intersect([2, 3])" => "[3, 2]";
 
     /// Gives the items that are not in `other`, without repeats.
     fn Iterable.difference(other: Any) -> Iterator =
-        Stage(|items, call| by_membership(false, items, call)), added, pure, warns(&[DroppedResult]);
+        Stage(difference), added, pure, warns(&[DroppedResult]);
     example "[1, 2, 2, 3].difference([1])" => "[2, 3]";
 
     /// Gives the items and then those of `other`, without repeats.
@@ -36,36 +36,59 @@ pub(super) const ROWS: &[Builtin] = rows! {
 fn distinct(items: Sequence, call: Call) -> Result<Sequence> {
     let (key_of, mut seen) = (call.optional_callback(0), Tally::default());
     Ok(items.filter(move |runtime, item| match &key_of {
-        Some(key_of) => seen.add(&key_of.call(runtime, item.clone())?),
-        None => seen.add(item),
+        Some(key_of) => seen.add(&key_of.call(runtime, item.clone())?, 1),
+        None => seen.add(item, 1),
     }))
 }
 
 fn count_by(runtime: &mut dyn Runtime, items: Sequence, call: Call) -> Result<Value> {
-    let counts = tally(runtime, map(items, call)?)?.into_counts();
-    let result = Map::with_capacity(counts.len());
-    for (key, count) in counts {
-        result.insert_while_new(key, int(count)?)?;
+    let (mut keys, counts, mut may_have_twins) = (map(items, call)?, Map::default(), false);
+    while let Some(key) = keys.next(runtime)? {
+        let count = counts.get(&key)?.and_then(|count| count.as_int_or_long()).unwrap_or(0);
+        may_have_twins |= count == 0 && !is_plain(&key);
+        counts.insert_while_new(key, int(count + 1)?)?;
     }
-    Ok(result.into())
+    Ok(if may_have_twins { merge_twins(&counts)? } else { counts }.into())
 }
 
-fn tally(runtime: &mut dyn Runtime, mut items: Sequence) -> Result<Tally> {
-    let mut tally = Tally::default();
-    while let Some(item) = items.next(runtime)? {
-        tally.add(&item)?;
-    }
-    Ok(tally)
+/// Two plain values are `==` only if a map takes them for one key. `1` and `1L` are twins: equal,
+/// yet two keys.
+fn is_plain(key: &Value) -> bool {
+    let is_simple = |it: &Value| it.as_int().is_some() || it.as_string().is_some();
+    key.as_list().map_or_else(|| is_simple(key), |list| list.items().iter().all(is_simple))
 }
 
-fn by_membership(is_wanted: bool, items: Sequence, call: Call) -> Result<Sequence> {
-    let (mut unread, mut others, mut seen) =
-        (Some(call.items(0)?), Tally::default(), Tally::default());
+fn merge_twins(counts: &Map) -> Result<Map> {
+    let (mut tally, merged) = (Tally::default(), Map::default());
+    for (key, count) in counts.entries() {
+        tally.add(&key, count.as_int_or_long().unwrap_or(0))?;
+    }
+    for (key, count) in tally.into_counts() {
+        merged.insert_while_new(key, int(count)?)?;
+    }
+    Ok(merged)
+}
+
+fn intersect(items: Sequence, call: Call) -> Result<Sequence> {
+    filter_by_others(items, call, |others, item| Ok(others.take(item)? > 0))
+}
+
+fn difference(items: Sequence, call: Call) -> Result<Sequence> {
+    filter_by_others(items, call, |others, item| others.add(item, 1))
+}
+
+/// Keeps the items that pass a test against the tally of the argument's items.
+fn filter_by_others(
+    items: Sequence,
+    call: Call,
+    test: impl Fn(&mut Tally, &Value) -> Result<bool> + 'static,
+) -> Result<Sequence> {
+    let (mut unread, mut others) = (call.items(0)?, Tally::default());
     Ok(items.filter(move |runtime, item| {
-        if let Some(unread) = unread.take() {
-            others = tally(runtime, unread)?;
+        while let Some(other) = unread.next_fused(runtime)? {
+            others.add(&other, 1)?;
         }
-        Ok(others.contains(item)? == is_wanted && seen.add(item)?)
+        test(&mut others, item)
     }))
 }
 
@@ -75,5 +98,5 @@ fn union(mut items: Sequence, call: Call) -> Result<Sequence> {
         None => others.next(runtime),
         item => Ok(item),
     });
-    Ok(both.filter(move |_, item| seen.add(item)))
+    Ok(both.filter(move |_, item| seen.add(item, 1)))
 }

@@ -11,53 +11,59 @@ use crate::runtime::value::{Number, Result, Value, View};
 
 #[derive(Default)]
 pub(super) struct Tally {
-    /// In order of first sight.
-    entries: Vec<Entry>,
-    /// The positions of the entries, by hash.
-    index: HashTable<u32>,
+    /// Each value and its count, in order of first sight.
+    entries: Vec<(Value, i64)>,
+    index: HashTable<Bucket>,
 }
 
-struct Entry {
-    hash: u64,
-    value: Value,
-    count: i64,
+/// The hash is kept here so that the index can grow without a visit to each entry.
+struct Bucket {
+    hash: u32,
+    position: u32,
 }
 
 impl Tally {
-    /// Counts a value, and tells whether it is the first of its kind.
+    /// Counts a value so many times, and tells whether it is the first of its kind.
     #[inline]
-    pub fn add(&mut self, value: &Value) -> Result<bool> {
-        let hash = hash(value, Depth::default())?;
+    pub fn add(&mut self, value: &Value, times: i64) -> Result<bool> {
+        let hash = hash(value, Depth::default())? as u32;
         if let Some(position) = self.find(hash, value)? {
-            self.entries[position].count += 1;
+            self.entries[position].1 += times;
             return Ok(false);
         }
-        check_size::<Entry>(self.entries.len() + 1)?;
-        let position = self.entries.len() as u32;
-        self.entries.push(Entry { hash, value: value.clone(), count: 1 });
-        self.index.insert_unique(hash, position, |&at| self.entries[at as usize].hash);
+        check_size::<(Value, i64)>(self.entries.len() + 1)?;
+        let bucket = Bucket { hash, position: self.entries.len() as u32 };
+        self.index.insert_unique(widen(hash), bucket, |bucket| widen(bucket.hash));
+        self.entries.push((value.clone(), times));
         Ok(true)
     }
 
-    pub fn contains(&self, value: &Value) -> Result<bool> {
-        Ok(self.find(hash(value, Depth::default())?, value)?.is_some())
+    /// Gives the count of a value, and sets it to zero.
+    pub fn take(&mut self, value: &Value) -> Result<i64> {
+        let position = self.find(hash(value, Depth::default())? as u32, value)?;
+        Ok(position.map_or(0, |position| std::mem::take(&mut self.entries[position].1)))
     }
 
-    pub fn into_counts(self) -> impl ExactSizeIterator<Item = (Value, i64)> {
-        self.entries.into_iter().map(|entry| (entry.value, entry.count))
+    pub fn into_counts(self) -> Vec<(Value, i64)> {
+        self.entries
     }
 
     #[inline]
-    fn find(&self, hash: u64, value: &Value) -> Result<Option<usize>> {
-        count_work(1)?;
-        for &position in self.index.iter_hash(hash) {
-            let entry = &self.entries[position as usize];
-            if entry.hash == hash && equal(&entry.value, value)? {
-                return Ok(Some(position as usize));
+    fn find(&self, hash: u32, value: &Value) -> Result<Option<usize>> {
+        for bucket in self.index.iter_hash(widen(hash)) {
+            let position = bucket.position as usize;
+            if bucket.hash == hash && equal(&self.entries[position].0, value)? {
+                return Ok(Some(position));
             }
         }
         Ok(None)
     }
+}
+
+/// The index uses both the lowest and the highest bits of a hash.
+#[inline]
+fn widen(hash: u32) -> u64 {
+    u64::from(hash) << 32 | u64::from(hash)
 }
 
 #[inline]
@@ -69,7 +75,7 @@ fn mix(parts: impl std::hash::Hash) -> u64 {
 fn hash(value: &Value, depth: Depth) -> Result<u64> {
     match (value.as_number(), value.as_string()) {
         (Some(number), _) => Ok(hash_number(number)),
-        (_, Some(text)) => Ok(mix(text.as_str())),
+        (_, Some(text)) => count_work(text.len()).map(|()| mix(text.as_str())),
         _ => hash_other(value, depth.deeper()?),
     }
 }
