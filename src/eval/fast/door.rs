@@ -35,6 +35,7 @@ const EXPRESSION_RULES: &[(&str, ExprRule)] = &[
     ("blocks", blocks::rule),
     ("branches", branches::rule),
     ("counted_loops", counted_loops::rule),
+    ("ranges", ranges::rule),
     ("loops", loops::rule),
     ("inlining", inlining::rule),
     ("known_calls", known_calls::rule),

@@ -163,11 +163,13 @@ impl Generator {
         let (label, n) = (self.new_name("loop"), self.new_variable(Kind::Whole, false));
         self.scope.loops.push(label.clone());
         let body = self.block(depth);
-        match self.random.u32(..5) {
+        let bounds = self.pick(&["0, 3", "3, 0, -2", "2, 2", "0L, 2", "2147483640, 2147483647, 5"]);
+        match self.random.u32(..6) {
             0 => format!("{label}: for ({ty} {n} = 0; {n} < {turns}; {n}++) {{\n{body}}}"),
             1 => format!("{label}: for ({ty} {n} = {turns}; {n} >= 0; {n} -= 2) {{\n{body}}}"),
             2 => format!("{ty} {n} = 0\n{label}: while ({n}++ < {turns}) {{\n{body}}}"),
             3 => format!("{ty} {n} = 0\n{label}: do {{\n{body}}} until (++{n} > {turns})"),
+            4 => format!("{label}: for ({n} in range({bounds})) {{\n{body}}}"),
             _ => format!("{label}: for ({n} in {items}) {{\n{body}}}"),
         }
     }

@@ -12,7 +12,7 @@ use crate::eval::nodes::control::catch_jump;
 use crate::eval::operand::Operand;
 use crate::language::ir::{self, Expr, ExprKind, LoopId};
 use crate::language::source::Span;
-use crate::runtime::value::Value;
+use crate::runtime::value::{Outcome, Value};
 
 pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
     match &expr.kind {
@@ -42,7 +42,7 @@ enum Code {
 }
 
 impl Body {
-    fn of(lowerer: &mut Lowerer, id: LoopId, body: &Expr, span: Span) -> Self {
+    pub fn of(lowerer: &mut Lowerer, id: LoopId, body: &Expr, span: Span) -> Self {
         let jump = |_: &mut Lowerer, statement: &Expr| match statement.kind {
             ExprKind::Break(target) if target == id => Some(false),
             ExprKind::Continue(target) if target == id => Some(true),
@@ -67,6 +67,19 @@ impl Body {
             Code::Many(all) => all.run(frame).map(|exit| exit != Some(&false)),
         };
         goes_on.or_else(|unwind| catch_jump(frame, self.id, unwind))
+    }
+
+    /// Takes a turn with each of the items in the variable.
+    #[inline]
+    pub fn for_each(&self, frame: &mut Frame, variable: Storage, items: Outcome) -> Flow<Value> {
+        let mut items = frame.attempt(self.span, |_| items.into_sequence())?;
+        while let Some(item) = frame.attempt(self.span, |frame| items.next(frame))? {
+            frame.define(variable, item);
+            if !self.turn(frame)? {
+                break;
+            }
+        }
+        Ok(Value::NULL)
     }
 }
 
@@ -112,14 +125,7 @@ struct ForEach {
 
 impl Node for ForEach {
     fn eval(&self, frame: &mut Frame) -> Flow<Value> {
-        let (items, span) = (self.items.lazy(frame)?, self.body.span);
-        let mut items = frame.attempt(span, |_| items.into_sequence())?;
-        while let Some(item) = frame.attempt(span, |frame| items.next(frame))? {
-            frame.define(self.variable, item);
-            if !self.body.turn(frame)? {
-                break;
-            }
-        }
-        Ok(Value::NULL)
+        let items = self.items.lazy(frame)?;
+        self.body.for_each(frame, self.variable, items)
     }
 }

@@ -26,6 +26,7 @@ pub mod memo;
 pub mod methods;
 pub mod patterns;
 pub mod pipelines;
+pub mod ranges;
 pub mod reads;
 pub mod records;
 pub mod regexes;
