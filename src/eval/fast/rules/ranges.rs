@@ -43,7 +43,7 @@ impl Node for RangeLoop {
         let given = &self.site.values;
         let (from, to) = (given[0].eval(frame)?, given[1].eval(frame)?);
         let step = given.get(2).map_or(Ok(1.into()), |step| step.eval(frame))?;
-        let (Some(from), Some(to), Some(step @ (..0 | 1..))) =
+        let (Some(from), Some(to), Some(step @ (..=-1 | 1..))) =
             (from.as_int(), to.as_int(), step.as_int())
         else {
             let arguments = &mut self.site.with([from, to, step].into_iter().collect());
