@@ -21,6 +21,16 @@ pub fn near(error: Span, text: &str, tokens: &[Token]) -> Advice {
         .or_else(|| foreign_calls(&scene))
 }
 
+/// For `for ((a, b) in pairs)` and `for (k, v in map)`, with the writer's own names.
+pub fn for_several_loop_variables(error: Span, text: &str, tokens: &[Token]) -> Option<String> {
+    let written = Scene::around(error, text, tokens).loop_variables()?;
+    let names = written.strip_prefix("def ").unwrap_or(written);
+    let names = names.strip_prefix('(').and_then(|it| it.strip_suffix(')')).unwrap_or(names);
+    let pattern = names.replace('(', "[").replace(')', "]");
+    (names.contains(',') && !written.starts_with('['))
+        .then(|| format!("to take each item apart, use square brackets: `for ([{pattern}] in …)`"))
+}
+
 /// For several values in parentheses, given the closing one.
 pub fn for_tuple(closer: Span, text: &str, tokens: &[Token]) -> Advice {
     let scene = Scene::around(closer, text, tokens);
@@ -152,7 +162,6 @@ fn misread_tokens(scene: &Scene) -> Advice {
 }
 
 fn misplaced_tokens(scene: &Scene) -> Advice {
-    let is_before_in = scene.enclosing() == Some(Kind::OpenForIn) && !scene.follows("in");
     Some(match (scene.word(-1), scene.word(0)) {
         (",", ")" | "]" | "}" | "->") => "remove the comma after the last item",
         (";", "else") => "remove the `;` before `else`",
@@ -165,10 +174,7 @@ fn misplaced_tokens(scene: &Scene) -> Advice {
         }
         (_, "unless") => "`unless` comes after its statement: `return unless ready`",
         (_, "and" | "or") => "only `&&` and `||` can be used here, unless you add parentheses",
-        (_, "(" | ",") if is_before_in && (scene.precedes("in") || scene.precedes(":")) => {
-            "to take each item apart, use square brackets: `for ([key, value] in map) { … }`"
-        }
-        _ if is_before_in => FOR_IN,
+        _ if scene.enclosing() == Some(Kind::OpenForIn) && !scene.follows("in") => FOR_IN,
         (_, word) if scene.is_type(-1) && (scene.is_keyword(0) || word == "_") => {
             "this word is reserved, so pick another name"
         }

@@ -24,7 +24,7 @@ pub struct SyntaxError {
     pub(super) span: Span,
     related: Option<(Span, &'static str)>,
     /// A hint that the tokens nearby suggest, in place of the problem's own.
-    advice: Option<&'static str>,
+    advice: Option<Box<str>>,
 }
 
 impl Problem {
@@ -48,7 +48,7 @@ impl SyntaxError {
     pub fn into_diagnostic(self, source: &Arc<Source>) -> Diagnostic {
         let diagnostic = Diagnostic::error(self.problem.to_string())
             .at(source, self.span)
-            .with_hints(self.advice.or(self.problem.hint()).map(str::to_owned));
+            .with_hints(self.advice.as_deref().or(self.problem.hint()).map(str::to_owned));
         match self.related {
             Some((span, label)) => diagnostic.with_related(span, label),
             None => diagnostic,
@@ -90,6 +90,8 @@ impl SyntaxError {
             Problem::Tuple => advice::for_tuple(self.span, text, tokens),
             _ => None,
         };
-        Self { advice, ..self }
+        let for_loop =
+            advice.and_then(|_| advice::for_several_loop_variables(self.span, text, tokens));
+        Self { advice: for_loop.as_deref().or(advice).map(Box::from), ..self }
     }
 }

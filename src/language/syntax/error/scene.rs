@@ -64,6 +64,17 @@ impl<'a> Scene<'a> {
         })
     }
 
+    /// What stands before the `in` or `:` of a `for`, if the fault is there.
+    pub fn loop_variables(&self) -> Option<&'a str> {
+        let opener = self.earlier().find(|token| token.kind == Kind::OpenForIn)?;
+        let later = self.tokens[self.index..].iter().copied();
+        let end = later
+            .take_while(is_within_statement)
+            .find(|it| matches!(it.kind, Kind::In | Kind::Colon))?;
+        let is_there = self.enclosing() == Some(Kind::OpenForIn) && !self.follows("in");
+        self.text.get(opener.span.end()..end.span.start()).filter(|_| is_there).map(str::trim)
+    }
+
     pub fn is_in_switch(&self) -> bool {
         self.enclosing() == Some(Kind::OpenCases)
     }

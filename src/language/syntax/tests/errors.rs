@@ -136,9 +136,9 @@ fn traps_of_the_syntax_get_hints() {
 fn habits_from_other_languages_get_hints() {
     assert_hints(&[
         ("for (i in 1..3) a", "range(1, 4)"),
-        ("for ((a, b) in pairs) a", "for ([key, value] in map)"),
-        ("for (def (a, b) : pairs) a", "for ([key, value] in map)"),
-        ("for (k, v in m) k", "for ([key, value] in map)"),
+        ("for ((a, b) in pairs) a", "for ([a, b] in"),
+        ("for (def (a, b) : pairs) a", "for ([a, b] in"),
+        ("for (k, v in m) k", "for ([k, v] in"),
         ("a = 1e9", "no exponent"),
         ("a = 1.5f", "`D` for a double"),
         ("a = .5", "`0.5`"),
