@@ -26,6 +26,8 @@ impl Overflow {
 
 /// The longest receiver that keeps its first method beside it in a broken chain: `10.map{ … }`.
 const SHORT_RECEIVER: usize = 3;
+/// The longest name or literal that is not worth a line of its own as an argument.
+const SHORT_ARGUMENT: usize = 12;
 
 impl Printer<'_> {
     pub fn expr(&mut self, expr: &Expr) {
@@ -263,14 +265,12 @@ impl Printer<'_> {
                 })
             }
             Args::Positional(values) => {
-                let overflow = match values.as_slice() {
-                    [only] | [only, Expr { kind: ExprKind::Closure { .. }, .. }]
-                        if is_in_own_brackets(only) || is_name_or_number(only) =>
-                    {
-                        Overflow::Stay
-                    }
-                    _ => Overflow::OnePerLine,
-                };
+                // Nothing is gained by taking `f(x, 1)` or `f([…])` apart.
+                let long: Vec<&Expr> = values.iter().filter(|value| !is_short(value)).collect();
+                let stays = values.len() <= 2
+                    && long.len() <= 1
+                    && long.into_iter().all(is_in_own_brackets);
+                let overflow = if stays { Overflow::Stay } else { Overflow::OnePerLine };
                 let mut values = values.iter();
                 if self.is_at(Kind::OpenParen) {
                     self.bracketed(overflow, &mut values, Self::expr);
@@ -298,8 +298,8 @@ impl Printer<'_> {
         let gap_before = |(index, step): (usize, &&Expr)| match steps.get(index + 1) {
             _ if self.is_broken_at_dot(step) => Gap::LineEnd,
             Some(call) if is_method_call(call) => {
-                let is_short = index == 1 && steps[0].span.range().len() <= SHORT_RECEIVER;
-                let stays = is_short && !self.original.is_multiline(call.span);
+                let is_after_short = index == 1 && steps[0].span.range().len() <= SHORT_RECEIVER;
+                let stays = is_after_short && !self.original.is_multiline(call.span);
                 if stays { Gap::None } else { before_method }
             }
             _ => Gap::None,
@@ -369,7 +369,7 @@ fn is_in_own_brackets(expr: &Expr) -> bool {
     matches!(expr.kind, List(_) | Map(_) | Closure { .. } | Do(_) | Switch(_))
 }
 
-fn is_name_or_number(expr: &Expr) -> bool {
-    use crate::language::syntax::ast::Literal::Int;
-    matches!(expr.kind, ExprKind::Name(_) | ExprKind::Literal(Int(_)))
+fn is_short(expr: &Expr) -> bool {
+    matches!(expr.kind, ExprKind::Name(_) | ExprKind::Literal(_))
+        && expr.span.range().len() <= SHORT_ARGUMENT
 }

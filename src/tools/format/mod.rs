@@ -54,13 +54,14 @@ fn format_parsed(original: &Source, parsed: &Parsed) -> Option<String> {
     }
     for _ in 0..MAX_PASSES {
         let reparsed = parse(&text);
-        if !says_the_same((&original.text, parsed), (&text, &reparsed)) {
+        if !reparsed.errors.is_empty() {
             return None;
         }
         let words = Words::new(&text, &reparsed);
         let next = lay_out(&reparsed, &words, line_end);
         if next == text {
-            return Some(columns::restore(&original_words, &words));
+            let is_faithful = says_the_same((&original.text, parsed), (&text, &reparsed));
+            return is_faithful.then(|| columns::restore(&original_words, &words));
         }
         text = next;
     }
@@ -87,8 +88,7 @@ fn first_line_end(text: &str) -> &'static str {
 /// The grammar sees nothing but tokens, in which the meaning of every line end is already settled.
 /// So the same tokens give the same tree.
 fn says_the_same((old_text, old): (&str, &Parsed), (new_text, new): (&str, &Parsed)) -> bool {
-    new.errors.is_empty()
-        && meaningful_tokens(old_text, old) == meaningful_tokens(new_text, new)
+    meaningful_tokens(old_text, old) == meaningful_tokens(new_text, new)
         && comment_lines(old_text, old).eq(comment_lines(new_text, new))
 }
 

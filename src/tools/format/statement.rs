@@ -143,9 +143,10 @@ impl Printer<'_> {
             }
             StmtKind::Function(function) => {
                 self.words_through(function.name.span);
+                let is_broken = self.next().is_some_and(|opener| opener.spans_lines);
                 self.bracketed(Overflow::OnePerLine, &function.params, Self::parameter);
                 self.gap(Gap::Space);
-                self.block(&function.body);
+                self.braces(is_broken, None, lines_of(&function.body));
             }
             StmtKind::Class(class) => {
                 let last_name = class.parent.iter().flatten().last().unwrap_or(&class.name);

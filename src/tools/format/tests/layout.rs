@@ -82,6 +82,8 @@ fn long_lines_are_broken() {
         ("f(@, @, @)", "f(\n  @,\n  @,\n  @\n)"),
         ("f([@, @, @])", "f([\n  @,\n  @,\n  @\n])"),
         ("['@', '@', '@']", "[\n  '@', '@',\n  '@'\n]"),
+        ("def f(@, @, c) { d }", "def f(\n  @,\n  @,\n  c\n) {\n  d\n}"),
+        ("println '@@' if f(a, 1)", "println '@@' if f(a, 1)"),
         ("y = @ + @ - @", "y = @ + @ -\n  @"),
         ("list.map{ @ }.filter{ @ }", "list\n  .map{ @ }\n  .filter{ @ }"),
         ("list.each{ y = @; z = @ }", "list.each{\n  y = @\n  z = @\n}"),
