@@ -1,7 +1,7 @@
 //! One test for each example in `README.md` and `docs/*.md`. A block's language says how it runs:
 //!
 //! - `jactl`: as the file `example.jactl`. It must print the `output` block that comes next, or
-//!   succeed if there is none.
+//!   succeed if there is none. It must also be as `--format` leaves it.
 //! - `console`: each line after `$ ` is run by `sh`, beside a copy of `scripts/`, and must print
 //!   the lines below it.
 //! - `repl`: the lines after `> `, with the indented ones that continue them, are fed to
@@ -14,6 +14,7 @@ use std::{env, fs, io, iter};
 use libtest_mimic::{Failed, Trial};
 use tempfile::TempDir;
 
+use crate::formatting;
 use crate::outcome::{JACTL, Outcome, compare, interleaved, root};
 
 /// Fenced text in a page.
@@ -69,6 +70,7 @@ fn blocks(page: &str) -> Vec<Block> {
 }
 
 fn check_script(script: &str, output: Option<Block>) -> Result<(), Failed> {
+    formatting::check_is_formatted(script)?;
     let folder = TempDir::new()?;
     fs::write(folder.path().join("example.jactl"), script)?;
     let outcome = Outcome::of(Command::new(JACTL).arg("example.jactl").current_dir(&folder), b"")?;

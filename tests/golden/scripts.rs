@@ -39,7 +39,11 @@ fn check(name: &str, script: &Path) -> Result<(), Failed> {
     if env::var_os("BLESS").is_some_and(|value| value == "1") {
         bless(script)?;
     }
-    formatting::check_can_be_formatted(script)?;
+    if script.starts_with(root().join("scripts")) {
+        formatting::check_is_formatted(&fs::read_to_string(script)?)?;
+    } else {
+        formatting::check_can_be_formatted(script)?;
+    }
     let bless = format!("BLESS=1 cargo test --test golden -- --exact {name}");
     test(script, &[]).map_err(|report| format!("{report}\nTo record the output, run: {bless}"))?;
     test(script, &[NO_FAST_PATHS])
