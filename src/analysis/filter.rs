@@ -2,16 +2,17 @@
 //! its `END` blocks.
 
 use super::hoist::Item;
-use super::record_uses::{columns_read, fields_read};
+use super::record_uses::{columns_read, fields_read, is_used};
 use super::scope::{Symbol, assignment, declaration, it_at};
 use super::stmt::Want;
 use super::{Mutability, Resolver};
+use crate::java::text::Str;
 use crate::language::ir::{Args, Expr, ExprKind, ForEach, Literal, VariableId};
 use crate::language::source::Span;
 use crate::language::syntax::ast::{Ident, Stmt, StmtKind};
 use crate::language::types::Type;
 use crate::runtime::builtins::{self, LoopStep};
-use crate::runtime::records::RecordKind;
+use crate::runtime::records::FieldSet;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Phase {
@@ -33,7 +34,7 @@ impl Resolver<'_> {
     ///
     /// ```text
     /// BEGIN
-    /// for (record in records(the fields and columns that the script reads)) {
+    /// for (record in records(what the script looks at)) {
     ///   it = record; fields = fields(); BODY; writeRecord(it)
     /// }
     /// if (endRecords()) it = null
@@ -41,10 +42,10 @@ impl Resolver<'_> {
     /// ```
     pub(super) fn filter(&mut self, statements: &[Stmt], prints: bool, span: Span) -> Vec<Expr> {
         let it = self.declare(&it_at(span), Type::Any, Mutability::Mutable);
-        let fields = (self.environment.records == RecordKind::SplitText).then(|| {
+        let fields = self.environment.records.has_fields.then(|| {
             self.declare(&Ident { name: "fields".into(), span }, Type::List, Mutability::Mutable)
         });
-        self.suspicions.line = (self.environment.records != RecordKind::Data).then_some(it);
+        self.suspicions.line = (!self.environment.records.is_data).then_some(it);
         let functions = self.announce_all(statements);
         let mut setup: Vec<Expr> = Vec::new();
         let mut code_of = |this: &mut Self, wanted: Phase| -> Vec<Expr> {
@@ -59,18 +60,23 @@ impl Resolver<'_> {
             }
             code
         };
-        let begin = code_of(self, Phase::Begin);
-        let (id, script) = self.in_loop(None, |this| code_of(this, Phase::Body));
+        let mut begin = code_of(self, Phase::Begin);
+        let (id, mut script) = self.in_loop(None, |this| code_of(this, Phase::Body));
         let end = code_of(self, Phase::End);
+        script.extend(prints.then(|| self.write_back(it)));
 
-        let items =
-            self.records(it, fields, &begin.iter().chain(&script).chain(&end).collect::<Vec<_>>());
+        let code: Vec<&Expr> = begin.iter().chain(&script).chain(&end).collect();
+        let is_it_used = is_used(&self.program, &code, it);
+        let wanted = fields.map_or(FieldSet(0), |fields| fields_read(&self.program, &code, fields));
+        let items = records(is_it_used, wanted, columns_read(&self.program, &code, it));
+
         let variable = self.hidden_variable("(record)", Type::Any);
         let record = self.read(variable, nowhere());
-        let mut body = vec![self.set(it, record)];
-        body.extend(fields.map(|fields| self.set(fields, step(LoopStep::Fields, vec![]))));
+        let mut body = Vec::from_iter(is_it_used.then(|| self.set(it, record)));
+        // If the script reads only fixed positions, one list serves for every record.
+        let code = if wanted == FieldSet::ALL { &mut body } else { &mut begin };
+        code.extend(fields.map(|fields| self.set(fields, step(LoopStep::Fields, vec![]))));
         body.extend(script);
-        body.extend(prints.then(|| step(LoopStep::Write, vec![self.read(it, nowhere())])));
         let each_record = ForEach { id, variable, items, body: Expr::block(vec![], body, span) };
         let has_ended = (step(LoopStep::End, vec![]), self.set(it, Expr::null(nowhere())));
         let looping = [
@@ -85,13 +91,17 @@ impl Resolver<'_> {
             .collect()
     }
 
-    /// The call that gives the records, which tells the reader what the script looks at.
-    fn records(&self, it: VariableId, fields: Option<VariableId>, code: &[&Expr]) -> Expr {
-        let fields = fields.map_or(0, |fields| fields_read(&self.program, code, fields).0);
-        let columns = columns_read(&self.program, code, it).into_iter();
-        let columns = columns.map(|name| Expr::literal(Literal::String(name), nowhere())).collect();
-        let columns = Expr::new(ExprKind::List(columns), Type::List, nowhere());
-        step(LoopStep::Records, vec![Expr::literal(Literal::Long(fields), nowhere()), columns])
+    /// What `-p` does.
+    fn write_back(&mut self, it: VariableId) -> Expr {
+        let value = self.read(it, nowhere());
+        if self.environment.records.has_format {
+            return step(LoopStep::Write, vec![value]);
+        }
+        Expr::new(
+            ExprKind::Print { value: Box::new(value), newline: true },
+            Type::Boolean,
+            nowhere(),
+        )
     }
 
     fn set(&mut self, variable: VariableId, value: Expr) -> Expr {
@@ -109,6 +119,14 @@ impl Resolver<'_> {
         let blank = |it: VariableId| Expr::literal(Literal::blank(&self.program[it].ty), span);
         variables.into_iter().map(|variable| declaration(variable, blank(variable))).collect()
     }
+}
+
+/// The call that gives the records, and tells their reader what the script looks at.
+fn records(is_it_used: bool, fields: FieldSet, columns: Vec<Str>) -> Expr {
+    let literal = |literal| Expr::literal(literal, nowhere());
+    let columns = ExprKind::List(columns.into_iter().map(Literal::String).map(literal).collect());
+    let (it, fields) = (literal(Literal::Boolean(is_it_used)), literal(Literal::Long(fields.0)));
+    step(LoopStep::Records, vec![it, fields, Expr::new(columns, Type::List, nowhere())])
 }
 
 fn step(step: LoopStep, values: Vec<Expr>) -> Expr {

@@ -14,6 +14,10 @@ pub(super) fn fields_read(program: &Program, code: &[&Expr], fields: VariableId)
     FieldSet::of(uses.keys_read.iter().map(position))
 }
 
+pub(super) fn is_used(program: &Program, code: &[&Expr], variable: VariableId) -> bool {
+    Uses::of(variable, program, code).mentions > 0
+}
+
 /// The names in `it.price` and `it['unit price']`, less those that the script also assigns.
 pub(super) fn columns_read(program: &Program, code: &[&Expr], it: VariableId) -> Vec<Str> {
     let uses = Uses::of(it, program, code);

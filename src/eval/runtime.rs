@@ -94,8 +94,8 @@ impl Runtime for Frame<'_> {
         })
     }
 
-    fn begin_records(&mut self, fields: i64, columns: Vec<Str>) {
-        self.interpreter.records.begin(FieldSet(fields), columns);
+    fn begin_records(&mut self, is_it_used: bool, fields: i64, columns: Vec<Str>) {
+        self.interpreter.records.begin(is_it_used, FieldSet(fields), columns);
     }
 
     fn read_record(&mut self) -> Result<Option<Value>> {
@@ -108,9 +108,10 @@ impl Runtime for Frame<'_> {
     }
 
     fn write_record(&mut self, record: &Value) -> Result<()> {
-        let mut format = self.interpreter.records.take_format();
+        // The format is lent out, because writing may run a script's own `toString()`.
+        let Some(mut format) = self.interpreter.records.format.take() else { return Ok(()) };
         let written = format.write(self, record);
-        self.interpreter.records.return_format(format);
+        self.interpreter.records.format = Some(format);
         written
     }
 

@@ -44,12 +44,12 @@ impl Data<'_> {
     pub fn records(&self) -> Result<Records, Error> {
         self.check_companions()?;
         let options = self.options;
-        let format: Box<dyn Format> = match options {
-            DataOptions { csv: true, .. } => Box::new(self.csv()?),
-            DataOptions { json: true, .. } => Box::new(records::Json::default()),
-            DataOptions { paragraphs: true, .. } => Box::new(records::Paragraphs::default()),
-            DataOptions { nul: true, .. } => Box::new(records::NulTerminated::default()),
-            _ => Box::new(records::Lines),
+        let format: Option<Box<dyn Format>> = match options {
+            DataOptions { csv: true, .. } => Some(Box::new(self.csv()?)),
+            DataOptions { json: true, .. } => Some(Box::new(records::Json::default())),
+            DataOptions { paragraphs: true, .. } => Some(Box::new(records::Paragraphs::default())),
+            DataOptions { nul: true, .. } => Some(Box::new(records::NulTerminated::default())),
+            _ => None,
         };
         let separator = match &options.separator {
             _ if options.csv => None,

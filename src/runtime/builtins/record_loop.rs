@@ -15,8 +15,11 @@ pub enum LoopStep {
     End,
 }
 
-const USES: &[Param] =
-    &[Param::required("fields", Type::Long), Param::required("columns", Type::List)];
+const USES: &[Param] = &[
+    Param::required("it", Type::Boolean),
+    Param::required("fields", Type::Long),
+    Param::required("columns", Type::List),
+];
 const RECORD: &[Param] = &[Param::required("record", Type::Any)];
 
 pub(super) const ROWS: &[Builtin] = &[
@@ -36,9 +39,9 @@ const fn step(name: &'static str, params: &'static [Param], returns: Type, body:
 }
 
 fn records(runtime: &mut dyn Runtime, call: Call) -> Result<Sequence> {
-    let (fields, columns): (i64, &List) = (call.arg(0)?, call.arg(1)?);
+    let (fields, columns): (i64, &List) = (call.arg(1)?, call.arg(2)?);
     let columns = columns.to_vec().into_iter().filter_map(Value::into_string).collect();
-    runtime.begin_records(fields, columns);
+    runtime.begin_records(call.value(0).is_truthy(), fields, columns);
     Ok(Sequence::from_fn(|runtime| runtime.read_record()))
 }
 

@@ -4,12 +4,15 @@ use super::cells::{Splitter, USUAL_SEPARATORS, is_blank};
 use crate::java::text::Str;
 use crate::runtime::input::{BeforeWaiting, Reader};
 use crate::runtime::value::display::abbreviate;
+use crate::runtime::value::limits::count_work;
 use crate::runtime::value::{Error, Map, Result, Value};
 
 pub struct Rows {
     splitter: Splitter,
     /// `None` if the file has no header.
     names: Option<Vec<Str>>,
+    /// Has the names as its keys. Each row starts as a copy of it.
+    blank_row: Map,
 }
 
 impl Rows {
@@ -22,7 +25,7 @@ impl Rows {
     ) -> Result<Self> {
         let mut splitter = Splitter::new(separator);
         if !has_header {
-            return Ok(Self { splitter, names: None });
+            return Ok(Self { splitter, names: None, blank_row: Map::default() });
         }
         let mut names: Vec<Str> = match splitter.next_row(reader, wait)? {
             true => splitter.cells.iter().map(|name| name.trim().into()).collect(),
@@ -31,7 +34,9 @@ impl Rows {
         // A spreadsheet pads every row to the width of the widest.
         while names.pop_if(|name| name.is_empty()).is_some() {}
         check_distinct(&names, reader)?;
-        Ok(Self { splitter, names: Some(names) })
+        let blank_row = Map::with_capacity(names.len());
+        names.iter().try_for_each(|name| blank_row.insert(name.clone().into(), Value::NULL))?;
+        Ok(Self { splitter, names: Some(names), blank_row })
     }
 
     pub fn separator(&self) -> u8 {
@@ -56,10 +61,8 @@ impl Rows {
         let Some(names) = &self.names else {
             return Ok(Some(cells.map(Value::from).collect::<Vec<_>>().into()));
         };
-        let row = Map::with_capacity(names.len());
-        for name in names {
-            row.insert_while_new(name.clone().into(), cells.next().into())?;
-        }
+        count_work(names.len())?;
+        let row = self.blank_row.copy_with(|_| Result::Ok(cells.next().into()))?;
         match cells.rposition(|cell| !is_blank(&cell)) {
             Some(last) => Err(too_many_cells(names.len() + last + 1, names.len(), reader)),
             None => Ok(Some(row.into())),

@@ -105,17 +105,27 @@ impl Reader {
     /// The next line, without its LF, CRLF or CR.
     #[inline]
     pub fn read_line(&mut self, wait: BeforeWaiting) -> Result<Option<Str>> {
+        Ok(self.find_line(wait)?.map(|(block, line)| block.slice(line)))
+    }
+
+    /// As `read_line`, but gives where the line lies in a larger text, and makes no string of it.
+    #[inline]
+    pub fn find_line(&mut self, wait: BeforeWaiting) -> Result<Option<(&Str, Range<usize>)>> {
         let previous = mem::replace(&mut self.line, self.progress.lines + 1);
-        let line = self.continue_record(wait)?;
+        let line = self.pass_line(wait)?;
         if line.is_none() {
             self.line = previous;
         }
-        Ok(line)
+        Ok(line.map(|line| (&self.text, line)))
     }
 
     /// The next line, as a part of the same record: the position stays at the record's start.
-    #[inline]
     pub fn continue_record(&mut self, wait: BeforeWaiting) -> Result<Option<Str>> {
+        Ok(self.pass_line(wait)?.map(|line| self.text.slice(line)))
+    }
+
+    #[inline]
+    fn pass_line(&mut self, wait: BeforeWaiting) -> Result<Option<Range<usize>>> {
         let length = self.length_before(|bytes| memchr2(b'\n', b'\r', bytes), wait)?;
         while self.needs_exact_line_ends && self.unread()[length..] == *b"\r" && self.fill(wait)? {}
         match self.unread()[length..] {
@@ -127,7 +137,7 @@ impl Reader {
             _ if length == 0 => return Ok(None),
             _ => self.is_line_open = true,
         }
-        let line = self.slice(0..length);
+        let line = self.start..self.start + length;
         self.start += length + self.line_end().len();
         self.progress = Progress { lines: self.progress.lines + 1, characters: 0 };
         Ok(Some(line))
@@ -207,7 +217,7 @@ impl Reader {
             self.length_before(|it| it.iter().position(|it| !b" \t".contains(it)), wait)?;
         match self.unread().get(spaces) {
             None => self.is_line_open = true,
-            Some(b'\n' | b'\r') => drop(self.continue_record(wait)?),
+            Some(b'\n' | b'\r') => drop(self.pass_line(wait)?),
             Some(_) => {}
         }
         Ok(())

@@ -1,5 +1,8 @@
 //! Parsing JSON: one value from a string, or one after another from a file as it arrives.
 
+use std::hash::BuildHasher;
+
+use foldhash::fast::FixedState;
 use memchr::memchr3;
 
 use super::spellings::Spellings;
@@ -140,13 +143,14 @@ impl Parser<'_> {
     /// Whether another item comes before `close`.
     #[inline]
     fn has_more(&mut self, close: u8, is_first: bool) -> Result<bool> {
-        if self.skip(close)? {
-            Ok(false)
-        } else if is_first || self.skip(b',')? {
-            Ok(true)
-        } else {
-            Err(self.expected(&format!("`,` or `{}`", char::from(close))))
-        }
+        let has_more = match self.peek()? {
+            Some(next) if next == close => false,
+            _ if is_first => return Ok(true),
+            Some(b',') => true,
+            _ => return Err(self.expected(&format!("`,` or `{}`", char::from(close)))),
+        };
+        self.offset += 1;
+        Ok(has_more)
     }
 
     fn list(&mut self, depth: Depth) -> Result<Value> {
@@ -160,9 +164,9 @@ impl Parser<'_> {
     }
 
     fn map(&mut self, depth: Depth) -> Result<Value> {
-        let map = Map::default();
+        let (map, mut is_first) = (Map::default(), true);
         self.offset += 1;
-        while self.has_more(b'}', map.is_empty())? {
+        while self.has_more(b'}', std::mem::take(&mut is_first))? {
             let key = self.key(&map)?;
             if !self.skip(b':')? {
                 return Err(self.expected("`:`"));
@@ -180,8 +184,7 @@ impl Parser<'_> {
         let (start, end) = (self.offset, self.offset + quoted.length);
         if let (Some(stream), false) = (&mut self.stream, quoted.has_escapes) {
             let text = &self.reader.unread()[start + 1..end - 1];
-            let hash =
-                text.iter().fold(0, |hash, &byte| (hash * 31 + usize::from(byte)) % RECENT_KEYS);
+            let hash = FixedState::default().hash_one(text) as usize % RECENT_KEYS;
             self.offset = end;
             return Ok(match &mut stream.recent_keys[hash] {
                 Some(key) if key.as_bytes() == text => key.clone().into(),
@@ -224,8 +227,7 @@ impl Parser<'_> {
         let (mut length, mut has_escapes) = (1, false);
         loop {
             let rest = self.rest();
-            let Some(stop) = rest.get(length..).and_then(|it| memchr3(b'"', b'\\', b'\n', it))
-            else {
+            let Some(stop) = rest.get(length..).and_then(find_stop) else {
                 length = length.max(rest.len());
                 if self.read_more()? { continue } else { break }
             };
@@ -309,6 +311,15 @@ impl Parser<'_> {
         let (line, column) = (before.lines + 1, before.characters + 1);
         Error::new(format!("invalid JSON at line {line}, column {column}: {reason}"))
     }
+}
+
+/// The next byte of a string that needs a closer look. Most strings end so soon that `memchr3` would
+/// take longer to set up.
+#[inline]
+fn find_stop(bytes: &[u8]) -> Option<usize> {
+    let (head, tail) = bytes.split_at(bytes.len().min(16));
+    let near = head.iter().position(|byte| matches!(byte, b'"' | b'\\' | b'\n'));
+    near.or_else(|| Some(head.len() + memchr3(b'"', b'\\', b'\n', tail)?))
 }
 
 /// A string as it is written.

@@ -2,7 +2,7 @@
 
 use std::mem;
 
-use super::format::{Format, RecordKind};
+use super::format::Format;
 use crate::java::text::Str;
 use crate::language::diagnostic::{Diagnostic, Severity, did_you_mean};
 use crate::runtime::csv::{Formulas, Rows, Writer};
@@ -46,8 +46,8 @@ impl Csv {
 }
 
 impl Format for Csv {
-    fn kind(&self) -> RecordKind {
-        RecordKind::Data
+    fn gives_text(&self) -> bool {
+        false
     }
 
     fn expect_columns(&mut self, names: Vec<Str>) {

@@ -47,20 +47,24 @@ impl Fields {
         self.list.clone()
     }
 
+    /// Splits the part of `block` that is the record.
     #[inline]
-    pub fn split(&mut self, text: &Str) -> Result<()> {
-        let (list, wanted) = (&mut self.list, self.wanted);
+    pub fn split(&mut self, block: &Str, record: Range<usize>) -> Result<()> {
+        let (list, wanted, text) = (&mut self.list, self.wanted, &block[record.clone()]);
+        let cut =
+            |field: Range<usize>| block.slice(record.start + field.start..record.start + field.end);
         match &self.separator {
-            Separator::WhiteSpace if text.is_ascii() => {
-                store(list, wanted, text, ascii_words(text.as_bytes()).map(Ok))
+            Separator::WhiteSpace if block.is_ascii() || text.is_ascii() => {
+                store(list, wanted, cut, ascii_words(text.as_bytes()).map(Ok))
             }
-            Separator::WhiteSpace => store(list, wanted, text, words(text).map(Ok)),
+            Separator::WhiteSpace => store(list, wanted, cut, words(text).map(Ok)),
             Separator::Byte(byte) => {
                 let separators = memchr_iter(*byte, text.as_bytes()).map(|at| Ok(at..at + 1));
-                store(list, wanted, text, between(separators, text.len()))
+                store(list, wanted, cut, between(separators, text.len()))
             }
             Separator::Pattern(pattern) => {
-                store(list, wanted, text, between(matches(pattern, text), text.len()))
+                let text = cut(0..text.len());
+                store(list, wanted, cut, between(matches(pattern, &text), text.len()))
             }
         }
     }
@@ -70,18 +74,20 @@ impl Fields {
 fn store(
     list: &mut List,
     wanted: FieldSet,
-    text: &Str,
+    cut: impl Fn(Range<usize>) -> Str,
     mut places: impl Iterator<Item = Result<Range<usize>>>,
 ) -> Result<()> {
     if wanted == FieldSet::ALL {
         *list = Vec::with_capacity(list.len().min(64)).into();
-        return places.try_for_each(|place| list.push(text.slice(place?).into()));
+        return places.try_for_each(|place| list.push(cut(place?).into()));
     }
     // The script cannot get hold of the list itself, so one list serves for every record.
-    for position in 0..i64::BITS - wanted.0.leading_zeros() {
+    for position in 0..(i64::BITS - wanted.0.leading_zeros()) as usize {
         let place = places.next().transpose()?;
-        if wanted.0 >> position & 1 == 1 {
-            list.set(position as usize, Value::from(place.map(|place| text.slice(place))))?;
+        if wanted.0 >> position & 1 == 1
+            && let Some(first) = list.replace(position, Value::from(place.map(&cut)))
+        {
+            list.set(position, first)?;
         }
     }
     Ok(())
@@ -97,13 +103,38 @@ fn words(text: &str) -> impl Iterator<Item = Range<usize>> {
 /// The same as `words`, with no characters to decode.
 #[inline]
 fn ascii_words(bytes: &[u8]) -> impl Iterator<Item = Range<usize>> {
-    let is_space = |byte: &u8| *byte <= b' ' && matches!(byte, b' ' | b'\t'..=b'\r');
-    let mut end = 0;
+    let is_space = |byte: u8| byte == b' ' || (b'\t'..=b'\r').contains(&byte);
+    let mut at = 0;
     std::iter::from_fn(move || {
-        let start = end + bytes[end..].iter().position(|byte| !is_space(byte))?;
-        end = bytes[start..].iter().position(is_space).map_or(bytes.len(), |length| start + length);
-        Some(start..end)
+        while is_space(*bytes.get(at)?) {
+            at += 1;
+        }
+        let start = at;
+        loop {
+            at += printable_prefix(&bytes[at..]);
+            match bytes.get(at) {
+                Some(&byte) if !is_space(byte) => at += 1,
+                _ => return Some(start..at),
+            }
+        }
     })
+}
+
+/// How many of these ASCII bytes come before a space or a control character. It tests eight at once,
+/// and leaves any last few to its caller.
+#[inline]
+fn printable_prefix(mut bytes: &[u8]) -> usize {
+    const EACH_BYTE: u64 = u64::from_le_bytes([1; 8]);
+    let mut length = 0;
+    while let Some((eight, rest)) = bytes.split_first_chunk() {
+        // The sum carries into a byte's top bit just if that byte is above a space.
+        let unprintable = !(u64::from_le_bytes(*eight) + EACH_BYTE * 0x5F) & (EACH_BYTE * 0x80);
+        if unprintable != 0 {
+            return length + unprintable.trailing_zeros() as usize / 8;
+        }
+        (bytes, length) = (rest, length + 8);
+    }
+    length
 }
 
 fn matches(pattern: &Pattern, text: &Str) -> impl Iterator<Item = Result<Range<usize>>> {
@@ -134,4 +165,20 @@ fn between(
             None => Ok(start..length),
         })
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded(300))]
+
+        #[test]
+        fn ascii_is_split_as_any_text_is(text in "([!-~]{0,20}[ \\t\\x00-\\x1F\\x7F]{0,2}){0,6}") {
+            prop_assert!(ascii_words(text.as_bytes()).eq(words(&text)));
+        }
+    }
 }

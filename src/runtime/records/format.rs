@@ -4,24 +4,14 @@ use crate::java::text::Str;
 use crate::runtime::input::{BeforeWaiting, Reader};
 use crate::runtime::value::{Result, Runtime, Value};
 
-/// As much as the analysis of a script needs to know of its records.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub enum RecordKind {
-    #[default]
-    Text,
-    /// Text that comes with `fields`.
-    SplitText,
-    /// A row of CSV, or any JSON value.
-    Data,
-}
-
 /// A reader and a writer of records.
 ///
 /// In a file that is edited in place, `Reader::write_back` keeps text that belongs to no record,
 /// and a printed line ends as the line last read did.
 pub trait Format {
-    fn kind(&self) -> RecordKind {
-        RecordKind::Text
+    /// Whether every record is a string.
+    fn gives_text(&self) -> bool {
+        true
     }
 
     /// Hears which names the script reads from a record, as in `it.price`.

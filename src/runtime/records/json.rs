@@ -1,6 +1,6 @@
 //! JSON values as records: read from one line or many, and written one to a line.
 
-use super::format::{Format, RecordKind};
+use super::format::Format;
 use crate::runtime::input::{BeforeWaiting, Reader};
 use crate::runtime::json::{self, Stream, Style};
 use crate::runtime::value::{Result, Runtime, Value};
@@ -9,8 +9,8 @@ use crate::runtime::value::{Result, Runtime, Value};
 pub struct Json(Stream);
 
 impl Format for Json {
-    fn kind(&self) -> RecordKind {
-        RecordKind::Data
+    fn gives_text(&self) -> bool {
+        false
     }
 
     fn read(&mut self, reader: &mut Reader, wait: BeforeWaiting) -> Result<Option<Value>> {

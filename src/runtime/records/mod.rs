@@ -10,41 +10,62 @@ mod format;
 mod json;
 mod text;
 
-use std::mem;
-
 pub use self::csv::{Csv, CsvOptions};
 use self::fields::Fields;
 pub use self::fields::{FieldSet, Separator};
-pub use self::format::{Format, RecordKind};
+pub use self::format::Format;
 pub use self::json::Json;
-pub use self::text::{Lines, NulTerminated, Paragraphs};
+pub use self::text::{NulTerminated, Paragraphs};
 use crate::java::text::Str;
 use crate::runtime::input::{BeforeWaiting, Input, Reader};
 use crate::runtime::value::{List, Result, Value};
 
+/// As much as the analysis of a script needs to know of its records. The default is plain lines.
+#[derive(Clone, Copy, Default)]
+pub struct RecordKind {
+    /// A [`Format`] writes them, and not `println`.
+    pub has_format: bool,
+    /// They need not be strings.
+    pub is_data: bool,
+    pub has_fields: bool,
+}
+
+#[derive(Default)]
 pub struct Records {
-    format: Box<dyn Format>,
+    /// Without one, a record is a line.
+    pub format: Option<Box<dyn Format>>,
     fields: Option<Fields>,
     /// How many lines to pass over at the start of each file.
     skip: u64,
-    /// The number of the file that the format is in.
+    /// If not, as in `println fields[1]`, no string need be made of the whole line.
+    is_it_used: bool,
+    /// The number of the file that is being read.
     file: Option<u64>,
 }
 
 impl Records {
     /// With a separator, each record is also split into `fields`.
-    pub fn new(format: Box<dyn Format>, separator: Option<Separator>, skip: u64) -> Self {
-        Self { format, fields: separator.map(Fields::new), skip, file: None }
+    pub fn new(format: Option<Box<dyn Format>>, separator: Option<Separator>, skip: u64) -> Self {
+        Self { format, fields: separator.map(Fields::new), skip, ..Self::default() }
     }
 
     pub fn kind(&self) -> RecordKind {
-        if self.fields.is_some() { RecordKind::SplitText } else { self.format.kind() }
+        RecordKind {
+            has_format: self.format.is_some(),
+            is_data: self.format.as_ref().is_some_and(|format| !format.gives_text()),
+            has_fields: self.fields.is_some(),
+        }
     }
 
-    pub fn begin(&mut self, wanted: FieldSet, columns: Vec<Str>) {
-        self.fields.iter_mut().for_each(|fields| fields.wanted = wanted);
-        self.format.expect_columns(columns);
-        self.file = None;
+    /// Hears what the script looks at.
+    pub fn begin(&mut self, is_it_used: bool, wanted: FieldSet, columns: Vec<Str>) {
+        (self.is_it_used, self.file) = (is_it_used, None);
+        if let Some(fields) = &mut self.fields {
+            fields.wanted = wanted;
+        }
+        if let Some(format) = &mut self.format {
+            format.expect_columns(columns);
+        }
     }
 
     #[inline]
@@ -53,16 +74,30 @@ impl Records {
             if self.file.replace(file) != Some(file) {
                 self.begin_file(reader, wait)?;
             }
-            let Some(record) = self.format.read(reader, wait)? else {
-                input.finish_file()?;
-                continue;
-            };
-            if let (Some(fields), Some(text)) = (&mut self.fields, record.as_string()) {
-                fields.split(text)?;
+            match self.read_from(reader, wait)? {
+                None => input.finish_file()?,
+                record => return Ok(record),
             }
-            return Ok(Some(record));
         }
         Ok(None)
+    }
+
+    #[inline]
+    fn read_from(&mut self, reader: &mut Reader, wait: BeforeWaiting) -> Result<Option<Value>> {
+        let Some(format) = &mut self.format else {
+            let Some((block, line)) = reader.find_line(wait)? else { return Ok(None) };
+            if let Some(fields) = &mut self.fields {
+                fields.split(block, line.clone())?;
+            }
+            return Ok(Some(self.is_it_used.then(|| block.slice(line)).into()));
+        };
+        let record = format.read(reader, wait)?;
+        if let (Some(fields), Some(text)) =
+            (&mut self.fields, record.as_ref().and_then(Value::as_string))
+        {
+            fields.split(text, 0..text.len())?;
+        }
+        Ok(record)
     }
 
     #[cold]
@@ -72,25 +107,10 @@ impl Records {
             let Some(line) = reader.read_line(wait)? else { break };
             reader.write_back(&line, true)?;
         }
-        self.format.begin_file(reader, wait)
+        self.format.as_mut().map_or(Ok(()), |format| format.begin_file(reader, wait))
     }
 
     pub fn fields(&self) -> List {
         self.fields.as_ref().map_or_else(List::default, Fields::list)
-    }
-
-    /// Lends the format out, because writing a record may run a script's own `toString()`.
-    pub fn take_format(&mut self) -> Box<dyn Format> {
-        mem::replace(&mut self.format, Box::new(Lines))
-    }
-
-    pub fn return_format(&mut self, format: Box<dyn Format>) {
-        self.format = format;
-    }
-}
-
-impl Default for Records {
-    fn default() -> Self {
-        Self::new(Box::new(Lines), None, 0)
     }
 }
