@@ -2,7 +2,7 @@
 //! its `END` blocks.
 
 use super::hoist::Item;
-use super::record_uses::{columns_read, fields_read, is_used};
+use super::record_uses::{columns_read, fields_read, is_used_whole};
 use super::scope::{Symbol, assignment, declaration, it_at};
 use super::stmt::Want;
 use super::{Mutability, Resolver};
@@ -66,9 +66,11 @@ impl Resolver<'_> {
         script.extend(prints.then(|| self.write_back(it)));
 
         let code: Vec<&Expr> = begin.iter().chain(&script).chain(&end).collect();
-        let is_it_used = is_used(&self.program, &code, it);
+        let is_whole = is_used_whole(&self.program, &code, it);
+        let columns = columns_read(&self.program, &code, it);
+        let is_it_used = is_whole || !columns.is_empty();
         let wanted = fields.map_or(FieldSet(0), |fields| fields_read(&self.program, &code, fields));
-        let items = records(is_it_used, wanted, columns_read(&self.program, &code, it));
+        let items = records(is_whole, wanted, columns);
 
         let variable = self.hidden_variable("(record)", Type::Any);
         let record = self.read(variable, nowhere());
@@ -122,10 +124,10 @@ impl Resolver<'_> {
 }
 
 /// The call that gives the records, and tells their reader what the script looks at.
-fn records(is_it_used: bool, fields: FieldSet, columns: Vec<Str>) -> Expr {
+fn records(is_whole: bool, fields: FieldSet, columns: Vec<Str>) -> Expr {
     let literal = |literal| Expr::literal(literal, nowhere());
     let columns = ExprKind::List(columns.into_iter().map(Literal::String).map(literal).collect());
-    let (it, fields) = (literal(Literal::Boolean(is_it_used)), literal(Literal::Long(fields.0)));
+    let (it, fields) = (literal(Literal::Boolean(is_whole)), literal(Literal::Long(fields.0)));
     step(LoopStep::Records, vec![it, fields, Expr::new(columns, Type::List, nowhere())])
 }
 

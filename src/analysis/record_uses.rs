@@ -2,6 +2,7 @@
 
 use crate::java::text::Str;
 use crate::language::ir::{Expr, ExprKind, Literal, Place, Program, VariableId};
+use crate::runtime::builtins::{Builtin, methods_named};
 use crate::runtime::records::FieldSet;
 
 /// The positions in `fields[0] + fields[2]`, or all if the list is used in any other way.
@@ -14,8 +15,12 @@ pub(super) fn fields_read(program: &Program, code: &[&Expr], fields: VariableId)
     FieldSet::of(uses.keys_read.iter().map(position))
 }
 
-pub(super) fn is_used(program: &Program, code: &[&Expr], variable: VariableId) -> bool {
-    Uses::of(variable, program, code).mentions > 0
+/// Whether the script does more with a record than read its entries by name, as in `it.price`.
+pub(super) fn is_used_whole(program: &Program, code: &[&Expr], it: VariableId) -> bool {
+    let uses = Uses::of(it, program, code);
+    // If there is no such entry, `it.size` is a method of the whole record.
+    let is_entry = |key: &&&Literal| matches!(key, Literal::String(name) if methods_named(name).all(Builtin::is_added));
+    uses.mentions > uses.keys_read.iter().filter(is_entry).count()
 }
 
 /// The names in `it.price` and `it['unit price']`, less those that the script also assigns.

@@ -94,8 +94,8 @@ impl Runtime for Frame<'_> {
         })
     }
 
-    fn begin_records(&mut self, is_it_used: bool, fields: i64, columns: Vec<Str>) {
-        self.interpreter.records.begin(is_it_used, FieldSet(fields), columns);
+    fn begin_records(&mut self, is_whole: bool, fields: i64, columns: Vec<Str>) {
+        self.interpreter.records.begin(is_whole, FieldSet(fields), columns);
     }
 
     fn read_record(&mut self) -> Result<Option<Value>> {

@@ -16,7 +16,7 @@ pub enum LoopStep {
 }
 
 const USES: &[Param] = &[
-    Param::required("it", Type::Boolean),
+    Param::required("isWhole", Type::Boolean),
     Param::required("fields", Type::Long),
     Param::required("columns", Type::List),
 ];

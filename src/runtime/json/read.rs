@@ -1,6 +1,7 @@
 //! Parsing JSON: one value from a string, or one after another from a file as it arrives.
 
 use std::hash::BuildHasher;
+use std::rc::Rc;
 
 use foldhash::fast::FixedState;
 use memchr::memchr3;
@@ -38,24 +39,32 @@ pub struct Stream {
     recent_keys: [Option<Str>; RECENT_KEYS],
     /// Those of the latest value.
     pub spellings: Spellings,
+    /// If the script reads only these keys of a record, the others are checked but not built.
+    pub wanted_keys: Option<Rc<[Str]>>,
 }
 
 impl Default for Stream {
     fn default() -> Self {
-        Self { recent_keys: [const { None }; RECENT_KEYS], spellings: Spellings::default() }
+        Self {
+            recent_keys: [const { None }; RECENT_KEYS],
+            spellings: Spellings::default(),
+            wanted_keys: None,
+        }
     }
 }
 
 impl Stream {
     pub fn read(&mut self, reader: &mut Reader, wait: BeforeWaiting) -> Result<Option<Value>> {
         self.spellings.clear();
+        let wanted = self.wanted_keys.clone();
         let mut parser = Parser { reader, wait, offset: 0, stream: Some(self) };
-        if parser.peek()?.is_none() {
-            return Ok(None);
-        }
+        let Some(first) = parser.peek()? else { return Ok(None) };
         parser.release();
         parser.reader.start_record();
-        let value = parser.value(Depth::default())?;
+        let value = match first {
+            b'{' => parser.map(Depth::default().deeper()?, wanted.as_deref())?,
+            _ => parser.value(Depth::default())?,
+        };
         parser.release();
         Ok(Some(value))
     }
@@ -107,13 +116,6 @@ impl Parser<'_> {
         }
     }
 
-    #[inline]
-    fn skip(&mut self, punctuation: u8) -> Result<bool> {
-        let is_next = self.peek()? == Some(punctuation);
-        self.offset += usize::from(is_next);
-        Ok(is_next)
-    }
-
     fn value(&mut self, depth: Depth) -> Result<Value> {
         match self.peek()? {
             Some(b'"') => {
@@ -122,7 +124,7 @@ impl Parser<'_> {
             }
             Some(b'-' | b'0'..=b'9') => self.number(),
             Some(b'[') => self.list(depth.deeper()?),
-            Some(b'{') => self.map(depth.deeper()?),
+            Some(b'{') => self.map(depth.deeper()?, None),
             Some(b't') => self.word(b"true", true.into()),
             Some(b'f') => self.word(b"false", false.into()),
             Some(b'n') => self.word(b"null", Value::NULL),
@@ -140,46 +142,96 @@ impl Parser<'_> {
         Ok(meaning)
     }
 
-    /// Whether another item comes before `close`.
+    /// Reads the parts between the bracket that is next and `close`, with commas between them.
     #[inline]
-    fn has_more(&mut self, close: u8, is_first: bool) -> Result<bool> {
-        let has_more = match self.peek()? {
-            Some(next) if next == close => false,
-            _ if is_first => return Ok(true),
-            Some(b',') => true,
-            _ => return Err(self.expected(&format!("`,` or `{}`", char::from(close)))),
-        };
+    fn each_part(
+        &mut self,
+        close: u8,
+        mut read_part: impl FnMut(&mut Self) -> Result<()>,
+    ) -> Result<()> {
         self.offset += 1;
-        Ok(has_more)
+        if self.peek()? != Some(close) {
+            loop {
+                read_part(self)?;
+                match self.peek()? {
+                    Some(b',') => self.offset += 1,
+                    Some(next) if next == close => break,
+                    _ => return Err(self.expected(&format!("`,` or `{}`", char::from(close)))),
+                }
+            }
+        }
+        self.offset += 1;
+        Ok(())
     }
 
     fn list(&mut self, depth: Depth) -> Result<Value> {
         let mut items = Vec::new();
-        self.offset += 1;
-        while self.has_more(b']', items.is_empty())? {
+        self.each_part(b']', |this| {
             check_size::<Value>(items.len() + 1)?;
-            items.push(self.value(depth)?);
-        }
+            this.value(depth).map(|item| items.push(item))
+        })?;
         Ok(items.into())
     }
 
-    fn map(&mut self, depth: Depth) -> Result<Value> {
-        let (map, mut is_first) = (Map::default(), true);
-        self.offset += 1;
-        while self.has_more(b'}', std::mem::take(&mut is_first))? {
-            let key = self.key(&map)?;
-            if !self.skip(b':')? {
-                return Err(self.expected("`:`"));
+    /// Leaves out any key that is not among the `wanted`.
+    fn map(&mut self, depth: Depth, wanted: Option<&[Str]>) -> Result<Value> {
+        let map = Map::default();
+        self.each_part(b'}', |this| {
+            let key = this.key(&map)?;
+            this.colon()?;
+            match wanted.zip(key.as_string()) {
+                Some((wanted, name)) if !wanted.contains(name) => this.pass_over(depth),
+                _ => map.insert_while_new(key, this.value(depth)?),
             }
-            map.insert_while_new(key, self.value(depth)?)?;
-        }
+        })?;
         Ok(map.into())
     }
 
-    fn key(&mut self, map: &Map) -> Result<Value> {
-        if self.peek()? != Some(b'"') {
-            return Err(self.expected("a key in double quotes"));
+    /// Checks a value as `value` does, but builds no string, list or map.
+    fn pass_over(&mut self, depth: Depth) -> Result<()> {
+        match self.peek()? {
+            Some(b'"') => self.pass_over_string(),
+            Some(b'[') => {
+                depth.deeper().and_then(|depth| self.each_part(b']', |it| it.pass_over(depth)))
+            }
+            Some(b'{') => self.each_part(b'}', |this| {
+                this.start_of_key()?;
+                this.pass_over_string()?;
+                this.colon()?;
+                this.pass_over(depth.deeper()?)
+            }),
+            _ => self.value(depth).map(drop),
         }
+    }
+
+    fn pass_over_string(&mut self) -> Result<()> {
+        let quoted = self.measure_string()?;
+        if quoted.has_escapes {
+            return self.string(quoted).map(drop);
+        }
+        self.offset += quoted.length;
+        Ok(())
+    }
+
+    #[inline]
+    fn colon(&mut self) -> Result<()> {
+        if self.peek()? != Some(b':') {
+            return Err(self.expected("`:`"));
+        }
+        self.offset += 1;
+        Ok(())
+    }
+
+    #[inline]
+    fn start_of_key(&mut self) -> Result<()> {
+        match self.peek()? {
+            Some(b'"') => Ok(()),
+            _ => Err(self.expected("a key in double quotes")),
+        }
+    }
+
+    fn key(&mut self, map: &Map) -> Result<Value> {
+        self.start_of_key()?;
         let quoted = self.measure_string()?;
         let (start, end) = (self.offset, self.offset + quoted.length);
         if let (Some(stream), false) = (&mut self.stream, quoted.has_escapes) {

@@ -50,7 +50,7 @@ impl Format for Csv {
         false
     }
 
-    fn expect_columns(&mut self, names: Vec<Str>) {
+    fn expect_names(&mut self, names: Vec<Str>, _: bool) {
         self.expected_columns = names;
     }
 

@@ -14,8 +14,9 @@ pub trait Format {
         true
     }
 
-    /// Hears which names the script reads from a record, as in `it.price`.
-    fn expect_columns(&mut self, _names: Vec<Str>) {}
+    /// Hears which names the script reads from a record, as in `it.price`, and whether it
+    /// also uses the record as a whole.
+    fn expect_names(&mut self, _names: Vec<Str>, _is_whole: bool) {}
 
     fn begin_file(&mut self, _: &mut Reader, _: BeforeWaiting) -> Result<()> {
         Ok(())

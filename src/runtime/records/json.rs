@@ -1,6 +1,7 @@
 //! JSON values as records: read from one line or many, and written one to a line.
 
 use super::format::Format;
+use crate::java::text::Str;
 use crate::runtime::input::{BeforeWaiting, Reader};
 use crate::runtime::json::{self, Stream, Style};
 use crate::runtime::value::{Result, Runtime, Value};
@@ -11,6 +12,10 @@ pub struct Json(Stream);
 impl Format for Json {
     fn gives_text(&self) -> bool {
         false
+    }
+
+    fn expect_names(&mut self, names: Vec<Str>, is_whole: bool) {
+        self.0.wanted_keys = (!is_whole).then(|| names.into());
     }
 
     fn read(&mut self, reader: &mut Reader, wait: BeforeWaiting) -> Result<Option<Value>> {

@@ -57,14 +57,14 @@ impl Records {
         }
     }
 
-    /// Hears what the script looks at.
-    pub fn begin(&mut self, is_it_used: bool, wanted: FieldSet, columns: Vec<Str>) {
-        (self.is_it_used, self.file) = (is_it_used, None);
+    /// Hears what the script looks at. Unless `is_whole`, it reads only the `columns` of `it`.
+    pub fn begin(&mut self, is_whole: bool, wanted: FieldSet, columns: Vec<Str>) {
+        (self.is_it_used, self.file) = (is_whole || !columns.is_empty(), None);
         if let Some(fields) = &mut self.fields {
             fields.wanted = wanted;
         }
         if let Some(format) = &mut self.format {
-            format.expect_columns(columns);
+            format.expect_names(columns, is_whole);
         }
     }
 

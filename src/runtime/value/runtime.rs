@@ -56,8 +56,8 @@ pub trait Runtime {
     /// The same, a line at a time.
     fn lines_of(&mut self, name: &str, file: Box<dyn Read>) -> Sequence;
 
-    /// Says what the script looks at: `it`, the bits of a `FieldSet`, and the names in `it.price`.
-    fn begin_records(&mut self, is_it_used: bool, fields: i64, columns: Vec<Str>);
+    /// Says what the script looks at: all of `it`, a `FieldSet`, and the names in `it.price`.
+    fn begin_records(&mut self, is_whole: bool, fields: i64, columns: Vec<Str>);
 
     fn read_record(&mut self) -> Result<Option<Value>>;
 
