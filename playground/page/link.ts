@@ -1,0 +1,57 @@
+// A program as the fragment of a link, which a browser never sends to a server.
+//
+// Version 1 is `#v1=` and then the program's JSON, compressed by zlib, in URL-safe Base64.
+
+import { asProgram, type Program } from "./program.ts";
+
+const VERSION = 1;
+const LONGEST_FRAGMENT = 100_000;
+/** A short fragment can expand a thousandfold. */
+const MOST_BYTES = 2_000_000;
+
+const DAMAGED = "This link is damaged. Perhaps only a part of it was copied.";
+const OVERSIZED = "This link is too large to open.";
+
+export function isLink(fragment: string): boolean {
+  return /^#v\d/.test(fragment);
+}
+
+/** Gives `undefined` if the program is too large for a link. */
+export async function toFragment(program: Program): Promise<string | undefined> {
+  const json = new Blob([JSON.stringify(program)]);
+  if (json.size > MOST_BYTES) return undefined;
+  const packed = new Response(json.stream().pipeThrough(new CompressionStream("deflate")));
+  const bytes = new Uint8Array(await packed.arrayBuffer());
+  const base64 = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
+  const digits = base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
+  const fragment = `#v${VERSION}=${digits}`;
+  return fragment.length <= LONGEST_FRAGMENT ? fragment : undefined;
+}
+
+/** Throws an error whose message is for the visitor. */
+export async function fromFragment(fragment: string): Promise<Program> {
+  if (fragment.length > LONGEST_FRAGMENT) throw new RangeError(OVERSIZED);
+  const [, version = VERSION, digits = ""] = fragment.match(/^#v(\d+)=(.*)/) ?? [];
+  if (Number(version) > VERSION) {
+    throw new Error("This link was made by a newer playground. Try reloading the page.");
+  }
+  const program = await unpack(digits).then(asProgram, (error: unknown) => {
+    if (error instanceof RangeError) throw error;
+  });
+  if (!program) throw new Error(DAMAGED);
+  return program;
+}
+
+async function unpack(digits: string): Promise<unknown> {
+  const binary = atob(digits.replaceAll("-", "+").replaceAll("_", "/"));
+  const packed = new Blob([Uint8Array.from(binary, (digit) => digit.charCodeAt(0))]);
+  const reader = packed.stream().pipeThrough(new DecompressionStream("deflate")).getReader();
+  const chunks: BlobPart[] = [];
+  let size = 0;
+  for (let next = await reader.read(); !next.done; next = await reader.read()) {
+    size += next.value.length;
+    if (size > MOST_BYTES) throw new RangeError(OVERSIZED);
+    chunks.push(next.value);
+  }
+  return JSON.parse(await new Blob(chunks).text());
+}
