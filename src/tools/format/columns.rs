@@ -8,11 +8,15 @@
 //! The layout leaves one space everywhere. Here the padding comes back, as little as is needed.
 
 use std::collections::HashMap;
+use std::ops::Range;
 
 use super::printer::WIDTH;
 use super::words::Words;
 use crate::language::source::{Location, Source, Span};
 use crate::language::syntax::token::Kind;
+
+/// In bytes. A longer line belongs to no column.
+const LONGEST_LINE: usize = 8 * WIDTH;
 
 /// The things that people line up, each only with its like.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -80,13 +84,12 @@ fn with_paddings(text: &str, mut paddings: Vec<(usize, usize)>) -> String {
 fn places(words: &Words) -> Vec<Option<Place>> {
     let source = Source::new("", words.text);
     let place = |(marker, span): (Marker, Span)| {
-        let at = Location::new(&source, span);
-        let (offset, line) = (span.start(), at.line_range());
+        let offset = span.start();
+        let line = short_line_around(offset, words.text)?;
         let code = words.text[line.start..offset].trim_end_matches([' ', '\t']);
         let spaces_before = offset - line.start - code.len();
-        // A line of this length cannot be padded, and is costly to measure at every marker.
-        (spaces_before > 0 && !code.is_empty() && line.len() <= 8 * WIDTH).then(|| {
-            let line_width = words.text[line].chars().count();
+        (spaces_before > 0 && !code.is_empty()).then(|| {
+            let (at, line_width) = (Location::new(&source, span), words.text[line].chars().count());
             Place {
                 marker,
                 offset,
@@ -99,6 +102,14 @@ fn places(words: &Words) -> Vec<Option<Place>> {
     };
     let in_code = words.words.iter().filter_map(|word| Some((marker(word.kind)?, word.span)));
     in_code.chain(words.comments.iter().map(|&span| (Marker::Comment, span))).map(place).collect()
+}
+
+/// The bytes of a line, unless it is so long that to measure it at every marker would be slow.
+fn short_line_around(offset: usize, text: &str) -> Option<Range<usize>> {
+    let is_in_line = |byte: &u8| !matches!(byte, b'\n' | b'\r');
+    let before = text[..offset].bytes().rev().take(LONGEST_LINE).take_while(is_in_line).count();
+    let after = text[offset..].bytes().take(LONGEST_LINE).take_while(is_in_line).count();
+    (before + after < LONGEST_LINE).then_some(offset - before..offset + after)
 }
 
 fn marker(kind: Kind) -> Option<Marker> {
