@@ -184,9 +184,11 @@ impl Step for Named {
     ) -> Option<T> {
         match target.as_instance() {
             Some(instance) => instance.look_at(self.fields.recall(instance.class())?, look),
-            None => {
-                target.as_map()?.look_at(&self.key, |it| if it.is_null() { None } else { look(it) })
-            }
+            None => target.as_map()?.look_at(
+                &self.key,
+                #[inline(always)]
+                |it| if it.is_null() { None } else { look(it) },
+            ),
         }
     }
 

@@ -35,6 +35,7 @@ impl UnitIndex {
         self.size as usize
     }
 
+    #[inline(never)]
     pub fn unit(&self, text: &str, unit: usize) -> Option<u16> {
         let Position { byte, is_second_half } = self.locate(text, unit);
         surrogate::units(&text[byte..]).nth(is_second_half.into())

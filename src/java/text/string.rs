@@ -58,14 +58,17 @@ impl Str {
     }
 
     /// The string of one UTF-16 unit.
-    #[inline]
+    #[inline(always)]
     pub fn from_unit(unit: u16) -> Self {
-        let make = || Self::from(surrogate::from_units([unit]));
-        if unit < 128 {
-            ASCII_CHARACTERS.with(|cache| cache[usize::from(unit)].get_or_init(make).clone())
-        } else {
-            make()
-        }
+        let known = ASCII_CHARACTERS.with(|cache| cache.get(usize::from(unit))?.get().cloned());
+        known.unwrap_or_else(|| Self::from_new_unit(unit))
+    }
+
+    #[inline(never)]
+    fn from_new_unit(unit: u16) -> Self {
+        let text = Self::from(surrogate::from_units([unit]));
+        ASCII_CHARACTERS.with(|cache| cache.get(usize::from(unit)).map(|it| it.set(text.clone())));
+        text
     }
 
     #[inline]
@@ -85,10 +88,11 @@ impl Str {
         self.0.index.size()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn unit(&self, position: usize) -> Option<u16> {
-        if self.is_ascii() {
-            self.as_bytes().get(position).map(|&byte| byte.into())
+        let bytes = self.as_bytes();
+        if bytes.len() == self.size() {
+            bytes.get(position).map(|&byte| byte.into())
         } else {
             self.0.index.unit(self, position)
         }
@@ -115,7 +119,17 @@ impl Str {
         Self::of_size(self.size() + added, text)
     }
 
+    pub fn repeated(&self, times: usize) -> Self {
+        match times {
+            1 => self.clone(),
+            // It goes copy by copy, and so suits only a few.
+            ..8 if self.is_ascii() => Self::of_size(self.size() * times, self.0.text.repeat(times)),
+            _ => self.as_str().repeat(times).into(),
+        }
+    }
+
     /// Appends in place if nothing else holds this string, so that a loop of appends is linear.
+    #[inline]
     pub fn append(&mut self, tail: &str) {
         let Some(Contents { text, index, fingerprint }) = Rc::get_mut(&mut self.0) else {
             *self = self.concat(tail);

@@ -187,13 +187,13 @@ fn avg(runtime: &mut dyn Runtime, mut items: Sequence, _: Call) -> Result<Value>
 }
 
 fn join(runtime: &mut dyn Runtime, mut items: Sequence, call: Call) -> Result<Value> {
-    let mut text = String::new();
-    let mut separator = "";
+    let mut text = String::with_capacity(64);
+    let (mut separator, given) = ("", call.optional(0).map_or("", Str::as_str));
     while let Some(item) = items.next(runtime)? {
         check_size::<u8>(text.len() + separator.len())?;
         text.push_str(separator);
         append(runtime, &mut text, &item)?;
-        separator = call.optional(0).map_or("", Str::as_str);
+        separator = given;
     }
     Ok(text.into())
 }

@@ -91,14 +91,14 @@ fn concat(left: &Str, right: &str) -> Result<Value> {
     Ok(left.concat(right).into())
 }
 
-fn repeat(text: &str, count: &Value) -> Result<Value> {
+fn repeat(text: &Str, count: &Value) -> Result<Value> {
     let Some(Ok(times)) = count.as_number().map(|count| usize::try_from(count.to_int())) else {
         let message =
             format!("a String can be repeated 0 or more times, not by {}", describe(count));
         return Err(Error::about(&[count], message));
     };
     check_whole::<u8>(text.len().saturating_mul(times))?;
-    Ok(text.repeat(times).into())
+    Ok(text.repeated(times).into())
 }
 
 /// `+` joins two lists, and `<<` always adds one item.

@@ -93,12 +93,12 @@ fn double_bits(number: f64) -> u64 {
 
 /// Gives false if the script is stopped meanwhile. A caller that would act on a false must first
 /// call `count_work(1)`, which then fails.
-#[inline]
+#[inline(always)]
 pub fn is_same_key(left: &Value, right: &Value) -> bool {
     is_same(left, right, Depth::default())
 }
 
-#[inline]
+#[inline(always)]
 fn is_same(left: &Value, right: &Value, depth: Depth) -> bool {
     match (left.repr(), right.repr()) {
         (Repr::String(left), Repr::String(right)) => left == right,
@@ -117,6 +117,7 @@ fn are_the_same_point(left: &List, right: &List) -> bool {
         && left.iter().zip(&*right).all(are_one_int)
 }
 
+#[inline(never)]
 fn is_same_other(left: &Value, right: &Value, depth: Depth) -> bool {
     let items = left.as_list().map_or(1, List::len);
     let Ok(depth) = depth.into_items(items) else { return false };

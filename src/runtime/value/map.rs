@@ -146,12 +146,11 @@ impl Map {
         key: &Value,
         change: impl FnOnce(&mut Value) -> Option<()>,
     ) -> Option<()> {
-        let position = self.position_of_simple(key)?;
-        change(&mut self.0.table.try_borrow_mut().ok()?.entries.get_mut(position)?.as_mut()?.value)
+        change(self.0.table.try_borrow_mut().ok()?.value_at_simple(key)?)
     }
 
     /// Likewise stores over a value. Otherwise it gives the new one back.
-    #[inline]
+    #[inline(never)]
     pub fn replace(&self, key: &Value, mut value: Value) -> Option<Value> {
         note_store(&self.0, &value);
         let swap = |old: &mut Value| {
@@ -159,12 +158,6 @@ impl Map {
             Some(())
         };
         self.change_at(key, swap).is_none().then_some(value)
-    }
-
-    #[inline(never)]
-    fn position_of_simple(&self, key: &Value) -> Option<usize> {
-        let hash = hash_simple_key(key)?;
-        self.0.table.try_borrow().ok()?.find_again(hash, is_key(hash, key))
     }
 
     pub fn insert(&self, key: Value, value: Value) -> Result<()> {
@@ -250,8 +243,19 @@ impl Table {
         hash: Fingerprint,
         is_key: impl Fn(&Value) -> bool + Copy,
     ) -> Option<usize> {
-        let last = self.entry_if_match(self.last_found.get() as usize, hash, is_key);
-        Some(last.or_else(|| self.find(hash, is_key))?.0)
+        match self.entry_if_match(self.last_found.get() as usize, hash, is_key) {
+            Some((position, _)) => Some(position),
+            None => Some(self.find(hash, is_key)?.0),
+        }
+    }
+
+    /// Comparing a string or an int reads no map, so it can be done while this one is being changed.
+    #[inline(never)]
+    fn value_at_simple(&mut self, key: &Value) -> Option<&mut Value> {
+        let hash = hash_simple_key(key)?;
+        let is_key = |held: &Value| hash.is_exact() || held.as_string() == key.as_string();
+        let position = self.find_again(hash, is_key)?;
+        Some(&mut self.entries.get_mut(position)?.as_mut()?.value)
     }
 
     #[inline]
