@@ -12,6 +12,8 @@ pub enum Suite {
     Puzzles,
     /// Large sorts, beside Python only
     Sorting,
+    /// Programs that would be quadratic or worse without a fast path, beside Python only
+    Growth,
 }
 
 pub struct Benchmark {
@@ -66,6 +68,8 @@ pub const BENCHMARKS: &[Benchmark] = &[
     puzzle("wires"),
     Benchmark { suite: Suite::Sorting, ..plain("decimals") },
     Benchmark { suite: Suite::Sorting, ..plain("keys") },
+    Benchmark { suite: Suite::Growth, ..plain("paths") },
+    Benchmark { suite: Suite::Growth, ..plain("appends") },
 ];
 
 const fn plain(name: &'static str) -> Benchmark {
@@ -88,6 +92,7 @@ impl Suite {
             Self::Programs => "programs",
             Self::Puzzles => "puzzles",
             Self::Sorting => "sorting",
+            Self::Growth => "growth",
         };
         Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("benches/{folder}/{name}.{extension}"))
     }

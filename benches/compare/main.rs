@@ -67,7 +67,7 @@ fn compare(options: &Options) -> io::Result<()> {
             [Interpreter::ours()].into_iter().chain(lesser).collect()
         }
         Suite::Programs => interpreters(&options.peer)?,
-        Suite::Puzzles | Suite::Sorting => interpreters(&["python3".to_owned()])?,
+        _ => interpreters(&["python3".to_owned()])?,
     };
 
     table::print_header(&interpreters[1..]);

@@ -49,8 +49,9 @@ impl Str {
     /// The part in a range of bytes. That of ASCII text need not be scanned again.
     #[inline]
     pub fn slice(&self, bytes: Range<usize>) -> Self {
-        let part = &self.as_str()[bytes];
-        if self.is_ascii() && part.len() != 1 {
+        let whole = self.as_str();
+        let part = &whole[bytes];
+        if whole.len() == self.size() && part.len() != 1 {
             Self::of_size(part.len(), part.into())
         } else {
             part.into()

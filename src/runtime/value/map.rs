@@ -150,7 +150,7 @@ impl Map {
     }
 
     /// Likewise stores over a value. Otherwise it gives the new one back.
-    #[inline(never)]
+    #[inline(always)]
     pub fn replace(&self, key: &Value, mut value: Value) -> Option<Value> {
         note_store(&self.0, &value);
         let swap = |old: &mut Value| {

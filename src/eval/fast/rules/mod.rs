@@ -1,8 +1,8 @@
 //! One file for each fast path.
 //!
-//! A gain is the share of its time that a program of `benches/programs` is spared by that path
-//! alone, as `cargo bench --bench compare -- --without PATH PROGRAM` measures it. A path that spares
-//! no program 3% is removed.
+//! A gain is the share of its time that a benchmark is spared by that path alone, as
+//! `cargo bench --bench compare -- --without PATH BENCHMARK` measures it. A path that spares none 3%
+//! is removed.
 
 pub mod arithmetic;
 pub mod bare_stores;

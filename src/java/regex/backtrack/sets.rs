@@ -51,7 +51,7 @@ impl CharSet {
         let mut at = within.start;
         loop {
             let rest = &text.as_bytes()[at..within.end.min(at.saturating_add(most))];
-            let Some(length) = rest.iter().position(|&byte| !self.ascii[usize::from(byte)]) else {
+            let Some(length) = self.first_outsider(rest) else {
                 return at + rest.len();
             };
             match self.step(text, at + length) {
@@ -59,6 +59,17 @@ impl CharSet {
                 None => return at + length,
             }
         }
+    }
+
+    /// Where the first byte is that is no ASCII member.
+    #[inline(always)]
+    fn first_outsider(&self, bytes: &[u8]) -> Option<usize> {
+        let is_out = |&byte: &u8| !self.ascii[usize::from(byte)];
+        // In eights, since the compiler unrolls only a loop whose length it knows.
+        let (eights, rest) = bytes.as_chunks::<8>();
+        (eights.iter().enumerate())
+            .find_map(|(index, eight)| Some(8 * index + eight.iter().position(is_out)?))
+            .or_else(|| Some(8 * eights.len() + rest.iter().position(is_out)?))
     }
 }
 

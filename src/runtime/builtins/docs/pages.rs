@@ -67,3 +67,11 @@ fn are_up_to_date() {
         assert!(is_current, "{path} is stale: run BLESS=1 cargo test --lib pages");
     }
 }
+
+#[test]
+fn the_page_on_compatibility_names_every_addition() {
+    let page = std::fs::read_to_string(format!("{FOLDER}/../compatibility.md")).unwrap();
+    for row in all().filter(|row| row.is_added()) {
+        assert!(page.contains(&format!("`{}`", row.name)), "it lacks `{}`", row.name);
+    }
+}
