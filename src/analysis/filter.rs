@@ -46,6 +46,7 @@ impl Resolver<'_> {
             self.declare(&Ident { name: "fields".into(), span }, Type::List, Mutability::Mutable)
         });
         self.suspicions.line = (!self.environment.records.is_data).then_some(it);
+        self.suspicions.fields = fields;
         let functions = self.announce_all(statements);
         let mut setup: Vec<Expr> = Vec::new();
         let mut code_of = |this: &mut Self, wanted: Phase| -> Vec<Expr> {

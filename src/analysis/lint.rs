@@ -6,7 +6,9 @@ use super::Resolver;
 use super::access::{Qualifier, literal_name};
 use super::warning::Warning;
 use crate::language::diagnostic::Diagnostic;
-use crate::language::ir::{Args, Expr, ExprKind, Function, Literal, Place, Program, VariableId};
+use crate::language::ir::{
+    AccessStyle, Args, Expr, ExprKind, Function, Literal, Place, Program, VariableId,
+};
 use crate::language::source::Span;
 use crate::language::syntax::ast::{self, ExprKind as Syntax, InfixOp, PatternKind, StmtKind};
 use crate::language::syntax::operator::{BinaryOp, Relation};
@@ -29,6 +31,8 @@ enum Content {
 pub(super) struct Suspicions {
     /// A filter's `it`, if each line comes as text.
     pub line: Option<VariableId>,
+    /// Its `fields`, if each line is split into them.
+    pub fields: Option<VariableId>,
     /// The first values of variables. For one that remembers a match, the kind of its captures.
     contents: HashMap<VariableId, Content>,
     waiting: Vec<(VariableId, Diagnostic)>,
@@ -224,15 +228,22 @@ impl Resolver<'_> {
     ) -> Option<Finding> {
         let (content, waits_for) = match (self.suspicions.content(expr), expr.as_variable()) {
             (Some(content), _) => (content, None),
-            // The next line of input undoes any later assignment.
-            (_, Some(it))
-                if self.suspicions.line == Some(it) && !self.program[it].is_reassigned =>
-            {
-                (Content::Text, None)
-            }
+            _ if self.is_text_of_input(expr) => (Content::Text, None),
             (_, variable) => (*self.suspicions.contents.get(&variable?)?, variable),
         };
         wanted.contains(&content).then_some((waits_for, warning, span))
+    }
+
+    /// Whether it is a filter's `it` or `fields[2]`, with nothing assigned to it so far. A later
+    /// assignment does not matter, since the next line of input undoes it.
+    fn is_text_of_input(&self, expr: &Expr) -> bool {
+        let (variable, input) = match &expr.kind {
+            ExprKind::Read(Place::Member(item)) if item.style == AccessStyle::Square => {
+                (item.target.as_variable(), self.suspicions.fields)
+            }
+            _ => (expr.as_variable(), self.suspicions.line),
+        };
+        variable.is_some_and(|it| input == Some(it) && !self.program[it].is_reassigned)
     }
 
     fn file(&mut self, (waits_for, warning, span): Finding) {
