@@ -45,7 +45,6 @@ const EXPRESSION_RULES: &[(&str, ExprRule)] = &[
     ("extremes", extremes::rule),
     ("intrinsics", intrinsics::rule),
     ("methods", methods::rule),
-    ("builtin_calls", builtin_calls::rule),
     ("regexes", regexes::rule),
 ];
 

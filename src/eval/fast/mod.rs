@@ -4,6 +4,7 @@
 //! it gains. Its node handles the values that it expects, and hands any other, and every error, to
 //! the plain definition. The other files here are parts that several of them use.
 
+mod builtin_calls;
 mod condition;
 mod context;
 mod door;

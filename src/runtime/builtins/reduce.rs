@@ -64,19 +64,22 @@ pub(super) const ROWS: &[Builtin] = rows! {
     /// Tells whether `predicate` is true of every item.
     fn Iterable.allMatch(predicate?: Function) -> Boolean =
         Sink(|runtime, items, call| Ok((!any_is(false, runtime, items, call)?).into())),
-        pure, only_calls, warns(&[RegexAsTest]);
+        pure, only_calls, quick(Quick::Search { stops_at: false, answer: false }),
+        warns(&[RegexAsTest]);
     example "[2, 4].allMatch{ it % 2 == 0 }" => "true";
 
     /// Tells whether `predicate` is true of some item.
     fn Iterable.anyMatch(predicate?: Function) -> Boolean =
         Sink(|runtime, items, call| Ok(any_is(true, runtime, items, call)?.into())),
-        pure, only_calls, warns(&[RegexAsTest]);
+        pure, only_calls, quick(Quick::Search { stops_at: true, answer: true }),
+        warns(&[RegexAsTest]);
     example "[2, 4].anyMatch{ it > 3 }" => "true";
 
     /// Tells whether `predicate` is true of no item.
     fn Iterable.noneMatch(predicate?: Function) -> Boolean =
         Sink(|runtime, items, call| Ok((!any_is(true, runtime, items, call)?).into())),
-        pure, only_calls, warns(&[RegexAsTest]);
+        pure, only_calls, quick(Quick::Search { stops_at: true, answer: false }),
+        warns(&[RegexAsTest]);
     example "[2, 4].noneMatch{ it > 3 }" => "false";
 
     /// Gives the items from `start` to just before `end`; a negative index counts from the end.

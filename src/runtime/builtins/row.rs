@@ -99,6 +99,11 @@ pub enum Quick {
     Filter,
     Reduce,
     Sum,
+    /// It gives `answer` at the first item whose test is `stops_at`, and otherwise the opposite.
+    Search {
+        stops_at: bool,
+        answer: bool,
+    },
     Range,
 }
 

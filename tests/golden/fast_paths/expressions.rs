@@ -154,6 +154,7 @@ impl Generator {
             }
             (1, _) => format!("!{}", self.number(Kind::Real, depth)),
             (2, _) => self.shaped_condition(depth),
+            (3, Some(below)) if self.random.bool() => self.search(below),
             _ => {
                 let [left, right] = [(); 2].map(|()| {
                     let kind = self.pick(&[Kind::Whole, Kind::Whole, Kind::Real]);
@@ -162,6 +163,16 @@ impl Generator {
                 format!("({left} {} {right})", self.pick(&["<", "<=", ">", ">=", "==", "!="]))
             }
         }
+    }
+
+    /// A search through pairs, whose closure takes them apart.
+    fn search(&mut self, depth: u32) -> String {
+        let pairs = self.chain(depth) + self.pick(&[".mapWithIndex()", ".map{ [it, 2] }"]);
+        let method = self.pick(&["anyMatch", "allMatch", "noneMatch"]);
+        self.scoped(|this| {
+            let [a, b] = [(); 2].map(|()| this.new_variable(Kind::Whole, true));
+            format!("{pairs}.{method}{{ {a}, {b} -> {} }}", this.condition(depth))
+        })
     }
 
     pub fn assignment(&mut self, kind: Kind, depth: u32) -> String {

@@ -65,7 +65,7 @@ fn only_calls(call: &MethodCall) -> bool {
 
 pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
     let ExprKind::Closure(function) = expr.kind else { return None };
-    Some(InFrame::of(lowerer, function)?.into_operand())
+    Some(Operand::constant(InFrame::of(lowerer, function)?.into_value()))
 }
 
 #[derive(Clone)]
@@ -89,8 +89,8 @@ impl InFrame {
         })
     }
 
-    pub fn into_operand(self) -> Operand {
-        Operand::constant(function_value(self, Box::default()))
+    pub fn into_value(self) -> Value {
+        function_value(self, Box::default())
     }
 
     #[inline(always)]

@@ -7,7 +7,7 @@
 
 use std::rc::Rc;
 
-use super::builtin_calls::{self, takes_as_they_are};
+use crate::eval::fast::builtin_calls::{self, takes_as_they_are};
 use crate::eval::fast::context::Lowerer;
 use crate::eval::fast::member_cache::MemberCache;
 use crate::eval::fast::slots;

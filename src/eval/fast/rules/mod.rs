@@ -8,7 +8,6 @@ pub mod arithmetic;
 pub mod bare_stores;
 pub mod blocks;
 pub mod branches;
-pub mod builtin_calls;
 pub mod choices;
 pub mod closures;
 pub mod comparisons;

@@ -1,11 +1,12 @@
 //! A chain such as `list.filter{ … }.map{ … }.sum()` is one loop, which takes each item through
 //! every stage. So is `list.each{ … }`.
 //!
-//! Valid if the closures run in this frame and each takes its item whole, and if the chain ends in
-//! `each`, `reduce`, `sum` or a list.
+//! Valid if the closures run in this frame and their parameters have no types, and if the chain ends
+//! in `each`, `reduce`, `sum`, a search such as `anyMatch`, or a list.
 //!
 //! Gain: GAIN.
 
+use super::closures::{Takes, copy_items};
 use super::in_frame::{InFrame, literal_closure};
 use crate::eval::fast::context::Lowerer;
 use crate::eval::fast::numbers::{ADD, Operator};
@@ -18,7 +19,7 @@ use crate::language::ir::{Expr, ExprKind, MethodCall};
 use crate::language::types::{Params, Type};
 use crate::runtime::builtins::Quick;
 use crate::runtime::value::limits::{check_size, check_whole};
-use crate::runtime::value::{List, Outcome, Sequence, Value};
+use crate::runtime::value::{Function, List, Outcome, Runtime, Sequence, Value};
 
 pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
     let (call, last) = link(lowerer, expr)?;
@@ -39,6 +40,9 @@ pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
     Some(match last {
         Quick::Each => Operand::of(Each { chain, end: Link::of(lowerer, call, expr)? }),
         Quick::Reduce => Operand::of(Reduce { chain, end: Link::of(lowerer, call, expr)? }),
+        Quick::Search { stops_at, answer } => {
+            Operand::of(Search { chain, end: Link::of(lowerer, call, expr)?, stops_at, answer })
+        }
         Quick::Sum => {
             Operand::of(Sum { chain, plain: Message::new(call, lowerer.site(&[], &[], expr.span)) })
         }
@@ -50,23 +54,24 @@ pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
 fn link<'e>(lowerer: &Lowerer, expr: &'e Expr) -> Option<(&'e MethodCall, Quick)> {
     let ExprKind::CallMethod(call) = &expr.kind else { return None };
     let role = MethodName::new(&call.name).builtin_for_chain()?.quick?;
-    let arity = match (role, call.args.values.len()) {
-        (Quick::Map | Quick::Filter | Quick::Each, 1) => 1,
-        (Quick::Reduce, 2) => 2,
+    match (role, call.args.values.len()) {
+        (Quick::Map | Quick::Filter | Quick::Each | Quick::Search { .. }, 1) => {}
+        (Quick::Reduce, 2) => {}
         (Quick::Sum, 0) if !lowerer.environment.traps_overflow => return Some((call, role)),
         _ => return None,
-    };
+    }
     let closure = literal_closure(call).filter(|it| lowerer.substitutes.in_frame.contains(it))?;
     let params = &lowerer.program[closure].signature.params;
     let takes_them = params.iter().all(|param| param.ty == Type::Any)
-        && params.len() == arity
-        && (arity == 1 || Params(params).spreads_a_list());
+        && (role != Quick::Reduce || (params.len() == 2 && Params(params).spreads_a_list()));
     takes_them.then_some((call, role))
 }
 
 /// A method of the chain, with its closure.
 struct Link {
     closure: InFrame,
+    /// The closure as a value.
+    function: Function,
     plain: Message,
 }
 
@@ -75,22 +80,51 @@ impl Link {
         let (_, leading) = call.args.values.split_last()?;
         let mut values = lowerer.exprs(leading).into_vec();
         let closure = InFrame::of(lowerer, literal_closure(call)?)?;
-        values.push(closure.clone().into_operand());
+        let function = closure.clone().into_value().as_function()?.clone();
+        values.push(Operand::constant(function.clone()));
         let site = CallSite { values: values.into(), names: Box::default(), span: expr.span };
-        Some(Self { closure, plain: Message::new(call, site) })
+        Some(Self { closure, function, plain: Message::new(call, site) })
     }
 
-    /// Runs the closure, after `item` has been put in the slot of its last parameter.
+    #[inline(always)]
+    fn test(&self, frame: &mut Frame, item: Value) -> Flow<bool> {
+        self.call(frame, item, |body, frame| body.test(frame), Value::into_truth)
+    }
+
+    /// Gives the closure an item: whole, or taken apart as by `{ x, y -> … }`.
     #[inline(always)]
     fn call<T>(
         &self,
         frame: &mut Frame,
-        (position, item): (usize, Value),
+        item: Value,
         run: impl FnOnce(&dyn Node, &mut Frame) -> Flow<T>,
         returned: impl FnOnce(Value) -> T,
     ) -> Flow<T> {
-        let (InFrame { routine, base, .. }, span) = (&self.closure, self.plain.site.span);
-        frame.slots[base + position].overwrite(item);
+        let InFrame { base, takes, .. } = self.closure;
+        if takes == Takes::Whole {
+            frame.slots[base].overwrite(item);
+        } else if let Some(list) = takes.items_of(&item) {
+            copy_items(list, &mut frame.slots[base..]);
+        } else {
+            return self.call_in_full(frame, item).map(returned);
+        }
+        self.run(frame, run, returned)
+    }
+
+    #[inline(never)]
+    fn call_in_full(&self, frame: &mut Frame, item: Value) -> Flow<Value> {
+        frame.attempt(self.plain.site.span, |frame| frame.call_with_one(&self.function, item))
+    }
+
+    /// Runs the closure, once its parameters have their values.
+    #[inline(always)]
+    fn run<T>(
+        &self,
+        frame: &mut Frame,
+        run: impl FnOnce(&dyn Node, &mut Frame) -> Flow<T>,
+        returned: impl FnOnce(Value) -> T,
+    ) -> Flow<T> {
+        let (routine, span) = (&self.closure.routine, self.plain.site.span);
         frame.attempt(span, |frame| frame.interpreter.budget.step())?;
         one_deeper(frame, |frame| run(&*routine.body, frame))
             .or_else(|unwind| slots::resume(frame, routine, unwind, span).map(returned))
@@ -124,31 +158,29 @@ impl Chain {
             .try_fold(source, |items, stage| stage.link.plain.send_lazily(frame, items))
     }
 
-    /// Hands `end` each item that comes through all the stages.
+    /// Hands `end` each item that comes through all the stages. It answers whether it has seen
+    /// enough, and so does this.
     #[inline(always)]
     fn run(
         &self,
         frame: &mut Frame,
         mut items: Sequence,
         last: &CallSite,
-        mut end: impl FnMut(&mut Frame, Value) -> Flow<()>,
-    ) -> Flow<()> {
+        mut end: impl FnMut(&mut Frame, Value) -> Flow<bool>,
+    ) -> Flow<bool> {
         'items: while let Some(mut item) = frame.attempt(last.span, |frame| items.next(frame))? {
             for Stage { is_filter, link } in &self.stages {
                 if !is_filter {
-                    item = link.call(frame, (0, item), |body, frame| body.eval(frame), |it| it)?;
-                } else if !link.call(
-                    frame,
-                    (0, item.clone()),
-                    |body, frame| body.test(frame),
-                    Value::into_truth,
-                )? {
+                    item = link.call(frame, item, |body, frame| body.eval(frame), |it| it)?;
+                } else if !link.test(frame, item.clone())? {
                     continue 'items;
                 }
             }
-            end(frame, item)?;
+            if end(frame, item)? {
+                return Ok(true);
+            }
         }
-        Ok(())
+        Ok(false)
     }
 }
 
@@ -173,7 +205,7 @@ impl Node for Collect {
                     frame.attempt(last.span, |_| check_whole::<Value>(list.len() + 1))?;
                 }
                 list.push(item);
-                Ok(())
+                Ok(false)
             },
         )?;
         frame.attempt(last.span, |_| check_size::<Value>(list.len()))?;
@@ -202,7 +234,9 @@ impl Node for Each {
             items,
             &self.end.plain.site,
             #[inline(always)]
-            |frame, item| self.end.call(frame, (0, item), |body, frame| body.exec(frame), drop),
+            |frame, item| {
+                self.end.call(frame, item, |body, frame| body.exec(frame), drop).map(|()| false)
+            },
         )?;
         Ok(Value::NULL)
     }
@@ -227,12 +261,36 @@ impl Node for Reduce {
             #[inline(always)]
             |frame, item| {
                 frame.slots[self.end.closure.base].overwrite(result.take());
-                result =
-                    self.end.call(frame, (1, item), |body, frame| body.eval(frame), |it| it)?;
-                Ok(())
+                frame.slots[self.end.closure.base + 1].overwrite(item);
+                result = self.end.run(frame, |body, frame| body.eval(frame), |it| it)?;
+                Ok(false)
             },
         )?;
         Ok(result)
+    }
+}
+
+struct Search {
+    chain: Chain,
+    end: Link,
+    stops_at: bool,
+    answer: bool,
+}
+
+impl Node for Search {
+    fn eval(&self, frame: &mut Frame) -> Flow<Value> {
+        let items = match self.chain.start(frame)? {
+            Ok(items) => items,
+            Err(outcome) => return self.end.plain.send(frame, outcome),
+        };
+        let has_stopped = self.chain.run(
+            frame,
+            items,
+            &self.end.plain.site,
+            #[inline(always)]
+            |frame, item| Ok(self.end.test(frame, item)? == self.stops_at),
+        )?;
+        Ok((has_stopped == self.answer).into())
     }
 }
 
@@ -261,7 +319,7 @@ impl Node for Sum {
                         .plain
                         .send(frame, Outcome::Value(List::pair(sum.take(), item).into()))?,
                 };
-                Ok(())
+                Ok(false)
             },
         )?;
         Ok(sum)

@@ -1,34 +1,18 @@
-//! A built-in is handed its arguments as they are, without the general matching.
+//! Handing a built-in its arguments as they are, without the general matching.
 //!
-//! Valid if they are few, given by position, and as many as it takes, and if they turn out to have
-//! its types.
-//!
-//! Gain: GAIN.
+//! That is valid if they are few, given by position, and as many as it takes, and if they turn out
+//! to have its types.
 
-use crate::eval::fast::context::Lowerer;
-use crate::eval::machine::{Flow, Frame, Node};
+use super::context::Lowerer;
+use crate::eval::machine::{Flow, Frame};
 use crate::eval::nodes::call::CallSite;
 use crate::eval::operand::Operand;
-use crate::language::ir::{Args, Expr, ExprKind};
+use crate::language::ir::Args;
 use crate::language::types::Params;
-use crate::runtime::builtins::{self, Body, Builtin, Call, ValueBody};
+use crate::runtime::builtins::{Builtin, Call, ValueBody};
 use crate::runtime::value::{Outcome, Result, Value};
 
 const MOST_ARGUMENTS: usize = 2;
-
-pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
-    let ExprKind::CallBuiltin(id, args) = &expr.kind else { return None };
-    let builtin = builtins::get(*id);
-    let (Body::Value(body), true) = (builtin.body, takes_as_they_are(lowerer, builtin, args))
-    else {
-        return None;
-    };
-    Some(Operand::of(CallFunction {
-        builtin,
-        body,
-        site: lowerer.site(&args.values, &[], expr.span),
-    }))
-}
 
 pub fn takes_as_they_are(lowerer: &Lowerer, builtin: &Builtin, args: &Args) -> bool {
     let (params, count) = (Params(builtin.params), args.values.len());
@@ -37,18 +21,6 @@ pub fn takes_as_they_are(lowerer: &Lowerer, builtin: &Builtin, args: &Args) -> b
         && !params.is_variadic()
         && !(count == 1 && params.spreads_a_list())
         && !(lowerer.environment.is_portable && builtin.portability_error(count).is_some())
-}
-
-struct CallFunction {
-    builtin: &'static Builtin,
-    body: ValueBody,
-    site: CallSite,
-}
-
-impl Node for CallFunction {
-    fn eval(&self, frame: &mut Frame) -> Flow<Value> {
-        call_eager(frame, &self.site, self.builtin, self.body, Value::NULL)
-    }
 }
 
 /// Calls a built-in in which nothing is lazy. Unlike an `Outcome`, its result fits in registers.
