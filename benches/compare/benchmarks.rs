@@ -12,8 +12,8 @@ pub enum Suite {
     Puzzles,
     /// Large sorts, beside Python only
     Sorting,
-    /// Programs that would be quadratic or worse without a fast path, beside Python only
-    Growth,
+    /// Small programs that each show the gain of one fast path, with `--without`
+    Shapes,
 }
 
 pub struct Benchmark {
@@ -68,8 +68,11 @@ pub const BENCHMARKS: &[Benchmark] = &[
     puzzle("wires"),
     Benchmark { suite: Suite::Sorting, ..plain("decimals") },
     Benchmark { suite: Suite::Sorting, ..plain("keys") },
-    Benchmark { suite: Suite::Growth, ..plain("paths") },
-    Benchmark { suite: Suite::Growth, ..plain("appends") },
+    shape("appends"),
+    shape("distance"),
+    shape("matches"),
+    shape("paths"),
+    shape("skips"),
 ];
 
 const fn plain(name: &'static str) -> Benchmark {
@@ -79,6 +82,10 @@ const fn plain(name: &'static str) -> Benchmark {
 
 const fn puzzle(name: &'static str) -> Benchmark {
     Benchmark { suite: Suite::Puzzles, ..plain(name) }
+}
+
+const fn shape(name: &'static str) -> Benchmark {
+    Benchmark { suite: Suite::Shapes, ..plain(name) }
 }
 
 const fn rope(name: &'static str, arguments: &'static [&'static str], moves: u64) -> Benchmark {
@@ -92,7 +99,7 @@ impl Suite {
             Self::Programs => "programs",
             Self::Puzzles => "puzzles",
             Self::Sorting => "sorting",
-            Self::Growth => "growth",
+            Self::Shapes => "shapes",
         };
         Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("benches/{folder}/{name}.{extension}"))
     }

@@ -67,7 +67,8 @@ fn compare(options: &Options) -> io::Result<()> {
             [Interpreter::ours()].into_iter().chain(lesser).collect()
         }
         Suite::Programs => interpreters(&options.peer)?,
-        _ => interpreters(&["python3".to_owned()])?,
+        Suite::Puzzles | Suite::Sorting => interpreters(&["python3".to_owned()])?,
+        Suite::Shapes => vec![Interpreter::ours()],
     };
 
     table::print_header(&interpreters[1..]);

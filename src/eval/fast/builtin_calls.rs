@@ -4,7 +4,7 @@
 //! to have its types.
 
 use super::context::Lowerer;
-use crate::eval::machine::{Flow, Frame};
+use crate::eval::machine::{Flow, Frame, Node};
 use crate::eval::nodes::call::CallSite;
 use crate::eval::operand::Operand;
 use crate::language::ir::Args;

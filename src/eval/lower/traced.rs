@@ -2,7 +2,6 @@
 //!
 //! Only a script that is compiled for profiling has these nodes, so no other pays for them.
 
-use std::mem;
 use std::sync::Arc;
 
 use super::lowerer::{Lowerer, Substitutes};
@@ -18,7 +17,7 @@ impl<S: Substitutes> Lowerer<'_, S> {
     /// stand in marked code of the same line.
     pub fn traced(&mut self, expr: &Expr, lower: impl FnOnce(&mut Self) -> Operand) -> Operand {
         let Some((line, whereabouts)) = self.new_line(expr) else { return lower(self) };
-        let outer = mem::replace(&mut self.traced_line, Some(line));
+        let outer = self.traced_line.replace(line);
         let lowered = lower(self);
         self.traced_line = outer;
         match lowered {

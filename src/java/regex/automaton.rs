@@ -72,7 +72,7 @@ impl Automaton {
 pub struct AutomatonSearch<'a>(&'a meta::Regex, Input<'a>);
 
 impl AutomatonSearch<'_> {
-    pub fn is_match(self) -> bool {
+    pub fn succeeds(self) -> bool {
         self.0.is_match(self.1)
     }
 

@@ -107,7 +107,7 @@ impl Pattern {
             && let Some(search) = automaton.search(text, 0)
         {
             self.announce(text)?;
-            return Ok(search.is_match());
+            return Ok(search.succeeds());
         }
         Ok(self.find(text, None)?.is_some())
     }

@@ -217,7 +217,7 @@ impl Reader {
             self.length_before(|it| it.iter().position(|it| !b" \t".contains(it)), wait)?;
         match self.unread().get(spaces) {
             None => self.is_line_open = true,
-            Some(b'\n' | b'\r') => drop(self.pass_line(wait)?),
+            Some(b'\n' | b'\r') => _ = self.pass_line(wait)?,
             Some(_) => {}
         }
         Ok(())
