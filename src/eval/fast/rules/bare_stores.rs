@@ -6,7 +6,8 @@
 
 use super::stores;
 use crate::eval::fast::context::Lowerer;
-use crate::eval::fast::terms::{self, Local, Term, with_term};
+use crate::eval::fast::places::Position;
+use crate::eval::fast::terms::{self, Term, with_term};
 use crate::eval::machine::{Flow, Frame, Node};
 use crate::eval::operand::Operand;
 use crate::language::ir::{AccessStyle, Expr, ExprKind, Place};
@@ -17,21 +18,37 @@ pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
     if access.style != AccessStyle::Square || !access.target.ty.element()?.is_primitive() {
         return None;
     }
-    let (index, value) = (terms::local(lowerer, &access.key)?, terms::lying(lowerer, value)?);
-    with_term!(lowerer, &access.target, [local, outside, row], |array| {
+    let (array, value) = (&access.target, terms::lying(lowerer, value)?);
+    match terms::local(lowerer, &access.key) {
+        Some(index) => node(lowerer, expr, array, index, value),
+        None => {
+            let index = usize::try_from(terms::int(lowerer, &access.key)?).ok()?;
+            node(lowerer, expr, array, index, value)
+        }
+    }
+}
+
+fn node(
+    lowerer: &mut Lowerer,
+    expr: &Expr,
+    array: &Expr,
+    index: impl Position,
+    value: Operand,
+) -> Option<Operand> {
+    with_term!(lowerer, array, [local, outside, row], |array| {
         let general = stores::rule(lowerer, expr)?.boxed();
         Some(Operand::of(BareStore { array, index, value, general }))
     }, else None)
 }
 
-struct BareStore<A> {
+struct BareStore<A, P> {
     array: A,
-    index: Local,
+    index: P,
     value: Operand,
     general: Box<dyn Node>,
 }
 
-impl<A: Term> Node for BareStore<A> {
+impl<A: Term, P: Position> Node for BareStore<A, P> {
     fn eval(&self, frame: &mut Frame) -> Flow<Value> {
         self.general.eval(frame)
     }
@@ -41,12 +58,11 @@ impl<A: Term> Node for BareStore<A> {
             frame,
             #[inline(always)]
             |array| {
-                let (array, index) =
-                    (array.as_array()?, self.index.look(frame, Value::as_int_or_long)?);
+                let (array, index) = (array.as_array()?, self.index.position(frame)?);
                 self.value.look(
                     frame,
                     #[inline(always)]
-                    |it| array.set_bare(index as usize, it).then_some(()),
+                    |it| array.set_bare(index, it).then_some(()),
                 )
             },
         );
