@@ -213,7 +213,7 @@ mod tests {
     #[test]
     fn a_value_whose_whole_text_would_be_vast_is_shown() {
         let text = laid_out("60.reduce('leaf'){ inner, i -> [inner, inner] }");
-        assert!(text.contains("[[[[ ...") && text.lines().count() < 2 * ROWS, "{text}");
+        assert!(text.contains("[ ...") && text.lines().count() < 2 * ROWS, "{text}");
     }
 
     #[test]

@@ -41,8 +41,11 @@ pub type ExitOf<'a, Exit> = &'a dyn Fn(&mut Lowerer, &Expr) -> Option<Exit>;
 impl<Exit> Branch<Exit> {
     /// Lowers a statement whose value is not wanted, such as the body of a loop.
     pub fn of(lowerer: &mut Lowerer, body: &Expr, exit_of: ExitOf<Exit>) -> Self {
+        let body = body.unwrapped();
+        // The parts of `def (x, y) = pair` stay one node, by which a profiler knows their line.
+        let stands_alone = |part: &Expr| part.statement.is_some() || body.statement.is_none();
         let (implicit, statements) = match &body.kind {
-            ExprKind::Block(block) if body.statement.is_none() => {
+            ExprKind::Block(block) if block.statements.iter().all(stands_alone) => {
                 (&block.implicit[..], &block.statements[..])
             }
             _ => (&[][..], slice::from_ref(body)),
