@@ -11,6 +11,13 @@ pub fn jactl(args: &[&str], stdin: impl AsRef<[u8]>) -> Run {
     Folder::with(&[]).run(args, stdin)
 }
 
+/// Lets SIGINT reach the processes that start from now on. A background job ignores it, and hands
+/// that on to them, unless it has a handler.
+#[cfg(unix)]
+pub fn allow_interrupts() {
+    let _ = ctrlc::set_handler(|| std::process::exit(130));
+}
+
 pub struct Folder(pub TempDir);
 
 /// All that a user sees of a finished run.

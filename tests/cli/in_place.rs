@@ -173,6 +173,7 @@ mod unix {
 
     #[test]
     fn a_signal_in_the_middle_leaves_the_file_old() {
+        crate::common::allow_interrupts();
         for signal in ["-INT", "-TERM", "-KILL"] {
             let run = with_trouble("eprintln('ready'); while (true) sleep(10)", |folder, args| {
                 let mut child = folder.jactl(args).stderr(Stdio::piped()).spawn().unwrap();

@@ -117,3 +117,9 @@ fn every_argument_after_the_script_is_the_scripts_own() {
     let run = folder.run(&["--script", "s", "-v", "--", "--help", "s"], "in\n");
     run.prints("['-v', '--', '--help', 's', 'in']\n");
 }
+
+#[test]
+fn a_plain_script_in_a_pipe_reads_invalid_bytes_without_a_word() {
+    let run = jactl(&["-e", "nextLine()"], b"caf\xE9\n");
+    assert_eq!((run.stdout.as_str(), run.stderr.as_str()), ("caf\u{FFFD}\n", ""));
+}

@@ -22,6 +22,7 @@ struct Started {
 
 impl Started {
     fn new(command: &mut Command) -> Self {
+        crate::common::allow_interrupts();
         let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let mut stdout = BufReader::new(child.stdout.take().unwrap());
         stdout.skip_until(b'\n').unwrap();

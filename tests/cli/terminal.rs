@@ -25,6 +25,7 @@ impl Prompt {
     }
 
     fn start_with(home: &TempDir, adjust: fn(&mut Command) -> &mut Command) -> Self {
+        crate::common::allow_interrupts();
         let mut command = Command::new(env!("CARGO_BIN_EXE_jactl"));
         command.env_clear().env("HOME", home.path()).env("TERM", "xterm").current_dir(home);
         adjust(&mut command);

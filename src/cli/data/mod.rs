@@ -4,7 +4,8 @@ mod in_place;
 mod options;
 
 use std::cell::Cell;
-use std::path::PathBuf;
+use std::io::{self, IsTerminal};
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use encoding_rs::{Encoding, UTF_8};
@@ -110,8 +111,11 @@ impl Data<'_> {
     /// Warns of the first invalid bytes of the run.
     fn lenient_decoding(&self) -> Decoding {
         let (encoding, warn, has_warned) = (self.encoding(), self.warner(), Cell::new(false));
+        // A plain script in a pipe has always been silent here, and its callers may count on that.
+        let is_in_a_pipe = self.mode() == Mode::Command && !io::stderr().is_terminal();
+        let exempt = is_in_a_pipe.then(|| files::name_of(Path::new(STANDARD_INPUT)));
         let on_invalid = move |at: Position| {
-            if !has_warned.replace(true) {
+            if exempt.as_deref() != Some(at.file) && !has_warned.replace(true) {
                 let message =
                     format!("{at} has bytes that are not valid text, which are read as U+FFFD");
                 let warning = Diagnostic::error(message).with_hints([ENCODING_HINT.into()]);

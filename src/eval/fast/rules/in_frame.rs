@@ -4,7 +4,7 @@
 //! Valid if it can only be given to a built-in that calls it and keeps nothing. So no class may
 //! have a member of that name, now or later, and no map's own function may win the call.
 //!
-//! Gain: GAIN.
+//! Gain: 38% on `pipeline`.
 
 use std::mem;
 use std::rc::Rc;

@@ -1,8 +1,9 @@
 //! One file for each fast path.
 //!
-//! A gain is the share of its time that a benchmark is spared by that path alone, as
-//! `cargo bench --bench compare -- --without PATH BENCHMARK` measures it. A path that spares none 3%
-//! is removed.
+//! A gain is the share of its instructions that a program in `benches` is spared by that path alone.
+//! Cachegrind counts them on a shortened run, with and without `--without-fast-path NAME`, since
+//! times are too noisy to show the 3% below which a path is removed. For the times, use
+//! `cargo bench --bench compare -- --without NAME`.
 
 pub mod arithmetic;
 pub mod bare_stores;

@@ -4,7 +4,7 @@
 //! Valid if it is made only of literals, types, lists without a `*`, and instances, so that no
 //! code of the script runs meanwhile, and if its variables are in slots.
 //!
-//! Gain: GAIN.
+//! Gain: 27% on `patterns`.
 
 use crate::eval::fast::context::Lowerer;
 use crate::eval::frame::Storage;

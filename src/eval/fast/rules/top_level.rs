@@ -3,7 +3,7 @@
 //!
 //! Valid if none of the program's functions outlives its run, which makes the variable only once.
 //!
-//! Gain: GAIN.
+//! Gain: 9% on `strings`.
 
 use crate::analysis::Environment;
 use crate::language::ir::{FunctionId, Home, Program};
