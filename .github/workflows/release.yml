@@ -31,8 +31,8 @@ jobs:
       # This also installs rustup, which the container lacks.
       - uses: dtolnay/rust-toolchain@stable
         with:
-          targets: ${{ matrix.target }}
-      - run: cargo +stable build --release --locked --target ${{ matrix.target }}
+          components: llvm-tools
+      - run: .ci/build-release ${{ matrix.target }}
       - name: Run the example programs
         run: '"$EXECUTABLE" --test scripts'
       - name: Pack
