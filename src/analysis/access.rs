@@ -175,7 +175,7 @@ impl Resolver<'_> {
     pub(super) fn field(&self, owner: &Type, name: &str) -> Option<(usize, Type)> {
         let class = self.environment.class(owner.class()?.id);
         let &Member::Field(index) = class.member(name)? else { return None };
-        Some((index, class.fields[index].ty.clone()))
+        Some((index, class.fields[index].ty().clone()))
     }
 
     pub(super) fn declared_member(&self, owner: &Type, name: &str) -> Option<&Member> {

@@ -33,19 +33,18 @@ impl Resolver<'_> {
 
     fn inherit_constants(&mut self, class: &ClassDeclaration) {
         let Some(parent) = self.parent_of(class.id) else { return };
-        let members = self.environment.class(parent).members.iter();
-        let constants: Vec<_> = members
-            .filter(|(_, member)| matches!(member, Member::Constant(_)))
-            .map(|(name, constant)| (name.clone(), constant.clone()))
-            .collect();
-        for (name, constant) in constants {
-            match (class.own_member(&name), self.environment.class(class.id).member(&name)) {
-                (Some(_), Some(Member::Constant(_))) => {}
-                (Some(own), Some(_)) => self.report(Problem::MemberClash(name), own.span),
-                _ => {
-                    self.layout_mut(class.id).members.insert(name, constant);
+        let mut constants = self.environment.class(parent).constants.clone();
+        for own in class.own_members() {
+            match self.environment.class(class.id).member(&own.name) {
+                Some(constant @ Member::Constant(_)) => {
+                    constants.insert_mut(own.name.clone(), constant.clone());
                 }
+                Some(_) if constants.contains_key(&own.name) => {
+                    self.report(Problem::MemberClash(own.name.clone()), own.span);
+                }
+                _ => {}
             }
         }
+        self.layout_mut(class.id).constants = constants;
     }
 }

@@ -7,15 +7,13 @@
 use std::rc::Rc;
 
 use foldhash::HashMap;
-use rpds::{HashTrieMap, Vector};
+use rpds::Vector;
 
-use crate::language::ir::{Class, Literal};
+use crate::language::ir::{Class, Literal, SharedMap};
 use crate::language::syntax::ast::Name;
 use crate::language::types::{ClassId, Type};
 use crate::runtime::host::ClassPath;
 use crate::runtime::records::RecordKind;
-
-type SharedMap<K, V> = HashTrieMap<K, V, archery::RcK, foldhash::fast::FixedState>;
 
 #[derive(Clone, Default)]
 pub struct Environment {

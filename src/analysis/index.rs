@@ -173,7 +173,7 @@ impl Analysis {
         };
         let layout = self.environment.class(class.id);
         let (kind, ty) = match layout.member(name)? {
-            Member::Field(index) => (DefinitionKind::Field, layout.fields[*index].ty.clone()),
+            Member::Field(index) => (DefinitionKind::Field, layout.fields[*index].ty().clone()),
             Member::Constant(literal) => (DefinitionKind::Constant(literal.clone()), literal.ty()),
             Member::Method(index) => {
                 (DefinitionKind::Method(layout.methods[*index].signature.clone()), Type::Function)

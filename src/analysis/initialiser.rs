@@ -71,7 +71,8 @@ impl Resolver<'_> {
         if field.ty.is_none()
             && let Some(Inference::Started) = self.inferences.insert(key, Inference::Done(function))
         {
-            self.give_field_type(class.id, index, result_type(&self.program[function].body));
+            let field = &self.environment.class(class.id).fields[index];
+            field.known_type.get_or_init(|| result_type(&self.program[function].body));
         }
         Some(function)
     }
@@ -79,7 +80,7 @@ impl Resolver<'_> {
     fn default_of(&mut self, id: ClassId, index: usize, field: &FieldSyntax) -> Option<FunctionId> {
         let value = field.default?;
         let class = Rc::clone(self.environment.class(id));
-        let ty = class.fields[index].ty.clone();
+        let ty = class.fields[index].ty().clone();
         let signature = Rc::new(Signature { params: Vec::new(), returns: ty.clone() });
         let function =
             self.add_function(&format!("new {}", class.ty()), FunctionKind::Outermost, signature);
@@ -96,14 +97,6 @@ impl Resolver<'_> {
         });
         self.program.functions[function.0].body = body;
         Some(function)
-    }
-
-    fn give_field_type(&mut self, id: ClassId, index: usize, ty: Type) {
-        for heir in self.family_of(id).collect::<Vec<_>>() {
-            if let Some(field) = self.layout_mut(heir).fields.get_mut(index) {
-                field.ty = ty.clone();
-            }
-        }
     }
 }
 

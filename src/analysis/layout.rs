@@ -2,6 +2,7 @@
 //!
 //! No name in an expression is looked up here, so nothing can ask for a layout that is half made.
 
+use std::cell::OnceCell;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -11,9 +12,6 @@ use crate::language::ir::{Class, Field, Member, Method};
 use crate::language::syntax::ast::{self, Ident};
 use crate::language::types::{ClassId, Param, Signature, Type};
 use crate::runtime::builtins;
-
-/// Every class has a static method of this name, unless it declares its own.
-const FROM_JSON: &str = "fromJson";
 
 impl Resolver<'_> {
     pub(super) fn link_to_parent(&mut self, id: ClassId) {
@@ -50,8 +48,7 @@ impl Resolver<'_> {
         if let Some(parent) = self.parent_of(id) {
             self.lay_out(parent);
             let name = Arc::clone(&self.environment.class(id).name);
-            let inherited = Class::clone(self.environment.class(parent));
-            *self.layout_mut(id) = Class { name, depth: inherited.depth + 1, ..inherited };
+            *self.layout_mut(id) = self.environment.class(parent).subclass(name);
         }
         self.in_context(class.context(), |this| {
             for field in class.fields().filter(|field| field.constant().is_none()) {
@@ -65,14 +62,12 @@ impl Resolver<'_> {
     fn add_field(&mut self, class: &ClassDeclaration, syntax: &FieldSyntax) {
         let field = Field {
             name: (*syntax.name.name).into(),
-            ty: syntax.ty.map_or(Type::Any, |ty| self.ty(ty)),
+            known_type: syntax.ty.map_or(OnceCell::new(), |ty| self.ty(ty).into()),
             is_final: syntax.modifiers.is_final,
             has_default: syntax.default.is_some(),
             owner: class.id,
         };
-        let fields = &mut self.layout_mut(class.id).fields;
-        let index = fields.len();
-        fields.push(field);
+        let index = self.layout_mut(class.id).fields.push(Rc::new(field));
         if syntax.ty.is_none() {
             self.await_inference(class, index);
         }
@@ -85,11 +80,12 @@ impl Resolver<'_> {
         let inherited =
             self.parent_of(id).and_then(|it| self.environment.class(it).member(&name.name));
         let may_hide = is_constant(&member) && inherited.is_some_and(is_constant);
-        let replaced = self.layout_mut(id).members.insert(name.name.clone(), member);
+        let is_taken = self.environment.class(id).member(&name.name).is_some();
+        self.layout_mut(id).set_member(name.name.clone(), member);
         let is_built_in = builtins::method(&self.environment.class(id).ty(), &name.name).is_some();
         if is_built_in {
             self.report(Problem::BuiltInClash(name.name.clone()), name.span);
-        } else if replaced.is_some() && !may_hide {
+        } else if is_taken && !may_hide {
             self.report(Problem::MemberClash(name.name.clone()), name.span);
         }
     }
@@ -106,14 +102,7 @@ impl Resolver<'_> {
         };
         let class = self.environment.class(id);
         let problem = match class.member(&name.name) {
-            _ if &*name.name == "toString" && !syntax.params.is_empty() => {
-                Some(Problem::ToStringWithParameters)
-            }
-            _ if &*name.name == "toString"
-                && !matches!(method.signature.returns, Type::String | Type::Any) =>
-            {
-                Some(Problem::BadOverride(name.name.clone(), "the result must be a String"))
-            }
+            _ if let Some(problem) = to_string_problem(&method) => Some(problem),
             None => None,
             Some(Member::Method(position)) if class.methods[*position].owner != id => {
                 override_fault(&class.methods[*position], &method)
@@ -129,14 +118,16 @@ impl Resolver<'_> {
 
     fn add_from_json(&mut self, class: &ClassDeclaration) {
         let layout = self.layout_mut(class.id);
-        let is_free = match layout.member(FROM_JSON) {
+        let is_free = match layout.member(Class::FROM_JSON) {
             Some(Member::Method(position)) => layout.methods[*position].is_static,
-            other => other.is_none(),
+            Some(_) => false,
+            // Only an ancestor's constant, which is inherited later, can have kept the method out.
+            None => layout.depth == 0,
         };
-        if is_free && class.own_member(FROM_JSON).is_none() {
+        if is_free && class.own_member(Class::FROM_JSON).is_none() {
             let params = vec![Param::required("json", Type::String)];
             let signature = Rc::new(Signature { params, returns: layout.ty() });
-            let (name, owner) = (FROM_JSON.into(), class.id);
+            let (name, owner) = (Class::FROM_JSON.into(), class.id);
             layout.set_method(Method {
                 name,
                 signature,
@@ -146,6 +137,16 @@ impl Resolver<'_> {
                 forwarder: None,
             });
         }
+    }
+}
+
+fn to_string_problem(method: &Method) -> Option<Problem> {
+    let Signature { params, returns } = &*method.signature;
+    match returns {
+        _ if *method.name != *Class::TO_STRING => None,
+        _ if !params.is_empty() => Some(Problem::ToStringWithParameters),
+        Type::String | Type::Any => None,
+        _ => Some(Problem::BadOverride(Class::TO_STRING.into(), "the result must be a String")),
     }
 }
 

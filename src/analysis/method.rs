@@ -1,13 +1,22 @@
 //! The code of methods, both those that a class declares and those that it is given.
 
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::class::ClassDeclaration;
 use super::{Body, Resolver, Role};
-use crate::language::ir::{self, Callee, Class, Expr, ExprKind, FunctionId, FunctionKind};
+use crate::language::ir::{self, Callee, Class, Expr, ExprKind, FunctionId, FunctionKind, Member};
 use crate::language::source::Span;
 use crate::language::syntax::ast;
 use crate::language::types::{ClassId, Type};
+
+/// Where the code of a method comes from.
+enum Origin<'a> {
+    Declared(&'a ast::Function),
+    /// It fills in the defaults of this method, which is in this position.
+    Forwarder(&'a ast::Function, usize),
+    JsonReader,
+}
 
 impl Resolver<'_> {
     /// Makes `this` the first parameter of the current function.
@@ -20,34 +29,42 @@ impl Resolver<'_> {
 
     pub(super) fn methods(&mut self, class: &ClassDeclaration) -> Vec<(usize, FunctionId)> {
         let layout = Rc::clone(self.environment.class(class.id));
-        let own = (0..layout.methods.len())
-            .filter(|&position| layout.methods[position].owner == class.id);
-        own.map(|position| {
-            (
-                position,
-                self.in_context(class.context(), |this| this.method(class, &layout, position)),
-            )
-        })
-        .collect()
+        let own_position = |name: &str| match layout.member(name)? {
+            &Member::Method(it) if layout.methods[it].owner == class.id => Some(it),
+            _ => None,
+        };
+        let mut origins = BTreeMap::new();
+        origins.extend(own_position(Class::FROM_JSON).map(|it| (it, Origin::JsonReader)));
+        for syntax in class.syntax.methods() {
+            let Some(position) = own_position(&syntax.name.name) else { continue };
+            origins.insert(position, Origin::Declared(syntax));
+            let forwarder = layout.methods[position].forwarder;
+            origins.extend(forwarder.map(|it| (it, Origin::Forwarder(syntax, position))));
+        }
+        let code = |(position, origin)| {
+            (position, self.in_context(class.context(), |it| it.method(class, position, origin)))
+        };
+        origins.into_iter().map(code).collect()
     }
 
-    fn method(&mut self, class: &ClassDeclaration, layout: &Class, position: usize) -> FunctionId {
+    fn method(&mut self, class: &ClassDeclaration, position: usize, origin: Origin) -> FunctionId {
+        let layout = Rc::clone(self.environment.class(class.id));
         let method = &layout.methods[position];
         let name = format!("{}.{}", layout.ty(), method.name);
         let function =
             self.add_function(&name, FunctionKind::Outermost, Rc::clone(&method.signature));
-        let syntax = class.syntax.methods().find(|it| *it.name.name == *method.name);
-        let forwards_to = layout.methods.iter().position(|it| it.forwarder == Some(position));
         self.in_body(Body::new(function, layout.ty()), |this| {
             if !method.is_static {
-                this.declare_this(layout);
+                this.declare_this(&layout);
             }
-            match (syntax, forwards_to) {
-                (Some(syntax), Some(target)) => this.forwarder_body(function, syntax, target),
-                (Some(syntax), None) => {
+            match origin {
+                Origin::Declared(syntax) => {
                     this.function_body(function, Some(&syntax.params), &syntax.body);
                 }
-                (None, _) => this.json_reader_body(function, layout.ty(), class.syntax.name.span),
+                Origin::Forwarder(syntax, target) => this.forwarder_body(function, syntax, target),
+                Origin::JsonReader => {
+                    this.json_reader_body(function, layout.ty(), class.syntax.name.span);
+                }
             }
         });
         function

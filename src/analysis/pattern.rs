@@ -273,7 +273,7 @@ impl Resolver<'_> {
         let class = Rc::clone(self.environment.class(ty.class()?.id));
         let fields =
             positions?.into_iter().zip(patterns).zip(syntax).map(|((index, pattern), syntax)| {
-                (index, self.field_pattern(pattern, &class.fields[index].ty, syntax.span))
+                (index, self.field_pattern(pattern, class.fields[index].ty(), syntax.span))
             });
         Some(Pattern::Instance(ty, fields.collect()))
     }

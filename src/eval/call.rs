@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::arguments::{Arguments, Values};
 use super::function::FunctionCode;
 use super::machine::{Frame, Routine};
-use crate::language::ir::Member;
+use crate::language::ir::{Class, Member};
 use crate::language::source::Span;
 use crate::runtime::builtins::{Body, Builtin, Call};
 use crate::runtime::value::display::describe;
@@ -96,7 +96,7 @@ impl Frame<'_> {
     /// The result of the instance's own `toString()`, if its class declares one.
     pub(super) fn call_own_to_string(&mut self, instance: &Instance) -> Result<Option<Value>> {
         let class = instance.class();
-        match class.member("toString") {
+        match class.member(Class::TO_STRING) {
             Some(&Member::Method(position)) if !class.methods[position].is_static => {
                 let routine = Rc::clone(&self.interpreter.classes[class.id().0].methods[position]);
                 let arguments = &mut Arguments::positional(Values::new());

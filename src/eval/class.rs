@@ -6,9 +6,19 @@ use super::arguments::{Arguments, Values};
 use super::machine::{ClassCode, Frame};
 use super::stack;
 use crate::java::text::Str;
+use crate::language::ir::Literal;
 use crate::language::types::ClassId;
 use crate::runtime::value::display::describe;
 use crate::runtime::value::{Fields, Instance, Map, Result, Value, fail};
+
+impl ClassCode {
+    /// What each field holds before anything is given or computed: zero or null.
+    #[inline]
+    pub(super) fn blank(&self) -> &Fields {
+        let blanks = || self.layout.fields.iter().map(|field| Literal::blank(field.ty()));
+        self.blank.get_or_init(|| blanks().map(|literal| Value::from(&literal)).collect())
+    }
+}
 
 impl Frame<'_> {
     /// Makes an instance, and computes the defaults of the fields that were not given.
@@ -48,7 +58,7 @@ impl Frame<'_> {
         bound?;
 
         let given = |index: usize| arguments.values.get(index).filter(|value| !value.is_absent());
-        let field = |index: usize| given(index).unwrap_or(&class.blank[index]).clone();
+        let field = |index: usize| given(index).unwrap_or(&class.blank()[index]).clone();
         let fields = (0..class.layout.fields.len()).map(field).collect();
         self.instantiate(&class, fields, |index| given(index).is_some())
     }

@@ -3,6 +3,7 @@
 //! A function's code is a [`Routine`], whose body is a tree of [`Node`]s. Each call of it has a
 //! [`Frame`], which holds its variables and leads to the one [`Interpreter`].
 
+use std::cell::OnceCell;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -13,7 +14,7 @@ use super::trace::Trace;
 use crate::analysis::Environment;
 use crate::java::regex;
 use crate::java::text::Str;
-use crate::language::ir::{Class, LoopId};
+use crate::language::ir::{Class, LoopId, Table};
 use crate::language::source::Source;
 use crate::language::types::Signature;
 use crate::runtime::budget::Budget;
@@ -98,11 +99,11 @@ pub struct Frame<'a> {
 /// The code of a class. Members are found by position, and inherited ones are included.
 pub struct ClassCode {
     pub layout: Rc<Class>,
-    pub methods: Vec<Rc<Routine>>,
-    /// What each field holds before anything is given or computed: zero or null.
-    pub blank: Fields,
+    pub methods: Table<Rc<Routine>>,
+    /// Made for the first instance, since most classes in a long line of them have none.
+    pub blank: OnceCell<Fields>,
     /// The code of the fields' defaults, in the order of the fields.
-    pub initialisers: Vec<(usize, Rc<Routine>)>,
+    pub initialisers: Table<(usize, Rc<Routine>)>,
 }
 
 /// All that lasts from one run to the next.

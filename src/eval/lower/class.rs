@@ -1,13 +1,13 @@
 //! Classes: the code of their methods and of their fields' defaults.
 
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 use foldhash::HashMap;
 
 use super::lowerer::{Lowerer, Substitutes};
 use crate::eval::machine::ClassCode;
-use crate::language::ir::{ClassBody, Literal};
-use crate::runtime::value::Value;
+use crate::language::ir::ClassBody;
 
 impl<S: Substitutes> Lowerer<'_, S> {
     /// Adds the program's classes to those of earlier scripts, each at the position of its id.
@@ -27,19 +27,14 @@ impl<S: Substitutes> Lowerer<'_, S> {
 
     fn class(&mut self, body: &ClassBody, parent: Option<&ClassCode>) -> ClassCode {
         let layout = Rc::clone(self.environment.class(body.class.id()));
-        let mut methods = parent.map_or(Vec::new(), |parent| parent.methods.clone());
+        let (mut methods, mut initialisers) =
+            parent.map(|it| (it.methods.clone(), it.initialisers.clone())).unwrap_or_default();
         for &(position, function) in &body.methods {
-            let routine = Rc::new(self.routine(function));
-            match methods.get_mut(position) {
-                Some(overridden) => *overridden = routine,
-                None => methods.push(routine),
-            }
+            methods.set(position, Rc::new(self.routine(function)));
         }
-        let mut initialisers = parent.map_or(Vec::new(), |parent| parent.initialisers.clone());
         for &(index, function) in &body.initialisers {
             initialisers.push((index, Rc::new(self.routine(function))));
         }
-        let blank = layout.fields.iter().map(|it| Value::from(&Literal::blank(&it.ty))).collect();
-        ClassCode { layout, methods, blank, initialisers }
+        ClassCode { layout, methods, blank: OnceCell::new(), initialisers }
     }
 }

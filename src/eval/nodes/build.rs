@@ -113,7 +113,7 @@ pub struct NewInstance {
 impl Node for NewInstance {
     fn eval(&self, frame: &mut Frame) -> Flow<Value> {
         let class = Rc::clone(&frame.interpreter.classes[self.class.0]);
-        let mut fields = class.blank.clone();
+        let mut fields = class.blank().clone();
         for (index, value) in &self.given {
             fields[*index].overwrite(value.eval(frame)?);
         }

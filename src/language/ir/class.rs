@@ -1,10 +1,10 @@
 //! The layout of a class, and the code that fills it in.
 
+use std::cell::OnceCell;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use foldhash::HashMap;
-
+use super::inherited::{SharedMap, Table};
 use super::{FunctionId, Literal};
 use crate::java::text::Str;
 use crate::language::types::{ClassId, ClassName, Param, Presence, Signature, Type};
@@ -15,9 +15,12 @@ pub struct Class {
     pub name: Arc<ClassName>,
     /// How many ancestors it has.
     pub depth: usize,
-    pub fields: Vec<Field>,
-    pub methods: Vec<Method>,
-    pub members: HashMap<Rc<str>, Member>,
+    pub fields: Table<Rc<Field>>,
+    pub methods: Table<Method>,
+    /// The fields and methods, by name.
+    members: SharedMap<Rc<str>, Member>,
+    /// These are apart because they are known later, and so are inherited later.
+    pub constants: SharedMap<Rc<str>, Member>,
 }
 
 #[derive(Clone, Debug)]
@@ -27,14 +30,22 @@ pub enum Member {
     Constant(Literal),
 }
 
-#[derive(Clone, Debug)]
+/// A class shares this with its subclasses, so all of them see the type that a `var` turns out to have.
+#[derive(Debug)]
 pub struct Field {
     pub name: Str,
-    pub ty: Type,
+    pub known_type: OnceCell<Type>,
     pub is_final: bool,
     pub has_default: bool,
     /// The class that declares it.
     pub owner: ClassId,
+}
+
+impl Field {
+    #[inline]
+    pub fn ty(&self) -> &Type {
+        self.known_type.get().unwrap_or(&Type::Any)
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -51,14 +62,25 @@ pub struct Method {
 }
 
 impl Class {
+    /// The method with which a class chooses the text of its instances.
+    pub const TO_STRING: &str = "toString";
+    /// The static method that every class has, unless it has another member of this name.
+    pub const FROM_JSON: &str = "fromJson";
+
     pub fn new(name: Arc<ClassName>) -> Self {
         Self {
             name,
             depth: 0,
-            fields: Vec::new(),
-            methods: Vec::new(),
-            members: HashMap::default(),
+            fields: Table::default(),
+            methods: Table::default(),
+            members: SharedMap::default(),
+            constants: SharedMap::default(),
         }
+    }
+
+    /// A class that has all the members of this one, and none of its own yet.
+    pub fn subclass(&self, name: Arc<ClassName>) -> Self {
+        Self { name, depth: self.depth + 1, ..self.clone() }
     }
 
     #[inline]
@@ -71,7 +93,17 @@ impl Class {
     }
 
     pub fn member(&self, name: &str) -> Option<&Member> {
-        self.members.get(name)
+        self.members.get(name).or_else(|| self.constants.get(name))
+    }
+
+    /// Gives a member its name, in place of any that had it.
+    pub fn set_member(&mut self, name: Rc<str>, member: Member) {
+        let (own_kind, other_kind) = match member {
+            Member::Constant(_) => (&mut self.constants, &mut self.members),
+            Member::Field(_) | Member::Method(_) => (&mut self.members, &mut self.constants),
+        };
+        other_kind.remove_mut(&name);
+        own_kind.insert_mut(name, member);
     }
 
     /// Adds a method, or puts it in the position of the one that it overrides.
@@ -79,21 +111,19 @@ impl Class {
         let is_optional = |param: &Param| param.presence == Presence::Optional;
         if !method.is_static && !method.is_final && method.signature.params.iter().any(is_optional)
         {
-            self.methods.push(method.clone());
-            method.forwarder = Some(self.methods.len() - 1);
+            method.forwarder = Some(self.methods.push(method.clone()));
         }
         match self.member(&method.name) {
-            Some(&Member::Method(slot)) => self.methods[slot] = method,
+            Some(&Member::Method(position)) => self.methods.set(position, method),
             _ => {
-                self.members
-                    .insert(method.name.as_str().into(), Member::Method(self.methods.len()));
+                self.set_member(method.name.as_str().into(), Member::Method(self.methods.len()));
                 self.methods.push(method);
             }
         }
     }
 
     pub fn member_names(&self) -> impl Iterator<Item = &str> {
-        self.members.keys().map(|name| &**name)
+        self.members.keys().chain(self.constants.keys()).map(|name| &**name)
     }
 
     /// The positions of the fields that positional construction sets.
@@ -103,9 +133,9 @@ impl Class {
 
     /// Every field, as a parameter of construction by name.
     pub fn field_params(&self) -> Vec<Param> {
-        let param = |field: &Field| Param {
+        let param = |field: &Rc<Field>| Param {
             name: field.name.to_string().into(),
-            ty: field.ty.clone(),
+            ty: field.ty().clone(),
             presence: if field.has_default { Presence::Optional } else { Presence::Required },
         };
         self.fields.iter().map(param).collect()

@@ -6,6 +6,7 @@
 mod class;
 mod dump;
 mod expr;
+mod inherited;
 mod walk;
 
 use std::ops::Index;
@@ -15,6 +16,7 @@ use std::sync::Arc;
 pub use self::class::{Class, ClassBody, Field, Member, Method};
 pub use self::dump::dump;
 pub use self::expr::*;
+pub use self::inherited::{SharedMap, Table};
 use crate::java::text::Str;
 use crate::language::source::{Source, Span};
 use crate::language::types::{Signature, Type};

@@ -43,7 +43,7 @@ fn instance(runtime: &mut dyn Runtime, fields: &Map, id: ClassId) -> Result<Valu
     for (key, value) in fields.entries() {
         if let Some(Member::Field(index)) = key.as_string().and_then(|name| class.member(name)) {
             let field = &class.fields[*index];
-            let conformed = conform(runtime, value, &field.ty).map_err(|error| {
+            let conformed = conform(runtime, value, field.ty()).map_err(|error| {
                 error.in_context(&format!("`{}` of `{}`", field.name, class.ty()))
             })?;
             fields.insert_while_new(key, conformed)?;

@@ -59,7 +59,7 @@ pub fn set(
         }
         (View::Instance(instance), _) => {
             let index = assignable_field(instance.class(), key)?;
-            instance.set(index, cast(runtime, value, &instance.class().fields[index].ty)?);
+            instance.set(index, cast(runtime, value, instance.class().fields[index].ty())?);
             Ok(())
         }
         (View::String(_), AccessStyle::Square) => Err(Error::new("a String cannot be changed")
@@ -96,7 +96,7 @@ pub fn create_field(
     container: Container,
 ) -> Result<Value> {
     let field = &instance.class().fields[index];
-    let container = match &field.ty {
+    let container = match field.ty() {
         Type::Instance(class) => Container::Instance(class.id),
         Type::Map => Container::Map,
         Type::List => Container::List,

@@ -29,11 +29,11 @@ pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
         return None;
     }
     given.iter().for_each(|(index, value)| fields[*index] = Some(value));
-    let operand = |(value, field): (Option<&Expr>, &Field)| match value {
+    let operand = |(value, field): (Option<&Expr>, &Rc<Field>)| match value {
         Some(value) => lowerer.expr(value),
-        None => Operand::constant(&Literal::blank(&field.ty)),
+        None => Operand::constant(&Literal::blank(field.ty())),
     };
-    let fields = fields.into_iter().zip(&class.fields).map(operand).collect();
+    let fields = fields.into_iter().zip(class.fields.iter()).map(operand).collect();
     Some(Operand::of(NewInstance { class, fields }))
 }
 
