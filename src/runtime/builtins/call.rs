@@ -45,7 +45,7 @@ impl<'a> Call<'a> {
     /// An argument that must be a whole number. A cast would drop a fraction in silence.
     pub fn whole_arg(self, index: usize) -> Result<i64> {
         let value = self.value(index);
-        whole(&value).ok_or_else(|| {
+        as_whole(&value).ok_or_else(|| {
             Error::about(&[&value], format!("a whole number is needed, not {}", describe(&value)))
         })
     }
@@ -70,7 +70,7 @@ impl<'a> Call<'a> {
 
 /// The value of a byte, an int or a long.
 #[inline]
-pub(super) fn whole(value: &Value) -> Option<i64> {
+pub(super) fn as_whole(value: &Value) -> Option<i64> {
     value.as_int_or_long().or_else(|| value.as_byte().map(i64::from))
 }
 

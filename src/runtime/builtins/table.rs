@@ -1,41 +1,38 @@
 //! All the rows, and finding those of a name or of a type.
 
+use super::general::record_loop::LoopStep;
 use super::receiver::Receiver;
-use super::record_loop::{self, LoopStep};
 use super::row::{Builtin, Pitfall};
-use super::{
-    assertion, collection, combine, copy, data, digest, extract, global, heap, lazy, math, number,
-    object, plain_text, plot, reduce, rounding, search, set, sort, string, time, world,
-};
+use super::{collections, general, numbers, strings, time};
 use crate::language::ir::BuiltinId;
 use crate::language::types::Type;
 
 /// Where rows share a name, the first that accepts the receiver wins, so the specific come first.
 static TABLES: &[&[Builtin]] = &[
-    assertion::FAILURE,
-    record_loop::ROWS,
-    global::ROWS,
-    assertion::ROWS,
-    world::ROWS,
-    collection::ROWS,
-    copy::ROWS,
-    heap::ROWS,
-    string::ROWS,
-    plain_text::ROWS,
-    extract::ROWS,
-    digest::ROWS,
-    number::ROWS,
-    rounding::ROWS,
-    math::ROWS,
-    lazy::ROWS,
-    reduce::ROWS,
-    sort::ROWS,
-    search::ROWS,
-    set::ROWS,
-    combine::ROWS,
-    plot::ROWS,
-    data::ROWS,
-    object::ROWS,
+    general::assertion::FAILURE,
+    general::record_loop::ROWS,
+    general::global::ROWS,
+    general::assertion::ROWS,
+    general::world::ROWS,
+    collections::containers::ROWS,
+    collections::copy::ROWS,
+    collections::heap::ROWS,
+    strings::basic::ROWS,
+    strings::plain_text::ROWS,
+    strings::extract::ROWS,
+    strings::digest::ROWS,
+    numbers::basic::ROWS,
+    numbers::rounding::ROWS,
+    numbers::math::ROWS,
+    collections::lazy::ROWS,
+    collections::reduce::ROWS,
+    collections::sort::ROWS,
+    collections::search::ROWS,
+    collections::set::ROWS,
+    collections::combine::ROWS,
+    collections::plot::ROWS,
+    general::data::ROWS,
+    general::object::ROWS,
     time::text::PARSERS,
     time::text::ROWS,
     time::present::ROWS,

@@ -3,13 +3,13 @@
 use md5::{Digest, Md5};
 use sha2::Sha256;
 
-use super::call::Call;
-use super::row::Builtin;
 use crate::java::text::{Str, surrogate};
+use crate::runtime::builtins::call::Call;
+use crate::runtime::builtins::row::Builtin;
 use crate::runtime::value::limits::count_work;
 use crate::runtime::value::{Result, Runtime, Value};
 
-pub(super) const ROWS: &[Builtin] = rows! {
+pub const ROWS: &[Builtin] = rows! {
     /// Gives the MD5 digest of the text's UTF-8, in lower-case hex.
     fn String.md5() -> String = Value(digest::<Md5>), added, pure;
     example "'rope'.md5()" => "379e86ff8a80f711680f9fb5d4b9560e";

@@ -2,15 +2,15 @@
 
 use std::cmp::Ordering;
 
-use super::call::Call;
-use super::row::Pitfall::{DroppedResult, KeyAsComparator};
-use super::row::{Builtin, Quick};
-use super::sorting::{merge_sort, sort_by_keys};
+use super::stable_sort::{merge_sort, sort_by_keys};
+use crate::runtime::builtins::call::Call;
+use crate::runtime::builtins::row::Pitfall::{DroppedResult, KeyAsComparator};
+use crate::runtime::builtins::row::{Builtin, Quick};
 use crate::runtime::ops::compare::order;
 use crate::runtime::value::display::describe;
 use crate::runtime::value::{Callback, Error, Result, Runtime, Sequence, Value};
 
-pub(super) const ROWS: &[Builtin] = rows! {
+pub const ROWS: &[Builtin] = rows! {
     /// Gives the items in order, keeping ties as they were; `comparator` takes two and gives an
     /// int, as `<=>` does.
     fn Iterable.sort(comparator?: Function) -> List =

@@ -1,15 +1,15 @@
 //! Reading and writing JSON and CSV.
 
-use super::call::Call;
-use super::row::Builtin;
 use crate::java::text::Str;
+use crate::runtime::builtins::call::Call;
+use crate::runtime::builtins::row::Builtin;
 use crate::runtime::csv::{self, Formulas, Rows, Writer};
 use crate::runtime::input::Reader;
 use crate::runtime::json::{self, Style};
 use crate::runtime::value::limits::check_size;
 use crate::runtime::value::{List, Result, Runtime, Sequence, Value, fail};
 
-pub(super) const ROWS: &[Builtin] = rows! {
+pub const ROWS: &[Builtin] = rows! {
     /// Reads the text as JSON.
     fn String.fromJson() -> Any = Value(|_, call| json::read(call.receiver()?)), pure;
     example "'{\"a\": [1, 2.50]}'.fromJson()" => "[a:[1, 2.50]]";

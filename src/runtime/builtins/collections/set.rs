@@ -1,14 +1,14 @@
 //! The methods that treat equal items as one.
 
-use super::call::Call;
 use super::lazy::map;
-use super::row::Builtin;
-use super::row::Pitfall::DroppedResult;
-use super::search::int;
 use super::tally::Tally;
+use crate::runtime::builtins::call::Call;
+use crate::runtime::builtins::row::Builtin;
+use crate::runtime::builtins::row::Pitfall::DroppedResult;
+use crate::runtime::builtins::sizes::int;
 use crate::runtime::value::{Map, Result, Runtime, Sequence, Value};
 
-pub(super) const ROWS: &[Builtin] = rows! {
+pub const ROWS: &[Builtin] = rows! {
     /// Keeps the first of each item, or the first item with each key that `closure` gives.
     fn Iterable.distinct(closure?: Function) -> Iterator =
         Stage(distinct), added, pure, only_calls, warns(&[DroppedResult]);

@@ -1,14 +1,14 @@
 //! Searching and reshaping a string, with arguments that are plain text and never a regex.
 
-use super::call::Call;
-use super::collection::size;
-use super::row::Builtin;
-use super::search::count;
 use crate::java::text::Str;
+use crate::runtime::builtins::call::Call;
+use crate::runtime::builtins::collections::search::count;
+use crate::runtime::builtins::row::Builtin;
+use crate::runtime::builtins::sizes::size;
 use crate::runtime::value::limits::{check_whole, count_work};
 use crate::runtime::value::{Result, Runtime, Sequence, Value, fail};
 
-pub(super) const ROWS: &[Builtin] = rows! {
+pub const ROWS: &[Builtin] = rows! {
     /// Gives the text without white space at either end.
     fn String.trim() -> String = Value(trim), added, pure;
     example "' reef knot '.trim().size()" => "9";

@@ -1,11 +1,11 @@
 //! The methods that copy a list, a map or an array, or the keys or values of a map.
 
-use super::call::Call;
-use super::row::Builtin;
+use crate::runtime::builtins::call::Call;
+use crate::runtime::builtins::row::Builtin;
 use crate::runtime::value::limits::count_work;
 use crate::runtime::value::{Array, List, Map, Result, Runtime, Value};
 
-pub(super) const ROWS: &[Builtin] = rows! {
+pub const ROWS: &[Builtin] = rows! {
     /// Gives a new list of the same items, which are not copied themselves.
     fn List.copy() -> List = Value(copy_list), added, pure;
     example "def list = [1]; [list.copy().add(2), list]" => "[[1, 2], [1]]";

@@ -1,15 +1,15 @@
-//! The methods of numbers.
+//! The methods of numbers that Jactl itself has.
 
-use super::call::Call;
-use super::row::{Builtin, Quick};
 use crate::java::text::Str;
 use crate::language::syntax::operator::BinaryOp;
 use crate::language::types::Numeric;
+use crate::runtime::builtins::call::Call;
+use crate::runtime::builtins::row::{Builtin, Quick};
 use crate::runtime::ops::overflow;
 use crate::runtime::value::display::describe;
 use crate::runtime::value::{Number, Result, Runtime, Value, fail};
 
-pub(super) const ROWS: &[Builtin] = rows! {
+pub const ROWS: &[Builtin] = rows! {
     /// Gives the square, as an int.
     fn Byte.sqr() -> Int =
         Value(|_, call| Ok(call.receiver::<Number>()?.to_int().pow(2).into())), pure;
@@ -45,7 +45,7 @@ fn as_char(_: &mut dyn Runtime, call: Call) -> Result<Value> {
     Ok(Str::from_unit(call.receiver::<Number>()?.to_int() as u16).into())
 }
 
-pub(super) fn radix(base: i32) -> Result<u32> {
+pub fn radix(base: i32) -> Result<u32> {
     match base {
         2..=36 => Ok(base as u32),
         _ => fail!("a base must be from 2 to 36, not {base}"),
@@ -93,7 +93,7 @@ fn pow(_: &mut dyn Runtime, call: Call) -> Result<Value> {
         }
         (_, Some(count)) if base.numeric().is_whole() => {
             if let Some(exact) = base.to_long().checked_pow(count) {
-                return Ok(whole(exact, base.numeric()));
+                return Ok(int_or_long(exact, base.numeric()));
             }
         }
         _ => {}
@@ -111,12 +111,12 @@ fn in_likeness(result: f64, operand: Numeric) -> Result<Value> {
     let fits_long = result.fract() == 0.0 && result.abs() < i64::MAX as f64;
     match operand {
         Numeric::Decimal => Number::Double(result).convert(operand),
-        _ if operand.is_whole() && fits_long => Ok(whole(result as i64, operand)),
+        _ if operand.is_whole() && fits_long => Ok(int_or_long(result as i64, operand)),
         _ => Ok(result.into()),
     }
 }
 
-fn whole(result: i64, operand: Numeric) -> Value {
+fn int_or_long(result: i64, operand: Numeric) -> Value {
     match i32::try_from(result) {
         Ok(small) if operand < Numeric::Long => small.into(),
         _ => result.into(),

@@ -2,14 +2,14 @@
 
 use std::cmp::Ordering;
 
-use super::call::{Call, whole};
-use super::row::Builtin;
 use crate::java::number::Decimal;
+use crate::runtime::builtins::call::{Call, as_whole};
+use crate::runtime::builtins::row::Builtin;
 use crate::runtime::ops::arithmetic::order;
 use crate::runtime::value::display::describe;
 use crate::runtime::value::{Number, Result, Runtime, Value, fail};
 
-pub(super) const ROWS: &[Builtin] = rows! {
+pub const ROWS: &[Builtin] = rows! {
     /// Gives the nearest long, or with `places`, the nearest number of the same type with so many
     /// decimal places. A half goes away from zero.
     fn Number.round(places?: Int) -> Any = Value(round), added, pure;
@@ -39,7 +39,7 @@ fn round(_: &mut dyn Runtime, call: Call) -> Result<Value> {
     // A double is rounded as it is written, so 2.675D too gives 2.68.
     let rounded = number.to_decimal()?.with_scale(places)?.with_scale(places.max(0))?;
     let result = Number::Decimal(&rounded).convert(number.numeric())?;
-    match whole(&result) {
+    match as_whole(&result) {
         Some(wrapped) if rounded.compare(&wrapped.into()).is_ne() => {
             fail!("{} is too large for {}", describe(&rounded.into()), result.ty().with_article())
         }

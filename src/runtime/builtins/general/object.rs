@@ -1,11 +1,11 @@
 //! The methods that every value has.
 
-use super::call::Call;
-use super::row::Builtin;
+use crate::runtime::builtins::call::Call;
+use crate::runtime::builtins::row::Builtin;
 use crate::runtime::value::display::{Notation, to_text_in};
 use crate::runtime::value::{Result, Runtime, Value};
 
-pub(super) const ROWS: &[Builtin] = rows! {
+pub const ROWS: &[Builtin] = rows! {
     /// Gives the text that `println` shows; with an `indent`, each entry of a map has its own line.
     fn Any.toString(indent?: Int) -> String = Value(to_string);
     example "[a: 'b'].toString()" => "[a:'b']";

@@ -1,12 +1,13 @@
 //! The methods that only lists, maps or arrays have.
 
-use super::call::Call;
-use super::row::Pitfall::NotCalled;
-use super::row::{Builtin, Quick};
+use crate::runtime::builtins::call::Call;
+use crate::runtime::builtins::row::Pitfall::NotCalled;
+use crate::runtime::builtins::row::{Builtin, Quick};
+use crate::runtime::builtins::sizes::{bad_range, size};
 use crate::runtime::ops::access::{from_start, out_of_range};
-use crate::runtime::value::{Array, Error, List, Map, Result, Runtime, Value};
+use crate::runtime::value::{Array, List, Map, Result, Runtime, Value};
 
-pub(super) const ROWS: &[Builtin] = rows! {
+pub const ROWS: &[Builtin] = rows! {
     /// Gives the number of items.
     fn List.size() -> Int =
         Value(|_, call| Ok(size(call.receiver::<&List>()?.len()))),
@@ -61,11 +62,6 @@ pub(super) const ROWS: &[Builtin] = rows! {
     example "new int[3].size()" => "3";
 };
 
-/// The limit on one allocation keeps every size within an int.
-pub(super) fn size(len: usize) -> Value {
-    (len as i32).into()
-}
-
 fn add(_: &mut dyn Runtime, call: Call) -> Result<Value> {
     call.receiver::<&List>()?.push(call.value(0))?;
     Ok(call.receiver.clone())
@@ -94,15 +90,6 @@ pub(super) fn sub_list(list: &List, call: Call) -> Result<Value> {
             Ok(list.part(start..end).into())
         }
         _ => Err(bad_range(start, end, call.receiver, list.len())),
-    }
-}
-
-#[cold]
-pub(super) fn bad_range(start: i32, end: i32, whole: &Value, size: usize) -> Error {
-    let is_outside = |index: &i32| from_start(*index, size).is_none_or(|index| index > size);
-    match [start, end].into_iter().find(is_outside) {
-        Some(index) => out_of_range(&index.into(), whole, size),
-        None => Error::new(format!("the start, {start}, comes after the end, {end}")),
     }
 }
 

@@ -1,14 +1,15 @@
 //! Finding and counting the items of a collection.
 
-use super::call::Call;
-use super::row::Builtin;
-use super::row::Pitfall::RegexAsTest;
 use crate::language::ir::AccessStyle;
+use crate::runtime::builtins::call::Call;
+use crate::runtime::builtins::row::Builtin;
+use crate::runtime::builtins::row::Pitfall::RegexAsTest;
+use crate::runtime::builtins::sizes::int;
 use crate::runtime::ops::access;
 use crate::runtime::ops::compare::equal;
-use crate::runtime::value::{Map, Result, Runtime, Sequence, Value, fail};
+use crate::runtime::value::{Map, Result, Runtime, Sequence, Value};
 
-pub(super) const ROWS: &[Builtin] = rows! {
+pub const ROWS: &[Builtin] = rows! {
     /// Gives the first item, or null.
     fn Iterable.first() -> Any =
         Sink(|runtime, mut items, _| Ok(items.next(runtime)?.into())), added, pure;
@@ -111,7 +112,7 @@ fn position(
     Ok(-1)
 }
 
-pub(super) fn count(runtime: &mut dyn Runtime, mut items: Sequence, call: Call) -> Result<Value> {
+pub fn count(runtime: &mut dyn Runtime, mut items: Sequence, call: Call) -> Result<Value> {
     let (wanted, predicate, mut count) = (call.value(0), call.optional_callback(0), 0);
     while let Some(item) = items.next(runtime)? {
         count += i64::from(match &predicate {
@@ -120,12 +121,4 @@ pub(super) fn count(runtime: &mut dyn Runtime, mut items: Sequence, call: Call) 
         });
     }
     int(count)
-}
-
-/// A count or an index, which a lazy chain can take beyond the largest int.
-pub(super) fn int(number: i64) -> Result<Value> {
-    match i32::try_from(number) {
-        Ok(number) => Ok(number.into()),
-        Err(_) => fail!("the result, {number}, is too large for an int"),
-    }
 }

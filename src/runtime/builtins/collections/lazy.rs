@@ -2,14 +2,14 @@
 
 use std::collections::VecDeque;
 
-use super::call::Call;
-use super::row::Pitfall::{DistantRepeats, DroppedResult, RegexAsTest};
-use super::row::{Builtin, Quick};
+use crate::runtime::builtins::call::Call;
+use crate::runtime::builtins::row::Pitfall::{DistantRepeats, DroppedResult, RegexAsTest};
+use crate::runtime::builtins::row::{Builtin, Quick};
 use crate::runtime::ops::compare::equal;
 use crate::runtime::value::limits::{Depth, check_size, count_work};
 use crate::runtime::value::{List, Result, Runtime, Sequence, Value, View, fail};
 
-pub(super) const ROWS: &[Builtin] = rows! {
+pub const ROWS: &[Builtin] = rows! {
     /// Gives what `mapper` makes of each item.
     fn Iterable.map(mapper?: Function) -> Iterator = Stage(map), pure, only_calls, quick(Quick::Map);
     example "[1, 2, 3].map{ it * it }" => "[1, 4, 9]";

@@ -1,20 +1,20 @@
 //! The methods that consume a collection, and so make a lazy chain run.
 
-use super::call::{Call, whole};
-use super::collection::sub_list;
+use super::containers::sub_list;
 use super::lazy::map;
-use super::row::Pitfall::RegexAsTest;
-use super::row::{Builtin, Quick};
 use crate::java::number::Decimal;
 use crate::java::text::Str;
 use crate::language::syntax::operator::BinaryOp;
+use crate::runtime::builtins::call::{Call, as_whole};
+use crate::runtime::builtins::row::Pitfall::RegexAsTest;
+use crate::runtime::builtins::row::{Builtin, Quick};
 use crate::runtime::ops::convert::insert_pair;
 use crate::runtime::ops::{arithmetic, overflow};
 use crate::runtime::value::display::{append, describe};
 use crate::runtime::value::limits::{check_size, check_whole};
 use crate::runtime::value::{Error, List, Map, Result, Runtime, Sequence, Value, View, fail};
 
-pub(super) const ROWS: &[Builtin] = rows! {
+pub const ROWS: &[Builtin] = rows! {
     /// Calls `action` with each item.
     fn Iterable.each(action?: Function) -> Any = Sink(each), pure, only_calls, quick(Quick::Each);
     example "def sum = 0; [1, 2].each{ sum += it }; sum" => "3";
@@ -158,7 +158,7 @@ fn total(runtime: &mut dyn Runtime, mut items: Sequence, start: Value) -> Result
 fn product(runtime: &mut dyn Runtime, items: Sequence, call: Call) -> Result<Value> {
     let (mut factors, mut product) = (map(items, call)?, Value::from(1_i64));
     while let Some(factor) = factors.next(runtime)? {
-        product = match (product.as_long(), whole(&factor)) {
+        product = match (product.as_long(), as_whole(&factor)) {
             (Some(a), Some(b)) => a.checked_mul(b).ok_or_else(product_too_large)?.into(),
             _ if factor.as_number().is_none() => return Err(not_a_number(&factor, "multiplied")),
             _ => arithmetic::apply(BinaryOp::Multiply, &product, &factor)?,

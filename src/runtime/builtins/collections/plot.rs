@@ -1,12 +1,12 @@
 //! Drawing points as text.
 
-use super::call::{Call, whole};
-use super::row::Builtin;
+use crate::runtime::builtins::call::{Call, as_whole};
+use crate::runtime::builtins::row::Builtin;
 use crate::runtime::value::display::describe;
 use crate::runtime::value::limits::{check_size, check_whole};
 use crate::runtime::value::{Error, Map, Result, Runtime, Sequence, Value, View, fail};
 
-pub(super) const ROWS: &[Builtin] = rows! {
+pub const ROWS: &[Builtin] = rows! {
     /// Draws the keys, which must be `[x, y]` points, as `plot` draws a list of them.
     fn Map.plot(width?: Int) -> String = Value(plot_keys), added, pure;
     example "[([0, 0]): 'a', ([3, 0]): 'b'].plot()" => "#..#";
@@ -60,7 +60,7 @@ fn point(item: &Value) -> Option<[i64; 2]> {
         View::Array(array) if array.len() == 2 => [array.get(0)?, array.get(1)?],
         _ => return None,
     };
-    let [x, y] = pair.each_ref().map(whole);
+    let [x, y] = pair.each_ref().map(as_whole);
     Some([x?, y?])
 }
 

@@ -2,15 +2,16 @@
 
 use std::io::{self, Read};
 
-use super::call::Call;
-use super::row::{Builtin, Need};
 use crate::java::text::{Str, surrogate};
 use crate::language::diagnostic::plain_words;
+use crate::runtime::builtins::call::Call;
+use crate::runtime::builtins::row::{Builtin, Need};
+use crate::runtime::builtins::sizes::int;
 use crate::runtime::value::display::to_text;
 use crate::runtime::value::limits::count_work;
 use crate::runtime::value::{Error, Fault, Result, Runtime, Sequence, Value, fail};
 
-pub(super) const ROWS: &[Builtin] = rows! {
+pub const ROWS: &[Builtin] = rows! {
     /// Gives the rest of the input as one string, with `\n` at the ends of lines.
     fn Global.readInput() -> String =
         Value(|runtime, _| Ok(runtime.read_rest()?.into())), added, needs(Need::Input);
@@ -65,7 +66,7 @@ pub(super) const ROWS: &[Builtin] = rows! {
 };
 
 fn line_number(runtime: &mut dyn Runtime, _: Call) -> Result<Value> {
-    super::search::int(runtime.last_read().map_or(0, |(_, line)| line as i64))
+    int(runtime.last_read().map_or(0, |(_, line)| line as i64))
 }
 
 fn file_name(runtime: &mut dyn Runtime, _: Call) -> Result<Value> {

@@ -2,12 +2,12 @@
 
 use num_integer::Integer;
 
-use super::call::Call;
-use super::row::Builtin;
+use crate::runtime::builtins::call::Call;
+use crate::runtime::builtins::row::Builtin;
 use crate::runtime::value::display::describe;
 use crate::runtime::value::{Number, Result, Runtime, Value, fail};
 
-pub(super) const ROWS: &[Builtin] = rows! {
+pub const ROWS: &[Builtin] = rows! {
     /// Counts the bits that are 1.
     fn Whole.bitCount() -> Int = Value(bit_count), added, pure;
     example "0b1011.bitCount()" => "3";

@@ -1,17 +1,17 @@
-//! The global functions.
+//! The global functions that Jactl itself has.
 
 use std::time::Duration;
 
 use smallvec::SmallVec;
 
-use super::call::Call;
-use super::row::{Builtin, Need};
 use crate::java::sprintf::{self, Argument};
 use crate::java::text::Str;
+use crate::runtime::builtins::call::Call;
+use crate::runtime::builtins::row::{Builtin, Need};
 use crate::runtime::value::display::{Notation, to_text_in};
 use crate::runtime::value::{Fault, List, Result, Runtime, Sequence, Value, View, fail};
 
-pub(super) const ROWS: &[Builtin] = rows! {
+pub const ROWS: &[Builtin] = rows! {
     /// Reads the next line of input without its line end, or gives null at the end of the input.
     fn Global.nextLine() -> String =
         Value(|runtime, _| Ok(runtime.read_line()?.into())), needs(Need::Input);

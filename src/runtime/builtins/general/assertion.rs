@@ -3,13 +3,13 @@
 //! A body sees only values. So where `assert` is called by name, the analysis tests the condition
 //! itself, and calls [`FAILURE`] with the source text and the two sides of a comparison.
 
-use super::call::Call;
-use super::row::Builtin;
 use crate::java::text::Str;
+use crate::runtime::builtins::call::Call;
+use crate::runtime::builtins::row::Builtin;
 use crate::runtime::value::display::{Shown, beginning, to_text};
 use crate::runtime::value::{Error, List, Result, Runtime, Value, fail};
 
-pub(super) const ROWS: &[Builtin] = rows! {
+pub const ROWS: &[Builtin] = rows! {
     /// Stops the script unless `condition` is true, with an error that shows the `message`, the
     /// condition's source and both sides of a comparison.
     fn Global.assert(condition: Any, message?: Any) -> Any = Value(assert), added, asserts;
@@ -17,7 +17,7 @@ pub(super) const ROWS: &[Builtin] = rows! {
 };
 
 /// No script can name this row.
-pub(super) const FAILURE: &[Builtin] = rows! {
+pub const FAILURE: &[Builtin] = rows! {
     /// Gives the error of a failed assertion.
     fn Global.assert(source: String, message: Any, sides: List) -> Any = Value(report_failure);
     example "" => "";

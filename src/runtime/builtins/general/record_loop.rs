@@ -1,9 +1,9 @@
 //! The steps of the loop over records, as rows that no script can name.
 
-use super::call::Call;
-use super::receiver::Receiver;
-use super::row::{Body, Builtin, Need};
 use crate::language::types::{Param, Type};
+use crate::runtime::builtins::call::Call;
+use crate::runtime::builtins::receiver::Receiver;
+use crate::runtime::builtins::row::{Body, Builtin, Need};
 use crate::runtime::value::{List, Result, Runtime, Sequence, Value};
 
 /// In the order of [`ROWS`].
@@ -22,7 +22,7 @@ const USES: &[Param] = &[
 ];
 const RECORD: &[Param] = &[Param::required("record", Type::Any)];
 
-pub(super) const ROWS: &[Builtin] = &[
+pub const ROWS: &[Builtin] = &[
     step("records", USES, Type::Iterator, Body::Source(records)),
     step("fields", &[], Type::List, Body::Value(|runtime, _| Ok(runtime.fields().into()))),
     step("writeRecord", RECORD, Type::Any, Body::Value(write_record)),

@@ -1,11 +1,11 @@
 //! Pairing, choosing and arranging items, lazily and in the order of Python's `itertools`.
 
-use super::call::Call;
-use super::row::Builtin;
+use crate::runtime::builtins::call::Call;
+use crate::runtime::builtins::row::Builtin;
 use crate::runtime::value::limits::{check_size, count_work};
 use crate::runtime::value::{List, Result, Runtime, Sequence, Value, fail};
 
-pub(super) const ROWS: &[Builtin] = rows! {
+pub const ROWS: &[Builtin] = rows! {
     /// Pairs each item with the one in the same place of `other`, until the shorter ends.
     fn Iterable.zip(other: Any) -> Iterator = Stage(zip), added, pure;
     example "[1, 2, 3].zip('ab')" => "[[1, 'a'], [2, 'b']]";

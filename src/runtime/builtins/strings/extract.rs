@@ -2,15 +2,15 @@
 
 use std::str::FromStr;
 
-use super::call::Call;
-use super::row::Builtin;
 use crate::java::regex::{Flags, Groups};
 use crate::java::text::Str;
+use crate::runtime::builtins::call::Call;
+use crate::runtime::builtins::row::Builtin;
 use crate::runtime::value::display::abbreviate;
 use crate::runtime::value::limits::count_work;
 use crate::runtime::value::{Error, List, Result, Runtime, Value};
 
-pub(super) const ROWS: &[Builtin] = rows! {
+pub const ROWS: &[Builtin] = rows! {
     /// Gives the runs of characters between white space.
     fn String.words() -> List = Value(words), added, pure;
     example "' slip  knot '.words()" => "['slip', 'knot']";

@@ -2,12 +2,12 @@
 //!
 //! Both methods finish comparing before they move anything, so a failure leaves the heap as it was.
 
-use super::call::Call;
-use super::row::Builtin;
+use crate::runtime::builtins::call::Call;
+use crate::runtime::builtins::row::Builtin;
 use crate::runtime::ops::compare::order;
 use crate::runtime::value::{Error, List, Result, Runtime, Value};
 
-pub(super) const ROWS: &[Builtin] = rows! {
+pub const ROWS: &[Builtin] = rows! {
     /// Adds `item` to this list, which is kept as a min-heap, and gives the list. For a priority
     /// queue, push `[cost, state]`.
     fn List.heapPush(item: Any) -> List = Value(push), added;

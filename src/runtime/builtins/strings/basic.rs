@@ -1,21 +1,22 @@
-//! The methods of strings.
+//! The methods of strings that Jactl itself has.
 
 use std::ops::Range;
 
 use memchr::memchr_iter;
 
-use super::call::Call;
-use super::collection::{bad_range, size};
-use super::row::Pitfall::{DotAsSeparator, NotCalled};
-use super::row::{Builtin, Quick};
 use crate::java::regex::Flags;
 use crate::java::text::Str;
+use crate::runtime::builtins::call::Call;
+use crate::runtime::builtins::numbers::basic::radix;
+use crate::runtime::builtins::row::Pitfall::{DotAsSeparator, NotCalled};
+use crate::runtime::builtins::row::{Builtin, Quick};
+use crate::runtime::builtins::sizes::{bad_range, size};
 use crate::runtime::ops::access::from_start;
 use crate::runtime::value::display::abbreviate;
 use crate::runtime::value::limits::{check_size, count_work};
 use crate::runtime::value::{Result, Runtime, Sequence, Value, fail};
 
-pub(super) const ROWS: &[Builtin] = rows! {
+pub const ROWS: &[Builtin] = rows! {
     /// Gives the number of characters, counted in UTF-16 units.
     fn String.size() -> Int =
         Value(|_, call| Ok(size(call.receiver::<&Str>()?.size()))),
@@ -119,7 +120,7 @@ fn flags(letters: &str) -> Result<Flags> {
 
 fn as_num(_: &mut dyn Runtime, call: Call) -> Result<Value> {
     let text: &Str = call.receiver()?;
-    let base = super::number::radix(call.optional(0).unwrap_or(10))?;
+    let base = radix(call.optional(0).unwrap_or(10))?;
     match u64::from_str_radix(text, base) {
         Ok(number) => Ok((number as i64).into()),
         Err(_) => fail!("'{}' is not an unsigned 64-bit number in base {base}", abbreviate(text)),

@@ -1,0 +1,5 @@
+//! The methods of numbers.
+
+pub(super) mod basic;
+pub(super) mod math;
+pub(super) mod rounding;

@@ -1,0 +1,26 @@
+//! Sizes, counts and ranges, which the methods of strings and of collections both deal in.
+
+use crate::runtime::ops::access::{from_start, out_of_range};
+use crate::runtime::value::{Error, Result, Value, fail};
+
+/// The limit on one allocation keeps every size within an int.
+pub(super) fn size(len: usize) -> Value {
+    (len as i32).into()
+}
+
+/// A count or an index, which a lazy chain can take beyond the largest int.
+pub(super) fn int(number: i64) -> Result<Value> {
+    match i32::try_from(number) {
+        Ok(number) => Ok(number.into()),
+        Err(_) => fail!("the result, {number}, is too large for an int"),
+    }
+}
+
+#[cold]
+pub(super) fn bad_range(start: i32, end: i32, whole: &Value, size: usize) -> Error {
+    let is_outside = |index: &i32| from_start(*index, size).is_none_or(|index| index > size);
+    match [start, end].into_iter().find(is_outside) {
+        Some(index) => out_of_range(&index.into(), whole, size),
+        None => Error::new(format!("the start, {start}, comes after the end, {end}")),
+    }
+}
