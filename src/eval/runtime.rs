@@ -14,7 +14,9 @@ use crate::language::types::ClassId;
 use crate::runtime::host::Host;
 use crate::runtime::records::FieldSet;
 use crate::runtime::value::limits::count_work;
-use crate::runtime::value::{Function, Instance, List, Map, Result, Runtime, Sequence, Value};
+use crate::runtime::value::{
+    Function, Instance, List, Map, RecordLoop, Result, Runtime, Sequence, Value,
+};
 
 impl Runtime for Frame<'_> {
     fn call_with_none(&mut self, function: &Function) -> Result<Value> {
@@ -94,6 +96,12 @@ impl Runtime for Frame<'_> {
         })
     }
 
+    fn sleep(&mut self, duration: Duration) -> Result<()> {
+        self.interpreter.budget.sleep(duration)
+    }
+}
+
+impl RecordLoop for Frame<'_> {
     fn begin_records(&mut self, is_whole: bool, fields: i64, columns: Vec<Str>) {
         self.interpreter.records.begin(is_whole, FieldSet(fields), columns);
     }
@@ -122,9 +130,5 @@ impl Runtime for Frame<'_> {
 
     fn print(&mut self, text: &Str, ends_line: bool) -> Result<()> {
         self.interpreter.print(text, ends_line)
-    }
-
-    fn sleep(&mut self, duration: Duration) -> Result<()> {
-        self.interpreter.budget.sleep(duration)
     }
 }

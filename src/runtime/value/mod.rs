@@ -33,7 +33,7 @@ pub use self::list::List;
 pub use self::map::{ConstantKey, Map};
 pub use self::number::Number;
 pub use self::regex_state::RegexState;
-pub use self::runtime::{Callback, Runtime};
+pub use self::runtime::{Callback, RecordLoop, Runtime};
 pub use self::sequence::{Outcome, Sequence};
 use crate::java::number::Decimal;
 use crate::java::text::Str;

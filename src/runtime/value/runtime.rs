@@ -12,7 +12,7 @@ use crate::language::source::Span;
 use crate::language::types::ClassId;
 use crate::runtime::host::Host;
 
-pub trait Runtime {
+pub trait Runtime: RecordLoop {
     fn call_with_none(&mut self, function: &Function) -> Result<Value>;
 
     fn call_with_one(&mut self, function: &Function, argument: Value) -> Result<Value>;
@@ -56,6 +56,11 @@ pub trait Runtime {
     /// The same, a line at a time.
     fn lines_of(&mut self, name: &str, file: Box<dyn Read>) -> Sequence;
 
+    fn sleep(&mut self, duration: Duration) -> Result<()>;
+}
+
+/// What the loop over records, under `-n` and the data modes, asks of the evaluator.
+pub trait RecordLoop {
     /// Says what the script looks at: all of `it`, a `FieldSet`, and the names in `it.price`.
     fn begin_records(&mut self, is_whole: bool, fields: i64, columns: Vec<Str>);
 
@@ -71,8 +76,6 @@ pub trait Runtime {
 
     /// As the script's own `print` or `println` would, for a format that writes a record.
     fn print(&mut self, text: &Str, ends_line: bool) -> Result<()>;
-
-    fn sleep(&mut self, duration: Duration) -> Result<()>;
 }
 
 /// A function given to a built-in. It keeps the place of that call, since a lazy one calls it
