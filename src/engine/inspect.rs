@@ -1,10 +1,8 @@
 //! Looking at a script without running it, for `--check`, `-d` and the tools.
 
-use std::path::Path;
-
 use super::{Engine, Error, Mode};
 use crate::analysis::{self, Analyser, Role};
-use crate::eval::{Interpreter, Sequel, Switches, Trace, with_room_to_compile};
+use crate::eval::{Interpreter, with_room_to_compile};
 use crate::language::diagnostic::Diagnostic;
 use crate::language::ir;
 use crate::language::source::Source;
@@ -29,38 +27,6 @@ impl Engine {
             let program = outcome.map_err(Error::compiling)?.program;
             Ok(ir::dump(&program, |id| builtins::get(id).name))
         })
-    }
-
-    pub(super) fn sequel(&self, mode: Mode) -> Sequel {
-        match mode {
-            Mode::Globals => Sequel::GetsResult,
-            _ if self.interpreter.switches.is_last_script => Sequel::None,
-            _ => Sequel::SharesGlobals,
-        }
-    }
-
-    pub(crate) fn trap_overflow(&mut self) {
-        self.interpreter.environment.traps_overflow = true;
-    }
-
-    pub(crate) fn trace(&mut self) -> &mut Option<Trace> {
-        &mut self.interpreter.trace
-    }
-
-    pub(crate) fn switches(&mut self) -> &mut Switches {
-        &mut self.interpreter.switches
-    }
-
-    /// Makes the use of one of our additions to the library an error.
-    pub(crate) fn forbid_additions(&mut self) {
-        self.interpreter.environment.is_portable = true;
-    }
-
-    /// Says where the script is, so that classes are found beside it. That is an addition too.
-    pub(crate) fn set_script_path(&mut self, path: &Path) {
-        let environment = &mut self.interpreter.environment;
-        let folder = path.parent().filter(|_| !environment.is_portable);
-        environment.class_path.script_folder = folder.map(Path::to_owned);
     }
 }
 

@@ -4,10 +4,11 @@
 
 mod error;
 mod function;
-#[cfg(fuzzing)]
+#[cfg(any(fuzzing, test))]
 mod fuzzing;
 mod inspect;
 mod session;
+mod settings;
 #[cfg(test)]
 mod tests;
 mod value;
@@ -23,7 +24,7 @@ pub use self::function::HostFunction;
 pub(crate) use self::session::{LAST_RESULT, Session};
 pub use self::value::Value;
 use crate::analysis::{Global, Mutability, Role};
-use crate::eval::{Frame, Interpreter, Routine, host_function};
+use crate::eval::{Frame, Interpreter, Routine, Sequel, host_function};
 use crate::language::source::Source;
 use crate::language::syntax::is_identifier;
 use crate::language::types::Type;
@@ -31,7 +32,6 @@ use crate::runtime::budget::{Interrupt, Limits};
 use crate::runtime::host::Host;
 use crate::runtime::input::Input;
 use crate::runtime::output::Output;
-use crate::runtime::records::Records;
 use crate::runtime::value::display::{Notation, describe, to_text_in};
 use crate::runtime::value::{self as inner, fail};
 
@@ -126,12 +126,6 @@ impl Engine {
         self.interpreter.input = input;
     }
 
-    /// Sets what a filter reads for each turn, if not lines. It holds for scripts compiled later.
-    pub(crate) fn set_records(&mut self, records: Records) {
-        self.interpreter.environment.records = records.kind();
-        self.interpreter.records = records;
-    }
-
     /// Sets where `print` and `println` write. It is flushed before a script waits for input,
     /// sleeps or starts on something long, and when a run ends.
     pub fn set_output(&mut self, output: impl Write + 'static) {
@@ -221,7 +215,11 @@ impl Engine {
     /// # Errors
     /// Every mistake that can be seen without running it.
     pub fn compile_as(&mut self, mode: Mode, name: &str, text: &str) -> Result<Script, Error> {
-        let sequel = self.sequel(mode);
+        let sequel = match mode {
+            Mode::Globals => Sequel::GetsResult,
+            _ if self.interpreter.switches.is_last_script => Sequel::None,
+            _ => Sequel::SharesGlobals,
+        };
         let main = self.interpreter.compile(&Source::new(name, text), mode.role(), sequel);
         let engine = Arc::clone(&self.interpreter.budget.interrupt);
         Ok(Script { main: main.map_err(Error::compiling)?, mode, engine })
