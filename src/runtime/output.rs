@@ -8,19 +8,17 @@ use crate::runtime::value::{Error, Fault};
 
 pub struct Output {
     writer: Box<dyn Write>,
-    /// The first half of a surrogate pair, held back until the next print shows whether the second
-    /// follows, as it does in `'🎉'.each{ print it }`.
-    first_half: Option<u16>,
+    held: HeldHalf,
 }
 
 impl Output {
     pub fn new(writer: impl Write + 'static) -> Self {
-        Self { writer: Box::new(writer), first_half: None }
+        Self { writer: Box::new(writer), held: HeldHalf::default() }
     }
 
     #[inline]
     pub fn print(&mut self, text: &Str, ends_line: bool) -> io::Result<()> {
-        if self.first_half.is_none() && (text.is_ascii() || !surrogate::may_occur_in(text)) {
+        if self.held.is_empty() && (text.is_ascii() || !surrogate::may_occur_in(text)) {
             self.writer.write_all(text.as_bytes())?;
         } else {
             self.print_halves(text, ends_line)?;
@@ -30,11 +28,7 @@ impl Output {
 
     #[cold]
     fn print_halves(&mut self, text: &str, is_last: bool) -> io::Result<()> {
-        let units = self.first_half.take().into_iter().chain(surrogate::units(text));
-        let mut units: Vec<u16> = units.collect();
-        self.first_half = units.pop_if(|unit| !is_last && (0xD800..0xDC00).contains(unit));
-        let text: String = char::decode_utf16(units).map(|it| it.unwrap_or('?')).collect();
-        self.writer.write_all(text.as_bytes())
+        self.writer.write_all(self.held.export(text, is_last).as_bytes())
     }
 
     pub fn flush(&mut self) -> io::Result<()> {
@@ -43,7 +37,26 @@ impl Output {
 
     /// Gives up waiting for the second half of a pair, since the run is over.
     pub fn finish(&mut self) -> io::Result<()> {
-        if self.first_half.is_some() { self.print_halves("", true) } else { Ok(()) }
+        if self.held.is_empty() { Ok(()) } else { self.print_halves("", true) }
+    }
+}
+
+/// The first half of a surrogate pair, held back until the next print shows whether the second
+/// follows, as it does in `'🎉'.each{ print it }`.
+#[derive(Default)]
+pub struct HeldHalf(Option<u16>);
+
+impl HeldHalf {
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.0.is_none()
+    }
+
+    /// What can be written now of the half and then `text`. A half on its own becomes `?`.
+    pub fn export(&mut self, text: &str, is_last: bool) -> String {
+        let mut units: Vec<u16> = self.0.take().into_iter().chain(surrogate::units(text)).collect();
+        self.0 = units.pop_if(|unit| !is_last && (0xD800..0xDC00).contains(unit));
+        char::decode_utf16(units).map(|it| it.unwrap_or('?')).collect()
     }
 }
 

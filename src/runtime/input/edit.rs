@@ -3,6 +3,7 @@
 use std::mem;
 
 use crate::java::text::surrogate;
+use crate::runtime::output::HeldHalf;
 use crate::runtime::value::Result;
 
 /// Where the new version is stored. If it is dropped unfinished, the file stays as it was.
@@ -18,37 +19,32 @@ pub(super) struct Edit {
     /// Whether the loop over records has reached the file. What `BEGIN` prints is no part of it.
     pub has_begun: bool,
     /// A line end that is written only if more follows, because the file's last line has none.
-    held_back: &'static str,
-    /// Half of a surrogate pair, whose other half the next print may bring.
-    first_half: Option<char>,
+    held_line_end: &'static str,
+    held_half: HeldHalf,
 }
 
 impl Edit {
     pub fn new(draft: Box<dyn Draft>) -> Self {
-        Self { draft, has_begun: false, held_back: "", first_half: None }
+        Self { draft, has_begun: false, held_line_end: "", held_half: HeldHalf::default() }
     }
 
     pub fn write(&mut self, text: &str) -> Result<()> {
-        if !self.held_back.is_empty() {
-            self.draft.write(mem::take(&mut self.held_back))?;
+        if !self.held_line_end.is_empty() {
+            self.draft.write(mem::take(&mut self.held_line_end))?;
         }
-        if self.first_half.is_none() && !surrogate::may_occur_in(text) {
+        if self.held_half.is_empty() && !surrogate::may_occur_in(text) {
             return self.draft.write(text);
         }
-        let mut text: String = self.first_half.take().into_iter().chain(text.chars()).collect();
-        if let Some(0xD800..0xDC00) = surrogate::units(&text).last() {
-            self.first_half = text.pop();
-        }
-        self.draft.write(&surrogate::export(&text))
+        self.draft.write(&self.held_half.export(text, false))
     }
 
-    pub fn hold_back(&mut self, line_end: &'static str) {
-        self.held_back = line_end;
+    pub fn hold_line_end(&mut self, line_end: &'static str) {
+        self.held_line_end = line_end;
     }
 
     pub fn finish(mut self) -> Result<()> {
-        if let Some(half) = self.first_half {
-            self.draft.write(&surrogate::export(&half.to_string()))?;
+        if !self.held_half.is_empty() {
+            self.draft.write(&self.held_half.export("", true))?;
         }
         self.draft.finish()
     }

@@ -286,7 +286,7 @@ impl Reader {
         let Some(edit) = &mut self.edit else { return Ok(()) };
         edit.write(text)?;
         match (ends_line, self.is_line_open) {
-            (true, true) => edit.hold_back(self.line_end),
+            (true, true) => edit.hold_line_end(self.line_end),
             (true, false) => edit.write(self.line_end)?,
             (false, _) => {}
         }

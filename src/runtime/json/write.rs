@@ -46,10 +46,8 @@ impl Writer<'_> {
             {
                 self.out.push_str(spelling);
             }
-            View::Double(number) if !number.is_finite() => {
-                fail!("JSON has no form for {}", describe(value))
-            }
-            View::Function(_) | View::Temporal(_) => {
+            View::Double(number) if number.is_finite() => append_scalar(&mut self.out, value),
+            View::Double(_) | View::Function(_) | View::Temporal(_) => {
                 fail!("JSON has no form for {}", describe(value))
             }
             _ => append_scalar(&mut self.out, value),
