@@ -26,7 +26,7 @@ pub fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
 }
 
 /// The file that a path leads to, so that a link stays a link. That file need not exist yet.
-pub fn target_of(path: &Path) -> io::Result<PathBuf> {
+fn target_of(path: &Path) -> io::Result<PathBuf> {
     match fs::canonicalize(path) {
         Err(error) if error.kind() == ErrorKind::NotFound => match fs::read_link(path) {
             Ok(target) => target_of(&path.with_file_name(target)),

@@ -120,6 +120,14 @@ fn every_argument_after_the_script_is_the_scripts_own() {
 
 #[test]
 fn a_plain_script_in_a_pipe_reads_invalid_bytes_without_a_word() {
-    let run = jactl(&["-e", "nextLine()"], b"caf\xE9\n");
-    assert_eq!((run.stdout.as_str(), run.stderr.as_str()), ("caf\u{FFFD}\n", ""));
+    jactl(&["-e", "nextLine()"], b"caf\xE9\n").prints("caf\u{FFFD}\n");
+}
+
+#[test]
+fn a_plain_script_is_warned_of_a_file_even_if_its_name_is_a_dash() {
+    let folder = Folder::with(&[]);
+    fs::write(folder.0.path().join("-"), b"\xE9").unwrap();
+    for args in [&["-e", "readFile('-')"][..], &["-e", "nextLine()", "./-"]] {
+        folder.run(args, "").complains(0, "\u{FFFD}\n", &["not valid text"]);
+    }
 }

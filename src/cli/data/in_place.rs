@@ -1,6 +1,6 @@
 //! `--in-place`: the new version of a file, which replaces the old one whole or not at all.
 
-use std::ffi::OsString;
+use std::ffi::OsStr;
 use std::fs::File;
 use std::io::{self, BufWriter, Read, Seek, Write};
 use std::path::{Path, PathBuf};
@@ -28,12 +28,7 @@ pub struct InPlace {
 }
 
 impl InPlace {
-    pub fn new(
-        path: &Path,
-        suffix: &OsString,
-        encoding: &'static Encoding,
-        may_empty: bool,
-    ) -> Self {
+    pub fn new(path: &Path, suffix: &OsStr, encoding: &'static Encoding, may_empty: bool) -> Self {
         let backup =
             (!suffix.is_empty()).then(|| [path.as_os_str(), suffix].join("".as_ref()).into());
         Self { path: path.to_owned(), backup, encoding, may_empty, has_text: false, output: None }

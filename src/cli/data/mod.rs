@@ -4,6 +4,7 @@ mod in_place;
 mod options;
 
 use std::cell::Cell;
+use std::ffi::OsStr;
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -88,34 +89,45 @@ impl Data<'_> {
 
     /// The files one after another. Each is checked now, and open only while it is being read.
     pub fn input(&self, paths: &[PathBuf]) -> Result<Input, Error> {
-        let mut input = Input::with_decoding(self.lenient_decoding());
+        let lenient = self.lenient_decoding();
+        let mut input = Input::with_decoding(lenient.clone());
         for path in paths {
-            let (name, bytes) = (files::name_of(path), files::open_later(path)?);
-            let Some(suffix) = &self.options.in_place else {
-                input = input.then(&name, bytes);
-                continue;
-            };
-            if path == STANDARD_INPUT || !path.is_file() {
-                let name = mention_file(&name);
-                return Err(Error::new(format!("--in-place edits files, and {name} is not one")));
-            }
-            let may_empty = self.asked_mode != Mode::Command;
-            let draft = Box::new(InPlace::new(path, suffix, self.encoding(), may_empty));
-            input.push(
-                Reader::new(&name, Box::new(bytes), &self.strict_decoding()).edited_into(draft),
-            );
+            let bytes = Box::new(files::open_later(path)?);
+            let reader = |decoding: &Decoding| Reader::new(&files::name_of(path), bytes, decoding);
+            input.push(match &self.options.in_place {
+                Some(suffix) => {
+                    reader(&self.strict_decoding()).edited_into(self.edit(path, suffix)?)
+                }
+                None if path == STANDARD_INPUT && self.is_plain_script_in_a_pipe() => {
+                    reader(&Decoding { encoding: self.encoding(), on_invalid: None })
+                }
+                None => reader(&lenient),
+            });
         }
         Ok(input)
     }
 
+    /// Its caller may take anything on standard error for a failure, so it is not warned of what
+    /// comes down the pipe.
+    fn is_plain_script_in_a_pipe(&self) -> bool {
+        self.mode() == Mode::Command && !io::stderr().is_terminal()
+    }
+
+    fn edit(&self, path: &Path, suffix: &OsStr) -> Result<Box<InPlace>, Error> {
+        if path == STANDARD_INPUT || !path.is_file() {
+            let name = files::name_of(path);
+            let name = mention_file(&name);
+            return Err(Error::new(format!("--in-place edits files, and {name} is not one")));
+        }
+        let may_empty = self.asked_mode != Mode::Command;
+        Ok(Box::new(InPlace::new(path, suffix, self.encoding(), may_empty)))
+    }
+
     /// Warns of the first invalid bytes of the run.
     fn lenient_decoding(&self) -> Decoding {
-        let (encoding, warn, has_warned) = (self.encoding(), self.warner(), Cell::new(false));
-        // A plain script in a pipe has always been silent here, and its callers may count on that.
-        let is_in_a_pipe = self.mode() == Mode::Command && !io::stderr().is_terminal();
-        let exempt = is_in_a_pipe.then(|| files::name_of(Path::new(STANDARD_INPUT)));
+        let (warn, has_warned) = (self.warner(), Cell::new(false));
         let on_invalid = move |at: Position| {
-            if exempt.as_deref() != Some(at.file) && !has_warned.replace(true) {
+            if !has_warned.replace(true) {
                 let message =
                     format!("{at} has bytes that are not valid text, which are read as U+FFFD");
                 let warning = Diagnostic::error(message).with_hints([ENCODING_HINT.into()]);
@@ -123,7 +135,7 @@ impl Data<'_> {
             }
             Ok(())
         };
-        Decoding { encoding, on_invalid: Some(Rc::new(on_invalid)) }
+        Decoding { encoding: self.encoding(), on_invalid: Some(Rc::new(on_invalid)) }
     }
 
     /// Refuses invalid bytes, which could not be written back as they were.
