@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::io::{Seek, Write};
+use std::path::PathBuf;
 use std::process::Command;
 
 use tempfile::TempDir;
@@ -18,6 +19,11 @@ pub fn allow_interrupts() {
     let _ = ctrlc::set_handler(|| std::process::exit(130));
 }
 
+/// The text in UTF-16, after a byte-order mark.
+pub fn utf16(text: &str, to_bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
+    format!("\u{feff}{text}").encode_utf16().flat_map(to_bytes).collect()
+}
+
 pub struct Folder(pub TempDir);
 
 /// All that a user sees of a finished run.
@@ -31,13 +37,30 @@ pub struct Run {
 impl Folder {
     /// Each file is a path and its contents.
     pub fn with(files: &[(&str, &str)]) -> Self {
-        let folder = TempDir::new().unwrap();
-        for (name, contents) in files {
-            let path = folder.path().join(name);
-            fs::create_dir_all(path.parent().unwrap()).unwrap();
-            fs::write(path, contents).unwrap();
-        }
-        Self(folder)
+        let folder = Self(TempDir::new().unwrap());
+        files.iter().for_each(|(name, text)| folder.write(name, text));
+        folder
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), bytes).unwrap();
+    }
+
+    pub fn bytes(&self, name: &str) -> Vec<u8> {
+        fs::read(self.path(name)).unwrap()
+    }
+
+    pub fn text(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    pub fn file_count(&self) -> usize {
+        fs::read_dir(&self.0).unwrap().count()
     }
 
     pub fn jactl(&self, args: &[&str]) -> Command {

@@ -1,6 +1,6 @@
 //! `--csv`, on files as people and spreadsheets save them.
 
-use crate::common::{Folder, Run, jactl};
+use crate::common::{Folder, Run, jactl, utf16};
 
 fn rows(text: impl AsRef<[u8]>) -> Run {
     jactl(&["--csv", "-e", "println it.toJson(0)"], text)
@@ -12,8 +12,7 @@ fn edited(script: &str, text: &str) -> Run {
 
 #[test]
 fn every_way_of_saving_a_table_gives_the_same_rows() {
-    let utf16: Vec<u8> =
-        "\u{feff}a\tb\r\n1\té\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let utf16 = utf16("a\tb\r\n1\té\r\n", u16::to_le_bytes);
     let texts = [
         "a,b\n1,é",
         "\u{feff}a;b\r\n1;é\r\n",

@@ -1,12 +1,8 @@
 //! Scripts and input files, as people really save them.
 
-use crate::common::{Folder, Run, jactl};
+use crate::common::{Folder, Run, jactl, utf16};
 
 const SUM: &str = "stream(nextLine).map{ it as int }.sum()";
-
-fn utf16(text: &str, to_bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
-    format!("\u{feff}{text}").encode_utf16().flat_map(to_bytes).collect()
-}
 
 #[test]
 fn inputs_are_read_in_order_and_a_dash_is_standard_input() {

@@ -1,22 +1,16 @@
 //! `--format`, on files and on standard input.
 
-use std::fs;
-
 use crate::common::{Folder, jactl};
 
 const UNTIDY: &str = "def x=[1,2]\n";
 const TIDY: &str = "def x = [1, 2]\n";
 
-fn contents(folder: &Folder, name: &str) -> Vec<u8> {
-    fs::read(folder.0.path().join(name)).unwrap()
-}
-
 #[test]
 fn files_are_rewritten() {
     let folder = Folder::with(&[("a.jactl", UNTIDY), ("b c.jactl", UNTIDY)]);
     folder.run(&["--format", "a.jactl", "b c.jactl"], "").prints("");
-    assert_eq!(contents(&folder, "a.jactl"), TIDY.as_bytes());
-    assert_eq!(contents(&folder, "b c.jactl"), TIDY.as_bytes());
+    assert_eq!(folder.text("a.jactl"), TIDY);
+    assert_eq!(folder.text("b c.jactl"), TIDY);
 }
 
 #[test]
@@ -30,7 +24,7 @@ fn check_lists_the_files_that_would_change_and_changes_none() {
     let folder = Folder::with(&[("a.jactl", TIDY), ("b.jactl", UNTIDY)]);
     folder.run(&["--format", "--check", "a.jactl"], "").prints("");
     folder.run(&["--format", "--check", "a.jactl", "b.jactl"], "").complains(1, "b.jactl\n", &[]);
-    assert_eq!(contents(&folder, "b.jactl"), UNTIDY.as_bytes());
+    assert_eq!(folder.text("b.jactl"), UNTIDY);
 }
 
 #[test]
@@ -38,22 +32,22 @@ fn a_file_with_a_syntax_error_is_left_alone_and_the_next_is_formatted() {
     let folder = Folder::with(&[("a.jactl", "x=*1\n"), ("b.jactl", UNTIDY)]);
     let run = folder.run(&["--format", "a.jactl", "missing", "b.jactl"], "");
     run.complains(1, "", &["a.jactl:1:3", "cannot read missing"]);
-    assert_eq!(contents(&folder, "a.jactl"), b"x=*1\n");
-    assert_eq!(contents(&folder, "b.jactl"), TIDY.as_bytes());
+    assert_eq!(folder.text("a.jactl"), "x=*1\n");
+    assert_eq!(folder.text("b.jactl"), TIDY);
 }
 
 #[test]
 fn a_file_in_another_encoding_is_left_alone() {
     let (folder, latin1) = (Folder::with(&[]), b"x='caf\xe9'\n");
-    fs::write(folder.0.path().join("a.jactl"), latin1).unwrap();
+    folder.write("a.jactl", latin1);
     folder.run(&["--format", "a.jactl"], "").complains(1, "", &["a.jactl", "UTF-8"]);
-    assert_eq!(contents(&folder, "a.jactl"), latin1);
+    assert_eq!(folder.bytes("a.jactl"), latin1);
 }
 
 #[test]
 fn a_tidy_file_is_not_written_again() {
     let folder = Folder::with(&[("a.jactl", TIDY)]);
-    let modified = || folder.0.path().join("a.jactl").metadata().unwrap().modified().unwrap();
+    let modified = || folder.path("a.jactl").metadata().unwrap().modified().unwrap();
     let before = modified();
     folder.run(&["--format", "a.jactl"], "").prints("");
     assert_eq!(modified(), before);

@@ -1,8 +1,6 @@
 //! `--test` and `--bless`.
 
-use std::fs;
-
-use crate::common::{Folder, Run};
+use crate::common::{Folder, Run, utf16};
 
 const DOUBLE: &str = "println((nextLine() ?: 'none') * 2)";
 
@@ -14,10 +12,6 @@ fn report(folder: &Folder, args: &[&str]) -> Run {
         None => format!("{line}\n"),
     };
     Run { stdout: run.stdout.lines().map(untimed).collect(), ..run }
-}
-
-fn contents(folder: &Folder, name: &str) -> Option<String> {
-    fs::read_to_string(folder.0.path().join(name)).ok()
 }
 
 #[test]
@@ -63,8 +57,7 @@ fn the_right_output_and_then_an_error_is_a_failure() {
 #[test]
 fn an_out_file_may_be_saved_by_windows() {
     let folder = Folder::with(&[("a.jactl", "println 'é'"), ("a.out", "\u{feff}é\r\n")]);
-    let utf16: Vec<u8> = "\u{feff}é\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
-    fs::write(folder.0.path().join("a.wide.out"), utf16).unwrap();
+    folder.write("a.wide.out", utf16("é\r\n", u16::to_le_bytes));
     report(&folder, &["--bless"]).prints("ok    a\nok    a.wide\n2 passed, 0 failed\n");
 }
 
@@ -76,7 +69,7 @@ fn standard_error_counts_only_under_its_heading() {
     let folder = Folder::with(&[("a.jactl", script), ("a.out", "--- stderr\n")]);
     assert_eq!(report(&folder, &["--test"]).status, Some(1));
     report(&folder, &["--bless"]).prints("wrote a\n1 passed, 0 failed\n");
-    assert!(contents(&folder, "a.out").unwrap().starts_with("--- stderr\nwarning"));
+    assert!(folder.text("a.out").starts_with("--- stderr\nwarning"));
 }
 
 #[test]
@@ -97,8 +90,8 @@ fn bless_writes_the_cases_with_an_input_or_an_answer_and_a_named_script() {
     ]);
     report(&folder, &["--test", "--bless"])
         .prints("wrote a.new\nwrote a.old\n2 passed, 0 failed\n");
-    assert_eq!(contents(&folder, "a.new.out").unwrap(), "xx\n");
-    assert_eq!((contents(&folder, "a.out"), contents(&folder, "b.out")), (None, None));
+    assert_eq!(folder.text("a.new.out"), "xx\n");
+    assert!(!folder.path("a.out").exists() && !folder.path("b.out").exists());
     report(&folder, &["--bless", "b.jactl"]).prints("wrote b\n1 passed, 0 failed\n");
     assert_eq!(report(&folder, &["--test"]).status, Some(0));
 }
@@ -111,7 +104,7 @@ fn bless_says_when_it_records_an_error() {
         "wrote a\n1 passed, 0 failed\n",
         &["fails"],
     );
-    assert!(contents(&folder, "a.out").unwrap().ends_with("--- exit status 1\n"));
+    assert!(folder.text("a.out").ends_with("--- exit status 1\n"));
 }
 
 #[test]
@@ -129,5 +122,5 @@ fn a_case_that_does_not_end_fails_and_is_not_recorded() {
         let run = report(&folder, args);
         assert!(run.stdout.contains(reason) && run.status == Some(1), "{run:?}");
     }
-    assert_eq!(fs::read_dir(&folder.0).unwrap().count(), 3);
+    assert_eq!(folder.file_count(), 3);
 }

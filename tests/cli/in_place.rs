@@ -1,26 +1,15 @@
 //! `--in-place`: whatever happens, each file ends wholly old or wholly new.
 
-use std::fs;
-
 use crate::common::{Folder, Run};
-
-fn read(folder: &Folder, name: &str) -> String {
-    fs::read_to_string(folder.0.path().join(name)).unwrap()
-}
-
-fn file_count(folder: &Folder) -> usize {
-    fs::read_dir(&folder.0).unwrap().count()
-}
 
 /// Edits the file `f`, which must succeed in silence, and gives what it then holds.
 #[track_caller]
 fn edit(options: &[&str], bytes: impl AsRef<[u8]>) -> Vec<u8> {
     let folder = Folder::with(&[]);
-    let path = folder.0.path().join("f");
-    fs::write(&path, bytes).unwrap();
+    folder.write("f", bytes);
     folder.run(&[&["--in-place", "f"], options].concat(), "").prints("");
-    assert_eq!(file_count(&folder), 1);
-    fs::read(path).unwrap()
+    assert_eq!(folder.file_count(), 1);
+    folder.bytes("f")
 }
 
 /// Enough lines that some of the new version has reached the disk before the last.
@@ -35,10 +24,10 @@ fn with_trouble(trouble: &str, run: impl FnOnce(&Folder, &[&str]) -> Run) -> Run
     let folder = Folder::with(&[("short", "a\n"), ("long", &long_text())]);
     let script = format!("if (it == 'last') {{ {trouble} }}; it = it.toUpperCase()");
     let outcome = run(&folder, &["--in-place", "-pe", &script, "short", "long"]);
-    assert_eq!(read(&folder, "short"), "A\n");
-    assert!(read(&folder, "long") == long_text());
+    assert_eq!(folder.text("short"), "A\n");
+    assert!(folder.text("long") == long_text());
     // Elsewhere the new version has a name while it is written, and a kill leaves it behind.
-    assert!(file_count(&folder) == 2 || !cfg!(target_os = "linux"));
+    assert!(folder.file_count() == 2 || !cfg!(target_os = "linux"));
     outcome
 }
 
@@ -47,7 +36,7 @@ fn each_file_gets_its_own_output_and_begin_and_end_print_to_standard_output() {
     let folder = Folder::with(&[("f", "a\n"), ("g", "b\n")]);
     let script = "BEGIN { println 'begin' }; it *= 2; END { println 'end' }";
     folder.run(&["--in-place=.bak", "-pe", script, "f", "g"], "").prints("begin\nend\n");
-    assert_eq!(["f", "g", "f.bak"].map(|name| read(&folder, name)), ["aa\n", "bb\n", "a\n"]);
+    assert_eq!(["f", "g", "f.bak"].map(|name| folder.text(name)), ["aa\n", "bb\n", "a\n"]);
 }
 
 #[test]
@@ -99,7 +88,7 @@ fn no_line_moves_to_another_file() {
     let folder = Folder::with(&[("f", "b\na\n"), ("g", "d\nc\n")]);
     let script = "([it] + stream(nextLine)).sort().each{ println it }";
     folder.run(&["--in-place", "-ne", script, "f", "g"], "").prints("");
-    assert_eq!(["f", "g"].map(|name| read(&folder, name)), ["a\nb\n", "c\nd\n"]);
+    assert_eq!(["f", "g"].map(|name| folder.text(name)), ["a\nb\n", "c\nd\n"]);
 }
 
 #[test]
@@ -107,7 +96,7 @@ fn a_forgotten_p_does_not_empty_the_file() {
     let folder = Folder::with(&[("f", "{}\n")]);
     folder.run(&["--in-place", "--json", "-e", "it.a = 1", "f"], "").complains(1, "", &["-p"]);
     folder.run(&["--in-place", "-e", "s/a/b/", "f"], "").complains(1, "", &["-p"]);
-    assert_eq!(read(&folder, "f"), "{}\n");
+    assert_eq!(folder.text("f"), "{}\n");
     assert_eq!(edit(&["-ne", ""], "a\n"), b"");
 }
 
@@ -119,10 +108,10 @@ fn standard_input_cannot_be_edited() {
 #[test]
 fn invalid_bytes_are_refused() {
     let folder = Folder::with(&[]);
-    fs::write(folder.0.path().join("f"), b"a\nb\xE9\n").unwrap();
+    folder.write("f", b"a\nb\xE9\n");
     let run = folder.run(&["--in-place", "-pe", "s/a/b/", "f"], "");
     run.complains(1, "", &["line 2 of f", "--encoding"]);
-    assert_eq!(fs::read(folder.0.path().join("f")).unwrap(), b"a\nb\xE9\n");
+    assert_eq!(folder.bytes("f"), b"a\nb\xE9\n");
 }
 
 #[test]
@@ -143,6 +132,7 @@ fn a_limit_leaves_the_file_old() {
 
 #[cfg(unix)]
 mod unix {
+    use std::fs;
     use std::io::{BufRead, BufReader};
     use std::os::unix::fs::{MetadataExt, PermissionsExt, symlink};
     use std::process::{Command, Stdio};
@@ -152,12 +142,12 @@ mod unix {
     #[test]
     fn a_link_is_followed_and_permissions_are_kept() {
         let folder = Folder::with(&[("file", "a\n")]);
-        let path = |name| folder.0.path().join(name);
+        let path = |name| folder.path(name);
         fs::set_permissions(path("file"), fs::Permissions::from_mode(0o640)).unwrap();
         symlink("file", path("link")).unwrap();
         folder.run(&["--in-place=~", "-pe", "s/a/b/", "link"], "").prints("");
         assert!(path("link").is_symlink());
-        assert_eq!(["file", "link~"].map(|name| read(&folder, name)), ["b\n", "a\n"]);
+        assert_eq!(["file", "link~"].map(|name| folder.text(name)), ["b\n", "a\n"]);
         let mode = |name| path(name).metadata().unwrap().mode() & 0o777;
         assert_eq!(["file", "link~"].map(mode), [0o640; 2]);
     }
@@ -165,10 +155,10 @@ mod unix {
     #[test]
     fn a_file_that_comes_out_the_same_is_not_touched() {
         let folder = Folder::with(&[("f", &long_text())]);
-        let inode = || folder.0.path().join("f").metadata().unwrap().ino();
+        let inode = || folder.path("f").metadata().unwrap().ino();
         let before = inode();
         folder.run(&["--in-place=.bak", "-pe", "s/absent/x/", "f"], "").prints("");
-        assert_eq!((inode(), file_count(&folder)), (before, 1));
+        assert_eq!((inode(), folder.file_count()), (before, 1));
     }
 
     #[test]

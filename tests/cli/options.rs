@@ -34,6 +34,13 @@ fn what_follows_two_dashes_is_args() {
 }
 
 #[test]
+fn every_argument_after_the_script_is_the_scripts_own() {
+    let folder = Folder::with(&[("s", "println args + nextLine()")]);
+    let run = folder.run(&["--script", "s", "-v", "--", "--help", "s"], "in\n");
+    run.prints("['-v', '--', '--help', 's', 'in']\n");
+}
+
+#[test]
 fn variables_are_strings_or_true() {
     jactl(&["-V", "a=1=2", "-Vb", "-e", "println([a, b])"], "").prints("['1=2', true]\n");
     jactl(&["-V", "2x=1", "-e", "1"], "").complains(1, "", &["`2x`"]);

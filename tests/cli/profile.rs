@@ -1,7 +1,5 @@
 //! `--profile`. Each script gives one line nearly all the work, so that no test depends on timing.
 
-use std::fs;
-
 use crate::common::Folder;
 
 const SCRIPT: &str = "\
@@ -38,7 +36,7 @@ fn the_costly_line_and_its_function_come_first_even_when_inlined() {
 fn a_file_gets_the_folded_stacks() {
     let folder = Folder::with(&[("s.jactl", SCRIPT)]);
     folder.run(&["--profile=stacks.txt", "s.jactl"], "");
-    let stacks = fs::read_to_string(folder.0.path().join("stacks.txt")).unwrap();
+    let stacks = folder.text("stacks.txt");
     let expected = "script (s.jactl:6);closure (s.jactl:8);nap (s.jactl:3) ";
     assert!(stacks.lines().any(|line| line.starts_with(expected)), "{stacks}");
 }

@@ -1,15 +1,9 @@
 //! What a script can reach from the command line: files, its place in the input, and classes.
 
-use std::fs;
-
 use crate::common::{Folder, Run, jactl};
 
 fn run(folder: &Folder, code: &str) -> Run {
     folder.run(&["-e", code], "")
-}
-
-fn contents(folder: &Folder, name: &str) -> String {
-    fs::read_to_string(folder.0.path().join(name)).unwrap()
 }
 
 #[test]
@@ -29,7 +23,7 @@ fn appended_text_is_seen_at_once_and_in_order_under_any_spelling() {
 fn writing_a_file_replaces_what_was_appended() {
     let folder = Folder::with(&[]);
     run(&folder, "appendFile('f', 'a'); writeFile('f', 'b'); appendFile('f', 'c')").prints("");
-    assert_eq!(contents(&folder, "f"), "bc");
+    assert_eq!(folder.text("f"), "bc");
 }
 
 #[test]
@@ -40,7 +34,7 @@ fn appends_to_many_files_survive_an_error() {
         "",
         &["no"],
     );
-    assert!((0..300).all(|name| contents(&folder, &name.to_string()) == "xx"));
+    assert!((0..300).all(|name| folder.text(&name.to_string()) == "xx"));
 }
 
 #[test]

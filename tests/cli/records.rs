@@ -1,6 +1,4 @@
-//! `-a`, `-F`, `--paragraphs`, `-0`, `--skip`, `--encoding` and `--script`.
-
-use std::fs;
+//! `-a`, `-F`, `--paragraphs`, `-0`, `--skip` and `--encoding`.
 
 use crate::common::{Folder, jactl};
 
@@ -91,11 +89,11 @@ fn an_option_that_would_do_nothing_is_refused() {
 fn latin1_passes_every_byte_through() {
     let folder = Folder::with(&[]);
     let bytes: Vec<u8> = [0xEF, 0xBB, 0xBF].into_iter().chain(14..=255).chain([b'\n']).collect();
-    fs::write(folder.0.path().join("in"), &bytes).unwrap();
+    folder.write("in", &bytes);
     let script = "writeFile('copy', readFile('in')); appendFile('copy', 'é')";
     let output = folder.jactl(&["--encoding", "latin1", "-pe", script, "in"]).output().unwrap();
     assert_eq!((&output.stdout, &*output.stderr), (&bytes, &b""[..]));
-    assert_eq!(fs::read(folder.0.path().join("copy")).unwrap(), [&bytes, &b"\xE9"[..]].concat());
+    assert_eq!(folder.bytes("copy"), [&bytes, &b"\xE9"[..]].concat());
 }
 
 #[test]
@@ -112,13 +110,6 @@ fn invalid_bytes_get_one_warning() {
 }
 
 #[test]
-fn every_argument_after_the_script_is_the_scripts_own() {
-    let folder = Folder::with(&[("s", "println args + nextLine()")]);
-    let run = folder.run(&["--script", "s", "-v", "--", "--help", "s"], "in\n");
-    run.prints("['-v', '--', '--help', 's', 'in']\n");
-}
-
-#[test]
 fn a_plain_script_in_a_pipe_reads_invalid_bytes_without_a_word() {
     jactl(&["-e", "nextLine()"], b"caf\xE9\n").prints("caf\u{FFFD}\n");
 }
@@ -126,7 +117,7 @@ fn a_plain_script_in_a_pipe_reads_invalid_bytes_without_a_word() {
 #[test]
 fn a_plain_script_is_warned_of_a_file_even_if_its_name_is_a_dash() {
     let folder = Folder::with(&[]);
-    fs::write(folder.0.path().join("-"), b"\xE9").unwrap();
+    folder.write("-", b"\xE9");
     for args in [&["-e", "readFile('-')"][..], &["-e", "nextLine()", "./-"]] {
         folder.run(args, "").complains(0, "\u{FFFD}\n", &["not valid text"]);
     }

@@ -66,8 +66,7 @@ fn check(script: &str, answer: &Answer) -> Result<(), String> {
         if output.status.code() != Some(1) || output.stderr.is_empty() {
             return Err(format!("expected an error, but got {}", summary(&output)));
         }
-    }
-    if !answer.error {
+    } else {
         check_formatting(script)?;
     }
     for (script, expected) in [(script, &answer.stdout), (&showing_type(script), &answer.typed)] {
