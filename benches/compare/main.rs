@@ -6,8 +6,8 @@
 //! or Python for a program that needs our additions to the library.
 
 mod benchmarks;
-#[path = "../common/cost.rs"]
-mod cost;
+#[path = "../common/mod.rs"]
+mod common;
 mod interpreter;
 mod measure;
 mod table;
@@ -18,13 +18,14 @@ use std::process::ExitCode;
 use clap::Parser;
 
 use self::benchmarks::{BENCHMARKS, Suite};
+use self::common::Plan;
 use self::interpreter::Interpreter;
 
 /// Times jactl beside other interpreters. They take turns, and the lowest CPU time counts.
 #[derive(Parser)]
 struct Options {
-    /// Run only the benchmarks whose names contain one of these
-    names: Vec<String>,
+    #[command(flatten)]
+    plan: Plan,
     /// Which benchmarks to run
     #[arg(long, value_enum, default_value_t = Suite::Programs)]
     suite: Suite,
@@ -34,30 +35,16 @@ struct Options {
     /// Compare with jactl itself, less this fast path; may be repeated
     #[arg(long, value_name = "PATH", conflicts_with = "peer")]
     without: Vec<String>,
-    /// How many turns each interpreter gets
-    #[arg(long, value_name = "N", default_value_t = 3, value_parser = clap::value_parser!(u32).range(1..))]
-    runs: u32,
-    /// Given by `cargo bench`, but not by `cargo test --all-targets`, which should time nothing.
-    #[arg(long, hide = true)]
-    bench: bool,
 }
 
 fn main() -> ExitCode {
     let options = Options::parse();
-    match options.bench.then(|| compare(&options)) {
-        Some(Err(error)) => {
-            eprintln!("error: {error}");
-            ExitCode::FAILURE
-        }
-        _ => ExitCode::SUCCESS,
-    }
+    options.plan.carry_out(|| compare(&options))
 }
 
 fn compare(options: &Options) -> io::Result<()> {
-    let is_named = |name: &str| options.names.iter().any(|part| name.contains(part));
     let in_suite = BENCHMARKS.iter().filter(|it| it.suite == options.suite);
-    let chosen: Vec<_> =
-        in_suite.filter(|it| options.names.is_empty() || is_named(it.name)).collect();
+    let chosen: Vec<_> = in_suite.filter(|it| options.plan.includes(it.name)).collect();
     if chosen.is_empty() {
         return Err(io::Error::other("no benchmark has such a name"));
     }
@@ -74,7 +61,7 @@ fn compare(options: &Options) -> io::Result<()> {
     table::print_header(&interpreters[1..]);
     let mut rows = Vec::new();
     for benchmark in chosen {
-        let row = measure::row(benchmark, &interpreters, options.runs)?;
+        let row = measure::row(benchmark, &interpreters, options.plan.runs)?;
         table::print_row(&row);
         rows.push(row);
     }

@@ -1,14 +1,12 @@
 //! Runs a benchmark, checks its output, and asks the system what it cost.
 
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Seek, Write};
+use std::io::{self, Seek};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use tempfile::NamedTempFile;
-
 use crate::benchmarks::Benchmark;
-use crate::cost::Sample;
+use crate::common::{Sample, generated};
 use crate::interpreter::Interpreter;
 
 /// One sample of a millisecond is mostly noise, so a short benchmark repeats for this long.
@@ -34,11 +32,7 @@ pub fn row(
     interpreters: &[Interpreter],
     runs: u32,
 ) -> io::Result<Row> {
-    let input = NamedTempFile::new()?;
-    let mut writer = BufWriter::new(input.as_file());
-    benchmark.input.write(&mut writer)?;
-    writer.flush()?;
-
+    let input = generated(|file| benchmark.input.write(file))?;
     let mut samples = vec![Sample::WORST; interpreters.len()];
     for _ in 0..runs {
         for (interpreter, best) in interpreters.iter().zip(&mut samples) {

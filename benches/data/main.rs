@@ -2,18 +2,17 @@
 //!
 //! `cargo bench --bench data` runs it, and `-- --help` after that lists the options.
 
-#[path = "../common/cost.rs"]
-mod cost;
+#[path = "../common/mod.rs"]
+mod common;
 mod inputs;
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, BufWriter, Seek, Write};
+use std::io::{self, BufRead, BufReader, Seek};
 use std::process::{Command, ExitCode};
 
 use clap::Parser;
-use tempfile::NamedTempFile;
 
-use self::cost::Sample;
+use self::common::{Plan, Sample, generated};
 use self::inputs::Format;
 
 struct Job {
@@ -65,38 +64,25 @@ const JOBS: &[Job] = &[
 /// Times jactl beside other tools for data. They take turns, and the lowest CPU time counts.
 #[derive(Parser)]
 struct Options {
-    /// Run only the jobs whose names contain one of these
-    names: Vec<String>,
+    #[command(flatten)]
+    plan: Plan,
     /// How many records each input has
     #[arg(long, value_name = "N", default_value_t = 1_000_000)]
     records: u64,
-    /// How many turns each tool gets
-    #[arg(long, value_name = "N", default_value_t = 3, value_parser = clap::value_parser!(u32).range(1..))]
-    runs: u32,
     /// Run no peer, as when only the memory on a larger input is of interest
     #[arg(long)]
     alone: bool,
-    /// Given by `cargo bench`, but not by `cargo test --all-targets`, which should time nothing.
-    #[arg(long, hide = true)]
-    bench: bool,
 }
 
 fn main() -> ExitCode {
     let options = Options::parse();
-    match options.bench.then(|| compare(&options)) {
-        Some(Err(error)) => {
-            eprintln!("error: {error}");
-            ExitCode::FAILURE
-        }
-        _ => ExitCode::SUCCESS,
-    }
+    options.plan.carry_out(|| compare(&options))
 }
 
 fn compare(options: &Options) -> io::Result<()> {
     let units = format!("{:>10}{:>7}", "CPU ms", "MiB");
     println!("{:14}{units} | {:5}{units}{:>8}", "job", "peer", "ratio");
-    let is_named = |job: &&Job| options.names.iter().any(|part| job.name.contains(part));
-    for job in JOBS.iter().filter(|job| options.names.is_empty() || is_named(job)) {
+    for job in JOBS.iter().filter(|job| options.plan.includes(job.name)) {
         let (ours, peer) = measure(job, options)?;
         print!("{:14}{ours}", job.name);
         match peer {
@@ -111,11 +97,7 @@ fn compare(options: &Options) -> io::Result<()> {
 
 /// Our best sample, and that of the peer if it is installed.
 fn measure(job: &Job, options: &Options) -> io::Result<(Sample, Option<Sample>)> {
-    let input = NamedTempFile::new()?;
-    let mut writer = BufWriter::new(input.as_file());
-    job.format.write(&mut writer, options.records)?;
-    writer.flush()?;
-
+    let input = generated(|file| job.format.write(file, options.records))?;
     let run = |program: &str, arguments: &[&str]| {
         let mut output = tempfile::tempfile()?;
         let mut command = Command::new(program);
@@ -124,7 +106,7 @@ fn measure(job: &Job, options: &Options) -> io::Result<(Sample, Option<Sample>)>
         output.rewind().map(|()| (sample, output))
     };
     let (mut best, mut peer_best) = (Sample::WORST, None);
-    for _ in 0..options.runs {
+    for _ in 0..options.plan.runs {
         let (sample, printed) = run(env!("CARGO_BIN_EXE_jactl"), job.ours)?;
         best = best.best(sample);
         match (!options.alone).then(|| run(job.peer[0], &job.peer[1..])).transpose() {
