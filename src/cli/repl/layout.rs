@@ -136,12 +136,13 @@ fn append_if_room(row: &mut String, word: &str, width: usize) -> bool {
 impl Excerpt {
     /// As much of it as a terminal would show in this many rows.
     fn shorten(&self, rows: usize, width: usize) -> String {
-        const ROOM_FOR_COUNT: usize = " ... 1000000 more characters".len();
-
+        // Where the text is only a beginning, the size of the rest is not known.
+        let room_for_ending =
+            if self.is_cut { " ..." } else { " ... 1000000 more characters" }.len();
         let mut cells = 0;
         let mut last_that_leaves_room = 0;
         for (position, character) in self.text.char_indices() {
-            if cells + ROOM_FOR_COUNT <= rows * width {
+            if cells + room_for_ending <= rows * width {
                 last_that_leaves_room = position;
             }
             cells += if character == '\n' { width - cells % width } else { 1 };
@@ -211,9 +212,34 @@ mod tests {
     }
 
     #[test]
-    fn a_value_whose_whole_text_would_be_vast_is_shown() {
-        let text = laid_out("60.reduce('leaf'){ inner, i -> [inner, inner] }");
-        assert!(text.contains("[ ...") && text.lines().count() < 2 * ROWS, "{text}");
+    fn a_value_whose_whole_text_would_be_vast_fills_its_rows() {
+        let expected = "\
+[
+  [
+    [
+      [
+        [
+          [[[[[[[[[[[[[[[[[[[[[[[[[ ...,
+          [[[[[[[[[[[[[[[[[[[[[[[[[ ...
+        ],
+        [
+          [[[[[[[[[[[[[[[[[[[[[[[[[ ...,
+          [[[[[[[[[[[[[[[[[[[[[[[[[ ...
+        ]
+      ],
+      [
+        [
+          [[[[[[[[[[[[[[[[[[[[[[[[[ ...,
+          [[[[[[[[[[[[[[[[[[[[[[[[[ ...
+        ],
+        [[[[[[[[[[[[[[[[[[[[[[[[[[[ ...
+      ]
+    ],
+    ... 1 more
+  ],
+  ... 1 more
+]";
+        assert_eq!(laid_out("60.reduce('leaf'){ inner, i -> [inner, inner] }"), expected);
     }
 
     #[test]
