@@ -41,6 +41,12 @@ fn every_argument_after_the_script_is_the_scripts_own() {
 }
 
 #[test]
+fn a_script_that_is_joined_to_its_option_leaves_the_later_arguments_to_jactl() {
+    let folder = Folder::with(&[("s", "println([args, it])"), ("a.txt", "read\n")]);
+    folder.run(&["--script=s", "-n", "a.txt"], "unread\n").prints("[[], 'read']\n");
+}
+
+#[test]
 fn variables_are_strings_or_true() {
     jactl(&["-V", "a=1=2", "-Vb", "-e", "println([a, b])"], "").prints("['1=2', true]\n");
     jactl(&["-V", "2x=1", "-e", "1"], "").complains(1, "", &["`2x`"]);
