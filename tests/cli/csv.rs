@@ -69,6 +69,12 @@ fn a_title_is_refused_with_the_number_of_lines_to_skip() {
 }
 
 #[test]
+fn headings_over_groups_of_columns_are_taken_for_a_title() {
+    rows("Who,,What,\na,b,c,d\n").complains(1, "", &["4 cells", "--skip 1"]);
+    rows(",a,b\n0,1,2,3\n").complains(1, "", &["4 cells", "needs quotes"]);
+}
+
+#[test]
 fn a_long_row_and_a_repeated_name_are_refused() {
     rows("a,b\n1,2,3\n").complains(1, "", &["line 2", "3 cells"]);
     rows("a,b, a\n").complains(1, "", &["line 1", "`a` twice"]);

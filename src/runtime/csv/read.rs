@@ -64,7 +64,7 @@ impl Rows {
         count_work(names.len())?;
         let row = self.blank_row.copy_with(|_| Result::Ok(cells.next().into()))?;
         match cells.rposition(|cell| !is_blank(&cell)) {
-            Some(last) => Err(too_many_cells(names.len() + last + 1, names.len(), reader)),
+            Some(last) => Err(too_many_cells(names.len() + last + 1, names, reader)),
             None => Ok(Some(row.into())),
         }
     }
@@ -97,9 +97,11 @@ fn check_distinct(names: &[Str], reader: &Reader) -> Result<()> {
 }
 
 #[cold]
-fn too_many_cells(cells: usize, names: usize, reader: &Reader) -> Error {
-    let line = reader.line();
-    let hint = if names * 2 > cells {
+fn too_many_cells(cells: usize, header: &[Str], reader: &Reader) -> Error {
+    let (line, names) = (reader.line(), header.len());
+    // Headings over groups of columns leave gaps. A first column of row labels often has no name.
+    let has_gap = header.iter().skip(1).any(|name| name.is_empty());
+    let hint = if names * 2 > cells && !has_gap {
         "a cell that holds the separator needs quotes around it".into()
     } else if reader.is_file() {
         format!("the first row looks like a title: pass over it with --skip {}", line - 1)
