@@ -13,7 +13,7 @@ use crate::runtime::value::{Map, Value, is_same_key};
 const LONGEST_TEXT: usize = 1 << 16;
 
 /// The expression as a literal if it can be one. One that would fail is left to fail when it runs.
-pub(super) fn fold(mut expr: Expr) -> Expr {
+pub fn fold(mut expr: Expr) -> Expr {
     match (folded(&expr), &mut expr.kind) {
         // `'1E3' as Decimal` keeps its negative scale, which a literal would lose to `finish`.
         (Some(literal), ExprKind::Convert(..)) if in_digits(&literal).is_some() => {}
@@ -27,14 +27,14 @@ pub(super) fn fold(mut expr: Expr) -> Expr {
 }
 
 /// What a literal, or an operator on literals, comes to.
-pub(super) fn folded(expr: &Expr) -> Option<Literal> {
+pub fn folded(expr: &Expr) -> Option<Literal> {
     let literal = expr.as_literal().cloned().or_else(|| value(expr)?.to_literal())?;
     (literal.ty() == expr.ty || literal == Literal::Null).then_some(literal)
 }
 
 /// Once nothing more can be folded into it, a constant is what its digits would be as a literal.
 /// So `60 / 0.5` is `1.2E+2` within `60 / 0.5 * 1.25`, but `120` within `60 / 0.5 * price`.
-pub(super) fn finish(expr: &mut Expr) {
+pub fn finish(expr: &mut Expr) {
     if let Some(literal) = expr.as_literal().and_then(in_digits) {
         expr.kind = ExprKind::Literal(literal);
     }
@@ -86,7 +86,7 @@ fn value(expr: &Expr) -> Option<Value> {
 }
 
 /// Whether it is an operator on literals whose result does not fit its type.
-pub(super) fn overflows(expr: &Expr) -> bool {
+pub fn overflows(expr: &Expr) -> bool {
     let known = |operand: &Expr| operand.as_literal().map_or(Value::NULL, Value::from);
     match &expr.kind {
         ExprKind::Binary(op, left, right) => {
@@ -121,13 +121,13 @@ fn concat(left: &Value, right: &Value) -> Option<Value> {
 }
 
 /// The parts of a string joined, as a literal if they all are.
-pub(super) fn template(parts: Vec<Expr>, span: Span) -> Expr {
+pub fn template(parts: Vec<Expr>, span: Span) -> Expr {
     let Some(literals) = parts.iter().map(Expr::as_literal).collect::<Option<Vec<_>>>() else {
         return Expr::new(ExprKind::Template(parts), Type::String, span);
     };
     let mut text = String::new();
     literals.into_iter().for_each(|literal| append_scalar(&mut text, &literal.into()));
-    Expr::literal(Literal::String(text.into()), span)
+    Expr::text(text, span)
 }
 
 /// The value of a literal, or of a list or map that holds nothing but literals.
@@ -149,7 +149,7 @@ pub fn constant(expr: &Expr) -> Option<Value> {
 }
 
 /// The number of the given type that equals this one, if there is such a number.
-pub(super) fn same_number_as(literal: &Literal, ty: &Type) -> Option<Literal> {
+pub fn same_number_as(literal: &Literal, ty: &Type) -> Option<Literal> {
     let original = Value::from(literal);
     let converted = original.as_number()?.convert(ty.numeric()?).ok()?;
     compare::equal(&original, &converted).ok()?.then(|| converted.to_literal())?

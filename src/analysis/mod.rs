@@ -6,61 +6,44 @@
 //!
 //! One walk serves both ways in: [`resolve`] for a script that is to run, and [`Analyser`] for
 //! `--check`, the prompt and editors, which also want to know what each name stands for.
+//!
+//! The walk is the methods of `Resolver`, which each folder adds to for its own part of the
+//! language. It starts in `script`. `lint` and `index` only watch it, and change nothing.
 
-mod access;
-mod addition;
-mod assign;
-mod call;
-mod class;
-mod constants;
-mod coverage;
+mod build;
+mod classes;
 mod environment;
-mod expr;
-mod filter;
+mod expressions;
 mod fold;
-mod function;
-mod hoist;
 mod index;
-mod indexing;
-mod initialiser;
-mod layout;
 mod lint;
-mod lint_text;
-mod loops;
-mod method;
-mod name;
-mod namespace;
-mod operator;
-mod pattern;
+mod names;
+mod patterns;
 mod problem;
-mod record_uses;
-mod regex;
-mod scope;
 mod script;
-mod stmt;
-mod undeclared;
-mod warning;
+mod statements;
 
 use std::mem;
 use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use self::class::ClassDeclaration;
+use self::build::stand_in;
+use self::classes::ClassDeclaration;
+use self::classes::initialiser::Inference;
 use self::environment::Namespace;
 pub use self::environment::{Environment, Global, Mutability};
+use self::expressions::regex::RepeatedMatch;
 pub use self::fold::constant;
 use self::index::Index;
 pub use self::index::{Analysis, Definition, DefinitionKind, Guess, Occurrence, Referent};
-use self::initialiser::Inference;
+use self::lint::warning::Warning;
+use self::names::scope::Scope;
+use self::names::undeclared::Undeclared;
 use self::problem::Problem;
-use self::regex::RepeatedMatch;
-use self::scope::Scope;
 pub use self::script::Role;
-use self::undeclared::Undeclared;
-use self::warning::Warning;
 use crate::language::diagnostic::{Diagnostic, Severity};
-use crate::language::ir::{Expr, ExprKind, FunctionId, LoopId, Program, VariableId};
+use crate::language::ir::{Expr, FunctionId, LoopId, Program, VariableId};
 use crate::language::source::{Location, Source, Span};
 use crate::language::syntax::{self, Parsed, Patches, ast};
 use crate::language::types::{ClassId, Type};
@@ -224,9 +207,9 @@ impl Resolver<'_> {
     }
 
     /// A "did you mean" looks at every name, which a script with thousands of mistakes would
-    /// have it do thousands of times.
-    fn has_time_for_hints(&self) -> bool {
-        self.diagnostics.len() + self.undeclared.count() < MOST_HINTS
+    /// have it do thousands of times. So only the first problems get one.
+    fn hint(&self, find: impl FnOnce() -> Option<String>) -> Option<String> {
+        (self.diagnostics.len() + self.undeclared.count() < MOST_HINTS).then(find)?
     }
 
     /// Does some work, and forgets the problems that it finds.
@@ -246,15 +229,7 @@ impl Resolver<'_> {
     /// Reports a problem, and gives the stand-in for the expression that has it.
     fn fail(&mut self, problem: Problem, span: Span) -> Expr {
         self.report(problem, span);
-        Self::stand_in(span)
-    }
-
-    fn stand_in(span: Span) -> Expr {
-        Expr::new(ExprKind::Invalid, Type::Any, span)
-    }
-
-    fn is_stand_in(expr: &Expr) -> bool {
-        matches!(expr.kind, ExprKind::Invalid)
+        stand_in(span)
     }
 
     fn in_context<T>(&mut self, context: Context, work: impl FnOnce(&mut Self) -> T) -> T {

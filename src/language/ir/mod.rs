@@ -9,7 +9,7 @@ mod expr;
 mod inherited;
 mod walk;
 
-use std::ops::Index;
+use std::ops::{Index, IndexMut};
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -100,11 +100,23 @@ impl Index<FunctionId> for Program {
     }
 }
 
+impl IndexMut<FunctionId> for Program {
+    fn index_mut(&mut self, id: FunctionId) -> &mut Function {
+        &mut self.functions[id.0]
+    }
+}
+
 impl Index<VariableId> for Program {
     type Output = Variable;
 
     fn index(&self, id: VariableId) -> &Variable {
         &self.variables[id.0]
+    }
+}
+
+impl IndexMut<VariableId> for Program {
+    fn index_mut(&mut self, id: VariableId) -> &mut Variable {
+        &mut self.variables[id.0]
     }
 }
 
@@ -128,11 +140,16 @@ impl Expr {
     }
 
     pub fn literal(literal: Literal, span: Span) -> Self {
-        Self { ty: literal.ty(), kind: ExprKind::Literal(literal), span, statement: None }
+        let ty = literal.ty();
+        Self::new(ExprKind::Literal(literal), ty, span)
     }
 
     pub fn null(span: Span) -> Self {
         Self::literal(Literal::Null, span)
+    }
+
+    pub fn text(text: impl Into<Str>, span: Span) -> Self {
+        Self::literal(Literal::String(text.into()), span)
     }
 
     /// The statements in order, with the value of the last.
@@ -156,6 +173,14 @@ impl Expr {
     pub fn as_literal(&self) -> Option<&Literal> {
         match &self.kind {
             ExprKind::Literal(literal) => Some(literal),
+            _ => None,
+        }
+    }
+
+    /// The text of a literal string, which the name after a dot also is.
+    pub fn as_text(&self) -> Option<&Str> {
+        match self.as_literal()? {
+            Literal::String(text) => Some(text),
             _ => None,
         }
     }

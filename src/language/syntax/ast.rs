@@ -2,6 +2,7 @@
 //!
 //! Parentheses, `a if b`, `a += b` and the like stay as they are, for the analysis to translate.
 //! Spellings of one thing, such as `and` and `&&`, share a node, and its spans tell them apart.
+//! So do `a[b, c]` and `a[b][c]`, and the keys of `[a: 1]` and `['a': 1]`.
 
 use std::rc::Rc;
 
@@ -14,6 +15,15 @@ pub type Name = Rc<str>;
 pub struct Ident {
     pub name: Name,
     pub span: Span,
+}
+
+/// A path such as `shop.Order.Line`, as text.
+pub fn dotted(path: &[Ident]) -> String {
+    path.iter().map(|part| &*part.name).collect::<Vec<_>>().join(".")
+}
+
+pub fn path_span(path: &[Ident]) -> Span {
+    path.iter().map(|part| part.span).reduce(Span::to).unwrap_or_default()
 }
 
 #[derive(Debug)]

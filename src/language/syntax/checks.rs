@@ -25,17 +25,16 @@ pub fn import(import: &Import) -> Checked {
         _ if import.is_static => {
             require(import.path.len() > 1, Problem::ImportWithoutMember, import.span)
         }
-        Some(alias) => class_path(std::slice::from_ref(alias), alias.span),
+        Some(alias) => class_path(std::slice::from_ref(alias)),
         None => Ok(()),
     }
 }
 
-pub fn class_path(path: &[Ident], span: Span) -> Checked {
-    let names = || path.iter().map(|part| &*part.name);
-    if is_class_path(names()) {
+pub fn class_path(path: &[Ident]) -> Checked {
+    if is_class_path(path.iter().map(|part| &*part.name)) {
         return Ok(());
     }
-    Err(Problem::NotAClass(names().collect::<Vec<_>>().join(".").into()).at(span))
+    Err(Problem::NotAClass(dotted(path).into()).at(path_span(path)))
 }
 
 pub fn class_member(member: &Stmt) -> Checked {

@@ -38,7 +38,7 @@ lalrpop_util::lalrpop_mod!(
 pub use error::foreign_keyword_hint;
 pub use highlight::{TokenClass, classify};
 pub use lexer::is_identifier;
-pub use naming::is_name_character;
+pub use naming::{is_class_name, is_name_character};
 pub use parser::{Parsed, parse};
 pub use patch::Patches;
 pub use token::KEYWORDS;

@@ -1,7 +1,7 @@
 //! The state of the loop that runs a script for each record of its input.
 //!
 //! A record is a line unless the command line chooses another [`Format`], which is a reader and a
-//! writer for this one loop. The loop itself is ordinary resolved code, which `analysis/filter.rs`
+//! writer for this one loop. The loop itself is ordinary resolved code, which `analysis/script`
 //! puts around the script.
 
 mod csv;

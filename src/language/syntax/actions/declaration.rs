@@ -1,6 +1,6 @@
 //! Builds scripts, imports, classes, functions and variables.
 
-use super::{Built, path_span, stmt, through};
+use super::{Built, stmt, through};
 use crate::language::source::Span;
 use crate::language::syntax::ast::*;
 use crate::language::syntax::checks;

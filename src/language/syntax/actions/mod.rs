@@ -37,7 +37,3 @@ fn stmt(kind: StmtKind, span: Span) -> Built<Stmt> {
 fn through(span: Span, last: Option<Span>) -> Span {
     last.map_or(span, |last| span.to(last))
 }
-
-fn path_span(path: &[Ident]) -> Span {
-    path.iter().map(|name| name.span).reduce(Span::to).unwrap_or_default()
-}

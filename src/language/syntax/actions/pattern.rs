@@ -3,7 +3,7 @@
 use super::expression::{Suffix, by_name, suffix};
 use super::operand::{literal, name_as_string, variable};
 use super::types::class_type;
-use super::{Built, expr, path_span, through};
+use super::{Built, expr, through};
 use crate::language::source::Span;
 use crate::language::syntax::ast::*;
 use crate::language::syntax::checks;

@@ -1,8 +1,8 @@
 //! Builds types.
 
-use super::{Built, path_span};
+use super::Built;
 use crate::language::source::Span;
-use crate::language::syntax::ast::{BaseType, Ident, TypeExpr, TypeKeyword};
+use crate::language::syntax::ast::{BaseType, Ident, TypeExpr, TypeKeyword, path_span};
 use crate::language::syntax::checks;
 
 pub fn keyword_type((keyword, span): (TypeKeyword, Span)) -> TypeExpr {
@@ -14,7 +14,7 @@ pub fn def_type(span: Span) -> TypeExpr {
 }
 
 pub fn class_path(path: Vec<Ident>) -> Built<Vec<Ident>> {
-    checks::class_path(&path, path_span(&path))?;
+    checks::class_path(&path)?;
     Ok(path)
 }
 

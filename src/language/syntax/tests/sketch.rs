@@ -5,7 +5,7 @@
 use crate::language::syntax::ast::*;
 
 pub fn of(script: &Script) -> String {
-    let package = script.package.iter().map(|package| format!("(package {})", path(package)));
+    let package = script.package.iter().map(|package| format!("(package {})", dotted(package)));
     let imports = script.imports.iter().map(Sketch::sketch);
     let statements = script.body.statements.iter().map(Sketch::sketch);
     package.chain(imports).chain(statements).collect::<Vec<_>>().join("; ")
@@ -43,10 +43,6 @@ fn joined(items: &[impl Sketch], separator: &str) -> String {
     items.iter().map(Sketch::sketch).collect::<Vec<_>>().join(separator)
 }
 
-fn path(names: &[Ident]) -> String {
-    joined(names, ".")
-}
-
 fn when(flag: bool, word: &str) -> &str {
     if flag { word } else { "" }
 }
@@ -57,7 +53,7 @@ sketches! {
     Ident => |ident| ident.name.to_string();
     Block => |block| format!("{{{}}}", joined(&block.statements, "; "));
     Import => |import| node!(
-        "import", when(import.is_static, "static"), path(&import.path),
+        "import", when(import.is_static, "static"), dotted(&import.path),
         when(import.is_wildcard, "*"), import.alias
     );
     Modifiers => |it| {
@@ -67,10 +63,10 @@ sketches! {
     Destructure => |it| node!("unpack", it.names, it.value);
     Function => |it| node!("fn", it.modifiers, it.returns, it.name, it.params, it.body);
     Param => |it| words!(it.ty, it.name, it.default);
-    Class => |it| node!("class", it.name, it.parent.as_deref().map(path), it.members);
+    Class => |it| node!("class", it.name, it.parent.as_deref().map(dotted), it.members);
     TypeExpr => |ty| match &ty.base {
         BaseType::Keyword(keyword) => format!("{keyword:?}"),
-        BaseType::Class(class) => path(class),
+        BaseType::Class(class) => dotted(class),
     } + &"[]".repeat(ty.dimensions);
     Literal => |literal| match literal {
         Literal::Null => "null".to_owned(),
@@ -149,7 +145,7 @@ impl Sketch for Expr {
                 node!("switch", it.subject, it.cases, it.default.as_ref().map(|it| &it.1))
             }
             Eval { script, variables } => node!("eval", script, variables),
-            New { class, args } => node!("new", path(class), args),
+            New { class, args } => node!("new", dotted(class), args),
             NewArray { ty, sizes } => node!("new", ty, sizes),
             Access { target, key, style, null_safe } => {
                 let symbol = if *style == AccessStyle::Dot { "." } else { "[]" };
@@ -193,8 +189,10 @@ impl Sketch for Pattern {
             Binding { ty, name } => node!("bind", ty, name),
             List(items) => items.sketch(),
             Map { entries, is_open } => node!("map", entries, when(*is_open, "*")),
-            Constructor { class, fields: FieldPatterns::Positional(it) } => node!(path(class), it),
-            Constructor { class, fields: FieldPatterns::Named(it) } => node!(path(class), it),
+            Constructor { class, fields: FieldPatterns::Positional(it) } => {
+                node!(dotted(class), it)
+            }
+            Constructor { class, fields: FieldPatterns::Named(it) } => node!(dotted(class), it),
         }
     }
 }

@@ -1,0 +1,105 @@
+//! The code of methods, both those that a class declares and those that it is given.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use super::ClassDeclaration;
+use crate::analysis::{Body, Resolver, Role};
+use crate::language::ir::{Callee, Class, Expr, ExprKind, FunctionId, FunctionKind, Member};
+use crate::language::source::Span;
+use crate::language::syntax::ast;
+use crate::language::types::{ClassId, Type};
+
+/// Where the code of a method comes from.
+enum Origin<'a> {
+    Declared(&'a ast::Function),
+    /// It fills in the defaults of this method, which is in this position.
+    Forwarder(&'a ast::Function, usize),
+    JsonReader,
+}
+
+impl Resolver<'_> {
+    /// Makes `this` the first parameter of the current function.
+    pub fn declare_this(&mut self, class: &Class) {
+        self.context.this = Some(self.hidden_param("this", class.ty()));
+    }
+
+    pub fn methods(&mut self, class: &ClassDeclaration) -> Vec<(usize, FunctionId)> {
+        let layout = Rc::clone(self.environment.class(class.id));
+        let own_position = |name: &str| match layout.member(name)? {
+            &Member::Method(it) if layout.methods[it].owner == class.id => Some(it),
+            _ => None,
+        };
+        let mut origins = BTreeMap::new();
+        origins.extend(own_position(Class::FROM_JSON).map(|it| (it, Origin::JsonReader)));
+        for syntax in class.syntax.methods() {
+            let Some(position) = own_position(&syntax.name.name) else { continue };
+            origins.insert(position, Origin::Declared(syntax));
+            let forwarder = layout.methods[position].forwarder;
+            origins.extend(forwarder.map(|it| (it, Origin::Forwarder(syntax, position))));
+        }
+        let code = |(position, origin)| {
+            (position, self.in_context(class.context(), |it| it.method(class, position, origin)))
+        };
+        origins.into_iter().map(code).collect()
+    }
+
+    fn method(&mut self, class: &ClassDeclaration, position: usize, origin: Origin) -> FunctionId {
+        let layout = Rc::clone(self.environment.class(class.id));
+        let method = &layout.methods[position];
+        let name = format!("{}.{}", layout.ty(), method.name);
+        let function =
+            self.add_function(&name, FunctionKind::Outermost, Rc::clone(&method.signature));
+        self.in_body(Body::new(function, layout.ty()), |this| {
+            if !method.is_static {
+                this.declare_this(&layout);
+            }
+            match origin {
+                Origin::Declared(syntax) => {
+                    this.function_body(function, Some(&syntax.params), &syntax.body);
+                }
+                Origin::Forwarder(syntax, target) => this.forwarder_body(function, syntax, target),
+                Origin::JsonReader => {
+                    this.json_reader_body(function, layout.ty(), class.syntax.name.span);
+                }
+            }
+        });
+        function
+    }
+
+    /// Has the parameters and defaults of a method, and passes them all to the one in `target`.
+    fn forwarder_body(&mut self, function: FunctionId, syntax: &ast::Function, target: usize) {
+        let (returns, span) = (self.program[function].signature.returns.clone(), syntax.name.span);
+        self.context.body.returns = returns.clone();
+        self.program[function].body = self.scoped(span, |this| {
+            this.declare_params(&syntax.params);
+            let params: Vec<_> =
+                this.program[function].params.iter().map(|it| it.variable).collect();
+            let args = params.into_iter().map(|variable| this.read(variable, span)).collect();
+            let call = ExprKind::CallKnown { callee: Callee::Virtual(target), args, absent: 0 };
+            vec![Expr::new(call, returns, span)]
+        });
+    }
+
+    fn json_reader_body(&mut self, function: FunctionId, class: Type, span: Span) {
+        let json = self.hidden_param("json", Type::String);
+        let text = Box::new(self.read(json, span));
+        self.program[function].body = Expr::new(ExprKind::FromJson(text), class, span);
+    }
+
+    /// The forwarder that a call with so many arguments must go through, if there is need of one.
+    pub fn forwarder_for(&self, id: ClassId, position: usize, given: usize) -> Option<usize> {
+        let class = self.environment.class(id);
+        let method = &class.methods[position];
+        let overrides = |heir: ClassId| {
+            let methods = &self.environment.class(heir).methods;
+            methods.get(position).is_some_and(|it| it.owner != method.owner)
+        };
+        // A class from a file or from the prompt can gain subclasses later.
+        let may_gain_heirs = self.role == Role::Prompt || !self.environment.loaded.is_empty();
+        method.forwarder.filter(|_| {
+            given < method.signature.params.len()
+                && (may_gain_heirs || self.family_of(id).any(overrides))
+        })
+    }
+}

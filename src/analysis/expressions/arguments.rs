@@ -1,0 +1,113 @@
+//! Arguments, and how far they can be matched to parameters before the script runs.
+
+use crate::analysis::{Problem, Referent, Resolver};
+use crate::language::ir::{Args, Expr};
+use crate::language::source::Span;
+use crate::language::syntax::ast::{self, ExprKind as Syntax};
+use crate::language::types::{Conversion, Param, Params, Presence, Type};
+use crate::runtime::builtins::Builtin;
+
+/// How arguments meet their parameters.
+#[derive(PartialEq)]
+pub enum Fit {
+    /// Each is for the parameter in its own position.
+    InOrder,
+    /// They are named, or may be a list to spread, and are matched as the script runs.
+    Later,
+}
+
+impl Resolver<'_> {
+    pub fn args(&mut self, args: &ast::Args) -> Args {
+        self.note_named_args(args, || Referent::Argument(None));
+        match args {
+            ast::Args::Positional(values) => Args {
+                values: values.iter().map(|value| self.positional_arg(value)).collect(),
+                names: Vec::new(),
+            },
+            ast::Args::Named(pairs) => Args {
+                values: pairs.iter().map(|(_, value)| self.expr(value)).collect(),
+                names: pairs.iter().map(|(name, _)| (*name.name).into()).collect(),
+            },
+        }
+    }
+
+    fn positional_arg(&mut self, arg: &ast::Expr) -> Expr {
+        let resolved = self.expr(arg);
+        if let Syntax::Assign { target, .. } = &arg.kind
+            && let Syntax::Name(name) = &target.kind
+            && let Some(hints) = self.hints_at(target.span)
+        {
+            *hints = vec![format!("to name arguments, use a colon for each: `{name}: …`")];
+        }
+        resolved
+    }
+
+    pub fn check_builtin_call(&mut self, name: &str, builtin: &Builtin, args: &Args, span: Span) {
+        self.check_portable(builtin, args.values.len(), span);
+        if self.check_call(name, builtin.params, args, span).is_none()
+            && let Some(reported) = self.diagnostics.last_mut()
+        {
+            reported.hints.push(builtin.usage_hint());
+        }
+    }
+
+    /// Gives `None` for arguments that can never fit, which are reported.
+    pub fn check_call(
+        &mut self,
+        callee: &str,
+        params: &[Param],
+        args: &Args,
+        span: Span,
+    ) -> Option<Fit> {
+        let may_be_list = |arg: &Expr| matches!(arg.ty.stored(), Type::List | Type::Any);
+        match args.values.as_slice() {
+            [only]
+                if args.names.is_empty()
+                    && may_be_list(only)
+                    && Params(params).spreads_a_list() =>
+            {
+                Some(Fit::Later)
+            }
+            _ => {
+                self.match_args(callee, params, args, span)?;
+                Some(if args.names.is_empty() { Fit::InOrder } else { Fit::Later })
+            }
+        }
+    }
+
+    /// The position of the parameter for each argument.
+    pub fn match_args(
+        &mut self,
+        callee: &str,
+        params: &[Param],
+        args: &Args,
+        span: Span,
+    ) -> Option<Vec<usize>> {
+        let is_named = !args.names.is_empty();
+        let positions = if is_named {
+            Params(params).match_names(&args.names)
+        } else {
+            Params(params).check_count(args.values.len()).map(|()| (0..args.values.len()).collect())
+        };
+        let positions = positions
+            .map_err(|error| self.report(Problem::Arguments { callee: callee.into(), error }, span))
+            .ok()?;
+
+        let pairs = args
+            .values
+            .iter()
+            .zip(&positions)
+            .filter_map(|(arg, &at)| Some((arg, params.get(at)?)));
+        let mut checked =
+            pairs.filter(|(_, param)| is_named || param.presence != Presence::Variadic);
+        if let Some((arg, param)) =
+            checked.find(|(arg, param)| !Conversion::Cast.is_possible(&arg.ty, &param.ty))
+        {
+            let (from, to) = (arg.ty.stored(), param.ty.clone());
+            let (callee, param) = (callee.to_owned(), param.name.to_string());
+            self.report(Problem::Argument { callee, param, from, to }, arg.span);
+            return None;
+        }
+        Some(positions)
+    }
+}

@@ -1,0 +1,162 @@
+//! Assignment in all its forms: `=`, `?=`, `+=`, `++`, and to several targets at once.
+
+use super::operator::operands;
+use super::target::Target;
+use crate::analysis::build::{after, assignment, if_else, is_not_null, null_safe, stand_in};
+use crate::analysis::names::scope::Symbol;
+use crate::analysis::names::undeclared::Start;
+use crate::analysis::statements::Want;
+use crate::analysis::{Problem, Resolver};
+use crate::language::ir::{AccessStyle, Expr, ExprKind, Literal, Update, UpdateForm};
+use crate::language::source::Span;
+use crate::language::syntax::ast::{self, AssignOp, ExprKind as Syntax};
+use crate::language::syntax::operator::{BinaryOp, UnaryOp};
+use crate::language::types::{Conversion, Type, binary_result};
+
+impl Resolver<'_> {
+    pub fn assign(
+        &mut self,
+        target: &ast::Expr,
+        op: AssignOp,
+        span: Span,
+        value: &ast::Expr,
+        want: Want,
+    ) -> Expr {
+        let is_flag = matches!(&target.kind, Syntax::Name(name) if self.is_boolean_variable(name));
+        let value = if is_flag { self.condition(value) } else { self.expr(value) };
+        self.assign_value(target, op, value, span, want)
+    }
+
+    fn is_boolean_variable(&self, name: &str) -> bool {
+        let Some((_, Symbol::Variable(binding))) = self.find_symbol(name) else { return false };
+        self.program[binding.variable].ty == Type::Boolean
+    }
+
+    fn assign_value(
+        &mut self,
+        target: &ast::Expr,
+        op: AssignOp,
+        value: Expr,
+        span: Span,
+        want: Want,
+    ) -> Expr {
+        if let Syntax::Parenthesized(targets) = &target.kind {
+            let mut code: Vec<Expr> = Vec::new();
+            let parts = self.unpack(value, targets.len(), &mut code);
+            for (position, (target, part)) in targets.iter().zip(parts).enumerate() {
+                let want = if position + 1 == targets.len() { want } else { Want::Nothing };
+                code.push(self.assign_value(target, op, part, span, want));
+            }
+            return Expr::block(Vec::new(), code, span);
+        }
+        let start = match op {
+            AssignOp::Compound(op) => Start::of_update(op, &value.ty),
+            AssignOp::Plain | AssignOp::UnlessNull => Start::Null,
+        };
+        let Some(target) = self.target(target, start) else { return stand_in(span) };
+        match op {
+            AssignOp::Plain => self.store(target, value, span, want),
+            AssignOp::UnlessNull => self.store_unless_null(target, value, span),
+            AssignOp::Compound(op) => self.update(target, op, value, UpdateForm::Compound, span),
+        }
+    }
+
+    /// The first `count` items of a value, each ready to be read once `code` has run.
+    pub fn unpack(&mut self, whole: Expr, count: usize, code: &mut Vec<Expr>) -> Vec<Expr> {
+        let span = whole.span;
+        if let ExprKind::List(items) = whole.kind {
+            let kept: Vec<_> =
+                items.into_iter().map(|item| (item.span, self.keep(item, code))).collect();
+            let parts = (0..count).map(|index| match kept.get(index) {
+                Some(&(span, item)) => self.read(item, span),
+                None => Expr::null(span),
+            });
+            return parts.collect();
+        }
+        let whole = self.keep(whole, code);
+        let part = |index: usize| {
+            let (whole, index) =
+                (self.read(whole, span), Expr::literal(Literal::Int(index as i32), span));
+            self.member(whole, index, AccessStyle::Square, false)
+        };
+        (0..count).map(part).collect()
+    }
+
+    /// An assignment is worth the value as it was before any cast to the type of the place.
+    pub fn store(&mut self, (place, ty): Target, value: Expr, span: Span, want: Want) -> Expr {
+        let is_same_instance = value.ty.class().is_some() && ty.class().is_some();
+        if want == Want::Nothing || is_same_instance || value.ty.is_subtype_of(&ty) {
+            return assignment(place, self.assigned(value, &ty), span);
+        }
+        let (mut code, value_span) = (Vec::new(), value.span);
+        let kept = self.keep(value, &mut code);
+        let value = self.read(kept, value_span);
+        code.push(assignment(place, self.cast(value, &ty), span));
+        after(code, self.read(kept, span))
+    }
+
+    /// `target ?= value`
+    fn store_unless_null(&mut self, target: Target, value: Expr, span: Span) -> Expr {
+        if !Conversion::Cast.is_possible(&value.ty, &target.1) {
+            return self.fail(Problem::CannotConvert { from: value.ty, to: target.1 }, span);
+        }
+        let mut code: Vec<Expr> = Vec::new();
+        let kept = self.keep(null_safe(value), &mut code);
+        let (test, value) = (is_not_null(self.read(kept, span)), self.read(kept, span));
+        let store = self.store(target, value, span, Want::Nothing);
+        code.push(if_else(test, store, Expr::null(span), span));
+        after(code, self.read(kept, span))
+    }
+
+    fn update(
+        &mut self,
+        (place, place_type): Target,
+        op: BinaryOp,
+        operand: Expr,
+        form: UpdateForm,
+        span: Span,
+    ) -> Expr {
+        self.lint_shift(op, &place_type, &operand, span);
+        let result = binary_result(op, &place_type, &operand.ty);
+        let ty = match (form, result) {
+            (UpdateForm::Compound, Some(ty)) => ty,
+            (UpdateForm::Compound, None) => {
+                return self.fail(operands(op.symbol(), &place_type, &operand.ty), span);
+            }
+            _ if place_type.is_any() || place_type.is_numeric() => place_type.clone(),
+            _ => {
+                return self.fail(
+                    Problem::Operand { symbol: op.symbol().repeat(2), operand: place_type },
+                    span,
+                );
+            }
+        };
+        let update = Update { place, place_type, op, operand, form };
+        Expr::new(ExprKind::Update(Box::new(update)), ty, span)
+    }
+
+    /// `++` or `--`. On something that is not a place it stores nothing, but still has a value.
+    pub fn step(&mut self, op: BinaryOp, is_prefix: bool, operand: &ast::Expr, span: Span) -> Expr {
+        match &operand.kind {
+            Syntax::Name(_) | Syntax::Access { .. } => {
+                let Some(target) = self.target(operand, Start::Zero) else {
+                    return stand_in(span);
+                };
+                let form = if is_prefix { UpdateForm::Prefix } else { UpdateForm::Postfix };
+                self.update(target, op, Expr::literal(Literal::Int(1), span), form, span)
+            }
+            Syntax::Parenthesized(items) if items.len() == 1 => {
+                self.step(op, is_prefix, &items[0], span)
+            }
+            _ => match self.unary(UnaryOp::Plus, operand, span) {
+                number if number.as_literal().is_some() => {
+                    self.fail(Problem::NotAssignable("this".into(), "a constant"), operand.span)
+                }
+                number if is_prefix => {
+                    self.binary(op, number, Expr::literal(Literal::Byte(1), span), span)
+                }
+                number => number,
+            },
+        }
+    }
+}

@@ -1,0 +1,71 @@
+//! Conversions: those that are written, and those that a declared type implies.
+
+use crate::analysis::build::is_stand_in;
+use crate::analysis::{Problem, Resolver};
+use crate::language::ir::{Expr, ExprKind};
+use crate::language::source::Span;
+use crate::language::syntax::ast;
+use crate::language::types::{Conversion, Type};
+
+impl Resolver<'_> {
+    /// The conversion that a declared type implies.
+    pub fn cast(&mut self, value: Expr, to: &Type) -> Expr {
+        let span = value.span;
+        self.cast_at(value, to, span)
+    }
+
+    pub fn cast_at(&mut self, value: Expr, to: &Type, span: Span) -> Expr {
+        if value.ty.is_subtype_of(to) {
+            value
+        } else {
+            self.convert(Conversion::Implied, value, to.clone(), span)
+        }
+    }
+
+    /// `(Type)value` or `value as Type`, which has that type even if it has nothing to do.
+    pub fn explicit(
+        &mut self,
+        how: Conversion,
+        value: &ast::Expr,
+        ty: &ast::TypeExpr,
+        span: Span,
+    ) -> Expr {
+        let (value, to) = (self.expr(value), self.ty(ty));
+        if value.ty == to { value } else { self.downcast_or_convert(how, value, to, span) }
+    }
+
+    /// The conversion that storing a value implies. Unlike an argument or a result, the value may
+    /// go down to a subclass, unless it is plainly an instance of another class.
+    pub fn assigned(&mut self, value: Expr, to: &Type) -> Expr {
+        if value.ty.is_subtype_of(to) || matches!(value.kind, ExprKind::New(..)) {
+            return self.cast(value, to);
+        }
+        let span = value.span;
+        self.downcast_or_convert(Conversion::Implied, value, to.clone(), span)
+    }
+
+    fn downcast_or_convert(&mut self, how: Conversion, value: Expr, to: Type, span: Span) -> Expr {
+        if value.ty.class().is_some() && to.class().is_some() && to.is_subtype_of(&value.ty) {
+            Expr::new(ExprKind::Convert(how, Box::new(value)), to, span)
+        } else {
+            self.convert(how, value, to, span)
+        }
+    }
+
+    pub fn convert(&mut self, how: Conversion, value: Expr, to: Type, span: Span) -> Expr {
+        if !how.is_possible(&value.ty, &to) {
+            return self.fail(Problem::CannotConvert { from: value.ty.stored(), to }, span);
+        }
+        match value.as_text() {
+            Some(text) if how != Conversion::As && to.is_numeric() && text.size() != 1 => {
+                self.fail(Problem::NotOneCharacter(to), span)
+            }
+            _ if is_stand_in(&value) => value,
+            _ => self.fold_unless_trapped(Expr::new(
+                ExprKind::Convert(how, Box::new(value)),
+                to,
+                span,
+            )),
+        }
+    }
+}

@@ -1,0 +1,305 @@
+//! Warnings about code that runs, but surely does not do what its author meant.
+
+mod text;
+pub mod warning;
+
+use foldhash::HashMap;
+
+use self::warning::Warning;
+use super::Resolver;
+use super::expressions::access::Qualifier;
+use crate::language::diagnostic::Diagnostic;
+use crate::language::ir::{
+    AccessStyle, Args, Expr, ExprKind, Function, Literal, Place, Program, VariableId,
+};
+use crate::language::source::Span;
+use crate::language::syntax::ast::{self, ExprKind as Syntax, InfixOp, PatternKind, StmtKind};
+use crate::language::syntax::operator::{BinaryOp, Relation};
+use crate::language::types::Type;
+use crate::runtime::builtins::{self, Pitfall, Quick, has_pitfall};
+
+/// What an expression gives, as far as a warning cares.
+#[derive(Clone, Copy, PartialEq)]
+enum Content {
+    Text,
+    /// A List, an array or an iterator. Unlike a Map or an instance, it has no members of its own.
+    Items,
+    /// A `$1` of a regex with the flag `n`: a long or a Decimal if it looks like one, or else text.
+    NumericCapture,
+}
+
+/// What is known of untyped variables. After `def n = $1`, it is sure that `n` holds text only
+/// once the whole script has been seen not to assign to it, so a warning about `n` must wait.
+#[derive(Default)]
+pub struct Suspicions {
+    /// A filter's `it`, if each line comes as text.
+    pub line: Option<VariableId>,
+    /// Its `fields`, if each line is split into them.
+    pub fields: Option<VariableId>,
+    /// The first values of variables. For one that remembers a match, the kind of its captures.
+    contents: HashMap<VariableId, Content>,
+    waiting: Vec<(VariableId, Diagnostic)>,
+}
+
+impl Suspicions {
+    pub fn note_first_value(&mut self, variable: VariableId, value: &Expr) {
+        self.contents.extend(self.content(value).map(|content| (variable, content)));
+    }
+
+    pub fn note_match(&mut self, state: VariableId, is_numeric: bool) {
+        let captures = self.contents.entry(state).or_insert(Content::Text);
+        if is_numeric {
+            *captures = Content::NumericCapture;
+        }
+    }
+
+    fn content(&self, expr: &Expr) -> Option<Content> {
+        match (&expr.kind, &expr.ty) {
+            (ExprKind::Group(state, _), _) => self.contents.get(state).copied(),
+            (_, Type::String) => Some(Content::Text),
+            (_, Type::List | Type::Iterator | Type::Array(_)) => Some(Content::Items),
+            _ => None,
+        }
+    }
+
+    pub fn confirmed(self, program: &Program) -> impl Iterator<Item = Diagnostic> {
+        let sure =
+            self.waiting.into_iter().filter(|(variable, _)| !program[*variable].is_reassigned);
+        sure.map(|(_, warning)| warning)
+    }
+}
+
+/// A warning and its place, and the variable that must never be reassigned for it to be true.
+type Finding = (Option<VariableId>, Warning, Span);
+
+const SEQUENCE: &[Content] = &[Content::Text, Content::Items];
+
+impl Resolver<'_> {
+    pub fn lint_method(
+        &mut self,
+        receiver: &Expr,
+        name: &str,
+        syntax: &ast::Args,
+        args: &Args,
+        span: Span,
+    ) {
+        let closure = args.values.first().and_then(|arg| match arg.kind {
+            ExprKind::Closure(function) => Some(&self.program[function]),
+            _ => None,
+        });
+        let is_given_key_function = closure.is_some_and(is_key_function);
+        // `each` has no use for what its closure gives.
+        let is_loop = builtins::methods_named(name).any(|it| it.quick == Some(Quick::Each));
+        if let Some(closure) = closure.filter(|_| is_loop && receiver.ty.class().is_none()) {
+            self.dropped_results(&closure.body).into_iter().for_each(|it| self.warn_when_sure(it));
+        }
+        for pitfall in builtins::methods_named(name).flat_map(|builtin| builtin.pitfalls) {
+            match pitfall {
+                Pitfall::RegexAsTest if let Some(regex) = flagless_regex_result(syntax) => {
+                    self.warn(Warning::RegexAsResult, regex)
+                }
+                Pitfall::KeyAsComparator if is_given_key_function => {
+                    self.warn(Warning::SortByKey, span)
+                }
+                Pitfall::DistantRepeats if has_distant_repeat(receiver) => {
+                    self.warn(Warning::UniqueNeighbours, span)
+                }
+                Pitfall::DotAsSeparator if let [regex, ..] = &args.values[..] => {
+                    self.lint_pattern(regex);
+                    if regex.as_text().is_some_and(|it| &**it == ".") {
+                        self.warn_if(receiver, SEQUENCE, Warning::SplitAtDot, regex.span)
+                    }
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// For a statement whose value nothing takes.
+    pub fn lint_dropped(&mut self, statement: &Expr) {
+        self.dropped_results(statement).into_iter().for_each(|it| self.warn_when_sure(it));
+    }
+
+    fn dropped_results(&self, statement: &Expr) -> Vec<Finding> {
+        let span = statement.span;
+        match &statement.kind {
+            ExprKind::Binary(BinaryOp::ShiftLeft, ..) => vec![(None, Warning::DroppedShift, span)],
+            ExprKind::CallMethod(call) if has_pitfall(&call.name, Pitfall::DroppedResult) => {
+                let warning = Warning::DroppedResult(call.name.to_string());
+                Vec::from_iter(self.finding(&call.receiver, SEQUENCE, warning, span))
+            }
+            ExprKind::Block(block) => {
+                block.statements.last().map_or(vec![], |it| self.dropped_results(it))
+            }
+            ExprKind::And(_, last) | ExprKind::Or(_, last) => self.dropped_results(last),
+            ExprKind::If(arms, otherwise) => {
+                let results = arms.iter().map(|(_, result)| result).chain([&**otherwise]);
+                results.flat_map(|it| self.dropped_results(it)).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    pub fn lint_operands(&mut self, op: InfixOp, left: &Expr, right: &Expr, span: Span) {
+        use Relation::{Equal, Greater, GreaterOrEqual, Less, LessOrEqual, NotEqual};
+        if let InfixOp::Binary(op) = op {
+            self.lint_overflow(op, left, right, span);
+            self.lint_shift(op, &left.ty, right, span);
+        }
+        for (operand, other) in [(left, right), (right, left)] {
+            if matches!(op, InfixOp::Relation(Equal | NotEqual)) && other.ty.is_numeric() {
+                self.warn_if(operand, &[Content::Text], Warning::TextEqualsNumber, span);
+            }
+            let needs_number = match op {
+                InfixOp::Relation(Equal | NotEqual) => other.ty.is_numeric(),
+                // Where the type is known, the other operators give an error.
+                _ if !operand.ty.is_any() => false,
+                InfixOp::Relation(Less | LessOrEqual | Greater | GreaterOrEqual) => true,
+                InfixOp::Binary(_) => other.ty.is_numeric(),
+                _ => false,
+            };
+            if needs_number
+                && let ExprKind::Read(Place::Member(access)) = &operand.kind
+                && access.key.as_text().is_some_and(|name| has_pitfall(name, Pitfall::NotCalled))
+            {
+                self.warn_if(&access.target, SEQUENCE, Warning::SizeNotCalled, operand.span);
+            }
+        }
+    }
+
+    /// `100000 * 100000`
+    fn lint_overflow(&mut self, op: BinaryOp, left: &Expr, right: &Expr, span: Span) {
+        let (Some(a), Some(b)) = (whole_number(left), whole_number(right)) else { return };
+        let exact = match op {
+            BinaryOp::Add => i128::from(a) + i128::from(b),
+            BinaryOp::Subtract => i128::from(a) - i128::from(b),
+            BinaryOp::Multiply => i128::from(a) * i128::from(b),
+            _ => return,
+        };
+        let ty = left.ty.common(&right.ty);
+        let wrapped = if ty == Type::Int { (exact as i32).into() } else { exact as i64 };
+        if exact != wrapped.into() {
+            self.warn(Warning::Overflow { ty, exact, wrapped }, span);
+        }
+    }
+
+    /// `1 << 40`
+    pub fn lint_shift(&mut self, op: BinaryOp, ty: &Type, places: &Expr, span: Span) {
+        use BinaryOp::{ShiftLeft, ShiftRight, ShiftRightUnsigned};
+        let width = match (op, ty) {
+            (ShiftLeft | ShiftRight | ShiftRightUnsigned, Type::Int) => 32,
+            (ShiftLeft | ShiftRight | ShiftRightUnsigned, Type::Long) => 64,
+            _ => return,
+        };
+        if let Some(places) = whole_number(places).filter(|places| *places >= width) {
+            self.warn(Warning::ShiftPastWidth { ty: ty.clone(), places, width }, span);
+        }
+    }
+
+    /// `switch ($1) { 2 -> … }`, and the same within `switch ([$1, $2]) { [2, y] -> … }`.
+    pub fn lint_case(&mut self, subject: &Expr, pattern: &ast::Pattern) {
+        match (&subject.kind, &pattern.kind) {
+            (ExprKind::List(items), PatternKind::List(patterns)) => {
+                let before_rest =
+                    patterns.iter().take_while(|it| !matches!(it.kind, PatternKind::Rest(_)));
+                items.iter().zip(before_rest).for_each(|(item, it)| self.lint_case(item, it));
+            }
+            // Where the type is known, such a case is an error.
+            (_, PatternKind::Value(value))
+                if let Syntax::Literal(ast::Literal::Int(number)) = value.kind
+                    && subject.ty.is_any() =>
+            {
+                let never_int = &[Content::Text, Content::NumericCapture];
+                self.warn_if(subject, never_int, Warning::IntCase(number), pattern.span);
+            }
+            _ => {}
+        }
+    }
+
+    /// Warns if `expr` is sure to give one of these contents.
+    fn warn_if(&mut self, expr: &Expr, contents: &[Content], warning: Warning, span: Span) {
+        self.finding(expr, contents, warning, span)
+            .into_iter()
+            .for_each(|it| self.warn_when_sure(it));
+    }
+
+    fn finding(
+        &self,
+        expr: &Expr,
+        wanted: &[Content],
+        warning: Warning,
+        span: Span,
+    ) -> Option<Finding> {
+        let (content, waits_for) = match (self.suspicions.content(expr), expr.as_variable()) {
+            (Some(content), _) => (content, None),
+            _ if self.is_text_of_input(expr) => (Content::Text, None),
+            (_, variable) => (*self.suspicions.contents.get(&variable?)?, variable),
+        };
+        wanted.contains(&content).then_some((waits_for, warning, span))
+    }
+
+    /// Whether it is a filter's `it` or `fields[2]`, with nothing assigned to it so far. A later
+    /// assignment does not matter, since the next line of input undoes it.
+    fn is_text_of_input(&self, expr: &Expr) -> bool {
+        let (variable, input) = match &expr.kind {
+            ExprKind::Read(Place::Member(item)) if item.style == AccessStyle::Square => {
+                (item.target.as_variable(), self.suspicions.fields)
+            }
+            _ => (expr.as_variable(), self.suspicions.line),
+        };
+        variable.is_some_and(|it| input == Some(it) && !self.program[it].is_reassigned)
+    }
+
+    fn warn_when_sure(&mut self, (waits_for, warning, span): Finding) {
+        let Some(variable) = waits_for else { return self.warn(warning, span) };
+        let warning = warning.into_diagnostic().at(self.source(), span);
+        self.suspicions.waiting.push((variable, warning));
+    }
+
+    pub fn lint_key(&mut self, target: &Qualifier, key: &Expr) {
+        if let Qualifier::Value(Expr { kind: ExprKind::Map(entries), .. }) = target
+            && matches!(key.kind, ExprKind::Group(..))
+            && entries.iter().any(|(key, _)| key.ty == Type::Int)
+        {
+            self.warn(Warning::CaptureAsIntKey, key.span);
+        }
+    }
+}
+
+fn whole_number(expr: &Expr) -> Option<i64> {
+    match expr.as_literal()? {
+        Literal::Int(number) => Some((*number).into()),
+        Literal::Long(number) => Some(*number),
+        _ => None,
+    }
+}
+
+/// The place of a regex without flags that is the last thing in the first argument, a closure.
+fn flagless_regex_result(args: &ast::Args) -> Option<Span> {
+    let ast::Args::Positional(args) = args else { return None };
+    let Syntax::Closure { body, .. } = &args.first()?.kind else { return None };
+    let StmtKind::Expr(result) = &body.statements.last()?.kind else { return None };
+    matches!(&result.kind, Syntax::Regex(regex) if regex.flags.is_empty()).then_some(result.span)
+}
+
+/// A comparator of one parameter gets a pair, and must look at it twice to compare its halves.
+fn is_key_function(function: &Function) -> bool {
+    let [only] = function.params.as_slice() else { return false };
+    let (mut pending, mut uses) = (vec![&function.body], 0);
+    while let Some(expr) = pending.pop() {
+        uses += match &expr.kind {
+            // The whole pair is taken apart or handed on, which a comparator might do.
+            ExprKind::Declare(_, value) if value.as_variable() == Some(only.variable) => 1,
+            _ => usize::from(expr.as_variable() == Some(only.variable)),
+        };
+        pending.extend(expr.children());
+    }
+    uses == 1
+}
+
+fn has_distant_repeat(list: &Expr) -> bool {
+    let ExprKind::List(items) = &list.kind else { return false };
+    let mut literals: Vec<&Literal> = items.iter().take(100).map_while(Expr::as_literal).collect();
+    literals.dedup();
+    (0..literals.len()).any(|index| literals[..index].contains(&literals[index]))
+}

@@ -1,0 +1,157 @@
+//! What the name of a type means: a class in view, a date type, or a class in a file to be loaded.
+
+use crate::analysis::environment::Namespace;
+use crate::analysis::{Problem, Referent, Resolver};
+use crate::java::time::{TemporalFamily, TemporalKind};
+use crate::language::source::Span;
+use crate::language::syntax::ast::{
+    BaseType, Ident, Name, TypeExpr, TypeKeyword, dotted, path_span,
+};
+use crate::language::syntax::is_class_name;
+use crate::language::types::{ClassId, Type};
+use crate::runtime::builtins;
+
+/// The package of the date types, all of which every file sees without importing it.
+pub const TIME_PACKAGE: &str = "jactl.time";
+
+/// What the name of an unknown class may have been meant for, besides other classes.
+const TYPE_KEYWORDS: [&str; 9] =
+    ["boolean", "byte", "int", "long", "double", "Decimal", "String", "List", "Map"];
+
+pub fn qualified(package: &str, name: &str) -> String {
+    if package.is_empty() { name.to_owned() } else { format!("{package}.{name}") }
+}
+
+impl Resolver<'_> {
+    pub fn namespace(&self) -> &Namespace {
+        &self.files[self.context.file].namespace
+    }
+
+    pub fn namespace_mut(&mut self) -> &mut Namespace {
+        &mut self.files[self.context.file].namespace
+    }
+
+    pub fn ty(&mut self, written: &TypeExpr) -> Type {
+        let base = match &written.base {
+            BaseType::Class(path) => self.class_at(path).unwrap_or(Type::Any),
+            BaseType::Keyword(keyword) => match keyword {
+                TypeKeyword::Def | TypeKeyword::Object => Type::Any,
+                TypeKeyword::Boolean => Type::Boolean,
+                TypeKeyword::Byte => Type::Byte,
+                TypeKeyword::Int => Type::Int,
+                TypeKeyword::Long => Type::Long,
+                TypeKeyword::Double => Type::Double,
+                TypeKeyword::Decimal => Type::Decimal,
+                TypeKeyword::String => Type::String,
+                TypeKeyword::List => Type::List,
+                TypeKeyword::Map => Type::Map,
+            },
+        };
+        (0..written.dimensions).fold(base, |element, _| Type::array_of(element))
+    }
+
+    /// The class that a path such as `shop.Order.Line` names, which is reported if there is none.
+    pub fn class_at(&mut self, path: &[Ident]) -> Option<Type> {
+        let errors_before = self.diagnostics.len();
+        let class = self.find_class_at(path);
+        if class.is_none() && self.diagnostics.len() == errors_before {
+            let name = dotted(path);
+            let problem = if name.starts_with("java.") || name.starts_with("javax.") {
+                Problem::JavaClass(name)
+            } else {
+                let names = self.visible_class_names().chain(TYPE_KEYWORDS);
+                Problem::UnknownClass {
+                    hint: self.hint(|| builtins::name_hint(&name, names)),
+                    name,
+                }
+            };
+            self.report(problem, path_span(path));
+        }
+        class
+    }
+
+    pub fn find_class_at(&mut self, path: &[Ident]) -> Option<Type> {
+        let (package, classes) = path.split_at(path.iter().position(|it| is_class_name(&it.name))?);
+        let (first, inner) = classes.split_first()?;
+        self.note_names_in_view(first.span);
+        let (class, packages) = match package {
+            [] => (self.visible_class(&first.name, first.span), self.visible_packages()),
+            _ => (
+                self.class_in_package(&dotted(package), &first.name, first.span),
+                vec![dotted(package)],
+            ),
+        };
+        let mut class = class.or_else(|| self.class_beside_script(&packages, first))?;
+        self.note(&first.name, first.span, |_| Referent::Class(class.clone()));
+        for name in inner {
+            class = self.inner_class(class.class()?.id, &name.name)?;
+            self.note(&name.name, name.span, |_| Referent::Class(class.clone()));
+        }
+        Some(class)
+    }
+
+    /// The current class, and then those that it is written in.
+    pub fn enclosing_classes(&self) -> Vec<ClassId> {
+        std::iter::successors(self.context.class, |id| self.environment.classes[id.0].outer)
+            .collect()
+    }
+
+    /// A class written in this one, or in one that it extends.
+    pub fn inner_class(&self, outer: ClassId, name: &str) -> Option<Type> {
+        // This spares most names the walk up what may be a long line of ancestors.
+        if !self.environment.is_declared_in_a_class(name) {
+            return None;
+        }
+        let mut lineage = self.environment.class(outer).name.lineage();
+        let inner =
+            lineage.find_map(|class| self.environment.classes[class.id.0].inner.get(name))?;
+        Some(self.environment.class(*inner).ty())
+    }
+
+    pub fn visible_class(&mut self, name: &Name, span: Span) -> Option<Type> {
+        if !is_class_name(name) {
+            return None;
+        }
+        let inner = self.enclosing_classes().into_iter().find_map(|id| self.inner_class(id, name));
+        inner.or_else(|| self.namespace().classes.get(name).cloned()).or_else(|| {
+            self.visible_packages().iter().find_map(|it| self.class_in_package(it, name, span))
+        })
+    }
+
+    fn visible_packages(&self) -> Vec<String> {
+        let Namespace { package, whole_packages, .. } = self.namespace();
+        [&[package.clone()][..], whole_packages, &[TIME_PACKAGE.into()]].concat()
+    }
+
+    /// It is tried last, so that a file called `Period.jactl` does not hide the date type.
+    fn class_beside_script(&mut self, packages: &[String], class: &Ident) -> Option<Type> {
+        let path = self.environment.class_path.beside_script();
+        let file_in = |package: &str| path.find_class(&qualified(package, &class.name));
+        let (package, file) = packages.iter().find_map(|it| Some((it, file_in(it)?)))?;
+        self.load(file, package, &class.name, class.span);
+        self.class_in_package(package, &class.name, class.span)
+    }
+
+    pub fn visible_class_names(&self) -> impl Iterator<Item = &str> {
+        let dates = TemporalKind::ALL.into_iter().map(|kind| -> &str { kind.name() });
+        self.namespace().classes.keys().map(|name| &**name).chain(dates)
+    }
+
+    fn class_in_package(&mut self, package: &str, name: &str, span: Span) -> Option<Type> {
+        if package == TIME_PACKAGE {
+            let kind = TemporalKind::ALL.into_iter().find(|kind| kind.name() == name);
+            let family = TemporalFamily::ALL.into_iter().find(|family| family.name() == name);
+            return kind.map(Type::Temporal).or(family.map(Type::TemporalFamily));
+        }
+        let full_name = qualified(package, name);
+        let own = self.namespace().classes.get(name).filter(|ty| ty.to_string() == full_name);
+        if let Some(class) = own {
+            return Some(class.clone());
+        }
+        if !self.environment.loaded.contains_key(&full_name) {
+            let file = self.environment.class_path.find_class(&full_name)?;
+            self.load(file, package, name, span);
+        }
+        self.environment.loaded.get(&full_name).map(|&id| self.environment.class(id).ty())
+    }
+}

@@ -1,0 +1,165 @@
+//! Variables that need no declaration.
+//!
+//! At the prompt, `x = 1` makes `x`. In a filter, as in awk, so does any assignment anywhere in the
+//! script: `total += $1`, `seen[it]++`, or the `prev = it` after `println it if it != prev`.
+
+use std::collections::BTreeMap;
+use std::mem;
+
+use super::Meaning;
+use super::scope::{Binding, Symbol};
+use crate::analysis::build::declaration;
+use crate::analysis::{Mutability, Problem, Resolver, Role};
+use crate::language::diagnostic::Diagnostic;
+use crate::language::ir::{Expr, ExprKind, Home, Literal, VariableId};
+use crate::language::source::Span;
+use crate::language::syntax::ast::{Ident, Name};
+use crate::language::syntax::operator::BinaryOp;
+use crate::language::types::Type;
+use crate::runtime::builtins::{self, Receiver};
+
+/// What an undeclared variable holds before the first line. Its first assignment decides.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Start {
+    /// `prev = it`
+    Null,
+    /// `count++`
+    Zero,
+    /// `text += "$it,"`
+    EmptyText,
+    /// `lines <<= it`
+    EmptyList,
+    /// `seen[it] = true`
+    EmptyMap,
+}
+
+impl Start {
+    /// For `name op= operand`.
+    pub fn of_update(op: BinaryOp, operand: &Type) -> Self {
+        match op {
+            BinaryOp::ShiftLeft if !operand.is_numeric() => Self::EmptyList,
+            BinaryOp::Add if operand.stored() == Type::List => Self::EmptyList,
+            _ if *operand == Type::String => Self::EmptyText,
+            _ => Self::Zero,
+        }
+    }
+
+    fn value(self, span: Span) -> Expr {
+        match self {
+            Self::Null => Expr::null(span),
+            Self::Zero => Expr::literal(Literal::Int(0), span),
+            Self::EmptyText => Expr::text("", span),
+            Self::EmptyList => Expr::new(ExprKind::List(Vec::new()), Type::List, span),
+            Self::EmptyMap => Expr::new(ExprKind::Map(Vec::new()), Type::Map, span),
+        }
+    }
+}
+
+/// A filter's undeclared variables, by id.
+#[derive(Default)]
+pub struct Undeclared(BTreeMap<usize, State>);
+
+enum State {
+    /// This is the error that it will be if nothing assigns to it.
+    OnlyRead(Box<Diagnostic>),
+    Assigned(Start),
+}
+
+impl Undeclared {
+    pub fn note_assignment(&mut self, variable: VariableId, start: Start) {
+        if let Some(state @ State::OnlyRead(_)) = self.0.get_mut(&variable.0) {
+            *state = State::Assigned(start);
+        }
+    }
+
+    pub fn count(&self) -> usize {
+        self.0.len()
+    }
+
+    pub fn is_only_read(&self, variable: VariableId) -> bool {
+        matches!(self.0.get(&variable.0), Some(State::OnlyRead(_)))
+    }
+
+    pub fn starts_as_map(&self, variable: VariableId) -> bool {
+        matches!(self.0.get(&variable.0), Some(State::Assigned(Start::EmptyMap)))
+    }
+}
+
+impl Resolver<'_> {
+    /// Makes a variable for an assignment to an unknown name, if this script's role allows that.
+    pub fn create_on_assignment(
+        &mut self,
+        name: &Name,
+        span: Span,
+        start: Start,
+    ) -> Option<Binding> {
+        if self.role == Role::Prompt && self.context.class.is_none() && start == Start::Null {
+            let position = self.environment.declare_global(name, Type::Any, Mutability::Mutable);
+            return Some(self.create_at_top_level(name, span, Home::Global(position)));
+        }
+        self.create_in_filter(name, span, |_| State::Assigned(start))
+    }
+
+    /// Reports an unknown name. In a filter that waits, since an assignment may yet come.
+    pub fn create_on_read(&mut self, name: &Name, span: Span, is_call: bool) -> Option<Binding> {
+        let unknown = |this: &Self| {
+            let hint = this.hint(|| this.hint_for_name(name, is_call));
+            Problem::UnknownName { name: name.clone(), hint }
+                .into_diagnostic()
+                .at(this.source(), span)
+        };
+        let binding =
+            self.create_in_filter(name, span, |this| State::OnlyRead(unknown(this).into()));
+        if binding.is_none() {
+            self.diagnostics.push(unknown(self));
+        }
+        binding
+    }
+
+    pub fn is_in_filter(&self) -> bool {
+        matches!(self.role, Role::Filter { .. }) && self.context.class.is_none()
+    }
+
+    fn create_in_filter(
+        &mut self,
+        name: &Name,
+        span: Span,
+        state: impl FnOnce(&Self) -> State,
+    ) -> Option<Binding> {
+        if !self.is_in_filter() {
+            return None;
+        }
+        let (state, home) = (state(self), Home::Global(self.environment.add_nameless_global()));
+        let binding = self.create_at_top_level(name, span, home);
+        self.undeclared.0.insert(binding.variable.0, state);
+        Some(binding)
+    }
+
+    fn create_at_top_level(&mut self, name: &Name, span: Span, home: Home) -> Binding {
+        let binding = Binding::new(self.add_variable(name, Type::Any, home), Mutability::Mutable);
+        self.context.scopes[0].symbols.insert(name.clone(), Symbol::Variable(binding));
+        self.note_declaration(0, &Ident { name: name.clone(), span }, &Symbol::Variable(binding));
+        binding
+    }
+
+    /// Gives each variable that was assigned its first value, and reports the others.
+    pub fn start_undeclared(&mut self, span: Span) -> Vec<Expr> {
+        let mut code = Vec::new();
+        for (id, state) in mem::take(&mut self.undeclared.0) {
+            match state {
+                State::Assigned(start) => code.push(declaration(VariableId(id), start.value(span))),
+                // `stream(fileName)`, where nothing has given the name another meaning.
+                State::OnlyRead(unknown)
+                    if let name = &self.program[VariableId(id)].name
+                        && let Some(addition) = builtins::function(Receiver::Global, name) =>
+                {
+                    let span = unknown.location.map_or(span, |it| it.span);
+                    let function = self.value_of(Meaning::Builtin(addition), "", span);
+                    code.push(declaration(VariableId(id), function));
+                }
+                State::OnlyRead(unknown) => self.diagnostics.push(*unknown),
+            }
+        }
+        code
+    }
+}

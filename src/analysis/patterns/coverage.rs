@@ -1,0 +1,153 @@
+//! Finds patterns that can never match: by the subject's type, or because of an earlier case.
+
+use foldhash::HashMap;
+
+use crate::java::text::Str;
+use crate::language::ir::{Literal, Pattern, VariableId};
+use crate::language::types::Type;
+
+/// The subject's type and the pattern's, at the point where no value could have both.
+pub fn mismatch(subject: &Type, pattern: &Pattern) -> Option<(Type, Type)> {
+    let ty = pattern.ty();
+    match (subject, pattern) {
+        (Type::Array(element), Pattern::List(items)) => {
+            items.iter().find_map(|item| mismatch(element, item))
+        }
+        _ if subject.is_subtype_of(&ty) || ty.is_subtype_of(subject) => None,
+        _ => Some((subject.clone(), ty)),
+    }
+}
+
+/// What the cases of a switch so far are sure to match.
+pub struct Coverage {
+    subject: Type,
+    outlines: Vec<Outline>,
+}
+
+/// As much of a pattern as can be compared with another before the script runs.
+#[derive(Clone, PartialEq)]
+enum Outline {
+    Type(Type, Option<VariableId>),
+    Literal(Literal),
+    /// The value that a variable of the same pattern was given.
+    Repeat(VariableId),
+    /// Some value of the type that only running can tell.
+    Unknown(Type),
+    List(Vec<Outline>),
+    Rest,
+    Map(Vec<(Str, Outline)>, bool),
+    Instance(Type, Vec<(usize, Outline)>),
+}
+
+impl Coverage {
+    pub fn new(subject: Type) -> Self {
+        Self { subject, outlines: Vec::new() }
+    }
+
+    /// Whether a `default` would have nothing left.
+    pub fn takes_anything(&self) -> bool {
+        let is_total =
+            |ty: &Type| ty.is_any() || (ty.class().is_some() && self.subject.is_subtype_of(ty));
+        self.outlines.iter().any(|outline| matches!(outline, Outline::Type(ty, _) if is_total(ty)))
+    }
+
+    /// Adds a pattern, and tells whether any value can reach it.
+    pub fn admit(&mut self, pattern: &Pattern, is_guarded: bool) -> bool {
+        let outline = Outline::of(pattern);
+        let is_covered = self.outlines.iter().any(|earlier| match earlier {
+            Outline::Type(ty, _) if *ty == self.subject => true,
+            _ => !is_guarded && earlier.covers(&outline, &mut HashMap::default()),
+        });
+        // A repeated literal is the parser's to refuse, and leaving them out keeps this linear.
+        if !is_guarded && !matches!(outline, Outline::Literal(_)) {
+            self.outlines.push(outline);
+        }
+        !is_covered
+    }
+}
+
+impl Outline {
+    fn of(pattern: &Pattern) -> Self {
+        match pattern {
+            Pattern::Type(ty, variable) => Self::Type(ty.clone(), *variable),
+            Pattern::Equal(value) => match (value.as_literal(), value.as_variable()) {
+                (Some(literal), _) => Self::Literal(literal.clone()),
+                (_, Some(variable)) => Self::Repeat(variable),
+                _ => Self::Unknown(value.ty.clone()),
+            },
+            Pattern::Text(..) => Self::Unknown(Type::String),
+            Pattern::List(items) => Self::List(items.iter().map(Self::of).collect()),
+            Pattern::Rest(_) => Self::Rest,
+            Pattern::Map { entries, is_open } => Self::Map(Self::of_parts(entries), *is_open),
+            Pattern::Instance(ty, fields) => Self::Instance(ty.clone(), Self::of_parts(fields)),
+        }
+    }
+
+    fn of_parts<K: Clone>(parts: &[(K, Pattern)]) -> Vec<(K, Self)> {
+        parts.iter().map(|(key, pattern)| (key.clone(), Self::of(pattern))).collect()
+    }
+
+    fn ty(&self) -> Type {
+        match self {
+            Self::Type(ty, _) | Self::Unknown(ty) | Self::Instance(ty, _) => ty.clone(),
+            Self::Literal(literal) => literal.ty(),
+            Self::List(_) => Type::List,
+            Self::Map(..) => Type::Map,
+            Self::Repeat(_) | Self::Rest => Type::Any,
+        }
+    }
+
+    /// Whether this matches all that `later` does. `bound` has what its variables stand for.
+    fn covers<'a>(&self, later: &'a Self, bound: &mut HashMap<VariableId, &'a Self>) -> bool {
+        match (self, later) {
+            (Self::Type(ty, variable), _) => {
+                bound.extend(variable.map(|variable| (variable, later)));
+                later.ty().is_subtype_of(ty)
+            }
+            (Self::Literal(_), _) => self == later,
+            (Self::Repeat(variable), _) => {
+                bound.get(variable).is_some_and(|first| match (first, later) {
+                    (Self::Type(_, Some(first)), Self::Repeat(again)) => first == again,
+                    _ => matches!(later, Self::Literal(_)) && *first == later,
+                })
+            }
+            (Self::List(items), Self::List(later)) => {
+                !later.contains(&Self::Rest) && covers_items(items, later, bound)
+            }
+            (Self::Map(entries, is_open), Self::Map(later, false)) => {
+                (*is_open || entries.len() == later.len()) && covers_parts(entries, later, bound)
+            }
+            (Self::Instance(ty, fields), Self::Instance(later_ty, later)) => {
+                later_ty.is_subtype_of(ty)
+                    && fields.len() == later.len()
+                    && covers_parts(fields, later, bound)
+            }
+            _ => false,
+        }
+    }
+}
+
+fn covers_items<'a>(
+    items: &[Outline],
+    later: &'a [Outline],
+    bound: &mut HashMap<VariableId, &'a Outline>,
+) -> bool {
+    let (head, tail) = match items.iter().position(|item| *item == Outline::Rest) {
+        Some(rest) if later.len() + 1 >= items.len() => (&items[..rest], &items[rest + 1..]),
+        None if later.len() == items.len() => (items, &[][..]),
+        _ => return false,
+    };
+    let mut pairs =
+        head.iter().zip(later).chain(tail.iter().zip(&later[later.len() - tail.len()..]));
+    pairs.all(|(item, later)| item.covers(later, bound))
+}
+
+fn covers_parts<'a, K: PartialEq>(
+    parts: &[(K, Outline)],
+    later: &'a [(K, Outline)],
+    bound: &mut HashMap<VariableId, &'a Outline>,
+) -> bool {
+    parts.iter().all(|(key, part)| {
+        later.iter().any(|(other, later)| key == other && part.covers(later, bound))
+    })
+}

@@ -1,0 +1,272 @@
+//! The patterns of `switch` and `for`, and the variables that they bind.
+
+mod coverage;
+mod switch;
+
+use std::rc::Rc;
+
+use self::coverage::mismatch;
+use super::build::stand_in;
+use super::names::Meaning;
+use super::names::scope::Symbol;
+use super::{Mutability, Problem, Referent, Resolver, fold};
+use crate::java::text::Str;
+use crate::language::diagnostic::did_you_mean;
+use crate::language::ir::{Expr, ExprKind, Literal, Member, Pattern, VariableId};
+use crate::language::source::Span;
+use crate::language::syntax::ast::{
+    self, BaseType, FieldPatterns, Ident, Name, PatternKind, TypeExpr,
+};
+use crate::language::types::{Conversion, Type};
+
+/// The variables of one case, which its alternatives share.
+#[derive(Default)]
+pub struct Bindings {
+    declared: Vec<(Name, VariableId)>,
+    /// Those that the current alternative has bound. A further mention must match their value.
+    bound: Vec<VariableId>,
+}
+
+impl Resolver<'_> {
+    /// The test of a `for` loop's pattern.
+    pub fn lone_pattern(&mut self, it: VariableId, syntax: &ast::Pattern) -> Expr {
+        let pattern = self.whole_pattern(it, syntax, &mut Bindings::default());
+        self.test_of(it, pattern, syntax.span)
+    }
+
+    pub fn test_of(&mut self, it: VariableId, pattern: Pattern, span: Span) -> Expr {
+        Expr::new(ExprKind::Matches(Box::new(self.read(it, span)), pattern), Type::Boolean, span)
+    }
+
+    /// One alternative of a case, which is reported if `it` can never match it.
+    pub fn whole_pattern(
+        &mut self,
+        it: VariableId,
+        syntax: &ast::Pattern,
+        bindings: &mut Bindings,
+    ) -> Pattern {
+        bindings.bound.clear();
+        let pattern = self.pattern(syntax, bindings);
+        let subject = self.program[it].ty.clone();
+        if let Some((subject, pattern)) = mismatch(&subject, &pattern) {
+            self.report(Problem::NeverMatches { subject, pattern }, syntax.span);
+        }
+        pattern
+    }
+
+    fn pattern(&mut self, syntax: &ast::Pattern, bindings: &mut Bindings) -> Pattern {
+        match &syntax.kind {
+            PatternKind::Any => Pattern::Type(Type::Any, None),
+            PatternKind::Rest(None) => Pattern::Rest(None),
+            PatternKind::Rest(Some(name)) => {
+                let variable = self.bound_variable(name, None, bindings);
+                // Nothing tests the rest against a type that another alternative gave the name.
+                if !self.program[variable].ty.is_any() {
+                    self.report(Problem::AlreadyDeclared(name.name.clone()), name.span);
+                }
+                Pattern::Rest(Some(variable))
+            }
+            PatternKind::Value(value) => self.value_pattern(value),
+            PatternKind::Type(ty) => match self.constant_at(ty) {
+                Some(literal) => Pattern::Equal(Box::new(Expr::literal(literal, syntax.span))),
+                None => Pattern::Type(self.ty(ty), None),
+            },
+            PatternKind::Binding { ty, name } => self.binding(ty.as_ref(), name, bindings),
+            PatternKind::List(items) => {
+                Pattern::List(items.iter().map(|item| self.pattern(item, bindings)).collect())
+            }
+            PatternKind::Map { entries, is_open } => {
+                let entries = entries
+                    .iter()
+                    .map(|(key, value)| (self.pattern_key(key), self.pattern(value, bindings)));
+                Pattern::Map { entries: entries.collect(), is_open: *is_open }
+            }
+            PatternKind::Constructor { class, fields } => self
+                .constructor_pattern(class, fields, bindings, syntax.span)
+                .unwrap_or_else(|| Pattern::Equal(Box::new(stand_in(syntax.span)))),
+        }
+    }
+
+    fn value_pattern(&mut self, value: &ast::Expr) -> Pattern {
+        match &value.kind {
+            ast::ExprKind::Regex(regex) if !regex.flags.is_empty() => {
+                let text = self.hidden_variable("(text)", Type::String);
+                self.make_implicit(text);
+                let subject = self.read(text, value.span);
+                Pattern::Text(text, Box::new(self.regex_match(subject, regex, value.span)))
+            }
+            _ => Pattern::Equal(Box::new(self.expr(value))),
+        }
+    }
+
+    fn pattern_key(&mut self, key: &ast::Expr) -> Str {
+        match self.constant(Some(&Type::String), key) {
+            Literal::String(text) => text,
+            _ => "".into(),
+        }
+    }
+
+    /// What a name in a pattern already means, if that is a constant.
+    pub fn constant_named(&mut self, name: &Ident) -> Option<Literal> {
+        // Any other meaning is about to be hidden, so it does not matter that it is out of reach.
+        let meaning = self.quietly(|this| this.find_meaning(&name.name, name.span, true));
+        if let Some(Meaning::Constant(literal)) = meaning { Some(literal) } else { None }
+    }
+
+    /// The constant that a pattern such as `MAX` or `Limits.MAX` names, though it looks like a type.
+    fn constant_at(&mut self, ty: &TypeExpr) -> Option<Literal> {
+        let (BaseType::Class(path), 0) = (&ty.base, ty.dimensions) else { return None };
+        match path.split_last()? {
+            (name, []) => self.constant_named(name),
+            (name, class) => {
+                let class = self.find_class_at(class)?;
+                self.note(&name.name, name.span, |_| Referent::StaticMember(class.clone()));
+                let Meaning::Constant(literal) = self.in_class_type(&class, &name.name)? else {
+                    return None;
+                };
+                Some(literal)
+            }
+        }
+    }
+
+    fn binding(&mut self, ty: Option<&TypeExpr>, name: &Ident, bindings: &mut Bindings) -> Pattern {
+        let earlier = bindings.declared.iter().find(|(declared, _)| *declared == name.name);
+        let value = match (ty, earlier) {
+            (None, Some((_, variable))) if bindings.bound.contains(variable) => {
+                self.note_local(name);
+                Some(self.read(*variable, name.span))
+            }
+            (None, None) => {
+                self.constant_named(name).map(|literal| Expr::literal(literal, name.span))
+            }
+            _ => None,
+        };
+        match value {
+            Some(value) => Pattern::Equal(Box::new(value)),
+            None => {
+                let variable = self.bound_variable(name, ty, bindings);
+                Pattern::Type(self.program[variable].ty.clone(), Some(variable))
+            }
+        }
+    }
+
+    /// Only the first mention of a variable in a case may give its type.
+    fn bound_variable(
+        &mut self,
+        name: &Ident,
+        ty: Option<&TypeExpr>,
+        bindings: &mut Bindings,
+    ) -> VariableId {
+        let variable = match bindings.declared.iter().find(|(declared, _)| *declared == name.name) {
+            Some(&(_, variable)) => {
+                self.note_local(name);
+                if ty.is_some() || bindings.bound.contains(&variable) {
+                    self.report(Problem::AlreadyDeclared(name.name.clone()), name.span);
+                }
+                variable
+            }
+            None => {
+                self.check_not_shadowing(name);
+                let ty = ty.map_or(Type::Any, |ty| self.ty(ty));
+                let variable = self.declare_implicit(name, ty);
+                bindings.declared.push((name.name.clone(), variable));
+                variable
+            }
+        };
+        bindings.bound.push(variable);
+        variable
+    }
+
+    /// A pattern's variable may not hide another, which its author might think it is matching.
+    pub fn check_not_shadowing(&mut self, name: &Ident) {
+        if let Some((_, Symbol::Variable(binding))) = self.find_symbol(&name.name)
+            && binding.mutability != Mutability::Function
+            && &*name.name != "it"
+        {
+            self.report(Problem::Shadows(name.name.clone()), name.span);
+        }
+    }
+
+    fn constructor_pattern(
+        &mut self,
+        path: &[Ident],
+        fields: &FieldPatterns,
+        bindings: &mut Bindings,
+        span: Span,
+    ) -> Option<Pattern> {
+        let ty = self.class_at(path)?;
+        if let FieldPatterns::Named(pairs) = fields {
+            for (field, _) in pairs {
+                self.settle_field(&ty, &field.name);
+                self.note(&field.name, field.span, |_| Referent::Member(ty.clone().into()));
+            }
+        }
+        let positions = self
+            .field_positions(&ty, fields, span)
+            .map_err(|(problem, span)| self.report(problem, span))
+            .ok();
+        let syntax: Vec<&ast::Pattern> = match fields {
+            FieldPatterns::Positional(patterns) => patterns.iter().collect(),
+            FieldPatterns::Named(pairs) => pairs.iter().map(|(_, pattern)| pattern).collect(),
+        };
+        let patterns: Vec<Pattern> =
+            syntax.iter().map(|pattern| self.pattern(pattern, bindings)).collect();
+        let class = Rc::clone(self.environment.class(ty.class()?.id));
+        let fields =
+            positions?.into_iter().zip(patterns).zip(syntax).map(|((index, pattern), syntax)| {
+                (index, self.field_pattern(pattern, class.fields[index].ty(), syntax.span))
+            });
+        Some(Pattern::Instance(ty, fields.collect()))
+    }
+
+    /// A number in a pattern takes the declared type of its field, if that keeps its value.
+    fn field_pattern(&mut self, pattern: Pattern, field: &Type, span: Span) -> Pattern {
+        let is_possible = |from: &Type, to: &Type| Conversion::As.is_possible(from, to);
+        if !is_possible(field, &pattern.ty()) && !is_possible(&pattern.ty(), field) {
+            self.report(
+                Problem::NeverMatches { subject: field.clone(), pattern: pattern.ty() },
+                span,
+            );
+        }
+        match &pattern {
+            Pattern::Equal(value)
+                if let Some(same) =
+                    value.as_literal().and_then(|it| fold::same_number_as(it, field)) =>
+            {
+                Pattern::Equal(Box::new(Expr::literal(same, span)))
+            }
+            _ => pattern,
+        }
+    }
+
+    fn field_positions(
+        &self,
+        ty: &Type,
+        fields: &FieldPatterns,
+        span: Span,
+    ) -> Result<Vec<usize>, (Problem, Span)> {
+        let class = ty.class().map(|class| self.environment.class(class.id));
+        let class = class.ok_or_else(|| (Problem::BuiltInClass(ty.clone()), span))?;
+        let position_of = |Ident { name, span }: &Ident| match class.member(name) {
+            Some(Member::Field(index)) => Ok(*index),
+            _ => {
+                let hint = self.hint(|| did_you_mean(name, class.member_names()));
+                let (ty, name) = (ty.clone(), name.to_string());
+                Err((Problem::NoMember { ty, what: "field", name, hint }, *span))
+            }
+        };
+        match fields {
+            FieldPatterns::Named(pairs) => {
+                pairs.iter().map(|(name, _)| position_of(name)).collect()
+            }
+            FieldPatterns::Positional(patterns) => {
+                let positions: Vec<usize> = class.required_fields().collect();
+                let (class, required) = (ty.clone(), positions.len());
+                if patterns.len() != required {
+                    return Err((Problem::FieldPatternCount { class, required }, span));
+                }
+                Ok(positions)
+            }
+        }
+    }
+}

@@ -1,0 +1,79 @@
+//! Which parts of a record a filter looks at, as far as its text shows.
+
+use std::collections::BTreeSet;
+
+use crate::java::text::Str;
+use crate::language::ir::{Expr, ExprKind, Function, Literal, Place, Program, VariableId};
+use crate::runtime::builtins::{Builtin, methods_named};
+use crate::runtime::records::FieldSet;
+
+/// What a script does with one variable.
+#[derive(Default)]
+pub struct Uses<'a> {
+    mentions: usize,
+    keys_read: Vec<&'a Literal>,
+    keys_assigned: Vec<&'a Literal>,
+}
+
+impl<'a> Uses<'a> {
+    /// `code` is the script's own statements, which are not yet among the program's functions.
+    pub fn of(variable: VariableId, program: &'a Program, code: &[&'a Expr]) -> Self {
+        let functions = program.functions.iter().flat_map(Function::code);
+        let mut uses = Self::default();
+        for expr in code.iter().copied().chain(functions).flat_map(Expr::descendants) {
+            let keys = match expr.kind {
+                ExprKind::Read(_) => &mut uses.keys_read,
+                _ => &mut uses.keys_assigned,
+            };
+            match place_of(expr) {
+                Some(Place::Member(access)) if names(&access.target, variable) => {
+                    keys.extend(access.key.as_literal());
+                }
+                _ => uses.mentions += usize::from(names(expr, variable)),
+            }
+        }
+        uses
+    }
+
+    /// The positions in `fields[0] + fields[2]`, or all if the list is used in any other way.
+    pub fn positions_read(&self) -> FieldSet {
+        if self.mentions > self.keys_read.len() {
+            return FieldSet::ALL;
+        }
+        let position = |key: &&Literal| if let Literal::Int(index) = key { *index } else { -1 };
+        FieldSet::of(self.keys_read.iter().map(position))
+    }
+
+    /// Whether the script does more with a record than read its entries by name, as in `it.price`.
+    pub fn is_whole(&self) -> bool {
+        // If there is no such entry, `it.size` is a method of the whole record.
+        let is_entry = |name: &&Str| methods_named(name).all(Builtin::is_added);
+        self.mentions > texts(&self.keys_read).filter(is_entry).count()
+    }
+
+    /// The names in `it.price` and `it['unit price']`, less those that the script also assigns.
+    pub fn names_read(&self) -> Vec<Str> {
+        let [read, assigned] =
+            [&self.keys_read, &self.keys_assigned].map(|keys| BTreeSet::from_iter(texts(keys)));
+        read.difference(&assigned).copied().cloned().collect()
+    }
+}
+
+fn texts<'a>(keys: &[&'a Literal]) -> impl Iterator<Item = &'a Str> {
+    keys.iter().filter_map(|key| if let Literal::String(text) = key { Some(text) } else { None })
+}
+
+fn names(expr: &Expr, variable: VariableId) -> bool {
+    matches!(place_of(expr), Some(Place::Variable(it)) if *it == variable)
+}
+
+/// The place that an expression reads or changes.
+fn place_of(expr: &Expr) -> Option<&Place> {
+    match &expr.kind {
+        ExprKind::Read(place) | ExprKind::ReadOrCreate(place, _) | ExprKind::Assign(place, _) => {
+            Some(place)
+        }
+        ExprKind::Update(update) => Some(&update.place),
+        _ => None,
+    }
+}

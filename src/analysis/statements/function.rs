@@ -1,0 +1,150 @@
+//! Functions and closures: their signatures, parameters and bodies.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::Want;
+use crate::analysis::names::scope::{Binding, Symbol, it_at};
+use crate::analysis::{Body, Mutability, Resolver};
+use crate::language::diagnostic::CLOSURE_NAME;
+use crate::language::ir::{self, Expr, ExprKind, Function, FunctionId, FunctionKind, VariableId};
+use crate::language::source::Span;
+use crate::language::syntax::ast::{self, TypeExpr};
+use crate::language::types::{Param, Presence, Signature, Type};
+
+impl Resolver<'_> {
+    pub fn signature(
+        &mut self,
+        params: &[ast::Param],
+        returns: Option<&TypeExpr>,
+    ) -> Rc<Signature> {
+        let params = params.iter().map(|param| self.param(param)).collect();
+        Rc::new(Signature { params, returns: returns.map_or(Type::Any, |ty| self.ty(ty)) })
+    }
+
+    fn param(&mut self, param: &ast::Param) -> Param {
+        let ty = match (&param.ty, &param.default) {
+            (Some(ty), _) => self.ty(ty),
+            // Callers need the type of a `var` before any name in its default has a meaning.
+            (None, Some(value @ ast::Expr { kind: ast::ExprKind::Literal(_), .. })) => {
+                self.expr(value).ty
+            }
+            (None, _) => Type::Any,
+        };
+        let presence =
+            if param.default.is_some() { Presence::Optional } else { Presence::Required };
+        Param { name: param.name.name.to_string().into(), ty, presence }
+    }
+
+    /// Gives a function its id. Its parameters and body follow.
+    pub fn add_function(
+        &mut self,
+        name: &str,
+        kind: FunctionKind,
+        signature: Rc<Signature>,
+    ) -> FunctionId {
+        self.program.functions.push(Function {
+            name: name.into(),
+            parent: (kind != FunctionKind::Outermost).then_some(self.context.body.function),
+            kind,
+            source: Arc::clone(self.source()),
+            signature,
+            params: Vec::new(),
+            body: Expr::null(Span::default()),
+            outer_variables: Vec::new(),
+        });
+        FunctionId(self.program.functions.len() - 1)
+    }
+
+    /// Declares a named function ahead of its block's statements, so that all of them can call it.
+    pub fn announce(
+        &mut self,
+        syntax: &ast::Function,
+        statement: usize,
+    ) -> (VariableId, FunctionId) {
+        let signature = self.signature(&syntax.params, Some(&syntax.returns));
+        let binding = self.bind(&syntax.name.name, Type::Function, Mutability::Function);
+        let variable = binding.variable;
+        let function = self.add_function(&syntax.name.name, FunctionKind::Named, signature);
+        // At the prompt a function can be defined again, so its callers may assume nothing of it.
+        if !self.is_at_prompt() {
+            self.program[variable].function = Some(function);
+        }
+        self.define(
+            &syntax.name,
+            Symbol::Variable(Binding { statement: Some(statement), ..binding }),
+        );
+        (variable, function)
+    }
+
+    pub fn closure(&mut self, params: Option<&[ast::Param]>, body: &ast::Block) -> Expr {
+        let signature = match params {
+            Some(params) => self.signature(params, None),
+            None => Rc::new(Signature {
+                params: vec![Param::optional("it", Type::Any)],
+                returns: Type::Any,
+            }),
+        };
+        let function = self.add_function(CLOSURE_NAME, FunctionKind::Closure, signature);
+        self.function_body(function, params, body)
+    }
+
+    /// Fills a function in, and gives the expression that makes it. Without `params` it takes `it`.
+    pub fn function_body(
+        &mut self,
+        id: FunctionId,
+        params: Option<&[ast::Param]>,
+        body: &ast::Block,
+    ) -> Expr {
+        let signature = Rc::clone(&self.program[id].signature);
+        let code = self.in_body(Body::new(id, signature.returns.clone()), |this| {
+            this.scoped(body.span, |this| {
+                match params {
+                    Some(params) => this.declare_params(params),
+                    None => {
+                        let it = this.declare(&it_at(body.span), Type::Any, Mutability::Mutable);
+                        this.add_param(it, None);
+                    }
+                }
+                this.statements(&body.statements, Want::Result(&signature.returns), body.span)
+            })
+        });
+        self.program[id].body = code;
+        Expr::new(ExprKind::Closure(id), Type::Function, body.span)
+    }
+
+    /// Declares the parameters of the current function, whose signature has their types.
+    pub fn declare_params(&mut self, syntax: &[ast::Param]) {
+        let signature = Rc::clone(&self.program[self.context.body.function].signature);
+        for (syntax, param) in syntax.iter().zip(&signature.params) {
+            self.declare_param(syntax, &param.ty);
+        }
+    }
+
+    fn declare_param(&mut self, syntax: &ast::Param, ty: &Type) {
+        self.reserve(&syntax.name);
+        let default = syntax.default.as_ref().map(|value| {
+            self.scoped(value.span, |this| match ty.class() {
+                Some(_) => {
+                    let value = this.expr(value);
+                    vec![this.assigned(value, ty)]
+                }
+                None => vec![this.expr_as(value, ty)],
+            })
+        });
+        let variable = self.declare(&syntax.name, ty.clone(), Mutability::Mutable);
+        self.note_parameter(self.context.body.function);
+        self.add_param(variable, default);
+    }
+
+    /// Gives the current function a parameter that no name leads to.
+    pub fn hidden_param(&mut self, name: &str, ty: Type) -> VariableId {
+        let variable = self.hidden_variable(name, ty);
+        self.add_param(variable, None);
+        variable
+    }
+
+    fn add_param(&mut self, variable: VariableId, default: Option<Expr>) {
+        self.program[self.context.body.function].params.push(ir::Param { variable, default });
+    }
+}

@@ -1,0 +1,192 @@
+//! Blocks and `if`, and the value that a statement has.
+
+mod function;
+pub mod hoist;
+mod loops;
+mod variables;
+
+use self::hoist::Item;
+use super::build::not;
+use super::{Problem, Resolver};
+use crate::language::ir::{Expr, ExprKind, FunctionId, VariableId};
+use crate::language::source::Span;
+use crate::language::syntax::ast::{self, Ident, Stmt, StmtKind};
+use crate::language::types::Type;
+
+/// What becomes of the value of a statement.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Want<'a> {
+    Nothing,
+    /// It is the value of a `do`, so the branches of an `if` are given one type.
+    Value,
+    /// It is the result of a function of this type.
+    Result(&'a Type),
+}
+
+/// For a statement that declares a function: its variable, and the function.
+type Announced = Option<(VariableId, FunctionId)>;
+
+impl Resolver<'_> {
+    pub fn block(&mut self, block: &ast::Block, want: Want) -> Expr {
+        self.scoped(block.span, |this| this.statements(&block.statements, want, block.span))
+    }
+
+    /// Statements in the innermost scope. `want` applies to the last.
+    pub fn statements(&mut self, statements: &[Stmt], want: Want, span: Span) -> Vec<Expr> {
+        let functions = self.announce_all(statements);
+        self.scope().mentions = functions.iter().any(Option::is_some).then(Vec::new);
+        let items = self.items(statements, &functions, want);
+        let mut code = self.hoist(items);
+        match (functions.last(), statements.last()) {
+            (Some(Some((function, _))), Some(last)) => {
+                code.extend(self.variable_value(*function, want, last.span))
+            }
+            (None, _) => code.extend(self.no_value(want, span)),
+            _ => {}
+        }
+        code
+    }
+
+    pub fn announce_all(&mut self, statements: &[Stmt]) -> Vec<Announced> {
+        let announce = |(position, statement): (usize, &Stmt)| match &statement.kind {
+            StmtKind::Function(syntax) => Some(self.announce(syntax, position)),
+            _ => None,
+        };
+        statements.iter().enumerate().map(announce).collect()
+    }
+
+    pub fn items(&mut self, statements: &[Stmt], functions: &[Announced], want: Want) -> Vec<Item> {
+        let item = |(position, (statement, function)): (usize, (&Stmt, &Announced))| {
+            self.scope().statement = position;
+            match (&statement.kind, *function) {
+                (StmtKind::Function(syntax), Some((variable, id))) => Item::Function(
+                    variable,
+                    self.function_body(id, Some(&syntax.params), &syntax.body),
+                ),
+                _ if position + 1 == statements.len() => {
+                    Item::Code(self.statement(statement, want))
+                }
+                _ => Item::Code(self.statement(statement, Want::Nothing)),
+            }
+        };
+        statements.iter().zip(functions).enumerate().map(item).collect()
+    }
+
+    pub fn statement(&mut self, statement: &Stmt, want: Want) -> Vec<Expr> {
+        let span = statement.span;
+        let mut code: Vec<Expr> = Vec::new();
+        match &statement.kind {
+            StmtKind::Expr(expr) => code.push(self.expr_statement(expr, want)),
+            StmtKind::Block(block) | StmtKind::Begin(block) | StmtKind::End(block) => {
+                code.push(self.block(block, want));
+            }
+            StmtKind::Variables(variables) => {
+                let last = self.variables(variables, &mut code);
+                code.extend(self.declared_value(last, want));
+            }
+            StmtKind::Destructure(destructure) => {
+                self.destructure(destructure, &mut code);
+                code.extend(self.declared_value(destructure.names.last().map(|it| &it.1), want));
+            }
+            StmtKind::If { arms, otherwise } => {
+                let arms = arms
+                    .iter()
+                    .map(|(test, body)| (self.condition(test), self.body(body, want)))
+                    .collect();
+                let otherwise = otherwise.as_ref().map(|body| self.body(body, want));
+                code.push(self.choice(arms, otherwise, want, span));
+            }
+            StmtKind::Loop(syntax) => {
+                code.push(self.loop_statement(syntax, span));
+                code.extend(self.no_value(want, span));
+            }
+            // These have been dealt with before the statements around them.
+            StmtKind::Class(_) | StmtKind::Function(_) => code.extend(self.no_value(want, span)),
+        }
+        code.iter_mut().for_each(|part| part.statement = Some(span));
+        code
+    }
+
+    /// The body of an `if` or a loop, which has a scope of its own only if it is in braces.
+    pub fn body(&mut self, statement: &Stmt, want: Want) -> Expr {
+        let code = self.statement(statement, want);
+        Expr::block(Vec::new(), code, statement.span)
+    }
+
+    pub fn expr_statement(&mut self, expr: &ast::Expr, want: Want) -> Expr {
+        match (&expr.kind, want) {
+            (ast::ExprKind::Guarded { body, condition, is_unless }, _) => {
+                let test = self.condition(condition);
+                let test = if *is_unless { not(test) } else { test };
+                let arm = (test, self.expr_statement(body, want));
+                self.choice(vec![arm], None, want, expr.span)
+            }
+            (ast::ExprKind::Assign { target, op, op_span, value }, Want::Nothing) => {
+                self.assign(target, *op, *op_span, value, want)
+            }
+            (ast::ExprKind::Return(_) | ast::ExprKind::Die(_), _) | (_, Want::Value) => {
+                self.expr(expr)
+            }
+            (_, Want::Nothing) => {
+                let dropped = self.expr(expr);
+                self.lint_dropped(&dropped);
+                dropped
+            }
+            (_, Want::Result(ty)) => self.expr_as(expr, ty),
+        }
+    }
+
+    fn choice(
+        &mut self,
+        arms: Vec<(Expr, Expr)>,
+        otherwise: Option<Expr>,
+        want: Want,
+        span: Span,
+    ) -> Expr {
+        let otherwise = otherwise.or_else(|| self.no_value(want, span)).unwrap_or(Expr::null(span));
+        match want {
+            Want::Value => self.unified_choice(arms, otherwise, span),
+            Want::Nothing => Expr::new(ExprKind::If(arms, Box::new(otherwise)), Type::Any, span),
+            Want::Result(ty) => {
+                Expr::new(ExprKind::If(arms, Box::new(otherwise)), ty.clone(), span)
+            }
+        }
+    }
+
+    /// An `if` whose branches are converted to the nearest type that holds them all.
+    pub fn unified_choice(&mut self, arms: Vec<(Expr, Expr)>, otherwise: Expr, span: Span) -> Expr {
+        let ty = arms.iter().fold(otherwise.ty.stored(), |ty, (_, result)| ty.common(&result.ty));
+        let arms = arms.into_iter().map(|(test, result)| (test, self.cast(result, &ty))).collect();
+        let otherwise = Box::new(self.cast(otherwise, &ty));
+        Expr::new(ExprKind::If(arms, otherwise), ty, span)
+    }
+
+    /// The value of a statement that has none, if a value is wanted.
+    fn no_value(&mut self, want: Want, span: Span) -> Option<Expr> {
+        match want {
+            Want::Nothing => None,
+            Want::Result(ty) if ty.is_primitive() => {
+                Some(self.fail(Problem::MissingResult(ty.clone()), span))
+            }
+            Want::Result(_) | Want::Value => Some(Expr::null(span)),
+        }
+    }
+
+    fn variable_value(&mut self, variable: VariableId, want: Want, span: Span) -> Option<Expr> {
+        (want != Want::Nothing).then(|| {
+            let value = self.read(variable, span);
+            self.as_wanted(value, want)
+        })
+    }
+
+    /// A declaration is worth the last variable that it declares.
+    fn declared_value(&mut self, name: Option<&Ident>, want: Want) -> Option<Expr> {
+        let name = name.filter(|_| want != Want::Nothing)?;
+        let value = self.name(&name.name, name.span);
+        Some(self.as_wanted(value, want))
+    }
+
+    fn as_wanted(&mut self, value: Expr, want: Want) -> Expr {
+        if let Want::Result(ty) = want { self.cast(value, ty) } else { value }
+    }
+}
