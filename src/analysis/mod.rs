@@ -71,10 +71,14 @@ pub fn resolve(
         return Err(resolver.files.swap_remove(0).syntax_errors);
     }
     let Resolver { program, environment, diagnostics, .. } = resolver.run(script);
-    if diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error) {
+    if has_error(&diagnostics) {
         return Err(diagnostics);
     }
     Ok(Resolved { program, environment })
+}
+
+fn has_error(diagnostics: &[Diagnostic]) -> bool {
+    diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error)
 }
 
 /// Analyses scripts as an engine would compile them, and changes nothing in that engine.
@@ -212,11 +216,15 @@ impl Resolver<'_> {
         (self.diagnostics.len() + self.undeclared.count() < MOST_HINTS).then(find)?
     }
 
-    /// Does some work, and forgets the problems that it finds.
+    /// Does some work, and forgets the problems that it finds in this file. Those in a file that
+    /// it loads are kept, since no file is resolved twice.
     fn quietly<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
         let count = self.diagnostics.len();
         let result = work(self);
-        self.diagnostics.truncate(count);
+        let mut found = self.diagnostics.split_off(count);
+        let is_elsewhere = |at: &Location| !Arc::ptr_eq(&at.source, self.source());
+        found.retain(|it| it.location.as_ref().is_some_and(is_elsewhere));
+        self.diagnostics.append(&mut found);
         result
     }
 

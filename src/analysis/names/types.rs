@@ -1,7 +1,7 @@
 //! What the name of a type means: a class in view, a date type, or a class in a file to be loaded.
 
 use crate::analysis::environment::Namespace;
-use crate::analysis::{Problem, Referent, Resolver};
+use crate::analysis::{Problem, Referent, Resolver, has_error};
 use crate::java::time::{TemporalFamily, TemporalKind};
 use crate::language::source::Span;
 use crate::language::syntax::ast::{
@@ -52,9 +52,10 @@ impl Resolver<'_> {
 
     /// The class that a path such as `shop.Order.Line` names, which is reported if there is none.
     pub fn class_at(&mut self, path: &[Ident]) -> Option<Type> {
-        let errors_before = self.diagnostics.len();
+        let reported = self.diagnostics.len();
         let class = self.find_class_at(path);
-        if class.is_none() && self.diagnostics.len() == errors_before {
+        // An error in loading the class's file may be the reason, and says more.
+        if class.is_none() && !has_error(&self.diagnostics[reported..]) {
             let name = dotted(path);
             let problem = if name.starts_with("java.") || name.starts_with("javax.") {
                 Problem::JavaClass(name)
