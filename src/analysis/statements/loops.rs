@@ -1,7 +1,7 @@
 //! Loops, `break` and `continue`.
 
 use super::Want;
-use crate::analysis::build::{declaration, if_else, not, stand_in};
+use crate::analysis::build::{after, assignment, declaration, if_else, not, stand_in};
 use crate::analysis::expressions::regex::RepeatedMatch;
 use crate::analysis::names::scope::it_at;
 use crate::analysis::names::undeclared::Start;
@@ -78,16 +78,49 @@ impl Resolver<'_> {
             let update = (!updates.is_empty()).then(|| Expr::block(Vec::new(), updates, span));
             (condition, update, this.body(&syntax.body, Want::Nothing))
         });
-        let whole = Loop { id, condition, starts_with_body: false, body, update };
-        Expr::new(ExprKind::Loop(Box::new(whole)), Type::Any, span)
+        self.finish_loop(Loop { id, condition, starts_with_body: false, body, update }, span)
     }
 
     fn until(&mut self, syntax: &ast::Loop, condition: Option<&ast::Expr>, span: Span) -> Expr {
         let (id, (body, condition)) = self.in_loop(syntax.label.as_ref(), |this| {
             (this.body(&syntax.body, Want::Nothing), not(this.condition_or_true(condition, span)))
         });
-        let whole = Loop { id, condition, starts_with_body: true, body, update: None };
-        Expr::new(ExprKind::Loop(Box::new(whole)), Type::Any, span)
+        self.finish_loop(Loop { id, condition, starts_with_body: true, body, update: None }, span)
+    }
+
+    fn finish_loop(&mut self, mut whole: Loop, span: Span) -> Expr {
+        let is_own_jump = |expr: &Expr| match expr.kind {
+            ExprKind::Break(id) | ExprKind::Continue(id) => id == whole.id,
+            _ => false,
+        };
+        let mut code = Vec::new();
+        if whole.update.iter().chain([&whole.condition]).any(|it| it.contains(&is_own_jump)) {
+            let has_started = self.keep(Expr::literal(Literal::Boolean(false), span), &mut code);
+            whole = self.with_header_in_body(whole, has_started, span);
+        }
+        after(code, Expr::new(ExprKind::Loop(Box::new(whole)), Type::Any, span))
+    }
+
+    /// A loop catches jumps only from its body, so `while (more() or break)` must move there:
+    ///
+    /// ```text
+    /// while (true) { if (hasStarted) UPDATE; hasStarted = true; CONDITION or break; BODY }
+    /// ```
+    fn with_header_in_body(&mut self, whole: Loop, has_started: VariableId, span: Span) -> Loop {
+        let Loop { id, condition, starts_with_body, body, update } = whole;
+        let (null, truth) = (|| Expr::null(span), || Expr::literal(Literal::Boolean(true), span));
+        let leave = Expr::new(ExprKind::Break(id), Type::Any, span);
+        let test = if_else(condition, null(), leave, span);
+        let (between_turns, before_each) =
+            if starts_with_body { (test, null()) } else { (update.unwrap_or_else(null), test) };
+        let code = vec![
+            if_else(self.read(has_started, span), between_turns, null(), span),
+            assignment(self.written(has_started), truth(), span),
+            before_each,
+            body,
+        ];
+        let body = Expr::block(Vec::new(), code, span);
+        Loop { id, condition: truth(), starts_with_body: false, body, update: None }
     }
 
     fn condition_or_true(&mut self, condition: Option<&ast::Expr>, span: Span) -> Expr {

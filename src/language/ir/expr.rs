@@ -208,6 +208,7 @@ pub struct Block {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct LoopId(pub u32);
 
+/// Only its body has a `Break` or `Continue` with its id.
 #[derive(Debug)]
 pub struct Loop {
     pub id: LoopId,
@@ -262,7 +263,7 @@ pub enum Pattern {
     Equal(Box<Expr>),
     /// A string that passes the test, in which the variable holds it.
     Text(VariableId, Box<Expr>),
-    /// Items in order. At most one of them is `Rest`.
+    /// Items in order. Only the first `Rest` takes several; another matches one item, a list.
     List(Vec<Pattern>),
     /// Any number of items, which the variable gets as a list.
     Rest(Option<VariableId>),
