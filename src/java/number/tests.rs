@@ -1,7 +1,6 @@
 //! Tests of Decimals and doubles.
 
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
 use super::*;
 
@@ -128,7 +127,7 @@ fn doubles_parse_with_blanks_suffixes_and_hexadecimal() {
 const DECIMAL: &str = r"-?[0-9]{1,45}(\.[0-9]{1,20})?(e-?[0-9])?";
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+    #![proptest_config(crate::testing::seeded(256))]
 
     #[test]
     fn any_text_is_rejected_or_reads_back(text in "(0x)?[-+.0-9eEpfé]{0,7}") {

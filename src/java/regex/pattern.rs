@@ -15,6 +15,7 @@ use crate::java::text::Str;
 
 /// A pattern with more terms than this is not flat, however simple they are.
 const MAX_FLAT_TERMS: usize = 100;
+/// In bytes. A pass over less is too short for the supervisor to hear of.
 const LONG_TEXT: usize = 1 << 10;
 
 /// A regular expression in Java's dialect. All positions are byte offsets.
@@ -50,7 +51,10 @@ impl Shortcut {
 /// Whether nothing but single characters repeats, as in most of what scripts match. There the
 /// backtracker is the quicker, since it needs nothing built and finds the groups as it goes.
 fn is_flat(root: &Term) -> bool {
-    let loops_over_more = |term: &Term| matches!(term, Term::Repeat(repeat, body) if repeat.loops() && body.as_class().is_none());
+    let loops_over_more = |term: &Term| match term {
+        Term::Repeat(repeat, body) => repeat.loops() && body.as_class().is_none(),
+        _ => false,
+    };
     root.all_terms().count() <= MAX_FLAT_TERMS && !root.all_terms().any(loops_over_more)
 }
 

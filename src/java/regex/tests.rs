@@ -1,7 +1,6 @@
 //! Tests of patterns, searches and replacements.
 
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
 use super::*;
 use crate::java::text::{Str, surrogate};
@@ -221,8 +220,7 @@ fn ordinary_patterns_miss_on_long_lines() {
 
 #[test]
 fn a_loop_with_no_real_choice_keeps_nothing_to_go_back_to() {
-    let mut cache = Cache::new(|_| true);
-    let pattern = cache.get("^(a|b)*(?!x)$", Flags::default()).unwrap();
+    let pattern = Pattern::compile("^(a|b)*(?!x)$", Flags::default()).unwrap();
     assert_eq!(pattern.is_match(&"ab".repeat(MAX_OPEN_CHOICES / 5).into()), Ok(true));
 }
 
@@ -265,11 +263,7 @@ fn any_pattern() -> impl Strategy<Value = String> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 2000,
-        rng_seed: RngSeed::Fixed(1),
-        ..Default::default()
-    })]
+    #![proptest_config(crate::testing::seeded(2000))]
 
     #[test]
     fn any_pattern_is_rejected_or_leaves_the_text_whole(

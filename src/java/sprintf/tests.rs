@@ -1,7 +1,6 @@
 //! Tests of `sprintf`.
 
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
 use super::Argument::{Boolean, Byte, Double, Int, Long, Null, Text};
 use super::*;
@@ -100,11 +99,7 @@ fn absurd_widths_are_refused() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 2000,
-        rng_seed: RngSeed::Fixed(1),
-        ..Default::default()
-    })]
+    #![proptest_config(crate::testing::seeded(2000))]
 
     #[test]
     fn any_format_is_rejected_or_fills_its_width(

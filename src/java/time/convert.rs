@@ -65,7 +65,8 @@ impl Temporal {
     }
 
     pub fn zoned(&self) -> Result<&Zoned> {
-        if let Self::ZonedDateTime(zoned) = self { Ok(zoned) } else { Err(self.lacks("time zone")) }
+        let Self::ZonedDateTime(zoned) = self else { return Err(self.lacks("time zone")) };
+        Ok(zoned)
     }
 
     pub fn zone(&self) -> Result<&Zone> {
@@ -73,19 +74,13 @@ impl Temporal {
     }
 
     pub fn period(&self) -> Result<Period> {
-        if let Self::Period(period) = self {
-            Ok(*period)
-        } else {
-            Err(self.lacks("calendar length"))
-        }
+        let Self::Period(period) = self else { return Err(self.lacks("calendar length")) };
+        Ok(*period)
     }
 
     pub fn duration(&self) -> Result<Duration> {
-        if let Self::Duration(length) = self {
-            Ok(*length)
-        } else {
-            Err(self.lacks("exact length"))
-        }
+        let Self::Duration(length) = self else { return Err(self.lacks("exact length")) };
+        Ok(*length)
     }
 
     pub fn since_epoch(&self) -> Result<Duration> {

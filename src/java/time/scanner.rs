@@ -4,7 +4,6 @@ use std::ops::RangeInclusive;
 
 use super::{Result, TimeError};
 
-/// Copy it to try a reading, and assign the copy back to accept it.
 #[derive(Clone, Copy)]
 pub struct Scanner<'t> {
     text: &'t str,

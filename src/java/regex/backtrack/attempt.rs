@@ -1,5 +1,7 @@
 //! Follows the steps of a program through a text, going back to the latest choice at a dead end.
 
+use std::ops::Range;
+
 use super::anchors;
 use super::dead_ends::DeadEnds;
 use super::program::Program;
@@ -21,6 +23,27 @@ pub type Outcome<T> = Result<Option<T>, Box<Problem>>;
 
 /// A step, and the position in the text at which to take it.
 type Place = (usize, usize);
+
+/// A text, and where in it to start looking.
+#[derive(Clone, Copy)]
+pub struct Search<'a> {
+    pub(super) text: &'a str,
+    pub start: usize,
+    previous_end: usize,
+}
+
+impl<'a> Search<'a> {
+    /// The search for the match after `previous`, if any text is left for one.
+    #[inline]
+    pub fn after(previous: Option<Range<usize>>, text: &'a str) -> Option<Self> {
+        let previous_end = previous.as_ref().map_or(0, |previous| previous.end);
+        let rest = text.get(previous_end..)?;
+        // An empty match may follow a match, but only a step further on can it follow itself.
+        let was_empty = previous.is_some_and(|previous| previous.is_empty());
+        let step = if was_empty { rest.chars().next()?.len_utf8() } else { 0 };
+        Some(Self { text, start: previous_end + step, previous_end })
+    }
+}
 
 /// What to do on coming back from a dead end.
 enum Retreat {
@@ -48,6 +71,7 @@ enum Retreat {
     Fail,
 }
 
+/// Tries one start after another, and carries over what it has learnt and the work it has done.
 pub struct Attempt<'a> {
     program: &'a Program,
     text: &'a str,
@@ -71,7 +95,7 @@ impl<'a> Attempt<'a> {
     #[inline]
     pub fn new(
         program: &'a Program,
-        (text, search_start, previous_end): (&'a str, usize, usize),
+        Search { text, start: search_start, previous_end }: Search<'a>,
         groups: &'a mut Groups,
         supervisor: Supervisor,
     ) -> Self {
@@ -115,7 +139,9 @@ impl<'a> Attempt<'a> {
                 Step::Anchor(anchor) => {
                     anchors::holds(anchor, text, at, self.previous_end).then_some(onward(at))
                 }
-                Step::BackReference { group, case } => self.again(group, case, at)?.map(onward),
+                Step::BackReference { group, case } => {
+                    self.back_reference(group, case, at)?.map(onward)
+                }
                 Step::Mark(mark) => {
                     self.set_mark(mark, at);
                     Some(onward(at))
@@ -269,7 +295,7 @@ impl<'a> Attempt<'a> {
     }
 
     /// The position after another copy of a group's text.
-    fn again(&mut self, group: usize, case: Case, at: usize) -> Outcome<usize> {
+    fn back_reference(&mut self, group: usize, case: Case, at: usize) -> Outcome<usize> {
         let Some(wanted) = self.groups.get(group).map(|it| &self.text[it]) else { return Ok(None) };
         let (length, is_whole) = case.common_prefix(wanted, &self.text[at..]);
         self.spend(length, at).map(|()| is_whole.then_some(at + length))

@@ -15,6 +15,7 @@ use std::ops::Range;
 
 use memchr::memmem::Finder;
 
+pub use self::attempt::Search;
 use self::attempt::{Attempt, Outcome};
 use self::program::Program;
 use self::sets::ByteTable;
@@ -23,27 +24,6 @@ use super::Supervisor;
 use super::error::Problem;
 use super::groups::Groups;
 use super::tree::{Anchor, Term, Tree};
-
-/// A text, and where in it to start looking.
-#[derive(Clone, Copy)]
-pub struct Search<'a> {
-    text: &'a str,
-    pub start: usize,
-    previous_end: usize,
-}
-
-impl<'a> Search<'a> {
-    /// The search for the match after `previous`, if any text is left for one.
-    #[inline]
-    pub fn after(previous: Option<Range<usize>>, text: &'a str) -> Option<Self> {
-        let previous_end = previous.as_ref().map_or(0, |previous| previous.end);
-        let rest = text.get(previous_end..)?;
-        // An empty match may follow a match, but only a step further on can it follow itself.
-        let was_empty = previous.is_some_and(|previous| previous.is_empty());
-        let step = if was_empty { rest.chars().next()?.len_utf8() } else { 0 };
-        Some(Self { text, start: previous_end + step, previous_end })
-    }
-}
 
 pub struct Backtracker {
     program: Program,
@@ -94,8 +74,7 @@ impl Backtracker {
         if self.required.as_ref().is_some_and(|it| it.find(&text.as_bytes()[from..]).is_none()) {
             return Ok(None);
         }
-        let mut attempt =
-            Attempt::new(&self.program, (text, from, search.previous_end), groups, supervisor);
+        let mut attempt = Attempt::new(&self.program, search, groups, supervisor);
         while let Some(start) = self.next_start(text, from) {
             if let Some(end) = attempt.start_at(start)? {
                 groups.set_whole(start..end);

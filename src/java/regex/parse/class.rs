@@ -51,10 +51,8 @@ impl Parser<'_> {
         let has_dash = self.cursor.peek() == Some('-');
         if !has_dash || self.cursor.is_at("-]") || self.cursor.is_at("-[") {
             let single = classes::code_points(first, first);
-            return Ok(single
-                .iter()
-                .next()
-                .map_or(single.clone(), |only| case.variants(only.start())));
+            let character = single.ranges().first().map(ClassUnicodeRange::start);
+            return Ok(character.map_or(single, |only| case.variants(only)));
         }
         self.cursor.take();
         match self.range_end(self.cursor.is_at(r"\v"))? {

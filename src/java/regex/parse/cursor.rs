@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use crate::java::regex::classes::LineEnds;
+
 /// Rewrites the text between `\Q` and `\E` as escapes, so that the parser need not know of them.
 pub fn expand_quotes(pattern: &str) -> Cow<'_, str> {
     if !pattern.contains(r"\Q") {
@@ -50,9 +52,7 @@ impl<'a> Cursor<'a> {
         while self.skips_comments {
             self.rest = self.rest.trim_start_matches([' ', '\t', '\n', '\x0B', '\x0C', '\r']);
             let Some(comment) = self.rest.strip_prefix('#') else { break };
-            let is_in_line =
-                |next| !matches!(next, '\n' | '\r' | '\u{85}' | '\u{2028}' | '\u{2029}');
-            self.rest = comment.trim_start_matches(is_in_line);
+            self.rest = comment.trim_start_matches(|next| !LineEnds::All.contain(next));
         }
         self.rest.chars().next()
     }

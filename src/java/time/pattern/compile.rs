@@ -115,10 +115,8 @@ fn letters(letter: char, count: usize) -> Compiled<Item<'static>> {
         ('Z', ..=3, _) => Item::Offset(OffsetStyle::iso(2, false)),
         ('X' | 'x' | 'Z', ..=5, _) => Item::Offset(OffsetStyle::iso(count, letter != 'x')),
         _ if field.is_some() || "SVzvOZXx".contains(letter) => {
-            return Err(format!(
-                "'{}' has the wrong number of letters",
-                letter.to_string().repeat(count)
-            ));
+            let run = letter.to_string().repeat(count);
+            return Err(format!("'{run}' has the wrong number of letters"));
         }
         _ => return Err(format!("'{letter}' is not a pattern letter; put text in single quotes")),
     };

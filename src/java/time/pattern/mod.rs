@@ -1,7 +1,7 @@
 //! The patterns of Java's `DateTimeFormatter`, such as `EEE d MMM yyyy HH:mm`, in US English.
 //!
 //! A pattern is compiled to [`Item`]s. Formatting writes each in turn. Parsing reads each into a
-//! heap of fields, and then works out the date, time and zone that those describe.
+//! list of fields, and then works out the date, time and zone that those describe.
 
 mod compile;
 mod names;
@@ -10,11 +10,11 @@ mod resolve;
 mod write;
 mod zone_names;
 
+use self::names::Length;
+use self::zone_names::ZoneNameStyle;
 use super::offset::OffsetStyle;
 use super::scanner::Scanner;
 use super::{Field, Result, Temporal, TemporalKind};
-use names::Length;
-use zone_names::ZoneNameStyle;
 
 enum Item<'p> {
     Literal(&'p str),

@@ -123,12 +123,12 @@ impl Parsed {
             }
         }
         // Only the smallest parts may be left out.
-        let (minute, second, nano) =
-            match [Field::Minute, Field::Second, Field::Nano].map(|field| self.get(field)) {
-                [None, Some(_), _] | [_, None, Some(_)] => return Ok(None),
-                [minute, second, nano] => (minute, second, nano),
-            };
-        let at = |hour| time_of(hour, minute.unwrap_or(0), second.unwrap_or(0), nano.unwrap_or(0));
+        let parts = [Field::Minute, Field::Second, Field::Nano].map(|field| self.get(field));
+        if matches!(parts, [None, Some(_), _] | [_, None, Some(_)]) {
+            return Ok(None);
+        }
+        let [minute, second, nano] = parts.map(|part| part.unwrap_or(0));
+        let at = |hour| time_of(hour, minute, second, nano);
         if let Some(hour) = self.get(Field::Hour).or(self.get(Field::HourFromOne)) {
             return at(hour % 24).map(Some);
         }
