@@ -1,10 +1,10 @@
-//! The layout of operators, brackets and chains of calls.
+//! The layout of operators, brackets and arguments.
 
 use std::iter;
 
 use super::printer::{Gap, Printer};
 use crate::language::source::Span;
-use crate::language::syntax::ast::{AccessStyle, Args, Expr, ExprKind, InfixOp, Link};
+use crate::language::syntax::ast::{Args, Expr, ExprKind, InfixOp, Link};
 use crate::language::syntax::token::Kind;
 
 /// What becomes of items in brackets that are too long for their line.
@@ -24,8 +24,6 @@ impl Overflow {
     }
 }
 
-/// The longest receiver that keeps its first method beside it in a broken chain: `10.map{ … }`.
-const SHORT_RECEIVER: usize = 3;
 /// The longest name or literal that is not worth a line of its own as an argument.
 const SHORT_ARGUMENT: usize = 12;
 
@@ -111,7 +109,7 @@ impl Printer<'_> {
         self.word();
         let Some(value) = value else { return };
         // `println(x)` and `println (a + b) * c` each read best as their authors wrote them.
-        let is_like_call = self.is_at(Kind::OpenParen) && self.is_next_to_word();
+        let is_like_call = self.is_at(Kind::OpenParen) && self.touches_next_word();
         self.gap(if is_like_call { Gap::None } else { Gap::Space });
         self.expr(value);
     }
@@ -256,7 +254,7 @@ impl Printer<'_> {
         });
     }
 
-    fn arguments(&mut self, args: &Args) {
+    pub fn arguments(&mut self, args: &Args) {
         match args {
             Args::Named(named) => {
                 self.bracketed(Overflow::OnePerLine, named, |this, (_, value)| {
@@ -280,87 +278,6 @@ impl Printer<'_> {
             }
         }
     }
-
-    // Chains
-
-    /// A receiver and its fields, indexes and calls. If one method starts a line, they all do.
-    fn chain(&mut self, whole: &Expr) {
-        let mut steps: Vec<&Expr> = iter::successors(Some(whole), |it| receiver_of(it)).collect();
-        steps.reverse();
-        let methods: Vec<&Expr> = steps.iter().copied().filter(|it| is_method_call(it)).collect();
-        let is_broken = steps.iter().any(|step| self.is_broken_at_dot(step));
-        let is_worth_breaking = methods.len() + usize::from(methods.iter().any(has_closure)) > 2;
-        let before_method = match () {
-            () if is_broken => Gap::LineEnd,
-            () if is_worth_breaking && !self.original.is_multiline(whole.span) => Gap::NoneIfFits,
-            () => Gap::None,
-        };
-        let gap_before = |(index, step): (usize, &&Expr)| match steps.get(index + 1) {
-            _ if self.is_broken_at_dot(step) => Gap::LineEnd,
-            Some(call) if is_method_call(call) => {
-                let is_after_short = index == 1 && steps[0].span.range().len() <= SHORT_RECEIVER;
-                let stays = is_after_short && !self.original.is_multiline(call.span);
-                if stays { Gap::None } else { before_method }
-            }
-            _ => Gap::None,
-        };
-        let steps: Vec<(Gap, &Expr)> =
-            steps.iter().enumerate().map(|step| (gap_before(step), *step.1)).collect();
-        let first_break = steps.iter().position(|&(gap, _)| gap != Gap::None);
-        let (head, tail) = steps.split_at(first_break.unwrap_or(steps.len()));
-        self.group(|this| {
-            this.steps(head);
-            this.indent(|this| this.steps(tail));
-        });
-    }
-
-    fn steps(&mut self, steps: &[(Gap, &Expr)]) {
-        let mut steps = steps.iter();
-        while let Some(&(gap, step)) = steps.next() {
-            self.gap(gap);
-            match &step.kind {
-                ExprKind::Call { args, .. } => self.arguments(args),
-                ExprKind::Access { key, style: AccessStyle::Dot, .. } => {
-                    self.word();
-                    self.expr(key);
-                }
-                // `grid[y, x]` is two steps in one pair of brackets.
-                ExprKind::Access { key, .. } => {
-                    let more = steps.by_ref().filter_map(|(_, step)| key_of(step));
-                    self.bracketed(Overflow::Stay, iter::once(&**key).chain(more), Self::expr);
-                }
-                _ => self.expr(step),
-            }
-        }
-    }
-
-    fn is_broken_at_dot(&self, step: &Expr) -> bool {
-        matches!(&step.kind, ExprKind::Access { key, style: AccessStyle::Dot, .. }
-            if self.original.is_broken_before(key.span))
-    }
-}
-
-fn receiver_of(step: &Expr) -> Option<&Expr> {
-    match &step.kind {
-        ExprKind::Access { target: receiver, .. } | ExprKind::Call { callee: receiver, .. } => {
-            Some(receiver)
-        }
-        _ => None,
-    }
-}
-
-fn key_of(step: &Expr) -> Option<&Expr> {
-    if let ExprKind::Access { key, .. } = &step.kind { Some(key) } else { None }
-}
-
-fn is_method_call(step: &Expr) -> bool {
-    matches!(&step.kind, ExprKind::Call { callee, .. }
-        if matches!(callee.kind, ExprKind::Access { style: AccessStyle::Dot, .. }))
-}
-
-fn has_closure(call: &&Expr) -> bool {
-    matches!(&call.kind, ExprKind::Call { args: Args::Positional(values), .. }
-        if values.iter().any(|value| matches!(value.kind, ExprKind::Closure { .. })))
 }
 
 /// Whether an expression can break inside its own brackets, and so need not move to a new line.

@@ -1,10 +1,11 @@
 //! Lays out a script in the one standard way.
 //!
-//! `statement` and `expression` walk the tree and decide what goes between the tokens: nothing, a
-//! space or a line end. The tokens themselves, and the comments, come straight from the text by way
-//! of `words` and `printer`, so no rule can respell or drop one. Last, `columns` restores what the
-//! author had lined up.
+//! `statement`, `expression` and `chain` walk the tree and decide what goes between the tokens:
+//! nothing, a space or a line end. The tokens themselves, and the comments, come straight from the
+//! text by way of `words` and `printer`, so no rule can respell or drop one. Last, `columns`
+//! restores what the author had lined up.
 
+mod chain;
 mod columns;
 mod expression;
 mod printer;

@@ -1,4 +1,4 @@
-//! Copies words and comments, in their order, into a document that `pretty` fits to the page.
+//! Copies words and comments, in their order, into a layout that `pretty` fits to the page.
 
 use std::{fmt, mem};
 
@@ -12,7 +12,7 @@ use crate::language::syntax::token::Kind;
 pub const WIDTH: usize = 100;
 const INDENT: isize = 2;
 
-type Document<'a> = DocBuilder<'a, Arena<'a>>;
+type Layout<'a> = DocBuilder<'a, Arena<'a>>;
 
 /// What goes between two words. A comment there brings its own spaces and line ends.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -41,7 +41,7 @@ enum Last {
 
 pub struct Printer<'a> {
     arena: &'a Arena<'a>,
-    document: Document<'a>,
+    layout: Layout<'a>,
     pub original: &'a Words<'a>,
     /// The words and comments that are yet to be printed.
     words: &'a [Word],
@@ -56,7 +56,7 @@ impl<'a> Printer<'a> {
     pub fn new(arena: &'a Arena<'a>, original: &'a Words<'a>) -> Self {
         Self {
             arena,
-            document: arena.nil(),
+            layout: arena.nil(),
             original,
             words: &original.words,
             comments: &original.comments,
@@ -73,7 +73,7 @@ impl<'a> Printer<'a> {
         }
         let mut page = Page { text: String::new(), line_end };
         // Nothing here can fail. If it did, the check of the result would catch it.
-        let _ = self.document.render_fmt(WIDTH, &mut page);
+        let _ = self.layout.render_fmt(WIDTH, &mut page);
         page.text
     }
 
@@ -106,7 +106,8 @@ impl<'a> Printer<'a> {
         (text(self.last_word), text(self.next()))
     }
 
-    pub fn is_next_to_word(&self) -> bool {
+    /// Whether the author left nothing between what was printed last and the next word.
+    pub fn touches_next_word(&self) -> bool {
         self.next().is_some_and(|word| word.span.start() == self.end)
     }
 
@@ -236,11 +237,11 @@ impl<'a> Printer<'a> {
         self.next().map_or(self.original.text.len(), |word| word.span.start())
     }
 
-    // The document
+    // The layout
 
     /// What `print` prints is on one line if it fits there. See [`Gap::SpaceIfFits`].
     pub fn group(&mut self, print: impl FnOnce(&mut Self)) {
-        self.wrap(Document::group, print);
+        self.wrap(Layout::group, print);
     }
 
     /// The lines that `print` starts are one step further in.
@@ -252,23 +253,19 @@ impl<'a> Printer<'a> {
         self.wrap(|inner| inner.nest(if condition { INDENT } else { 0 }), print);
     }
 
-    fn wrap(
-        &mut self,
-        wrap: impl FnOnce(Document<'a>) -> Document<'a>,
-        print: impl FnOnce(&mut Self),
-    ) {
-        let outer = mem::replace(&mut self.document, self.arena.nil());
+    fn wrap(&mut self, wrap: impl FnOnce(Layout<'a>) -> Layout<'a>, print: impl FnOnce(&mut Self)) {
+        let outer = mem::replace(&mut self.layout, self.arena.nil());
         print(self);
-        let inner = mem::replace(&mut self.document, outer);
+        let inner = mem::replace(&mut self.layout, outer);
         self.append(wrap(inner));
     }
 
-    fn append(&mut self, more: Document<'a>) {
-        self.document = mem::replace(&mut self.document, self.arena.nil()).append(more);
+    fn append(&mut self, more: Layout<'a>) {
+        self.layout = mem::replace(&mut self.layout, self.arena.nil()).append(more);
     }
 
     /// Text that counts as `width` columns.
-    fn measured(&self, text: &'a str, width: usize) -> Document<'a> {
+    fn measured(&self, text: &'a str, width: usize) -> Layout<'a> {
         let text = self.arena.alloc(Doc::BorrowedText(text));
         DocBuilder(self.arena, Doc::RenderLen(width, text).into())
     }

@@ -186,14 +186,16 @@ impl Printer<'_> {
                 self.word();
             }
             if let Some(condition) = condition {
-                before_else.iter().for_each(|_| self.gap(Gap::Space));
+                if before_else.is_some() {
+                    self.gap(Gap::Space);
+                }
                 self.header(Some(condition));
             }
-            before_else = Some(match () {
-                () if is_one_line => Gap::SpaceIfFits,
-                () if is_block(body) && is_broken => Gap::Space,
-                () if !is_block(body) && self.is_at_line_start() => Gap::LineEnd,
-                () => Gap::AsWritten,
+            before_else = Some(match is_block(body) {
+                _ if is_one_line => Gap::SpaceIfFits,
+                true if is_broken => Gap::Space,
+                false if self.is_at_line_start() => Gap::LineEnd,
+                _ => Gap::AsWritten,
             });
             self.body(body, is_broken);
         }
