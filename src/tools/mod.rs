@@ -11,6 +11,7 @@ mod references;
 mod rename;
 mod signature;
 mod unsaved;
+mod witness;
 
 pub use self::colours::Colour;
 pub use self::complete::{Completion, Completions};
@@ -23,4 +24,5 @@ pub use self::references::Reference;
 pub use self::rename::Renaming;
 pub use self::signature::SignatureHelp;
 pub use self::unsaved::Unsaved;
+pub(crate) use self::witness::Witness;
 pub use crate::java::text::decode;

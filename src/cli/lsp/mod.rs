@@ -9,9 +9,10 @@ mod requests;
 mod transport;
 mod workspace;
 
+use std::io;
 use std::process::ExitCode;
 
-use lsp_server::{ErrorCode, Message, Notification, Request, Response};
+use lsp_server::{ErrorCode, Message, Notification, Request, RequestId, Response};
 use lsp_types::notification::{
     DidChangeTextDocument, DidChangeWatchedFiles, DidCloseTextDocument, DidOpenTextDocument,
     DidSaveTextDocument, Exit, LogMessage, Notification as Kind, PublishDiagnostics,
@@ -41,7 +42,7 @@ struct Server<'a> {
     shows_warnings: bool,
 }
 
-/// Serves until the editor says `exit` or hangs up. Scripts are seen as `engine` would compile them.
+/// Serves until the editor says `exit` or hangs up. It sees scripts as `engine` would compile them.
 pub fn serve(engine: &Engine, shows_warnings: bool) -> Result<ExitCode, Error> {
     let (stage, workspace) = (Stage::AwaitingInitialize, Workspace::new(engine));
     let mut server = Server { stage, client: Client::default(), workspace, shows_warnings };
@@ -50,17 +51,14 @@ pub fn serve(engine: &Engine, shows_warnings: bool) -> Result<ExitCode, Error> {
 }
 
 impl Server<'_> {
-    fn run(&mut self, inbox: &mut Inbox) -> std::io::Result<()> {
+    fn run(&mut self, inbox: &mut Inbox) -> io::Result<()> {
         while let Some(message) = inbox.next()? {
             match message {
-                Message::Request(Request { id, .. }) if inbox.has_cancellation_of(&id) => send(
-                    Response::new_err(id, ErrorCode::RequestCanceled as i32, "cancelled".into()),
-                )?,
+                Message::Request(Request { id, .. }) if inbox.has_cancellation_of(&id) => {
+                    reply(id, Err((ErrorCode::RequestCanceled, "cancelled".into())))?;
+                }
                 Message::Request(Request { id, method, params }) => {
-                    send(match self.answer(&method, params) {
-                        Ok(result) => Response::new_ok(id, result),
-                        Err((code, message)) => Response::new_err(id, code as i32, message),
-                    })?
+                    reply(id, self.answer(&method, params))?;
                 }
                 Message::Notification(note) if note.method == Exit::METHOD => break,
                 Message::Notification(Notification { method, params })
@@ -68,11 +66,8 @@ impl Server<'_> {
                 {
                     // A notification has no answer, so its fault can only go to the editor's log.
                     if let Err(error) = self.take_note(&method, params) {
-                        let message = format!("{method}: {error}");
-                        notify::<LogMessage>(LogMessageParams {
-                            typ: MessageType::ERROR,
-                            message,
-                        })?;
+                        let (typ, message) = (MessageType::ERROR, format!("{method}: {error}"));
+                        notify::<LogMessage>(LogMessageParams { typ, message })?;
                     }
                 }
                 Message::Notification(_) | Message::Response(_) => {}
@@ -105,6 +100,7 @@ impl Server<'_> {
                 Ok(Value::Null)
             }
             (Stage::Serving, _) => {
+                self.workspace.forget_outdated_documents();
                 Answerer { workspace: &self.workspace, client: &self.client }.answer(method, params)
             }
             (Stage::AwaitingExit, _) => {
@@ -126,7 +122,7 @@ impl Server<'_> {
         Ok(())
     }
 
-    fn publish_diagnostics(&mut self) -> std::io::Result<()> {
+    fn publish_diagnostics(&mut self) -> io::Result<()> {
         for uri in self.workspace.take_unchecked() {
             // A file that has been closed gets an empty list, which clears what it had.
             let mut diagnostics = Vec::new();
@@ -143,6 +139,13 @@ impl Server<'_> {
     }
 }
 
-fn notify<K: Kind>(params: K::Params) -> std::io::Result<()> {
+fn reply(id: RequestId, answer: Result<Value, Refusal>) -> io::Result<()> {
+    send(match answer {
+        Ok(result) => Response::new_ok(id, result),
+        Err((code, message)) => Response::new_err(id, code as i32, message),
+    })
+}
+
+fn notify<K: Kind>(params: K::Params) -> io::Result<()> {
     send(Notification::new(K::METHOD.into(), params))
 }

@@ -1,5 +1,6 @@
 //! The answer to each request about a document.
 
+use std::iter;
 use std::path::Path;
 
 use lsp_server::ErrorCode;
@@ -19,16 +20,16 @@ use crate::tools::{self, Document, Heading};
 
 pub type Refusal = (ErrorCode, String);
 
-pub struct Answerer<'a> {
-    pub workspace: &'a Workspace<'a>,
+pub struct Answerer<'a, 'engine> {
+    pub workspace: &'a Workspace<'engine>,
     pub client: &'a Client,
 }
 
-impl Answerer<'_> {
+impl Answerer<'_, '_> {
     pub fn answer(&self, method: &str, params: Value) -> Result<Value, Refusal> {
         let at_position = |answer: fn(&Self, &Document, usize) -> Value| {
             let (document, offset) = self.place(&read(&params)?)?;
-            Ok(answer(self, &document, offset))
+            Ok(answer(self, document, offset))
         };
         match method {
             Completion::METHOD => at_position(Self::completion),
@@ -47,12 +48,12 @@ impl Answerer<'_> {
         }
     }
 
-    fn document(&self, id: &TextDocumentIdentifier) -> Result<Document<'_>, Refusal> {
+    fn document(&self, id: &TextDocumentIdentifier) -> Result<&Document<'_>, Refusal> {
         let unopened = || (ErrorCode::InvalidParams, format!("{} is not open", id.uri.as_str()));
         self.workspace.opened(&id.uri).ok_or_else(unopened)
     }
 
-    fn place(&self, place: &TextDocumentPositionParams) -> Result<(Document<'_>, usize), Refusal> {
+    fn place(&self, place: &TextDocumentPositionParams) -> Result<(&Document<'_>, usize), Refusal> {
         let document = self.document(&place.text_document)?;
         let offset = convert::offset(document.source(), place.position);
         Ok((document, offset))
@@ -108,13 +109,10 @@ impl Answerer<'_> {
     }
 
     fn hover(&self, document: &Document, offset: usize) -> Value {
-        json!(document.hover(offset).map(|(name, description)| Hover {
-            contents: HoverContents::Markup(markup(
-                &description,
-                true,
-                self.client.markdown_in_hover
-            )),
-            range: Some(range(document.source(), &name)),
+        json!(document.hover(offset).map(|(name, description)| {
+            let words = markup(&description, true, self.client.markdown_in_hover);
+            let range = Some(range(document.source(), &name));
+            Hover { contents: HoverContents::Markup(words), range }
         }))
     }
 
@@ -133,7 +131,7 @@ impl Answerer<'_> {
     fn references(&self, params: ReferenceParams) -> Result<Value, Refusal> {
         let (document, offset) = self.place(&params.text_document_position)?;
         let mut found =
-            document.references(offset, &self.workspace.sharing_name_at(&document, offset));
+            document.references(offset, &self.workspace.sharing_name_at(document, offset));
         found.retain(|it| params.context.include_declaration || !it.is_declaration);
         Ok(json!(found.iter().filter_map(|it| self.location(&it.at)).collect::<Vec<_>>()))
     }
@@ -144,7 +142,7 @@ impl Answerer<'_> {
 
     fn rename(&self, params: RenameParams) -> Result<Value, Refusal> {
         let (document, offset) = self.place(&params.text_document_position)?;
-        let others = self.workspace.sharing_name_at(&document, offset);
+        let others = self.workspace.sharing_name_at(document, offset);
         let renaming = document.rename(offset, &params.new_name, &others).map_err(failure)?;
 
         let places: Vec<_> = renaming.places.iter().filter_map(|at| self.location(at)).collect();
@@ -175,20 +173,10 @@ impl Answerer<'_> {
     fn symbols(&self, params: DocumentSymbolParams) -> Result<Value, Refusal> {
         let document = self.document(&params.text_document)?;
         let (source, outline) = (document.source(), document.outline());
-        if self.client.nested_symbols {
-            return Ok(nested_symbols(source, &outline));
-        }
-        let (mut symbols, mut pending) = (Vec::new(), vec![(None, outline)]);
-        while let Some((container, headings)) = pending.pop() {
-            for Heading { name, kind, range: whole, children, .. } in headings {
-                let location =
-                    Location::new(params.text_document.uri.clone(), range(source, &whole));
-                let kind = convert::kinds(kind).1;
-                symbols.push(json!({ "name": name, "kind": kind, "location": location, "containerName": container }));
-                pending.push((Some(name), children));
-            }
-        }
-        Ok(symbols.into())
+        Ok(match self.client.nested_symbols {
+            true => nested_symbols(source, &outline),
+            false => flat_symbols(&params.text_document.uri, source, &outline, None).into(),
+        })
     }
 
     fn formatting(&self, params: DocumentFormattingParams) -> Result<Value, Refusal> {
@@ -218,12 +206,13 @@ impl Answerer<'_> {
             .retain(|it| is_wanted && it.range.start <= asked.end && asked.start <= it.range.end);
         let fix = |problem: &tools::Problem| {
             let (misspelt, name) = problem.fix.as_ref()?;
+            let edit = TextEdit::new(range(source, misspelt), name.clone());
             Some(json!({
                 "title": format!("Change to `{name}`"),
                 "kind": kind,
                 "isPreferred": true,
                 "diagnostics": [convert::diagnostic(uri, source, problem, self.client)],
-                "edit": { "changes": { uri.as_str(): [TextEdit::new(range(source, misspelt), name.clone())] } },
+                "edit": { "changes": { uri.as_str(): [edit] } },
             }))
         };
         Ok(problems.iter().filter_map(fix).collect())
@@ -241,6 +230,24 @@ fn nested_symbols(source: &source::Source, headings: &[Heading]) -> Value {
         })
     };
     headings.iter().map(symbol).collect()
+}
+
+fn flat_symbols(
+    uri: &Uri,
+    source: &source::Source,
+    headings: &[Heading],
+    container: Option<&str>,
+) -> Vec<Value> {
+    let with_children = |heading: &Heading| {
+        let symbol = json!({
+            "name": heading.name,
+            "kind": convert::kinds(heading.kind).1,
+            "location": Location::new(uri.clone(), range(source, &heading.range)),
+            "containerName": container,
+        });
+        iter::once(symbol).chain(flat_symbols(uri, source, &heading.children, Some(&heading.name)))
+    };
+    headings.iter().flat_map(with_children).collect()
 }
 
 fn read<Params: serde::de::DeserializeOwned>(params: &Value) -> Result<Params, Refusal> {

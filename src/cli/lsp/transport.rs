@@ -88,7 +88,10 @@ fn read_body(input: &mut impl BufRead) -> Option<Vec<u8>> {
 }
 
 fn decode(body: &[u8]) -> Arrival {
-    let error = |id: &Value, code: ErrorCode, message: String| json!({ "jsonrpc": "2.0", "id": id, "error": { "code": code as i32, "message": message } });
+    let error = |id: &Value, code: ErrorCode, message: String| {
+        let error = json!({ "code": code as i32, "message": message });
+        json!({ "jsonrpc": "2.0", "id": id, "error": error })
+    };
     let json: Value = serde_json::from_slice(body)
         .map_err(|fault| error(&Value::Null, ErrorCode::ParseError, fault.to_string()))?;
     let id = json["id"].clone();

@@ -1,33 +1,40 @@
 //! The files that the editor has open, and the others of its project.
 
+use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 use std::sync::Arc;
 use std::{fs, mem};
 
+use clap::Parser;
 use lsp_types::{
-    DidChangeTextDocumentParams, DidCloseTextDocumentParams, DidOpenTextDocumentParams, Uri,
+    DidChangeTextDocumentParams, DidCloseTextDocumentParams, DidOpenTextDocumentParams,
+    TextDocumentItem, Uri,
 };
 
 use super::convert;
+use crate::cli::options::Options;
 use crate::language::source::Source;
 use crate::runtime::host::{Host, Sandbox};
-use crate::tools::Document;
+use crate::tools::{Document, Witness};
 use crate::{Engine, Mode};
 
 pub struct Workspace<'a> {
     engine: &'a Engine,
     pub folders: Vec<PathBuf>,
     /// By path, or by URI for a text that is not yet a file. A source has the same name.
-    open: BTreeMap<PathBuf, OpenFile>,
+    open: BTreeMap<PathBuf, OpenFile<'a>>,
     /// The URIs whose diagnostics are out of date.
     unchecked: Vec<Uri>,
 }
 
-struct OpenFile {
+struct OpenFile<'a> {
     uri: Uri,
     version: i32,
     source: Arc<Source>,
+    /// Kept, with its analysis, until any text is edited or a class file that it read changes.
+    document: OnceCell<(Document<'a>, Rc<Witness>)>,
 }
 
 fn name_of(uri: &Uri) -> PathBuf {
@@ -45,14 +52,12 @@ impl<'a> Workspace<'a> {
         Self { engine, folders: Vec::new(), open: BTreeMap::new(), unchecked: Vec::new() }
     }
 
-    pub fn open(
-        &mut self,
-        DidOpenTextDocumentParams { text_document: it }: DidOpenTextDocumentParams,
-    ) {
-        let name = name_of(&it.uri);
-        let source = source(&name, &it.text);
-        self.open.insert(name, OpenFile { uri: it.uri.clone(), version: it.version, source });
-        self.recheck(it.uri);
+    pub fn open(&mut self, params: DidOpenTextDocumentParams) {
+        let TextDocumentItem { uri, version, text, .. } = params.text_document;
+        let name = name_of(&uri);
+        let (source, document) = (source(&name, &text), OnceCell::new());
+        self.open.insert(name, OpenFile { uri: uri.clone(), version, source, document });
+        self.recheck(uri);
     }
 
     pub fn change(&mut self, params: DidChangeTextDocumentParams) {
@@ -73,17 +78,31 @@ impl<'a> Workspace<'a> {
         self.recheck(params.text_document.uri);
     }
 
-    /// Any script may load a file that is named as a class would be.
     fn recheck(&mut self, uri: Uri) {
+        // Each document has the old text of every open file.
+        for file in self.open.values_mut() {
+            file.document.take();
+        }
         let name = name_of(&uri);
         self.unchecked.push(uri);
+        // Any script may load a file that is named as a class would be.
         if name.file_name().is_some_and(|it| it.to_string_lossy().starts_with(char::is_uppercase)) {
             self.recheck_all();
         }
     }
 
     pub fn recheck_all(&mut self) {
+        self.forget_outdated_documents();
         self.unchecked.extend(self.open.values().map(|file| file.uri.clone()));
+    }
+
+    /// A file can change on the disk with no word from the editor, as under `git switch`.
+    pub fn forget_outdated_documents(&mut self) {
+        for OpenFile { document, .. } in self.open.values_mut() {
+            if document.get().is_some_and(|(_, witness)| !witness.sees_no_change()) {
+                document.take();
+            }
+        }
     }
 
     /// Each once, and first the one that was edited.
@@ -102,9 +121,14 @@ impl<'a> Workspace<'a> {
         self.open.get(path).map(|file| file.uri.clone()).or_else(|| convert::uri(path))
     }
 
-    pub fn opened(&self, uri: &Uri) -> Option<Document<'a>> {
+    pub fn opened(&self, uri: &Uri) -> Option<&Document<'a>> {
         let (path, file) = self.open.get_key_value(&name_of(uri))?;
-        Some(self.document(path, &file.source.text))
+        let (document, _) = file.document.get_or_init(|| {
+            let mut document = self.document(path, &file.source.text);
+            let witness = document.add_witness();
+            (document, witness)
+        });
+        Some(document)
     }
 
     /// `shop/Order.jactl` needs the folder above `shop`, so every folder above a file is a root.
@@ -148,11 +172,19 @@ fn find_scripts(folder: &Path, depth: usize, found: &mut BTreeSet<PathBuf>) {
     }
 }
 
-/// A script is for `-n` or `-p` if its `#!` line says so, or it has a `BEGIN` or an `END`.
+/// A script runs for each record if its `#!` line says so, or it has a `BEGIN` or an `END`.
 fn mode_of(text: &str) -> Mode {
-    let command = text.strip_prefix("#!").and_then(|rest| rest.lines().next()).unwrap_or_default();
     let is_phase =
         |line: &str| matches!(line.split('{').next().map(str::trim), Some("BEGIN" | "END"));
-    let loops = command.split_whitespace().any(|word| matches!(word, "-n" | "-p"));
-    if loops || text.lines().any(is_phase) { Mode::EachLine } else { Mode::Command }
+    match options_in_first_line(text).map_or(Mode::Command, |options| options.mode()) {
+        Mode::Command if text.lines().any(is_phase) => Mode::EachLine,
+        mode => mode,
+    }
+}
+
+/// Those of `#!/usr/bin/env -S jactl --csv`, to which the system adds the script's name.
+fn options_in_first_line(text: &str) -> Option<Options> {
+    let words = text.strip_prefix("#!")?.lines().next()?.split_whitespace();
+    let command = words.skip_while(|word| !word.contains("jactl"));
+    Options::try_parse_from(command.chain(["script"])).ok()
 }

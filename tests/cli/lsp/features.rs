@@ -89,6 +89,30 @@ fn options_and_the_first_line_say_how_a_script_will_be_run() {
 }
 
 #[test]
+fn the_first_line_may_ask_for_any_kind_of_record() {
+    let diagnostics = |options| {
+        Project::of(&format!("#!/usr/bin/env -S jactl {options}\nit")).diagnostics("main.jactl")
+    };
+    for options in ["--csv", "-F:", "-an", "-n --script"] {
+        assert_eq!(diagnostics(options), [""; 0], "{options}");
+    }
+    assert_eq!(diagnostics("--script").len(), 1);
+}
+
+#[test]
+fn a_class_file_may_come_and_change_with_no_word_from_the_editor() {
+    let mut project = Project::of("new Order().to‸tal");
+    assert_eq!(project.places("definition"), [""; 0]);
+    for (text, place) in [
+        ("class Order { int total = 0 }", "Order.jactl:0:18"),
+        ("class Order {\nint total = 0 }", "Order.jactl:1:4"),
+    ] {
+        std::fs::write(project.folder.0.path().join("Order.jactl"), text).unwrap();
+        assert_eq!(project.places("definition"), [place]);
+    }
+}
+
+#[test]
 fn a_script_sees_the_unsaved_text_of_a_class_in_a_path_with_spaces() {
     let mut project = Project::with(&[("my work/shop/Order.jactl", ORDER)], &[]);
     project.edit("my work/main.jactl", "import shop.Order\nnew Order(1).to‸tal");
