@@ -69,6 +69,7 @@ export function run(program: Program, listener: RunListener): () => void {
 /** Who waits for each answer, in the order of the questions. */
 const waiting: ((answer: unknown) => void)[] = [];
 let assistant = newAssistant();
+let hasCrashed = false;
 
 function newAssistant(): Helper {
   const helper = new Helper();
@@ -82,8 +83,6 @@ function newAssistant(): Helper {
   );
   return helper;
 }
-
-let hasCrashed = false;
 
 /** Gives `undefined` if the question was too much for the worker, as a vastly deep script may be. */
 export function ask<Name extends keyof Questions>(

@@ -18,6 +18,8 @@ type Origin =
   | { kind: "draft"; key: string; draft: drafts.Draft }
   | { kind: "example" | "link" | "blank"; key: string; name: string };
 
+const NEW_SCRIPT: Origin = { kind: "blank", key: "blank", name: "My script" };
+
 const UNSAVED = {
   script: "The input is too large for this browser to keep, so only the script is saved.",
   nothing: "This browser will not save your draft. Use Share to keep a link to it.",
@@ -27,7 +29,7 @@ export class Workspace {
   readonly #menu = byId("menu", HTMLSelectElement);
   readonly #mode = byId("mode", HTMLSelectElement);
   readonly #onOpen: (kind: Origin["kind"]) => void;
-  #origin: Origin = { kind: "blank", key: "blank", name: "My script" };
+  #origin: Origin = NEW_SCRIPT;
   #saved: drafts.Saved = "all";
 
   readonly script = new Pane("script", [
@@ -73,8 +75,8 @@ export class Workspace {
   open(key: string): void {
     const [kind, id = ""] = key.split(":");
     const draft = kind === "draft" && drafts.findDraft(id);
-    if (draft) this.#show({ kind: "draft", key, draft }, draft.program);
-    else if (kind === "blank") this.#show({ kind, key, name: "My script" }, BLANK);
+    if (draft) this.#show(ofDraft(draft), draft.program);
+    else if (kind === "blank") this.#show(NEW_SCRIPT, BLANK);
     else this.#openExample(id);
   }
 
@@ -106,26 +108,22 @@ export class Workspace {
 
   #save(): void {
     const [origin, program] = [this.#origin, this.program];
-    const name =
-      origin.kind === "example" ? `${origin.name}, edited` : "name" in origin && origin.name;
-    const draft = origin.kind === "draft" ? origin.draft : drafts.newDraft(name || "", program);
+    const draft = draftFor(origin, program);
     const saved = drafts.saveDraft({ ...draft, program });
-    if (origin.kind !== "draft")
-      this.#setOrigin({ kind: "draft", key: `draft:${draft.id}`, draft });
+    if (origin.kind !== "draft") this.#setOrigin(ofDraft(draft));
     if (saved !== "all" && saved !== this.#saved) showNotice(UNSAVED[saved]);
     this.#saved = saved;
   }
 
   #deleteDraft(): void {
     if (this.#origin.kind !== "draft") return;
-    const { key } = this.#origin;
     const draft = { ...this.#origin.draft, program: this.program };
     drafts.deleteDraft(draft.id);
     this.#openExample(FIRST_EXAMPLE);
     this.#menu.focus();
     const accept = (): void => {
       drafts.saveDraft(draft);
-      this.#show({ kind: "draft", key, draft }, draft.program);
+      this.#show(ofDraft(draft), draft.program);
     };
     showNotice(`“${draft.name}” is deleted.`, { label: "Undo", accept });
   }
@@ -149,6 +147,17 @@ export class Workspace {
     );
     this.#menu.value = origin.key;
   }
+}
+
+function ofDraft(draft: drafts.Draft): Origin {
+  return { kind: "draft", key: `draft:${draft.id}`, draft };
+}
+
+/** The draft that an edit goes to, which is a new one unless a draft was edited. */
+function draftFor(origin: Origin, program: Program): drafts.Draft {
+  if (origin.kind === "draft") return origin.draft;
+  const name = origin.kind === "example" ? `${origin.name}, edited` : origin.name;
+  return drafts.newDraft(name, program);
 }
 
 /** `log_report` is "Log report". */
