@@ -6,6 +6,8 @@ import { showNotice } from "./notice.ts";
 import type { Workspace } from "./workspace.ts";
 
 const LARGEST_FILE_MB = 10;
+/** What stands in a file's text for bytes that are not UTF-8. */
+const UNREADABLE = "\ufffd";
 
 export function acceptFiles(workspace: Workspace): void {
   const chooser = byId("file", HTMLInputElement);
@@ -41,7 +43,10 @@ async function open(file: File, workspace: Workspace): Promise<void> {
   const role = file.name.endsWith(".jactl") ? "script" : "input";
   const pane = workspace[role];
   const before = pane.text;
-  showNotice(`${file.name} is now the ${role}.`, {
+  const warning = text.includes(UNREADABLE)
+    ? ` What shows as ${UNREADABLE} could not be read. Save the file as UTF-8, and open it again.`
+    : "";
+  showNotice(`${file.name} is now the ${role}.${warning}`, {
     label: "Undo",
     accept: () => pane.replace(before),
   });

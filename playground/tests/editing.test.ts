@@ -66,6 +66,11 @@ visit("a dropped file is the input, however it was saved", async (visitor) => {
   }
 });
 
+visit("a dropped file in an old encoding says how to mend it", async (visitor) => {
+  await visitor.drop("latin1.txt", Buffer.from("café", "latin1"));
+  await visitor.sees("#notice", "Save the file as UTF-8");
+});
+
 visit("a chosen file of Jactl is the script, and a vast file is refused", async (visitor) => {
   await visitor.chooseFile("sum.jactl", Buffer.from("1 + 2"));
   await visitor.sees("#notice", "sum.jactl is now the script");
