@@ -28,7 +28,12 @@ pub fn read_script(path: &Path) -> Result<(String, Vec<u8>), Error> {
     let mut bytes = Vec::new();
     let outcome = open(path).and_then(|mut reader| reader.read_to_end(&mut bytes));
     outcome.map_err(|error| cannot_read(path, &error))?;
-    Ok((if path == STANDARD_INPUT { "stdin".into() } else { name_of(path) }, bytes))
+    Ok((on_disk(path).map_or("stdin".into(), name_of), bytes))
+}
+
+/// The path, unless it stands for the standard input.
+pub fn on_disk(path: &Path) -> Option<&Path> {
+    (path != STANDARD_INPUT).then_some(path)
 }
 
 /// Checks now that an input can be read, but leaves it closed until it is.

@@ -129,9 +129,7 @@ fn configured_engine(options: &Options) -> Result<Engine, Error> {
     if options.portable {
         engine.forbid_additions();
     }
-    if let Some(script) = options.script_and_inputs().0.filter(|it| *it != STANDARD_INPUT) {
-        engine.set_script_path(script);
-    }
+    engine.set_script_path(options.script_and_inputs().0.and_then(|it| files::on_disk(it)));
     engine.switches().are_all_off = options.no_fast_paths;
     engine.switches().off = options.without_fast_path.clone();
     let mut limits = Limits { time: options.timeout, ..Limits::default() };
@@ -197,16 +195,15 @@ fn watch(engine: &Engine, options: &Options) -> Result<Option<Watch>, Error> {
 fn check(engine: &mut Engine, options: &Options) -> Result<ExitCode, Error> {
     let _watch = watch(engine, options)?;
     define_variables(engine, options)?;
-    let files = options.files.iter().map(|path| ScriptText::read(path));
-    let mut scripts: Vec<_> = inline_script(options).map(Ok).into_iter().chain(files).collect();
+    let files = options.files.iter().map(|path| (files::on_disk(path), ScriptText::read(path)));
+    let inline = inline_script(options).map(|script| (None, Ok(script)));
+    let mut scripts: Vec<_> = inline.into_iter().chain(files).collect();
     if scripts.is_empty() {
-        scripts.push(piped_script());
+        scripts.push((None, piped_script()));
     }
-    let problems_of = |script: Result<ScriptText, Error>| match script {
+    let problems_of = |(path, script): (Option<&Path>, Result<ScriptText, Error>)| match script {
         Ok(ScriptText { name, text }) => {
-            if Path::new(&name).is_file() {
-                engine.set_script_path(Path::new(&name));
-            }
+            engine.set_script_path(path);
             engine.check(options.mode(), &name, &text)
         }
         Err(error) => error.diagnostics().to_vec(),

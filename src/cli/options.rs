@@ -168,7 +168,7 @@ impl Options {
         options.data.restore_equals_sign(env::args_os());
         if let Some((script, args)) = options.script.split_first() {
             options.files.insert(0, script.into());
-            options.args = args.to_vec();
+            options.args.splice(..0, args.iter().cloned());
         }
         Ok(options)
     }

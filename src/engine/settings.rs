@@ -31,9 +31,9 @@ impl Engine {
     }
 
     /// Says where the script is, so that classes are found beside it. That is an addition too.
-    pub(crate) fn set_script_path(&mut self, path: &Path) {
+    pub(crate) fn set_script_path(&mut self, path: Option<&Path>) {
         let environment = &mut self.interpreter.environment;
-        let folder = path.parent().filter(|_| !environment.is_portable);
+        let folder = path.and_then(Path::parent).filter(|_| !environment.is_portable);
         environment.class_path.script_folder = folder.map(Path::to_owned);
     }
 }

@@ -44,6 +44,7 @@ fn every_argument_after_the_script_is_the_scripts_own() {
 fn a_script_that_is_joined_to_its_option_leaves_the_later_arguments_to_jactl() {
     let folder = Folder::with(&[("s", "println([args, it])"), ("a.txt", "read\n")]);
     folder.run(&["--script=s", "-n", "a.txt"], "unread\n").prints("[[], 'read']\n");
+    folder.run(&["--script=s", "-n", "a.txt", "--", "x"], "").prints("[['x'], 'read']\n");
 }
 
 #[test]

@@ -82,6 +82,8 @@ fn a_class_is_found_beside_the_script_after_the_roots() {
     ]);
     folder.run(&["day/main.jactl"], "").prints("beside\n");
     folder.run(&["--check", "day/main.jactl"], "").prints("");
+    let then_piped = folder.run(&["--check", "day/main.jactl", "-"], "Util.place()");
+    then_piped.complains(1, "", &["Util", "stdin:1"]);
     folder.run(&["-P", "lib", "day/main.jactl"], "").prints("root\n");
     folder.run(&["--portable", "day/main.jactl"], "").complains(1, "", &["Util"]);
 }

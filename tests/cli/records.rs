@@ -99,7 +99,7 @@ fn latin1_passes_every_byte_through() {
 #[test]
 fn a_character_that_the_encoding_lacks_is_an_error() {
     let run = jactl(&["--encoding", "latin1", "-e", "println 'a'; println 'Ω'"], "");
-    run.complains(1, "a\n", &["windows-1252", "03a9"]);
+    run.complains(1, "a\n", &["windows-1252", "U+03A9"]);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Everything that is legal but surely not meant, and the words for it. Each names its cure.
 
-use crate::language::diagnostic::{Diagnostic, Severity, UNCALLED_FUNCTION};
+use crate::language::diagnostic::{Diagnostic, UNCALLED_FUNCTION};
 use crate::language::types::Type;
 
 pub enum Warning {
@@ -42,7 +42,7 @@ pub enum Warning {
 impl Warning {
     pub fn into_diagnostic(self) -> Diagnostic {
         let (message, cure) = self.wording();
-        Diagnostic { severity: Severity::Warning, ..Diagnostic::error(message).with_hints([cure]) }
+        Diagnostic::warning(message, cure)
     }
 
     #[rustfmt::skip] // One warning to an arm reads as a table; rustfmt would spread it over pages.

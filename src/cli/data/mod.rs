@@ -16,7 +16,7 @@ pub use self::options::DataOptions;
 use super::files::{self, STANDARD_INPUT};
 use super::streams;
 use crate::java::regex::{Flags, Pattern};
-use crate::language::diagnostic::{Diagnostic, Severity};
+use crate::language::diagnostic::Diagnostic;
 use crate::runtime::csv;
 use crate::runtime::input::{Decoding, Position, Reader, mention_file};
 use crate::runtime::records::{self, Csv, CsvOptions, Format, Records, Separator};
@@ -130,8 +130,7 @@ impl Data<'_> {
             if !has_warned.replace(true) {
                 let message =
                     format!("{at} has bytes that are not valid text, which are read as U+FFFD");
-                let warning = Diagnostic::error(message).with_hints([ENCODING_HINT.into()]);
-                warn(Diagnostic { severity: Severity::Warning, ..warning });
+                warn(Diagnostic::warning(message, ENCODING_HINT));
             }
             Ok(())
         };

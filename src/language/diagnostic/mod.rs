@@ -54,6 +54,10 @@ impl Diagnostic {
         }
     }
 
+    pub fn warning(message: impl Into<String>, hint: impl Into<String>) -> Self {
+        Self { severity: Severity::Warning, hints: vec![hint.into()], ..Self::error(message) }
+    }
+
     pub fn at(self, source: &Arc<Source>, span: Span) -> Self {
         Self { location: Some(Location::new(source, span)), ..self }
     }
@@ -90,5 +94,5 @@ pub fn mention(function: &str) -> String {
 /// What went wrong with a file or stream, without the operating system's error number.
 pub fn plain_words(error: &std::io::Error) -> String {
     let text = error.to_string();
-    text.split(" (os error").next().unwrap_or_default().to_lowercase()
+    text.split_once(" (os error").map_or_else(|| text.clone(), |(words, _)| words.to_lowercase())
 }

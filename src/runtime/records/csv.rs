@@ -4,7 +4,7 @@ use std::mem;
 
 use super::format::Format;
 use crate::java::text::Str;
-use crate::language::diagnostic::{Diagnostic, Severity, did_you_mean};
+use crate::language::diagnostic::{Diagnostic, did_you_mean};
 use crate::runtime::csv::{Formulas, Rows, Writer};
 use crate::runtime::input::{BeforeWaiting, Reader, mention_file};
 use crate::runtime::value::display::abbreviate;
@@ -128,5 +128,5 @@ fn spaced_cells(reader: &Reader) -> Diagnostic {
 }
 
 fn warning(message: String, hint: String) -> Diagnostic {
-    Diagnostic { severity: Severity::Warning, ..Diagnostic::error(message).with_hints([hint]) }
+    Diagnostic::warning(message, hint)
 }
