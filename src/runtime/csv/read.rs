@@ -62,7 +62,7 @@ impl Rows {
             return Ok(Some(cells.map(Value::from).collect::<Vec<_>>().into()));
         };
         count_work(names.len())?;
-        let row = self.blank_row.copy_with(|_| Result::Ok(cells.next().into()))?;
+        let row = self.blank_row.with_values(names.iter().map(|_| cells.next().into()).collect());
         match cells.rposition(|cell| !is_blank(&cell)) {
             Some(last) => Err(too_many_cells(names.len() + last + 1, names, reader)),
             None => Ok(Some(row.into())),

@@ -71,6 +71,8 @@ macro_rules! whole_number_operators {
         #[inline(always)]
         pub fn $name(op: BinaryOp, a: $signed, b: $signed) -> Option<$signed> {
             Some(match op {
+                // The commonest case needs no care for signs.
+                BinaryOp::Modulo if a >= 0 && b > 0 => a % b,
                 BinaryOp::Divide | BinaryOp::Modulo | BinaryOp::Remainder if b == 0 => return None,
                 BinaryOp::Add => a.wrapping_add(b),
                 BinaryOp::Subtract => a.wrapping_sub(b),

@@ -1,6 +1,7 @@
 //! Arrays, which have a fixed size and hold primitive elements bare.
 
 use std::cell::{Cell, Ref, RefCell};
+use std::mem::discriminant;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -17,12 +18,16 @@ pub(super) struct Contents {
 }
 
 enum Elements {
+    Bare(Bare),
+    Objects(RefCell<Box<[Value]>>),
+}
+
+enum Bare {
     Boolean(Box<[Cell<bool>]>),
     Byte(Box<[Cell<u8>]>),
     Int(Box<[Cell<i32>]>),
     Long(Box<[Cell<i64>]>),
     Double(Box<[Cell<f64>]>),
-    Object(RefCell<Box<[Value]>>),
 }
 
 impl Array {
@@ -32,12 +37,12 @@ impl Array {
             vec![T::default(); len].into()
         }
         let elements = match **element_type {
-            Type::Boolean => Elements::Boolean(blank(len)),
-            Type::Byte => Elements::Byte(blank(len)),
-            Type::Int => Elements::Int(blank(len)),
-            Type::Long => Elements::Long(blank(len)),
-            Type::Double => Elements::Double(blank(len)),
-            _ => Elements::Object(RefCell::new(blank(len))),
+            Type::Boolean => Elements::Bare(Bare::Boolean(blank(len))),
+            Type::Byte => Elements::Bare(Bare::Byte(blank(len))),
+            Type::Int => Elements::Bare(Bare::Int(blank(len))),
+            Type::Long => Elements::Bare(Bare::Long(blank(len))),
+            Type::Double => Elements::Bare(Bare::Double(blank(len))),
+            _ => Elements::Objects(RefCell::new(blank(len))),
         };
         let element_type = Arc::clone(element_type);
         Self(Rc::new(Contents { element_type, elements }))
@@ -58,20 +63,36 @@ impl Array {
         &self.0.element_type
     }
 
-    #[inline]
+    /// Whether its elements have exactly this type.
+    #[inline(always)]
+    pub fn is_of(&self, element: &Type) -> bool {
+        self.is_of_primitive(element) || self.bare().is_none() && **self.element_type() == *element
+    }
+
+    #[inline(always)]
+    fn is_of_primitive(&self, element: &Type) -> bool {
+        self.bare().is_some() && discriminant(&**self.element_type()) == discriminant(element)
+    }
+
+    #[inline(always)]
     fn elements(&self) -> &Elements {
         &self.0.elements
+    }
+
+    #[inline(always)]
+    fn bare(&self) -> Option<&Bare> {
+        if let Elements::Bare(bare) = self.elements() { Some(bare) } else { None }
     }
 
     #[inline]
     pub fn len(&self) -> usize {
         match self.elements() {
-            Elements::Boolean(cells) => cells.len(),
-            Elements::Byte(cells) => cells.len(),
-            Elements::Int(cells) => cells.len(),
-            Elements::Long(cells) => cells.len(),
-            Elements::Double(cells) => cells.len(),
-            Elements::Object(values) => values.borrow().len(),
+            Elements::Bare(Bare::Boolean(cells)) => cells.len(),
+            Elements::Bare(Bare::Byte(cells)) => cells.len(),
+            Elements::Bare(Bare::Int(cells)) => cells.len(),
+            Elements::Bare(Bare::Long(cells)) => cells.len(),
+            Elements::Bare(Bare::Double(cells)) => cells.len(),
+            Elements::Objects(values) => values.borrow().len(),
         }
     }
 
@@ -82,7 +103,7 @@ impl Array {
     /// The elements, if they are not primitive. No script code may run while they are held.
     #[inline(always)]
     pub fn objects(&self) -> Option<Ref<'_, Box<[Value]>>> {
-        if let Elements::Object(values) = self.elements() { Some(values.borrow()) } else { None }
+        if let Elements::Objects(values) = self.elements() { Some(values.borrow()) } else { None }
     }
 
     #[inline]
@@ -96,41 +117,50 @@ impl Array {
     /// An element of a primitive type.
     #[inline(always)]
     pub fn get_bare(&self, index: usize) -> Option<Value> {
-        match self.elements() {
-            Elements::Boolean(cells) => Some(cells.get(index)?.get().into()),
-            Elements::Byte(cells) => Some(cells.get(index)?.get().into()),
-            Elements::Int(cells) => Some(cells.get(index)?.get().into()),
-            Elements::Long(cells) => Some(cells.get(index)?.get().into()),
-            Elements::Double(cells) => Some(cells.get(index)?.get().into()),
-            Elements::Object(_) => None,
+        match self.bare()? {
+            Bare::Boolean(cells) => Some(cells.get(index)?.get().into()),
+            Bare::Byte(cells) => Some(cells.get(index)?.get().into()),
+            Bare::Int(cells) => Some(cells.get(index)?.get().into()),
+            Bare::Long(cells) => Some(cells.get(index)?.get().into()),
+            Bare::Double(cells) => Some(cells.get(index)?.get().into()),
         }
     }
 
     /// Stores a value of the element type. Gives back any other, or one for an index too large.
     #[inline(always)]
     pub fn replace(&self, index: usize, value: Value) -> Option<Value> {
-        if self.set_bare(index, &value) { None } else { self.replace_object(index, value) }
+        match self.elements() {
+            Elements::Objects(values) => self.replace_object(values, index, value),
+            _ => (!self.set_bare(index, &value)).then_some(value),
+        }
     }
 
     /// Stores an element of a primitive type, and tells whether it did.
     #[inline(always)]
     pub fn set_bare(&self, index: usize, value: &Value) -> bool {
-        match self.elements() {
-            Elements::Boolean(cells) => store(cells, index, value.as_boolean()),
-            Elements::Byte(cells) => store(cells, index, value.as_byte()),
-            Elements::Int(cells) => store(cells, index, value.as_int()),
-            Elements::Long(cells) => store(cells, index, value.as_long()),
-            Elements::Double(cells) => store(cells, index, value.as_double()),
-            Elements::Object(_) => false,
+        let Some(bare) = self.bare() else { return false };
+        match bare {
+            Bare::Boolean(cells) => store(cells, index, value.as_boolean()),
+            Bare::Byte(cells) => store(cells, index, value.as_byte()),
+            Bare::Int(cells) => store(cells, index, value.as_int()),
+            Bare::Long(cells) => store(cells, index, value.as_long()),
+            Bare::Double(cells) => store(cells, index, value.as_double()),
         }
     }
 
-    #[inline(never)]
-    fn replace_object(&self, index: usize, value: Value) -> Option<Value> {
-        let (Elements::Object(values), true) = (self.elements(), self.can_hold(&value)) else {
+    #[inline(always)]
+    fn replace_object(
+        &self,
+        values: &RefCell<Box<[Value]>>,
+        index: usize,
+        value: Value,
+    ) -> Option<Value> {
+        // A row of numbers can be part of no cycle.
+        let row = value.as_array().zip(self.element_type().element());
+        let is_bare_row = matches!(row, Some((row, element)) if row.is_of_primitive(element));
+        if !is_bare_row && !self.admit(&value) {
             return Some(value);
-        };
-        note_store(&self.0, &value);
+        }
         // An array that is its own row may be borrowed as the grid.
         let Ok(mut values) = values.try_borrow_mut() else { return Some(value) };
         let Some(element) = values.get_mut(index) else { return Some(value) };
@@ -138,11 +168,14 @@ impl Array {
         None
     }
 
-    #[inline(always)]
-    fn can_hold(&self, value: &Value) -> bool {
-        let element = &**self.element_type();
-        let is_row = element.element().is_some_and(|inner| value.is_array_of(inner));
-        is_row || value.is_null() || value.is_a(element)
+    /// Tells whether the value has the type of an element, and if so takes note of its coming.
+    #[inline(never)]
+    fn admit(&self, value: &Value) -> bool {
+        let has_the_type = value.is_null() || value.is_a(self.element_type());
+        if has_the_type {
+            note_store(&self.0, value);
+        }
+        has_the_type
     }
 
     pub fn iter(&self) -> impl Iterator<Item = Value> {
@@ -157,7 +190,7 @@ fn store<T>(cells: &[Cell<T>], index: usize, bare: Option<T>) -> bool {
 
 impl Container for Contents {
     fn visit(&self, visit: &mut dyn FnMut(&Value)) {
-        if let Elements::Object(values) = &self.elements
+        if let Elements::Objects(values) = &self.elements
             && let Ok(values) = values.try_borrow()
         {
             values.iter().for_each(visit);
@@ -165,7 +198,7 @@ impl Container for Contents {
     }
 
     fn clear(&self) {
-        if let Elements::Object(values) = &self.elements {
+        if let Elements::Objects(values) = &self.elements {
             values.take();
         }
     }

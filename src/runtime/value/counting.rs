@@ -4,7 +4,7 @@
 //! test before each `match` leaves its arms with the same code, so that the compiler merges them:
 //! a copy or a drop is then a comparison of the tag and a change to a count.
 
-use std::mem;
+use std::mem::{self, ManuallyDrop};
 use std::rc::Rc;
 
 use super::release::release;
@@ -71,9 +71,7 @@ impl Clone for Value {
 impl Drop for Value {
     #[inline(always)]
     fn drop(&mut self) {
-        if self.0.is_counted() {
-            mem::replace(&mut *self.0, Repr::Null(0)).let_go();
-        }
+        self.clear();
     }
 }
 
@@ -105,14 +103,20 @@ impl Value {
     /// the call that frees it.
     #[inline(always)]
     pub fn overwrite(&mut self, value: Self) {
-        drop(mem::replace(self, value));
+        mem::replace(self, value).discard();
+    }
+
+    /// Drops the value. Unlike `drop` it is inlined even on a path that the compiler thinks rare.
+    #[inline(always)]
+    pub fn discard(self) {
+        ManuallyDrop::new(self).clear();
     }
 
     /// Lets go of whatever the value owns.
     #[inline(always)]
     pub fn clear(&mut self) {
         if self.0.is_counted() {
-            drop(self.take());
+            mem::replace(&mut *self.0, Repr::Null(0)).let_go();
         }
     }
 }
@@ -153,7 +157,7 @@ impl Repr {
     }
 
     /// It makes a call only to free something.
-    #[inline]
+    #[inline(always)]
     fn let_go(self) {
         if self.holders() > 1 {
             // The guard always holds, and tells the compiler so.

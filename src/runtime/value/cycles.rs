@@ -17,7 +17,7 @@ use super::{Repr, Value};
 const SMALLEST_BATCH: usize = 64;
 /// Looking at this many values costs about as much as meeting one container.
 const VALUES_PER_CONTAINER: usize = 16;
-/// Lists up to this size are looked into before their new holder is watched.
+/// Lists and instances up to this size are looked into before their new holder is watched.
 const LARGEST_INSPECTED: usize = 8;
 
 pub(super) trait Container {
@@ -86,13 +86,15 @@ pub(super) fn note_store<T: Container + 'static>(target: &Rc<T>, value: &Value) 
     }
 }
 
-/// Rules out the commonest case, a short list of plain things such as a point.
+/// Rules out the commonest cases, which hold no container: a point, or a new node of a list.
 fn may_reach(value: &Value, target: usize) -> bool {
-    let Some(list) = value.as_list() else { return true };
-    let items = list.items();
-    address(&list.0) == target
-        || items.len() > LARGEST_INSPECTED
-        || items.iter().any(Value::is_container)
+    let leads_on =
+        |held: &[Value]| held.len() > LARGEST_INSPECTED || held.iter().any(Value::is_container);
+    match value.repr() {
+        Repr::List(list) => address(&list.0) == target || leads_on(&list.items()),
+        Repr::Instance(it) => address(&it.0) == target || leads_on(&it.fields()),
+        _ => true,
+    }
 }
 
 fn watch(container: Rc<dyn Container>) {

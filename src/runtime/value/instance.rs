@@ -68,8 +68,7 @@ impl Instance {
     #[inline(always)]
     pub fn set(&self, index: usize, value: Value) {
         note_store(&self.0, &value);
-        let old = std::mem::replace(&mut self.0.fields.borrow_mut()[index], value);
-        drop(old);
+        self.0.fields.borrow_mut()[index].overwrite(value);
     }
 
     /// As `set`, but gives the value back if the fields are being looked at, as those of `a` are
@@ -79,9 +78,7 @@ impl Instance {
         note_store(&self.0, &value);
         let Ok(mut fields) = self.0.fields.try_borrow_mut() else { return Some(value) };
         let Some(field) = fields.get_mut(index) else { return Some(value) };
-        let old = std::mem::replace(field, value);
-        drop(fields);
-        drop(old);
+        field.overwrite(value);
         None
     }
 

@@ -23,11 +23,16 @@ pub(super) struct Items {
     len: u32,
 }
 
+/// Two choices of two, since each then takes one comparison.
 enum Store {
     /// Null follows the items.
     Few([Value; FEW]),
+    Many(Many),
+}
+
+enum Many {
     /// Null comes before the items, and nothing after.
-    Many(Vec<Value>),
+    Own(Vec<Value>),
     /// Other lists may show parts of the same values.
     Shared { values: Rc<Vec<Value>>, is_read_only: bool },
 }
@@ -40,7 +45,7 @@ impl Items {
 
     pub fn read_only(values: Vec<Value>) -> Self {
         let len = values.len() as u32;
-        let store = Store::Shared { values: Rc::new(values), is_read_only: true };
+        let store = Store::Many(Many::Shared { values: Rc::new(values), is_read_only: true });
         Self { store, start: 0, len }
     }
 
@@ -50,7 +55,7 @@ impl Items {
     }
 
     pub fn is_read_only(&self) -> bool {
-        matches!(self.store, Store::Shared { is_read_only: true, .. })
+        matches!(self.store, Store::Many(Many::Shared { is_read_only: true, .. }))
     }
 
     #[inline(always)]
@@ -60,56 +65,59 @@ impl Items {
 
     #[inline(always)]
     pub fn get(&self, index: usize) -> Option<&Value> {
-        if index >= self.len() {
-            return None;
-        }
-        if let Store::Few(values) = &self.store {
-            return values.get(index);
-        }
-        let values = match &self.store {
-            Store::Many(values) => values,
-            Store::Shared { values, .. } => {
+        match &self.store {
+            Store::Many(Many::Shared { .. }) => {
                 std::hint::cold_path();
-                values
+                (**self).get(index)
             }
-            Store::Few(_) => return None,
-        };
-        values.get(self.start as usize + index)
+            _ => self.get_unshared(index),
+        }
     }
 
     /// Gives `None` too while the items are shared.
     #[inline(always)]
-    pub fn get_mut(&mut self, index: usize) -> Option<&mut Value> {
-        if index >= self.len() {
-            return None;
+    pub fn get_unshared(&self, index: usize) -> Option<&Value> {
+        match &self.store {
+            Store::Few(values) => (index < self.len()).then(|| &values[index % FEW]),
+            Store::Many(Many::Own(values)) => values.get(index.checked_add(self.start as usize)?),
+            Store::Many(Many::Shared { .. }) => None,
         }
+    }
+
+    /// Likewise.
+    #[inline(always)]
+    pub fn get_mut(&mut self, index: usize) -> Option<&mut Value> {
         match &mut self.store {
-            Store::Few(values) => values.get_mut(index),
-            Store::Many(values) => values.get_mut(self.start as usize + index),
-            Store::Shared { .. } => None,
+            Store::Few(values) => (index < self.len as usize).then(|| &mut values[index % FEW]),
+            Store::Many(Many::Own(values)) => {
+                values.get_mut(index.checked_add(self.start as usize)?)
+            }
+            Store::Many(Many::Shared { .. }) => None,
         }
     }
 
     #[inline]
     pub fn as_mut_slice(&mut self) -> &mut [Value] {
-        if let Store::Shared { .. } = self.store {
+        if let Store::Many(Many::Shared { .. }) = self.store {
             self.move_to_vector();
         }
         let range = self.range();
         match &mut self.store {
             Store::Few(values) => &mut values[range],
-            Store::Many(values) => &mut values[range],
-            Store::Shared { .. } => unreachable!("the items have just been moved"),
+            Store::Many(Many::Own(values)) => &mut values[range],
+            Store::Many(Many::Shared { .. }) => unreachable!("the items have just been moved"),
         }
     }
 
     /// The items in a vector that is this list's alone, after the gap.
     #[inline(always)]
     fn vector(&mut self) -> &mut Vec<Value> {
-        if !matches!(self.store, Store::Many(_)) {
+        if !matches!(self.store, Store::Many(Many::Own(_))) {
             self.move_to_vector();
         }
-        let Store::Many(values) = &mut self.store else { unreachable!("they have just moved") };
+        let Store::Many(Many::Own(values)) = &mut self.store else {
+            unreachable!("they have just moved")
+        };
         values
     }
 
@@ -122,16 +130,16 @@ impl Items {
                 values.extend(few[range].iter_mut().map(Value::take));
                 values
             }
-            Store::Many(values) => {
+            Store::Many(Many::Own(values)) => {
                 values.drain(..range.start);
                 mem::take(values)
             }
-            Store::Shared { values, .. } => match Rc::get_mut(values) {
+            Store::Many(Many::Shared { values, .. }) => match Rc::get_mut(values) {
                 Some(all) if all.len() == range.len() => mem::take(all),
                 _ => values[range].to_vec(),
             },
         };
-        (self.store, self.start) = (Store::Many(values), 0);
+        (self.store, self.start) = (Store::Many(Many::Own(values)), 0);
     }
 
     pub fn take_all(&mut self) -> Vec<Value> {
@@ -217,21 +225,21 @@ impl Items {
         if part.len() < SHORTEST_SHARED.max(self.len() / 2) {
             return None;
         }
-        if let Store::Many(values) = &mut self.store {
+        if let Store::Many(Many::Own(values)) = &mut self.store {
             let values = Rc::new(mem::take(values));
-            self.store = Store::Shared { values, is_read_only: false };
+            self.store = Store::Many(Many::Shared { values, is_read_only: false });
         }
-        let Store::Shared { values, .. } = &self.store else { return None };
-        let store = Store::Shared { values: Rc::clone(values), is_read_only: false };
+        let Store::Many(Many::Shared { values, .. }) = &self.store else { return None };
+        let store = Store::Many(Many::Shared { values: Rc::clone(values), is_read_only: false });
         Some(Self { store, start: self.start + part.start as u32, len: part.len() as u32 })
     }
 
     /// The values that this list alone keeps alive.
     pub fn owned(&self) -> &[Value] {
         match &self.store {
-            Store::Shared { values, .. } if Rc::strong_count(values) > 1 => &[],
-            Store::Shared { values, .. } => values,
-            Store::Few(_) | Store::Many(_) => self,
+            Store::Many(Many::Shared { values, .. }) if Rc::strong_count(values) > 1 => &[],
+            Store::Many(Many::Shared { values, .. }) => values,
+            Store::Few(_) | Store::Many(Many::Own(_)) => self,
         }
     }
 }
@@ -248,7 +256,7 @@ impl From<Vec<Value>> for Items {
     fn from(mut values: Vec<Value>) -> Self {
         let len = values.len();
         if len > FEW {
-            return Self { store: Store::Many(values), start: 0, len: len as u32 };
+            return Self { store: Store::Many(Many::Own(values)), start: 0, len: len as u32 };
         }
         Self::few(std::array::from_fn(|index| values.get_mut(index).map(Value::take).into()), len)
     }
@@ -261,8 +269,8 @@ impl Deref for Items {
     fn deref(&self) -> &[Value] {
         let all: &[Value] = match &self.store {
             Store::Few(values) => values,
-            Store::Many(values) => values,
-            Store::Shared { values, .. } => values,
+            Store::Many(Many::Own(values)) => values,
+            Store::Many(Many::Shared { values, .. }) => values,
         };
         all.get(self.range()).unwrap_or_default()
     }

@@ -67,10 +67,10 @@ impl List {
         Ok(items)
     }
 
-    /// Looks at an item where it lies. `look` may run no script code.
+    /// Looks at an item where it lies, unless another list shares it. `look` may run no script code.
     #[inline(always)]
     pub fn look_at<T>(&self, index: usize, look: impl FnOnce(&Value) -> Option<T>) -> Option<T> {
-        look(self.0.try_borrow().ok()?.get(index)?)
+        look(self.0.try_borrow().ok()?.get_unshared(index)?)
     }
 
     #[inline(always)]
@@ -111,9 +111,7 @@ impl List {
         // A list that is its own row may be borrowed as the grid.
         let Ok(mut items) = self.0.try_borrow_mut() else { return Some(value) };
         let Some(item) = items.get_mut(index) else { return Some(value) };
-        let old = std::mem::replace(item, value);
-        drop(items);
-        drop(old);
+        item.overwrite(value);
         None
     }
 

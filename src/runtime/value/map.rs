@@ -3,46 +3,26 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use hashbrown::HashTable;
-
 use super::cycles::{Container, note_store};
 use super::key::{hash_key, hash_simple_key, is_same_key};
+use super::key_set::{Key, KeySet};
 use super::limits::{check_size, count_work};
 use super::{Result, Value};
 use crate::java::text::{Fingerprint, Str};
 
-/// Up to this many entries, a search from the start is quicker than an index is to build.
-const LARGEST_UNINDEXED: usize = 8;
+#[derive(Clone, Default)]
+pub struct Map(pub(super) Rc<RefCell<Table>>);
 
 #[derive(Clone, Default)]
-pub struct Map(pub(super) Rc<Contents>);
-
-#[derive(Default)]
-pub(super) struct Contents {
-    table: RefCell<Table>,
-}
-
-#[derive(Clone, Default)]
-struct Table {
-    /// In the order of insertion. A removal leaves a hole.
-    entries: Vec<Option<Entry>>,
-    /// The positions of the entries by hash, or empty while they are few.
-    index: HashTable<u32>,
-    len: u32,
-    /// Only holes lie before this position, so a map used as a queue finds its head at once.
-    first: u32,
+pub(super) struct Table {
+    /// Shared with the map's copies, until one of them gains or loses a key.
+    keys: Rc<KeySet>,
+    /// One for each position among the keys.
+    values: Vec<Value>,
     /// Where the last search ended, since a store usually follows a read of the same key.
     last_found: Cell<u32>,
     /// Counts changes to the set of keys, which spoil a walk.
     version: u32,
-}
-
-#[derive(Clone)]
-struct Entry {
-    /// Kept because a list or map that is a key may change afterwards.
-    hash: Fingerprint,
-    key: Value,
-    value: Value,
 }
 
 /// A key that is looked for again and again, as `price` is by `orders.map{ it.price }`.
@@ -60,20 +40,20 @@ impl ConstantKey {
 
 impl Map {
     pub fn with_capacity(capacity: usize) -> Self {
-        Self::of(Table { entries: Vec::with_capacity(capacity), ..Table::default() })
+        Self::of(Table::new(Rc::new(KeySet::with_capacity(capacity)), Vec::with_capacity(capacity)))
     }
 
     fn of(table: Table) -> Self {
-        Self(Rc::new(Contents { table: RefCell::new(table) }))
+        Self(Rc::new(RefCell::new(table)))
     }
 
     /// A new map with the same entries.
     pub fn copy(&self) -> Self {
-        Self::of(self.0.table.borrow().clone())
+        Self::of(self.0.borrow().clone())
     }
 
     pub fn len(&self) -> usize {
-        self.0.table.borrow().len as usize
+        self.0.borrow().keys.len()
     }
 
     pub fn is_empty(&self) -> bool {
@@ -95,45 +75,42 @@ impl Map {
         key: &ConstantKey,
         look: impl FnOnce(&Value) -> Option<T>,
     ) -> Option<T> {
-        let table = self.0.table.try_borrow().ok()?;
-        let entry = table.entries.get(key.last_position.get())?.as_ref()?;
-        let is_key = entry.hash == key.hash
-            && (key.hash.is_exact() || entry.key.as_string()?.is_same(&key.text));
-        if is_key { look(&entry.value) } else { None }
+        let table = self.0.try_borrow().ok()?;
+        let position = key.last_position.get();
+        let is_key = |held: &Value| {
+            key.hash.is_exact() || held.as_string().is_some_and(|held| held.is_same(&key.text))
+        };
+        if table.keys.has_at(position, key.hash, is_key) {
+            look(table.values.get(position)?)
+        } else {
+            None
+        }
     }
 
     /// The value under a key, whose position is then remembered for `look_at`.
     pub fn get_and_remember(&self, key: &ConstantKey) -> Option<Value> {
-        let table = self.0.table.borrow();
+        let table = self.0.borrow();
         let is_key = |held: &Value| key.hash.is_exact() || held.as_string() == Some(&key.text);
-        let (position, entry) = table.find(key.hash, is_key)?;
-        key.last_position.set(position);
-        Some(entry.value.clone())
+        key.last_position.set(table.find(key.hash, is_key)?);
+        table.values.get(key.last_position.get()).cloned()
     }
 
-    /// A new map with the same keys, and with other values, which are asked for in order.
+    /// A new map with the keys of this one, from which none was ever removed, and a value for each.
     #[inline]
-    pub fn copy_with<E>(
-        &self,
-        mut value_at: impl FnMut(usize) -> std::result::Result<Value, E>,
-    ) -> std::result::Result<Self, E> {
-        let mut table = self.0.table.borrow().clone();
-        for (position, entry) in table.entries.iter_mut().flatten().enumerate() {
-            entry.value.overwrite(value_at(position)?);
-        }
-        Ok(Self::of(table))
+    pub fn with_values(&self, values: Vec<Value>) -> Self {
+        Self::of(Table::new(Rc::clone(&self.0.borrow().keys), values))
     }
 
     /// It makes no call, and so saves no registers.
     #[inline(never)]
     fn get_exact(&self, hash: Fingerprint) -> Option<Value> {
-        self.0.table.borrow().find(hash, |_| true).map(|(_, entry)| entry.value.clone())
+        self.0.borrow().get(hash, |_| true)
     }
 
     #[inline(never)]
     fn get_compared(&self, hash: Fingerprint, key: &Value) -> Result<Option<Value>> {
-        match self.0.table.borrow().find(hash, |held| is_same_key(key, held)) {
-            Some((_, entry)) => Ok(Some(entry.value.clone())),
+        match self.0.borrow().get(hash, |held| is_same_key(key, held)) {
+            Some(value) => Ok(Some(value)),
             // The comparison may have been cut short by a limit, which this reports.
             None => count_work(1).map(|()| None),
         }
@@ -146,7 +123,7 @@ impl Map {
         key: &Value,
         change: impl FnOnce(&mut Value) -> Option<()>,
     ) -> Option<()> {
-        change(self.0.table.try_borrow_mut().ok()?.value_at_simple(key)?)
+        change(self.0.try_borrow_mut().ok()?.value_at_simple(key)?)
     }
 
     /// Likewise stores over a value. Otherwise it gives the new one back.
@@ -171,22 +148,21 @@ impl Map {
     pub fn insert_while_new(&self, key: Value, value: Value) -> Result<()> {
         let hash = hash_key(&key)?;
         // Comparing keys may read this very map, so the search ends before the change begins.
-        let found = self.0.table.borrow().find_again(hash, is_key(hash, &key));
-        let mut table = self.0.table.borrow_mut();
-        match found.and_then(|position| table.entries[position].as_mut()) {
-            Some(entry) => entry.value.overwrite(value),
-            None => table.push(Entry { hash, key, value })?,
+        let found = self.0.borrow().find_again(hash, is_key(hash, &key));
+        let mut table = self.0.borrow_mut();
+        match found {
+            Some(position) => table.values[position].overwrite(value),
+            None => table.push(Key { hash, value: key }, value)?,
         }
         Ok(())
     }
 
     pub fn remove(&self, key: &Value) -> Result<Option<Value>> {
         let hash = hash_key(key)?;
-        let found =
-            self.0.table.borrow().find(hash, is_key(hash, key)).map(|(position, _)| position);
-        let removed = found.and_then(|position| self.0.table.borrow_mut().remove(position));
+        let found = self.0.borrow().find(hash, is_key(hash, key));
+        let removed = found.and_then(|position| self.0.borrow_mut().remove(position));
         count_work(1)?;
-        Ok(removed.map(|entry| entry.value))
+        Ok(removed.map(|(_, value)| value))
     }
 
     /// Inserts every entry of `other`, which may be this very map.
@@ -196,8 +172,8 @@ impl Map {
 
     /// The entries in order. No borrow is held between them, so script code may run meanwhile.
     pub fn entries(&self) -> Entries {
-        let table = self.0.table.borrow();
-        Entries { map: self.clone(), position: table.first as usize, version: table.version }
+        let table = self.0.borrow();
+        Entries { map: self.clone(), position: table.keys.first_position(), version: table.version }
     }
 }
 
@@ -208,33 +184,19 @@ fn is_key(hash: Fingerprint, key: &Value) -> impl Fn(&Value) -> bool + Copy {
 }
 
 impl Table {
-    #[inline(always)]
-    fn entry_if_match(
-        &self,
-        position: usize,
-        hash: Fingerprint,
-        is_key: impl Fn(&Value) -> bool + Copy,
-    ) -> Option<(usize, &Entry)> {
-        let entry = self.entries.get(position)?.as_ref()?;
-        (entry.hash == hash && is_key(&entry.key)).then_some((position, entry))
+    #[inline]
+    fn new(keys: Rc<KeySet>, values: Vec<Value>) -> Self {
+        Self { keys, values, last_found: Cell::new(0), version: 0 }
     }
 
     #[inline(always)]
-    fn find(
-        &self,
-        hash: Fingerprint,
-        is_key: impl Fn(&Value) -> bool + Copy,
-    ) -> Option<(usize, &Entry)> {
-        if self.entries.len() <= LARGEST_UNINDEXED {
-            return (0..self.entries.len()).find_map(|at| self.entry_if_match(at, hash, is_key));
-        }
-        for &position in self.index.iter_hash(hash.spread()) {
-            if let Some(found) = self.entry_if_match(position as usize, hash, is_key) {
-                self.last_found.set(position);
-                return Some(found);
-            }
-        }
-        None
+    fn find(&self, hash: Fingerprint, is_key: impl Fn(&Value) -> bool + Copy) -> Option<usize> {
+        self.keys.find(hash, is_key).inspect(|&position| self.last_found.set(position as u32))
+    }
+
+    #[inline(always)]
+    fn get(&self, hash: Fingerprint, is_key: impl Fn(&Value) -> bool + Copy) -> Option<Value> {
+        self.values.get(self.find(hash, is_key)?).cloned()
     }
 
     #[inline(always)]
@@ -243,10 +205,8 @@ impl Table {
         hash: Fingerprint,
         is_key: impl Fn(&Value) -> bool + Copy,
     ) -> Option<usize> {
-        match self.entry_if_match(self.last_found.get() as usize, hash, is_key) {
-            Some((position, _)) => Some(position),
-            None => Some(self.find(hash, is_key)?.0),
-        }
+        let last = self.last_found.get() as usize;
+        if self.keys.has_at(last, hash, is_key) { Some(last) } else { self.find(hash, is_key) }
     }
 
     /// Comparing a string or an int reads no map, so it can be done while this one is being changed.
@@ -255,55 +215,23 @@ impl Table {
         let hash = hash_simple_key(key)?;
         let is_key = |held: &Value| hash.is_exact() || held.as_string() == key.as_string();
         let position = self.find_again(hash, is_key)?;
-        Some(&mut self.entries.get_mut(position)?.as_mut()?.value)
+        self.values.get_mut(position)
     }
 
     #[inline]
-    fn push(&mut self, entry: Entry) -> Result<()> {
-        check_size::<Entry>(self.entries.len() + 1)?;
-        self.entries.push(Some(entry));
-        self.len += 1;
+    fn push(&mut self, key: Key, value: Value) -> Result<()> {
+        check_size::<(Key, Value)>(self.values.len() + 1)?;
+        Rc::make_mut(&mut self.keys).push(key);
+        self.values.push(value);
         self.version = self.version.wrapping_add(1);
-        match self.entries.len() - 1 {
-            ..LARGEST_UNINDEXED => {}
-            LARGEST_UNINDEXED => self.rebuild_index(),
-            last => self.add_to_index(last),
-        }
         Ok(())
     }
 
-    fn add_to_index(&mut self, position: usize) {
-        let hash_at = |position: usize| self.entries[position].as_ref().map(|it| it.hash.spread());
-        if let Some(hash) = hash_at(position) {
-            let rehash = |&position: &u32| hash_at(position as usize).unwrap_or_default();
-            self.index.insert_unique(hash, position as u32, rehash);
-        }
-    }
-
-    fn rebuild_index(&mut self) {
-        self.index = HashTable::new();
-        if self.entries.len() > LARGEST_UNINDEXED {
-            self.index = HashTable::with_capacity(self.entries.len());
-            (0..self.entries.len()).for_each(|position| self.add_to_index(position));
-        }
-    }
-
-    fn remove(&mut self, position: usize) -> Option<Entry> {
-        let entry = self.entries[position].take()?;
-        if let Ok(indexed) = self.index.find_entry(entry.hash.spread(), |&at| at == position as u32)
-        {
-            indexed.remove();
-        }
-        self.len -= 1;
+    fn remove(&mut self, position: usize) -> Option<(Key, Value)> {
+        let keys = Rc::make_mut(&mut self.keys);
+        let entry = (keys.remove(position)?, self.values[position].take());
+        keys.tidy(&mut self.values);
         self.version = self.version.wrapping_add(1);
-        if self.entries.len() > 2 * self.len as usize {
-            self.entries.retain(Option::is_some);
-            self.first = 0;
-            self.rebuild_index();
-        }
-        while let Some(None) = self.entries.get(self.first as usize) {
-            self.first += 1;
-        }
         Some(entry)
     }
 }
@@ -318,7 +246,7 @@ pub struct Entries {
 impl Entries {
     /// Whether keys have been added or removed since the walk began.
     pub fn is_spoilt(&self) -> bool {
-        self.map.0.table.borrow().version != self.version
+        self.map.0.borrow().version != self.version
     }
 }
 
@@ -326,28 +254,29 @@ impl Iterator for Entries {
     type Item = (Value, Value);
 
     fn next(&mut self) -> Option<Self::Item> {
-        let table = self.map.0.table.borrow();
+        let table = self.map.0.borrow();
         loop {
-            let entry = table.entries.get(self.position)?;
+            let key = table.keys.by_position().get(self.position)?;
             self.position += 1;
-            if let Some(entry) = entry {
-                return Some((entry.key.clone(), entry.value.clone()));
+            if let Some(key) = key {
+                return Some((key.value.clone(), table.values[self.position - 1].clone()));
             }
         }
     }
 }
 
-impl Container for Contents {
+impl Container for RefCell<Table> {
     fn visit(&self, visit: &mut dyn FnMut(&Value)) {
-        let Ok(table) = self.table.try_borrow() else { return };
-        for entry in table.entries.iter().flatten() {
-            visit(&entry.key);
-            visit(&entry.value);
+        let Ok(table) = self.try_borrow() else { return };
+        table.values.iter().for_each(&mut *visit);
+        // Shared keys hold each reference once, however many maps lead to them.
+        if Rc::strong_count(&table.keys) == 1 {
+            table.keys.by_position().iter().flatten().for_each(|key| visit(&key.value));
         }
     }
 
     fn clear(&self) {
-        self.table.take();
+        self.take();
     }
 }
 
@@ -357,6 +286,17 @@ mod tests {
 
     use super::*;
     use crate::testing::seeded;
+
+    #[test]
+    fn maps_that_share_their_keys_change_apart() {
+        let keys = |map: &Map| map.entries().filter_map(|it| it.0.as_int()).collect::<Vec<_>>();
+        let original = Map::default();
+        (1..=2).for_each(|key| original.insert(key.into(), Value::NULL).unwrap());
+        let (grown, shrunk) = (original.copy(), original.with_values(vec![7.into(), 8.into()]));
+        grown.insert(3.into(), Value::NULL).unwrap();
+        assert_eq!(shrunk.remove(&1.into()).unwrap().and_then(|it| it.as_int()), Some(7));
+        assert_eq!([&original, &grown, &shrunk].map(keys), [vec![1, 2], vec![1, 2, 3], vec![2]]);
+    }
 
     proptest! {
         #![proptest_config(seeded(200))]

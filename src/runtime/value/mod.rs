@@ -9,6 +9,7 @@ mod function;
 mod instance;
 mod items;
 mod key;
+mod key_set;
 pub mod limits;
 mod list;
 mod map;
@@ -18,7 +19,7 @@ mod release;
 mod runtime;
 mod sequence;
 
-use std::mem::{self, ManuallyDrop};
+use std::mem::ManuallyDrop;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -285,10 +286,7 @@ impl Value {
     /// Whether it is an array with exactly this type of element.
     #[inline(always)]
     pub fn is_array_of(&self, element: &Type) -> bool {
-        self.as_array().is_some_and(|array| match &**array.element_type() {
-            own if own.is_primitive() => mem::discriminant(own) == mem::discriminant(element),
-            own => own == element,
-        })
+        matches!(self.as_array(), Some(array) if array.is_of(element))
     }
 
     /// The value as a literal, if it is simple enough to be one.

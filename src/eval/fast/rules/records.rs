@@ -1,5 +1,5 @@
-//! A map such as `[id: n, name: text]` starts as a copy of one that has its keys already, so that
-//! none is hashed or looked for. Valid if the keys are literal strings that all differ.
+//! A map such as `[id: n, name: text]` shares its keys with all that are made at that place, so
+//! that none is stored, hashed or looked for. Valid if the keys are literal strings that all differ.
 //!
 //! Equal string literals are also made one string, so that they compare by address. Always valid.
 //!
@@ -37,6 +37,6 @@ struct NewRecord {
 
 impl Node for NewRecord {
     fn eval(&self, frame: &mut Frame) -> Flow<Value> {
-        Ok(self.keys.copy_with(|position| self.values[position].eval(frame))?.into())
+        Ok(self.keys.with_values(Operand::eval_all(&self.values, frame)?).into())
     }
 }

@@ -186,8 +186,8 @@ const STRING: u64 = 3 << 24;
 #[inline(always)]
 fn summary(subject: &Value, looks_at_text: bool) -> u64 {
     if let Some(list) = subject.as_list() {
-        of_list(list.len())
-            | list.look_at(0, |head| Some(of_head(head, looks_at_text))).unwrap_or(0)
+        let items = list.items();
+        of_list(items.len()) | items.first().map_or(0, |head| of_head(head, looks_at_text))
     } else if let Some(array) = subject.as_array() {
         of_list(array.len()) | array.get(0).map_or(0, |head| of_head(&head, looks_at_text))
     } else {
