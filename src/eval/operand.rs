@@ -64,7 +64,7 @@ impl Operand {
 
     /// The value where it lies, or else the node that computes it.
     #[inline(always)]
-    pub fn peek<'a: 'f, 'f>(&'a self, frame: &'f Frame) -> Result<&'f Value, &'a dyn Node> {
+    fn peek<'a: 'f, 'f>(&'a self, frame: &'f Frame) -> Result<&'f Value, &'a dyn Node> {
         match self {
             Self::Node(node) => Err(&**node),
             Self::Slot(slot) => Ok(&frame.slots[*slot]),

@@ -2,11 +2,12 @@
 
 use foldhash::{HashMap, HashSet};
 
+use super::known_methods::KnownMethods;
 use crate::eval::lower;
 use crate::eval::switches::Switches;
 use crate::java::text::Str;
 use crate::language::ir::{Callee, Expr, FunctionId, VariableId};
-use crate::language::types::ClassId;
+use crate::language::types::{ClassId, Type};
 
 pub type Lowerer<'a> = lower::Lowerer<'a, FastPaths>;
 
@@ -21,10 +22,15 @@ pub struct FastPaths {
     pub(super) static_functions: HashMap<VariableId, (FunctionId, usize)>,
     /// Expressions such as the `s + x` of `s = s + x`, with the variable that is not read again.
     pub(super) last_uses: HashMap<*const Expr, VariableId>,
+    /// The types of the values with which untyped variables are declared.
+    pub(super) first_types: HashMap<VariableId, Type>,
     /// The position of each class among those of the program.
     pub(super) class_bodies: HashMap<ClassId, usize>,
-    /// Whether what is being lowered is a copy of a function's body, in its caller's frame.
-    pub(super) is_inlining: bool,
+    pub(super) known_methods: KnownMethods,
+    /// The functions whose bodies are being copied into their callers, from the outside in.
+    pub(super) copying: Vec<FunctionId>,
+    /// How many more expressions may be copied into the outermost of those.
+    pub(super) room_to_copy: usize,
     strings: HashMap<String, Str>,
 }
 

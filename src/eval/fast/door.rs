@@ -4,6 +4,7 @@ use std::mem;
 use std::rc::Rc;
 
 use super::context::{FastPaths, Lowerer};
+use super::known_methods::KnownMethods;
 use super::rules::*;
 use crate::analysis::Role;
 use crate::eval::lower::Substitutes;
@@ -99,6 +100,9 @@ impl FastPaths {
         if this.is_on("static_functions") && !matches!(role, Role::Eval { .. }) {
             this.static_functions = static_functions::prepare(program, interpreter);
         }
+        let is_last = sequel == Sequel::None && !interpreter.may_eval;
+        this.known_methods = KnownMethods::of(program, &interpreter.environment, is_last);
+        this.first_types = conversions::prepare(program);
         this.last_uses = last_uses::prepare(program);
         this.class_bodies = program.classes.iter().map(|it| it.class.id()).zip(0..).collect();
         this

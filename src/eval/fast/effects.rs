@@ -63,6 +63,11 @@ pub fn effect(expr: &Expr) -> Effect {
     }
 }
 
+/// Whether evaluating `code` may do more than give a value or fail.
+pub fn has_effects(code: &Expr) -> bool {
+    code.contains(&|it| !matches!(effect(it), Effect::None))
+}
+
 /// An instance or a map may have a function of its own by any name, so the type must be known.
 fn is_pure_builtin(call: &MethodCall) -> bool {
     let receiver = &call.receiver.ty;

@@ -5,10 +5,12 @@
 //! the plain definition. The other files here are parts that several of them use.
 
 mod builtin_calls;
+mod callbacks;
 mod condition;
 mod context;
 mod door;
 mod effects;
+mod known_methods;
 mod member_cache;
 mod numbers;
 mod places;

@@ -1,5 +1,7 @@
 //! Operators on ints, longs and doubles, whatever the static types of their operands.
 
+use std::hint::cold_path;
+
 use crate::language::syntax::operator::BinaryOp;
 use crate::runtime::ops::arithmetic::{on_doubles, on_ints, on_longs};
 use crate::runtime::ops::overflow;
@@ -14,24 +16,37 @@ pub trait Operator: Copy + 'static {
     #[inline(always)]
     fn apply(self, left: &Value, right: &Value) -> Option<Value> {
         let op = self.op();
-        if let (Some(left), Some(right)) = (left.as_int(), right.as_int()) {
-            return on_ints(op, left, right).map(Value::from);
-        }
-        if let (Some(left), Some(right)) = (left.as_double(), right.as_double()) {
-            return on_fractions(op, left, right);
-        }
-        match (left.as_int_or_long(), right.as_int_or_long()) {
-            (Some(left), Some(right)) if op == BinaryOp::Compare => {
-                Some((left.cmp(&right) as i32).into())
+        if let Some(left) = left.as_int() {
+            if let Some(right) = right.as_int() {
+                return on_ints(op, left, right).map(Value::from);
             }
-            // A shift has the type of its left operand.
-            (Some(_), Some(_)) if op.is_shift() && left.as_int().is_some() => None,
-            (Some(left), Some(right)) => on_longs(op, left, right).map(Value::from),
-            (Some(left), None) => on_fractions(op, left as f64, right.as_double()?),
-            (None, Some(right)) => on_fractions(op, left.as_double()?, right as f64),
-            (None, None) => None,
+            // These hints only have the compiler ask about ints first.
+            cold_path();
+            return match right.as_long() {
+                // A shift has the type of its left operand.
+                Some(right) if !op.is_shift() => on_wholes(op, left.into(), right),
+                _ => on_fractions(op, left.into(), right.as_double()?),
+            };
+        }
+        cold_path();
+        if let Some(left) = left.as_long() {
+            return match right.as_int_or_long() {
+                Some(right) => on_wholes(op, left, right),
+                None => on_fractions(op, left as f64, right.as_double()?),
+            };
+        }
+        let left = left.as_double()?;
+        match right.as_double() {
+            Some(right) => on_fractions(op, left, right),
+            None => on_fractions(op, left, right.as_int_or_long()? as f64),
         }
     }
+}
+
+#[inline(always)]
+fn on_wholes(op: BinaryOp, left: i64, right: i64) -> Option<Value> {
+    let result = on_longs(op, left, right)?;
+    Some(if op == BinaryOp::Compare { (result as i32).into() } else { result.into() })
 }
 
 #[inline(always)]

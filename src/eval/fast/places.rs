@@ -9,7 +9,7 @@ use crate::eval::machine::{Flow, Frame, Node};
 use crate::eval::nodes::place::{Address, Place};
 use crate::java::text::Str;
 use crate::language::ir::{self, AccessStyle, Literal};
-use crate::runtime::value::{ConstantKey, Instance, Value};
+use crate::runtime::value::{ConstantKey, Instance, Map, Value};
 
 /// A kind of place. It deals with the commonest targets, and gives up on the rest, having done
 /// nothing, so that the plain [`Place`] can take over.
@@ -33,6 +33,12 @@ pub trait Step: QuickPlace {
         target: &Value,
         look: impl FnOnce(&Value) -> Option<T>,
     ) -> Option<T>;
+
+    /// A copy of what takes a call to find, as an entry or a character does.
+    #[inline(always)]
+    fn fetch(&self, frame: &Frame, target: &Value) -> Option<Value> {
+        self.get(frame, target, const { &Value::NULL })
+    }
 
     /// Gives the value back if it has not stored it.
     fn put(&self, frame: &Frame, target: &Value, value: Value) -> Option<Value>;
@@ -221,7 +227,7 @@ pub trait Position: 'static {
 
     /// The key itself, if it is in a variable.
     #[inline]
-    fn key<'f>(&self, _: &'f Frame) -> Option<&'f Value> {
+    fn key<'f>(&'f self, _: &'f Frame) -> Option<&'f Value> {
         None
     }
 }
@@ -240,7 +246,7 @@ impl Position for Local {
     }
 
     #[inline]
-    fn key<'f>(&self, frame: &'f Frame) -> Option<&'f Value> {
+    fn key<'f>(&'f self, frame: &'f Frame) -> Option<&'f Value> {
         frame.slots.get(self.0)
     }
 }
@@ -250,6 +256,11 @@ impl Position for Option<Index> {
     fn position(&self, frame: &Frame) -> Option<usize> {
         self.as_ref()?.position(frame)
     }
+
+    #[inline]
+    fn key<'f>(&'f self, frame: &'f Frame) -> Option<&'f Value> {
+        self.as_ref()?.bare(frame)
+    }
 }
 
 /// A negative index becomes too large, and so is never found.
@@ -258,18 +269,33 @@ fn position(key: &Value) -> Option<usize> {
     key.as_int_or_long().map(|index| index as usize)
 }
 
+#[inline(always)]
+pub fn element(target: &Value, key: &Value) -> Option<Value> {
+    if let Some(list) = target.as_list() {
+        list.get(position(key)?)
+    } else if let Some(text) = target.as_string() {
+        character(text, position(key)?)
+    } else if let Some(map) = target.as_map() {
+        entry(map, key)
+    } else {
+        target.as_array()?.get(position(key)?)
+    }
+}
+
+#[inline(always)]
+fn character(text: &Str, position: usize) -> Option<Value> {
+    Some(Str::from_unit(text.unit(position)?).into())
+}
+
+#[inline(always)]
+fn entry(map: &Map, key: &Value) -> Option<Value> {
+    if key.is_null() { None } else { map.get(key).ok().map(Value::from) }
+}
+
 impl<K: Position> QuickPlace for Element<K> {
     #[inline(always)]
     fn get(&self, _: &Frame, target: &Value, key: &Value) -> Option<Value> {
-        if let Some(list) = target.as_list() {
-            list.get(position(key)?)
-        } else if let Some(map) = target.as_map().filter(|_| !key.is_null()) {
-            map.get(key).ok().map(Value::from)
-        } else if let Some(text) = target.as_string() {
-            Some(Str::from_unit(text.unit(position(key)?)?).into())
-        } else {
-            target.as_array()?.get(position(key)?)
-        }
+        element(target, key)
     }
 
     #[inline(always)]
@@ -294,9 +320,17 @@ impl<K: Position> Step for Element<K> {
             return list.look_at(position, look);
         }
         let array = target.as_array()?;
-        match array.get_bare(position) {
-            Some(element) => look(&ManuallyDrop::new(element)),
-            None => look(array.objects()?.get(position)?),
+        match array.objects() {
+            Some(objects) => look(objects.get(position)?),
+            None => look(&ManuallyDrop::new(array.get_bare(position)?)),
+        }
+    }
+
+    #[inline(always)]
+    fn fetch(&self, frame: &Frame, target: &Value) -> Option<Value> {
+        match target.as_string() {
+            Some(text) => character(text, self.0.position(frame)?),
+            None => entry(target.as_map()?, self.0.key(frame)?),
         }
     }
 

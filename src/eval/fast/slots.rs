@@ -4,9 +4,9 @@
 //! starts at the first of those.
 
 use super::context::Lowerer;
+use super::terms;
 use crate::eval::arguments::Arguments;
 use crate::eval::machine::{Flow, Frame, Node, Reason, Routine, Unwind};
-use crate::eval::nodes::call::CallSite;
 use crate::eval::operand::Operand;
 use crate::language::ir::Expr;
 use crate::language::source::Span;
@@ -21,6 +21,45 @@ pub fn arguments(lowerer: &mut Lowerer, values: &[Expr]) -> (Vec<Operand>, usize
         let operands = values.iter().map(|value| (lowerer.expr(value), lowerer.take_slot()).0);
         (operands.collect(), base)
     })
+}
+
+/// The operands of a call. Where their number is a part of the type, the loop over them is unrolled.
+pub trait Operands: 'static {
+    fn all(&self) -> &[impl Node];
+}
+
+impl<N: Node + 'static, const COUNT: usize> Operands for [N; COUNT] {
+    fn all(&self) -> &[impl Node] {
+        self
+    }
+}
+
+impl Operands for Vec<Operand> {
+    fn all(&self) -> &[impl Node] {
+        self
+    }
+}
+
+/// A call to be made once its operands have a type.
+pub trait WithOperands {
+    fn make(self, operands: impl Operands) -> Operand;
+}
+
+/// `first` is what the first operand was lowered from. The `n - 1` of `f(n - 1)` needs no node.
+pub fn with_operands(
+    lowerer: &mut Lowerer,
+    operands: Vec<Operand>,
+    first: Option<&Expr>,
+    call: impl WithOperands,
+) -> Operand {
+    match <[_; 1]>::try_from(operands).map_err(<[_; 2]>::try_from) {
+        Ok(_) if let Some(only) = first.and_then(|it| terms::linear(lowerer, it)) => {
+            call.make([only])
+        }
+        Ok(one) => call.make(one),
+        Err(Ok(two)) => call.make(two),
+        Err(Err(others)) => call.make(others),
+    }
 }
 
 #[inline(always)]
@@ -47,8 +86,9 @@ pub fn suit(routine: &Routine, frame: &Frame, base: usize, count: usize) -> bool
 }
 
 /// Takes the values out of the slots again, for a call by the plain definition.
-pub fn take<'a>(site: &'a CallSite, base: usize, frame: &mut Frame) -> Arguments<'a> {
-    site.with(frame.slots[base..][..site.values.len()].iter_mut().map(Value::take).collect())
+pub fn take(frame: &mut Frame, base: usize, count: usize, site: Span) -> Arguments<'static> {
+    let values = frame.slots[base..][..count].iter_mut().map(Value::take).collect();
+    Arguments { values, names: &[], site: Some(site) }
 }
 
 /// What the call at `span` amounts to when the routine's body unwinds.

@@ -16,14 +16,14 @@ const MOST_ARMS: usize = 4;
 
 /// An `Exit` is what leaves the whole run early: a `return`, a `break` or a `continue`.
 #[repr(u8)]
-pub enum Statement<Exit> {
+enum Statement<Exit> {
     Run(Box<dyn Node>),
     /// `x = …` or `def x = …`, for a variable in a slot.
     Store(usize, Box<dyn Node>),
     If(Box<If<Exit>>),
 }
 
-pub struct If<Exit> {
+struct If<Exit> {
     condition: Condition,
     then: Branch<Exit>,
     otherwise: Branch<Exit>,
@@ -31,8 +31,8 @@ pub struct If<Exit> {
 
 /// Statements, and the exit that is taken after them, which needs no unwinding.
 pub struct Branch<Exit> {
-    pub statements: Box<[Statement<Exit>]>,
-    pub exit: Option<Exit>,
+    statements: Box<[Statement<Exit>]>,
+    exit: Option<Exit>,
 }
 
 /// Lowers a jump, if it is one that leaves the run of statements.
@@ -74,6 +74,14 @@ impl<Exit> Branch<Exit> {
 
     fn only(statement: Option<Statement<Exit>>) -> Self {
         Self { statements: statement.into_iter().collect(), exit: None }
+    }
+
+    /// Its node, if that is all there is to it.
+    pub fn into_node(self) -> Result<Box<dyn Node>, Self> {
+        match (<[_; 1]>::try_from(self.statements.into_vec()), self.exit) {
+            (Ok([Statement::Run(only)]), None) => Ok(only),
+            (all, exit) => Err(Self { statements: all.map_or_else(Into::into, Into::into), exit }),
+        }
     }
 
     /// Runs the statements up to the first exit that is taken, and gives that.
@@ -146,7 +154,10 @@ impl<Exit> Statement<Exit> {
             }
         };
         Some(match (variable, value) {
-            (Storage::Slot(slot), Operand::Node(value)) => Self::Store(slot, value),
+            (Storage::Slot(slot), Operand::Slot(from)) => {
+                Self::Run(Box::new(CopySlot { from, slot }))
+            }
+            (Storage::Slot(slot), value) => Self::Store(slot, value.boxed()),
             (variable, value) => Self::Run(Box::new(Declare { variable, value })),
         })
     }
@@ -166,6 +177,24 @@ impl<Exit> Statement<Exit> {
             _ => Branch::only(Self::choice(lowerer, statement, others, otherwise, exit_of)),
         };
         Some(Self::If(Box::new(If { condition, then, otherwise })))
+    }
+}
+
+/// `x = y`, between two locals.
+pub struct CopySlot {
+    pub from: usize,
+    pub slot: usize,
+}
+
+impl Node for CopySlot {
+    fn eval(&self, frame: &mut Frame) -> Flow<Value> {
+        self.exec(frame).map(|()| frame.slots[self.slot].clone())
+    }
+
+    fn exec(&self, frame: &mut Frame) -> Flow<()> {
+        let value = frame.slots[self.from].clone();
+        frame.slots[self.slot].overwrite(value);
+        Ok(())
     }
 }
 
@@ -199,8 +228,13 @@ pub struct Block {
 
 impl Block {
     pub fn of(leading: Branch<Operand>, last: Operand) -> Operand {
-        let is_empty = leading.statements.is_empty() && leading.exit.is_none();
-        if is_empty { last } else { Operand::of(Chosen(Self { leading, last })) }
+        if leading.statements.is_empty() && leading.exit.is_none() {
+            return last;
+        }
+        match leading.into_node() {
+            Ok(first) => Operand::of(Chosen(Then { first, last })),
+            Err(leading) => Operand::of(Chosen(Self { leading, last })),
+        }
     }
 }
 
@@ -208,5 +242,18 @@ impl Choose for Block {
     #[inline(always)]
     fn choose(&self, frame: &mut Frame) -> Flow<&Operand> {
         Ok(self.leading.run(frame)?.unwrap_or(&self.last))
+    }
+}
+
+/// A block of two statements, which needs no loop.
+struct Then {
+    first: Box<dyn Node>,
+    last: Operand,
+}
+
+impl Choose for Then {
+    #[inline(always)]
+    fn choose(&self, frame: &mut Frame) -> Flow<&Operand> {
+        self.first.exec(frame).map(|()| &self.last)
     }
 }

@@ -98,7 +98,10 @@ impl Generator {
             8 => self.place(kind, below),
             9..12 => self.whole_number(below),
             12 => self.shaped_number(below),
-            _ => left,
+            _ => {
+                let leaf = self.leaf(kind);
+                self.pick(&[left, format!("({leaf} * 75 + 74)"), format!("(1 - 2 * {leaf})")])
+            }
         }
     }
 

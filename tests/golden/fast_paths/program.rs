@@ -23,10 +23,17 @@ double[] doubles = new double[3]
 def looseInts = ints
 def grid = [[1, 2, 3], [4, 5L, 6], [7, 8, 9]], pile = [], kept = [], record = [id: 1, next: [id: 2]]
 int[][] squares = [[1, 2, 3], [4, 5, 6], [7, 8, 9]]
-class Link { int size; Link next = null; def tag = 'new' }
+class Link {
+  int size; Link next = null; def tag = 'new'
+  int grow(int n) { size += n; weight() }
+  int weight() { size * 2 + (next == null ? 0 : next.weight()) }
+  def marked(n) { tag = n; plus(n) }
+  def plus(n) { n + size }
+}
 Link link = new Link(size: 1, next: new Link(2))
 def looseLink = link
 def mean(a, b) { return a if b == 0; (a + b) / 2 }
+def spread(a, b) { mean(a, b) - mean(b, a * 2) }
 int sign(long n) { n < 0 ? -1 : n > 0 ? 1 : 0 }
 ";
 

@@ -32,7 +32,7 @@ pub fn node(
     otherwise: Otherwise,
 ) -> Operand {
     let fallback = Fallback { otherwise, span };
-    with_term!(lowerer, left, [local, outside, part], |left| {
+    with_term!(lowerer, left, [local, outside, part, linear], |left| {
         with_term!(lowerer, right, [local, int, outside, part], |right| {
             with_operator(
                 op,

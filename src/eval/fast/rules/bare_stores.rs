@@ -7,7 +7,7 @@
 use super::stores;
 use crate::eval::fast::context::Lowerer;
 use crate::eval::fast::places::Position;
-use crate::eval::fast::terms::{self, Term, with_term};
+use crate::eval::fast::terms::{self, Lying, Term, with_term};
 use crate::eval::machine::{Flow, Frame, Node};
 use crate::eval::operand::Operand;
 use crate::language::ir::{AccessStyle, Expr, ExprKind, Place};
@@ -33,7 +33,7 @@ fn node(
     expr: &Expr,
     array: &Expr,
     index: impl Position,
-    value: Operand,
+    value: Lying,
 ) -> Option<Operand> {
     with_term!(lowerer, array, [local, outside, row], |array| {
         let general = stores::rule(lowerer, expr)?.boxed();
@@ -44,7 +44,7 @@ fn node(
 struct BareStore<A, P> {
     array: A,
     index: P,
-    value: Operand,
+    value: Lying,
     general: Box<dyn Node>,
 }
 
@@ -59,11 +59,7 @@ impl<A: Term, P: Position> Node for BareStore<A, P> {
             #[inline(always)]
             |array| {
                 let (array, index) = (array.as_array()?, self.index.position(frame)?);
-                self.value.look(
-                    frame,
-                    #[inline(always)]
-                    |it| array.set_bare(index, it).then_some(()),
-                )
+                array.set_bare(index, self.value.get(frame)?).then_some(())
             },
         );
         stored.map_or_else(|| self.general.exec(frame), Ok)

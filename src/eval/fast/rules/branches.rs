@@ -85,25 +85,27 @@ fn logical(lowerer: &mut Lowerer, expr: &Expr) -> Operand {
         first = left;
     }
     let operands = [first].into_iter().chain(others.into_iter().rev());
-    Operand::of(Logical {
-        operands: operands.map(|it| Condition::of(lowerer, it)).collect(),
-        decisive,
-    })
+    let operands: Vec<_> = operands.map(|it| Condition::of(lowerer, it)).collect();
+    // The loop over two operands is unrolled.
+    match <[_; 2]>::try_from(operands) {
+        Ok(operands) => Operand::of(Logical { operands, decisive }),
+        Err(operands) => Operand::of(Logical { operands, decisive }),
+    }
 }
 
 /// It stops at the first operand whose truth is `decisive`.
-struct Logical {
-    operands: Box<[Condition]>,
+struct Logical<C> {
+    operands: C,
     decisive: bool,
 }
 
-impl Node for Logical {
+impl<C: AsRef<[Condition]>> Node for Logical<C> {
     fn eval(&self, frame: &mut Frame) -> Flow<Value> {
         self.test(frame).map(Value::from)
     }
 
     fn test(&self, frame: &mut Frame) -> Flow<bool> {
-        for operand in &self.operands {
+        for operand in self.operands.as_ref() {
             if operand.test(frame)? == self.decisive {
                 return Ok(self.decisive);
             }

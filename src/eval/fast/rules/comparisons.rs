@@ -1,4 +1,4 @@
-//! Comparisons of numbers, tests for null, and searches in a list of constants.
+//! Comparisons of numbers and of strings, tests for null, and searches in a list of constants.
 //!
 //! The first two are always valid. The list of `x in [1, 2]` is built only once, which is valid
 //! since nothing else can get hold of it.
@@ -33,8 +33,8 @@ pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
         let collection = constant(right).map_or_else(|| lowerer.expr(right), Operand::constant);
         return Some(Operand::of(Search { item, collection, plain }));
     };
-    Some(with_term!(lowerer, left, [local, outside, part], |left| {
-        with_term!(lowerer, right, [local, int, outside, part], |right| {
+    Some(with_term!(lowerer, left, [local, outside, part, linear], |left| {
+        with_term!(lowerer, right, [local, int, outside, part, linear], |right| {
             Operand::of(Comparison { answers, left, right, plain })
         })
     }))
@@ -76,6 +76,11 @@ impl<L: Term, R: Term> Node for Comparison<L, R> {
 impl<L: Term, R: Term> Comparison<L, R> {
     #[inline(never)]
     fn in_full(&self, frame: &mut Frame) -> Flow<bool> {
+        let on_strings =
+            |left: &Value| self.right.look(frame, |it| self.plain.on_strings(left, it));
+        if let Some(truth) = self.left.look(frame, on_strings) {
+            return Ok(truth);
+        }
         let (left, right) = (self.left.value(frame)?, self.right.value(frame)?);
         self.plain.relate(frame, left, right)
     }
@@ -102,10 +107,18 @@ struct Plain {
 impl Plain {
     #[inline(never)]
     fn relate(&self, frame: &mut Frame, left: Value, right: Value) -> Flow<bool> {
-        match (self.relation, left.as_string(), right.as_string()) {
-            (Relation::Equal, Some(left), Some(right)) => Ok(left == right),
-            (Relation::NotEqual, Some(left), Some(right)) => Ok(left != right),
-            _ => frame.attempt(self.span, |_| (self.meaning)(self.relation, &left, &right)),
+        let in_general = |_: &mut Frame| (self.meaning)(self.relation, &left, &right);
+        self.on_strings(&left, &right).map_or_else(|| frame.attempt(self.span, in_general), Ok)
+    }
+
+    #[inline]
+    fn on_strings(&self, left: &Value, right: &Value) -> Option<bool> {
+        let (left, right) = (left.as_string()?, right.as_string()?);
+        match self.relation {
+            Relation::Equal => Some(left == right),
+            Relation::NotEqual => Some(left != right),
+            Relation::In | Relation::NotIn => None,
+            order => compare::on_numbers(order, left.cmp(right) as i8, 0),
         }
     }
 }

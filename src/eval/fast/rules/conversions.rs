@@ -1,20 +1,44 @@
 //! A conversion tries its likeliest operands first. Most are casts that a declared type implies,
 //! as in `int n = list[0]`, of a value that has the type already. Always valid.
 //!
+//! A `def` variable needs no cast if its first value had the type, and it never gets another.
+//!
 //! Gain: 12% on `trees`.
 
 use std::sync::Arc;
 
+use foldhash::HashMap;
+
 use crate::eval::fast::context::Lowerer;
+use crate::eval::fast::effects::may_change;
 use crate::eval::machine::{Flow, Frame, Node};
 use crate::eval::nodes::operator::Convert;
 use crate::eval::operand::Operand;
-use crate::language::ir::{Expr, ExprKind};
+use crate::language::ir::{Expr, ExprKind, Home, Program, VariableId};
 use crate::language::types::{Conversion, Type};
 use crate::runtime::value::Value;
 
+/// Finds the types that untyped variables start with.
+pub fn prepare(program: &Program) -> HashMap<VariableId, Type> {
+    let first_type = |expr: &Expr| match &expr.kind {
+        // A function may read a global before it is declared.
+        ExprKind::Declare(it, value) if !matches!(program[*it].home, Home::Global(_)) => {
+            program[*it].ty.is_any().then(|| (*it, value.ty.clone()))
+        }
+        _ => None,
+    };
+    program.expressions().filter_map(first_type).collect()
+}
+
 pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
     let &ExprKind::Convert(how, ref value) = &expr.kind else { return None };
+    if let Some(variable) = value.as_variable().filter(|&it| !may_change(lowerer, it))
+        && lowerer.substitutes.first_types.get(&variable) == Some(&expr.ty)
+        && how == Conversion::Implied
+        && expr.ty != Type::Function
+    {
+        return Some(lowerer.expr(value));
+    }
     let plain = Convert { how, value: lowerer.expr(value), to: expr.ty.clone(), span: expr.span };
     Some(match &expr.ty {
         Type::Int if how == Conversion::Cast => converting(plain, |it| {

@@ -9,7 +9,7 @@ use super::loops::Loop;
 use crate::eval::fast::condition::Answers;
 use crate::eval::fast::context::Lowerer;
 use crate::eval::fast::effects::may_assign;
-use crate::eval::fast::terms::{self, Local, Term};
+use crate::eval::fast::terms::{self, Local, Lying, Term};
 use crate::eval::machine::{Flow, Frame, Node};
 use crate::eval::operand::Operand;
 use crate::language::ir::{Expr, ExprKind, Place};
@@ -44,8 +44,8 @@ pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
 struct CountedLoop {
     counter: Local,
     answers: Answers,
-    limit: Operand,
-    amount: Operand,
+    limit: Lying,
+    amount: Lying,
     counts_down: bool,
     general: Loop,
 }
@@ -53,13 +53,9 @@ struct CountedLoop {
 impl CountedLoop {
     /// The first value, the limit and the step, if they all turn out to be ints.
     fn ints(&self, frame: &Frame) -> Option<[i32; 3]> {
-        let amount = self.amount.look(frame, Value::as_int)?;
+        let amount = self.amount.get(frame)?.as_int()?;
         let step = if self.counts_down { amount.checked_neg()? } else { amount };
-        Some([
-            self.counter.look(frame, Value::as_int)?,
-            self.limit.look(frame, Value::as_int)?,
-            step,
-        ])
+        Some([self.counter.look(frame, Value::as_int)?, self.limit.get(frame)?.as_int()?, step])
     }
 }
 

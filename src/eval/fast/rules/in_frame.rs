@@ -10,20 +10,18 @@ use std::mem;
 use std::rc::Rc;
 
 use foldhash::HashSet;
-use smallvec::smallvec;
 
-use super::closures::{Takes, copy_items};
 use crate::analysis::Environment;
-use crate::eval::arguments::Arguments;
+use crate::eval::fast::callbacks::{Closure, Quarters};
 use crate::eval::fast::context::Lowerer;
 use crate::eval::fast::slots::one_deeper;
-use crate::eval::function::{Callable, call_back, function_value};
+use crate::eval::function::function_value;
 use crate::eval::machine::{Frame, Routine};
 use crate::eval::operand::Operand;
 use crate::language::ir::{Expr, ExprKind, FunctionId, Home, MethodCall, Program};
 use crate::language::types::Type;
 use crate::runtime::builtins;
-use crate::runtime::value::{Function, List, Outcome, Result, Value};
+use crate::runtime::value::{Function, Result, Value};
 
 /// Finds such closures, and gives their variables to the functions in whose frames they run.
 pub fn prepare(program: &mut Program, environment: &Environment) -> HashSet<FunctionId> {
@@ -65,88 +63,40 @@ fn only_calls(call: &MethodCall) -> bool {
 
 pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
     let ExprKind::Closure(function) = expr.kind else { return None };
-    Some(Operand::constant(InFrame::of(lowerer, function)?.into_value()))
+    Some(Operand::constant(function_value(closure(lowerer, function)?, Box::default())))
 }
 
-#[derive(Clone)]
+/// Gives `None` for a closure that needs a frame of its own.
+pub fn closure(lowerer: &mut Lowerer, function: FunctionId) -> Option<Closure<InFrame>> {
+    lowerer.substitutes.in_frame.contains(&function).then(|| {
+        let base = lowerer.layout.first_free;
+        let routine = lowerer.scoped(|lowerer| {
+            let slots = lowerer.program[function].params.iter().map(|_| lowerer.take_slot());
+            let slots = slots.collect();
+            lowerer.routine_on(function, slots)
+        });
+        Closure::new(Rc::new(routine), InFrame { base })
+    })
+}
+
+#[derive(Clone, Copy)]
 pub struct InFrame {
-    pub routine: Rc<Routine>,
-    /// The slot of its first parameter.
+    /// The slot of the first parameter.
     pub base: usize,
-    pub takes: Takes,
 }
 
-impl InFrame {
-    pub fn of(lowerer: &mut Lowerer, function: FunctionId) -> Option<Self> {
-        lowerer.substitutes.in_frame.contains(&function).then(|| {
-            let base = lowerer.layout.first_free;
-            let routine = lowerer.scoped(|lowerer| {
-                let slots = lowerer.program[function].params.iter().map(|_| lowerer.take_slot());
-                let slots = slots.collect();
-                lowerer.routine_on(function, slots)
-            });
-            Self { base, takes: Takes::of(&routine), routine: Rc::new(routine) }
-        })
-    }
-
-    pub fn into_value(self) -> Value {
-        function_value(self, Box::default())
-    }
-
+impl Quarters for InFrame {
     #[inline(always)]
-    fn run(&self, frame: &mut Frame) -> Result<Value> {
+    fn enter(
+        &self,
+        frame: &mut Frame,
+        routine: &Routine,
+        _: &Function,
+        fill: impl FnOnce(&mut [Value]),
+    ) -> Result<Value> {
+        fill(&mut frame.slots[self.base..]);
         frame.interpreter.budget.step()?;
-        one_deeper(frame, |frame| self.routine.body.eval(frame))
-            .or_else(|unwind| frame.stop_at(&self.routine, unwind))
-    }
-
-    #[inline(never)]
-    fn call_with_items(
-        &self,
-        frame: &mut Frame,
-        function: &Function,
-        only: Value,
-    ) -> Result<Value> {
-        let Some(list) = self.takes.items_of(&only) else {
-            return call_back(self, frame, function, smallvec![only]);
-        };
-        copy_items(list, &mut frame.slots[self.base..]);
-        self.run(frame)
-    }
-}
-
-impl Callable for InFrame {
-    fn name(&self) -> &str {
-        &self.routine.name
-    }
-
-    fn call(&self, frame: &mut Frame, _: &Function, arguments: &mut Arguments) -> Result<Outcome> {
-        let params = &self.routine.signature.params;
-        arguments.bind(frame, &self.routine.name, params)?;
-        arguments.move_into(&mut frame.slots[self.base..][..params.len()]);
-        self.run(frame).map(Outcome::Value)
-    }
-
-    fn call_with_one(&self, frame: &mut Frame, function: &Function, only: Value) -> Result<Value> {
-        if self.takes != Takes::Whole {
-            return self.call_with_items(frame, function, only);
-        }
-        frame.slots[self.base].overwrite(only);
-        self.run(frame)
-    }
-
-    fn call_with_pair(
-        &self,
-        frame: &mut Frame,
-        function: &Function,
-        first: Value,
-        second: Value,
-    ) -> Result<Value> {
-        if self.takes != Takes::Items(2) {
-            return self.call_with_one(frame, function, List::pair(first, second).into());
-        }
-        frame.slots[self.base].overwrite(first);
-        frame.slots[self.base + 1].overwrite(second);
-        self.run(frame)
+        one_deeper(frame, |frame| routine.body.eval(frame))
+            .or_else(|unwind| frame.stop_at(routine, unwind))
     }
 }

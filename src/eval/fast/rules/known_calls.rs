@@ -6,8 +6,7 @@
 use std::rc::Rc;
 
 use crate::eval::fast::context::Lowerer;
-use crate::eval::fast::slots;
-use crate::eval::fast::terms::{self, Local, Term};
+use crate::eval::fast::slots::{self, Operands, WithOperands, with_operands};
 use crate::eval::machine::{Flow, Frame, Node, Routine};
 use crate::eval::nodes::call::{method, null_receiver};
 use crate::eval::operand::Operand;
@@ -41,38 +40,7 @@ fn call(
     let (mut operands, base) = slots::arguments(lowerer, args);
     operands.extend((0..absent).map(|_| Operand::constant(Value::ABSENT)));
     lowerer.scoped(|lowerer| operands.iter().for_each(|_| _ = lowerer.take_slot()));
-    // The loop over one or two arguments is unrolled.
-    match <[_; 1]>::try_from(operands).map_err(<[_; 2]>::try_from) {
-        Ok([only]) => match args.first().and_then(|only| offset(lowerer, only)) {
-            Some((local, amount)) => {
-                let args = [Offset { local, amount, general: only.boxed() }];
-                Operand::of(Call { target, args, base, span })
-            }
-            None => Operand::of(Call { target, args: [only], base, span }),
-        },
-        Err(Ok(args)) => Operand::of(Call { target, args, base, span }),
-        Err(Err(args)) => Operand::of(Call { target, args, base, span }),
-    }
-}
-
-fn offset(lowerer: &Lowerer, argument: &Expr) -> Option<(Local, i32)> {
-    let (variable, amount) = terms::sum_with_constant(lowerer, argument)?;
-    Some((terms::local(lowerer, variable)?, amount))
-}
-
-/// The `n - 1` of `f(n - 1)`.
-struct Offset {
-    local: Local,
-    amount: i32,
-    general: Box<dyn Node>,
-}
-
-impl Node for Offset {
-    #[inline(always)]
-    fn eval(&self, frame: &mut Frame) -> Flow<Value> {
-        let sum = self.local.look(frame, |it| it.as_int()?.checked_add(self.amount));
-        sum.map_or_else(|| self.general.eval(frame), |sum| Ok(sum.into()))
-    }
+    with_operands(lowerer, operands, args.first(), Site { target, base, span })
 }
 
 /// How a call finds its routine, once the arguments are in their slots.
@@ -110,38 +78,33 @@ impl Target for Method {
     }
 }
 
-trait Operands: 'static {
-    fn all(&self) -> &[impl Node];
+struct Site<T> {
+    target: T,
+    base: usize,
+    span: Span,
 }
 
-impl<N: Node + 'static, const COUNT: usize> Operands for [N; COUNT] {
-    fn all(&self) -> &[impl Node] {
-        self
-    }
-}
-
-impl Operands for Vec<Operand> {
-    fn all(&self) -> &[impl Node] {
-        self
+impl<T: Target> WithOperands for Site<T> {
+    fn make(self, args: impl Operands) -> Operand {
+        Operand::of(Call { site: self, args })
     }
 }
 
 struct Call<T, A> {
-    target: T,
+    site: Site<T>,
     /// There is a value or an absence for every parameter.
     args: A,
-    base: usize,
-    span: Span,
 }
 
 impl<T: Target, A: Operands> Node for Call<T, A> {
     #[inline(never)]
     fn eval(&self, frame: &mut Frame) -> Flow<Value> {
-        slots::fill(self.args.all(), self.base, frame)?;
-        let Some(routine) = self.target.routine(frame, self.base) else {
-            return Err(frame.raise(null_receiver(), self.span));
+        let Site { ref target, base, .. } = self.site;
+        slots::fill(self.args.all(), base, frame)?;
+        let Some(routine) = target.routine(frame, base) else {
+            return Err(frame.raise(null_receiver(), self.site.span));
         };
-        (frame.enter_at(self.base, &routine, &[], |_| ()))
-            .or_else(|unwind| slots::resume(frame, &routine, unwind, self.span))
+        (frame.enter_at(base, &routine, &[], |_| ()))
+            .or_else(|unwind| slots::resume(frame, &routine, unwind, self.site.span))
     }
 }

@@ -5,7 +5,7 @@
 
 use crate::eval::fast::condition::Condition;
 use crate::eval::fast::context::Lowerer;
-use crate::eval::fast::statements::{Branch, Statement};
+use crate::eval::fast::statements::Branch;
 use crate::eval::frame::Storage;
 use crate::eval::machine::{Flow, Frame, Node};
 use crate::eval::nodes::control::catch_jump;
@@ -48,13 +48,7 @@ impl Body {
             ExprKind::Continue(target) if target == id => Some(true),
             _ => None,
         };
-        let Branch { statements, exit } = Branch::of(lowerer, body, &jump);
-        let code = match (<[_; 1]>::try_from(statements.into_vec()), exit) {
-            (Ok([Statement::Run(only)]), None) => Code::One(only),
-            (all, exit) => {
-                Code::Many(Branch { statements: all.map_or_else(Into::into, Into::into), exit })
-            }
-        };
+        let code = Branch::of(lowerer, body, &jump).into_node().map_or_else(Code::Many, Code::One);
         Self { id, code, span }
     }
 

@@ -25,7 +25,7 @@ use crate::runtime::value::Value;
 
 pub fn rule(lowerer: &mut Lowerer, id: FunctionId) -> Option<Operand> {
     let (program, function) = (lowerer.program, &lowerer.program[id]);
-    if lowerer.substitutes.is_inlining || !function.signature.returns.is_primitive() {
+    if !lowerer.substitutes.copying.is_empty() || !function.signature.returns.is_primitive() {
         return None;
     }
     let calls: Vec<&[Expr]> = calls_of(lowerer, id, &function.body).collect();

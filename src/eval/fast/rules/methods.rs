@@ -137,8 +137,9 @@ impl CallMethod {
 
     #[inline(never)]
     fn call_in_full(&self, frame: &mut Frame, routine: &Routine, this: Value) -> Flow<Value> {
-        let arguments = &mut slots::take(&self.plain.site, self.base, frame);
-        frame.attempt(self.plain.site.span, |frame| frame.call_method(routine, this, arguments))
+        let site = &self.plain.site;
+        let arguments = &mut slots::take(frame, self.base, site.values.len(), site.span);
+        frame.attempt(site.span, |frame| frame.call_method(routine, this, arguments))
     }
 
     #[inline(never)]

@@ -6,11 +6,14 @@
 //!
 //! Gain: 24% on `pipeline`.
 
-use super::closures::{Takes, copy_items};
-use super::in_frame::{InFrame, literal_closure};
+use std::ops::ControlFlow::{self, Break, Continue};
+
+use super::in_frame::{self, InFrame, literal_closure};
+use crate::eval::fast::callbacks::{Closure, Takes, copy_items};
 use crate::eval::fast::context::Lowerer;
 use crate::eval::fast::numbers::{ADD, Operator};
 use crate::eval::fast::slots::{self, one_deeper};
+use crate::eval::function::function_value;
 use crate::eval::machine::{Flow, Frame, Node};
 use crate::eval::members::MethodName;
 use crate::eval::nodes::call::{CallSite, Message};
@@ -38,14 +41,12 @@ pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
     let chain =
         Chain { source, stages: stages.into_iter().rev().map(stage).collect::<Option<_>>()? };
     Some(match last {
-        Quick::Each => Operand::of(Each { chain, end: Link::of(lowerer, call, expr)? }),
-        Quick::Reduce => Operand::of(Reduce { chain, end: Link::of(lowerer, call, expr)? }),
+        Quick::Each => chain.ending_in(Each(Link::of(lowerer, call, expr)?)),
+        Quick::Reduce => chain.ending_in(Reduce(Link::of(lowerer, call, expr)?)),
         Quick::Search { stops_at, answer } => {
-            Operand::of(Search { chain, end: Link::of(lowerer, call, expr)?, stops_at, answer })
+            chain.ending_in(Search { link: Link::of(lowerer, call, expr)?, stops_at, answer })
         }
-        Quick::Sum => {
-            Operand::of(Sum { chain, plain: Message::new(call, lowerer.site(&[], &[], expr.span)) })
-        }
+        Quick::Sum => chain.ending_in(Sum(Message::new(call, lowerer.site(&[], &[], expr.span)))),
         _ => Operand::of(Collect(chain)),
     })
 }
@@ -69,7 +70,7 @@ fn link<'e>(lowerer: &Lowerer, expr: &'e Expr) -> Option<(&'e MethodCall, Quick)
 
 /// A method of the chain, with its closure.
 struct Link {
-    closure: InFrame,
+    closure: Closure<InFrame>,
     /// The closure as a value.
     function: Function,
     plain: Message,
@@ -79,8 +80,8 @@ impl Link {
     fn of(lowerer: &mut Lowerer, call: &MethodCall, expr: &Expr) -> Option<Self> {
         let (_, leading) = call.args.values.split_last()?;
         let mut values = lowerer.exprs(leading).into_vec();
-        let closure = InFrame::of(lowerer, literal_closure(call)?)?;
-        let function = closure.clone().into_value().as_function()?.clone();
+        let closure = in_frame::closure(lowerer, literal_closure(call)?)?;
+        let function = function_value(closure.clone(), Box::default()).as_function()?.clone();
         values.push(Operand::constant(function.clone()));
         let site = CallSite { values: values.into(), names: Box::default(), span: expr.span };
         Some(Self { closure, function, plain: Message::new(call, site) })
@@ -100,7 +101,7 @@ impl Link {
         run: impl FnOnce(&dyn Node, &mut Frame) -> Flow<T>,
         returned: impl FnOnce(Value) -> T,
     ) -> Flow<T> {
-        let InFrame { base, takes, .. } = self.closure;
+        let Closure { quarters: InFrame { base }, takes, .. } = self.closure;
         if takes == Takes::Whole {
             frame.slots[base].overwrite(item);
         } else if let Some(list) = takes.items_of(&item) {
@@ -142,6 +143,10 @@ struct Chain {
 }
 
 impl Chain {
+    fn ending_in(self, end: impl End) -> Operand {
+        Operand::of(Pipeline { chain: self, end })
+    }
+
     /// The items of the source. If it has none, as an instance or null has not, this gives what
     /// the plain definition makes of the stages.
     fn start(&self, frame: &mut Frame) -> Flow<Result<Sequence, Outcome>> {
@@ -158,16 +163,15 @@ impl Chain {
             .try_fold(source, |items, stage| stage.link.plain.send_lazily(frame, items))
     }
 
-    /// Hands `end` each item that comes through all the stages. It answers whether it has seen
-    /// enough, and so does this.
+    /// Hands `end` each item that comes through all the stages, until it has seen enough.
     #[inline(always)]
     fn run(
         &self,
         frame: &mut Frame,
         mut items: Sequence,
         last: &CallSite,
-        mut end: impl FnMut(&mut Frame, Value) -> Flow<bool>,
-    ) -> Flow<bool> {
+        mut end: impl FnMut(&mut Frame, Value) -> Flow<ControlFlow<()>>,
+    ) -> Flow<()> {
         'items: while let Some(mut item) = frame.attempt(last.span, |frame| items.next(frame))? {
             for Stage { is_filter, link } in &self.stages {
                 if !is_filter {
@@ -176,11 +180,11 @@ impl Chain {
                     continue 'items;
                 }
             }
-            if end(frame, item)? {
-                return Ok(true);
+            if end(frame, item)?.is_break() {
+                break;
             }
         }
-        Ok(false)
+        Ok(())
     }
 }
 
@@ -205,7 +209,7 @@ impl Node for Collect {
                     frame.attempt(last.span, |_| check_whole::<Value>(list.len() + 1))?;
                 }
                 list.push(item);
-                Ok(false)
+                Ok(Continue(()))
             },
         )?;
         frame.attempt(last.span, |_| check_size::<Value>(list.len()))?;
@@ -218,110 +222,121 @@ impl Node for Collect {
     }
 }
 
-struct Each {
-    chain: Chain,
-    end: Link,
+/// The last method of a chain, which folds the items into one result.
+trait End: 'static {
+    fn plain(&self) -> &Message;
+
+    /// The result if there are no items.
+    fn start(&self, frame: &mut Frame) -> Flow<Value>;
+
+    fn take(&self, frame: &mut Frame, result: &mut Value, item: Value) -> Flow<ControlFlow<()>>;
 }
 
-impl Node for Each {
+struct Pipeline<E> {
+    chain: Chain,
+    end: E,
+}
+
+impl<E: End> Node for Pipeline<E> {
     fn eval(&self, frame: &mut Frame) -> Flow<Value> {
         let items = match self.chain.start(frame)? {
             Ok(items) => items,
-            Err(outcome) => return self.end.plain.send(frame, outcome),
+            Err(outcome) => return self.end.plain().send(frame, outcome),
         };
+        let mut result = self.end.start(frame)?;
         self.chain.run(
             frame,
             items,
-            &self.end.plain.site,
+            &self.end.plain().site,
             #[inline(always)]
-            |frame, item| {
-                self.end.call(frame, item, |body, frame| body.exec(frame), drop).map(|()| false)
-            },
-        )?;
-        Ok(Value::NULL)
-    }
-}
-
-struct Reduce {
-    chain: Chain,
-    end: Link,
-}
-
-impl Node for Reduce {
-    fn eval(&self, frame: &mut Frame) -> Flow<Value> {
-        let items = match self.chain.start(frame)? {
-            Ok(items) => items,
-            Err(outcome) => return self.end.plain.send(frame, outcome),
-        };
-        let mut result = self.end.plain.site.values[0].eval(frame)?;
-        self.chain.run(
-            frame,
-            items,
-            &self.end.plain.site,
-            #[inline(always)]
-            |frame, item| {
-                frame.slots[self.end.closure.base].overwrite(result.take());
-                frame.slots[self.end.closure.base + 1].overwrite(item);
-                result = self.end.run(frame, |body, frame| body.eval(frame), |it| it)?;
-                Ok(false)
-            },
+            |frame, item| self.end.take(frame, &mut result, item),
         )?;
         Ok(result)
     }
 }
 
+struct Each(Link);
+
+impl End for Each {
+    fn plain(&self) -> &Message {
+        &self.0.plain
+    }
+
+    fn start(&self, _: &mut Frame) -> Flow<Value> {
+        Ok(Value::NULL)
+    }
+
+    #[inline(always)]
+    fn take(&self, frame: &mut Frame, _: &mut Value, item: Value) -> Flow<ControlFlow<()>> {
+        self.0.call(frame, item, |body, frame| body.exec(frame), drop).map(Continue)
+    }
+}
+
+struct Reduce(Link);
+
+impl End for Reduce {
+    fn plain(&self) -> &Message {
+        &self.0.plain
+    }
+
+    fn start(&self, frame: &mut Frame) -> Flow<Value> {
+        self.0.plain.site.values[0].eval(frame)
+    }
+
+    #[inline(always)]
+    fn take(&self, frame: &mut Frame, result: &mut Value, item: Value) -> Flow<ControlFlow<()>> {
+        let base = self.0.closure.quarters.base;
+        frame.slots[base].overwrite(result.take());
+        frame.slots[base + 1].overwrite(item);
+        *result = self.0.run(frame, |body, frame| body.eval(frame), |it| it)?;
+        Ok(Continue(()))
+    }
+}
+
+/// It gives `answer` at the first item whose test gives `stops_at`.
 struct Search {
-    chain: Chain,
-    end: Link,
+    link: Link,
     stops_at: bool,
     answer: bool,
 }
 
-impl Node for Search {
-    fn eval(&self, frame: &mut Frame) -> Flow<Value> {
-        let items = match self.chain.start(frame)? {
-            Ok(items) => items,
-            Err(outcome) => return self.end.plain.send(frame, outcome),
-        };
-        let has_stopped = self.chain.run(
-            frame,
-            items,
-            &self.end.plain.site,
-            #[inline(always)]
-            |frame, item| Ok(self.end.test(frame, item)? == self.stops_at),
-        )?;
-        Ok((has_stopped == self.answer).into())
+impl End for Search {
+    fn plain(&self) -> &Message {
+        &self.link.plain
+    }
+
+    fn start(&self, _: &mut Frame) -> Flow<Value> {
+        Ok((!self.answer).into())
+    }
+
+    #[inline(always)]
+    fn take(&self, frame: &mut Frame, result: &mut Value, item: Value) -> Flow<ControlFlow<()>> {
+        if self.link.test(frame, item)? != self.stops_at {
+            return Ok(Continue(()));
+        }
+        *result = self.answer.into();
+        Ok(Break(()))
     }
 }
 
-struct Sum {
-    chain: Chain,
-    plain: Message,
-}
+struct Sum(Message);
 
-impl Node for Sum {
-    fn eval(&self, frame: &mut Frame) -> Flow<Value> {
-        let items = match self.chain.start(frame)? {
-            Ok(items) => items,
-            Err(outcome) => return self.plain.send(frame, outcome),
+impl End for Sum {
+    fn plain(&self) -> &Message {
+        &self.0
+    }
+
+    fn start(&self, _: &mut Frame) -> Flow<Value> {
+        Ok(0.into())
+    }
+
+    #[inline(always)]
+    fn take(&self, frame: &mut Frame, sum: &mut Value, item: Value) -> Flow<ControlFlow<()>> {
+        *sum = match ADD.apply(sum, &item) {
+            Some(sum) => sum,
+            // The built-in adds the other kinds of number, and refuses what is none.
+            None => self.0.send(frame, Outcome::Value(List::pair(sum.take(), item).into()))?,
         };
-        let mut sum = Value::from(0);
-        self.chain.run(
-            frame,
-            items,
-            &self.plain.site,
-            #[inline(always)]
-            |frame, item| {
-                sum = match ADD.apply(&sum, &item) {
-                    Some(sum) => sum,
-                    // The built-in adds the other kinds of number, and refuses what is none.
-                    None => self
-                        .plain
-                        .send(frame, Outcome::Value(List::pair(sum.take(), item).into()))?,
-                };
-                Ok(false)
-            },
-        )?;
-        Ok(sum)
+        Ok(Continue(()))
     }
 }

@@ -6,6 +6,7 @@
 
 use crate::eval::fast::context::Lowerer;
 use crate::eval::fast::places::{Step, WithStep, with_step};
+use crate::eval::fast::statements::CopySlot;
 use crate::eval::fast::terms::{Term, with_term};
 use crate::eval::frame::Storage;
 use crate::eval::machine::{Flow, Frame, Node};
@@ -18,8 +19,10 @@ use crate::runtime::value::Value;
 pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
     let ExprKind::Assign(place, value) = &expr.kind else { return None };
     if let Place::Variable(variable) = place {
-        let (value, variable) = (lowerer.expr(value), lowerer.storage(*variable));
-        return Some(Operand::of(StoreVariable { variable, value }));
+        return Some(match (lowerer.storage(*variable), lowerer.expr(value)) {
+            (Storage::Slot(slot), Operand::Slot(from)) => Operand::of(CopySlot { from, slot }),
+            (variable, value) => Operand::of(StoreVariable { variable, value }),
+        });
     }
     with_step(lowerer, place, Storer { place, value, span: expr.span })
 }

@@ -9,7 +9,7 @@
 use std::mem;
 
 use crate::eval::fast::context::Lowerer;
-use crate::eval::fast::effects::{Effect, effect, may_assign};
+use crate::eval::fast::effects::{has_effects, may_assign};
 use crate::eval::fast::numbers::{ADD, Operator, SUBTRACT, Trapping, forget_numbers};
 use crate::eval::fast::places::{QuickPlace, Step, WithStep, with_step};
 use crate::eval::fast::terms::{Term, with_term};
@@ -75,8 +75,7 @@ impl<O: Operator> WithStep for (Updater<'_>, O) {
 
     fn make(self, lowerer: &mut Lowerer, target: &Expr, step: impl Step) -> Operand {
         let (general, operand) = (self.0.general(lowerer, step, self.1), &self.0.update.operand);
-        let has_effect = |it: &Expr| !matches!(effect(it), Effect::None);
-        if operand.is_larger_than(LARGEST_REPEATED) || operand.contains(&has_effect) {
+        if operand.is_larger_than(LARGEST_REPEATED) || has_effects(operand) {
             return Operand::of(general);
         }
         with_term!(lowerer, target, [local, outside], |target| {

@@ -1,0 +1,126 @@
+//! `i + 1`, `2 * n` and `seed * 75 + 74`: a variable, scaled and shifted by ints.
+//!
+//! One multiplication and one addition serve for all of these, so they need no node.
+
+use std::mem::ManuallyDrop;
+
+use super::Term;
+use super::variables::{Lying, int, lying};
+use crate::eval::fast::context::Lowerer;
+use crate::eval::machine::{Flow, Frame, Node};
+use crate::language::ir::{Expr, ExprKind};
+use crate::language::syntax::operator::BinaryOp;
+use crate::runtime::value::Value;
+
+/// `base * factor + offset`, as a position in a list or an array.
+pub struct Index {
+    base: Lying,
+    factor: i64,
+    offset: i64,
+}
+
+pub fn index(lowerer: &Lowerer, expr: &Expr) -> Option<Index> {
+    let (scaled, sign, offset) = match &expr.kind {
+        // An overflow on the way would go unseen.
+        _ if lowerer.environment.traps_overflow => {
+            return Some(Index { base: lying(lowerer, expr)?, factor: 1, offset: 0 });
+        }
+        ExprKind::Binary(op @ (BinaryOp::Add | BinaryOp::Subtract), left, right) => {
+            let sign = if *op == BinaryOp::Add { 1 } else { -1 };
+            match constant(lowerer, right) {
+                Some(offset) => (&**left, 1, sign * offset),
+                None => (&**right, sign, constant(lowerer, left)?),
+            }
+        }
+        _ => (expr, 1, 0),
+    };
+    let (base, factor) = match &scaled.kind {
+        ExprKind::Binary(BinaryOp::Multiply, left, right) => match constant(lowerer, right) {
+            Some(factor) => (&**left, factor),
+            None => (&**right, constant(lowerer, left)?),
+        },
+        _ => (scaled, 1),
+    };
+    let index = Index { base: lying(lowerer, base)?, factor: sign * factor, offset };
+    // `key * 1` is not `key`, if that is a byte or a list.
+    (!index.is_bare() || std::ptr::eq(base, expr)).then_some(index)
+}
+
+/// Zero is left out, since adding it changes the sign of `-0.0`.
+fn constant(lowerer: &Lowerer, expr: &Expr) -> Option<i64> {
+    int(lowerer, expr).filter(|&it| it != 0).map(i64::from)
+}
+
+impl Index {
+    /// A negative index becomes too large, as does one that overflows, and so is never found.
+    #[inline(always)]
+    pub fn position(&self, frame: &Frame) -> Option<usize> {
+        Some(self.on_whole(self.base.get(frame)?.as_int_or_long()?) as usize)
+    }
+
+    /// The value, if it is just that of a variable or a constant.
+    #[inline]
+    pub fn bare<'a>(&'a self, frame: &'a Frame) -> Option<&'a Value> {
+        self.base.get(frame).filter(|_| self.is_bare())
+    }
+
+    #[inline]
+    fn is_bare(&self) -> bool {
+        (self.factor, self.offset) == (1, 0)
+    }
+
+    #[inline(always)]
+    fn on_whole(&self, base: i64) -> i64 {
+        base.wrapping_mul(self.factor).wrapping_add(self.offset)
+    }
+}
+
+/// The same as an operand, for an int, a long or a double.
+pub struct Linear {
+    whole: Index,
+    /// For a double. The offset that changes no double is `-0.0`.
+    fractional: (f64, f64),
+    plain: Box<dyn Node>,
+}
+
+pub fn linear(lowerer: &mut Lowerer, expr: &Expr) -> Option<Linear> {
+    let whole = index(lowerer, expr).filter(|it| !it.is_bare())?;
+    let fractional =
+        (whole.factor as f64, if whole.offset == 0 { -0.0 } else { whole.offset as f64 });
+    Some(Linear { whole, fractional, plain: lowerer.expr(expr).boxed() })
+}
+
+impl Linear {
+    #[inline(always)]
+    fn number(&self, frame: &Frame) -> Option<Value> {
+        let base = self.whole.base.get(frame)?;
+        if let Some(base) = base.as_int() {
+            return Some((self.whole.on_whole(base.into()) as i32).into());
+        }
+        std::hint::cold_path();
+        if let Some(base) = base.as_long() {
+            Some(self.whole.on_whole(base).into())
+        } else {
+            Some((base.as_double()? * self.fractional.0 + self.fractional.1).into())
+        }
+    }
+}
+
+impl Term for Linear {
+    #[inline(always)]
+    fn look<T>(&self, frame: &Frame, look: impl FnOnce(&Value) -> Option<T>) -> Option<T> {
+        look(&ManuallyDrop::new(self.number(frame)?))
+    }
+
+    #[inline(always)]
+    fn value(&self, frame: &mut Frame) -> Flow<Value> {
+        self.eval(frame)
+    }
+}
+
+impl Node for Linear {
+    #[inline(always)]
+    fn eval(&self, frame: &mut Frame) -> Flow<Value> {
+        self.number(frame).map_or_else(|| self.plain.eval(frame), Ok)
+    }
+}
