@@ -6,7 +6,6 @@
 use super::context::Lowerer;
 use crate::eval::machine::{Flow, Frame, Node};
 use crate::eval::nodes::call::CallSite;
-use crate::eval::operand::Operand;
 use crate::language::ir::Args;
 use crate::language::types::Params;
 use crate::runtime::builtins::{Builtin, Call, ValueBody};
@@ -65,10 +64,18 @@ fn with_arguments<T>(
     site: &CallSite,
     call: impl FnOnce(&mut Frame, &[Value]) -> Result<T>,
 ) -> Flow<T> {
-    let mut argument =
-        |index| site.values.get(index).map_or(Ok(Value::NULL), |it: &Operand| it.eval(frame));
-    let args: [Value; MOST_ARGUMENTS] = [argument(0)?, argument(1)?];
-    frame.attempt(site.span, |frame| call(frame, &args[..site.values.len()]))
+    let result = match &*site.values {
+        [] => call(frame, &[]),
+        [only] => {
+            let args = [only.eval(frame)?];
+            call(frame, &args)
+        }
+        [first, second, ..] => {
+            let args: [Value; MOST_ARGUMENTS] = [first.eval(frame)?, second.eval(frame)?];
+            call(frame, &args)
+        }
+    };
+    result.map_err(|error| frame.raise(error, site.span))
 }
 
 #[inline(always)]

@@ -27,39 +27,38 @@ impl Answers {
         self.bits >> (u8::from(left >= right) + u8::from(left > right)) & 1 != 0
     }
 
-    /// The ints that have this relation to `right`.
+    /// The whole numbers that have this relation to `right`.
     #[inline]
     pub fn interval(self, right: i32) -> Interval {
         let [less, equal, greater] = [0, 1, 2].map(|bit| self.bits >> bit & 1 != 0);
-        let first = match (less, equal, greater) {
-            (true, _, false) => i32::MIN,
-            (_, true, _) => right,
-            _ => right.wrapping_add(1),
+        let (right, gap) = (i64::from(right), i64::from(!equal));
+        let (first, last) = match (less, greater) {
+            (true, true) => (right + 1, right - 1),
+            (true, false) => (i64::MIN, right - gap),
+            (false, true) => (right + gap, i64::MAX),
+            (false, false) => (right, right),
         };
-        let parts =
-            [(less, right.abs_diff(i32::MIN)), (equal, 1), (greater, right.abs_diff(i32::MAX))];
-        let len = parts.iter().map(|&(is_in, len)| u64::from(is_in) * u64::from(len)).sum();
-        Interval { first, len }
+        Interval { first, width: last.wrapping_sub(first) as u64 }
     }
 }
 
-/// A run of ints, which may wrap round, so that one comparison tests for any relation.
+/// A run of longs, which may wrap round, so that one comparison tests for any relation.
 #[derive(Clone, Copy)]
 pub struct Interval {
-    first: i32,
-    len: u64,
+    first: i64,
+    width: u64,
 }
 
 impl Interval {
     #[inline(always)]
-    pub fn contains(self, number: i32) -> bool {
-        u64::from(number.wrapping_sub(self.first) as u32) < self.len
+    pub fn contains(self, number: i64) -> bool {
+        number.wrapping_sub(self.first) as u64 <= self.width
     }
 }
 
 /// The test of a branch or a loop. A `!` costs nothing, and `n < 2` no call.
 pub struct Condition {
-    /// The answer if that local holds an int: whether the int is in the interval.
+    /// The answer if that local holds an int or a long: whether that is in the interval.
     shortcut: Option<(Local, Interval)>,
     node: Box<dyn Node>,
     is_negated: bool,
@@ -86,7 +85,9 @@ impl Condition {
     #[inline(always)]
     pub fn test(&self, frame: &mut Frame) -> Flow<bool> {
         let truth = match self.shortcut {
-            Some((local, interval)) if let Some(number) = local.look(frame, Value::as_int) => {
+            Some((local, interval))
+                if let Some(number) = local.look(frame, Value::as_int_or_long) =>
+            {
                 interval.contains(number)
             }
             _ => self.node.test(frame)?,
@@ -106,13 +107,15 @@ mod tests {
     use super::*;
 
     #[test]
-    fn an_interval_holds_the_ints_that_have_its_relation() {
+    fn an_interval_holds_the_numbers_that_have_its_relation() {
         use Relation::*;
         let edges = [i32::MIN, i32::MIN + 1, -1, 0, 1, i32::MAX - 1, i32::MAX];
         for relation in [Less, LessOrEqual, Equal, NotEqual, GreaterOrEqual, Greater] {
             let answers = Answers::of(relation).unwrap();
-            for (left, right) in edges.iter().flat_map(|&left| edges.map(|right| (left, right))) {
-                assert_eq!(answers.interval(right).contains(left), answers.hold_for(left, right));
+            let lefts = edges.map(i64::from).into_iter().chain([i64::MIN, i64::MAX]);
+            for (left, right) in lefts.flat_map(|left| edges.map(|right| (left, right))) {
+                let holds = answers.hold_for(left, right.into());
+                assert_eq!(answers.interval(right).contains(left), holds);
             }
         }
     }

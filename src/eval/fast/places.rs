@@ -5,6 +5,7 @@ use std::mem::ManuallyDrop;
 use super::context::Lowerer;
 use super::member_cache::MemberCache;
 use super::terms::{self, Index, Local, Term};
+use crate::eval::frame::Storage;
 use crate::eval::machine::{Flow, Frame, Node};
 use crate::eval::nodes::place::{Address, Place};
 use crate::java::text::Str;
@@ -85,6 +86,27 @@ pub fn with_step<W: WithStep>(
             maker.make(lowerer, target, Element(index))
         }
     })
+}
+
+/// A variable has no operands.
+pub const NOWHERE: Address = Address { target: Value::NULL, key: Value::NULL };
+
+impl QuickPlace for Storage {
+    #[inline]
+    fn locate(&self, _: &Place, _: &mut Frame) -> Flow<Address> {
+        Ok(NOWHERE)
+    }
+
+    #[inline]
+    fn get(&self, frame: &Frame, _: &Value, _: &Value) -> Option<Value> {
+        Some(frame.read(*self))
+    }
+
+    #[inline]
+    fn set(&self, frame: &mut Frame, _: &Address, value: Value) -> Option<Value> {
+        frame.write(*self, value);
+        None
+    }
 }
 
 /// A field of an instance whose class is known.
@@ -200,8 +222,11 @@ impl Step for Named {
 
     #[inline(always)]
     fn put(&self, _: &Frame, target: &Value, value: Value) -> Option<Value> {
-        let Some(instance) = target.as_instance() else { return Some(value) };
-        self.put_in_field(instance, value)
+        match (target.as_instance(), target.as_map()) {
+            (Some(instance), _) => self.put_in_field(instance, value),
+            (_, Some(map)) => map.replace_constant(&self.key, value),
+            _ => Some(value),
+        }
     }
 
     #[inline(always)]
@@ -211,7 +236,9 @@ impl Step for Named {
         target: &Value,
         change: impl FnOnce(&mut Value) -> Option<()>,
     ) -> Option<()> {
-        let instance = target.as_instance()?;
+        let Some(instance) = target.as_instance() else {
+            return target.as_map()?.change_constant(&self.key, change);
+        };
         let index = self.fields.recall(instance.class())?;
         (!instance.class().fields.get(index)?.is_final)
             .then(|| instance.change_at(index, change))?

@@ -96,6 +96,7 @@ pub enum Quick {
     Max,
     Each,
     Map,
+    MapWithIndex,
     Filter,
     Reduce,
     Sum,

@@ -76,23 +76,37 @@ impl Map {
         look: impl FnOnce(&Value) -> Option<T>,
     ) -> Option<T> {
         let table = self.0.try_borrow().ok()?;
-        let position = key.last_position.get();
-        let is_key = |held: &Value| {
-            key.hash.is_exact() || held.as_string().is_some_and(|held| held.is_same(&key.text))
+        look(table.values.get(table.recall(key)?)?)
+    }
+
+    /// Likewise lets `change` alter it. That may neither put a container there nor take one.
+    #[inline(always)]
+    pub fn change_constant(
+        &self,
+        key: &ConstantKey,
+        change: impl FnOnce(&mut Value) -> Option<()>,
+    ) -> Option<()> {
+        let mut table = self.0.try_borrow_mut().ok()?;
+        let position = table.recall(key)?;
+        change(table.values.get_mut(position)?)
+    }
+
+    /// Stores over the value under a key that is there. Otherwise it gives the new one back.
+    #[inline]
+    pub fn replace_constant(&self, key: &ConstantKey, value: Value) -> Option<Value> {
+        note_store(&self.0, &value);
+        let Ok(mut table) = self.0.try_borrow_mut() else { return Some(value) };
+        let Some(position) = table.recall(key).or_else(|| table.find_constant(key)) else {
+            return Some(value);
         };
-        if table.keys.has_at(position, key.hash, is_key) {
-            look(table.values.get(position)?)
-        } else {
-            None
-        }
+        table.values[position].overwrite(value);
+        None
     }
 
     /// The value under a key, whose position is then remembered for `look_at`.
     pub fn get_and_remember(&self, key: &ConstantKey) -> Option<Value> {
         let table = self.0.borrow();
-        let is_key = |held: &Value| key.hash.is_exact() || held.as_string() == Some(&key.text);
-        key.last_position.set(table.find(key.hash, is_key)?);
-        table.values.get(key.last_position.get()).cloned()
+        table.values.get(table.find_constant(key)?).cloned()
     }
 
     /// A new map with the keys of this one, from which none was ever removed, and a value for each.
@@ -207,6 +221,26 @@ impl Table {
     ) -> Option<usize> {
         let last = self.last_found.get() as usize;
         if self.keys.has_at(last, hash, is_key) { Some(last) } else { self.find(hash, is_key) }
+    }
+
+    /// Where the key was in the last map, if it is there in this one.
+    #[inline(always)]
+    fn recall(&self, key: &ConstantKey) -> Option<usize> {
+        let position = key.last_position.get();
+        let is_key = |held: &Value| {
+            key.hash.is_exact() || held.as_string().is_some_and(|held| held.is_same(&key.text))
+        };
+        if !self.keys.has_at(position, key.hash, is_key) {
+            std::hint::cold_path();
+            return None;
+        }
+        Some(position)
+    }
+
+    #[inline(never)]
+    fn find_constant(&self, key: &ConstantKey) -> Option<usize> {
+        let is_key = |held: &Value| key.hash.is_exact() || held.as_string() == Some(&key.text);
+        self.find(key.hash, is_key).inspect(|&position| key.last_position.set(position))
     }
 
     /// Comparing a string or an int reads no map, so it can be done while this one is being changed.

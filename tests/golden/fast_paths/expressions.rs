@@ -138,10 +138,15 @@ impl Generator {
         for _ in 0..self.random.u32(..3) {
             chain += &self.scoped(|this| {
                 let item = this.new_variable(Kind::Whole, true);
-                match this.random.u32(..6) {
+                match this.random.u32(..7) {
                     0 | 1 => format!(".map{{ {item} -> {} }}", this.number(Kind::Whole, depth)),
                     2 | 3 => format!(".filter{{ {item} -> {} }}", this.condition(depth)),
                     4 => format!(".sort{{ {item}, other -> other <=> {item} }}"),
+                    5 => {
+                        let index = this.new_variable(Kind::Whole, true);
+                        let result = this.number(Kind::Whole, depth);
+                        format!(".mapWithIndex{{ {item}, {index} -> {result} }}")
+                    }
                     _ => this.pick(&[".limit(2)", ".skip(1)", ".sort()"]).to_owned(),
                 }
             });

@@ -69,7 +69,7 @@ impl Node for CountedLoop {
             return self.general.exec(frame);
         };
         let counts = self.answers.interval(limit);
-        while counts.contains(count) && self.general.body.turn(frame)? {
+        while counts.contains(count.into()) && self.general.body.turn(frame)? {
             let Some(next) = count.checked_add(step) else {
                 // Whether that wraps or is an error is for the update itself to say.
                 return self.general.update.exec(frame).and_then(|()| self.general.exec(frame));

@@ -19,25 +19,27 @@ use crate::eval::members::MethodName;
 use crate::eval::nodes::call::{CallSite, Message};
 use crate::eval::operand::Operand;
 use crate::language::ir::{Expr, ExprKind, MethodCall};
-use crate::language::types::{Params, Type};
 use crate::runtime::builtins::Quick;
 use crate::runtime::value::limits::{check_size, check_whole};
 use crate::runtime::value::{Function, List, Outcome, Runtime, Sequence, Value};
 
 pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
     let (call, last) = link(lowerer, expr)?;
-    let mut source = if matches!(last, Quick::Map | Quick::Filter) { expr } else { &call.receiver };
+    let mut source = if is_stage(last) { expr } else { &call.receiver };
     let mut stages = Vec::new();
-    while let Some((call, role @ (Quick::Map | Quick::Filter))) = link(lowerer, source) {
-        stages.push((role == Quick::Filter, call, source));
+    while let Some((call, role)) = link(lowerer, source).filter(|it| is_stage(it.1)) {
+        stages.push((role, call, source));
         source = &call.receiver;
+        // Only the items of the source are counted.
+        if role == Quick::MapWithIndex {
+            break;
+        }
     }
     if last == Quick::Sum && stages.is_empty() {
         return None;
     }
     let source = lowerer.expr(source);
-    let stage =
-        |(is_filter, call, expr)| Some(Stage { is_filter, link: Link::of(lowerer, call, expr)? });
+    let stage = |(role, call, expr)| Some(Stage { role, link: Link::of(lowerer, call, expr)? });
     let chain =
         Chain { source, stages: stages.into_iter().rev().map(stage).collect::<Option<_>>()? };
     Some(match last {
@@ -51,21 +53,24 @@ pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
     })
 }
 
+fn is_stage(role: Quick) -> bool {
+    matches!(role, Quick::Map | Quick::MapWithIndex | Quick::Filter)
+}
+
 /// The call and its role, if it can be a part of such a loop.
 fn link<'e>(lowerer: &Lowerer, expr: &'e Expr) -> Option<(&'e MethodCall, Quick)> {
     let ExprKind::CallMethod(call) = &expr.kind else { return None };
     let role = MethodName::new(&call.name).builtin_for_chain()?.quick?;
     match (role, call.args.values.len()) {
-        (Quick::Map | Quick::Filter | Quick::Each | Quick::Search { .. }, 1) => {}
+        (Quick::Each | Quick::Search { .. }, 1) => {}
+        (_, 1) if is_stage(role) => {}
         (Quick::Reduce, 2) => {}
         (Quick::Sum, 0) if !lowerer.environment.traps_overflow => return Some((call, role)),
         _ => return None,
     }
     let closure = literal_closure(call).filter(|it| lowerer.substitutes.in_frame.contains(it))?;
     let params = &lowerer.program[closure].signature.params;
-    let takes_them = params.iter().all(|param| param.ty == Type::Any)
-        && (role != Quick::Reduce || (params.len() == 2 && Params(params).spreads_a_list()));
-    takes_them.then_some((call, role))
+    params.iter().all(|param| param.ty.is_any()).then_some((call, role))
 }
 
 /// A method of the chain, with its closure.
@@ -112,6 +117,17 @@ impl Link {
         self.run(frame, run, returned)
     }
 
+    #[inline(always)]
+    fn call_with_pair(&self, frame: &mut Frame, first: Value, second: Value) -> Flow<Value> {
+        let Closure { quarters: InFrame { base }, takes: Takes::Items(2), .. } = self.closure
+        else {
+            return self.call_in_full(frame, List::pair(first, second).into());
+        };
+        frame.slots[base].overwrite(first);
+        frame.slots[base + 1].overwrite(second);
+        self.run(frame, |body, frame| body.eval(frame), |it| it)
+    }
+
     #[inline(never)]
     fn call_in_full(&self, frame: &mut Frame, item: Value) -> Flow<Value> {
         frame.attempt(self.plain.site.span, |frame| frame.call_with_one(&self.function, item))
@@ -133,7 +149,7 @@ impl Link {
 }
 
 struct Stage {
-    is_filter: bool,
+    role: Quick,
     link: Link,
 }
 
@@ -172,12 +188,17 @@ impl Chain {
         last: &CallSite,
         mut end: impl FnMut(&mut Frame, Value) -> Flow<ControlFlow<()>>,
     ) -> Flow<()> {
+        let mut index: i32 = -1;
         'items: while let Some(mut item) = frame.attempt(last.span, |frame| items.next(frame))? {
-            for Stage { is_filter, link } in &self.stages {
-                if !is_filter {
-                    item = link.call(frame, item, |body, frame| body.eval(frame), |it| it)?;
-                } else if !link.test(frame, item.clone())? {
-                    continue 'items;
+            for Stage { role, link } in &self.stages {
+                match role {
+                    Quick::Filter if link.test(frame, item.clone())? => {}
+                    Quick::Filter => continue 'items,
+                    Quick::MapWithIndex => {
+                        index = index.wrapping_add(1);
+                        item = link.call_with_pair(frame, item, index.into())?;
+                    }
+                    _ => item = link.call(frame, item, |body, frame| body.eval(frame), |it| it)?,
                 }
             }
             if end(frame, item)?.is_break() {
@@ -188,7 +209,7 @@ impl Chain {
     }
 }
 
-/// A chain that ends in `map` or `filter`.
+/// A chain that ends in one of its stages.
 struct Collect(Chain);
 
 impl Node for Collect {
@@ -285,10 +306,7 @@ impl End for Reduce {
 
     #[inline(always)]
     fn take(&self, frame: &mut Frame, result: &mut Value, item: Value) -> Flow<ControlFlow<()>> {
-        let base = self.0.closure.quarters.base;
-        frame.slots[base].overwrite(result.take());
-        frame.slots[base + 1].overwrite(item);
-        *result = self.0.run(frame, |body, frame| body.eval(frame), |it| it)?;
+        *result = self.0.call_with_pair(frame, result.take(), item)?;
         Ok(Continue(()))
     }
 }

@@ -7,7 +7,7 @@
 
 use crate::eval::fast::context::Lowerer;
 use crate::eval::fast::effects::{has_effects, may_assign, may_change};
-use crate::eval::fast::places::{Step, WithStep, element, with_step};
+use crate::eval::fast::places::{QuickPlace, Step, WithStep, element, with_step};
 use crate::eval::fast::terms::{self, Term, with_term};
 use crate::eval::machine::{Flow, Frame, Node, Unwind};
 use crate::eval::nodes::assign::ReadOrCreate;
@@ -27,6 +27,10 @@ pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
         // It started with a container, and still has it.
         &ExprKind::ReadOrCreate(ir::Place::Variable(it), _) if !may_change(lowerer, it) => {
             Some(lowerer.storage(it).into())
+        }
+        &ExprKind::ReadOrCreate(ref place @ ir::Place::Variable(it), container) => {
+            let plain = ReadOrCreate { place: lowerer.place(place, expr.span), container };
+            Some(Operand::of(Creating { step: lowerer.storage(it), plain }))
         }
         &ExprKind::ReadOrCreate(ref place, container) => {
             with_step(lowerer, place, Reader { expr, place, creates: Some(container) })
@@ -168,13 +172,13 @@ fn first_error(place: &Place, frame: &mut Frame, of_key: Unwind) -> Unwind {
     place.target.eval(frame).err().unwrap_or_else(|| frame.unwind(reason))
 }
 
-/// The `a.b` of `a.b.c = 1`.
+/// The `a` or the `a.b` of `a.b.c = 1`.
 struct Creating<S> {
     step: S,
     plain: ReadOrCreate,
 }
 
-impl<S: Step> Node for Creating<S> {
+impl<S: QuickPlace> Node for Creating<S> {
     fn eval(&self, frame: &mut Frame) -> Flow<Value> {
         let address = self.step.locate(&self.plain.place, frame)?;
         let found =

@@ -4,6 +4,8 @@
 //!
 //! Gain: 12% on `objects`.
 
+use std::mem::ManuallyDrop;
+
 use crate::eval::fast::context::Lowerer;
 use crate::eval::fast::places::{Step, WithStep, with_step};
 use crate::eval::fast::statements::CopySlot;
@@ -74,16 +76,18 @@ impl<T: Term, S: Step> Node for InPlace<T, S> {
     }
 
     fn exec(&self, frame: &mut Frame) -> Flow<()> {
-        let mut unstored = Some(self.store.plain.value.eval(frame)?);
-        self.target.look(
+        // Each way out takes the value, which leaves only null to be dropped.
+        let mut value = ManuallyDrop::new(self.store.plain.value.eval(frame)?);
+        let put = self.target.look(
             frame,
             #[inline(always)]
-            |target| {
-                unstored = self.store.step.put(frame, target, unstored.take()?);
-                Some(())
-            },
+            |target| Some(self.store.step.put(frame, target, value.take())),
         );
-        unstored.map_or(Ok(()), |value| self.store.store(frame, value))
+        match put {
+            Some(None) => Ok(()),
+            Some(Some(value)) => self.store.store(frame, value),
+            None => self.store.store(frame, value.take()),
+        }
     }
 }
 

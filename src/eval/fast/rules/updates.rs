@@ -11,12 +11,11 @@ use std::mem;
 use crate::eval::fast::context::Lowerer;
 use crate::eval::fast::effects::{has_effects, may_assign};
 use crate::eval::fast::numbers::{ADD, Operator, SUBTRACT, Trapping, forget_numbers};
-use crate::eval::fast::places::{QuickPlace, Step, WithStep, with_step};
+use crate::eval::fast::places::{NOWHERE, QuickPlace, Step, WithStep, with_step};
 use crate::eval::fast::terms::{Term, with_term};
 use crate::eval::frame::Storage;
 use crate::eval::machine::{Flow, Frame, Node, Unwind};
 use crate::eval::nodes::assign::Update;
-use crate::eval::nodes::place::{Address, Place};
 use crate::eval::operand::Operand;
 use crate::language::ir::{self, Expr, ExprKind, UpdateForm};
 use crate::language::source::Span;
@@ -78,7 +77,7 @@ impl<O: Operator> WithStep for (Updater<'_>, O) {
         if operand.is_larger_than(LARGEST_REPEATED) || has_effects(operand) {
             return Operand::of(general);
         }
-        with_term!(lowerer, target, [local, outside], |target| {
+        with_term!(lowerer, target, [local, outside, part, row], |target| {
             Operand::of(InTarget { target, general })
         }, else Operand::of(general))
     }
@@ -234,25 +233,5 @@ impl<P: QuickPlace, O: Operator> Node for General<P, O> {
             frame.attempt(plain.span, |frame| plain.set(frame, &at, new))?;
         }
         Ok(result)
-    }
-}
-
-const NOWHERE: Address = Address { target: Value::NULL, key: Value::NULL };
-
-impl QuickPlace for Storage {
-    #[inline]
-    fn locate(&self, _: &Place, _: &mut Frame) -> Flow<Address> {
-        Ok(NOWHERE)
-    }
-
-    #[inline]
-    fn get(&self, frame: &Frame, _: &Value, _: &Value) -> Option<Value> {
-        Some(frame.read(*self))
-    }
-
-    #[inline]
-    fn set(&self, frame: &mut Frame, _: &Address, value: Value) -> Option<Value> {
-        frame.write(*self, value);
-        None
     }
 }

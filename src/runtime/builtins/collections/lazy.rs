@@ -16,7 +16,7 @@ pub const ROWS: &[Builtin] = rows! {
 
     /// Gives what `mapper` makes of each item and its index.
     fn Iterable.mapWithIndex(mapper?: Function) -> Iterator =
-        Stage(map_with_index), pure, only_calls, alias(&["mapi"]);
+        Stage(map_with_index), pure, only_calls, alias(&["mapi"]), quick(Quick::MapWithIndex);
     example "'ab'.mapWithIndex{ c, i -> c * (i + 1) }" => "['a', 'bb']";
 
     /// As `map`, but a collection that `mapper` gives stands for its items, and null for none.
