@@ -2,7 +2,7 @@
 //!
 //! Always valid: it looks at the two values, and leaves any other pair to the plain definition.
 //!
-//! Gain: 59% on `numeric`.
+//! Gain: 63% on `numeric`.
 
 use crate::eval::fast::context::Lowerer;
 use crate::eval::fast::numbers::{Operator, WithOperator, forget_numbers, with_operator};

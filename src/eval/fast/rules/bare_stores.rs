@@ -2,7 +2,7 @@
 //!
 //! Valid if the array, the index and the value all lie ready, so that none needs evaluating.
 //!
-//! Gain: 25% on `sieve`.
+//! Gain: 28% on `sieve`.
 
 use super::stores;
 use crate::eval::fast::context::Lowerer;

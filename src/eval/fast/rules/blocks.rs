@@ -1,7 +1,7 @@
 //! A block stores into its locals and takes its branches by itself, and tells its last statement
 //! whether its value is wanted. Always valid.
 //!
-//! Gain: 9% on `rope2`.
+//! Gain: 7% on `rope2`.
 
 use crate::eval::fast::context::Lowerer;
 use crate::eval::fast::statements::{Block, Branch};

@@ -3,7 +3,7 @@
 //! Valid if the keys and values are all made of literals, so that to make the others could have no
 //! effect.
 //!
-//! Gain: 22% on `rope1`.
+//! Gain: 19% on `rope1`.
 
 use crate::analysis::constant;
 use crate::eval::fast::context::Lowerer;

@@ -1,7 +1,7 @@
 //! A closure whose arguments need no matching is entered at once: from `f(a, b)` with those
 //! arguments in slots, and from a built-in with no list of them made. Always valid.
 //!
-//! Gain: 45% on `closures`.
+//! Gain: 44% on `closures`.
 
 use std::rc::Rc;
 

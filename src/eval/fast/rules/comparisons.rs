@@ -3,7 +3,7 @@
 //! The first two are always valid. The list of `x in [1, 2]` is built only once, which is valid
 //! since nothing else can get hold of it.
 //!
-//! Gain: 18% on `numeric`.
+//! Gain: 17% on `numeric`.
 
 use crate::analysis::constant;
 use crate::eval::fast::condition::Answers;

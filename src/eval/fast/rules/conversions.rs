@@ -3,7 +3,7 @@
 //!
 //! A `def` variable needs no cast if its first value had the type, and it never gets another.
 //!
-//! Gain: 12% on `trees`.
+//! Gain: 13% on `trees`.
 
 use std::sync::Arc;
 

@@ -3,7 +3,7 @@
 //!
 //! Valid if the counter is a local, the body assigns to none of the three, and all are ints.
 //!
-//! Gain: 46% on `sieve`.
+//! Gain: 47% on `sieve`.
 
 use super::loops::Loop;
 use crate::eval::fast::condition::Answers;

@@ -1,7 +1,7 @@
 //! `[a, b, c].min()` and `.max()`, on a literal list of any length, make no list if the items are
 //! whole numbers. Always valid.
 //!
-//! Gain: 34% on `distance`.
+//! Gain: 36% on `distance`.
 
 use crate::eval::fast::context::Lowerer;
 use crate::eval::fast::slots;

@@ -4,7 +4,7 @@
 //! no closure. A parameter even reads the caller's local where it lies, if neither the function nor
 //! a later argument assigns to it.
 //!
-//! Gain: 11% on `fib`.
+//! Gain: 15% on `parser`.
 
 use std::mem;
 use std::ops::Range;

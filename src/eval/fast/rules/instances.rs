@@ -3,7 +3,7 @@
 //! Valid if the default of each field that is not given is a literal, and so cannot see the other
 //! fields, and if the given ones come in the order of their declarations.
 //!
-//! Gain: 13% on `trees`.
+//! Gain: 17% on `trees`.
 
 use std::rc::Rc;
 

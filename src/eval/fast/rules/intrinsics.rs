@@ -2,7 +2,7 @@
 //!
 //! Always valid: each handles the receivers for which no other method could be meant.
 //!
-//! Gain: 15% on `rope2`.
+//! Gain: 11% on `rope2`.
 
 use crate::eval::fast::context::Lowerer;
 use crate::eval::fast::terms::{Term, with_term};

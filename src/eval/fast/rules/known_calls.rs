@@ -1,7 +1,7 @@
 //! A call that the analysis has checked passes its arguments in slots. Always valid for a method,
 //! and for a function if that is static.
 //!
-//! Gain: 11% on `objects`.
+//! Gain: 7% on `objects`.
 
 use std::rc::Rc;
 

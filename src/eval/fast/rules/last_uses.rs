@@ -5,7 +5,7 @@
 //! Valid if the variable is assigned the result, or is a parameter of the closure whose result it
 //! is; and if, once all the operands have been evaluated, nothing but that variable holds the value.
 //!
-//! Gain: 98% on `appends`.
+//! Gain: over 99% on `appends`.
 
 use std::{mem, ptr};
 

@@ -1,7 +1,7 @@
 //! A loop runs the statements of its body by itself. `continue` and `break` are then branches and
 //! need no unwinding, which is valid where only blocks and `if`s lie between them and their loop.
 //!
-//! Gain: 25% on `skips`.
+//! Gain: 26% on `skips`.
 
 use crate::eval::fast::condition::Condition;
 use crate::eval::fast::context::Lowerer;

@@ -3,7 +3,7 @@
 //! The node knows in advance which built-in each common kind of value has, and remembers the
 //! method of each class that it meets. Always valid.
 //!
-//! Gain: 46% on `objects`.
+//! Gain: 48% on `objects`.
 
 use std::rc::Rc;
 

@@ -1,4 +1,4 @@
-//! One file for each fast path.
+//! One module for each fast path.
 //!
 //! A gain is the share of its instructions that a program in `benches` is spared by that path alone.
 //! Cachegrind counts them on a shortened run, with and without `--without-fast-path NAME`, since

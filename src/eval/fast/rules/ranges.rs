@@ -2,7 +2,7 @@
 //!
 //! Valid if the arguments are given by position and turn out to be ints, with a step that is not 0.
 //!
-//! Gain: 9% on `handshake`.
+//! Gain: 11% on `handshake`.
 
 use super::loops::Body;
 use crate::eval::fast::context::Lowerer;

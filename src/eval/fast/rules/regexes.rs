@@ -3,7 +3,7 @@
 //! Valid if its scope never reads `$1` or the like, it is not a turn of a `/g` loop, and any
 //! replacement is literal text that refers to no group.
 //!
-//! Gain: 59% on `matches`.
+//! Gain: 60% on `matches`.
 
 use crate::eval::fast::context::Lowerer;
 use crate::eval::nodes::regex::{Match, Regex, Substitute};

@@ -1,7 +1,7 @@
 //! A `return` is a branch, and needs no unwinding. Valid where only blocks and `if`s lie between
 //! it and its function.
 //!
-//! Gain: 3% on `parser`.
+//! Gain: 4% on `parser`.
 
 use super::branches::choice;
 use crate::eval::fast::context::Lowerer;

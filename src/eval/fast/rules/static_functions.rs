@@ -3,7 +3,7 @@
 //!
 //! Valid since all the values that its declaration would make do the same.
 //!
-//! Gain: 42% on `fib`.
+//! Gain: 41% on `fib`.
 
 use std::rc::Rc;
 

@@ -3,7 +3,7 @@
 //!
 //! Valid if none of the program's functions outlives its run, which makes the variable only once.
 //!
-//! Gain: 9% on `strings`.
+//! Gain: 12% on `strings`.
 
 use crate::analysis::Environment;
 use crate::language::ir::{FunctionId, Home, Program};

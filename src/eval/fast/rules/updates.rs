@@ -4,7 +4,7 @@
 //! A number is stored at once only if it has the type of the old one, or if the place has no type.
 //! The operand is evaluated first, which is valid if it cannot change the place.
 //!
-//! Gain: 57% on `nbody`.
+//! Gain: 56% on `nbody`.
 
 use std::mem;
 

@@ -1,0 +1,142 @@
+//! The results that a function remembers, and when it is worth looking among them.
+//!
+//! Most recursions never repeat a call, so a memo is tried in rounds of growing length, and after a
+//! round with few hits it pauses for far longer than that round took.
+
+use std::hash::{Hash, Hasher};
+
+use foldhash::HashMap;
+
+use crate::runtime::value::Value;
+
+pub const LONGEST_KEY: usize = 6;
+/// A round ends when there are this many results, and each has room for four times the last.
+const FIRST_ROUND: usize = 224;
+/// At this many the cheaper half are forgotten, which keeps the table under 20 MiB.
+const MOST_RESULTS: usize = FIRST_ROUND << 10;
+/// A round is poor if it has less than one hit for this many results.
+const RESULTS_PER_HIT: usize = 32;
+/// How many times as long as a poor round the pause after it is.
+const PAUSE_PER_ROUND: usize = 32;
+
+/// The bits of the arguments, and then zeros.
+#[derive(Default, PartialEq, Eq)]
+pub struct Key(pub [u64; LONGEST_KEY]);
+
+impl Hash for Key {
+    /// Word by word, which is quicker than as bytes.
+    #[inline]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.0.iter().for_each(|&word| state.write_u64(word));
+    }
+}
+
+struct Known {
+    result: Value,
+    /// How many further calls it took.
+    cost: usize,
+}
+
+pub struct Memo {
+    results: HashMap<Key, Known>,
+    /// How many calls will still pass it by.
+    pause: usize,
+    round: usize,
+    hits: usize,
+}
+
+impl Memo {
+    /// It starts with a pause, so that a short recursion pays nothing for a table.
+    pub fn new() -> Self {
+        let pause = FIRST_ROUND * PAUSE_PER_ROUND;
+        Self { results: HashMap::default(), pause, round: FIRST_ROUND, hits: 0 }
+    }
+
+    /// Counts a call, and tells whether that call should pass the memo by.
+    #[inline(always)]
+    pub fn skips_call(&mut self) -> bool {
+        let is_paused = self.pause > 0;
+        self.pause -= usize::from(is_paused);
+        is_paused
+    }
+
+    pub fn recall(&mut self, key: &Key) -> Option<Value> {
+        self.results.get(key).map(|known| known.result.clone()).inspect(|_| self.hits += 1)
+    }
+
+    pub fn record(&mut self, key: Key, result: Value, cost: usize) {
+        // A result that took no further call is as quick to work out again.
+        if cost == 0 {
+            return;
+        }
+        if self.results.len() == self.round {
+            self.end_round();
+        }
+        self.results.insert(key, Known { result, cost });
+    }
+
+    fn end_round(&mut self) {
+        if std::mem::take(&mut self.hits) * RESULTS_PER_HIT < self.round {
+            self.pause = self.round * PAUSE_PER_ROUND;
+        }
+        // It grows even after a poor round, since repeats may lie further apart than that was long.
+        if self.round < MOST_RESULTS {
+            self.round *= 4;
+        } else {
+            self.forget_cheaper_half();
+        }
+    }
+
+    fn forget_cheaper_half(&mut self) {
+        let mut costs: Vec<usize> = self.results.values().map(|known| known.cost).collect();
+        let (_, &mut median, _) = costs.select_nth_unstable(MOST_RESULTS / 2);
+        // Not `retain`, after which the table would grow rather than reuse the gaps.
+        let kept: Vec<_> = self.results.drain().filter(|(_, known)| known.cost > median).collect();
+        self.results.extend(kept);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn key(number: u64) -> Key {
+        Key([number, 0, 0, 0, 0, 0])
+    }
+
+    /// Makes calls with these arguments, and counts those that looked in the memo.
+    fn lookups(memo: &mut Memo, arguments: impl Iterator<Item = u64>) -> usize {
+        let mut count = 0;
+        for argument in arguments {
+            if !memo.skips_call() {
+                count += 1;
+                if memo.recall(&key(argument)).is_none() {
+                    memo.record(key(argument), 1.into(), 1);
+                }
+            }
+        }
+        count
+    }
+
+    #[test]
+    fn only_the_same_key_recalls_a_result() {
+        let mut memo = Memo::new();
+        memo.record(key(1), 7.into(), 1);
+        assert_eq!(memo.recall(&key(1)).and_then(|it| it.as_int()), Some(7));
+        assert!((0..1000).filter(|&it| it != 1).all(|it| memo.recall(&key(it)).is_none()));
+    }
+
+    #[test]
+    fn calls_that_never_repeat_mostly_pass_it_by() {
+        assert!(lookups(&mut Memo::new(), 0..2_000_000) < 100_000);
+    }
+
+    #[test]
+    fn calls_that_repeat_keep_it_at_work_within_its_size() {
+        let mut memo = Memo::new();
+        memo.record(key(u64::MAX), 1.into(), 100);
+        assert!(lookups(&mut memo, (0..600_000).map(|it| it / 2)) > 590_000);
+        assert!(memo.recall(&key(u64::MAX)).is_some(), "a costly result outlasts cheap ones");
+        assert!(memo.results.capacity() <= MOST_RESULTS);
+    }
+}
