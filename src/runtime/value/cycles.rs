@@ -24,6 +24,11 @@ pub(super) trait Container {
     /// Shows each value held. It shows none if they are being changed, which is safe.
     fn visit(&self, visit: &mut dyn FnMut(&Value));
 
+    /// Further values, which it holds together with other containers.
+    fn shared_part(&self) -> Option<Rc<dyn Container>> {
+        None
+    }
+
     /// Drops the values held.
     fn clear(&self);
 }
@@ -151,11 +156,10 @@ impl Graph {
     fn count_references(&mut self) {
         let mut next = 0;
         while let Some(node) = self.nodes.get(next) {
-            Rc::clone(&node.container).visit(&mut |value| {
-                if let Some(container) = value.container() {
-                    self.add(container).references_seen += 1;
-                }
-            });
+            let container = Rc::clone(&node.container);
+            let mut see = |held| self.add(held).references_seen += 1;
+            container.visit(&mut |value| value.container().into_iter().for_each(&mut see));
+            container.shared_part().into_iter().for_each(see);
             next += 1;
         }
     }
@@ -171,10 +175,14 @@ impl Graph {
                 continue;
             }
             containers += 1;
-            self.nodes[position].container.visit(&mut |value| {
+            let container = &self.nodes[position].container;
+            let mut reach =
+                |held: Option<usize>| pending.extend(held.and_then(|it| self.positions.get(&it)));
+            container.visit(&mut |value| {
                 values += 1;
-                pending.extend(value.address().and_then(|address| self.positions.get(&address)));
+                reach(value.address());
             });
+            reach(container.shared_part().as_ref().map(address));
         }
         containers + values / VALUES_PER_CONTAINER
     }
@@ -185,7 +193,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::runtime::value::List;
+    use crate::runtime::value::{List, Map};
     use crate::testing::seeded;
 
     #[test]
@@ -197,6 +205,42 @@ mod tests {
         };
         let cycles: Vec<_> = (0..1000).map(dead_cycle).collect();
         assert!(cycles.iter().filter(|cycle| cycle.strong_count() > 0).count() < 100);
+    }
+
+    /// Whether a list that comes to hold what `close` makes of it is then freed.
+    fn is_freed(close: impl Fn(Value) -> [Value; 2]) -> bool {
+        let list = List::default();
+        close(list.clone().into()).into_iter().for_each(|held| list.push(held).unwrap());
+        let weak = Rc::downgrade(&list.0);
+        drop(list);
+        collect_cycles();
+        weak.strong_count() == 0
+    }
+
+    #[test]
+    fn a_cycle_through_the_keys_of_copied_maps_is_freed() {
+        assert!(is_freed(|list| {
+            let map = Map::default();
+            map.insert(list, Value::NULL).unwrap();
+            [map.copy().into(), map.into()]
+        }));
+    }
+
+    #[test]
+    fn a_cycle_through_shared_items_is_freed_once_no_list_shows_them() {
+        let halves = |list| {
+            let whole = List::from(vec![list; 40]);
+            [whole.part(1..40), whole]
+        };
+        assert!(is_freed(|list| halves(list).map(Value::from)));
+        let kept = RefCell::new(None);
+        assert!(!is_freed(|list| {
+            let [rest, whole] = halves(list);
+            kept.replace(Some(rest));
+            [whole.into(), Value::NULL]
+        }));
+        let first = kept.take().and_then(|rest| rest.get(0)).unwrap();
+        assert_eq!(first.as_list().map(List::len), Some(2));
     }
 
     proptest! {

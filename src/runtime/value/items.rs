@@ -234,13 +234,9 @@ impl Items {
         Some(Self { store, start: self.start + part.start as u32, len: part.len() as u32 })
     }
 
-    /// The values that this list alone keeps alive.
-    pub fn owned(&self) -> &[Value] {
-        match &self.store {
-            Store::Many(Many::Shared { values, .. }) if Rc::strong_count(values) > 1 => &[],
-            Store::Many(Many::Shared { values, .. }) => values,
-            Store::Few(_) | Store::Many(Many::Own(_)) => self,
-        }
+    /// All the values that these items are among, if other lists may show them too.
+    pub fn shared(&self) -> Option<&Rc<Vec<Value>>> {
+        if let Store::Many(Many::Shared { values, .. }) = &self.store { Some(values) } else { None }
     }
 }
 

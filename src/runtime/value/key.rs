@@ -31,14 +31,15 @@ pub fn hash_simple_key(key: &Value) -> Option<Fingerprint> {
 fn hash_compound_key(key: &Value) -> Result<Fingerprint> {
     let of_point = key.as_list().and_then(|list| {
         let items = Some(list.items()).filter(|items| items.len() <= LARGEST_POINT)?;
-        // The map spreads the bits afterwards, so one multiplication each is enough.
+        // A point that is a whole key needs no other hash to agree with its own. The map spreads the
+        // bits afterwards, so one multiplication for each item is enough.
         let add = |sum: u64, number: i32| sum.wrapping_add(number as u64).wrapping_mul(LARGE_ODD);
         items.iter().try_fold(SEED, |sum, item| Some(add(sum, item.as_int()?)))
     });
     of_point.map_or_else(|| hash(key, Depth::default()), Ok).map(Fingerprint::of_hash)
 }
 
-/// The hash of an empty list. Each item is mixed into it in turn.
+/// The hash of an empty list.
 const SEED: u64 = 8;
 const LARGE_ODD: u64 = 0xF135_7AEA_2E62_A9C5;
 

@@ -47,6 +47,10 @@ impl KeySet {
         &self.keys
     }
 
+    pub fn iter(&self) -> impl Iterator<Item = &Value> {
+        self.keys.iter().flatten().map(|key| &key.value)
+    }
+
     /// `is_key` tells whether a key that has the right hash is the one.
     #[inline(always)]
     pub fn has_at(

@@ -174,12 +174,26 @@ impl From<&[Value]> for List {
 
 impl Container for RefCell<Items> {
     fn visit(&self, visit: &mut dyn FnMut(&Value)) {
-        if let Ok(items) = self.try_borrow() {
-            items.owned().iter().for_each(visit);
+        if let Some(items) = self.try_borrow().ok().filter(|items| items.shared().is_none()) {
+            items.iter().for_each(visit);
         }
+    }
+
+    fn shared_part(&self) -> Option<Rc<dyn Container>> {
+        Some(self.try_borrow().ok()?.shared()?.clone())
     }
 
     fn clear(&self) {
         self.take();
     }
+}
+
+/// The items that several lists share.
+impl Container for Vec<Value> {
+    fn visit(&self, visit: &mut dyn FnMut(&Value)) {
+        self.iter().for_each(visit);
+    }
+
+    /// They go when those lists are cleared.
+    fn clear(&self) {}
 }

@@ -15,7 +15,8 @@ pub struct Map(pub(super) Rc<RefCell<Table>>);
 
 #[derive(Clone, Default)]
 pub(super) struct Table {
-    /// Shared with the map's copies, until one of them gains or loses a key.
+    /// Shared with the map's copies, until one of them gains or loses a key. Keys that could be
+    /// part of a cycle never are.
     keys: Rc<KeySet>,
     /// One for each position among the keys.
     values: Vec<Value>,
@@ -49,7 +50,11 @@ impl Map {
 
     /// A new map with the same entries.
     pub fn copy(&self) -> Self {
-        Self::of(self.0.borrow().clone())
+        let mut table = self.0.borrow().clone();
+        if table.keys.iter().any(Value::is_container) {
+            Rc::make_mut(&mut table.keys);
+        }
+        Self::of(table)
     }
 
     pub fn len(&self) -> usize {
@@ -103,16 +108,18 @@ impl Map {
         None
     }
 
-    /// The value under a key, whose position is then remembered for `look_at`.
+    /// For when `look_at` has missed. It searches, and remembers the position for the next time.
     pub fn get_and_remember(&self, key: &ConstantKey) -> Option<Value> {
         let table = self.0.borrow();
         table.values.get(table.find_constant(key)?).cloned()
     }
 
-    /// A new map with the keys of this one, from which none was ever removed, and a value for each.
+    /// A new map with the keys of this one, which are strings and have no holes, and a value for each.
     #[inline]
     pub fn with_values(&self, values: Vec<Value>) -> Self {
-        Self::of(Table::new(Rc::clone(&self.0.borrow().keys), values))
+        let keys = Rc::clone(&self.0.borrow().keys);
+        debug_assert_eq!(values.len(), keys.by_position().len());
+        Self::of(Table::new(keys, values))
     }
 
     /// It makes no call, and so saves no registers.
@@ -142,13 +149,12 @@ impl Map {
 
     /// Likewise stores over a value. Otherwise it gives the new one back.
     #[inline(always)]
-    pub fn replace(&self, key: &Value, mut value: Value) -> Option<Value> {
+    pub fn replace(&self, key: &Value, value: Value) -> Option<Value> {
         note_store(&self.0, &value);
-        let swap = |old: &mut Value| {
-            std::mem::swap(old, &mut value);
-            Some(())
-        };
-        self.change_at(key, swap).is_none().then_some(value)
+        let Ok(mut table) = self.0.try_borrow_mut() else { return Some(value) };
+        let Some(old) = table.value_at_simple(key) else { return Some(value) };
+        old.overwrite(value);
+        None
     }
 
     pub fn insert(&self, key: Value, value: Value) -> Result<()> {
@@ -303,9 +309,9 @@ impl Container for RefCell<Table> {
     fn visit(&self, visit: &mut dyn FnMut(&Value)) {
         let Ok(table) = self.try_borrow() else { return };
         table.values.iter().for_each(&mut *visit);
-        // Shared keys hold each reference once, however many maps lead to them.
+        // Shared keys lead nowhere.
         if Rc::strong_count(&table.keys) == 1 {
-            table.keys.by_position().iter().flatten().for_each(|key| visit(&key.value));
+            table.keys.iter().for_each(visit);
         }
     }
 
