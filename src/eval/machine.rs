@@ -14,7 +14,7 @@ use super::trace::Trace;
 use crate::analysis::Environment;
 use crate::java::regex;
 use crate::java::text::Str;
-use crate::language::ir::{Class, LoopId, Table};
+use crate::language::ir::{Class, LoopId, SharedVec};
 use crate::language::source::Source;
 use crate::language::types::Signature;
 use crate::runtime::budget::Budget;
@@ -99,11 +99,11 @@ pub struct Frame<'a> {
 /// The code of a class. Members are found by position, and inherited ones are included.
 pub struct ClassCode {
     pub layout: Rc<Class>,
-    pub methods: Table<Rc<Routine>>,
+    pub methods: SharedVec<Rc<Routine>>,
     /// Made for the first instance, since most classes in a long line of them have none.
     pub blank: OnceCell<Fields>,
     /// The code of the fields' defaults, in the order of the fields.
-    pub initialisers: Table<(usize, Rc<Routine>)>,
+    pub initialisers: SharedVec<(usize, Rc<Routine>)>,
 }
 
 /// All that lasts from one run to the next.

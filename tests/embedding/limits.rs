@@ -57,6 +57,15 @@ fn a_typed_recursion_takes_no_steps_to_repeat_itself() -> Outcome {
 }
 
 #[test]
+fn a_typed_recursion_in_a_loop_is_remembered_at_every_level() -> Outcome {
+    let mut engine = limited(|limits| limits.steps = Some(200_000));
+    let script =
+        "int ways(int n) { int sum = 1; for (int i = 0; i < n; i++) sum += ways(i); sum % 7 }";
+    assert_eq!(engine.eval(&format!("{script}; ways(300)"))?, 1.into());
+    Ok(())
+}
+
+#[test]
 fn depth_bounds_recursion() -> Outcome {
     let mut engine = limited(|limits| limits.depth = 50);
     let descend = |depth: u32| format!("def f(n) {{ n ? 1 + f(n - 1) : 0 }}; f({depth})");

@@ -22,16 +22,31 @@ pub struct FastPaths {
     pub(super) static_functions: HashMap<VariableId, (FunctionId, usize)>,
     /// Expressions such as the `s + x` of `s = s + x`, with the variable that is not read again.
     pub(super) last_uses: HashMap<*const Expr, VariableId>,
-    /// The types of the values with which untyped variables are declared.
+    /// The types of the values with which untyped variables are declared, which spare casts.
     pub(super) first_types: HashMap<VariableId, Type>,
     /// The position of each class among those of the program.
     pub(super) class_bodies: HashMap<ClassId, usize>,
     pub(super) known_methods: KnownMethods,
-    /// The functions whose bodies are being copied into their callers, from the outside in.
-    pub(super) copying: Vec<FunctionId>,
-    /// How many more expressions may be copied into the outermost of those.
-    pub(super) room_to_copy: usize,
+    pub(super) copies: Copies,
     strings: HashMap<String, Str>,
+}
+
+/// The bodies of functions that are copied into their callers. Sizes are in expressions.
+#[derive(Default)]
+pub(super) struct Copies {
+    /// Those that are being copied now, from the outside in.
+    pub open: Vec<FunctionId>,
+    /// The size of all the copies so far, and what it was when the outermost open one had begun.
+    pub total: usize,
+    pub total_before_inner: usize,
+    /// Each function that has been looked at, unless it can never be copied.
+    pub candidates: HashMap<FunctionId, Option<Candidate>>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Candidate {
+    pub size: usize,
+    pub calls_itself: bool,
 }
 
 impl FastPaths {

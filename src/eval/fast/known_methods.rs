@@ -36,14 +36,14 @@ impl KnownMethods {
         args: &[Expr],
         environment: &Environment,
     ) -> Option<FunctionId> {
-        let declaration =
+        let declared =
             |class, position| (environment.class(class).methods[position].owner, position);
         let declaration = match *callee {
             Callee::Function(_) => return None,
-            Callee::Method(class, position) => declaration(class, position),
+            Callee::Method(class, position) => declared(class, position),
             Callee::Virtual(position) => {
-                let declaration = declaration(args.first()?.ty.class()?.id, position);
-                (!self.overridden.as_ref()?.contains(&declaration)).then_some(declaration)?
+                let found = declared(args.first()?.ty.class()?.id, position);
+                (!self.overridden.as_ref()?.contains(&found)).then_some(found)?
             }
         };
         self.functions.get(&declaration).copied()

@@ -3,8 +3,10 @@
 //! The caller evaluates them straight into free slots of its own, and the callee's frame then
 //! starts at the first of those.
 
+use std::ops::Range;
+
 use super::context::Lowerer;
-use super::terms;
+use super::terms::{self, Linear};
 use crate::eval::arguments::Arguments;
 use crate::eval::machine::{Flow, Frame, Node, Reason, Routine, Unwind};
 use crate::eval::operand::Operand;
@@ -47,14 +49,14 @@ pub trait WithOperands {
 
 /// `first` is what the first operand was lowered from. The `n - 1` of `f(n - 1)` needs no node.
 pub fn with_operands(
-    lowerer: &mut Lowerer,
+    lowerer: &Lowerer,
     operands: Vec<Operand>,
     first: Option<&Expr>,
     call: impl WithOperands,
 ) -> Operand {
     match <[_; 1]>::try_from(operands).map_err(<[_; 2]>::try_from) {
-        Ok(_) if let Some(only) = first.and_then(|it| terms::linear(lowerer, it)) => {
-            call.make([only])
+        Ok([only]) if let Some(form) = first.and_then(|it| terms::linear_form(lowerer, it)) => {
+            call.make([Linear::new(form, only)])
         }
         Ok(one) => call.make(one),
         Err(Ok(two)) => call.make(two),
@@ -95,6 +97,13 @@ pub fn take(frame: &mut Frame, base: usize, count: usize, site: Span) -> Argumen
 #[inline(never)]
 pub fn resume(frame: &mut Frame, routine: &Routine, unwind: Unwind, span: Span) -> Flow<Value> {
     frame.attempt(span, |frame| frame.stop_at(routine, unwind))
+}
+
+/// Lets go of the variables of code that has shared a frame, as the end of a call would. While a
+/// string stayed in one of them, it could not be extended where it lies.
+#[inline(always)]
+pub fn clear(frame: &mut Frame, slots: &Range<usize>) {
+    slots.clone().for_each(|slot| frame.slots[slot].clear());
 }
 
 /// Counts work that shares a frame as a call, so that the limit on depth means the same.

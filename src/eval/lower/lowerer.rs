@@ -1,5 +1,8 @@
 //! The state of lowering, and the giving out of slots to variables.
 
+use std::mem;
+use std::ops::Range;
+
 use foldhash::HashMap;
 
 use super::captures::Captures;
@@ -74,6 +77,14 @@ impl<'a, S: Substitutes> Lowerer<'a, S> {
         let result = work(self);
         self.layout.first_free = first_free;
         result
+    }
+
+    /// As `scoped`, for code that will clear its own variables. Also gives the slots to clear.
+    pub fn self_clearing<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> (T, Range<usize>) {
+        let outer = mem::take(&mut self.layout.slots_to_clear);
+        let result = self.scoped(work);
+        let end = mem::replace(&mut self.layout.slots_to_clear, outer);
+        (result, self.layout.first_free..end)
     }
 
     /// Gives a new variable its place.

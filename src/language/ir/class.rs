@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::inherited::{SharedMap, Table};
+use super::inherited::{SharedMap, SharedVec};
 use super::{FunctionId, Literal};
 use crate::java::text::Str;
 use crate::language::types::{ClassId, ClassName, Param, Presence, Signature, Type};
@@ -15,8 +15,8 @@ pub struct Class {
     pub name: Arc<ClassName>,
     /// How many ancestors it has.
     pub depth: usize,
-    pub fields: Table<Rc<Field>>,
-    pub methods: Table<Method>,
+    pub fields: SharedVec<Rc<Field>>,
+    pub methods: SharedVec<Method>,
     /// The fields and methods, by name.
     members: SharedMap<Rc<str>, Member>,
     /// These are apart because they are known later, and so are inherited later.
@@ -71,8 +71,8 @@ impl Class {
         Self {
             name,
             depth: 0,
-            fields: Table::default(),
-            methods: Table::default(),
+            fields: SharedVec::default(),
+            methods: SharedVec::default(),
             members: SharedMap::default(),
             constants: SharedMap::default(),
         }

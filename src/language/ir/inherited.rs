@@ -12,12 +12,12 @@ const HEAD_LENGTH: usize = 64;
 
 /// A list whose first items are as quick to reach as those of a `Vec`. Copies share the others.
 #[derive(Clone, Debug)]
-pub struct Table<T> {
+pub struct SharedVec<T> {
     head: Vec<T>,
     tail: Vector<T>,
 }
 
-impl<T> Table<T> {
+impl<T> SharedVec<T> {
     #[inline]
     pub fn len(&self) -> usize {
         self.head.len() + self.tail.len()
@@ -55,13 +55,13 @@ impl<T> Table<T> {
     }
 }
 
-impl<T> Default for Table<T> {
+impl<T> Default for SharedVec<T> {
     fn default() -> Self {
         Self { head: Vec::new(), tail: Vector::new() }
     }
 }
 
-impl<T> Index<usize> for Table<T> {
+impl<T> Index<usize> for SharedVec<T> {
     type Output = T;
 
     #[inline(always)]
@@ -75,8 +75,8 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_copy_of_a_long_table_changes_alone() {
-        let mut parent = Table::default();
+    fn a_copy_of_a_long_list_changes_alone() {
+        let mut parent = SharedVec::default();
         (0..100).for_each(|item| assert_eq!(parent.push(item), item));
         let mut child = parent.clone();
         [3, 99, 100].into_iter().for_each(|index| child.set(index, 0));

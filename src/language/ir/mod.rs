@@ -16,7 +16,7 @@ use std::sync::Arc;
 pub use self::class::{Class, ClassBody, Field, Member, Method};
 pub use self::dump::dump;
 pub use self::expr::*;
-pub use self::inherited::{SharedMap, Table};
+pub use self::inherited::{SharedMap, SharedVec};
 use crate::java::text::Str;
 use crate::language::source::{Source, Span};
 use crate::language::types::{Signature, Type};

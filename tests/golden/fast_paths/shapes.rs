@@ -24,7 +24,7 @@ impl Generator {
             format!("spread({a}, {b})"),
             format!("link.grow((int){a})"),
             format!("link.next.marked({a})"),
-            format!("(int)'abc'[{a} % 3]"),
+            format!("((int)'abc'[{a} % 3])"),
             format!("grid[{a} % 3][{b} % 3]"),
             format!("squares[{a} % 3][{b} % 3]"),
             format!("([(0): [1], (1): [2L], (2): [3]][(int)({a} % 3)] ?: [4])[0]"),
@@ -35,7 +35,7 @@ impl Generator {
             format!(
                 "(switch ([{subject}][0]) {{ 0, 2L -> 1; int -> it; ['add', 0, y] -> y; \
                  ['add', x, y] if x > y -> x; ['neg', [x]] -> -x; [x, _, _] if (list[0] = 2) < 0 -> 0; \
-                 [2, *rest] -> rest.size(); '' -> 5; Link(size: n) -> n; default -> 7 }})"
+                 [2, *rest] -> rest.size(); '' -> 5; Link(size: held) -> held; default -> 7 }})"
             ),
         ])
     }

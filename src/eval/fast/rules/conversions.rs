@@ -32,6 +32,7 @@ pub fn prepare(program: &Program) -> HashMap<VariableId, Type> {
 
 pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
     let &ExprKind::Convert(how, ref value) = &expr.kind else { return None };
+    // Null has any type that is not primitive, yet a cast to Function refuses it, as may an `as`.
     if let Some(variable) = value.as_variable().filter(|&it| !may_change(lowerer, it))
         && lowerer.substitutes.first_types.get(&variable) == Some(&expr.ty)
         && how == Conversion::Implied

@@ -7,6 +7,7 @@
 //! Gain: 38% on `pipeline`.
 
 use std::mem;
+use std::ops::Range;
 use std::rc::Rc;
 
 use foldhash::HashSet;
@@ -14,7 +15,7 @@ use foldhash::HashSet;
 use crate::analysis::Environment;
 use crate::eval::fast::callbacks::{Closure, Quarters};
 use crate::eval::fast::context::Lowerer;
-use crate::eval::fast::slots::one_deeper;
+use crate::eval::fast::slots;
 use crate::eval::function::function_value;
 use crate::eval::machine::{Frame, Routine};
 use crate::eval::operand::Operand;
@@ -69,20 +70,19 @@ pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
 /// Gives `None` for a closure that needs a frame of its own.
 pub fn closure(lowerer: &mut Lowerer, function: FunctionId) -> Option<Closure<InFrame>> {
     lowerer.substitutes.in_frame.contains(&function).then(|| {
-        let base = lowerer.layout.first_free;
-        let routine = lowerer.scoped(|lowerer| {
+        let (routine, slots) = lowerer.self_clearing(|lowerer| {
             let slots = lowerer.program[function].params.iter().map(|_| lowerer.take_slot());
             let slots = slots.collect();
             lowerer.routine_on(function, slots)
         });
-        Closure::new(Rc::new(routine), InFrame { base })
+        Closure::new(Rc::new(routine), InFrame { slots })
     })
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct InFrame {
-    /// The slot of the first parameter.
-    pub base: usize,
+    /// From that of the first parameter to the last that must be cleared.
+    pub slots: Range<usize>,
 }
 
 impl Quarters for InFrame {
@@ -94,9 +94,10 @@ impl Quarters for InFrame {
         _: &Function,
         fill: impl FnOnce(&mut [Value]),
     ) -> Result<Value> {
-        fill(&mut frame.slots[self.base..]);
         frame.interpreter.budget.step()?;
-        one_deeper(frame, |frame| routine.body.eval(frame))
-            .or_else(|unwind| frame.stop_at(routine, unwind))
+        fill(&mut frame.slots[self.slots.start..]);
+        let result = slots::one_deeper(frame, |frame| routine.body.eval(frame));
+        slots::clear(frame, &self.slots);
+        result.or_else(|unwind| frame.stop_at(routine, unwind))
     }
 }

@@ -2,14 +2,16 @@
 //!
 //! Valid for a static function, or a method that no class overrides, if it has no defaults and makes
 //! no closure. A parameter even reads the caller's local where it lies, if neither the function nor
-//! a later argument assigns to it.
+//! a later argument assigns to it. A copy counts towards the depth of calls, but not as a step.
+//!
+//! The copying ends, since no function is copied inside a copy of itself, and sizes are limited.
 //!
 //! Gain: 15% on `parser`.
 
-use std::mem;
 use std::ops::Range;
 
-use crate::eval::fast::context::Lowerer;
+use super::memo;
+use crate::eval::fast::context::{Candidate, Lowerer};
 use crate::eval::fast::effects::may_assign;
 use crate::eval::fast::slots::{self, Operands, WithOperands, with_operands};
 use crate::eval::fast::terms::{self, Local};
@@ -18,46 +20,31 @@ use crate::eval::nodes::call::null_receiver;
 use crate::eval::operand::Operand;
 use crate::language::ir::{Callee, Expr, ExprKind, FunctionId, VariableId};
 use crate::language::source::Span;
+use crate::language::syntax::operator::BinaryOp;
 use crate::runtime::value::Value;
 
 /// In expressions. Each call of such a function gets its own copy of the body.
 const LARGEST_COPIED: usize = 48;
 /// Likewise, for a function that calls itself, which is copied only there.
 const LARGEST_RECURSIVE: usize = 256;
-/// Likewise, for all the copies that are made inside one copy.
-const ROOM_INSIDE: usize = 128;
+/// Likewise, for all the copies inside one copy, and for all those of a program.
+const ROOM_IN_A_COPY: usize = 128;
+const ROOM_IN_A_PROGRAM: usize = 50_000;
 
 pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
     let ExprKind::CallKnown { callee, args, absent: 0 } = &expr.kind else { return None };
     let id = called_by(lowerer, expr)?;
     let size = size_to_copy(lowerer, id)?;
-    // The copy lets go of its own variables, so its caller need not.
-    let (base, outer) = (lowerer.layout.first_free, mem::take(&mut lowerer.layout.slots_to_clear));
-    let (mut moved, mut operands, mut slots) = (Vec::new(), Vec::new(), Vec::new());
-    let routine = lowerer.scoped(|lowerer| {
-        for (position, (param, arg)) in lowerer.program[id].params.iter().zip(args).enumerate() {
-            let shared = shared_slot(lowerer, param.variable, arg, &args[position..]);
-            slots.push(shared.unwrap_or_else(|| {
-                moved.push((param.variable, arg));
-                operands.push(lowerer.expr(arg));
-                lowerer.take_slot()
-            }));
-        }
-        copy(lowerer, id, size, slots.clone())
+    let ((moved, receiver, routine), own) = lowerer.self_clearing(|lowerer| {
+        let (slots, moved) = place_arguments(lowerer, id, args);
+        let receiver = slots.first().copied().filter(|_| matches!(callee, Callee::Virtual(_)));
+        (moved, receiver, copy(lowerer, id, size, slots))
     });
-    let is_unshared = |(param, arg): &&(VariableId, &Expr)| {
-        matches!(arg.kind, ExprKind::Literal(_) | ExprKind::Binary(..))
-            && !lowerer.program[*param].is_reassigned
-    };
-    let first_to_clear = base + moved.iter().take_while(is_unshared).count();
-    let body = Body {
-        base,
-        receiver: slots.first().copied().filter(|_| matches!(callee, Callee::Virtual(_))),
-        routine,
-        slots_to_clear: first_to_clear..mem::replace(&mut lowerer.layout.slots_to_clear, outer),
-        span: expr.span,
-    };
-    Some(with_operands(lowerer, operands, moved.first().map(|(_, arg)| *arg), body))
+    let harmless = moved.iter().take_while(|it| it.holds_nothing(lowerer)).count();
+    let slots_to_clear = own.start + harmless..own.end;
+    let body = Body { base: own.start, receiver, routine, slots_to_clear, span: expr.span };
+    let first = moved.first().map(|it| it.argument);
+    Some(with_operands(lowerer, moved.into_iter().map(|it| it.operand).collect(), first, body))
 }
 
 fn called_by(lowerer: &Lowerer, expr: &Expr) -> Option<FunctionId> {
@@ -68,25 +55,71 @@ fn called_by(lowerer: &Lowerer, expr: &Expr) -> Option<FunctionId> {
 }
 
 /// Gives `None` if the function cannot be copied here.
-fn size_to_copy(lowerer: &Lowerer, id: FunctionId) -> Option<usize> {
-    let (function, copying) = (&lowerer.program[id], &lowerer.substitutes.copying);
-    let is_itself = lowerer.layout.owner == Some(id);
-    let largest = match copying[..] {
-        [] if is_itself => LARGEST_RECURSIVE,
-        [] => LARGEST_COPIED,
-        _ if is_itself || copying.contains(&id) => return None,
-        _ => LARGEST_COPIED.min(lowerer.substitutes.room_to_copy),
+fn size_to_copy(lowerer: &mut Lowerer, id: FunctionId) -> Option<usize> {
+    if !lowerer.substitutes.copies.candidates.contains_key(&id) {
+        let candidate = candidate(lowerer, id);
+        lowerer.substitutes.copies.candidates.insert(id, candidate);
+    }
+    let (copies, is_itself) = (&lowerer.substitutes.copies, lowerer.layout.owner == Some(id));
+    let Candidate { size, calls_itself } = copies.candidates[&id]?;
+    let total = copies.total + size;
+    let fits = match copies.open[..] {
+        _ if calls_itself || is_itself => is_itself && copies.open.is_empty(),
+        [] => true,
+        _ => !copies.open.contains(&id) && total <= copies.total_before_inner + ROOM_IN_A_COPY,
     };
-    let is_in_the_way = |it: &Expr| {
-        matches!(it.kind, ExprKind::Closure(_)) || !is_itself && called_by(lowerer, it) == Some(id)
-    };
-    let can_be_copied = function.params.iter().all(|param| param.default.is_none())
-        && !function.body.is_larger_than(largest)
-        && !function.body.contains(&is_in_the_way);
-    can_be_copied.then(|| function.body.descendants().count())
+    (fits && total <= ROOM_IN_A_PROGRAM).then_some(size)
 }
 
-fn shared_slot(lowerer: &Lowerer, param: VariableId, arg: &Expr, later: &[Expr]) -> Option<usize> {
+fn candidate(lowerer: &Lowerer, id: FunctionId) -> Option<Candidate> {
+    let (params, body) = (&lowerer.program[id].params, &lowerer.program[id].body);
+    let size = body.descendants().count();
+    let calls_itself = body.contains(&|it| called_by(lowerer, it) == Some(id));
+    let can_be_copied = size <= if calls_itself { LARGEST_RECURSIVE } else { LARGEST_COPIED }
+        && params.iter().all(|param| param.default.is_none())
+        && !body.contains(&|it| matches!(it.kind, ExprKind::Closure(_)))
+        // The calls that a copy stands for would pass the memo by.
+        && memo::key_parameters(lowerer, id).is_none();
+    can_be_copied.then_some(Candidate { size, calls_itself })
+}
+
+/// An argument that is evaluated into a slot of the copy's own.
+struct Moved<'e> {
+    param: VariableId,
+    argument: &'e Expr,
+    operand: Operand,
+}
+
+impl Moved<'_> {
+    /// Whether its slot is sure to keep nothing alive, as that for `n - 1` is.
+    fn holds_nothing(&self, lowerer: &Lowerer) -> bool {
+        let is_plain = match &self.argument.kind {
+            ExprKind::Literal(_) => true,
+            ExprKind::Binary(BinaryOp::Subtract, _, right) => right.ty.is_numeric(),
+            _ => self.argument.ty.is_primitive(),
+        };
+        is_plain && !lowerer.program[self.param].is_reassigned
+    }
+}
+
+/// Gives the slot of each parameter, and the arguments that are not in theirs already.
+fn place_arguments<'e>(
+    lowerer: &mut Lowerer,
+    id: FunctionId,
+    args: &'e [Expr],
+) -> (Vec<usize>, Vec<Moved<'e>>) {
+    let mut moved = Vec::new();
+    let params = lowerer.program[id].params.iter().map(|param| param.variable);
+    let slots = params.zip(args).enumerate().map(|(position, (param, argument))| {
+        callers_slot(lowerer, param, argument, &args[position..]).unwrap_or_else(|| {
+            moved.push(Moved { param, argument, operand: lowerer.expr(argument) });
+            lowerer.take_slot()
+        })
+    });
+    (slots.collect(), moved)
+}
+
+fn callers_slot(lowerer: &Lowerer, param: VariableId, arg: &Expr, later: &[Expr]) -> Option<usize> {
     let (Local(slot), local) = (terms::local(lowerer, arg)?, arg.as_variable()?);
     let is_assigned = lowerer.program[param].is_reassigned
         || later.iter().any(|it| may_assign(lowerer, it, local));
@@ -94,17 +127,17 @@ fn shared_slot(lowerer: &Lowerer, param: VariableId, arg: &Expr, later: &[Expr])
 }
 
 fn copy(lowerer: &mut Lowerer, id: FunctionId, size: usize, slots: Vec<usize>) -> Routine {
-    let paths = &mut lowerer.substitutes;
-    paths.room_to_copy = match paths.copying[..] {
-        [] => ROOM_INSIDE,
-        _ => paths.room_to_copy.saturating_sub(size),
-    };
-    paths.copying.push(id);
+    let copies = &mut lowerer.substitutes.copies;
+    copies.total += size;
+    if copies.open.is_empty() {
+        copies.total_before_inner = copies.total;
+    }
+    copies.open.push(id);
     // A copy of the function being lowered has the same variables, in other slots.
     let variables = (lowerer.layout.owner == Some(id)).then(|| lowerer.layout.variables.clone());
     let routine = lowerer.routine_on(id, slots);
     lowerer.layout.variables.extend(variables.into_iter().flatten());
-    lowerer.substitutes.copying.pop();
+    lowerer.substitutes.copies.open.pop();
     routine
 }
 
@@ -114,7 +147,6 @@ struct Body {
     /// The slot of a receiver that may be null.
     receiver: Option<usize>,
     routine: Routine,
-    /// If a caller's string stayed in one of these, it could not be extended where it lies.
     slots_to_clear: Range<usize>,
     span: Span,
 }
@@ -139,13 +171,17 @@ impl<A: Operands> InlinedCall<A> {
         returned: impl Fn(Value) -> T,
     ) -> Flow<T> {
         let Body { base, receiver, routine, slots_to_clear, span } = &self.body;
-        slots::fill(self.args.all(), *base, frame)?;
-        if receiver.is_some_and(|slot| frame.slots[slot].is_null()) {
-            return Err(frame.raise(null_receiver(), *span));
-        }
-        let result = slots::one_deeper(frame, |frame| run(&*routine.body, frame))
-            .or_else(|unwind| slots::resume(frame, routine, unwind, *span).map(returned));
-        slots_to_clear.clone().for_each(|slot| frame.slots[slot].clear());
+        let result = slots::fill(self.args.all(), *base, frame).and_then(
+            #[inline(always)]
+            |()| {
+                if receiver.is_some_and(|slot| frame.slots[slot].is_null()) {
+                    return Err(frame.raise(null_receiver(), *span));
+                }
+                slots::one_deeper(frame, |frame| run(&*routine.body, frame))
+                    .or_else(|unwind| slots::resume(frame, routine, unwind, *span).map(returned))
+            },
+        );
+        slots::clear(frame, slots_to_clear);
         result
     }
 }

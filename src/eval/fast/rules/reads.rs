@@ -1,7 +1,8 @@
 //! A field or an element is read where it lies. In `grid[y][x]` and `job.next.cost` not even a
 //! reference to what is in between is counted.
 //!
-//! Always valid: to look has no effect, so if it finds nothing the read can start again.
+//! Always valid: to look has no effect, so if it finds nothing the read can start again. A key
+//! that must be computed goes first, which is valid if it cannot change the target.
 //!
 //! Gain: 14% on `nbody`.
 

@@ -8,6 +8,7 @@ use super::Term;
 use super::variables::{Lying, int, lying};
 use crate::eval::fast::context::Lowerer;
 use crate::eval::machine::{Flow, Frame, Node};
+use crate::eval::operand::Operand;
 use crate::language::ir::{Expr, ExprKind};
 use crate::language::syntax::operator::BinaryOp;
 use crate::runtime::value::Value;
@@ -43,7 +44,7 @@ pub fn index(lowerer: &Lowerer, expr: &Expr) -> Option<Index> {
     };
     let index = Index { base: lying(lowerer, base)?, factor: sign * factor, offset };
     // `key * 1` is not `key`, if that is a byte or a list.
-    (!index.is_bare() || std::ptr::eq(base, expr)).then_some(index)
+    (index.is_bare() != matches!(expr.kind, ExprKind::Binary(..))).then_some(index)
 }
 
 /// Zero is left out, since adding it changes the sign of `-0.0`.
@@ -77,31 +78,39 @@ impl Index {
 
 /// The same as an operand, for an int, a long or a double.
 pub struct Linear {
-    whole: Index,
-    /// For a double. The offset that changes no double is `-0.0`.
-    fractional: (f64, f64),
+    form: Index,
+    double_factor: f64,
+    double_offset: f64,
     plain: Box<dyn Node>,
 }
 
 pub fn linear(lowerer: &mut Lowerer, expr: &Expr) -> Option<Linear> {
-    let whole = index(lowerer, expr).filter(|it| !it.is_bare())?;
-    let fractional =
-        (whole.factor as f64, if whole.offset == 0 { -0.0 } else { whole.offset as f64 });
-    Some(Linear { whole, fractional, plain: lowerer.expr(expr).boxed() })
+    Some(Linear::new(linear_form(lowerer, expr)?, lowerer.expr(expr)))
+}
+
+pub fn linear_form(lowerer: &Lowerer, expr: &Expr) -> Option<Index> {
+    index(lowerer, expr).filter(|it| !it.is_bare())
 }
 
 impl Linear {
+    pub fn new(form: Index, plain: Operand) -> Self {
+        // The offset that changes no double is `-0.0`.
+        let double_offset = if form.offset == 0 { -0.0 } else { form.offset as f64 };
+        Self { double_factor: form.factor as f64, double_offset, form, plain: plain.boxed() }
+    }
+
     #[inline(always)]
     fn number(&self, frame: &Frame) -> Option<Value> {
-        let base = self.whole.base.get(frame)?;
+        let base = self.form.base.get(frame)?;
         if let Some(base) = base.as_int() {
-            return Some((self.whole.on_whole(base.into()) as i32).into());
+            return Some((self.form.on_whole(base.into()) as i32).into());
         }
+        // As in `Operator::apply`, this has ints asked about first.
         std::hint::cold_path();
         if let Some(base) = base.as_long() {
-            Some(self.whole.on_whole(base).into())
+            Some(self.form.on_whole(base).into())
         } else {
-            Some((base.as_double()? * self.fractional.0 + self.fractional.1).into())
+            Some((base.as_double()? * self.double_factor + self.double_offset).into())
         }
     }
 }

@@ -7,7 +7,7 @@ mod linear;
 mod parts;
 mod variables;
 
-pub use self::linear::{Index, index, linear};
+pub use self::linear::{Index, Linear, index, linear, linear_form};
 pub use self::parts::{part, row};
 pub use self::variables::{Local, Lying, int, local, lying, outside};
 use crate::eval::machine::{Flow, Frame, Node};

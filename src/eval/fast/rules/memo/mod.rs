@@ -23,8 +23,15 @@ use crate::language::ir::{Expr, ExprKind, FunctionId, Home};
 use crate::runtime::value::Value;
 
 pub fn rule(lowerer: &mut Lowerer, id: FunctionId) -> Option<Operand> {
+    let varying = key_parameters(lowerer, id)?;
+    let body = returns::result(lowerer, &lowerer.program[id].body);
+    Some(Operand::of(Memoised::new(body.boxed(), varying)))
+}
+
+/// The positions of the parameters that vary, if the function can have a memo.
+pub fn key_parameters(lowerer: &Lowerer, id: FunctionId) -> Option<Box<[usize]>> {
     let (program, function) = (lowerer.program, &lowerer.program[id]);
-    if !lowerer.substitutes.copying.is_empty() || !function.signature.returns.is_primitive() {
+    if !function.signature.returns.is_primitive() {
         return None;
     }
     let calls: Vec<&[Expr]> = calls_of(lowerer, id, &function.body).collect();
@@ -40,9 +47,7 @@ pub fn rule(lowerer: &mut Lowerer, id: FunctionId) -> Option<Operand> {
         && varying.len() <= LONGEST_KEY
         && varying.iter().all(|&it| program[function.params[it].variable].ty.is_primitive())
         && is_self_contained(lowerer, id);
-    is_valid.then(|| {
-        Operand::of(Memoised::new(returns::result(lowerer, &function.body).boxed(), varying))
-    })
+    is_valid.then_some(varying)
 }
 
 /// Whether one call of the function may make several more. If not, no call is ever repeated.

@@ -33,6 +33,11 @@ impl Link {
         Some(Self { closure, function, plain: Message::new(call, site) })
     }
 
+    /// The closure's variables are cleared once, after the loop.
+    pub fn clear(&self, frame: &mut Frame) {
+        slots::clear(frame, &self.closure.quarters.slots);
+    }
+
     #[inline(always)]
     pub fn test(&self, frame: &mut Frame, item: Value) -> Flow<bool> {
         self.call(frame, item, |body, frame| body.test(frame), Value::into_truth)
@@ -47,7 +52,7 @@ impl Link {
         run: impl FnOnce(&dyn Node, &mut Frame) -> Flow<T>,
         returned: impl FnOnce(Value) -> T,
     ) -> Flow<T> {
-        let Closure { quarters: InFrame { base }, takes, .. } = self.closure;
+        let (base, takes) = (self.closure.quarters.slots.start, self.closure.takes);
         if takes == Takes::Whole {
             frame.slots[base].overwrite(item);
         } else if let Some(list) = takes.items_of(&item) {
@@ -55,18 +60,18 @@ impl Link {
         } else {
             return self.call_in_full(frame, item).map(returned);
         }
-        self.run(frame, run, returned)
+        self.run_body(frame, run, returned)
     }
 
     #[inline(always)]
     pub fn call_with_pair(&self, frame: &mut Frame, first: Value, second: Value) -> Flow<Value> {
-        let Closure { quarters: InFrame { base }, takes: Takes::Items(2), .. } = self.closure
-        else {
+        if self.closure.takes != Takes::Items(2) {
             return self.call_in_full(frame, List::pair(first, second).into());
-        };
+        }
+        let base = self.closure.quarters.slots.start;
         frame.slots[base].overwrite(first);
         frame.slots[base + 1].overwrite(second);
-        self.run(frame, |body, frame| body.eval(frame), |it| it)
+        self.run_body(frame, |body, frame| body.eval(frame), |it| it)
     }
 
     #[inline(never)]
@@ -76,7 +81,7 @@ impl Link {
 
     /// Runs the closure, once its parameters have their values.
     #[inline(always)]
-    fn run<T>(
+    fn run_body<T>(
         &self,
         frame: &mut Frame,
         run: impl FnOnce(&dyn Node, &mut Frame) -> Flow<T>,
@@ -99,15 +104,23 @@ pub struct Chain {
     pub stages: Box<[Stage]>,
 }
 
+pub enum Source {
+    Items(Sequence),
+    /// It has none, as an instance or null has not, and the plain definition has made this of it.
+    Other(Outcome),
+}
+
 impl Chain {
-    /// The items of the source. If it has none, as an instance or null has not, this gives what
-    /// the plain definition makes of the stages.
-    pub fn start(&self, frame: &mut Frame) -> Flow<Result<Sequence, Outcome>> {
+    pub fn open(&self, frame: &mut Frame) -> Flow<Source> {
         Ok(match self.source.lazy(frame)? {
-            Outcome::Lazy(items) => Ok(items),
-            Outcome::Value(value) if let Ok(items) = Sequence::over(&value) => Ok(items),
-            other => Err(self.send_plainly(frame, other)?),
+            Outcome::Lazy(items) => Source::Items(items),
+            Outcome::Value(value) if let Ok(items) = Sequence::over(&value) => Source::Items(items),
+            other => Source::Other(self.send_plainly(frame, other)?),
         })
+    }
+
+    pub fn clear(&self, frame: &mut Frame) {
+        self.stages.iter().for_each(|stage| stage.link.clear(frame));
     }
 
     pub fn send_plainly(&self, frame: &mut Frame, source: Outcome) -> Flow<Outcome> {

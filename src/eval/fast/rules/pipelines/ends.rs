@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
-use super::chain::{Chain, Link};
+use super::chain::{Chain, Link, Source};
 use crate::eval::fast::numbers::{ADD, Operator};
 use crate::eval::machine::{Flow, Frame, Node};
 use crate::eval::nodes::call::Message;
@@ -16,9 +16,9 @@ pub struct Collect(pub Chain);
 impl Node for Collect {
     fn eval(&self, frame: &mut Frame) -> Flow<Value> {
         let last = &self.0.stages[self.0.stages.len() - 1].link.plain.site;
-        let items = match self.0.start(frame)? {
-            Ok(items) => items,
-            Err(outcome) => return last.finish(frame, outcome),
+        let items = match self.0.open(frame)? {
+            Source::Items(items) => items,
+            Source::Other(outcome) => return last.finish(frame, outcome),
         };
         let mut list = Vec::new();
         self.0.run(
@@ -34,6 +34,7 @@ impl Node for Collect {
                 Ok(Continue(()))
             },
         )?;
+        self.0.clear(frame);
         frame.attempt(last.span, |_| check_size::<Value>(list.len()))?;
         Ok(list.into())
     }
@@ -48,8 +49,11 @@ impl Node for Collect {
 pub trait End: Sized + 'static {
     fn plain(&self) -> &Message;
 
+    /// Its closure, if it takes one.
+    fn link(&self) -> Option<&Link>;
+
     /// The result if there are no items.
-    fn start(&self, frame: &mut Frame) -> Flow<Value>;
+    fn initial(&self, frame: &mut Frame) -> Flow<Value>;
 
     fn take(&self, frame: &mut Frame, result: &mut Value, item: Value) -> Flow<ControlFlow<()>>;
 
@@ -65,11 +69,11 @@ struct Pipeline<E> {
 
 impl<E: End> Node for Pipeline<E> {
     fn eval(&self, frame: &mut Frame) -> Flow<Value> {
-        let items = match self.chain.start(frame)? {
-            Ok(items) => items,
-            Err(outcome) => return self.end.plain().send(frame, outcome),
+        let items = match self.chain.open(frame)? {
+            Source::Items(items) => items,
+            Source::Other(outcome) => return self.end.plain().send(frame, outcome),
         };
-        let mut result = self.end.start(frame)?;
+        let mut result = self.end.initial(frame)?;
         self.chain.run(
             frame,
             items,
@@ -77,6 +81,8 @@ impl<E: End> Node for Pipeline<E> {
             #[inline(always)]
             |frame, item| self.end.take(frame, &mut result, item),
         )?;
+        self.chain.clear(frame);
+        self.end.link().inspect(|link| link.clear(frame));
         Ok(result)
     }
 }
@@ -88,7 +94,11 @@ impl End for Each {
         &self.0.plain
     }
 
-    fn start(&self, _: &mut Frame) -> Flow<Value> {
+    fn link(&self) -> Option<&Link> {
+        Some(&self.0)
+    }
+
+    fn initial(&self, _: &mut Frame) -> Flow<Value> {
         Ok(Value::NULL)
     }
 
@@ -105,7 +115,11 @@ impl End for Reduce {
         &self.0.plain
     }
 
-    fn start(&self, frame: &mut Frame) -> Flow<Value> {
+    fn link(&self) -> Option<&Link> {
+        Some(&self.0)
+    }
+
+    fn initial(&self, frame: &mut Frame) -> Flow<Value> {
         self.0.plain.site.values[0].eval(frame)
     }
 
@@ -128,7 +142,11 @@ impl End for Search {
         &self.link.plain
     }
 
-    fn start(&self, _: &mut Frame) -> Flow<Value> {
+    fn link(&self) -> Option<&Link> {
+        Some(&self.link)
+    }
+
+    fn initial(&self, _: &mut Frame) -> Flow<Value> {
         Ok((!self.answer).into())
     }
 
@@ -149,7 +167,11 @@ impl End for Sum {
         &self.0
     }
 
-    fn start(&self, _: &mut Frame) -> Flow<Value> {
+    fn link(&self) -> Option<&Link> {
+        None
+    }
+
+    fn initial(&self, _: &mut Frame) -> Flow<Value> {
         Ok(0.into())
     }
 

@@ -13,6 +13,7 @@ use self::chain::{Chain, Link, Stage};
 use self::ends::{Collect, Each, End, Reduce, Search, Sum};
 use super::in_frame::literal_closure;
 use crate::eval::fast::context::Lowerer;
+use crate::eval::fast::effects::has_effects;
 use crate::eval::members::MethodName;
 use crate::eval::nodes::call::Message;
 use crate::eval::operand::Operand;
@@ -20,13 +21,13 @@ use crate::language::ir::{Expr, ExprKind, MethodCall};
 use crate::runtime::builtins::Quick;
 
 pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
-    let (call, last) = link(lowerer, expr)?;
+    let (call, last) = role_of(lowerer, expr)?;
     let mut source = if is_stage(last) { expr } else { &call.receiver };
     let mut stages = Vec::new();
-    while let Some((call, role)) = link(lowerer, source).filter(|it| is_stage(it.1)) {
+    while let Some((call, role)) = role_of(lowerer, source).filter(|it| is_stage(it.1)) {
         stages.push((role, call, source));
         source = &call.receiver;
-        // Only the items of the source are counted.
+        // The loop counts only the items of its source, so this can only be the first stage.
         if role == Quick::MapWithIndex {
             break;
         }
@@ -54,13 +55,14 @@ fn is_stage(role: Quick) -> bool {
 }
 
 /// The call and its role, if it can be a part of such a loop.
-fn link<'e>(lowerer: &Lowerer, expr: &'e Expr) -> Option<(&'e MethodCall, Quick)> {
+fn role_of<'e>(lowerer: &Lowerer, expr: &'e Expr) -> Option<(&'e MethodCall, Quick)> {
     let ExprKind::CallMethod(call) = &expr.kind else { return None };
     let role = MethodName::new(&call.name).builtin_for_chain()?.quick?;
     match (role, call.args.values.len()) {
         (Quick::Each | Quick::Search { .. }, 1) => {}
         (_, 1) if is_stage(role) => {}
-        (Quick::Reduce, 2) => {}
+        // The initial value is evaluated after the walk has begun, so it must not change the source.
+        (Quick::Reduce, 2) if !has_effects(&call.args.values[0]) => {}
         (Quick::Sum, 0) if !lowerer.environment.traps_overflow => return Some((call, role)),
         _ => return None,
     }
