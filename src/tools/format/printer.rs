@@ -48,6 +48,8 @@ pub struct Printer<'a> {
     comments: &'a [Span],
     last: Last,
     last_word: Option<Word>,
+    /// Whether that is a dot after a number. With a digit next, `3. 4` must not become `3.4`.
+    is_after_number_and_dot: bool,
     /// Where the last word or comment ends in the original.
     end: usize,
 }
@@ -62,6 +64,7 @@ impl<'a> Printer<'a> {
             comments: &original.comments,
             last: Last::Nothing,
             last_word: None,
+            is_after_number_and_dot: false,
             end: 0,
         }
     }
@@ -122,6 +125,7 @@ impl<'a> Printer<'a> {
             Some((first_line, _)) => self.append(self.measured(text, first_line.chars().count())),
             None => self.append(self.arena.text(text)),
         }
+        self.is_after_number_and_dot = text == "." && is_number(self.neighbours().0);
         (self.last, self.last_word, self.end) = (Last::Word, Some(word), word.span.end());
     }
 
@@ -170,6 +174,9 @@ impl<'a> Printer<'a> {
             (Last::Comment { .. }, Gap::None | Gap::NoneIfFits)
                 if !matches!(self.neighbours().1, ")" | "]" | "," | ";") =>
             {
+                Gap::Space
+            }
+            (_, Gap::None) if self.is_after_number_and_dot && is_number(self.neighbours().1) => {
                 Gap::Space
             }
             (_, Gap::AsWritten | Gap::Fill) if is_line_ended => Gap::LineEnd,
@@ -269,6 +276,10 @@ impl<'a> Printer<'a> {
         let text = self.arena.alloc(Doc::BorrowedText(text));
         DocBuilder(self.arena, Doc::RenderLen(width, text).into())
     }
+}
+
+fn is_number(word: &str) -> bool {
+    word.starts_with(|first: char| first.is_ascii_digit())
 }
 
 /// The output, with the file's own line ends.

@@ -36,6 +36,11 @@ fn operators_and_commas_get_spaces() {
 }
 
 #[test]
+fn two_numbers_round_a_dot_do_not_become_one() {
+    assert_formats(&[("[3. 4, 3 .4, a . 4]", "[3. 4, 3. 4, a.4]")]);
+}
+
+#[test]
 fn a_block_has_a_space_before_it_and_a_closure_has_none() {
     assert_formats(&[
         ("list.map {it*2}.reduce(0) {a,b->a+b}", "list.map{ it * 2 }.reduce(0){ a, b -> a + b }"),
