@@ -28,6 +28,10 @@ enum Bare {
     Int(Box<[Cell<i32>]>),
     Long(Box<[Cell<i64>]>),
     Double(Box<[Cell<f64>]>),
+    // As in a list, a pair lies inside the array itself, which saves an allocation.
+    IntPair([Cell<i32>; 2]),
+    LongPair([Cell<i64>; 2]),
+    DoublePair([Cell<f64>; 2]),
 }
 
 impl Array {
@@ -39,6 +43,9 @@ impl Array {
         let elements = match **element_type {
             Type::Boolean => Elements::Bare(Bare::Boolean(blank(len))),
             Type::Byte => Elements::Bare(Bare::Byte(blank(len))),
+            Type::Int if len == 2 => Elements::Bare(Bare::IntPair(Default::default())),
+            Type::Long if len == 2 => Elements::Bare(Bare::LongPair(Default::default())),
+            Type::Double if len == 2 => Elements::Bare(Bare::DoublePair(Default::default())),
             Type::Int => Elements::Bare(Bare::Int(blank(len))),
             Type::Long => Elements::Bare(Bare::Long(blank(len))),
             Type::Double => Elements::Bare(Bare::Double(blank(len))),
@@ -92,6 +99,7 @@ impl Array {
             Elements::Bare(Bare::Int(cells)) => cells.len(),
             Elements::Bare(Bare::Long(cells)) => cells.len(),
             Elements::Bare(Bare::Double(cells)) => cells.len(),
+            Elements::Bare(Bare::IntPair(_) | Bare::LongPair(_) | Bare::DoublePair(_)) => 2,
             Elements::Objects(values) => values.borrow().len(),
         }
     }
@@ -123,6 +131,9 @@ impl Array {
             Bare::Int(cells) => Some(cells.get(index)?.get().into()),
             Bare::Long(cells) => Some(cells.get(index)?.get().into()),
             Bare::Double(cells) => Some(cells.get(index)?.get().into()),
+            Bare::IntPair(cells) => Some(cells.get(index)?.get().into()),
+            Bare::LongPair(cells) => Some(cells.get(index)?.get().into()),
+            Bare::DoublePair(cells) => Some(cells.get(index)?.get().into()),
         }
     }
 
@@ -145,6 +156,9 @@ impl Array {
             Bare::Int(cells) => store(cells, index, value.as_int()),
             Bare::Long(cells) => store(cells, index, value.as_long()),
             Bare::Double(cells) => store(cells, index, value.as_double()),
+            Bare::IntPair(cells) => store(cells, index, value.as_int()),
+            Bare::LongPair(cells) => store(cells, index, value.as_long()),
+            Bare::DoublePair(cells) => store(cells, index, value.as_double()),
         }
     }
 
