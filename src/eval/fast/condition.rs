@@ -56,10 +56,40 @@ impl Interval {
     }
 }
 
-/// The test of a branch or a loop. A `!` costs nothing, and `n < 2` no call.
+/// A test of ints or longs in locals, which is made where it is wanted.
+#[derive(Clone, Copy)]
+enum Shortcut {
+    Within(Local, Interval),
+    Between(Local, Answers, Local),
+    None,
+}
+
+impl Shortcut {
+    fn of(lowerer: &Lowerer, condition: &Expr) -> Option<Self> {
+        let ExprKind::Relation(relation, left, right) = &condition.kind else { return None };
+        let (left, answers) = (terms::local(lowerer, left)?, Answers::of(*relation)?);
+        Some(match terms::int(lowerer, right) {
+            Some(right) => Self::Within(left, answers.interval(right)),
+            None => Self::Between(left, answers, terms::local(lowerer, right)?),
+        })
+    }
+
+    #[inline(always)]
+    fn test(&self, frame: &Frame) -> Option<bool> {
+        let whole = |local: &Local| local.look(frame, Value::as_int_or_long);
+        match self {
+            Self::Within(left, interval) => Some(interval.contains(whole(left)?)),
+            Self::Between(left, answers, right) => {
+                Some(answers.hold_for(whole(left)?, whole(right)?))
+            }
+            Self::None => None,
+        }
+    }
+}
+
+/// The test of a branch or a loop. A `!` costs nothing, and `n < 2` or `i < n` no call.
 pub struct Condition {
-    /// The answer if that local holds an int or a long: whether that is in the interval.
-    shortcut: Option<(Local, Interval)>,
+    shortcut: Shortcut,
     node: Box<dyn Node>,
     is_negated: bool,
 }
@@ -75,7 +105,11 @@ impl Condition {
             return Self::in_statement(lowerer, statement, operand).negated();
         }
         let node = lowerer.traced(statement, |it| it.expr(expr)).boxed();
-        Self { shortcut: shortcut(lowerer, expr), node, is_negated: false }
+        Self {
+            shortcut: Shortcut::of(lowerer, expr).unwrap_or(Shortcut::None),
+            node,
+            is_negated: false,
+        }
     }
 
     pub fn negated(self) -> Self {
@@ -84,22 +118,12 @@ impl Condition {
 
     #[inline(always)]
     pub fn test(&self, frame: &mut Frame) -> Flow<bool> {
-        let truth = match self.shortcut {
-            Some((local, interval))
-                if let Some(number) = local.look(frame, Value::as_int_or_long) =>
-            {
-                interval.contains(number)
-            }
-            _ => self.node.test(frame)?,
+        let truth = match self.shortcut.test(frame) {
+            Some(truth) => truth,
+            None => self.node.test(frame)?,
         };
         Ok(truth != self.is_negated)
     }
-}
-
-fn shortcut(lowerer: &Lowerer, condition: &Expr) -> Option<(Local, Interval)> {
-    let ExprKind::Relation(relation, left, right) = &condition.kind else { return None };
-    let interval = Answers::of(*relation)?.interval(terms::int(lowerer, right)?);
-    Some((terms::local(lowerer, left)?, interval))
 }
 
 #[cfg(test)]
