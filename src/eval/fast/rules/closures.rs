@@ -10,7 +10,7 @@ use crate::eval::fast::context::Lowerer;
 use crate::eval::fast::slots::{self, Operands, WithOperands, with_operands};
 use crate::eval::function::FunctionCode;
 use crate::eval::machine::{Flow, Frame, Node, Routine};
-use crate::eval::operand::Operand;
+use crate::eval::operand::{Operand, Outside};
 use crate::language::ir::{Callee, Expr, ExprKind};
 use crate::language::source::Span;
 use crate::runtime::value::{Function, Result, Value};
@@ -47,9 +47,9 @@ impl WithOperands for Site {
 
 impl Site {
     #[inline(never)]
-    fn call_in_full(&self, frame: &mut Frame, callee: Value, count: usize) -> Flow<Value> {
+    fn call_in_full(&self, frame: &mut Frame, callee: &Value, count: usize) -> Flow<Value> {
         let arguments = &mut slots::take(frame, self.base, count, self.span);
-        frame.attempt(self.span, |frame| frame.call_value(&callee, arguments)?.into_value(frame))
+        frame.attempt(self.span, |frame| frame.call_value(callee, arguments)?.into_value(frame))
     }
 }
 
@@ -62,7 +62,15 @@ impl<A: Operands> Node for CallValue<A> {
     #[inline(never)]
     fn eval(&self, frame: &mut Frame) -> Flow<Value> {
         let (site, args) = (&self.site, self.args.all());
-        let callee = site.callee.eval(frame)?;
+        let computed;
+        let callee = match site.callee {
+            // Captures never change, so this needs no copy.
+            Operand::Outside(Outside::Captured(index)) => &frame.captures[index],
+            _ => {
+                computed = site.callee.eval(frame)?;
+                &computed
+            }
+        };
         slots::fill(args, site.base, frame)?;
         if let Some(function) = callee.as_function()
             && let Some(routine) = &FunctionCode::of(function).routine
