@@ -15,7 +15,7 @@ use crate::runtime::value::Value;
 pub struct Local(pub usize);
 
 pub fn local(lowerer: &Lowerer, expr: &Expr) -> Option<Local> {
-    if let Lying::Local(local) = lying(lowerer, expr)? { Some(local) } else { None }
+    lying(lowerer, expr).filter(|it| it.outside.is_none()).map(|it| Local(it.slot))
 }
 
 impl Term for Local {
@@ -48,7 +48,7 @@ impl Term for i32 {
 
 /// A constant, a global or a captured variable.
 pub fn outside(lowerer: &Lowerer, expr: &Expr) -> Option<Outside> {
-    if let Lying::Outside(outside) = lying(lowerer, expr)? { Some(outside) } else { None }
+    lying(lowerer, expr)?.outside
 }
 
 impl Term for Outside {
@@ -76,24 +76,25 @@ impl Outside {
 }
 
 /// Any constant, or any variable that is not in a cell.
-#[repr(u8)]
-pub enum Lying {
-    Local(Local),
-    Outside(Outside),
+pub struct Lying {
+    /// Too large ever to be found, if it is outside. So a local takes only the check of its bounds.
+    slot: usize,
+    outside: Option<Outside>,
 }
 
 /// The `a` of `a.b = 1` counts too, though it may have to be created: to look at it then finds
 /// only null.
 pub fn lying(lowerer: &Lowerer, expr: &Expr) -> Option<Lying> {
+    let outside = |it| Some(Lying { slot: usize::MAX, outside: Some(it) });
     let variable = match &expr.kind {
-        ExprKind::Literal(it) => return Some(Lying::Outside(Outside::Constant(it.into()))),
+        ExprKind::Literal(it) => return outside(Outside::Constant(it.into())),
         ExprKind::Read(Place::Variable(it)) | ExprKind::ReadOrCreate(Place::Variable(it), _) => it,
         _ => return None,
     };
     match lowerer.storage(*variable) {
-        Storage::Slot(slot) => Some(Lying::Local(Local(slot))),
-        Storage::Global(index) => Some(Lying::Outside(Outside::Global(index))),
-        Storage::Captured(index) => Some(Lying::Outside(Outside::Captured(index))),
+        Storage::Slot(slot) => Some(Lying { slot, outside: None }),
+        Storage::Global(index) => outside(Outside::Global(index)),
+        Storage::Captured(index) => outside(Outside::Captured(index)),
         Storage::SlotCell(_) | Storage::CapturedCell(_) => None,
     }
 }
@@ -101,9 +102,9 @@ pub fn lying(lowerer: &Lowerer, expr: &Expr) -> Option<Lying> {
 impl Lying {
     #[inline(always)]
     pub fn get<'a>(&'a self, frame: &'a Frame) -> Option<&'a Value> {
-        match self {
-            Self::Local(Local(slot)) => frame.slots.get(*slot),
-            Self::Outside(outside) => outside.try_get(frame),
+        match frame.slots.get(self.slot) {
+            None => self.outside.as_ref()?.try_get(frame),
+            local => local,
         }
     }
 }
