@@ -1,6 +1,7 @@
 //! Operators on numbers, as Java has them: whole numbers wrap, and shift counts are masked.
 
 use std::cmp::Ordering;
+use std::hint::select_unpredictable;
 
 use crate::java::number::{Decimal, NumberError};
 use crate::language::diagnostic::UNCALLED_FUNCTION;
@@ -71,8 +72,11 @@ macro_rules! whole_number_operators {
         #[inline(always)]
         pub fn $name(op: BinaryOp, a: $signed, b: $signed) -> Option<$signed> {
             Some(match op {
-                // The commonest case needs no care for signs.
-                BinaryOp::Modulo if a >= 0 && b > 0 => a % b,
+                // The commonest case needs no care for signs, and to wrap round needs no division.
+                BinaryOp::Modulo if a >= 0 && b > 0 => match a - b {
+                    beyond if beyond < b => select_unpredictable(beyond < 0, a, beyond),
+                    _ => a % b,
+                },
                 BinaryOp::Divide | BinaryOp::Modulo | BinaryOp::Remainder if b == 0 => return None,
                 BinaryOp::Add => a.wrapping_add(b),
                 BinaryOp::Subtract => a.wrapping_sub(b),
@@ -163,4 +167,19 @@ pub fn unary(op: UnaryOp, operand: &Value) -> Result<Value> {
             return Err(Error::about(&[operand], message));
         }
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn modulo_by_a_positive_number_is_euclidean_on_both_sides_of_a_wrap() {
+        let edges = [i32::MIN, -8, -7, -1, 0, 1, 6, 7, 8, 13, 14, 15, i32::MAX - 1, i32::MAX];
+        for a in edges {
+            for b in edges.into_iter().filter(|&b| b > 0) {
+                assert_eq!(on_ints(BinaryOp::Modulo, a, b), Some(a.rem_euclid(b)), "{a} % {b}");
+            }
+        }
+    }
 }
