@@ -30,9 +30,7 @@ jobs:
       - uses: actions/checkout@v7
       # This also installs rustup, which the container lacks.
       - uses: dtolnay/rust-toolchain@stable
-        with:
-          components: llvm-tools
-      - run: .ci/build-release ${{ matrix.target }}
+      - run: cargo build --release --locked --target ${{ matrix.target }}
       - name: Run the example programs
         run: '"$EXECUTABLE" --test scripts'
       - name: Pack
