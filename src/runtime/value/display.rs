@@ -2,6 +2,8 @@
 
 use std::fmt::Write;
 
+use foldhash::HashSet;
+
 use super::limits::{Depth, check_size, count_work};
 use super::{Instance, Result, Runtime, Value, View};
 use crate::java::number::format_double;
@@ -130,11 +132,33 @@ struct Printer<'a> {
     runtime: &'a mut dyn Runtime,
     out: &'a mut String,
     notation: Notation,
-    /// The addresses of the containers that we are inside.
-    open: Vec<usize>,
+    open: OpenContainers,
     /// The length of text after which further items are left out.
     enough: usize,
     is_cut: bool,
+}
+
+/// The addresses of the containers that a printer is inside. A flat value needs no table.
+#[derive(Default)]
+struct OpenContainers {
+    outermost: Option<usize>,
+    inner: HashSet<usize>,
+}
+
+impl OpenContainers {
+    /// Gives false if the container is open already.
+    fn enter(&mut self, address: usize) -> bool {
+        match self.outermost {
+            Some(outermost) => address != outermost && self.inner.insert(address),
+            None => self.outermost.replace(address).is_none(),
+        }
+    }
+
+    fn leave(&mut self, address: usize) {
+        if self.outermost.take_if(|it| *it == address).is_none() {
+            self.inner.remove(&address);
+        }
+    }
 }
 
 /// Where a value stands within the whole.
@@ -148,7 +172,14 @@ struct Position {
 
 impl<'a> Printer<'a> {
     fn new(runtime: &'a mut dyn Runtime, out: &'a mut String, notation: Notation) -> Self {
-        Self { runtime, out, notation, open: Vec::new(), enough: usize::MAX, is_cut: false }
+        Self {
+            runtime,
+            out,
+            notation,
+            open: OpenContainers::default(),
+            enough: usize::MAX,
+            is_cut: false,
+        }
     }
 
     fn whole(&mut self, value: &Value) -> Result<()> {
@@ -166,15 +197,12 @@ impl<'a> Printer<'a> {
                 self.out.push_str(text);
             }
             (View::Function(_), _) | (_, None) => append_scalar(self.out, value),
-            (_, Some(address)) if self.open.contains(&address) => {
-                self.out.push_str("<CIRCULAR_REF>");
-            }
-            (_, Some(address)) => {
+            (_, Some(address)) if self.open.enter(address) => {
                 self.runtime.step()?;
-                self.open.push(address);
                 self.container(value, Position { depth: at.depth.deeper()?, ..at })?;
-                self.open.pop();
+                self.open.leave(address);
             }
+            (_, Some(_)) => self.out.push_str("<CIRCULAR_REF>"),
         }
         check_size::<u8>(self.out.len())
     }
