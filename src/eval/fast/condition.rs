@@ -57,11 +57,9 @@ impl Interval {
 }
 
 /// A test of ints or longs in locals, which is made where it is wanted.
-#[derive(Clone, Copy)]
 enum Shortcut {
     Within(Local, Interval),
     Between(Local, Answers, Local),
-    None,
 }
 
 impl Shortcut {
@@ -82,14 +80,13 @@ impl Shortcut {
             Self::Between(left, answers, right) => {
                 Some(answers.hold_for(whole(left)?, whole(right)?))
             }
-            Self::None => None,
         }
     }
 }
 
 /// The test of a branch or a loop. A `!` costs nothing, and `n < 2` or `i < n` no call.
 pub struct Condition {
-    shortcut: Shortcut,
+    shortcut: Option<Shortcut>,
     node: Box<dyn Node>,
     is_negated: bool,
 }
@@ -105,11 +102,7 @@ impl Condition {
             return Self::in_statement(lowerer, statement, operand).negated();
         }
         let node = lowerer.traced(statement, |it| it.expr(expr)).boxed();
-        Self {
-            shortcut: Shortcut::of(lowerer, expr).unwrap_or(Shortcut::None),
-            node,
-            is_negated: false,
-        }
+        Self { shortcut: Shortcut::of(lowerer, expr), node, is_negated: false }
     }
 
     pub fn negated(self) -> Self {
@@ -118,9 +111,9 @@ impl Condition {
 
     #[inline(always)]
     pub fn test(&self, frame: &mut Frame) -> Flow<bool> {
-        let truth = match self.shortcut.test(frame) {
-            Some(truth) => truth,
-            None => self.node.test(frame)?,
+        let truth = match &self.shortcut {
+            Some(shortcut) if let Some(truth) = shortcut.test(frame) => truth,
+            _ => self.node.test(frame)?,
         };
         Ok(truth != self.is_negated)
     }
