@@ -18,6 +18,8 @@ jobs:
       - run: rustup toolchain install 1.95 --profile minimal --component clippy,rustfmt
       - run: rustup default 1.95
       - uses: Swatinem/rust-cache@v2
+      # `.ci/editors` installs tree-sitter, Helix and Neovim with it.
+      - uses: mamba-org/setup-micromamba@v2
       - name: Clone the reference, whose test scripts the conformance suite runs
         run: git clone --bare https://github.com/jaccomoc/jactl "$RUNNER_TEMP/upstream"
       - run: .ci/run

@@ -1,0 +1,1 @@
+[(parentheses) (brackets) (braces) (string) (comment)] @fold
