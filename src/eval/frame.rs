@@ -185,6 +185,12 @@ impl<'a> Frame<'a> {
     #[inline(always)]
     fn run(&mut self, routine: &Routine) -> Flow<Value> {
         let position = stack::position(self);
+        #[cfg(target_family = "wasm")]
+        if stack::wasm::needs_new_stack(position) {
+            let host = std::rc::Rc::clone(&self.interpreter.budget.host);
+            return stack::wasm::on_new_stack(&*host, || self.run(routine))
+                .unwrap_or_else(|error| Err(self.abandon(Some(error))));
+        }
         if let Err(error) = self.interpreter.budget.call(self.depth, position) {
             return Err(self.abandon(Some(error)));
         }

@@ -11,7 +11,7 @@ const MEBIBYTE: usize = 1 << 20;
 /// Unoptimised code has far larger frames, and must reach the same depths.
 const SCALE: usize = if cfg!(debug_assertions) { 8 } else { 1 };
 /// Only the pages that a script touches become memory, except in WebAssembly.
-const NATIVE_SIZE: usize = if cfg!(target_family = "wasm") { 16 } else { 256 } * MEBIBYTE * SCALE;
+const NATIVE_SIZE: usize = if cfg!(target_family = "wasm") { 96 } else { 256 } * MEBIBYTE * SCALE;
 /// Kept free below the deepest call, for walks of the deepest data and the tallest tree.
 const RESERVE: usize = 32 * MEBIBYTE * SCALE;
 
@@ -71,6 +71,41 @@ mod platform {
 
     pub fn on_stack<T>(stack: &mut NativeStack, work: impl FnOnce() -> T) -> T {
         stacker::grow(stack.0, work)
+    }
+}
+
+/// WebAssembly has two stacks. The one in linear memory is the "native" stack of this file. The
+/// call stack belongs to the browser, is small, and cannot be measured. The two grow roughly in
+/// step, so the use of the first tells when to ask the host for a new call stack.
+#[cfg(target_family = "wasm")]
+pub mod wasm {
+    use std::cell::Cell;
+
+    use crate::runtime::host::Host;
+    use crate::runtime::value::{Error, Fault, Result};
+
+    /// How many bytes of the stack in linear memory are used before the next call stack starts.
+    const BYTES_PER_CALL_STACK: usize = 128 << 10;
+
+    thread_local! {
+        /// The position below which a call must start on a new call stack.
+        static THRESHOLD: Cell<usize> = const { Cell::new(usize::MAX) };
+    }
+
+    #[inline(always)]
+    pub fn needs_new_stack(position: usize) -> bool {
+        position < THRESHOLD.get()
+    }
+
+    #[cold]
+    #[inline(never)]
+    pub fn on_new_stack<T>(host: &dyn Host, mut work: impl FnMut() -> T) -> Result<T> {
+        let mut result = None;
+        let outer =
+            THRESHOLD.replace(super::position(&mut 0u8).saturating_sub(BYTES_PER_CALL_STACK));
+        let switched = host.on_new_stack(&mut || result = Some(work()));
+        THRESHOLD.set(outer);
+        result.ok_or_else(|| Error::of(Fault::Limit, switched.err().unwrap_or_default()))
     }
 }
 

@@ -60,6 +60,15 @@ pub trait Host {
         Ok(())
     }
 
+    /// Calls `work` on a new call stack. WebAssembly cannot enlarge its own call stack, so a deep
+    /// recursion asks for another every few hundred calls. An error stops the run as a limit does,
+    /// with that message.
+    #[cfg(target_family = "wasm")]
+    fn on_new_stack(&self, work: &mut dyn FnMut()) -> Result<(), String> {
+        work();
+        Ok(())
+    }
+
     /// The text of a file under a package root, or `None` if there is no such file.
     fn class_file(&self, path: &Path) -> Option<io::Result<String>> {
         path.is_file().then(|| Ok(text::decode(&std::fs::read(path)?)))
