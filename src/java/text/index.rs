@@ -8,11 +8,18 @@ use std::iter;
 
 use super::surrogate;
 
-pub struct UnitIndex {
-    size: u32,
-    walked: Cell<u32>,
-    /// Boxed so that the many strings without it stay small.
-    table: OnceCell<Box<Table>>,
+/// A walk of at most this many units is too cheap to be worth counting.
+const SHORT_WALK: usize = 32;
+
+/// Allocated at the first long walk, so that most strings spend only a null pointer on it.
+#[derive(Default)]
+pub struct UnitIndex(OnceCell<Box<Lookups>>);
+
+#[derive(Default)]
+struct Lookups {
+    /// How many units have been walked so far.
+    walked: Cell<usize>,
+    table: OnceCell<Table>,
 }
 
 /// For each unit, the first byte of its character.
@@ -25,44 +32,41 @@ pub struct Position {
 }
 
 impl UnitIndex {
-    #[inline]
-    pub fn new(size: usize) -> Self {
-        Self { size: size as u32, walked: Cell::new(0), table: OnceCell::new() }
-    }
-
-    #[inline]
-    pub fn size(&self) -> usize {
-        self.size as usize
-    }
-
+    /// The unit at a position in `text`, which has `size` units.
     #[inline(never)]
-    pub fn unit(&self, text: &str, unit: usize) -> Option<u16> {
-        let Position { byte, is_second_half } = self.locate(text, unit);
+    pub fn unit(&self, text: &str, size: usize, unit: usize) -> Option<u16> {
+        let Position { byte, is_second_half } = self.locate(text, size, unit);
         surrogate::units(&text[byte..]).nth(is_second_half.into())
     }
 
-    /// Where a unit lies, or the end of the text if there is no such unit.
-    pub fn locate(&self, text: &str, unit: usize) -> Position {
-        let (from_start, from_end) = (unit, self.size().saturating_sub(unit));
-        let walked = self.walked.get() as usize + from_start.min(from_end);
+    /// Where a unit starts in `text`, which has `size` units, or the end if there is no such unit.
+    pub fn locate(&self, text: &str, size: usize, unit: usize) -> Position {
+        let (from_start, from_end) = (unit, size.saturating_sub(unit));
         let byte_and_previous = if from_end == 0 {
             None
-        } else if walked <= self.size() && self.table.get().is_none() {
-            self.walked.set(walked as u32);
-            walk(text, from_start, from_end)
+        } else if let Some(Table(table)) = self.table(text, size, from_start.min(from_end)) {
+            Some((table[unit], unit.checked_sub(1).map(|previous| table[previous])))
         } else {
-            let table = self.table.get_or_init(|| Box::new(Table(starts(text, 0).collect())));
-            Some((table.0[unit], unit.checked_sub(1).map(|previous| table.0[previous])))
+            walk(text, from_start, from_end)
         };
         let (byte, previous) = byte_and_previous.unwrap_or((text.len() as u32, None));
         Position { byte: byte as usize, is_second_half: previous == Some(byte) }
     }
 
-    /// Takes note that the text has become `text` by gaining some units.
+    /// The table, or `None` while a walk of `distance` units is still the cheaper way.
+    fn table(&self, text: &str, size: usize, distance: usize) -> Option<&Table> {
+        if distance <= SHORT_WALK {
+            return self.0.get()?.table.get();
+        }
+        let Lookups { walked, table } = &**self.0.get_or_init(Box::default);
+        walked.set(walked.get().saturating_add(distance));
+        (walked.get() > size).then(|| table.get_or_init(|| Table(starts(text, 0).collect())))
+    }
+
+    /// Updates the table after an append, which made the text `text`.
     #[inline]
-    pub fn grow(&mut self, units: usize, text: &str) {
-        self.size += units as u32;
-        if let Some(table) = self.table.get_mut() {
+    pub fn grow(&mut self, text: &str) {
+        if let Some(table) = self.0.get_mut().and_then(|lookups| lookups.table.get_mut()) {
             table.catch_up(text);
         }
     }

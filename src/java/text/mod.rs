@@ -2,10 +2,12 @@
 
 mod fingerprint;
 mod index;
+mod origin;
 mod string;
 pub mod surrogate;
 
 pub use self::fingerprint::Fingerprint;
+pub use self::origin::{CellKind, Origin};
 pub use self::string::Str;
 
 /// The text of a script's file: UTF-8, or UTF-16 with a byte-order mark. Invalid bytes become U+FFFD.

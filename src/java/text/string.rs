@@ -10,6 +10,7 @@ use compact_str::CompactString;
 
 use super::fingerprint::Fingerprint;
 use super::index::UnitIndex;
+use super::origin::Origin;
 use super::surrogate;
 
 /// An immutable string, one word wide. Up to 24 bytes of text take one allocation.
@@ -18,10 +19,17 @@ pub struct Str(Rc<Contents>);
 
 struct Contents {
     text: CompactString,
+    /// The length in UTF-16 units.
+    size: u32,
+    /// Set only on a cell. Strings made from a cell do not inherit it.
+    origin: Option<Origin>,
     index: UnitIndex,
     /// The default until first asked for.
     fingerprint: Cell<Fingerprint>,
 }
+
+// With the two counts of its `Rc`, a string fills one 64-byte allocation.
+const _: () = assert!(size_of::<Contents>() <= 48);
 
 thread_local! {
     /// Grids and parsers handle single characters by the million; these are made once.
@@ -43,7 +51,43 @@ impl Str {
 
     #[inline]
     fn of_size(size: usize, text: CompactString) -> Self {
-        Self(Rc::new(Contents { text, index: UnitIndex::new(size), fingerprint: Cell::default() }))
+        Self::with_origin(size, text, None)
+    }
+
+    #[inline]
+    fn with_origin(size: usize, text: CompactString, origin: Option<Origin>) -> Self {
+        let (index, fingerprint) = Default::default();
+        Self(Rc::new(Contents { text, size: size as u32, origin, index, fingerprint }))
+    }
+
+    /// A string that is marked as a cell of a table. The mark does not affect `==` or hashing.
+    #[inline]
+    pub fn cell(text: &str, origin: Origin) -> Self {
+        if text.is_ascii() {
+            return Self::with_origin(text.len(), text.into(), Some(origin));
+        }
+        let mut cell = Self::beyond_ascii(text.into());
+        if let Some(contents) = Rc::get_mut(&mut cell.0) {
+            contents.origin = Some(origin);
+        }
+        cell
+    }
+
+    /// The part in a range of bytes, as a cell.
+    #[inline]
+    pub fn slice_cell(&self, bytes: Range<usize>, origin: Origin) -> Self {
+        let part = &self[bytes];
+        if self.is_ascii() {
+            Self::with_origin(part.len(), part.into(), Some(origin))
+        } else {
+            Self::cell(part, origin)
+        }
+    }
+
+    /// Where the string was read, if it is a cell.
+    #[inline]
+    pub fn origin(&self) -> Option<Origin> {
+        self.0.origin
     }
 
     /// The part in a range of bytes. That of ASCII text need not be scanned again.
@@ -86,7 +130,7 @@ impl Str {
     /// The length in UTF-16 units.
     #[inline]
     pub fn size(&self) -> usize {
-        self.0.index.size()
+        self.0.size as usize
     }
 
     #[inline(always)]
@@ -95,7 +139,7 @@ impl Str {
         if bytes.len() == self.size() {
             bytes.get(position).map(|&byte| byte.into())
         } else {
-            self.0.index.unit(self, position)
+            self.0.index.unit(self, self.size(), position)
         }
     }
 
@@ -104,7 +148,8 @@ impl Str {
         if self.is_ascii() {
             return self.slice(range);
         }
-        let [start, end] = [range.start, range.end].map(|at| self.0.index.locate(self, at));
+        let [start, end] =
+            [range.start, range.end].map(|at| self.0.index.locate(self, self.size(), at));
         if start.is_second_half || end.is_second_half {
             let units = surrogate::units(&self[start.byte..]).skip(start.is_second_half.into());
             surrogate::from_units(units.take(range.len())).into()
@@ -132,12 +177,14 @@ impl Str {
     /// Appends in place if nothing else holds this string, so that a loop of appends is linear.
     #[inline]
     pub fn append(&mut self, tail: &str) {
-        let Some(Contents { text, index, fingerprint }) = Rc::get_mut(&mut self.0) else {
+        let Some(Contents { text, size, origin, index, fingerprint }) = Rc::get_mut(&mut self.0)
+        else {
             *self = self.concat(tail);
             return;
         };
-        let added = surrogate::push_joining(text, tail);
-        index.grow(added, text);
+        *size += surrogate::push_joining(text, tail) as u32;
+        *origin = None;
+        index.grow(text);
         fingerprint.take();
     }
 
@@ -244,6 +291,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+    use crate::java::text::CellKind;
 
     proptest! {
         #![proptest_config(crate::testing::seeded(200))]
@@ -291,6 +339,19 @@ mod tests {
         text.append("b");
         assert_eq!(text.unit(2), Some(98));
         assert_eq!(text.fingerprint(), Str::from("€ab").fingerprint());
+    }
+
+    #[test]
+    fn a_cell_equals_its_text_and_passes_its_mark_to_no_other_string() {
+        let origin = Origin::new(CellKind::Csv, 2);
+        for text in ["", "7", "12", "é"] {
+            let mut cell = Str::from(text).slice_cell(0..text.len(), origin);
+            assert_eq!((cell.origin(), &cell), (Some(origin), &Str::from(text)));
+            assert_eq!(Str::from(text).origin(), None);
+            assert_eq!(cell.slice(0..text.len()).origin(), None);
+            cell.append("0");
+            assert_eq!(cell.origin(), None);
+        }
     }
 
     #[test]
