@@ -1,4 +1,5 @@
-//! Arithmetic on Decimals, which keep their scale: `1.5 - 1.50` is `0.00`.
+//! Decimal arithmetic. As in Java's `BigDecimal`, results keep their scale (the number of decimal
+//! places), so `1.5 - 1.50` is `0.00`.
 
 use std::borrow::Cow;
 use std::cmp::Ordering;
@@ -6,17 +7,21 @@ use std::cmp::Ordering;
 use super::integer::Integer::{self, Big, Small};
 use super::{MAX_DIGITS, NumberError};
 
-/// A quotient that never ends gets this many places, and this many digits beyond its operands'.
+/// Controls the rounding of a non-terminating quotient such as `2.0 / 3`. The quotient is computed
+/// to this many more significant digits than its longer operand has, then rounded to at most this
+/// many decimal places (or to an operand's scale, if that is larger).
 const DIVISION_DIGITS: u32 = 10;
 const TEN: Integer = Small(10);
 
-/// The number `unscaled / 10^scale`.
+/// An arbitrary-precision decimal number, with the value `unscaled / 10^scale`.
 ///
-/// `==` and hashing tell `1.0` from `1.00`, as map keys do. [`Decimal::compare`] does not.
+/// `==` and hashing treat `1.0` and `1.00` as different, like `BigDecimal.equals`. Use
+/// [`Decimal::compare`] to compare numeric values.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Decimal {
     pub(super) unscaled: Integer,
-    /// Never beyond `MAX_DIGITS` either way, so sums of a few scales cannot overflow.
+    /// The number of decimal places. Its magnitude is at most `MAX_DIGITS`, so adding a few scales
+    /// together cannot overflow an `i32`.
     pub(super) scale: i32,
 }
 
@@ -36,7 +41,7 @@ impl Decimal {
         Ok(Self { unscaled, scale })
     }
 
-    /// How many of the digits follow the point. `1E+3` has the scale -3.
+    /// The number of digits after the decimal point. It can be negative: `1E+3` has the scale -3.
     pub fn scale(&self) -> i32 {
         self.scale
     }
@@ -49,7 +54,7 @@ impl Decimal {
         self.unscaled.is_negative()
     }
 
-    /// The whole part, wrapped to 64 bits.
+    /// Truncates towards zero and keeps the low 64 bits, like `BigDecimal.longValue`.
     pub fn to_long(&self) -> i64 {
         let places = self.scale.unsigned_abs();
         if self.scale <= 0 {
@@ -59,10 +64,11 @@ impl Decimal {
         }
     }
 
-    /// The nearest double.
+    /// Converts to the nearest double.
     pub fn to_double(&self) -> f64 {
         match (&self.unscaled, self.scale) {
-            // Both operands are exact as doubles, so the division rounds only once.
+            // Fast path: the digits and the power of ten are both exact as doubles, so one
+            // floating-point division gives the correctly rounded result.
             (Small(small), 0..=18) if small.unsigned_abs() < 1 << f64::MANTISSA_DIGITS => {
                 *small as i64 as f64 / 10_i64.pow(self.scale.unsigned_abs()) as f64
             }
@@ -78,7 +84,7 @@ impl Decimal {
         if self.is_negative() { self.negate() } else { self.clone() }
     }
 
-    /// The nearest number with exactly so many places. A half goes away from zero.
+    /// Rounds or zero-pads to exactly `scale` decimal places. Ties round away from zero.
     pub fn with_scale(&self, scale: i32) -> Result<Self, NumberError> {
         match scale {
             _ if scale.unsigned_abs() > MAX_DIGITS => Err(NumberError::TooManyDigits),
@@ -87,20 +93,20 @@ impl Decimal {
         }
     }
 
-    /// Orders by value alone.
+    /// Compares numeric values and ignores scale, so `1.0` and `1.00` are equal.
     #[inline]
     pub fn compare(&self, other: &Self) -> Ordering {
-        self.at_one_scale(other, |left, right, _| left.cmp(right))
+        self.with_aligned_scales(other, |left, right, _| left.cmp(right))
     }
 
     #[inline]
     pub fn add(&self, other: &Self) -> Result<Self, NumberError> {
-        self.at_one_scale(other, |left, right, scale| Self::new(left + right, scale))
+        self.with_aligned_scales(other, |left, right, scale| Self::new(left + right, scale))
     }
 
     #[inline]
     pub fn subtract(&self, other: &Self) -> Result<Self, NumberError> {
-        self.at_one_scale(other, |left, right, scale| Self::new(left - right, scale))
+        self.with_aligned_scales(other, |left, right, scale| Self::new(left - right, scale))
     }
 
     #[inline]
@@ -108,7 +114,8 @@ impl Decimal {
         Self::new(&self.unscaled * &other.unscaled, self.scale + other.scale)
     }
 
-    /// The exact quotient if its digits end, and otherwise a rounded one.
+    /// Returns the exact quotient if its decimal expansion terminates, and otherwise rounds it as
+    /// described at `DIVISION_DIGITS`.
     pub fn divide(&self, divisor: &Self) -> Result<Self, NumberError> {
         if divisor.is_zero() {
             return Err(NumberError::DivisionByZero);
@@ -118,19 +125,20 @@ impl Decimal {
         Self::new(unscaled, scale)
     }
 
-    /// `%%`: the result has the sign of `self`.
+    /// The truncated remainder (Jactl's `%%`), which has the sign of `self`.
     pub fn remainder(&self, divisor: &Self) -> Result<Self, NumberError> {
         if divisor.is_zero() {
             return Err(NumberError::DivisionByZero);
         }
         let scale = self.scale.max(divisor.scale);
         let (quotient, remainder) = self.unscaled_at(scale).div_rem(&divisor.unscaled_at(scale));
-        // The divisor's extra places stay only as far as the quotient's digits reach into them.
+        // Match the scale that Java gives: if the divisor has more decimal places than `self`, drop
+        // one of those extra places for each trailing zero of the integer quotient.
         let (_, unused) = quotient.divide_out(&TEN, scale.abs_diff(self.scale));
         Self::new(remainder.round_off(unused), scale - unused.cast_signed())
     }
 
-    /// `%`: the result has the sign of the divisor.
+    /// The floored remainder (Jactl's `%`), which has the sign of the divisor.
     pub fn modulo(&self, divisor: &Self) -> Result<Self, NumberError> {
         self.remainder(divisor)?.add(divisor)?.remainder(divisor)
     }
@@ -143,9 +151,14 @@ impl Decimal {
         }
     }
 
-    /// Works on the digits of both at the larger scale. Sums of money mostly have just the one.
+    /// Aligns both numbers to the larger scale, then calls `work` with their unscaled values and
+    /// that scale. Equal scales, the usual case when summing prices, need no rescaling.
     #[inline]
-    fn at_one_scale<T>(&self, other: &Self, work: impl Fn(&Integer, &Integer, i32) -> T) -> T {
+    fn with_aligned_scales<T>(
+        &self,
+        other: &Self,
+        work: impl Fn(&Integer, &Integer, i32) -> T,
+    ) -> T {
         if self.scale == other.scale {
             return work(&self.unscaled, &other.unscaled, self.scale);
         }
@@ -153,7 +166,8 @@ impl Decimal {
         work(&self.unscaled_at(scale), &other.unscaled_at(scale), scale)
     }
 
-    /// The digits that this number has at a scale no smaller than its own.
+    /// The unscaled value that represents this number at `scale`, which must be at least
+    /// `self.scale`.
     #[inline]
     fn unscaled_at(&self, scale: i32) -> Cow<'_, Integer> {
         match scale.abs_diff(self.scale) {
@@ -162,7 +176,8 @@ impl Decimal {
         }
     }
 
-    /// Long division that brings down `zeros` more digits: the quotient, its scale, the remainder.
+    /// Appends `zeros` zeros to the dividend and does an integer division. Returns the unscaled
+    /// quotient, its scale and the remainder.
     fn long_division(&self, divisor: &Self, zeros: u32) -> (Integer, i32, Integer) {
         let scale = self.scale + zeros.cast_signed();
         let (quotient, remainder) = self.unscaled_at(scale).div_rem(&divisor.unscaled);
@@ -170,7 +185,8 @@ impl Decimal {
     }
 
     fn exact_quotient(&self, divisor: &Self) -> Option<(Integer, i32)> {
-        // Each zero brought down cancels one 2 and one 5 of the divisor, and nothing else.
+        // Each zero appended to the dividend cancels one factor of 2 and one of 5 in the divisor.
+        // If a remainder is left once all of those are cancelled, the quotient never terminates.
         let factors_of = |prime| divisor.unscaled.divide_out(&Small(prime), u32::MAX).1;
         let zeros = factors_of(2).max(factors_of(5));
         let (quotient, scale, remainder) = self.long_division(divisor, zeros);
@@ -193,7 +209,7 @@ impl Decimal {
     }
 }
 
-/// The same number with up to `limit` fewer trailing zeros.
+/// Removes up to `limit` trailing zeros, and returns the new unscaled value and scale.
 fn strip_zeros(unscaled: &Integer, scale: i32, limit: u32) -> (Integer, i32) {
     let (stripped, count) = unscaled.divide_out(&TEN, limit);
     (stripped, scale - count.cast_signed())

@@ -1,15 +1,16 @@
-//! Decimals from text and as text.
+//! Parsing and printing of Decimals.
 
 use std::fmt;
 
 use super::integer::Integer;
 use super::{Decimal, MAX_DIGITS, format_double};
 
-/// Below ten to this power, the scientific form has an exponent.
+/// [`Decimal::scientific`] switches to exponent notation for magnitudes below ten to this power.
 const SMALLEST_PLAIN_EXPONENT: i64 = -6;
 
 impl Decimal {
-    /// Reads `-12.50` or `1.2e-3`. A number beyond [`MAX_DIGITS`] counts as no number.
+    /// Parses text such as `-12.50` or `1.2e-3`. Returns `None` if the text is malformed or the
+    /// number exceeds [`MAX_DIGITS`].
     pub fn parse(text: &str) -> Option<Self> {
         let (mantissa, exponent) = match text.split_once(['e', 'E']) {
             Some((mantissa, exponent)) => (mantissa, exponent.parse::<i32>().ok()?),
@@ -28,17 +29,19 @@ impl Decimal {
         Self::new(unscaled, (fraction.len() as i32).checked_sub(exponent)?).ok()
     }
 
-    /// The digits that the double prints with, so `0.1D` is `0.1`. NaN and infinity have none.
+    /// Converts a double through its printed form, so the double 0.1 becomes exactly `0.1`. Returns
+    /// `None` for NaN and the infinities.
     pub fn from_double(double: f64) -> Option<Self> {
         Self::parse(&format_double(double))
     }
 
-    /// The digits alone, with no sign, point or leading zeros. Zero has one.
+    /// The digits of the unscaled value, without sign, point or leading zeros. Zero gives `"0"`.
     pub fn digits(&self) -> String {
         self.abs().unscaled.to_string()
     }
 
-    /// The form that `%s` and a script's final value use: `1E-8` and `1.2E+3`, but `0.5`.
+    /// Formats like `BigDecimal.toString`, which uses an exponent for tiny numbers and negative
+    /// scales: `1E-8` and `1.2E+3`, but `0.5`. Used for `%s` and for printing a script's result.
     pub fn scientific(&self) -> String {
         let digits = self.digits();
         let exponent = digits.len() as i64 - 1 - i64::from(self.scale);
@@ -55,7 +58,7 @@ impl Decimal {
     }
 }
 
-/// The plain form, which never has an exponent.
+/// Formats without an exponent, like `BigDecimal.toPlainString`.
 impl fmt::Display for Decimal {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (sign, digits) = (self.sign(), self.digits());

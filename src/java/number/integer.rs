@@ -1,6 +1,7 @@
-//! The digits of a Decimal: an integer of any size, which up to 128 bits is a machine integer.
+//! The arbitrary-precision integer that holds a Decimal's digits.
 //!
-//! `BigInt` alone would do, but a script that adds up prices would be markedly slower.
+//! Values that fit are stored inline as an `i128`, so that everyday arithmetic such as summing
+//! prices does not allocate. Larger values fall back to `BigInt`.
 
 use std::borrow::Cow;
 use std::cmp::Ordering;
@@ -12,7 +13,8 @@ use num_bigint::BigInt;
 use num_integer::Integer as _;
 use num_traits::{Signed, ToPrimitive};
 
-/// `Big` never holds what `Small` could, so equal numbers are equal values.
+/// An integer of any size. `Big` is used only for values outside the range of `i128`, so each
+/// number has one representation and the derived `Eq` and `Hash` are correct.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Integer {
     Small(i128),
@@ -21,7 +23,7 @@ pub enum Integer {
 
 use Integer::{Big, Small};
 
-/// Every power of ten that fits in `Small`.
+/// Every power of ten that fits in an `i128`, indexed by exponent.
 const POWERS_OF_TEN: [i128; 39] = {
     let mut powers = [1; 39];
     let mut exponent = 1;
@@ -33,7 +35,7 @@ const POWERS_OF_TEN: [i128; 39] = {
 };
 
 impl Integer {
-    /// Reads ASCII digits, which the caller has checked.
+    /// Parses decimal digits. The caller must have checked that they are all ASCII digits.
     pub fn from_digits(digits: impl Iterator<Item = u8> + Clone) -> Option<Self> {
         let values = digits.map(|digit| digit - b'0');
         let append = |number: i128, value| number.checked_mul(10)?.checked_add(i128::from(value));
@@ -66,7 +68,7 @@ impl Integer {
         }
     }
 
-    /// The lowest 64 bits in two's complement.
+    /// The low 64 bits in two's complement, as a wrapping cast to `i64` would give.
     pub fn wrapped(&self) -> i64 {
         match self {
             Small(small) => *small as i64,
@@ -77,7 +79,8 @@ impl Integer {
         }
     }
 
-    /// The logarithm of the magnitude, too low by less than a third, and 0 for zero.
+    /// A cheap estimate of `log10(|self|)` from the bit length. It is never too high, and is too
+    /// low by less than 0.31. Zero gives 0.
     pub fn rough_log10(&self) -> f64 {
         let bits = match self {
             Small(small) => u64::from(i128::BITS - small.unsigned_abs().leading_zeros()),
@@ -92,7 +95,7 @@ impl Integer {
         at_least + u32::from(*self >= next_power || *self <= -&next_power)
     }
 
-    /// The quotient, rounded towards zero, and the remainder. The divisor must not be zero.
+    /// Returns the quotient, truncated towards zero, and the remainder. `divisor` must not be zero.
     pub fn div_rem(&self, divisor: &Self) -> (Self, Self) {
         if let (Small(dividend), Small(divisor)) = (self, divisor)
             && let Some(quotient) = dividend.checked_div(*divisor)
@@ -103,7 +106,7 @@ impl Integer {
         (quotient.into(), remainder.into())
     }
 
-    /// Drops the last `count` digits, rounding halves away from zero.
+    /// Divides by `10^count`, rounding ties away from zero.
     pub fn round_off(&self, count: u32) -> Self {
         let Some(before_half) = count.checked_sub(1) else { return self.clone() };
         let half =
@@ -111,8 +114,9 @@ impl Integer {
         (self + &half).div_rem(&Self::power_of_ten(count)).0
     }
 
-    /// Divides by `factor` as often as it goes evenly, at most `limit` times, and says how often.
-    /// Squaring the factor keeps a long run of zeros from costing one division each.
+    /// Divides by `factor` for as long as it divides evenly, at most `limit` times. Returns the
+    /// quotient and the number of times. Recursing on the squared factor makes the number of
+    /// divisions logarithmic in that count.
     pub fn divide_out(&self, factor: &Self, limit: u32) -> (Self, u32) {
         if self.is_zero() {
             return (Small(0), limit);
@@ -134,7 +138,8 @@ impl Integer {
         }
     }
 
-    /// Tries an operation in 128 bits, and does it at full size if that overflows.
+    /// Applies a binary operation: `small` if both operands and the result fit in an `i128`, and
+    /// otherwise `big`.
     #[inline]
     fn combine(
         &self,
@@ -185,7 +190,8 @@ impl Mul for &Integer {
 
     #[inline]
     fn mul(self, other: Self) -> Integer {
-        // Two longs cannot overflow, and to find out whether larger numbers do is slow.
+        // A product of two 64-bit values always fits in 128 bits, which avoids the slow
+        // `i128::checked_mul`.
         let multiply = |left: i128, right: i128| match (i64::try_from(left), i64::try_from(right)) {
             (Ok(left), Ok(right)) => Some(i128::from(left) * i128::from(right)),
             _ => left.checked_mul(right),

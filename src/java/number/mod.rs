@@ -1,4 +1,9 @@
-//! Decimals and doubles, read, computed and written as Java does it.
+//! Java-compatible numbers: [`Decimal`] (Java's `BigDecimal`), and the parsing and printing of
+//! doubles.
+//!
+//! Start with `decimal.rs`, which has the arithmetic. It stores its digits in the
+//! arbitrary-precision integer of `integer.rs`. `decimal_text.rs` and `double.rs` convert to and
+//! from text.
 
 mod decimal;
 mod decimal_text;
@@ -10,10 +15,11 @@ use std::fmt;
 pub use decimal::Decimal;
 pub use double::{format_double, parse_double};
 
-/// The most digits that a Decimal holds, and the furthest that its point lies from the last one.
+/// The limit on both a Decimal's number of digits and the magnitude of its scale. It keeps an
+/// expression such as `10.0.pow(2000000000)` from exhausting time and memory.
 pub const MAX_DIGITS: u32 = 1_000_000;
 
-/// Why arithmetic on Decimals has no result.
+/// An error from Decimal arithmetic.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum NumberError {
     DivisionByZero,

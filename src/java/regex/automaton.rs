@@ -1,6 +1,7 @@
-//! Searching with a finite automaton, which passes over text far faster than a backtracker can.
+//! Searching with `regex-automata`, which scans text much faster than the backtracker.
 //!
-//! It runs only patterns that need no backtracking, and says only where a match lies.
+//! It supports only patterns without backreferences, lookaround or atomic groups, and reports only
+//! the range of the whole match. Capture groups are left to the backtracker.
 
 use std::cell::OnceCell;
 use std::ops::Range;
@@ -11,25 +12,29 @@ use regex_syntax::hir::{Class, Hir, Look, Repetition};
 
 use super::MAX_COMPILED_SIZE;
 use super::classes::LineEnds;
-use super::tree::{Anchor, Greed, GroupKind, Term, Tree};
+use super::tree::{Anchor, Greediness, GroupKind, Term, Tree};
 use crate::java::text::Str;
 
-/// A search cannot be stopped, so it may take only this many steps at worst: about a second.
+/// An automaton search cannot be interrupted, so it is used only if its worst case is within this
+/// many steps (about a second).
 const MAX_STEPS: usize = 1 << 28;
 
 pub struct Automaton {
     expression: Hir,
-    /// Built for the first search. `None` inside if it is too large.
+    /// Built lazily by the first search. Holds `None` if the automaton exceeds the size limit.
     regex: OnceCell<Option<meta::Regex>>,
-    longest_text: usize,
-    /// Java's `\b`, `(?m)^` and `(?m)$` differ from the automaton's beside some rare characters.
+    /// The longest text, in bytes, that can be searched within `MAX_STEPS`.
+    max_text_len: usize,
+    /// Whether the automaton is valid only on ASCII text. That is so for patterns with `\b`,
+    /// `(?m)^` or `(?m)$`, which Java treats differently next to some non-ASCII characters.
     needs_ascii: bool,
-    /// Java's `$` also matches before a final line end, and its `(?m)^` never at the very end.
-    needs_unfinished_line: bool,
+    /// Whether the automaton is invalid on text that is empty or ends in a line terminator. There
+    /// Java's `$` also matches before the terminator, and its `(?m)^` does not match at the end.
+    rejects_final_newline: bool,
 }
 
 impl Automaton {
-    /// `None` if the pattern needs backtracking.
+    /// Returns `None` if the pattern uses a feature that only the backtracker supports.
     pub fn new(tree: &Tree) -> Option<Self> {
         let has = |test: fn(&Anchor) -> bool| {
             tree.root.all_terms().any(|term| matches!(term, Term::Anchor(anchor) if test(anchor)))
@@ -37,22 +42,23 @@ impl Automaton {
         Some(Self {
             expression: translate(&tree.root)?,
             regex: OnceCell::new(),
-            longest_text: MAX_STEPS / states_at_once(&tree.root).max(1),
+            max_text_len: MAX_STEPS / active_states(&tree.root).max(1),
             needs_ascii: has(|anchor| {
                 !matches!(anchor, Anchor::TextStart | Anchor::TextEnd | Anchor::LastLineEnd(_))
             }),
-            needs_unfinished_line: has(|anchor| {
+            rejects_final_newline: has(|anchor| {
                 matches!(anchor, Anchor::LastLineEnd(_) | Anchor::LineStart(_))
             }),
         })
     }
 
-    /// The search from `start` on, if the automaton gives Java's answer on this text.
+    /// Prepares a search from byte `start`. Returns `None` if the backtracker must be used instead,
+    /// because the text is too long or the automaton could disagree with Java on it.
     pub fn search<'a>(&'a self, text: &'a Str, start: usize) -> Option<AutomatonSearch<'a>> {
         let ends_line = || text.chars().next_back().is_none_or(|last| LineEnds::All.contain(last));
-        if text.len() > self.longest_text
+        if text.len() > self.max_text_len
             || (self.needs_ascii && !text.is_ascii())
-            || (self.needs_unfinished_line && ends_line())
+            || (self.rejects_final_newline && ends_line())
         {
             return None;
         }
@@ -81,6 +87,8 @@ impl AutomatonSearch<'_> {
     }
 }
 
+/// Converts a term to the syntax tree of `regex-automata`, or returns `None` if it has no
+/// equivalent.
 fn translate(term: &Term) -> Option<Hir> {
     let each = |terms: &[Term]| terms.iter().map(translate).collect::<Option<Vec<_>>>();
     Some(match term {
@@ -99,24 +107,27 @@ fn translate(term: &Term) -> Option<Hir> {
         }),
         Term::Sequence(terms) => Hir::concat(each(terms)?),
         Term::Alternatives(terms) => Hir::alternation(each(terms)?),
-        Term::Group(GroupKind::Capturing(_) | GroupKind::Bare, body) => translate(body)?,
-        // In `(a|)*` Java leaves the loop at a round that matches nothing, and the crate does not.
+        Term::Group(GroupKind::Capturing(_) | GroupKind::NonCapturing, body) => translate(body)?,
+        // A loop whose body can match the empty string, such as `(a|)*`, is not translated: Java
+        // exits the loop after an empty iteration, and `regex-automata` does not.
         Term::Repeat(repeat, body)
-            if repeat.greed != Greed::Possessive && (body.always_advances() || !repeat.loops()) =>
+            if repeat.greed != Greediness::Possessive
+                && (body.always_consumes() || !repeat.loops()) =>
         {
-            let (greedy, sub) = (repeat.greed == Greed::Greedy, Box::new(translate(body)?));
+            let (greedy, sub) = (repeat.greed == Greediness::Greedy, Box::new(translate(body)?));
             Hir::repetition(Repetition { min: repeat.min, max: repeat.max, greedy, sub })
         }
         Term::Repeat(..) | Term::Group(..) | Term::BackReference { .. } => return None,
     })
 }
 
-/// About how many places in the pattern one character of the text may have to be tried at.
-fn states_at_once(term: &Term) -> usize {
-    let inner = term.children().iter().map(states_at_once).fold(0, usize::saturating_add);
+/// Estimates how many NFA states can be active at once, which is the worst-case work per character
+/// of text.
+fn active_states(term: &Term) -> usize {
+    let inner = term.children().iter().map(active_states).fold(0, usize::saturating_add);
     match term {
         Term::Class(_) | Term::Text(_) => 1,
-        // The automaton merges a list of words, and follows only those that still fit.
+        // An alternation of literals is compiled to a trie, so it counts as a single state.
         Term::Alternatives(terms) if terms.iter().all(|it| matches!(it, Term::Text(_))) => 1,
         Term::Repeat(repeat, _) => {
             inner.saturating_mul(repeat.max.unwrap_or(repeat.min).max(1) as usize)

@@ -1,4 +1,5 @@
-//! Keeps compiled patterns, for scripts that build them from strings as they run.
+//! A cache of compiled patterns, so that a regex built from a string at run time is not recompiled
+//! on every use.
 
 use std::hash::BuildHasher;
 use std::rc::Rc;
@@ -6,21 +7,22 @@ use std::rc::Rc;
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 
-use super::{Flags, Pattern, RegexError, Supervisor};
+use super::{Flags, KeepGoing, Pattern, RegexError};
 
-/// With this many patterns the cache starts afresh, and those still in use soon come back.
+/// The cache is cleared when it holds this many patterns. Those still in use are simply recompiled,
+/// so no eviction policy is needed.
 const CAPACITY: usize = 1000;
 
 pub struct Cache {
     patterns: HashTable<Rc<Pattern>>,
     hasher: RandomState,
-    supervisor: Supervisor,
+    keep_going: KeepGoing,
 }
 
 impl Cache {
-    /// The searches of its patterns answer to `supervisor`.
-    pub fn new(supervisor: Supervisor) -> Self {
-        Self { patterns: HashTable::new(), hasher: RandomState::default(), supervisor }
+    /// Creates an empty cache. Every pattern that it compiles reports its work to `keep_going`.
+    pub fn new(keep_going: KeepGoing) -> Self {
+        Self { patterns: HashTable::new(), hasher: RandomState::default(), keep_going }
     }
 
     pub fn get(&mut self, pattern: &str, flags: Flags) -> Result<Rc<Pattern>, RegexError> {
@@ -29,7 +31,7 @@ impl Cache {
             return Ok(Rc::clone(known));
         }
         let mut compiled = Pattern::compile(pattern, flags)?;
-        compiled.supervisor = self.supervisor;
+        compiled.keep_going = self.keep_going;
         let compiled = Rc::new(compiled);
         if self.patterns.len() == CAPACITY {
             self.patterns.clear();

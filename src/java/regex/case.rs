@@ -1,4 +1,4 @@
-//! Matching without regard to case, which in Java covers only ASCII unless `(?u)` is set.
+//! Case-insensitive matching. In Java it applies only to ASCII letters unless `(?u)` is set.
 
 use std::sync::LazyLock;
 
@@ -22,7 +22,7 @@ static UNICODE_CASES: LazyLock<Vec<[char; 3]>> = LazyLock::new(|| {
 });
 
 impl Case {
-    /// Gives the same answer for characters that count as the same.
+    /// Case-folds a character: two characters match if their folded forms are equal.
     fn fold(self, character: char) -> char {
         match self {
             Self::Exact => character,
@@ -31,7 +31,8 @@ impl Case {
         }
     }
 
-    /// How many bytes at the start of `text` agree with `wanted`, and whether that is all of it.
+    /// Matches `wanted` against the start of `text` under this case rule. Returns how many bytes of
+    /// `text` were examined, and whether all of `wanted` matched.
     pub fn common_prefix(self, wanted: &str, text: &str) -> (usize, bool) {
         let mut rest = text.chars();
         let is_whole = wanted
@@ -40,12 +41,12 @@ impl Case {
         (text.len() - rest.as_str().len(), is_whole)
     }
 
-    /// The characters that match the given one.
+    /// The set of characters that match `character` under this case rule.
     pub fn variants(self, character: char) -> ClassUnicode {
         self.widen(class_of([character, self.fold(character)]))
     }
 
-    /// Adds the characters whose other case is in the class.
+    /// Extends `class` with the other-case forms of its members.
     pub fn widen(self, mut class: ClassUnicode) -> ClassUnicode {
         let is_member = |character: &char| classes::contains(&class, *character);
         let others = match self {
@@ -64,7 +65,8 @@ impl Case {
     }
 }
 
-/// The upper case if it is one character: `ß` stays as it is.
+/// Converts to upper case, unless that takes several characters (`ß` to `SS`), in which case the
+/// letter is unchanged.
 fn upper(letter: char) -> char {
     let mut upper = letter.to_uppercase();
     if upper.len() == 1 { upper.next().unwrap_or(letter) } else { letter }

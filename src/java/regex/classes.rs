@@ -1,4 +1,5 @@
-//! The sets of characters that Java gives names to, such as `\d` and `\p{Alpha}`.
+//! Java's predefined character classes, such as `\d` and `\p{Alpha}`, and helpers for building
+//! classes. The tables give each class's members in the syntax of `regex-syntax`.
 
 use regex_syntax::hir::{Class, ClassUnicode, ClassUnicodeRange, Hir, HirKind};
 
@@ -9,11 +10,11 @@ const CASED_LETTER: &str = r"\p{Lowercase}\p{Uppercase}\p{Lt}";
 const IGNORABLE: &str = r"\x00-\x08\x0E-\x1B\x7F-\x9F\p{Cf}";
 const SURROGATES: (u32, u32) = (0xD800, 0xDFFF);
 
-/// Which characters end a line.
+/// Which characters count as line terminators for `.`, `^` and `$`.
 #[derive(Clone, Copy, PartialEq)]
 pub enum LineEnds {
     All,
-    /// `\n` alone, under `(?d)`.
+    /// Only `\n`, as selected by the `(?d)` flag.
     Unix,
 }
 
@@ -30,7 +31,7 @@ impl LineEnds {
     }
 }
 
-/// The POSIX names, with their usual members and their members under `(?U)`.
+/// The POSIX classes, as (name, ASCII members, Unicode members under the `(?U)` flag).
 const POSIX: &[(&str, &str, &str)] = &[
     ("Alnum", "0-9A-Za-z", r"\p{Alphabetic}\d"),
     ("Alpha", "A-Za-z", r"\p{Alphabetic}"),
@@ -46,7 +47,7 @@ const POSIX: &[(&str, &str, &str)] = &[
     ("XDigit", "0-9A-Fa-f", r"\d\p{Hex_Digit}"),
 ];
 
-/// The names that follow `Is`, in any case.
+/// The Unicode binary properties, written `\p{IsName}`, as (name, members). Names ignore case.
 const BINARY_PROPERTIES: &[(&str, &str)] = &[
     ("Alphabetic", r"\p{Alphabetic}"),
     ("Assigned", r"\P{Cn}"),
@@ -68,7 +69,8 @@ const BINARY_PROPERTIES: &[(&str, &str)] = &[
     ("Word", r"\w"),
 ];
 
-/// The names that Java has beside the general categories of Unicode.
+/// The class names that Java accepts in `\p{…}` besides Unicode's general categories, as (name,
+/// members).
 const JAVA_CATEGORIES: &[(&str, &[&str])] = &[
     ("all", &[r"\p{Any}"]),
     ("ASCII", &[r"\x00-\x7F"]),
@@ -94,7 +96,8 @@ const JAVA_CATEGORIES: &[(&str, &[&str])] = &[
     ("javaWhitespace", &[r"\t-\r\x1C-\x1F[\p{Z}--\xA0\u2007\u202F]"]),
 ];
 
-/// The class that `regex-syntax` reads from `[members]`, or an empty one if it knows no such class.
+/// Parses `[members]` with `regex-syntax`. Returns an empty class if that fails, for example on an
+/// unknown property name.
 pub fn from_rust_syntax(members: &str) -> ClassUnicode {
     match regex_syntax::parse(&format!("[{members}]")).map(Hir::into_kind) {
         Ok(HirKind::Class(Class::Unicode(class))) => class,
@@ -115,7 +118,8 @@ pub fn negate_if(negated: bool, mut class: ClassUnicode) -> ClassUnicode {
     class
 }
 
-/// The code points from `first` to `last`, with surrogates replaced by their stand-ins.
+/// The class of the code points `first..=last`. Surrogates are mapped to the placeholder characters
+/// that represent them in our strings (see [`surrogate`]).
 pub fn code_points(first: u32, last: u32) -> ClassUnicode {
     let (first_surrogate, last_surrogate) = SURROGATES;
     let last_ordinary = surrogate::FIRST_STAND_IN - 1;
@@ -131,7 +135,7 @@ pub fn code_points(first: u32, last: u32) -> ClassUnicode {
     }))
 }
 
-/// What `.` matches: all but the given line ends.
+/// The class for `.`: every character except the `excluded` line terminators.
 pub fn dot(excluded: Option<LineEnds>) -> ClassUnicode {
     negate_if(true, class_of(excluded.map_or(&[][..], LineEnds::characters).iter().copied()))
 }
@@ -140,7 +144,8 @@ pub fn class_of(characters: impl IntoIterator<Item = char>) -> ClassUnicode {
     ClassUnicode::new(characters.into_iter().map(|member| ClassUnicodeRange::new(member, member)))
 }
 
-/// The class of `\d`, `\s`, `\w`, `\h` or `\v`, or of its opposite in upper case.
+/// The class for `\d`, `\s`, `\w`, `\h` or `\v`, negated if `letter` is upper case. Returns `None`
+/// for any other letter.
 pub fn shorthand(letter: char, unicode_classes: bool) -> Option<ClassUnicode> {
     let members = match (letter.to_ascii_lowercase(), unicode_classes) {
         ('d', false) => "0-9",
@@ -156,7 +161,7 @@ pub fn shorthand(letter: char, unicode_classes: bool) -> Option<ClassUnicode> {
     Some(negate_if(letter.is_ascii_uppercase(), from_rust_syntax(members)))
 }
 
-/// The class of `\p{name}`.
+/// Looks up the class for `\p{name}`.
 pub fn property(
     name: &str,
     unicode_classes: bool,

@@ -1,18 +1,19 @@
-//! What can go wrong with a pattern, a search or a replacement, and how it is worded.
+//! Errors from compiling a regex, searching with it or expanding a replacement, and their messages.
 
 use std::fmt;
 
-use super::{MAX_BACKTRACKING, MAX_COMPILED_SIZE, MAX_ELEMENTS, MAX_NESTING, MAX_OPEN_CHOICES};
+use super::{MAX_BACKTRACK_STACK, MAX_BACKTRACKING, MAX_COMPILED_SIZE, MAX_ELEMENTS, MAX_NESTING};
 
 /// A message quotes at most this many characters of a pattern or replacement.
 const LONGEST_QUOTE: usize = 60;
 
-/// A problem, and the pattern or replacement that has it. Boxed to keep search results small.
+/// A regex error: the problem, and a quotation of the pattern or replacement at fault. It is boxed
+/// to keep the `Result` of a search small.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct RegexError(Box<(Problem, String)>);
 
 impl RegexError {
-    /// Whether the search's [`Supervisor`](super::Supervisor) ended it.
+    /// Whether the search was aborted by its [`KeepGoing`](super::KeepGoing) callback.
     pub fn was_stopped(&self) -> bool {
         self.0.0 == Problem::Stopped
     }
@@ -50,7 +51,7 @@ pub enum Problem {
     BadIntersection,
     FinalBackslash,
     UnknownEscape(char),
-    /// An escape, and what must follow it.
+    /// A malformed escape: its letter, and a description of what must follow that letter.
     BadEscape(char, &'static str),
     EscapeInClass(char),
     UnknownFlag(char),
@@ -59,17 +60,18 @@ pub enum Problem {
     RepeatedGroupName(String),
     NoSuchGroup(String),
     BareDollar,
-    /// Valid in Java, but not here.
+    /// A construct that Java accepts and this implementation does not.
     Unsupported(String),
     TooDeep,
     TooManyElements,
     TooLarge,
     TooMuchBacktracking,
-    TooManyOpenChoices,
+    BacktrackStackFull,
     Stopped,
 }
 
-/// The rest of a sentence that starts with the pattern or replacement.
+/// Writes the predicate of the error message. [`RegexError`] supplies the subject, such as "regex
+/// /(a/".
 impl fmt::Display for Problem {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
@@ -104,8 +106,8 @@ impl fmt::Display for Problem {
             Self::TooMuchBacktracking => {
                 write!(out, "backtracks more than the limit of {MAX_BACKTRACKING} times")
             }
-            Self::TooManyOpenChoices => {
-                write!(out, "is over the limit of {MAX_OPEN_CHOICES} places to backtrack to")
+            Self::BacktrackStackFull => {
+                write!(out, "is over the limit of {MAX_BACKTRACK_STACK} places to backtrack to")
             }
             Self::Stopped => write!(out, "was stopped"),
         }

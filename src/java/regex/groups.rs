@@ -1,23 +1,26 @@
-//! Where the groups of a match lie.
+//! The positions of a match's capture groups.
 
 use std::ops::Range;
 
-/// Stands for a position that has not been noted.
+/// The sentinel for a slot in which no position has been saved.
 pub(super) const UNSET: usize = usize::MAX;
 
-/// The byte ranges of a match and its groups. Reusing one saves an allocation for each match.
+/// The byte ranges of a match and its capture groups. Callers reuse a `Groups` between searches to
+/// avoid an allocation per match.
 #[derive(Clone, Debug, Default)]
 pub struct Groups {
-    /// The start and the end of each group in turn, and then whatever else a search has noted.
-    pub(super) marks: Vec<usize>,
+    /// Saved positions: the start and end of each group, followed by the backtracker's scratch
+    /// slots.
+    pub(super) slots: Vec<usize>,
     count: usize,
 }
 
 impl Groups {
-    /// Group 0 is the whole match. `None` if there is no such group, or it took no part.
+    /// The range of group `index`, where group 0 is the whole match. Returns `None` if the group
+    /// does not exist or did not participate in the match.
     #[inline]
     pub fn get(&self, index: usize) -> Option<Range<usize>> {
-        let &[start, end] = self.marks.as_chunks().0.get(index).filter(|_| index < self.count)?;
+        let &[start, end] = self.slots.as_chunks().0.get(index).filter(|_| index < self.count)?;
         (start != UNSET).then_some(start..end)
     }
 
@@ -27,13 +30,13 @@ impl Groups {
     }
 
     #[inline]
-    pub(super) fn reset(&mut self, group_count: usize, mark_count: usize) {
+    pub(super) fn reset(&mut self, group_count: usize, slot_count: usize) {
         self.count = group_count;
-        self.marks.clear();
-        self.marks.resize(mark_count, UNSET);
+        self.slots.clear();
+        self.slots.resize(slot_count, UNSET);
     }
 
     pub(super) fn set_whole(&mut self, whole: Range<usize>) {
-        self.marks[..2].copy_from_slice(&[whole.start, whole.end]);
+        self.slots[..2].copy_from_slice(&[whole.start, whole.end]);
     }
 }

@@ -1,8 +1,11 @@
-//! Regular expressions in Java's dialect.
+//! Regular expressions with the syntax and semantics of `java.util.regex`.
 //!
-//! [`parse`] reads a pattern into a [`tree`]. The search of [`backtrack`] can run any tree, and
-//! unlike those of the regex crates it can be stopped. Where an [`automaton`] would find the match
-//! sooner, a [`Pattern`] asks that first.
+//! [`parse`] turns a pattern into a syntax [`tree`]. There are two engines for it. [`backtrack`]
+//! runs any pattern and defines the semantics. It is our own because a search in the regex crates
+//! cannot be interrupted by a timeout or Ctrl-C. [`automaton`] wraps `regex-automata`, and is used
+//! as an accelerator for the patterns that it supports.
+//!
+//! Start with `pattern.rs`: [`Pattern`] is the entry point, and chooses between the engines.
 
 mod automaton;
 mod backtrack;
@@ -22,22 +25,25 @@ pub use groups::Groups;
 pub use pattern::Pattern;
 pub use replacement::Provenance;
 
-/// Is told now and then how many bytes' worth of work a long search has done, and says whether it
-/// may go on.
-pub type Supervisor = fn(usize) -> bool;
+/// A callback that a long search calls periodically with the work done since the last call,
+/// measured in bytes scanned. Returning `false` aborts the search, which is how timeouts and Ctrl-C
+/// take effect.
+pub type KeepGoing = fn(usize) -> bool;
 
-/// How often a search may backtrack from one start, beyond a few times for each byte of the text.
+/// How many times a search may backtrack without making progress before it fails with an error. An
+/// allowance proportional to the length of the text comes on top.
 pub const MAX_BACKTRACKING: usize = 40_000_000;
-/// How many choices and changes to groups a search may have to come back to.
-pub const MAX_OPEN_CHOICES: usize = 10_000_000;
-/// How deep groups and character classes may nest.
+/// The limit on the size of the backtrack stack, in entries.
+pub const MAX_BACKTRACK_STACK: usize = 10_000_000;
+/// The limit on the nesting depth of groups and character classes, which are parsed recursively.
 pub const MAX_NESTING: usize = 250;
-/// How many elements a pattern may have, with `x{3}` counted as three.
+/// The limit on the number of elements (characters, classes, groups) in a pattern, with counted
+/// repetitions expanded: `x{3}` counts as three.
 pub const MAX_ELEMENTS: usize = 1_000_000;
-/// How many bytes a compiled pattern may take.
+/// The limit on the size of a compiled pattern, in bytes.
 pub const MAX_COMPILED_SIZE: usize = 64 << 20;
 
-/// The modifiers `i`, `m` and `s`.
+/// The modifiers that can follow a regex literal: `i`, `m` and `s`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Flags {
     pub ignore_case: bool,
@@ -46,7 +52,7 @@ pub struct Flags {
 }
 
 impl Flags {
-    /// The flags that the letters `i`, `m` and `s` among these turn on.
+    /// Sets a flag for each of `i`, `m` and `s` in `letters`, and ignores any other letter.
     pub fn from_letters(letters: &str) -> Self {
         Self {
             ignore_case: letters.contains('i'),

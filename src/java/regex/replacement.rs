@@ -1,20 +1,23 @@
-//! The replacement text of a substitution: `$1`, `${name}` and backslashes.
+//! Expands the replacement string of a substitution: `$1`, `${name}` and backslash escapes.
 
 use super::error::{Problem, RegexError};
 use super::tree::Tree;
 use super::{Groups, Pattern};
 
-/// Where a part of a replacement comes from, which decides what is special in it.
+/// Where a piece of a replacement string came from, which decides how `$` and `\` in it are
+/// treated.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Provenance {
-    /// Written as a replacement: `$` must refer to a group, and `\` escapes what follows it.
+    /// Literal source text: `$` must refer to a group, and `\` escapes the next character.
     Written,
-    /// A value, such as `C:\temp` or `$5`. Only `\$` and a reference to a real group are special.
+    /// The value of an interpolated expression, such as `C:\temp` or `$5`. It is copied as is,
+    /// except for `\$` and references to groups that exist.
     Interpolated,
 }
 
 impl Pattern {
-    /// Hands `replacement` to `write` in pieces, with the groups of a match in `text` filled in.
+    /// Expands `replacement` for one match in `text`, substituting its `groups`, and passes the
+    /// result to `write` piece by piece.
     pub fn expand<E: From<RegexError>>(
         &self,
         (replacement, provenance): (&str, Provenance),
@@ -44,7 +47,7 @@ impl Pattern {
     }
 }
 
-/// The character that the text after a `\` starts with, and the rest of the text.
+/// Decodes an escape, given the text after its `\`. Returns the character and the remaining text.
 fn escape(text: &str) -> Result<(&str, &str), Problem> {
     let first = text.chars().next().ok_or(Problem::FinalBackslash)?;
     Ok(match text.split_at(first.len_utf8()) {
@@ -54,7 +57,8 @@ fn escape(text: &str) -> Result<(&str, &str), Problem> {
     })
 }
 
-/// The group that the text after a `$` starts with, and the rest of the text.
+/// Parses a group reference, given the text after its `$`. Returns the group's index and the
+/// remaining text.
 fn group_reference<'a>(text: &'a str, tree: &Tree) -> Result<(usize, &'a str), Problem> {
     if let Some(named) = text.strip_prefix('{') {
         let length = named.bytes().take_while(u8::is_ascii_alphanumeric).count();
@@ -63,7 +67,8 @@ fn group_reference<'a>(text: &'a str, tree: &Tree) -> Result<(usize, &'a str), P
         let group = tree.group_names.get(name);
         return Ok((*group.ok_or_else(|| Problem::NoSuchGroup(format!("'{name}'")))?, rest));
     }
-    // Digits count only while they name a group: with one group, `$12` is `$1` and `2`.
+    // Take digits only while they form the number of an existing group: with one group, `$12` means
+    // `$1` followed by `2`.
     let (mut group, mut length) = (0, 0);
     for digit in text.bytes().take_while(u8::is_ascii_digit) {
         let longer = group * 10 + usize::from(digit - b'0');

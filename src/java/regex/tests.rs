@@ -30,7 +30,7 @@ fn substitute_as(
     Ok(out + &text[copied..])
 }
 
-/// Checks a pattern against a text in which each expected match is «marked».
+/// Asserts that `pattern` matches exactly the parts of `marked` that are enclosed in «».
 #[track_caller]
 fn check(pattern: &str, marked: &str) {
     assert_eq!(substitute(&marked.replace(['«', '»'], ""), pattern, "«$0»").unwrap(), marked);
@@ -178,7 +178,8 @@ fn errors_name_the_fault() {
 
 #[test]
 fn nesting_and_size_are_limited() {
-    // Compiling recurses, as deep as a script's own stack allows and a test's does not.
+    // The regex compiler is recursive. At the nesting limit it needs more stack than a test thread
+    // has, though far less than scripts run with.
     let thread = std::thread::Builder::new().stack_size(32 << 20);
     thread.spawn(check_nesting_and_size).unwrap().join().unwrap();
 }
@@ -219,9 +220,9 @@ fn ordinary_patterns_miss_on_long_lines() {
 }
 
 #[test]
-fn a_loop_with_no_real_choice_keeps_nothing_to_go_back_to() {
+fn a_deterministic_loop_does_not_grow_the_backtrack_stack() {
     let pattern = Pattern::compile("^(a|b)*(?!x)$", Flags::default()).unwrap();
-    assert_eq!(pattern.is_match(&"ab".repeat(MAX_OPEN_CHOICES / 5).into()), Ok(true));
+    assert_eq!(pattern.is_match(&"ab".repeat(MAX_BACKTRACK_STACK / 5).into()), Ok(true));
 }
 
 #[test]
@@ -241,14 +242,14 @@ fn nested_repeats_do_not_take_exponential_time() {
 }
 
 #[test]
-fn a_loop_ends_at_a_round_that_matches_nothing() {
+fn a_loop_exits_after_an_empty_iteration() {
     check(r"a(|\w)+[^a]", "«aa_»_");
     assert_eq!(substitute("ab", "^(.|)+", "[$1]").unwrap(), "[]");
 }
 
 const PIECES: &str = r"([ab1é😀.^$|*+?(){}\[\]&,-]|\\[dWbBRGZQEkpxuc012]|\(\?([:=!>]|<[=!]|[imsxU]\))|\{[0-2],?\}){0,9}";
 
-/// Patterns of every construct. Those that the automaton has are the most common.
+/// Generates patterns that use every construct, weighted towards those that the automaton supports.
 fn any_pattern() -> impl Strategy<Value = String> {
     let repeat = r"(([*+?]|\{[0-2](,[23]?)?\})\??|[*+]\+)?";
     let leaves = r"(([abé .]|\\w|\[\^a\])(([*+?]|\{[0-2](,[23]?)?\})\??)?|[$^]|\\[bB]){0,3}";
@@ -283,20 +284,20 @@ proptest! {
         let (pattern, text) = (Pattern::compile(&source, Flags::default()).unwrap(), text.into());
         let automaton = automaton::Automaton::new(&pattern.tree);
         if let Some(search) = automaton.as_ref().and_then(|it| it.search(&text, 0)) {
-            let whole_text = backtrack::Search::after(None, &text).unwrap();
+            let whole_text = backtrack::SearchInput::after(None, &text).unwrap();
             prop_assert_eq!(Ok(search.find()), pattern.backtrack(whole_text, &mut Groups::default()));
         }
     }
 
     #[test]
-    fn remembering_dead_ends_changes_no_match(source in any_pattern(), text in "[aab é\n]{0,8}") {
+    fn memoizing_failures_changes_no_match(source in any_pattern(), text in "[aab é\n]{0,8}") {
         let first_match = |prefix: &str| {
             let pattern = Pattern::compile(&format!("{prefix}|{source}"), Flags::default()).unwrap();
             let mut groups = Groups::default();
             pattern.captures(&text.as_str().into(), None, &mut groups).unwrap();
             (0..groups.count()).map(|index| groups.get(index)).collect::<Vec<_>>()
         };
-        // Both always fail, but the second only after so much work that the search turns careful.
+        // Both prefixes always fail, but the second takes enough work to switch memoization on.
         prop_assert_eq!(first_match("(?!)"), first_match(r"(?:|){12}(?!)"));
     }
 

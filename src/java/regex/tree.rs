@@ -1,4 +1,5 @@
-//! A parsed pattern. The flags are gone: each term says exactly what it matches.
+//! The syntax tree of a regex. The parser has already applied the flags (`(?i)a` becomes the class
+//! `[Aa]`), so a term's meaning does not depend on its context.
 
 use std::iter;
 
@@ -9,13 +10,13 @@ use super::classes::LineEnds;
 
 pub struct Tree {
     pub root: Term,
-    /// Counts group 0, the whole match.
+    /// The number of capture groups, including group 0 (the whole match).
     pub group_count: usize,
     pub group_names: foldhash::HashMap<String, usize>,
 }
 
 pub enum Term {
-    /// Never empty.
+    /// A non-empty literal.
     Text(String),
     Class(ClassUnicode),
     Anchor(Anchor),
@@ -33,16 +34,18 @@ pub enum Term {
 pub enum Anchor {
     TextStart,
     TextEnd,
-    /// `\Z`, and `$` without the `m` flag: the end, or just before a final line end.
+    /// `\Z`, or `$` without the `m` flag: matches at the end of the text, or just before a final
+    /// line terminator.
     LastLineEnd(LineEnds),
     LineStart(LineEnds),
     LineEnd(LineEnds),
-    /// `\b` or `\B`. Words are made of letters, digits and `_`, or under `(?U)` of `\w`.
+    /// `\b`, or `\B` if negated. Word characters are letters, digits and `_`, or with
+    /// `unicode_classes` (the `(?U)` flag) Unicode's `\w`.
     WordBoundary {
         negated: bool,
         unicode_classes: bool,
     },
-    /// `\G`
+    /// `\G`: matches where the previous match ended.
     PreviousMatchEnd,
 }
 
@@ -50,12 +53,12 @@ pub enum Anchor {
 pub enum GroupKind {
     Capturing(usize),
     /// `(?:…)`
-    Bare,
+    NonCapturing,
     Atomic,
-    Ahead {
+    Lookahead {
         negated: bool,
     },
-    Behind {
+    Lookbehind {
         negated: bool,
     },
 }
@@ -64,11 +67,11 @@ pub enum GroupKind {
 pub struct Repeat {
     pub min: u32,
     pub max: Option<u32>,
-    pub greed: Greed,
+    pub greed: Greediness,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Greed {
+pub enum Greediness {
     Greedy,
     Lazy,
     Possessive,
@@ -76,21 +79,21 @@ pub enum Greed {
 
 impl GroupKind {
     fn looks_around(self) -> bool {
-        matches!(self, Self::Ahead { .. } | Self::Behind { .. })
+        matches!(self, Self::Lookahead { .. } | Self::Lookbehind { .. })
     }
 }
 
 impl Repeat {
-    pub const ONCE: Self = Self { min: 1, max: Some(1), greed: Greed::Possessive };
+    pub const ONCE: Self = Self { min: 1, max: Some(1), greed: Greediness::Possessive };
 
-    /// Whether there can be a second round.
+    /// Whether the body can match more than once, which is false for `x?`.
     pub fn loops(self) -> bool {
         self.max.is_none_or(|max| max > 1)
     }
 }
 
 impl Term {
-    /// The terms one after another, with neighbouring texts joined.
+    /// Concatenates terms, merging adjacent literals. A single term is returned unwrapped.
     pub fn sequence(terms: impl IntoIterator<Item = Self>) -> Self {
         let mut joined: Vec<Self> = Vec::new();
         for term in terms {
@@ -110,35 +113,37 @@ impl Term {
         }
     }
 
-    /// This term and all those inside it.
+    /// Iterates over this term and all of its descendants.
     pub fn all_terms(&self) -> impl Iterator<Item = &Self> {
         let mut waiting = vec![self];
         iter::from_fn(move || waiting.pop().inspect(|term| waiting.extend(term.children())))
     }
 
-    /// The terms that every match passes through in turn: for `(a\d+)b?`, `a`, `\d+` and `b?`.
+    /// Flattens sequences and plain groups into the list of terms that every match must pass
+    /// through, in order. For `(a\d+)b?` that is `a`, `\d+` and `b?`.
     pub fn spine(&self) -> Vec<&Self> {
         match self {
-            Self::Sequence(_) | Self::Group(GroupKind::Capturing(_) | GroupKind::Bare, _) => {
+            Self::Sequence(_)
+            | Self::Group(GroupKind::Capturing(_) | GroupKind::NonCapturing, _) => {
                 self.children().iter().flat_map(Self::spine).collect()
             }
             _ => vec![self],
         }
     }
 
-    /// Whether every match takes at least one character.
-    pub fn always_advances(&self) -> bool {
+    /// Whether every match of this term consumes at least one character.
+    pub fn always_consumes(&self) -> bool {
         match self {
             Self::Text(_) | Self::Class(_) => true,
             Self::Anchor(_) | Self::BackReference { .. } => false,
-            Self::Sequence(terms) => terms.iter().any(Self::always_advances),
-            Self::Alternatives(terms) => terms.iter().all(Self::always_advances),
-            Self::Group(kind, body) => !kind.looks_around() && body.always_advances(),
-            Self::Repeat(repeat, body) => repeat.min > 0 && body.always_advances(),
+            Self::Sequence(terms) => terms.iter().any(Self::always_consumes),
+            Self::Alternatives(terms) => terms.iter().all(Self::always_consumes),
+            Self::Group(kind, body) => !kind.looks_around() && body.always_consumes(),
+            Self::Repeat(repeat, body) => repeat.min > 0 && body.always_consumes(),
         }
     }
 
-    /// The most characters that a match can take, if there is a limit.
+    /// The maximum length of a match in characters, or `None` if it is unbounded.
     pub fn longest(&self) -> Option<u32> {
         let mut inner = self.children().iter().map(Self::longest);
         match self {
@@ -155,7 +160,7 @@ impl Term {
         }
     }
 
-    /// Every character that a match can hold.
+    /// A class that contains every character that a match of this term can consume.
     pub fn alphabet(&self) -> ClassUnicode {
         ClassUnicode::new(self.all_terms().flat_map(|term| match term {
             Self::Text(text) => text.chars().map(|it| ClassUnicodeRange::new(it, it)).collect(),
@@ -169,11 +174,11 @@ impl Term {
         if let Self::Text(text) = self { Some(text) } else { None }
     }
 
-    /// The characters that it matches, if it matches one character and does nothing else.
+    /// If this term matches exactly one character and captures nothing, returns it as a class.
     pub fn as_class(&self) -> Option<ClassUnicode> {
         match self {
             Self::Text(_) | Self::Class(_) if self.longest() == Some(1) => Some(self.alphabet()),
-            Self::Group(GroupKind::Bare, body) => body.as_class(),
+            Self::Group(GroupKind::NonCapturing, body) => body.as_class(),
             _ => None,
         }
     }

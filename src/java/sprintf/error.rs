@@ -1,10 +1,11 @@
-//! What can go wrong with a format, and how it is worded.
+//! Errors from `sprintf`, and their messages.
 
 use std::fmt;
 
 use super::{MAX_LENGTH, MAX_WIDTH};
 
-/// Most variants start with the specifier at fault, such as `%-d`.
+/// An error from `sprintf`. In most variants the first field is the offending specifier, such as
+/// `%-d`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum FormatError {
     UnknownConversion(String),
@@ -12,7 +13,7 @@ pub enum FormatError {
     UnwantedFlag(String, char),
     ClashingFlags(String, char, char),
     FlagNeedsWidth(String, char),
-    /// A specifier, and the part that it must not have.
+    /// The specifier has a "width" or a "precision" (the second field) that its conversion forbids.
     UnwantedSize(String, &'static str),
     TooWide(String),
     NoArgument(String),

@@ -1,15 +1,17 @@
-//! `%f`, `%e` and `%g`. A double is rounded from the digits that it prints with, half up, so
-//! `%.2f` of 1.005 is `1.01` although the nearest double lies below 1.005.
+//! The floating-point conversions `%f`, `%e` and `%g`.
+//!
+//! As in Java, a double is first converted to its shortest decimal digits, which are then rounded
+//! half up. So `%.2f` of 1.005 is `1.01`, although the exact value of that double is below 1.005.
 
 use super::specifier::{Specifier, Style};
 use super::{Argument, hex_float, layout};
 use crate::java::number::Decimal;
 
 const DEFAULT_PRECISION: usize = 6;
-/// Below ten to this power, `%g` has an exponent.
+/// `%g` uses exponent notation for magnitudes below ten to this power.
 const SMALLEST_FIXED_EXPONENT: i64 = -4;
 
-/// `None` if the argument has the wrong type.
+/// Formats a double or Decimal. Returns `None` if the argument's type does not suit `style`.
 pub fn format(argument: Argument<'_>, style: Style, specifier: &Specifier<'_>) -> Option<String> {
     let (is_negative, digits) = match argument {
         Argument::Double(double) if double.is_nan() => return Some("NaN".into()),
@@ -38,7 +40,7 @@ pub fn format(argument: Argument<'_>, style: Style, specifier: &Specifier<'_>) -
     Some(layout::number(is_negative, "", &magnitude, specifier))
 }
 
-/// A magnitude as ASCII digits, of which the first is worth ten to the power `exponent`.
+/// An unsigned decimal number as ASCII digits. The first digit has the place value `10^exponent`.
 struct Digits {
     digits: Vec<u8>,
     exponent: i64,
@@ -74,7 +76,7 @@ impl Digits {
         }
     }
 
-    /// The digit that is worth ten to the given power.
+    /// The digit with the place value `10^power`, or `'0'` outside the stored digits.
     fn digit(&self, power: i64) -> char {
         let index = usize::try_from(self.exponent - power).ok();
         index.and_then(|index| self.digits.get(index)).map_or('0', |&digit| digit.into())
@@ -85,7 +87,7 @@ impl Digits {
         self.round_at(last_power)
     }
 
-    /// Rounds half up to a multiple of ten to the given power.
+    /// Rounds half up to a multiple of `10^power`.
     fn round_at(mut self, power: i64) -> Self {
         let rounds_up = self.digit(power - 1) >= '5';
         self.digits.truncate(usize::try_from(self.exponent + 1 - power).unwrap_or(0));

@@ -1,10 +1,11 @@
-//! `%a`: a double in hexadecimal, such as `1.8p1` for 3.
+//! The `%a` conversion, which writes a double in hexadecimal: 3.0 is `0x1.8p1`.
 
 const FRACTION_BITS: u32 = f64::MANTISSA_DIGITS - 1;
 const FRACTION_DIGITS: usize = FRACTION_BITS as usize / 4;
 const EXPONENT_BIAS: i64 = 1023;
 
-/// What follows `0x`. Without a precision it has just the digits that it needs.
+/// Formats the absolute value of `double`, without the `0x` prefix. With no precision, it uses as
+/// few digits as are exact.
 pub fn magnitude(double: f64, precision: Option<usize>) -> String {
     let places = precision.map_or(1, |precision| precision.max(1));
     let (mut significand, mut exponent) = decompose(double);
@@ -18,7 +19,8 @@ pub fn magnitude(double: f64, precision: Option<usize>) -> String {
     format!("{whole}.{fraction}{zeros}p{exponent}")
 }
 
-/// The significand, with its point before the last 52 bits, and the power of two.
+/// Splits a double into its significand, as a fixed-point number with 52 fraction bits, and its
+/// unbiased exponent.
 fn decompose(double: f64) -> (u64, i64) {
     let bits = double.abs().to_bits();
     let one = 1 << FRACTION_BITS;
@@ -29,7 +31,8 @@ fn decompose(double: f64) -> (u64, i64) {
     }
 }
 
-/// Rounds half to even, and leaves a 1 before the point even for the smallest doubles.
+/// Rounds a significand to `places` hexadecimal digits, ties to even. The result is normalized to
+/// have a leading 1, even if the double was subnormal.
 fn round(significand: u64, exponent: i64, places: usize) -> (u64, i64) {
     let shift = FRACTION_BITS - significand.ilog2();
     let unit = 1_u64 << (4 * (FRACTION_DIGITS - places));

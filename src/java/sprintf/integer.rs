@@ -1,11 +1,11 @@
-//! `%d`, `%o` and `%x`.
+//! The integer conversions `%d`, `%o` and `%x`.
 
 use super::specifier::{Radix, Specifier};
 use super::{Argument, layout};
 
-/// `None` if the argument is no integer.
+/// Formats a byte, int or long. Returns `None` for an argument of any other type.
 pub fn format(argument: Argument<'_>, radix: Radix, specifier: &Specifier<'_>) -> Option<String> {
-    // Octal and hexadecimal show the bits, so -1 has as many digits as its type has room for.
+    // `%o` and `%x` show the two's complement bits, so the digits of -1 depend on the type's width.
     let (value, bits): (i64, u64) = match argument {
         Argument::Byte(byte) => (byte.into(), byte.into()),
         Argument::Int(int) => (int.into(), int.cast_unsigned().into()),

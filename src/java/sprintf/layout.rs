@@ -1,11 +1,11 @@
-//! What the flags and the width add: blanks, signs, zeros and commas.
+//! Applies a specifier's width and flags: padding, signs, leading zeros and thousands separators.
 
 use std::iter::repeat_n;
 
 use super::specifier::Specifier;
 use crate::java::text::surrogate;
 
-/// Appends `text`, with blanks to fill the width.
+/// Appends `text` to `out`, padded with spaces to the specifier's width in UTF-16 code units.
 pub fn pad(out: &mut String, text: &str, specifier: &Specifier<'_>) {
     let Some(width) = specifier.width else { return out.push_str(text) };
     let length =
@@ -17,7 +17,8 @@ pub fn pad(out: &mut String, text: &str, specifier: &Specifier<'_>) {
     out.extend(repeat_n(' ', after));
 }
 
-/// What goes before and after a number to show its sign.
+/// The prefix and suffix that show a number's sign. The `(` flag puts a negative number in
+/// parentheses.
 pub fn sign(is_negative: bool, specifier: &Specifier<'_>) -> (&'static str, &'static str) {
     match is_negative {
         true if specifier.has_flag('(') => ("(", ")"),
@@ -28,7 +29,8 @@ pub fn sign(is_negative: bool, specifier: &Specifier<'_>) -> (&'static str, &'st
     }
 }
 
-/// A number with its sign, a prefix such as `0x`, and any zeros and commas that were asked for.
+/// Assembles a number from its sign, a prefix such as `0x` and its digits, adding the zero padding
+/// and thousands separators that the flags ask for.
 pub fn number(
     is_negative: bool,
     prefix: &str,

@@ -1,4 +1,8 @@
-//! `sprintf`, which follows Java's `String.format`.
+//! `sprintf`, compatible with Java's `String.format`.
+//!
+//! Start at [`format()`]. For each `%`, `specifier.rs` parses and validates the specifier. Then
+//! `integer.rs`, `float.rs`, `hex_float.rs` or `text.rs` converts the argument, and `layout.rs`
+//! adds signs, separators and padding.
 
 mod error;
 mod float;
@@ -12,12 +16,12 @@ use std::borrow::Cow;
 
 pub use error::FormatError;
 
-use self::specifier::{Conversion, Position, Radix, Specifier};
+use self::specifier::{ArgumentIndex, Conversion, Radix, Specifier};
 use crate::java::number::{Decimal, format_double};
 
-/// The largest width or precision.
+/// The limit on a specifier's width and precision.
 pub const MAX_WIDTH: usize = 10_000_000;
-/// How many bytes of text one call may produce.
+/// The limit on the length of the result, in bytes.
 pub const MAX_LENGTH: usize = 1 << 30;
 
 /// A value to format.
@@ -31,7 +35,8 @@ pub enum Argument<'a> {
     Double(f64),
     Decimal(&'a Decimal),
     Text(&'a str),
-    /// A list, map, date or the like, already shown as text.
+    /// Any other value, such as a list, map or date, which the caller has already converted to
+    /// text.
     Other {
         text: &'a str,
         type_name: &'a str,
@@ -39,7 +44,7 @@ pub enum Argument<'a> {
 }
 
 impl<'a> Argument<'a> {
-    /// What `%s` shows.
+    /// The argument's text under `%s`.
     fn text(self) -> Cow<'a, str> {
         match self {
             Self::Null => "null".into(),
@@ -68,7 +73,7 @@ impl<'a> Argument<'a> {
     }
 }
 
-/// Replaces each `%` specifier of `format` with an argument. Arguments left over are ignored.
+/// Replaces each `%` specifier in `format` with a formatted argument. Extra arguments are ignored.
 pub fn format(format: &str, args: &[Argument<'_>]) -> Result<String, FormatError> {
     let mut out = String::with_capacity(format.len() + 32 * args.len());
     let mut arguments = Arguments { all: args, next: 0, previous: None };
@@ -98,18 +103,19 @@ struct Arguments<'a> {
 impl<'a> Arguments<'a> {
     fn take(&mut self, specifier: &Specifier<'_>) -> Result<Argument<'a>, FormatError> {
         let index = match specifier.position {
-            Position::Next => Some(self.next),
-            Position::Previous => self.previous,
-            Position::Numbered(number) => number.checked_sub(1),
+            ArgumentIndex::Next => Some(self.next),
+            ArgumentIndex::Previous => self.previous,
+            ArgumentIndex::Numbered(number) => number.checked_sub(1),
         };
-        self.next += usize::from(specifier.position == Position::Next);
+        self.next += usize::from(specifier.position == ArgumentIndex::Next);
         self.previous = index;
         let argument = index.and_then(|index| self.all.get(index));
         argument.copied().ok_or_else(|| FormatError::NoArgument(specifier.source.into()))
     }
 }
 
-/// The commonest specifiers, a bare `%d` or `%s`, need no text to be made on the way.
+/// Formats one argument and appends it to `out`. A plain `%d` or `%s`, the common case, is written
+/// without allocating an intermediate string.
 fn append(
     out: &mut String,
     argument: Argument<'_>,
@@ -127,7 +133,7 @@ fn append(
     Ok(())
 }
 
-/// The argument as the specifier wants it, but for the blanks that fill the width.
+/// Converts an argument to text as `specifier` asks, except for padding it with spaces.
 fn convert<'a>(
     argument: Argument<'a>,
     specifier: &Specifier<'_>,

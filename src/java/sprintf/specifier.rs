@@ -1,11 +1,11 @@
-//! Parses and checks one specifier: `%[number$][flags][width][.precision]letter`.
+//! Parses and validates one format specifier: `%[number$][flags][width][.precision]letter`.
 
 use super::{FormatError, MAX_WIDTH};
 
 pub struct Specifier<'a> {
-    /// The specifier as it was written.
+    /// The specifier's text in the format string, such as `%-5d`.
     pub source: &'a str,
-    pub position: Position,
+    pub position: ArgumentIndex,
     flags: &'a str,
     pub width: Option<usize>,
     pub precision: Option<usize>,
@@ -15,11 +15,11 @@ pub struct Specifier<'a> {
 
 /// Which argument a specifier formats.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Position {
+pub enum ArgumentIndex {
     Next,
-    /// `%<s`
+    /// `%<s`: the same argument as the previous specifier.
     Previous,
-    /// `%2$s`, counting from one.
+    /// `%2$s`: the argument with this 1-based number.
     Numbered(usize),
 }
 
@@ -100,7 +100,7 @@ impl Conversion {
 }
 
 impl<'a> Specifier<'a> {
-    /// Reads the specifier at the start of `text`, which is a `%`.
+    /// Parses the specifier at the start of `text`, whose first character must be `%`.
     pub fn parse(text: &'a str) -> Result<Self, FormatError> {
         let mut rest = &text[1..];
         let argument_number = take_number(&mut rest, Some, |after| after.strip_prefix('$'));
@@ -116,9 +116,9 @@ impl<'a> Specifier<'a> {
             _ => FormatError::UnknownConversion(source.into()),
         })?;
         let position = match argument_number {
-            _ if flags.bytes().any(|flag| flag == b'<') => Position::Previous,
-            Some(number) => Position::Numbered(number),
-            None => Position::Next,
+            _ if flags.bytes().any(|flag| flag == b'<') => ArgumentIndex::Previous,
+            Some(number) => ArgumentIndex::Numbered(number),
+            None => ArgumentIndex::Next,
         };
         let is_upper_case = letter.is_some_and(char::is_uppercase);
         let specifier =
@@ -132,7 +132,8 @@ impl<'a> Specifier<'a> {
         self.flags.chars().any(|given| given == flag)
     }
 
-    /// Whether it asks for nothing but blanks to fill a width.
+    /// Whether the specifier asks for nothing beyond padding with spaces: no precision, no upper
+    /// case, and no flag other than `-`.
     pub fn only_pads(&self) -> bool {
         self.flags.bytes().all(|flag| flag == b'-')
             && self.precision.is_none()
@@ -176,7 +177,8 @@ fn clash(first: char, second: char) -> bool {
     first == second || matches!((first, second), ('+', ' ') | (' ', '+') | ('-', '0') | ('0', '-'))
 }
 
-/// Only ASCII passes the test.
+/// Consumes the leading bytes of `rest` that satisfy `test`. `test` must accept only ASCII, so that
+/// the split falls on a character boundary.
 #[inline]
 fn take_while<'a>(rest: &mut &'a str, test: impl Fn(u8) -> bool) -> &'a str {
     let taken;
@@ -184,7 +186,8 @@ fn take_while<'a>(rest: &mut &'a str, test: impl Fn(u8) -> bool) -> &'a str {
     taken
 }
 
-/// Takes digits, and what the two functions strip on either side, or nothing at all.
+/// Consumes a number with its delimiters, such as `2$` or `.3`. `before` and `after` each strip a
+/// required delimiter. If any part is missing, nothing is consumed.
 #[inline]
 fn take_number<'a>(
     rest: &mut &'a str,

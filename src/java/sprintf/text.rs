@@ -1,11 +1,11 @@
-//! The conversions that give text rather than a number: `%s`, `%c` and `%h`.
+//! The non-numeric conversions `%s`, `%c` and `%h`.
 
 use std::borrow::Cow;
 
 use super::{Argument, FormatError};
 use crate::java::text::surrogate;
 
-/// The first `length` UTF-16 units.
+/// Truncates `text` to `length` UTF-16 code units, if a length is given.
 pub fn truncate(text: Cow<'_, str>, length: Option<usize>) -> Cow<'_, str> {
     match length {
         Some(length) if length < text.len() => {
@@ -15,7 +15,8 @@ pub fn truncate(text: Cow<'_, str>, length: Option<usize>) -> Cow<'_, str> {
     }
 }
 
-/// The character with the given code, or `None` if the argument is of another type.
+/// Implements `%c`: returns the character whose code point is the argument, or `None` if the
+/// argument is not a byte or int.
 pub fn character(argument: Argument<'_>) -> Result<Option<String>, FormatError> {
     let code = match argument {
         Argument::Byte(byte) => byte.into(),
@@ -27,7 +28,8 @@ pub fn character(argument: Argument<'_>) -> Result<Option<String>, FormatError> 
         .ok_or(FormatError::NoSuchCharacter(code))
 }
 
-/// Java's hash code in hexadecimal, for the types whose hash code Java specifies.
+/// Implements `%h`: returns Java's `hashCode()` in hexadecimal, or `None` for a type whose hash
+/// code Java does not specify.
 pub fn hash(argument: Argument<'_>) -> Option<String> {
     let fold = |bits: u64| (bits ^ (bits >> 32)) as u32;
     let hash = match argument {

@@ -1,9 +1,11 @@
-//! The hash of a map's key. An int, or ASCII text of up to eight characters, fits in it whole, so
-//! `counts['north']` finds its entry by comparing two numbers and never looks at the text.
+//! Hashes for map keys. An int, or an ASCII string of up to eight characters, is encoded in its
+//! fingerprint without loss. A lookup such as `counts['north']` then compares two integers and
+//! never reads the text.
 
 use std::hash::BuildHasher;
 
-/// Set in each byte that spells a character, and clear in the first byte of a mere hash.
+/// The high bit of a byte, which is set in every byte that encodes a character. In the lowest byte
+/// it distinguishes an exact fingerprint (set) from an ordinary hash (clear).
 const MARK: u8 = 0x80;
 const FOUR_MARKS: u32 = u32::from_le_bytes([MARK; 4]);
 
@@ -15,7 +17,7 @@ impl Fingerprint {
         let (bytes, len) = (text.as_bytes(), text.len());
         let one_at = |at: usize| u64::from(bytes[at] | MARK) << (8 * at);
         let four = |chunk: &[u8; 4]| u64::from(u32::from_le_bytes(*chunk) | FOUR_MARKS);
-        // The pieces overlap, which spares a loop.
+        // Pack the bytes with overlapping loads, which covers every length without a loop.
         match (len, bytes.first_chunk().zip(bytes.last_chunk())) {
             (1..=3, _) if is_ascii => Self(one_at(0) | one_at(len / 2) | one_at(len - 1)),
             (..=8, Some((first, last))) if is_ascii => {
@@ -25,7 +27,8 @@ impl Fingerprint {
         }
     }
 
-    /// No exact fingerprint of text has a second byte that is neither marked nor zero.
+    /// The exact fingerprint of an int. Its second byte is 1, which cannot collide with a string,
+    /// whose bytes are each zero or have the high bit set.
     #[inline(always)]
     pub fn of_int(number: i32) -> Self {
         Self(u64::from(number as u32) << 16 | 1 << 8 | u64::from(MARK))
@@ -36,13 +39,15 @@ impl Fingerprint {
         Self(hash & !u64::from(MARK))
     }
 
-    /// Whether only one key has this fingerprint.
+    /// Whether the fingerprint encodes its key without loss, so that equal fingerprints imply equal
+    /// keys.
     #[inline(always)]
     pub fn is_exact(self) -> bool {
         self.0 & u64::from(MARK) != 0
     }
 
-    /// A hash in which every bit depends on the whole.
+    /// Mixes the bits for use in a hash table, since an exact fingerprint is not evenly
+    /// distributed.
     #[inline(always)]
     pub fn spread(self) -> u64 {
         let product = u128::from(self.0) * 0x9E37_79B9_7F4A_7C15;

@@ -1,26 +1,27 @@
-//! Half surrogate pairs, which a Jactl string may hold and a Rust string may not.
+//! Represents lone UTF-16 surrogates, which a Java string can contain and a Rust `str` cannot.
 //!
-//! Inside the interpreter each of the 2,048 surrogates has a stand-in among the last 2,048 code
-//! points, which are for private use. So all text is `str`, for regexes and formatting alike. A
-//! real character of that range is kept as the stand-ins of its two halves, and nothing is lost.
+//! Internally, each of the 2,048 surrogates is stored as a placeholder (a "stand-in") from the last
+//! 2,048 code points, which are for private use. All text can therefore be a `str`, and works with
+//! regexes and formatting. A real character from that range is stored as the stand-ins of its two
+//! surrogates, so the encoding is lossless.
 
 use std::borrow::Cow;
 
 use compact_str::CompactString;
 
 const FIRST_SURROGATE: u32 = 0xD800;
-/// The stand-in for the first surrogate. The others follow in order.
+/// The code point that stands in for the first surrogate, U+D800. The others follow in order.
 pub const FIRST_STAND_IN: u32 = 0x10_F800;
-/// The first byte of every stand-in in UTF-8.
+/// The first byte of the UTF-8 encoding of every surrogate's stand-in.
 const LEAD_BYTE: u8 = 0xF4;
 
-/// A quick test that rules out stand-ins for nearly all text.
+/// A fast, conservative test for surrogate stand-ins: if it returns false, `text` has none.
 #[inline]
 pub fn may_occur_in(text: &str) -> bool {
     memchr::memchr(LEAD_BYTE, text.as_bytes()).is_some()
 }
 
-/// The UTF-16 units of the interpreter's text.
+/// Iterates over the UTF-16 code units of `text`, turning stand-ins back into surrogates.
 pub fn units(text: &str) -> impl Iterator<Item = u16> {
     text.chars().flat_map(|character| {
         let mut pair = [0; 2];
@@ -35,21 +36,21 @@ pub fn units(text: &str) -> impl Iterator<Item = u16> {
     })
 }
 
-/// How many units a character has.
+/// The number of UTF-16 code units in a character. A surrogate's stand-in counts as one.
 pub fn width(character: char) -> usize {
     if u32::from(character) < FIRST_STAND_IN { character.len_utf16() } else { 1 }
 }
 
-/// The same as `units(text).count()`, but quicker.
+/// The length of `text` in UTF-16 code units. Equivalent to `units(text).count()`, but faster.
 pub fn count_units(text: &str) -> usize {
     if may_occur_in(text) {
         return text.chars().map(width).sum();
     }
-    // A character of four bytes has two units.
+    // A character that takes four bytes in UTF-8 takes two code units in UTF-16.
     text.chars().count() + text.bytes().filter(|&byte| byte >= 0xF0).count()
 }
 
-/// The interpreter's text for any sequence of UTF-16 units.
+/// Builds a string from UTF-16 code units, encoding lone surrogates as stand-ins.
 pub fn from_units(units: impl IntoIterator<Item = u16>) -> String {
     let mut text = String::new();
     for decoded in char::decode_utf16(units) {
@@ -62,7 +63,7 @@ pub fn from_units(units: impl IntoIterator<Item = u16>) -> String {
     text
 }
 
-/// The interpreter's text for a code point, which may be a surrogate.
+/// Builds a string from one code point, which may be a surrogate. Returns `None` above U+10FFFF.
 pub fn from_code_point(code_point: u32) -> Option<String> {
     match char::from_u32(code_point) {
         Some(character) => Some(from_units(character.encode_utf16(&mut [0; 2]).iter().copied())),
@@ -75,7 +76,8 @@ fn stand_in(surrogate: &u16) -> char {
         .unwrap_or(char::REPLACEMENT_CHARACTER)
 }
 
-/// Appends `tail`, making one character of two halves that meet, and gives its number of units.
+/// Appends `tail` to `text`, and returns the length of `tail` in code units. If `text` ends in a
+/// high surrogate and `tail` starts with a low one, the two are joined into one character.
 #[inline]
 pub fn push_joining(text: &mut CompactString, tail: &str) -> usize {
     if tail.is_ascii() {
@@ -97,12 +99,13 @@ fn push_beyond_ascii(text: &mut CompactString, tail: &str) -> usize {
     count_units(tail)
 }
 
-/// Text from outside, in the interpreter's form.
+/// Converts external text to the internal encoding, by escaping any real characters in the range
+/// reserved for stand-ins.
 pub fn import(text: &str) -> Cow<'_, str> {
     if may_occur_in(text) { from_units(text.encode_utf16()).into() } else { text.into() }
 }
 
-/// The interpreter's text for the outside, where half a pair shows as `?`.
+/// Converts internal text for output. A lone surrogate becomes `?`, as it does in Java.
 pub fn export(text: &str) -> Cow<'_, str> {
     if may_occur_in(text) {
         char::decode_utf16(units(text)).map(|decoded| decoded.unwrap_or('?')).collect()

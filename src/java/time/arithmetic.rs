@@ -1,4 +1,5 @@
-//! Moving along the calendar and the clock, and measuring between two points.
+//! Date and time arithmetic: adding amounts, setting fields, truncating, and measuring the time
+//! between two values.
 
 use jiff::civil::{DateTime, Time};
 use jiff::{SignedDuration, Span};
@@ -17,19 +18,22 @@ pub enum Direction {
 }
 
 impl Direction {
-    /// Widens `count`, since the most negative long has no opposite.
+    /// Applies this direction's sign to `count`. The result is an `i128` because negating
+    /// `i64::MIN` would overflow.
     fn of(self, count: impl Into<i128>) -> i128 {
         count.into() * self as i128
     }
 }
 
 impl Temporal {
-    /// The value that is `count` units on from the [origin](Temporal::origin) of its type.
+    /// The value of type `kind` that is `count` units after that type's [origin](Temporal::origin),
+    /// as in `Instant.ofEpochSecond` or `Duration.ofHours`.
     pub fn after_origin(kind: TemporalKind, count: i64, unit: Unit) -> Result<Temporal> {
         Temporal::origin(kind)?.shift(Direction::Forward, count, unit)
     }
 
-    /// In a zone, days and longer units keep the time on the clock, and shorter ones are exact.
+    /// Adds or subtracts `count` units. For a zoned value, days and longer units keep the
+    /// wall-clock time across a daylight-saving change, while shorter units add exact elapsed time.
     pub fn shift(&self, direction: Direction, count: i64, unit: Unit) -> Result<Temporal> {
         let count = direction.of(count);
         match (self, unit.nanos()) {
@@ -72,7 +76,7 @@ impl Temporal {
         self.map_local(|local| field.set(local, value))
     }
 
-    /// Sets everything smaller than `unit` to zero.
+    /// Sets every field smaller than `unit` to zero.
     pub fn truncated_to(&self, unit: Unit) -> Result<Temporal> {
         let length = unit.nanos().ok_or(self.lacks(unit.name()))?;
         self.map_local(|local| {
@@ -81,7 +85,8 @@ impl Temporal {
         })
     }
 
-    /// The exact time from here to `end`, of which only the part that has this type counts.
+    /// The elapsed time from `self` to `end`. `end` is first converted to the type of `self`, so
+    /// for a `LocalTime` only its time of day is used.
     pub fn until(&self, end: &Temporal) -> Result<Duration> {
         Ok(Duration(match self {
             Self::LocalTime(time) => time.duration_until(end.time()?),
@@ -118,7 +123,8 @@ impl Temporal {
         }
     }
 
-    /// Changes the date and time that this value shows, lending it whichever of the two it lacks.
+    /// Applies `change` to this value's local date and time, and returns a value of the same type.
+    /// A `LocalTime` is given a dummy date for the call, and a `LocalDate` is given midnight.
     fn map_local(&self, change: impl FnOnce(DateTime) -> Result<DateTime>) -> Result<Temporal> {
         Ok(match self {
             Self::LocalTime(time) => {
@@ -137,7 +143,8 @@ impl Temporal {
     }
 }
 
-/// Takes two steps, because the months and the days of a period may differ in sign.
+/// Adds months and then days. It takes two steps because a Java period's parts may differ in sign,
+/// and those of a jiff `Span` may not.
 fn add_to_date(local: DateTime, months: i128, days: i128) -> Option<DateTime> {
     let months = Span::new().try_months(i64::try_from(months).ok()?).ok()?;
     let days = Span::new().try_days(i64::try_from(days).ok()?).ok()?;

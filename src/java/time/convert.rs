@@ -1,4 +1,4 @@
-//! The parts of a value, and the values of other types that can be made from them.
+//! Accessors for the parts of a [`Temporal`] (date, time, zone), and conversions between its types.
 
 use jiff::SignedDuration;
 use jiff::civil::{Date, DateTime, Time};
@@ -7,7 +7,8 @@ use super::zoned::EPOCH;
 use super::{Duration, Field, Period, Result, Temporal, TemporalKind, TimeError, Zone, Zoned};
 
 impl Temporal {
-    /// What counting starts from: the beginning of 1970 in UTC, or an amount of nothing.
+    /// The zero value of a type: 1970-01-01T00:00Z for a date or time, and zero length for a period
+    /// or duration.
     pub fn origin(kind: TemporalKind) -> Result<Temporal> {
         match kind {
             TemporalKind::Period => Ok(Self::Period(Period::default())),
@@ -16,13 +17,14 @@ impl Temporal {
         }
     }
 
-    /// The moment that is this long after the start of 1970, as a zone has it.
+    /// Converts a Unix timestamp to a value of type `kind`, using the local time in `zone`.
     pub fn at(since_1970: std::time::Duration, kind: TemporalKind, zone: Zone) -> Result<Temporal> {
         let since_1970 = since_1970.try_into().unwrap_or(SignedDuration::MAX);
         Self::ZonedDateTime(Zoned::at(since_1970, zone)?).convert(kind)
     }
 
-    /// The part of this value that is a `kind`, such as the date of a date and time.
+    /// Extracts a value of type `kind`, such as the `LocalDate` of a `LocalDateTime`. Fails if this
+    /// value lacks the necessary parts.
     pub fn convert(&self, kind: TemporalKind) -> Result<Temporal> {
         Ok(match kind {
             TemporalKind::LocalTime => Self::LocalTime(self.time()?),
@@ -38,7 +40,7 @@ impl Temporal {
         })
     }
 
-    /// The same instant on the clocks of `zone`.
+    /// The same instant as a `ZonedDateTime` in `zone`.
     pub fn seen_in(&self, zone: Zone) -> Result<Temporal> {
         Zoned::at(self.since_epoch()?.0, zone).map(Self::ZonedDateTime)
     }

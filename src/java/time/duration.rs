@@ -1,4 +1,4 @@
-//! An exact amount of time, to the nanosecond.
+//! `Duration`: an exact amount of time, with nanosecond precision.
 
 use std::fmt;
 
@@ -20,7 +20,7 @@ impl Duration {
     }
 
     pub(super) fn from_nanos(nanos: i128) -> Result<Duration> {
-        // The seconds round down, and must still fit a long when they have.
+        // Java stores the seconds rounded down, and that number must fit in an `i64`.
         SignedDuration::try_from_nanos_i128(nanos)
             .filter(|&length| length >= SignedDuration::from_secs(i64::MIN))
             .map(Duration)
@@ -44,7 +44,8 @@ impl Duration {
         Duration::of(self.seconds(), Field::Nano.check(nano)?)
     }
 
-    /// How many whole `unit`s there are. From seconds up they are counted in [`Duration::seconds`].
+    /// The number of whole `unit`s in this duration. As in Java, seconds and larger units are
+    /// computed from [`Duration::seconds`], which rounds down.
     pub fn count(self, unit: Unit) -> Result<i64> {
         let length = unit.nanos().ok_or(TimeError::lacks(TemporalKind::Duration, unit.name()))?;
         let ignored = if unit >= Unit::Seconds { self.nano() } else { 0 };
@@ -65,7 +66,7 @@ impl Duration {
         Duration::from_nanos(nanos.ok_or(TimeError::DivisionByZero)?)
     }
 
-    /// Reads the likes of `PT1H30M` and `-P2DT0.5S`.
+    /// Parses an ISO 8601 duration, such as `PT1H30M` or `-P2DT0.5S`.
     pub(super) fn read(text: &mut Scanner) -> Result<Duration> {
         let sign = i128::from(text.sign().unwrap_or(1));
         text.expect_mark('P')?;
@@ -86,7 +87,7 @@ impl Duration {
     }
 }
 
-/// Reads the likes of `-0.5S`, as nanoseconds.
+/// Parses the seconds part of a duration, such as `-0.5S`, and returns it in nanoseconds.
 fn read_seconds(text: &mut Scanner) -> Option<i128> {
     let sign = if text.rest().starts_with('-') { -1 } else { 1 };
     let whole = text.signed_number()?;

@@ -1,4 +1,4 @@
-//! What can go wrong with a date or a time, and how each problem is worded.
+//! Errors from date and time operations, and their messages.
 
 use std::fmt;
 
@@ -18,7 +18,7 @@ pub enum TimeError {
     BadPattern { pattern: String, problem: String },
     WiderThanPadding { text: String, width: usize },
     Unreadable { text: String, kind: TemporalKind, reason: Box<TimeError> },
-    // The rest are reasons for `Unreadable`.
+    // The remaining variants occur as the `reason` of `Unreadable`.
     Expected { what: String, column: usize },
     Missing(&'static str),
     Contradicted(Field),
@@ -29,7 +29,7 @@ impl TimeError {
         TimeError::Lacks { kind, part }
     }
 
-    /// This error as the reason why `text` is not a `kind`.
+    /// Wraps this error as the reason why `text` could not be parsed as a `kind`.
     pub(super) fn in_text(self, text: &str, kind: TemporalKind) -> TimeError {
         TimeError::Unreadable { text: text.into(), kind, reason: Box::new(self) }
     }

@@ -1,4 +1,5 @@
-//! The numbered parts of a date or a time: the values each may take, and how to get and set it.
+//! The numeric fields of a date or time (year, month, hour and so on): their ranges, getters and
+//! setters.
 
 use std::ops::RangeInclusive;
 
@@ -11,7 +12,8 @@ use super::{Result, TimeError};
 /// The Modified Julian Day of 1970-01-01.
 const EPOCH_JULIAN_DAY: i64 = 40_587;
 
-/// Weeks are as in the United States: they start on Sunday, and the first holds 1 January.
+/// A numeric field of a date or time. Week fields use the US convention: weeks start on Sunday, and
+/// week 1 contains 1 January.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Field {
     /// 0 for BC, 1 for AD.
@@ -25,15 +27,15 @@ pub enum Field {
     WeekOfMonth,
     DayOfYear,
     DayOfMonth,
-    /// From 1 for Sunday.
+    /// 1 for Sunday to 7 for Saturday.
     DayOfWeek,
-    /// The day of a week that starts on the first of the month.
+    /// The day of the week, from 1 to 7, if weeks are taken to start on the first of the month.
     AlignedDayOfWeek,
     EpochDay,
     ModifiedJulianDay,
     /// 0 for AM, 1 for PM.
     HalfOfDay,
-    /// Midnight, morning, noon, afternoon, evening or night, from 0.
+    /// 0 to 5 for midnight, morning, noon, afternoon, evening and night (the pattern letter `B`).
     PeriodOfDay,
     Hour,
     HourFromOne,
@@ -86,7 +88,7 @@ impl Field {
             Self::HalfOfDay => ("AM or PM", 0..=1),
             Self::PeriodOfDay => ("period of the day", 0..=5),
             Self::Hour => ("hour", 0..=23),
-            // Java reads a 0 where the 24 or the 12 belongs.
+            // The 1-based hours also allow 0, which Java parses as 24 or 12.
             Self::HourFromOne => ("hour", 0..=24),
             Self::HourOfHalfDay => ("hour", 0..=11),
             Self::HourOfHalfDayFromOne => ("hour", 0..=12),
@@ -109,13 +111,14 @@ impl Field {
         self.describe().1
     }
 
-    /// Narrows `value` if this field can have it.
+    /// Checks that `value` is in this field's range, and converts it to the integer type `T`.
     pub(super) fn check<T: TryFrom<i64>>(self, value: i64) -> Result<T> {
         let narrowed = T::try_from(value).ok().filter(|_| self.range().contains(&value));
         narrowed.ok_or(TimeError::FieldOutOfRange { field: self, value })
     }
 
-    /// The value in whichever of `date` and `time` this field belongs to, if that one is there.
+    /// Reads this field from `date` or `time`. Returns `None` if the one that it belongs to is
+    /// absent.
     pub(super) fn get(self, date: Option<Date>, time: Option<Time>) -> Option<i64> {
         date.and_then(|date| self.of_date(date)).or_else(|| self.of_time(time?))
     }
@@ -170,7 +173,8 @@ impl Field {
         })
     }
 
-    /// `local` with this field changed. A day that the new month is too short for becomes its last.
+    /// Returns `local` with this field set to `value`. When the year or month changes, the day is
+    /// clamped to the length of the new month.
     pub(super) fn set(self, local: DateTime, value: i64) -> Result<DateTime> {
         self.check::<i64>(value)?;
         let (year, month) = (i64::from(local.year()), i64::from(local.month()));
@@ -207,7 +211,8 @@ fn days_to_saturday(date: Date) -> i8 {
     6 - date.weekday().to_sunday_zero_offset()
 }
 
-/// A week belongs to the year that its Saturday is in.
+/// The week-based year and the week number of `date`. A week that spans New Year belongs to the
+/// year of its Saturday.
 fn year_and_week(date: Date) -> (i16, i16) {
     match date.day_of_year() + i16::from(days_to_saturday(date)) {
         saturday if saturday > date.days_in_year() => (date.year() + 1, 1),
@@ -222,7 +227,7 @@ pub fn date_of(year: i64, month: i64, day: i64) -> Result<Date> {
     Date::new(year, month, day).map_err(|_| TimeError::NoSuchDay { year, month, day })
 }
 
-/// As [`date_of`], but a day past the end of the month is taken for its last.
+/// Like [`date_of`], but clamps a day past the end of the month to the month's last day.
 pub fn nearest_date(year: i64, month: i64, day: i64) -> Result<Date> {
     let last = date_of(year, month, 1)?.days_in_month();
     date_of(year, month, last.min(Field::DayOfMonth.check(day)?).into())

@@ -1,4 +1,4 @@
-//! The standard text of each type: ISO 8601, as Java writes and reads it.
+//! Prints and parses each date and time type in ISO 8601, like Java's `toString` and `parse`.
 
 use std::fmt;
 
@@ -62,7 +62,7 @@ fn write_date_time(f: &mut fmt::Formatter<'_>, local: DateTime, seconds: Seconds
 }
 
 impl Temporal {
-    /// Reads the text that a value of type `kind` displays as.
+    /// Parses the ISO 8601 text of a value of type `kind`. This is the inverse of `Display`.
     pub fn parse(kind: TemporalKind, text: &str) -> Result<Temporal> {
         let read = |text: &mut Scanner| match kind {
             TemporalKind::LocalTime => read_time(text).map(Self::LocalTime),
@@ -115,7 +115,8 @@ fn read_date_time(text: &mut Scanner) -> Result<DateTime> {
     Ok(date.to_datetime(read_time(text)?))
 }
 
-/// With a `fewest` of one, the hours alone are enough.
+/// Parses `Z` or an offset such as `+01:00`. `fewest` is the number of required parts: 1 also
+/// accepts `+01`, and 2 requires the minutes.
 fn read_offset(text: &mut Scanner, fewest: usize) -> Result<Offset> {
     if text.eat_mark('Z') {
         return Ok(Offset::UTC);
@@ -140,7 +141,8 @@ fn read_zoned(text: &mut Scanner) -> Result<Zoned> {
     Zoned::at(since_epoch(local, offset), zone)
 }
 
-/// An instant needs its seconds, and unlike the other types may be at 24:00 or in a leap second.
+/// Parses an `Instant`, and returns it in UTC. Unlike the other types it requires seconds, and
+/// accepts both 24:00:00 and the leap second 23:59:60.
 fn read_instant(text: &mut Scanner) -> Result<DateTime> {
     let date = read_date(text)?;
     let hour = read_two_digits_after(text, 'T')?;

@@ -1,7 +1,11 @@
-//! Dates, times and time zones that behave as those of `java.time` do, for the years -9999 to 9999.
+//! Dates, times and time zones compatible with `java.time`, for the years -9999 to 9999.
 //!
-//! The calendar and the zone rules are jiff's. What is added here is where Java differs from it:
-//! the text of each type, the pattern language, and the names that a zone may have.
+//! The `jiff` crate provides the calendar and the zone rules. This module adds what is specific to
+//! Java: its types, their text formats, the `DateTimeFormatter` pattern language and its zone ids.
+//!
+//! Start with `temporal.rs`, where one enum, [`Temporal`], covers all eight types. Its methods are
+//! in `convert.rs` (accessors), `arithmetic.rs`, `iso.rs` (the standard text) and `pattern/`
+//! (custom formats). The other files each define one supporting type.
 
 mod arithmetic;
 mod convert;

@@ -1,4 +1,4 @@
-//! The ways to spell an offset from UTC.
+//! Formatting and parsing of UTC offsets, in the styles that Java supports.
 
 use jiff::tz::Offset;
 
@@ -8,17 +8,20 @@ const MAX_OFFSET_SECONDS: i64 = 18 * 3600;
 
 #[derive(Clone, Copy)]
 pub enum OffsetStyle {
-    /// Hours, minutes and seconds: the first `fewest` always, and up to `most` if not zero.
+    /// `+01`, `+0100`, `+01:00:30` and so on. Of hours, minutes and seconds, the first `fewest`
+    /// parts are always written, and up to `most` if they are non-zero. `zero_is_z` writes UTC as
+    /// `Z`.
     Iso { separator: &'static str, fewest: usize, most: usize, zero_is_z: bool },
-    /// `GMT+8`, or when long `GMT+08:00`.
+    /// `GMT+8`, or `GMT+08:00` if `is_long`.
     Gmt { is_long: bool },
 }
 
 impl OffsetStyle {
-    /// `Z`, `+10:00` or `-00:25:21`, as in the id of a zone and the standard text of a value.
+    /// The style used in zone ids and ISO 8601 text: `Z`, `+10:00` or `-00:25:21`.
     pub const ID: OffsetStyle = Self::Iso { separator: ":", fewest: 2, most: 3, zero_is_z: true };
 
-    /// The style of that many `X`s: `+01`, `+0100`, `+01:00`, and the last two with any seconds.
+    /// The style for the pattern letter `X` repeated `letters` times. One to three give `+01`,
+    /// `+0100` and `+01:00`. Four and five are like two and three, with optional seconds.
     pub fn iso(letters: usize, zero_is_z: bool) -> OffsetStyle {
         OffsetStyle::Iso {
             separator: if matches!(letters, 3 | 5) { ":" } else { "" },
@@ -73,7 +76,8 @@ impl OffsetStyle {
     }
 }
 
-/// Reads the whole of `+h`, `+hh`, `+hh:mm` or `+hh:mm:ss`, with all of the colons or none.
+/// Parses a zone id that is just an offset: `+h`, `+hh`, `+hh:mm` or `+hh:mm:ss`, with or without
+/// the colons.
 pub fn from_id(id: &str) -> Option<Offset> {
     let separator = if id.contains(':') { ":" } else { "" };
     let read = |text: &mut Scanner| match id.len() {

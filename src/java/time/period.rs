@@ -1,4 +1,4 @@
-//! An amount of calendar time: years, months and days, each with a sign of its own.
+//! `Period`: an amount of calendar time in years, months and days, each with its own sign.
 
 use std::fmt;
 
@@ -16,7 +16,8 @@ pub struct Period {
 }
 
 impl Period {
-    /// Takes parts wide enough that no sum or product of them has overflowed on the way here.
+    /// Builds a period from `[years, months, days]`, failing if one does not fit in an `i32`. The
+    /// parts are `i128` so that callers can compute them without checking for overflow.
     pub fn new(parts: [i128; 3]) -> Result<Period> {
         match parts.map(i32::try_from) {
             [Ok(years), Ok(months), Ok(days)] => Ok(Period { years, months, days }),
@@ -24,10 +25,10 @@ impl Period {
         }
     }
 
-    /// The whole months from `start` to `end`, and the days left over.
+    /// The period from `start` to `end`: whole months first, then the remaining days.
     ///
-    /// jiff's `until` counts differently backwards over a month end: from 31 March to 28 February
-    /// it finds one month, where Java finds a month and three days.
+    /// jiff's `until` is not used because it differs from Java when going backwards over the end of
+    /// a month. From 31 March to 28 February it gives one month, and Java a month and three days.
     pub fn between(start: Date, end: Date) -> Result<Period> {
         let month_number = |date: Date| i32::from(date.year()) * 12 + i32::from(date.month());
         let mut months = month_number(end) - month_number(start);
@@ -54,7 +55,7 @@ impl Period {
         i64::from(self.years) * 12 + i64::from(self.months)
     }
 
-    /// The same period with every twelve months made into a year.
+    /// Carries months into years, so that 14 months become 1 year and 2 months. Days are unchanged.
     pub fn normalized(self) -> Result<Period> {
         let months = i128::from(self.total_months());
         Period::new([months / 12, months % 12, self.days.into()])
@@ -75,7 +76,7 @@ impl Period {
         })
     }
 
-    /// Reads the likes of `P1Y2M3D` and `-P2W`.
+    /// Parses an ISO 8601 period, such as `P1Y2M3D` or `-P2W`.
     pub(super) fn read(text: &mut Scanner) -> Result<Period> {
         let sign = i128::from(text.sign().unwrap_or(1));
         text.expect_mark('P')?;

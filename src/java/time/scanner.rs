@@ -1,4 +1,4 @@
-//! A cursor over the text of a date or a time.
+//! A cursor for parsing date and time text, shared by the ISO 8601 and pattern parsers.
 
 use std::ops::RangeInclusive;
 
@@ -11,14 +11,14 @@ pub struct Scanner<'t> {
 }
 
 impl<'t> Scanner<'t> {
-    /// Runs `read`, which must use up the whole of `text`.
+    /// Parses `text` with `read`, and fails if any of it is left over.
     pub fn read_all<T>(text: &'t str, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         let mut scanner = Scanner { text, rest: text };
         let value = read(&mut scanner)?;
         if scanner.rest.is_empty() { Ok(value) } else { Err(scanner.expected("no more text")) }
     }
 
-    /// Runs `read`, and goes back to where it started if that finds nothing.
+    /// Runs `read` speculatively: the scanner advances only if it returns `Some`.
     pub fn attempt<T>(&mut self, read: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
         let mut ahead = *self;
         let value = read(&mut ahead)?;
@@ -26,7 +26,8 @@ impl<'t> Scanner<'t> {
         Some(value)
     }
 
-    /// Reads exactly the next `width` characters with `read`, less the spaces that they start with.
+    /// Parses a field of exactly `width` characters that is left-padded with spaces. `read` must
+    /// consume everything after the padding.
     pub fn read_padded(
         &mut self,
         width: usize,
@@ -52,7 +53,8 @@ impl<'t> Scanner<'t> {
         self.rest.strip_prefix(prefix).map(|rest| self.rest = rest).is_some()
     }
 
-    /// Takes a mark of ISO 8601, whose letters may be in either case.
+    /// Consumes `mark`, an ISO 8601 designator or separator such as `T` or `:`, in upper or lower
+    /// case. Returns whether it was there.
     pub fn eat_mark(&mut self, mark: char) -> bool {
         let rest = self.rest.strip_prefix([mark, mark.to_ascii_lowercase()]);
         rest.map(|rest| self.rest = rest).is_some()
@@ -62,7 +64,7 @@ impl<'t> Scanner<'t> {
         if self.eat_mark(mark) { Ok(()) } else { Err(self.expected(format!("'{mark}'"))) }
     }
 
-    /// Takes at most `limit` ASCII characters that satisfy `wanted`.
+    /// Consumes up to `limit` ASCII characters that satisfy `wanted`.
     pub fn take_while(&mut self, limit: usize, wanted: impl Fn(&u8) -> bool) -> &'t str {
         let bytes = self.rest.bytes().take(limit);
         let length = bytes.take_while(|byte| byte.is_ascii() && wanted(byte)).count();
@@ -71,12 +73,13 @@ impl<'t> Scanner<'t> {
         taken
     }
 
-    /// Takes a `+` or a `-`, as 1 or -1.
+    /// Consumes a `+` or `-`, and returns 1 or -1.
     pub fn sign(&mut self) -> Option<i8> {
         if self.eat("-") { Some(-1) } else { self.eat("+").then_some(1) }
     }
 
-    /// Takes as many digits as `count` allows.
+    /// Consumes as many digits as possible up to the maximum of `count`. Returns `None`, and
+    /// consumes nothing, if there are fewer than its minimum.
     pub fn digits(&mut self, count: RangeInclusive<usize>) -> Option<&'t str> {
         self.attempt(|ahead| {
             let digits = ahead.take_while(*count.end(), u8::is_ascii_digit);
@@ -88,7 +91,7 @@ impl<'t> Scanner<'t> {
         self.attempt(|ahead| ahead.digits(count)?.parse().ok())
     }
 
-    /// Takes a whole number of any length, with or without a sign.
+    /// Consumes an integer with an optional sign. Returns `None` if it does not fit in an `i64`.
     pub fn signed_number(&mut self) -> Option<i64> {
         self.attempt(|ahead| {
             let sign = ahead.sign().unwrap_or(1);
@@ -97,12 +100,13 @@ impl<'t> Scanner<'t> {
         })
     }
 
-    /// Takes a number and its unit, such as `-3D`.
+    /// Consumes an integer followed by the letter `unit`, such as `-3D`.
     pub fn quantity(&mut self, unit: char) -> Option<i64> {
         self.attempt(|ahead| ahead.signed_number().filter(|_| ahead.eat_mark(unit)))
     }
 
-    /// Takes up to nine digits that follow a decimal point, as nanoseconds.
+    /// Consumes the digits of a fraction of a second, after the decimal point, and returns them as
+    /// nanoseconds.
     pub fn fraction(&mut self, count: RangeInclusive<usize>) -> Option<i64> {
         let digits = self.digits(count)?.bytes().map(|digit| i64::from(digit - b'0'));
         Some(digits.chain([0; 9]).take(9).fold(0, |nanos, digit| nanos * 10 + digit))

@@ -1,4 +1,4 @@
-//! The eight date and time types as one value, and their order.
+//! [`Temporal`], the enum over all eight date and time types, and the ordering of its values.
 
 use std::cmp::Ordering;
 
@@ -6,7 +6,7 @@ use jiff::civil::{Date, DateTime, Time};
 
 use super::{Duration, Period, Zone, Zoned};
 
-/// Which of the date and time types a value has.
+/// The type of a [`Temporal`] value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum TemporalKind {
     LocalTime,
@@ -31,7 +31,7 @@ impl TemporalKind {
         Self::ZoneId,
     ];
 
-    /// The name of the type in a script.
+    /// The type's name in Jactl source.
     pub const fn name(self) -> &'static str {
         match self {
             Self::LocalTime => "LocalTime",
@@ -54,19 +54,20 @@ impl TemporalKind {
     }
 }
 
-/// A supertype of several kinds, which has no methods of its own.
+/// An abstract supertype of several date and time types. Scripts can use it in declarations and
+/// type tests, but it has no methods.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TemporalFamily {
-    /// A place on the calendar or the clock.
+    /// Java's `Temporal`: a date, a time or both.
     Point,
-    /// A length of time.
+    /// Java's `TemporalAmount`: a `Period` or `Duration`.
     Amount,
 }
 
 impl TemporalFamily {
     pub const ALL: [TemporalFamily; 2] = [Self::Point, Self::Amount];
 
-    /// The name of the type in a script.
+    /// The supertype's name in Jactl source.
     pub const fn name(self) -> &'static str {
         match self {
             Self::Point => "Temporal",
@@ -82,8 +83,8 @@ pub enum Temporal {
     LocalDate(Date),
     LocalDateTime(DateTime),
     ZonedDateTime(Zoned),
-    /// Held as the date and time in UTC, because jiff's timestamps stop a day short of the popular
-    /// "never", 9999-12-31T23:59:59Z.
+    /// Stored as a date and time in UTC, because jiff's `Timestamp` cannot represent
+    /// 9999-12-31T23:59:59Z, which data often uses to mean "never".
     Instant(DateTime),
     Period(Period),
     Duration(Duration),
@@ -104,7 +105,8 @@ impl Temporal {
         }
     }
 
-    /// The order of two values of one type. Periods have none, nor have zones other than offsets.
+    /// Compares two values of the same type. Returns `None` for different types, for periods, and
+    /// for zones that are not fixed offsets.
     pub fn compare(&self, other: &Temporal) -> Option<Ordering> {
         match (self, other) {
             (Self::LocalTime(left), Self::LocalTime(right)) => Some(left.cmp(right)),
@@ -113,7 +115,8 @@ impl Temporal {
             | (Self::Instant(left), Self::Instant(right)) => Some(left.cmp(right)),
             (Self::ZonedDateTime(left), Self::ZonedDateTime(right)) => Some(left.compare(right)),
             (Self::Duration(left), Self::Duration(right)) => Some(left.cmp(right)),
-            // The offset further east comes first, as its day does.
+            // As in Java, the larger offset sorts first, because a given local time occurs earlier
+            // there.
             (Self::ZoneId(left), Self::ZoneId(right)) => {
                 Some(right.as_offset()?.cmp(&left.as_offset()?))
             }

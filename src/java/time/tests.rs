@@ -1,4 +1,4 @@
-//! Text, order, arithmetic and zones, at the edges where they are easy to get wrong.
+//! Tests of the edge cases in date and time parsing, printing, ordering, arithmetic and zones.
 
 use std::cmp::Ordering;
 
@@ -12,7 +12,7 @@ pub fn value(kind: TemporalKind, text: &str) -> Temporal {
     Temporal::parse(kind, text).unwrap()
 }
 
-/// The text of a value, or the message of an error.
+/// Renders a result as its value's text or its error's message, so that tests can compare either.
 pub fn shown(result: Result<impl ToString>) -> String {
     result.map_or_else(|error| error.to_string(), |value| value.to_string())
 }

@@ -1,4 +1,4 @@
-//! The units that time is added in and truncated to.
+//! The units of time used in date arithmetic and truncation.
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Unit {
@@ -30,7 +30,8 @@ impl Unit {
         }
     }
 
-    /// The length on a clock that never changes for daylight saving. Months and years have none.
+    /// The unit's length in nanoseconds, taking a day as 24 hours. Returns `None` for months and
+    /// years, whose lengths vary.
     pub(super) fn nanos(self) -> Option<i64> {
         const SECOND: i64 = 1_000_000_000;
         match self {

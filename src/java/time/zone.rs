@@ -9,13 +9,14 @@ use jiff::tz::{self, Offset, TimeZone};
 use super::offset::{self, OffsetStyle};
 use super::{Result, TimeError};
 
-/// What may come before an offset in an id, as in `GMT+2`. Each is also an id by itself.
+/// The prefixes that an offset may have in a zone id, as in `GMT+2`. Each is also a valid id alone.
 pub const PREFIXES: [&str; 3] = ["UTC", "GMT", "UT"];
 
-/// Entries of the database that Java does not take for regions.
+/// Names in the IANA database that Java does not accept as region ids.
 const NOT_REGIONS: [&str; 7] = ["EST", "HST", "MST", "ROC", "GMT+0", "GMT-0", "Factory"];
 
-/// A zone is known by its id: `UTC` and `Z` have the same rules but are not equal.
+/// A time zone, like Java's `ZoneId`. Equality and hashing use only the id, so `UTC` and `Z` are
+/// different zones with the same rules.
 #[derive(Clone, Debug)]
 pub struct Zone {
     id: CompactString,
@@ -25,19 +26,19 @@ pub struct Zone {
 impl Zone {
     pub const UTC: Zone = Zone { id: CompactString::const_new("Z"), rules: TimeZone::UTC };
 
-    /// The zone with an id such as `Europe/Rome`, `Z`, `+10:00` or `GMT-3`.
+    /// Looks up a zone by its id, such as `Europe/Rome`, `Z`, `+10:00` or `GMT-3`.
     pub fn of(id: &str) -> Result<Zone> {
         let zone = if id == "Z" { Some(Zone::UTC) } else { Zone::of_offset(id) };
         zone.or_else(|| Zone::region(id)).ok_or_else(|| TimeError::UnknownZone(id.into()))
     }
 
     pub fn region(id: &str) -> Option<Zone> {
-        // jiff ignores case, and Java does not.
+        // jiff's lookup ignores case but Java's does not, so check the exact spelling.
         let rules = TimeZone::get(id).ok().filter(|rules| rules.iana_name() == Some(id))?;
         (!NOT_REGIONS.contains(&id)).then(|| Zone { id: id.into(), rules })
     }
 
-    /// The ids of all the regions, in order.
+    /// The ids of all IANA regions, sorted.
     pub fn region_ids() -> Vec<String> {
         let names = tz::db().available().map(|name| name.to_string());
         let mut ids: Vec<_> = names.filter(|id| !NOT_REGIONS.contains(&id.as_str())).collect();
@@ -45,7 +46,7 @@ impl Zone {
         ids
     }
 
-    /// The zone of this machine, or its present offset if it does not name a region.
+    /// The system's time zone, or its current offset if it is not an IANA region.
     pub fn system() -> Zone {
         let rules = TimeZone::system();
         let region = rules.iana_name().and_then(Zone::region);
@@ -78,7 +79,8 @@ impl Zone {
         &self.id
     }
 
-    /// The bare offset if it never changes, and otherwise the zone itself.
+    /// Returns the equivalent fixed-offset zone if this zone's offset never changes, and otherwise
+    /// this zone. Matches Java's `ZoneId.normalized`.
     pub fn normalized(&self) -> Zone {
         match self.rules.following(Timestamp::MIN).next() {
             Some(_) => self.clone(),
@@ -86,7 +88,7 @@ impl Zone {
         }
     }
 
-    /// The offset, if the id is an offset and nothing else.
+    /// The zone's offset if its id is a bare offset such as `+02:00` or `Z`, but not `GMT+02:00`.
     pub(super) fn as_offset(&self) -> Option<Offset> {
         self.rules.to_fixed_offset().ok().filter(|&offset| self.id == OffsetStyle::ID.text(offset))
     }

@@ -1,4 +1,5 @@
-//! A date and time in a time zone, and what becomes of one that the clocks skip or repeat.
+//! `ZonedDateTime`, including the handling of local times that a daylight-saving change skips (a
+//! gap) or repeats (an overlap).
 
 use std::cmp::Ordering;
 
@@ -10,7 +11,8 @@ use super::{Result, TemporalKind, TimeError, Zone};
 
 pub const EPOCH: DateTime = civil::datetime(1970, 1, 1, 0, 0, 0, 0);
 
-/// Unlike jiff's own type, this knows the id of its zone and reaches the last day of 9999.
+/// A date and time in a time zone. It replaces `jiff::Zoned`, which does not keep Java's zone id
+/// and cannot represent the last day of the year 9999.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Zoned {
     pub(super) local: DateTime,
@@ -18,17 +20,18 @@ pub struct Zoned {
     pub(super) zone: Zone,
 }
 
-/// Which one is meant of a time that occurs twice, because the clocks go back.
+/// How to resolve a local time that occurs twice because the clocks go back.
 #[derive(Clone, Copy)]
 pub enum Overlap {
     Earlier,
     Later,
-    /// The one with this offset, or failing that the earlier.
+    /// Use this offset if it is one of the two, and otherwise the earlier time.
     Keep(Offset),
 }
 
 impl Zoned {
-    /// When the clocks of `zone` show `local`. A time that they skip moves on by the gap's length.
+    /// Resolves a local date and time in `zone`. A time in a daylight-saving gap is moved forward
+    /// by the length of the gap, and `overlap` decides a time that occurs twice.
     pub fn of(local: DateTime, zone: Zone, overlap: Overlap) -> Result<Zoned> {
         let offset = match zone.rules.to_ambiguous_timestamp(local).offset() {
             AmbiguousOffset::Unambiguous { offset } => offset,
@@ -44,7 +47,7 @@ impl Zoned {
         Ok(Zoned { local, offset, zone })
     }
 
-    /// What the clocks of `zone` show at a time counted from the epoch.
+    /// The date and time in `zone` at the instant `since_epoch` after the Unix epoch.
     pub(super) fn at(since_epoch: SignedDuration, zone: Zone) -> Result<Zoned> {
         let offset = zone.rules.to_offset(nearest_timestamp(since_epoch));
         let local = EPOCH
@@ -53,7 +56,8 @@ impl Zoned {
         Ok(Zoned { local, offset, zone })
     }
 
-    /// Midnight or, if the clocks skip that, the moment when they do.
+    /// The first instant of `date` in `zone`: midnight, or the end of the gap if a daylight-saving
+    /// change skips midnight.
     pub fn start_of_day(date: Date, zone: Zone) -> Result<Zoned> {
         let midnight = DateTime::from(date);
         if let AmbiguousOffset::Gap { after, .. } =
@@ -90,19 +94,20 @@ impl Zoned {
         since_epoch(self.local, self.offset)
     }
 
-    /// By instant; ties go by local time and then by zone, so that only equal values compare equal.
+    /// Orders by instant, then local time, then zone id, so that the order is consistent with `==`.
     pub(super) fn compare(&self, other: &Zoned) -> Ordering {
         let key = (self.since_epoch(), self.local, self.zone.id());
         key.cmp(&(other.since_epoch(), other.local, other.zone.id()))
     }
 }
 
-/// The time from the epoch until clocks at `offset` show `local`.
+/// Converts a local time at `offset` to the time since the Unix epoch.
 pub fn since_epoch(local: DateTime, offset: Offset) -> SignedDuration {
     local.duration_since(EPOCH) - offset.duration_since(Offset::UTC)
 }
 
-/// Good for looking up zone rules, which do not change in the day at each end that jiff leaves out.
+/// Converts to a jiff `Timestamp`, clamping to its range, which is about a day shorter than ours at
+/// each end. That is safe for looking up zone rules, which do not change on those days.
 pub fn nearest_timestamp(since_epoch: SignedDuration) -> Timestamp {
     let limit = if since_epoch.is_negative() { Timestamp::MIN } else { Timestamp::MAX };
     Timestamp::from_duration(since_epoch).unwrap_or(limit)

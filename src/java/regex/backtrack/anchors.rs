@@ -1,4 +1,4 @@
-//! Where `^`, `$`, `\b` and their like match, by Java's rules.
+//! Evaluates the zero-width assertions (`^`, `$`, `\b` and so on) by Java's rules.
 
 use std::sync::LazyLock;
 
@@ -20,7 +20,7 @@ pub fn holds(anchor: Anchor, text: &str, at: usize, previous_end: usize) -> bool
     }
 }
 
-/// The anchors that depend on the characters around them.
+/// Evaluates an anchor that depends on the text just before and after the current position.
 fn holds_between(anchor: Anchor, (before, after): (&str, &str)) -> bool {
     let splits_crlf =
         |ends| ends == LineEnds::All && before.ends_with('\r') && after.starts_with('\n');
@@ -42,7 +42,8 @@ fn holds_between(anchor: Anchor, (before, after): (&str, &str)) -> bool {
     }
 }
 
-/// A word is letters, digits and `_`, with the accents that follow its letters and digits.
+/// Whether `character` is a word character for `\b`: a letter, a digit or `_`. A combining accent
+/// counts if it is attached to a letter or digit at the end of `before`.
 fn is_in_word(character: char, before: &str, unicode_classes: bool) -> bool {
     if character.is_ascii() {
         character.is_ascii_alphanumeric() || character == '_'

@@ -1,12 +1,15 @@
-//! The backtracker, which runs any pattern and defines what it matches.
+//! The backtracking regex engine, which supports every pattern and defines the semantics.
 //!
-//! A tree becomes a [`program`] of steps. An [`attempt`] follows them from one place in the text,
-//! and at a dead end goes back to its latest choice. If it finds itself going over the same text
-//! again and again, it starts to remember its [`dead_ends`], which keeps the time linear.
+//! [`step`] compiles the syntax tree to instructions, called steps, and [`program`] analyses them.
+//! The [`matcher`] executes them from one start position, using an explicit backtrack stack. If a
+//! search does much more work than its text warrants, the matcher starts to record failed states in
+//! a [`memo`], which prevents exponential backtracking in most patterns.
+//!
+//! This file picks the start positions to try. Read `step.rs` first, then `matcher.rs`.
 
 mod anchors;
-mod attempt;
-mod dead_ends;
+mod matcher;
+mod memo;
 mod program;
 mod sets;
 mod step;
@@ -15,12 +18,12 @@ use std::ops::Range;
 
 use memchr::memmem::Finder;
 
-pub use self::attempt::Search;
-use self::attempt::{Attempt, Outcome};
+pub use self::matcher::SearchInput;
+use self::matcher::{Matcher, Outcome};
 use self::program::Program;
 use self::sets::ByteTable;
 use self::step::Step;
-use super::Supervisor;
+use super::KeepGoing;
 use super::error::Problem;
 use super::groups::Groups;
 use super::tree::{Anchor, Term, Tree};
@@ -28,14 +31,16 @@ use super::tree::{Anchor, Term, Tree};
 pub struct Backtracker {
     program: Program,
     start: Start,
-    /// Text that every match holds, such as the `@` of `\w+@\w+`. Without it no attempt is made.
+    /// A prefilter for a literal that every match contains, such as the `@` of `\w+@\w+`. If the
+    /// text lacks the literal, the search fails at once.
     required: Option<Box<Finder<'static>>>,
-    /// The step of a run with which every match begins, such as the `\w+` of `\w+@`. If an attempt
-    /// fails at the start of a word, so would one further into that word.
+    /// The index of the step that starts every match, if it is an unbounded repetition such as the
+    /// `\w+` of `\w+@`. When a match fails at the start of a word it must also fail further into
+    /// that word, so the search skips the whole word.
     leading_run: Option<usize>,
 }
 
-/// Where a match may start.
+/// How to find the positions at which a match could start.
 enum Start {
     Anchored,
     AtText(Box<Finder<'static>>),
@@ -56,27 +61,28 @@ impl Backtracker {
         let texts = spine.iter().filter_map(|term| term.as_text());
         let required = texts.max_by_key(|text| text.len());
         let required = required.filter(|_| matches!(start, Start::AtOneOf(_))).map(finder);
-        let first = program.steps.iter().position(|step| !matches!(step, Step::Mark(_)));
+        let first = program.steps.iter().position(|step| !matches!(step, Step::Save(_)));
         let leading_run = first.filter(|&step| {
-            program.is_timeless[step] && program.run_at(step).is_some_and(|run| run.is_unbounded())
+            program.is_memoizable[step]
+                && program.run_at(step).is_some_and(|run| run.is_unbounded())
         });
         Ok(Self { program, start, required, leading_run })
     }
 
-    /// The first match, whose groups are left in `groups`.
+    /// Finds the first match, and stores its capture groups in `groups`.
     pub fn find(
         &self,
-        search: Search<'_>,
+        search: SearchInput<'_>,
         groups: &mut Groups,
-        supervisor: Supervisor,
+        keep_going: KeepGoing,
     ) -> Outcome<Range<usize>> {
         let (text, mut from) = (search.text, search.start);
         if self.required.as_ref().is_some_and(|it| it.find(&text.as_bytes()[from..]).is_none()) {
             return Ok(None);
         }
-        let mut attempt = Attempt::new(&self.program, search, groups, supervisor);
+        let mut matcher = Matcher::new(&self.program, search, groups, keep_going);
         while let Some(start) = self.next_start(text, from) {
-            if let Some(end) = attempt.start_at(start)? {
+            if let Some(end) = matcher.start_at(start)? {
                 groups.set_whole(start..end);
                 return Ok(Some(start..end));
             }
@@ -92,7 +98,8 @@ impl Backtracker {
         Ok(None)
     }
 
-    /// `from` may lie inside a character, but the result does not.
+    /// The first position at or after `from` where a match could start. `from` may be in the middle
+    /// of a UTF-8 character, but the result is always on a character boundary.
     #[inline]
     fn next_start(&self, text: &str, from: usize) -> Option<usize> {
         let rest = text.as_bytes().get(from..)?;

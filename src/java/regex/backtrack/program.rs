@@ -1,33 +1,34 @@
-//! The steps of a whole pattern, and what can be known of them before any text is seen.
+//! A compiled regex program, and the static analyses that let the matcher skip work.
 
 use super::sets::FirstBytes;
 use super::step::{Compiler, Run, Step};
 use crate::java::regex::error::Problem;
-use crate::java::regex::tree::{Anchor, Greed, GroupKind, Tree};
+use crate::java::regex::tree::{Anchor, Greediness, GroupKind, Tree};
 
 pub struct Program {
     pub steps: Vec<Step>,
-    /// For each step, the bytes at which it and those after it can succeed.
+    /// For each step, the bytes that can come next in the text if matching is to succeed from that
+    /// step (its FIRST set).
     pub first_bytes: Vec<FirstBytes>,
-    /// For each step, whether success from there depends on nothing but the place in the text.
-    /// In `(\w+)-\1` it also depends on what the group has captured.
-    pub is_timeless: Vec<bool>,
-    /// How many of the steps at the start are timeless.
-    pub timeless_steps: usize,
+    /// For each step, whether success from that step depends only on the position in the text, so
+    /// that a failure can be memoized. In `(\w+)-\1` it also depends on what the group captured.
+    pub is_memoizable: Vec<bool>,
+    /// The number of consecutive memoizable steps at the start of the program.
+    pub memoizable_prefix: usize,
     pub group_count: usize,
-    pub mark_count: usize,
+    pub slot_count: usize,
 }
 
 impl Program {
     pub fn compile(tree: &Tree) -> Result<Self, Problem> {
-        let mut compiler = Compiler { mark_count: 2 * tree.group_count };
+        let mut compiler = Compiler { slot_count: 2 * tree.group_count };
         let mut steps = compiler.steps(&tree.root)?;
         steps.push(Step::Accept);
-        let (first_bytes, is_timeless) = (first_bytes(&steps), timeless(&steps));
+        let (first_bytes, is_memoizable) = (first_bytes(&steps), memoizable(&steps));
         make_runs_possessive(&mut steps, &first_bytes);
-        let timeless_steps = is_timeless.iter().take_while(|it| **it).count();
-        let (group_count, mark_count) = (tree.group_count, compiler.mark_count);
-        Ok(Self { steps, first_bytes, is_timeless, timeless_steps, group_count, mark_count })
+        let memoizable_prefix = is_memoizable.iter().take_while(|it| **it).count();
+        let (group_count, slot_count) = (tree.group_count, compiler.slot_count);
+        Ok(Self { steps, first_bytes, is_memoizable, memoizable_prefix, group_count, slot_count })
     }
 
     #[inline]
@@ -41,7 +42,8 @@ impl Program {
     }
 }
 
-/// Works backwards, and again for as long as a loop carries something new round to its end.
+/// Computes each step's FIRST set by a backward dataflow analysis, repeated to a fixed point
+/// because loops jump backwards.
 fn first_bytes(steps: &[Step]) -> Vec<FirstBytes> {
     let line_ends =
         FirstBytes::of(b'\n') | FirstBytes::of(b'\r') | FirstBytes::BEYOND_ASCII | FirstBytes::END;
@@ -55,15 +57,15 @@ fn first_bytes(steps: &[Step]) -> Vec<FirstBytes> {
                 Step::Run(run) => run.set.first_bytes | at(1),
                 Step::Anchor(Anchor::TextEnd) => FirstBytes::END & at(1),
                 Step::Anchor(Anchor::LastLineEnd(_) | Anchor::LineEnd(_)) => line_ends & at(1),
-                Step::Anchor(_) | Step::Mark(_) | Step::Capture { .. } => at(1),
+                Step::Anchor(_) | Step::Save(_) | Step::Capture { .. } => at(1),
                 Step::Fork { first, second } => at(*first) | at(*second),
                 Step::Jump(offset) => at(*offset),
-                Step::LeaveIfEmpty { exit, .. } => at(1) | at(*exit),
+                Step::ExitIfEmpty { exit, .. } => at(1) | at(*exit),
                 Step::Nested { kind: GroupKind::Atomic, .. } => at(1),
-                Step::Nested { kind: GroupKind::Ahead { negated: false }, length } => {
+                Step::Nested { kind: GroupKind::Lookahead { negated: false }, length } => {
                     at(1) & firsts[index + 1 + length]
                 }
-                Step::Nested { length, .. } | Step::Behind { length, .. } => {
+                Step::Nested { length, .. } | Step::Lookbehind { length, .. } => {
                     firsts[index + 1 + length]
                 }
                 Step::BackReference { .. } | Step::Accept => FirstBytes::ANY,
@@ -74,26 +76,27 @@ fn first_bytes(steps: &[Step]) -> Vec<FirstBytes> {
     firsts
 }
 
-/// A greedy run need give nothing back if the pattern ends with it, or if, as in `\d+,`, what
-/// follows cannot begin with anything that it holds.
+/// Makes a greedy run possessive where backtracking into it could never help: when it ends the
+/// pattern, or when what follows cannot start with any of its characters, as in `\d+,`.
 fn make_runs_possessive(steps: &mut [Step], first_bytes: &[FirstBytes]) {
     let mut before_the_end = steps[..steps.len() - 1].iter();
     let last = before_the_end.rposition(|step| !matches!(step, Step::Capture { .. }));
     for (index, step) in steps.iter_mut().enumerate() {
-        if let Step::Run(run @ Run { greed: Greed::Greedy, .. }) = step
+        if let Step::Run(run @ Run { greed: Greediness::Greedy, .. }) = step
             && (Some(index) == last
                 || run.set.first_bytes & first_bytes[index + 1] == FirstBytes::NONE)
         {
-            run.greed = Greed::Possessive;
+            run.greed = Greediness::Possessive;
         }
     }
 }
 
-/// The past matters inside a look-behind, which must end where it began. It also matters from a
-/// group to the last reference to it, and all the way round any loop that holds a part of that.
-fn timeless(steps: &[Step]) -> Vec<bool> {
-    let mut is_timeless = vec![true; steps.len()];
-    let (mut referenced, mut marks) = (foldhash::HashSet::default(), foldhash::HashSet::default());
+/// Works out which steps can be memoized. Steps inside a lookbehind cannot, because they must end
+/// at a particular position. Nor can the steps from a referenced group to the last backreference,
+/// or those of any loop that overlaps them, because they depend on the captured text.
+fn memoizable(steps: &[Step]) -> Vec<bool> {
+    let mut is_memoizable = vec![true; steps.len()];
+    let (mut referenced, mut slots) = (foldhash::HashSet::default(), foldhash::HashSet::default());
     for step in steps {
         if let Step::BackReference { group, .. } = step {
             referenced.insert(*group);
@@ -102,19 +105,19 @@ fn timeless(steps: &[Step]) -> Vec<bool> {
     let mut span = None;
     for (index, step) in steps.iter().enumerate().rev() {
         let matters = match step {
-            Step::Behind { length, .. } => {
-                is_timeless[index + 1..][..*length].fill(false);
+            Step::Lookbehind { length, .. } => {
+                is_memoizable[index + 1..][..*length].fill(false);
                 false
             }
-            Step::Capture { group, mark } => referenced.contains(group) && marks.insert(*mark),
-            Step::Mark(mark) => marks.contains(mark),
+            Step::Capture { group, slot } => referenced.contains(group) && slots.insert(*slot),
+            Step::Save(slot) => slots.contains(slot),
             other => matches!(other, Step::BackReference { .. }),
         };
         if matters {
             span = Some((index, span.map_or(index, |(_, last)| last)));
         }
     }
-    let Some((mut first, mut last)) = span else { return is_timeless };
+    let Some((mut first, mut last)) = span else { return is_memoizable };
     for (index, step) in steps.iter().enumerate().skip(first) {
         if let Step::Jump(offset @ ..0) = step
             && index.wrapping_add_signed(*offset) <= last
@@ -122,6 +125,6 @@ fn timeless(steps: &[Step]) -> Vec<bool> {
             (first, last) = (first.min(index.wrapping_add_signed(*offset)), last.max(index));
         }
     }
-    is_timeless[first..=last].fill(false);
-    is_timeless
+    is_memoizable[first..=last].fill(false);
+    is_memoizable
 }

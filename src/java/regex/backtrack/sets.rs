@@ -1,4 +1,4 @@
-//! Sets of characters and of bytes, in the forms that are quick to test.
+//! Sets of characters and of bytes, laid out for fast membership tests.
 
 use std::array;
 use std::ops::{BitAnd, BitOr, Range};
@@ -9,7 +9,7 @@ use crate::java::regex::classes;
 
 pub type ByteTable = [bool; 256];
 
-/// A character class, with a table for its ASCII members.
+/// A character class, with a lookup table as the fast path for its ASCII members.
 pub struct CharSet {
     ascii: ByteTable,
     class: ClassUnicode,
@@ -29,7 +29,7 @@ impl CharSet {
         Self { ascii, class, first_bytes }
     }
 
-    /// The position after the character at `at`, if that is a member.
+    /// If the character at byte `at` is in the set, returns the position after it.
     #[inline]
     pub fn step(&self, text: &str, at: usize) -> Option<usize> {
         match *text.as_bytes().get(at)? {
@@ -45,13 +45,14 @@ impl CharSet {
         classes::contains(&self.class, next).then(|| at + next.len_utf8())
     }
 
-    /// The position after the members, at most `most` of them, at the start of `within`.
+    /// Skips up to `most` consecutive members from the start of `within`, and returns the position
+    /// after them.
     #[inline]
     pub fn skip(&self, text: &str, within: Range<usize>, mut most: usize) -> usize {
         let mut at = within.start;
         loop {
             let rest = &text.as_bytes()[at..within.end.min(at.saturating_add(most))];
-            let Some(length) = self.first_outsider(rest) else {
+            let Some(length) = self.first_non_member(rest) else {
                 return at + rest.len();
             };
             match self.step(text, at + length) {
@@ -61,11 +62,11 @@ impl CharSet {
         }
     }
 
-    /// Where the first byte is that is no ASCII member.
+    /// The index of the first byte that is not an ASCII member of the set.
     #[inline(always)]
-    fn first_outsider(&self, bytes: &[u8]) -> Option<usize> {
+    fn first_non_member(&self, bytes: &[u8]) -> Option<usize> {
         let is_out = |&byte: &u8| !self.ascii[usize::from(byte)];
-        // In eights, since the compiler unrolls only a loop whose length it knows.
+        // Scan in chunks of eight, because the compiler unrolls only a loop of known length.
         let (eights, rest) = bytes.as_chunks::<8>();
         (eights.iter().enumerate())
             .find_map(|(index, eight)| Some(8 * index + eight.iter().position(is_out)?))
@@ -73,12 +74,13 @@ impl CharSet {
     }
 }
 
-/// The bytes with which something may begin. It never holds one from the middle of a character.
+/// A bitset of the bytes with which a match can begin. It never contains a UTF-8 continuation byte,
+/// so a position that passes the test is on a character boundary.
 #[derive(Clone, Copy, PartialEq)]
 pub struct FirstBytes([u64; 4]);
 
 impl FirstBytes {
-    /// No text holds this byte, so it can stand for the end of the text.
+    /// The sentinel for the end of the text. This byte never occurs in UTF-8.
     const END_BYTE: u8 = 0xFF;
 
     pub const NONE: Self = Self([0; 4]);

@@ -1,7 +1,9 @@
-//! The steps of a program, and those that each kind of term becomes.
+//! The backtracker's instructions, called steps, and the compiler that emits them from the syntax
+//! tree.
 //!
-//! `(a|bc)*` becomes, in outline: fork to the end, mark, fork to `bc`, `a`, jump over `bc`, `bc`,
-//! capture, jump back. Jumps are relative, so the steps of `(…){3}` are three copies of one list.
+//! In outline, `(a|bc)*` compiles to: fork to the end, save, fork to `bc`, `a`, jump over `bc`,
+//! `bc`, capture, jump back. Jumps are relative, so `(…){3}` is compiled by copying the body's
+//! steps three times.
 
 use std::rc::Rc;
 
@@ -11,7 +13,7 @@ use super::sets::{CharSet, FirstBytes};
 use crate::java::regex::MAX_COMPILED_SIZE;
 use crate::java::regex::case::Case;
 use crate::java::regex::error::Problem;
-use crate::java::regex::tree::{Anchor, Greed, GroupKind, Repeat, Term};
+use crate::java::regex::tree::{Anchor, Greediness, GroupKind, Repeat, Term};
 
 const MAX_STEPS: usize = MAX_COMPILED_SIZE / size_of::<(Step, FirstBytes)>();
 
@@ -24,65 +26,69 @@ pub enum Step {
         group: usize,
         case: Case,
     },
-    /// Notes the position in this mark.
-    Mark(usize),
-    /// Makes the text since the mark that of the group.
+    /// Saves the current position in the given slot.
+    Save(usize),
+    /// Sets `group` to the text between the position saved in `slot` and the current position.
     Capture {
         group: usize,
-        mark: usize,
+        slot: usize,
     },
-    /// Goes on at one offset, and if that fails, at the other.
+    /// Continues at the relative offset `first`, and backtracks to `second` if that fails.
     Fork {
         first: isize,
         second: isize,
     },
     Jump(isize),
-    /// Leaves a loop whose round, which began at the mark, has matched nothing.
-    LeaveIfEmpty {
-        mark: usize,
+    /// Exits a loop by jumping to `exit` if the iteration, whose start is saved in `slot`, consumed
+    /// nothing. This keeps `(a|)*` from looping forever.
+    ExitIfEmpty {
+        slot: usize,
         exit: isize,
     },
-    /// Matches the next `length` steps on their own, as `(?=…)` and `(?>…)` do.
+    /// Runs the next `length` steps as a subprogram that is never backtracked into: a lookahead
+    /// `(?=…)` or an atomic group `(?>…)`.
     Nested {
         kind: GroupKind,
         length: usize,
     },
-    /// Likewise for `(?<=…)`, whose match is a run of `reach` that ends here.
-    Behind {
+    /// Runs the next `length` steps as a lookbehind, `(?<=…)`. `reach` limits how far back its
+    /// match can start, and over which characters.
+    Lookbehind {
         negated: bool,
         length: usize,
         reach: Rc<Run>,
     },
-    /// Ends the program, or the steps that are matched on their own.
+    /// Ends the program, or a subprogram, with success.
     Accept,
 }
 
-/// Some number of characters from one set, such as `\d+` or `[ab]`.
+/// A repetition of a single-character class, such as `\d+` or `[ab]`. It is one step with its own
+/// loop, which is much faster than a fork per character.
 #[derive(Clone)]
 pub struct Run {
     pub set: Rc<CharSet>,
     pub min: usize,
-    /// How many more there may be.
-    pub spare: usize,
-    pub greed: Greed,
+    /// How many characters the run may take beyond `min`, or `usize::MAX` if it is unbounded.
+    pub max_extra: usize,
+    pub greed: Greediness,
 }
 
 impl Run {
     fn new(class: ClassUnicode, Repeat { min, max, greed }: Repeat) -> Self {
-        let spare = max.map_or(usize::MAX, |max| (max - min) as usize);
-        Self { set: Rc::new(CharSet::new(class)), min: min as usize, spare, greed }
+        let max_extra = max.map_or(usize::MAX, |max| (max - min) as usize);
+        Self { set: Rc::new(CharSet::new(class)), min: min as usize, max_extra, greed }
     }
 
     pub fn is_unbounded(&self) -> bool {
-        self.spare == usize::MAX
+        self.max_extra == usize::MAX
     }
 }
 
 type Steps = Result<Vec<Step>, Problem>;
 
 pub struct Compiler {
-    /// How many marks are in use. Those of the groups come first, two for each.
-    pub mark_count: usize,
+    /// The number of position slots allocated so far. The first are the capture groups', two each.
+    pub slot_count: usize,
 }
 
 impl Compiler {
@@ -112,31 +118,31 @@ impl Compiler {
         terms.iter().map(compile).collect()
     }
 
-    fn new_mark(&mut self) -> usize {
-        self.mark_count += 1;
-        self.mark_count - 1
+    fn new_slot(&mut self) -> usize {
+        self.slot_count += 1;
+        self.slot_count - 1
     }
 
     fn group(&mut self, kind: GroupKind, body: &Term) -> Steps {
         let steps = self.steps(body)?;
         Ok(match kind {
-            GroupKind::Bare => steps,
+            GroupKind::NonCapturing => steps,
             GroupKind::Capturing(group) => {
-                let mark = self.new_mark();
-                between(Step::Mark(mark), steps, Step::Capture { group, mark })
+                let slot = self.new_slot();
+                between(Step::Save(slot), steps, Step::Capture { group, slot })
             }
-            GroupKind::Behind { negated } => {
-                let repeat = Repeat { min: 0, max: body.longest(), greed: Greed::Lazy };
+            GroupKind::Lookbehind { negated } => {
+                let repeat = Repeat { min: 0, max: body.longest(), greed: Greediness::Lazy };
                 let (reach, length) = (Rc::new(Run::new(body.alphabet(), repeat)), steps.len() + 1);
-                between(Step::Behind { negated, length, reach }, steps, Step::Accept)
+                between(Step::Lookbehind { negated, length, reach }, steps, Step::Accept)
             }
-            GroupKind::Atomic | GroupKind::Ahead { .. } => nested(kind, steps),
+            GroupKind::Atomic | GroupKind::Lookahead { .. } => nested(kind, steps),
         })
     }
 
     fn repeat(&mut self, Repeat { mut min, mut max, greed }: Repeat, body: &Term) -> Steps {
         if body.longest() == Some(0) {
-            // What has no width is as good once as many times.
+            // Repeating a zero-width body has the same effect as matching it once.
             (min, max) = (min.min(1), Some(max.map_or(1, |max| max.min(1))));
         }
         let once = self.steps(body)?;
@@ -144,18 +150,18 @@ impl Compiler {
         check_length((min as usize + optional).saturating_mul(once.len() + 3))?;
         let mut steps: Vec<Step> = (0..min).flat_map(|_| once.clone()).collect();
 
-        let mark = (!body.always_advances()).then(|| self.new_mark());
-        let round = (1 + once.len() + if mark.is_some() { 2 } else { 0 }) as isize;
+        let slot = (!body.always_consumes()).then(|| self.new_slot());
+        let round = (1 + once.len() + if slot.is_some() { 2 } else { 0 }) as isize;
         for rounds_left in (1..=optional as isize).rev() {
             let exit = if max.is_none() { round + 1 } else { round * rounds_left };
-            let (first, second) = if greed == Greed::Lazy { (exit, 1) } else { (1, exit) };
+            let (first, second) = if greed == Greediness::Lazy { (exit, 1) } else { (1, exit) };
             steps.push(Step::Fork { first, second });
-            steps.extend(mark.map(Step::Mark));
+            steps.extend(slot.map(Step::Save));
             steps.extend_from_slice(&once);
-            steps.extend(mark.map(|mark| Step::LeaveIfEmpty { mark, exit: exit - round + 1 }));
+            steps.extend(slot.map(|slot| Step::ExitIfEmpty { slot, exit: exit - round + 1 }));
         }
         steps.extend(max.is_none().then_some(Step::Jump(-round)));
-        Ok(if greed == Greed::Possessive { nested(GroupKind::Atomic, steps) } else { steps })
+        Ok(if greed == Greediness::Possessive { nested(GroupKind::Atomic, steps) } else { steps })
     }
 }
 
@@ -171,14 +177,14 @@ fn nested(kind: GroupKind, steps: Vec<Step>) -> Vec<Step> {
     between(Step::Nested { kind, length: steps.len() + 1 }, steps, Step::Accept)
 }
 
-fn alternatives(mut ways: Vec<Vec<Step>>) -> Vec<Step> {
-    let last = ways.pop().unwrap_or_default();
-    let mut left = ways.iter().map(|way| way.len() + 2).sum::<usize>() + last.len();
+fn alternatives(mut branches: Vec<Vec<Step>>) -> Vec<Step> {
+    let last = branches.pop().unwrap_or_default();
+    let mut left = branches.iter().map(|branch| branch.len() + 2).sum::<usize>() + last.len();
     let mut steps = Vec::new();
-    for way in ways {
-        left -= way.len() + 2;
-        let fork = Step::Fork { first: 1, second: way.len() as isize + 2 };
-        steps.extend(between(fork, way, Step::Jump(left as isize + 1)));
+    for branch in branches {
+        left -= branch.len() + 2;
+        let fork = Step::Fork { first: 1, second: branch.len() as isize + 2 };
+        steps.extend(between(fork, branch, Step::Jump(left as isize + 1)));
     }
     steps.extend(last);
     steps

@@ -10,12 +10,12 @@ use crate::java::regex::error::Problem;
 const VERTICAL_TAB: u32 = 0x0B;
 
 impl Parser<'_> {
-    /// What follows a `[`.
+    /// Parses a character class after its `[`.
     pub(super) fn class(&mut self) -> Parsed<ClassUnicode> {
         let negated = self.cursor.is_at("^") && self.cursor.eat('^');
         let mut class = self.union()?;
         while self.cursor.eat('&') && self.cursor.eat('&') {
-            // Java's answers for `[ab&&]` and `[a&&&b]` follow no rule.
+            // Java accepts `[ab&&]` and `[a&&&b]` but gives inconsistent results, so reject them.
             if matches!(self.cursor.peek(), Some(']' | '&')) {
                 return Err(Problem::BadIntersection);
             }
@@ -25,11 +25,12 @@ impl Parser<'_> {
         Ok(classes::negate_if(negated, class))
     }
 
-    /// The members before `&&` or the closing `]`. With none, as in `[&&a]`, nothing is ruled out.
+    /// Parses class members up to the next `&&` or the closing `]`. An empty operand, as in
+    /// `[&&a]`, gives the class of all characters, so the intersection ignores it.
     fn union(&mut self) -> Parsed<ClassUnicode> {
         let mut ranges: Option<Vec<ClassUnicodeRange>> = None;
         loop {
-            // A class is never empty, so the `]` of `[]a]` is a member.
+            // A class cannot be empty, so the first `]` of `[]a]` is a literal member.
             if (self.cursor.peek() == Some(']') && ranges.is_some()) || self.cursor.is_at("&&") {
                 return Ok(ranges.map_or_else(|| classes::dot(None), ClassUnicode::new));
             }
@@ -40,7 +41,7 @@ impl Parser<'_> {
         }
     }
 
-    /// A character, a range or a named class.
+    /// Parses one member of a class: a character, a range, or a predefined class such as `\d`.
     fn member(&mut self) -> Parsed<ClassUnicode> {
         let first = match self.range_end(self.cursor.is_at(r"\v-"))? {
             Escape::CodePoint(first) => first,
@@ -63,7 +64,9 @@ impl Parser<'_> {
         }
     }
 
-    /// `\v` is a class of its own, except at either end of a range, where it is one character.
+    /// Parses a character or escape that may be an endpoint of a range. `is_vertical_tab` is set
+    /// when the next item is a `\v` in that role, where it means U+000B and not the class of
+    /// vertical whitespace.
     fn range_end(&mut self, is_vertical_tab: bool) -> Parsed<Escape> {
         match self.cursor.take().ok_or(Problem::Unclosed('['))? {
             '\\' if is_vertical_tab && self.cursor.eat('v') => Ok(Escape::CodePoint(VERTICAL_TAB)),

@@ -1,10 +1,12 @@
-//! Reads a pattern one character at a time, seeing through `\Q...\E` and `(?x)` comments.
+//! A cursor over the characters of a pattern, which hides `\Q...\E` quoting and `(?x)` comments
+//! from the parser.
 
 use std::borrow::Cow;
 
 use crate::java::regex::classes::LineEnds;
 
-/// Rewrites the text between `\Q` and `\E` as escapes, so that the parser need not know of them.
+/// Rewrites the text between `\Q` and `\E` as `\xNN` escapes, so that the parser needs no quoting
+/// mode.
 pub fn expand_quotes(pattern: &str) -> Cow<'_, str> {
     if !pattern.contains(r"\Q") {
         return pattern.into();
@@ -39,7 +41,7 @@ fn push_escaped(pattern: &mut String, character: char) {
 #[derive(Clone, Copy)]
 pub struct Cursor<'a> {
     rest: &'a str,
-    /// Whether blanks and `#` comments are passed over, as they are under `(?x)`.
+    /// Whether whitespace and `#` comments are skipped, as the `(?x)` flag requires.
     pub skips_comments: bool,
 }
 
@@ -62,7 +64,7 @@ impl<'a> Cursor<'a> {
         self.take_verbatim()
     }
 
-    /// Takes the next character even if it is a blank or a `#`.
+    /// Consumes the next character without skipping whitespace or comments first.
     pub fn take_verbatim(&mut self) -> Option<char> {
         let mut characters = self.rest.chars();
         let next = characters.next();
@@ -70,12 +72,12 @@ impl<'a> Cursor<'a> {
         next
     }
 
-    /// Whether the pattern goes on with exactly this text.
+    /// Whether the remaining pattern starts with `text`. Does not skip whitespace or comments.
     pub fn is_at(&self, text: &str) -> bool {
         self.rest.starts_with(text)
     }
 
-    /// Takes the next character if it is the expected one.
+    /// Consumes the next character if it is `expected`, and returns whether it did.
     pub fn eat(&mut self, expected: char) -> bool {
         self.take_if(|next| next == expected).is_some()
     }
@@ -93,13 +95,13 @@ impl<'a> Cursor<'a> {
         self.take_if(|next| next.is_digit(radix))?.to_digit(radix)
     }
 
-    /// One or more digits. A number too large for the type reads as its maximum.
+    /// Consumes one or more digits as a number, which saturates at `u32::MAX`.
     pub fn number(&mut self, radix: u32) -> Option<u32> {
         let digits = std::iter::from_fn(|| self.digit(radix));
         digits.reduce(|number, digit| number.saturating_mul(radix).saturating_add(digit))
     }
 
-    /// Runs `read`, and moves back if it finds nothing.
+    /// Runs `read` speculatively: the cursor advances only if it returns `Some`.
     pub fn attempt<T>(&mut self, read: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
         let mut ahead = *self;
         read(&mut ahead).inspect(|_| *self = ahead)

@@ -1,4 +1,4 @@
-//! Parses what follows a backslash.
+//! Parses the backslash escapes of a pattern.
 
 use regex_syntax::hir::ClassUnicode;
 
@@ -12,11 +12,13 @@ use crate::java::text::surrogate;
 pub enum Escape {
     CodePoint(u32),
     Class(ClassUnicode),
-    /// A letter or digit that means something, if at all, only outside a class.
+    /// An escaped letter or digit that is invalid inside a class: an anchor such as `\b`, a
+    /// backreference, or an unknown escape.
     Other(char),
 }
 
-/// The code point that a character of the pattern stands for.
+/// The code point that Java would see for a pattern character. This maps a surrogate's placeholder
+/// back to the surrogate (see [`surrogate`]).
 pub fn code_point_of(character: char) -> u32 {
     let text = character.to_string();
     match surrogate::units(&text).collect::<Vec<_>>()[..] {
@@ -88,7 +90,8 @@ impl Parser<'_> {
         Ok(self.back_reference(*group))
     }
 
-    /// Takes more digits only while they name a group opened so far: `\11` may be `\1` and `1`.
+    /// Parses a backreference whose first digit is `group`. Further digits are taken only while
+    /// they form the number of a group opened so far, so `\11` may mean `\1` followed by `1`.
     fn numbered_back_reference(&mut self, mut group: usize) -> Term {
         while let Some(longer) = self.cursor.attempt(|cursor| {
             Some(group * 10 + cursor.digit(10)? as usize)
@@ -104,7 +107,7 @@ impl Parser<'_> {
     }
 }
 
-/// Up to three digits, as long as they fit in a byte.
+/// Parses the digits of a `\0` octal escape: up to three, as long as the value fits in a byte.
 fn octal(cursor: &mut Cursor<'_>) -> Option<u32> {
     let first = cursor.digit(8)?;
     let more = if first <= 3 { 2 } else { 1 };
@@ -124,7 +127,8 @@ fn hexadecimal_digits(cursor: &mut Cursor<'_>, count: usize) -> Option<u32> {
     (0..count).try_fold(0, |number, _| Some(number * 16 + cursor.digit(16)?))
 }
 
-/// One `\u` escape, or two that make a surrogate pair.
+/// Parses the digits of a `\u` escape. If a second `\u` escape completes a surrogate pair, the two
+/// are combined into one code point.
 fn utf16(cursor: &mut Cursor<'_>) -> Option<u32> {
     let first = hexadecimal_digits(cursor, 4)?;
     let pair = cursor.attempt(|cursor| {

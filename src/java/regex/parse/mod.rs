@@ -1,4 +1,8 @@
-//! Parses a pattern by Java's rules: alternatives, sequences, groups, flags and repeats.
+//! A recursive-descent parser for Java's regex syntax.
+//!
+//! Start at [`parse`]. This file handles alternation, sequences, groups, inline flags and
+//! quantifiers. `class.rs` handles `[…]`, `escape.rs` handles backslashes, and all three read the
+//! pattern through `cursor.rs`.
 
 mod class;
 mod cursor;
@@ -11,11 +15,12 @@ use self::escape::Escape;
 use super::case::Case;
 use super::classes::LineEnds;
 use super::error::Problem;
-use super::tree::{Anchor, Greed, GroupKind, Repeat, Term, Tree};
+use super::tree::{Anchor, Greediness, GroupKind, Repeat, Term, Tree};
 use super::{Flags, MAX_ELEMENTS, MAX_NESTING, classes};
 use crate::java::text::surrogate;
 
-/// A class counts as one more element for this many ranges, since `\p{L}` has hundreds.
+/// Towards `MAX_ELEMENTS`, a class counts as one extra element per this many ranges, because a
+/// class such as `\p{L}` has hundreds of them.
 const RANGES_PER_ELEMENT: usize = 4;
 
 type Parsed<T> = Result<T, Problem>;
@@ -38,7 +43,8 @@ pub fn parse(pattern: &str, flags: Flags) -> Parsed<Tree> {
     Ok(Tree { root, group_count, group_names })
 }
 
-/// The flags in force, which `(?i)` and its like change up to the end of the enclosing group.
+/// The flags currently in effect. Inline flags such as `(?i)` change them until the end of the
+/// enclosing group.
 #[derive(Clone, Copy, Default)]
 struct Mode {
     flags: Flags,
@@ -97,7 +103,8 @@ impl Parser<'_> {
                     let copies = repeat.min.saturating_sub(1) as usize;
                     self.count_elements(copies.saturating_mul(self.elements - elements_before))?;
                     if is_line_break {
-                        // A repeated `\R` never splits `\r\n`, so `\R{2}` needs two line ends.
+                        // A quantified `\R` is atomic in Java: `\R{2}` does not match the two
+                        // halves of one `\r\n`.
                         atom = Term::Group(GroupKind::Atomic, Box::new(atom));
                     }
                     Term::Repeat(repeat, Box::new(atom))
@@ -107,9 +114,10 @@ impl Parser<'_> {
         Ok(Term::sequence(terms))
     }
 
-    /// Something that can be repeated, or `None` for a group that only sets flags.
+    /// Parses an atom, which is anything that a quantifier can follow. Returns `None` for a group
+    /// that only sets flags, such as `(?i)`.
     fn atom(&mut self) -> Parsed<Option<Term>> {
-        // Java lets a count stand with nothing before it, and so ignores the second in `a{2}{3}`.
+        // Java lets `{n}` quantify an empty atom, so the `{3}` in `a{2}{3}` has no effect.
         let Some(first) = self.cursor.take_if(|next| next != '{') else {
             return Ok(Some(Term::Sequence(Vec::new())));
         };
@@ -139,7 +147,8 @@ impl Parser<'_> {
         several.map_or_else(|| Term::Text(character.into()), Term::Class)
     }
 
-    /// A character given by number. It may be a surrogate, or take two stand-ins to write.
+    /// The term for a character written as a numeric escape. The code point may be a surrogate, or
+    /// a character that our strings store as two placeholders (see [`surrogate`]).
     fn code_point(&self, code_point: u32) -> Term {
         let text = surrogate::from_code_point(code_point).unwrap_or_default();
         Term::sequence(text.chars().map(|character| self.literal(character)))
@@ -154,14 +163,14 @@ impl Parser<'_> {
             Some(_) => self.count().ok_or(Problem::BadCount)?,
         };
         let greed = match self.cursor.take_if(|next| matches!(next, '?' | '+')) {
-            None => Greed::Greedy,
-            Some('?') => Greed::Lazy,
-            Some(_) => Greed::Possessive,
+            None => Greediness::Greedy,
+            Some('?') => Greediness::Lazy,
+            Some(_) => Greediness::Possessive,
         };
         Ok(Some(Repeat { min, max, greed }))
     }
 
-    /// The rest of `{2}`, `{2,}` or `{2,5}`.
+    /// Parses `{2}`, `{2,}` or `{2,5}` after its `{`, and returns the minimum and maximum.
     fn count(&mut self) -> Option<(u32, Option<u32>)> {
         let min = self.cursor.number(10)?;
         let max = if self.cursor.eat(',') { self.cursor.number(10) } else { Some(min) };
@@ -170,7 +179,7 @@ impl Parser<'_> {
             .then_some((min, max))
     }
 
-    /// What follows a `(`.
+    /// Parses a group after its `(`. Returns `None` for a group that only sets flags.
     fn group(&mut self) -> Parsed<Option<Term>> {
         let outer = (self.mode, self.cursor.skips_comments);
         let Some(kind) = self.group_kind()? else { return Ok(None) };
@@ -189,11 +198,11 @@ impl Parser<'_> {
         }
         Ok(Some(match self.cursor.take_if(|next| matches!(next, '=' | '!' | '>' | '<')) {
             None => return self.inline_flags(),
-            Some('=') => GroupKind::Ahead { negated: false },
-            Some('!') => GroupKind::Ahead { negated: true },
+            Some('=') => GroupKind::Lookahead { negated: false },
+            Some('!') => GroupKind::Lookahead { negated: true },
             Some('>') => GroupKind::Atomic,
-            Some(_) if self.cursor.eat('=') => GroupKind::Behind { negated: false },
-            Some(_) if self.cursor.eat('!') => GroupKind::Behind { negated: true },
+            Some(_) if self.cursor.eat('=') => GroupKind::Lookbehind { negated: false },
+            Some(_) if self.cursor.eat('!') => GroupKind::Lookbehind { negated: true },
             Some(_) => {
                 let name = self.group_name()?;
                 if self.group_names.insert(name.clone(), self.group_count).is_some() {
@@ -204,20 +213,21 @@ impl Parser<'_> {
         }))
     }
 
-    /// The rest of `<name>`.
+    /// Parses a group's `<name>` after its `<`.
     fn group_name(&mut self) -> Parsed<String> {
         let name = self.cursor.take_while(|next| next.is_ascii_alphanumeric());
         let is_valid = name.starts_with(char::is_alphabetic) && self.cursor.eat('>');
         is_valid.then_some(name).ok_or(Problem::BadGroupName)
     }
 
-    /// The rest of `(?i-s)`, or of `(?i-s:` and `(?:`, which open a group.
+    /// Parses and applies the flags after `(?`. Returns the kind of group opened by `(?i-s:` or
+    /// `(?:`, or `None` for `(?i-s)`, which opens none.
     fn inline_flags(&mut self) -> Parsed<Option<GroupKind>> {
         let mut is_on = true;
         loop {
             match self.cursor.take().ok_or(Problem::Unclosed('('))? {
                 ')' => return Ok(None),
-                ':' => return Ok(Some(GroupKind::Bare)),
+                ':' => return Ok(Some(GroupKind::NonCapturing)),
                 '-' if is_on => is_on = false,
                 'i' => self.mode.flags.ignore_case = is_on,
                 'm' => self.mode.flags.multi_line = is_on,

@@ -1,15 +1,15 @@
-//! From the text of a pattern to its items: what each run of letters means.
+//! Compiles a date pattern into items. [`letters`] defines what each run of pattern letters means.
 
 use super::{Digits, Item, Length, OffsetStyle, Sign, ZoneNameStyle};
 use crate::java::time::{Field, Result, TimeError};
 
-/// The digits of the largest long.
+/// The most digits that a numeric field can have: those of `i64::MAX`.
 const MAX_DIGITS: usize = 19;
 
-/// Optional sections are walked by recursion.
+/// The limit on the nesting of optional `[...]` sections, which are processed recursively.
 const MAX_NESTING: usize = 32;
 
-/// A failure says what is wrong with the pattern.
+/// The error is a description of what is wrong with the pattern.
 type Compiled<T> = std::result::Result<T, String>;
 
 pub fn pattern(pattern: &str) -> Result<Vec<Item<'_>>> {
@@ -22,7 +22,8 @@ struct Compiler<'p> {
 }
 
 impl<'p> Compiler<'p> {
-    /// Compiles up to the `]` of a section, for which the end of the pattern will do.
+    /// Compiles items up to the `]` that closes the current optional section. As in Java, the end
+    /// of the pattern also closes it.
     fn section(&mut self, depth: usize) -> Compiled<Vec<Item<'p>>> {
         let mut items = Vec::new();
         while let Some(next) = self.rest.chars().next() {
@@ -51,7 +52,7 @@ impl<'p> Compiler<'p> {
         taken
     }
 
-    /// Compiles what follows an opening quote. Two quotes together stand for one.
+    /// Compiles quoted literal text, after its opening `'`. A doubled `''` stands for one quote.
     fn quoted(&mut self, items: &mut Vec<Item<'p>>) -> Compiled<()> {
         let first = items.len();
         loop {

@@ -1,7 +1,10 @@
-//! The patterns of Java's `DateTimeFormatter`, such as `EEE d MMM yyyy HH:mm`, in US English.
+//! Formatting and parsing with Java's `DateTimeFormatter` patterns, such as `EEE d MMM yyyy HH:mm`,
+//! in US English.
 //!
-//! A pattern is compiled to [`Item`]s. Formatting writes each in turn. Parsing reads each into a
-//! list of fields, and then works out the date, time and zone that those describe.
+//! Start with [`Item`]: `compile.rs` turns a pattern into a list of them. To format, `write.rs`
+//! prints each item. To parse, `read.rs` collects field values from the text, and `resolve.rs`
+//! combines those into a date, time and zone. `names.rs` and `zone_names.rs` hold the English
+//! names.
 
 mod compile;
 mod names;
@@ -19,17 +22,18 @@ use super::{Field, Result, Temporal, TemporalKind};
 enum Item<'p> {
     Literal(&'p str),
     Number(Field, Digits),
-    /// The last two digits, which are read as a year from 2000 to 2099.
+    /// `yy`: the last two digits of a year. Parsing gives a year from 2000 to 2099.
     TwoDigitYear(Field),
-    /// This many digits of the second's fraction.
+    /// `SSS`: the fraction of a second, to this many digits.
     Fraction(usize),
     Name(Field, Length),
     Offset(OffsetStyle),
     ZoneId,
     ZoneName(ZoneNameStyle),
-    /// `[...]`: left out when the value lacks one of its parts, or the text does not match.
+    /// `[...]`: an optional section. Formatting omits it if the value lacks one of its fields, and
+    /// parsing skips it if the text does not match.
     Optional(Vec<Item<'p>>),
-    /// `ppH`: filled to a width with spaces on the left.
+    /// `ppH`: an item left-padded with spaces to the given width.
     Padded(usize, Box<Item<'p>>),
 }
 
@@ -44,7 +48,8 @@ struct Digits {
 enum Sign {
     Never,
     IfNegative,
-    /// Also a `+` when there are more than the fewest digits, as ISO 8601 has it for years.
+    /// `-` if negative, and `+` if the number has more than the minimum number of digits, as ISO
+    /// 8601 requires for years after 9999.
     IfNegativeOrLong,
 }
 
@@ -55,7 +60,7 @@ impl Temporal {
         Ok(text)
     }
 
-    /// The value of a field in words, such as `March`.
+    /// The full English name of a field's value, such as `March`.
     pub fn name_of(&self, field: Field) -> Result<&'static str> {
         self.get(field).map(|value| names::name(field, value, Length::Full))
     }

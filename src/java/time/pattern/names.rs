@@ -10,7 +10,8 @@ pub enum Length {
 }
 
 impl Length {
-    /// What a run of `letters` in a pattern asks for.
+    /// The length of name selected by repeating a pattern letter `letters` times: `MMM` is `Dec`,
+    /// `MMMM` is `December` and `MMMMM` is `D`.
     pub fn of(letters: usize) -> Length {
         match letters {
             ..4 => Length::Short,
@@ -24,7 +25,7 @@ pub fn name(field: Field, value: i64, length: Length) -> &'static str {
     names(field, length).find(|&(each, _)| each == value).map_or("", |(_, name)| name)
 }
 
-/// Each value of `field` with its name.
+/// Iterates over the values of `field`, each with its English name.
 pub fn names(field: Field, length: Length) -> impl Iterator<Item = (i64, &'static str)> {
     let names: &[&str] = match (field, length) {
         (Field::Month, _) => &Field::MONTHS,

@@ -1,4 +1,5 @@
-//! Reading text by the items of a pattern, to gather the fields that it gives.
+//! The first phase of parsing with a date pattern: matches the text against the pattern's items,
+//! and collects the field values.
 
 use super::names::names;
 use super::resolve::Parsed;
@@ -7,14 +8,15 @@ use crate::java::time::scanner::Scanner;
 use crate::java::time::zone::PREFIXES;
 use crate::java::time::{Field, Result, Zone};
 
-/// Longer than the id of any region.
+/// An upper bound on the length of an IANA region id.
 const MAX_ZONE_ID_LENGTH: usize = 40;
 
 pub fn items(text: &mut Scanner, items: &[Item], parsed: &mut Parsed) -> Result<()> {
     sequence(text, items, parsed).map_err(|unmatched| text.expected(describe(unmatched)))
 }
 
-/// Fails with the item that does not match, and leaves `text` where that item starts.
+/// Matches `items` in order. On failure, returns the item that did not match, and leaves `text` at
+/// the start of that item for the error message.
 fn sequence<'i>(
     text: &mut Scanner,
     mut items: &'i [Item<'i>],
@@ -38,7 +40,7 @@ fn item(text: &mut Scanner, item: &Item, following: &[Item], parsed: &mut Parsed
             parsed.fields.push((Field::Nano, text.fraction(digits..=digits)?))
         }
         Item::Name(field, length) => {
-            // Of narrow names that are alike, Java takes the last.
+            // Narrow names are ambiguous (`J` is January, June or July). Java takes the last.
             let matching = names(field, length).filter(|(_, name)| text.rest().starts_with(name));
             let (value, name) = matching.last()?;
             text.eat(name);
@@ -48,7 +50,8 @@ fn item(text: &mut Scanner, item: &Item, following: &[Item], parsed: &mut Parsed
         Item::ZoneId => parsed.zones.push(zone_id(text)?),
         Item::ZoneName(style) => {
             let (mut by_name, mut by_id) = (*text, *text);
-            // The longer reading wins. `CET` is both, and is taken as a name.
+            // Try both a zone name and a zone id, and take the longer match. On a tie, as with
+            // `CET`, the name wins.
             let readings = [(style.read(&mut by_name), by_name), (zone_id(&mut by_id), by_id)];
             let found = readings.into_iter().filter_map(|(zone, after)| Some((zone?, after)));
             let (zone, after) = found.min_by_key(|(_, after)| after.rest().len())?;
@@ -56,9 +59,9 @@ fn item(text: &mut Scanner, item: &Item, following: &[Item], parsed: &mut Parsed
             parsed.zones.push(zone);
         }
         Item::Optional(ref section) => {
-            let mark = parsed.mark();
+            let checkpoint = parsed.checkpoint();
             if text.attempt(|text| sequence(text, section, parsed).ok()).is_none() {
-                parsed.forget_since(mark);
+                parsed.roll_back(checkpoint);
             }
         }
         Item::Padded(width, ref inner) => {
@@ -68,7 +71,8 @@ fn item(text: &mut Scanner, item: &Item, following: &[Item], parsed: &mut Parsed
     Some(())
 }
 
-/// A number of no fixed width leaves enough digits for those that follow it, as in `yyyyMMdd`.
+/// Parses a numeric field. A variable-width field leaves enough digits for the fixed-width fields
+/// that directly follow it, so that `yyyyMMdd` works.
 fn number(text: &mut Scanner, digits: Digits, following: &[Item]) -> Option<i64> {
     if digits.min == digits.max {
         return text.number(digits.min..=digits.max);
@@ -94,7 +98,8 @@ fn fixed_width(item: &Item) -> Option<usize> {
     }
 }
 
-/// Reads an offset, with or without a prefix, or else the longest id that the text starts with.
+/// Parses a zone id: an offset with an optional prefix such as `GMT`, or else the longest region id
+/// at the start of the text.
 fn zone_id(text: &mut Scanner) -> Option<Zone> {
     let with_offset = text.attempt(|text| {
         let prefix = PREFIXES.into_iter().find(|prefix| text.eat(prefix)).unwrap_or("");

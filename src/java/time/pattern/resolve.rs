@@ -1,7 +1,7 @@
-//! From the fields that a text gave to the value that they describe.
+//! The second phase of parsing with a date pattern: combines the parsed fields into a value.
 //!
-//! The date and the time are each built from the first set of fields that is enough, and every
-//! other field must then agree with them.
+//! The date and the time are each built from the first sufficient set of fields. Any other fields,
+//! such as a day of the week, must then agree with the result.
 
 use jiff::Span;
 use jiff::civil::{Date, Time};
@@ -13,7 +13,8 @@ use crate::java::time::{
     Field, Overlap, Result, Temporal, TemporalKind, TimeError, Zone, Zoned, date_of, time_of,
 };
 
-/// Everything that was read, in order, so that a section that fails to match can be taken back.
+/// The fields, offsets and zones parsed so far. They are kept in order, so that those of an
+/// optional section can be rolled back if it fails to match.
 #[derive(Default)]
 pub struct Parsed {
     pub fields: Vec<(Field, i64)>,
@@ -22,11 +23,11 @@ pub struct Parsed {
 }
 
 impl Parsed {
-    pub fn mark(&self) -> [usize; 3] {
+    pub fn checkpoint(&self) -> [usize; 3] {
         [self.fields.len(), self.offsets.len(), self.zones.len()]
     }
 
-    pub fn forget_since(&mut self, [fields, offsets, zones]: [usize; 3]) {
+    pub fn roll_back(&mut self, [fields, offsets, zones]: [usize; 3]) {
         self.fields.truncate(fields);
         self.offsets.truncate(offsets);
         self.zones.truncate(zones);
@@ -59,13 +60,15 @@ impl Parsed {
         self.fields.iter().find(|&&(field, _)| field == wanted).map(|&(_, value)| value)
     }
 
-    /// Gives `field` the value that it turned out to stand for.
+    /// Changes the parsed value of `field` from `from` to `to`, so that a value that has been
+    /// normalized (such as 31 February to 28) passes `check_agreement`.
     fn replace(&mut self, field: Field, from: i64, to: i64) {
         let entries = self.fields.iter_mut().filter(|entry| **entry == (field, from));
         entries.for_each(|(_, value)| *value = to);
     }
 
-    /// Whether the time is 24:00, which becomes the next day's 00:00.
+    /// If the parsed time is 24:00, rewrites it to 00:00 and returns true. The caller must then
+    /// advance the date by a day.
     fn take_end_of_day(&mut self) -> bool {
         let is_zero = |field| self.get(field).unwrap_or(0) == 0;
         let ends_the_day = self.get(Field::Hour) == Some(24)
@@ -122,7 +125,7 @@ impl Parsed {
                 return Ok(Some(field.set(EPOCH, value)?.time()));
             }
         }
-        // Only the smallest parts may be left out.
+        // Only trailing fields may be omitted: seconds need minutes, and a fraction needs seconds.
         let parts = [Field::Minute, Field::Second, Field::Nano].map(|field| self.get(field));
         if matches!(parts, [None, Some(_), _] | [_, None, Some(_)]) {
             return Ok(None);
@@ -147,7 +150,8 @@ impl Parsed {
         contradicted.map_or(Ok(()), |&(field, _)| Err(TimeError::Contradicted(field)))
     }
 
-    /// An offset fixes the instant, even when the zone has another offset at that time.
+    /// Builds the zoned value. If the text gave both an offset and a zone, the offset determines
+    /// the instant, even if the zone's own offset differs at that time.
     fn zoned(&mut self, date: Date, time: Time) -> Result<Zoned> {
         let local = date.to_datetime(time);
         match (self.offsets.pop(), self.zones.pop()) {
@@ -160,7 +164,7 @@ impl Parsed {
     }
 }
 
-/// The date of `weekday` in a week, where week 1 is the one that holds `first`.
+/// The date of `weekday` (1 is Sunday) in week number `week`, where week 1 contains `first`.
 fn day_in_week(first: Date, week: i64, weekday: i64) -> Result<Date> {
     let days = (week - 1) * 7 + weekday - i64::from(first.weekday().to_sunday_one_offset());
     first.checked_add(Span::new().days(days)).or(Err(TimeError::Overflow(TemporalKind::LocalDate)))

@@ -1,4 +1,4 @@
-//! Formatting and parsing by pattern.
+//! Tests of formatting and parsing with date patterns.
 
 use proptest::prelude::*;
 

@@ -1,4 +1,4 @@
-//! Writing a value by the items of a pattern.
+//! Formats a date or time with a compiled pattern.
 
 use std::iter::repeat_n;
 
@@ -53,7 +53,7 @@ fn number(out: &mut String, value: i64, digits: Digits) {
     zero_padded(out, value, digits.min);
 }
 
-/// Writes the digits of `value` without its sign.
+/// Writes the absolute value of `value`, padded with leading zeros to `width` digits.
 fn zero_padded(out: &mut String, value: i64, width: usize) {
     let mut buffer = itoa::Buffer::new();
     let digits = buffer.format(value.unsigned_abs());

@@ -1,7 +1,8 @@
-//! What people call time zones: `CET`, `Pacific Daylight Time`.
+//! Display names of time zones, such as `CET` and `Pacific Daylight Time`.
 //!
-//! The zone database has abbreviations only, and for many zones not even those. The widely used
-//! names are listed here, and any other zone goes by its offset, as `GMT+04:30`.
+//! The IANA database has only abbreviations, and lacks even those for many zones. This file lists
+//! the widely used names. Any other zone is shown by its abbreviation or offset, such as
+//! `GMT+04:30`.
 
 use std::borrow::Cow;
 
@@ -13,7 +14,7 @@ use crate::java::time::{Zone, Zoned};
 #[derive(Clone, Copy)]
 pub struct ZoneNameStyle {
     pub is_long: bool,
-    /// The same all year: `PT` rather than `PST` and `PDT`.
+    /// Whether to use the name that ignores daylight saving: `PT` instead of `PST` or `PDT`.
     pub is_generic: bool,
 }
 
@@ -61,9 +62,9 @@ impl ZoneNameStyle {
 struct Name {
     short: &'static str,
     long: &'static str,
-    /// The offset from UTC, which tells apart the zones that share an abbreviation.
+    /// The offset from UTC, which distinguishes zones that share an abbreviation.
     minutes: i32,
-    /// The zone that the name is read as.
+    /// The IANA region that parsing this name gives.
     region: &'static str,
 }
 
@@ -71,7 +72,7 @@ const fn name(short: &'static str, long: &'static str, minutes: i32, region: &'s
     Name { short, long, minutes, region }
 }
 
-/// An abbreviation with several meanings is read as its first.
+/// The known zone names. An ambiguous abbreviation, such as `IST`, is parsed as its first entry.
 const NAMES: &[Name] = &[
     name("UTC", "Coordinated Universal Time", 0, "UTC"),
     name("GMT", "Greenwich Mean Time", 0, "GMT"),
