@@ -1,4 +1,4 @@
-//! Script text, and positions in it.
+//! Source text, spans within it, and the conversion of byte offsets to lines and columns.
 
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
@@ -13,7 +13,7 @@ pub struct Span {
 }
 
 impl Span {
-    /// The longest source that spans can address.
+    /// The largest byte offset that a span can hold, which limits the length of a script.
     pub const MAX_OFFSET: usize = u32::MAX as usize;
 
     pub fn new(start: usize, end: usize) -> Self {
@@ -32,13 +32,13 @@ impl Span {
         self.start()..self.end()
     }
 
-    /// The smallest span that covers both.
+    /// The smallest span that covers both `self` and `other`.
     pub fn to(self, other: Self) -> Self {
         Self { start: self.start.min(other.start), end: self.end.max(other.end) }
     }
 }
 
-/// The text of a script, and the name that messages call it by.
+/// The text of a script, and its name (usually a file path) for diagnostics.
 #[derive(Debug)]
 pub struct Source {
     pub name: String,
@@ -52,12 +52,12 @@ impl Source {
         Arc::new(Self { name: name.to_owned(), text: text.to_owned(), lines: OnceLock::new() })
     }
 
-    /// Where the lines start. It is built on first use, since most runs never ask for a line.
+    /// The index of line starts. It is built lazily, because most runs never need a line number.
     fn lines(&self) -> &LineIndex {
-        self.lines.get_or_init(|| LineIndex::new(&without_lone_returns(&self.text)))
+        self.lines.get_or_init(|| LineIndex::new(&replace_lone_crs(&self.text)))
     }
 
-    /// The line and column of a byte, both counted from 0, with columns in units of `encoding`.
+    /// The 0-based line and column of a byte offset, with the column in code units of `encoding`.
     fn line_and_column(&self, offset: usize, encoding: WideEncoding) -> WideLineCol {
         let offset = TextSize::new(self.text.floor_char_boundary(offset) as u32);
         let narrow = self.lines().line_col(offset);
@@ -65,13 +65,15 @@ impl Source {
         self.lines().to_wide(encoding, narrow).unwrap_or(as_bytes)
     }
 
-    /// A byte's line and UTF-16 column, both counted from 0, as an editor names it.
+    /// Converts a byte offset to a position in the Language Server Protocol: a 0-based line and a
+    /// 0-based UTF-16 column.
     pub fn editor_position(&self, offset: usize) -> (u32, u32) {
         let WideLineCol { line, col } = self.line_and_column(offset, WideEncoding::Utf16);
         (line, col)
     }
 
-    /// The byte that an editor means. A position beyond its line or the text is at the end of it.
+    /// Converts a 0-based line and UTF-16 column from an editor to a byte offset. A position out of
+    /// range is clamped to the end of its line, or of the text.
     pub fn editor_offset(&self, line: u32, column: u32) -> usize {
         let range = self.line_range(line);
         let wide = WideLineCol { line, col: column.min(range.len() as u32) };
@@ -79,7 +81,7 @@ impl Source {
         self.text.floor_char_boundary(range.end.min(range.start + bytes))
     }
 
-    /// The bytes of a line, counted from 0, without its line end.
+    /// The byte range of a 0-based line, excluding its newline.
     fn line_range(&self, line: u32) -> Range<usize> {
         let end = self.text.len();
         let range = self.lines().line(line).map_or(end..end, Range::from);
@@ -87,13 +89,14 @@ impl Source {
     }
 }
 
-/// The text with every byte in its place, and `\n` for each `\r` that ends a line by itself.
-pub fn without_lone_returns(text: &str) -> String {
+/// Replaces each lone `\r` (an old Mac newline) with `\n`, for libraries that do not recognise it.
+/// Byte offsets are unchanged.
+pub fn replace_lone_crs(text: &str) -> String {
     let parts: Vec<String> = text.split("\r\n").map(|part| part.replace('\r', "\n")).collect();
     parts.join("\r\n")
 }
 
-/// A span together with its source.
+/// A span together with the source that it refers to.
 #[derive(Clone, Debug)]
 pub struct Location {
     pub source: Arc<Source>,
@@ -111,17 +114,17 @@ impl Location {
         Self { source: Arc::clone(source), span }
     }
 
-    /// The line on which the span starts, counted from 1.
+    /// The 1-based line on which the span starts.
     pub fn line(&self) -> usize {
         1 + self.start().line as usize
     }
 
-    /// The character of its line at which the span starts, counted from 1.
+    /// The 1-based column, in characters, at which the span starts.
     pub fn column(&self) -> usize {
         1 + self.start().col as usize
     }
 
-    /// The bytes of the line on which the span starts, without its line end.
+    /// The byte range of the line on which the span starts, excluding its newline.
     pub fn line_range(&self) -> Range<usize> {
         self.source.line_range(self.start().line)
     }

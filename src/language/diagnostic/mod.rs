@@ -1,4 +1,7 @@
-//! Errors and warnings as data, and their rendering for people.
+//! Errors and warnings.
+//!
+//! Every phase reports problems as a [`Diagnostic`], which is plain data. `render.rs` formats
+//! diagnostics for a terminal, and `suggest.rs` makes "did you mean" hints.
 
 mod render;
 mod suggest;
@@ -15,29 +18,29 @@ pub enum Severity {
     Warning,
 }
 
-/// One thing that is wrong with a script.
+/// An error or warning, with its location and any supporting information.
 #[derive(Clone, Debug)]
 pub struct Diagnostic {
     pub severity: Severity,
     pub message: String,
     pub location: Option<Location>,
-    /// Another place in the same source that explains the problem, such as an opening bracket.
+    /// A second, labelled span in the same source, such as the opening bracket that is not closed.
     pub related: Option<(Span, String)>,
-    /// Ways to mend the script.
+    /// Suggested fixes, shown as `help:` lines.
     pub hints: Vec<String>,
-    /// Circumstances, such as the line of input being read.
+    /// Extra context, such as the input line being processed, shown as `note:` lines.
     pub notes: Vec<String>,
-    /// The calls that led to a run-time error, innermost first.
+    /// The stack trace of a run-time error, innermost call first.
     pub trace: Vec<Caller>,
 }
 
-/// A line of a call trace.
+/// One frame of a stack trace: a function, and the call site from which it was called.
 #[derive(Clone, Debug)]
 pub struct Caller {
-    /// The function that was called.
+    /// The name of the function that was called.
     pub callee: String,
     pub location: Location,
-    /// How many times this call stands in a row.
+    /// How many identical consecutive frames this entry stands for, as in a recursion.
     pub repeats: usize,
 }
 
@@ -66,7 +69,7 @@ impl Diagnostic {
         Self { related: Some((span, label.into())), ..self }
     }
 
-    /// One line: the message and its position.
+    /// Formats the diagnostic on one line, as `message @ line 1, column 2`.
     pub fn summary(&self) -> String {
         match &self.location {
             Some(at) => format!("{} @ line {}, column {}", self.message, at.line(), at.column()),
@@ -80,18 +83,21 @@ impl Diagnostic {
     }
 }
 
-/// The hint for a function that stands where its result should, whenever that is found.
+/// The hint for using a function as a value where a call was probably meant. It is shared by the
+/// compile-time and run-time errors for that mistake.
 pub const UNCALLED_FUNCTION: &str = "a call needs parentheses, as in `items.size()`";
 
-/// What a closure goes by. No function can have this name.
+/// The name of a closure in messages and stack traces. It contains a space, so it cannot clash with
+/// a real function's name.
 pub const CLOSURE_NAME: &str = "the closure";
 
-/// A function as a message speaks of it.
+/// Formats a function's name for a message: in backticks, unless it is [`CLOSURE_NAME`].
 pub fn mention(function: &str) -> String {
     if function == CLOSURE_NAME { function.to_owned() } else { format!("`{function}`") }
 }
 
-/// What went wrong with a file or stream, without the operating system's error number.
+/// The message of an I/O error without its "(os error 2)" suffix, such as "no such file or
+/// directory".
 pub fn plain_words(error: &std::io::Error) -> String {
     let text = error.to_string();
     text.split_once(" (os error").map_or_else(|| text.clone(), |(words, _)| words.to_lowercase())

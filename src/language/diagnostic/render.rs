@@ -1,7 +1,8 @@
-//! Diagnostics as text for people.
+//! Renders diagnostics as text in the style of rustc, using `annotate-snippets`.
 //!
-//! Scripts and their data can be of any size and hold any character, so all that comes from them
-//! is cut to a readable length, and cannot send commands to a terminal.
+//! Messages and source lines can contain arbitrary user data. They are therefore truncated to a
+//! readable length, and their control characters are replaced so that they cannot act as terminal
+//! escape sequences.
 
 use annotate_snippets::{
     Annotation, AnnotationKind, Level, Renderer, Snippet, normalize_untrusted_str,
@@ -9,30 +10,31 @@ use annotate_snippets::{
 
 use super::{CLOSURE_NAME, Caller, Diagnostic, Severity, mention};
 use crate::java::text::surrogate;
-use crate::language::source::{Location, without_lone_returns};
+use crate::language::source::{Location, replace_lone_crs};
 
-/// The bytes of a message, and of each line under it, that are shown.
+/// The length in bytes at which a message is truncated, and (`LONGEST_REMARK`) each note or hint.
 const LONGEST_MESSAGE: usize = 600;
 const LONGEST_REMARK: usize = 240;
-/// A longer source line is cut around the culprit.
+/// The width of the output. A longer source line is trimmed around the underlined span.
 const WIDTH: usize = 120;
-/// What a brief report keeps of a long trace.
+/// How many frames a brief report shows from each end of a long stack trace.
 const INNERMOST_CALLERS: usize = 6;
 const OUTERMOST_CALLERS: usize = 2;
-/// The bytes after which a report only counts the remaining diagnostics.
+/// The size limits of a report, in bytes. Diagnostics beyond the limit become "... and N more".
 const LONGEST_BRIEF_REPORT: usize = 1900;
 const LONGEST_FULL_REPORT: usize = 50_000;
 const ELLIPSIS: &str = "...";
 
-/// How to render. The default is plain and brief.
+/// Rendering options. The default is a brief report without colour.
 #[derive(Clone, Copy, Default)]
 pub struct Style {
     pub has_colour: bool,
-    /// Shows every caller and many more diagnostics, where a brief report fits on a screen.
+    /// Whether to show whole stack traces and far more diagnostics. Otherwise the report is cut to
+    /// fit on about one screen.
     pub is_full: bool,
 }
 
-/// The diagnostics one after another, without a final line end.
+/// Renders diagnostics separated by blank lines, with no trailing newline.
 pub fn render(diagnostics: &[Diagnostic], style: Style) -> String {
     let room = if style.is_full { LONGEST_FULL_REPORT } else { LONGEST_BRIEF_REPORT };
     let mut parts = Vec::new();
@@ -54,17 +56,20 @@ impl Diagnostic {
             Severity::Error => Level::ERROR,
             Severity::Warning => Level::WARNING,
         };
-        let title = level.primary_title(tidy(&self.message, LONGEST_MESSAGE));
+        let title = level.primary_title(sanitize(&self.message, LONGEST_MESSAGE));
         let notes = trace_lines(&self.trace, style).into_iter().chain(self.notes.iter().cloned());
         let group = title
             .elements(self.location.as_ref().map(|at| self.snippet(at)))
-            .elements(notes.map(|note| Level::NOTE.message(tidy(&note, LONGEST_REMARK))))
-            .elements(self.hints.iter().map(|it| Level::HELP.message(tidy(it, LONGEST_REMARK))));
+            .elements(notes.map(|note| Level::NOTE.message(sanitize(&note, LONGEST_REMARK))))
+            .elements(
+                self.hints.iter().map(|it| Level::HELP.message(sanitize(it, LONGEST_REMARK))),
+            );
         let renderer = if style.has_colour { Renderer::styled() } else { Renderer::plain() };
         renderer.term_width(WIDTH).render(&[group])
     }
 
-    /// The lines from the culprit to the related span. The renderer folds and cuts them.
+    /// Builds the source excerpt, which spans the lines of the primary and related spans. The
+    /// renderer elides the lines in between and trims long ones.
     fn snippet<'a>(&'a self, at: &Location) -> Snippet<'a, Annotation<'a>> {
         let related =
             self.related.as_ref().map(|(span, label)| (Location::new(&at.source, *span), label));
@@ -79,8 +84,8 @@ impl Diagnostic {
             let end = at.span.end().min(at.line_range().end);
             kind.span(at.span.start() - shown.start..end - shown.start)
         };
-        Snippet::source(fit_to_show(&at.source.text[shown.clone()]))
-            .path(tidy(&at.source.name, LONGEST_REMARK))
+        Snippet::source(sanitize_source(&at.source.text[shown.clone()]))
+            .path(sanitize(&at.source.name, LONGEST_REMARK))
             .line_start(first.line())
             .annotation(mark(AnnotationKind::Primary, at))
             .annotations(
@@ -89,9 +94,10 @@ impl Diagnostic {
     }
 }
 
-/// Source lines as the renderer needs them, with every byte in its place: it knows no lone CR.
-fn fit_to_show(lines: &str) -> String {
-    without_lone_returns(lines).replace(is_unpictured_control, "¿") + "\n"
+/// Prepares source lines for the renderer, replacing lone CRs and non-ASCII control characters.
+/// Byte offsets are preserved, so spans remain valid.
+fn sanitize_source(lines: &str) -> String {
+    replace_lone_crs(lines).replace(is_c1_control, "¿") + "\n"
 }
 
 fn trace_lines(trace: &[Caller], style: Style) -> Vec<String> {
@@ -112,10 +118,10 @@ fn trace_line(Caller { callee, location, repeats }: &Caller) -> String {
     format!("in {callee}, called at {}:{}{times}", location.source.name, location.line())
 }
 
-/// The text with its control characters made visible, and its middle left out if it is too long.
-fn tidy(text: &str, longest: usize) -> String {
-    let text =
-        normalize_untrusted_str(&surrogate::export(text)).replace(is_unpictured_control, "¿");
+/// Makes untrusted text safe to print: control characters become visible symbols, and the middle is
+/// elided if the text is over `longest` bytes.
+fn sanitize(text: &str, longest: usize) -> String {
+    let text = normalize_untrusted_str(&surrogate::export(text)).replace(is_c1_control, "¿");
     if text.len() <= longest {
         return text;
     }
@@ -124,8 +130,9 @@ fn tidy(text: &str, longest: usize) -> String {
     format!("{head} {ELLIPSIS} {tail}")
 }
 
-/// The renderer has pictures for the ASCII controls alone. The others take two bytes, as `¿` does.
-fn is_unpictured_control(character: char) -> bool {
+/// Whether this is a C1 control character, which the renderer (unlike the ASCII controls) does not
+/// replace itself. Each takes two bytes, as does our replacement `¿`, so offsets do not shift.
+fn is_c1_control(character: char) -> bool {
     character.is_control() && !character.is_ascii()
 }
 

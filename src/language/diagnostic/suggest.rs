@@ -1,9 +1,10 @@
-//! "Did you mean".
+//! "Did you mean" suggestions for misspelt names.
 
-/// Comparing two names takes time in proportion to the product of their lengths.
+/// Longer names get no suggestion, because computing an edit distance takes quadratic time.
 const LONGEST_NAME: usize = 100;
 
-/// A hint that names the candidate nearest to a misspelt `name`, if one is near enough.
+/// Returns a "did you mean" hint for the candidate with the smallest edit distance from `name`, if
+/// any is close enough. Case is ignored.
 pub fn did_you_mean<'a>(
     name: &str,
     candidates: impl IntoIterator<Item = &'a str>,
@@ -24,7 +25,8 @@ pub fn did_you_mean<'a>(
         .map(|(_, nearest)| format!("did you mean `{nearest}`?"))
 }
 
-/// The name that a hint offers, if it is the hint that [`did_you_mean`] gives for `misspelt`.
+/// Extracts the suggested name from a hint that [`did_you_mean`] produced for `misspelt`, so that
+/// an editor can offer it as a fix. Returns `None` for any other hint.
 pub fn suggested_name<'a>(hint: &'a str, misspelt: &str) -> Option<&'a str> {
     hint.split('`').nth(1).filter(|name| did_you_mean(misspelt, [*name]).as_deref() == Some(hint))
 }

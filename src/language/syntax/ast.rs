@@ -1,8 +1,8 @@
-//! The syntax tree: a script as it was written, before any name has a meaning.
+//! The abstract syntax tree: a script as it was written, before name resolution.
 //!
-//! Parentheses, `a if b`, `a += b` and the like stay as they are, for the analysis to translate.
-//! Spellings of one thing, such as `and` and `&&`, share a node, and its spans tell them apart.
-//! So do `a[b, c]` and `a[b][c]`, and the keys of `[a: 1]` and `['a': 1]`.
+//! Nothing is desugared here. Parentheses, `a if b` and `a += b` have their own nodes, which the
+//! analysis translates. Alternative spellings share a node, and can be told apart only by their
+//! spans: `and` and `&&`, `a[b, c]` and `a[b][c]`, and the keys of `[a: 1]` and `['a': 1]`.
 
 use std::rc::Rc;
 
@@ -17,7 +17,7 @@ pub struct Ident {
     pub span: Span,
 }
 
-/// A path such as `shop.Order.Line`, as text.
+/// Joins the names of a path with dots, as in `shop.Order.Line`.
 pub fn dotted(path: &[Ident]) -> String {
     path.iter().map(|part| &*part.name).collect::<Vec<_>>().join(".")
 }
@@ -36,7 +36,7 @@ pub struct Script {
 #[derive(Debug)]
 pub struct Import {
     pub is_static: bool,
-    /// Every name of the dotted path, without a final `*`.
+    /// The names of the dotted path, excluding a final `*`.
     pub path: Vec<Ident>,
     pub is_wildcard: bool,
     pub alias: Option<Ident>,
@@ -59,7 +59,7 @@ pub struct Stmt {
 }
 
 impl Stmt {
-    /// Whether nothing could be made of this statement.
+    /// Whether this is the placeholder for a statement that failed to parse.
     pub fn is_error(&self) -> bool {
         matches!(self.kind, StmtKind::Expr(Expr { kind: ExprKind::Error, .. }))
     }
@@ -68,14 +68,15 @@ impl Stmt {
 #[derive(Debug)]
 pub enum StmtKind {
     Expr(Expr),
-    /// A block, or the empty statement.
+    /// A block. The empty statement `;` is represented as an empty block.
     Block(Block),
     Variables(Variables),
-    /// `def (a, int b) = value`
+    /// A destructuring declaration: `def (a, int b) = value`.
     Destructure(Destructure),
     Function(Box<Function>),
     Class(Box<Class>),
-    /// An `if` and all its `else if`s, side by side so that a long chain is not deep.
+    /// An `if` with its `else if`s, as (condition, body) pairs. The list is flat so that a long
+    /// chain does not make the tree deep.
     If {
         arms: Vec<(Expr, Stmt)>,
         otherwise: Option<Box<Stmt>>,
@@ -92,18 +93,18 @@ pub struct Modifiers {
     pub is_const: bool,
 }
 
-/// `int a = 1, b`
+/// A declaration of one or more variables, such as `int a = 1, b`.
 #[derive(Debug)]
 pub struct Variables {
     pub modifiers: Modifiers,
-    /// `None` for `var`, and for `const` or `final` without a type.
+    /// `None` if the type is inferred: for `var`, or `const` without a type.
     pub ty: Option<TypeExpr>,
     pub names: Vec<(Ident, Option<Expr>)>,
 }
 
 #[derive(Debug)]
 pub struct Destructure {
-    /// Each name with its own type, or else the statement's. `None` is `var`.
+    /// Each variable with its type, which is `def` if none is written and `None` for `var`.
     pub names: Vec<(Option<TypeExpr>, Ident)>,
     pub value: Option<Expr>,
 }
@@ -119,7 +120,7 @@ pub struct Function {
 
 #[derive(Debug)]
 pub struct Param {
-    /// `None` for `var`. A parameter without a type has the type `def`.
+    /// `None` for `var`. A parameter written without a type gets the type `def`.
     pub ty: Option<TypeExpr>,
     pub name: Ident,
     pub default: Option<Expr>,
@@ -129,7 +130,7 @@ pub struct Param {
 pub struct Class {
     pub name: Ident,
     pub parent: Option<Vec<Ident>>,
-    /// Declarations of fields, methods and classes.
+    /// The declarations of the class's fields, methods and inner classes.
     pub members: Vec<Stmt>,
     pub span: Span,
 }
@@ -150,7 +151,8 @@ pub struct Loop {
     pub body: Stmt,
 }
 
-/// A condition that is left out, as in `while ()`, is true.
+/// The part of a loop that controls its iteration. A condition of `None`, as in `while ()`, counts
+/// as true.
 #[derive(Debug)]
 pub enum LoopHeader {
     While(Option<Expr>),
@@ -161,7 +163,8 @@ pub enum LoopHeader {
         condition: Option<Expr>,
         updates: Vec<Stmt>,
     },
-    /// `for (pattern in items)`, or with `:` if every item must match.
+    /// `for (pattern in items)`, which skips items that do not match the pattern, or
+    /// `for (pattern : items)`, for which a mismatch is an error (`must_match`).
     ForIn {
         pattern: Pattern,
         must_match: bool,
@@ -174,7 +177,7 @@ pub enum LoopHeader {
 #[derive(Clone, Debug)]
 pub struct TypeExpr {
     pub base: BaseType,
-    /// The number of `[]` after it.
+    /// The number of array dimensions: 2 for `int[][]`.
     pub dimensions: usize,
     pub span: Span,
 }
@@ -182,7 +185,7 @@ pub struct TypeExpr {
 #[derive(Clone, Debug)]
 pub enum BaseType {
     Keyword(TypeKeyword),
-    /// `a.b.Outer.Inner`
+    /// A class name, possibly qualified: `a.b.Outer.Inner`.
     Class(Vec<Ident>),
 }
 
@@ -212,33 +215,36 @@ pub struct Expr {
 
 #[derive(Debug)]
 pub enum ExprKind {
-    /// An operand that is missing, as after `words.`, or text that could not be parsed.
+    /// A placeholder left by error recovery, for a missing operand (as after `words.`) or for text
+    /// that could not be parsed.
     Error,
     Literal(Literal),
-    /// A double-quoted string.
+    /// A double-quoted string, which may contain interpolations.
     Template(Vec<TemplatePart>),
-    /// `/pattern/flags`: a match after `=~` or with flags, and otherwise a string.
+    /// `/pattern/flags`. It is a regex match if it follows `=~` or has flags, and otherwise a
+    /// string.
     Regex(Box<Regex>),
     /// `s/pattern/replacement/flags`
     Substitution {
         regex: Box<Regex>,
         replacement: Vec<TemplatePart>,
     },
-    /// A name, `this`, `super`, or `_` (which only the REPL defines).
+    /// An identifier, including `this`, `super`, and `_` (which only the REPL defines).
     Name(Name),
-    /// `$1`
+    /// A regex capture variable, such as `$1`.
     Capture(usize),
     List(Vec<Expr>),
-    /// A key that is a bare name or keyword is a string literal here.
+    /// A map literal. The parser has already turned a bare name or keyword key into a string
+    /// literal.
     Map(Vec<(Expr, Expr)>),
-    /// `(a)`, or `(a, b)` as the target of an assignment.
+    /// `(a)`, or a tuple `(a, b)`, which is valid only as the target of an assignment.
     Parenthesized(Vec<Expr>),
-    /// `params` is `None` without a `->`, when the closure takes `it`.
+    /// A closure. `params` is `None` if it has no `->`, in which case its parameter is `it`.
     Closure {
         params: Option<Vec<Param>>,
         body: Block,
     },
-    /// `do { … }`, and a block as the result of a `switch` case.
+    /// A block used as an expression: `do { … }`, or a block as the result of a `switch` case.
     Do(Block),
     Switch(Box<Switch>),
     Eval {
@@ -249,20 +255,21 @@ pub enum ExprKind {
         class: Vec<Ident>,
         args: Args,
     },
-    /// `new int[2][3][]`, where `ty` is the whole array's type.
+    /// `new int[2][3][]`. `ty` is the type of the whole array, here `int[][][]`.
     NewArray {
         ty: TypeExpr,
         sizes: Vec<Expr>,
     },
 
-    /// `a.b`, `a?.b`, `a[b]` or `a?[b]`. A name after a dot is a string literal here.
+    /// A field or index access: `a.b`, `a?.b`, `a[b]` or `a?[b]`. A name after a dot is stored as a
+    /// string literal in `key`.
     Access {
         target: Box<Expr>,
         key: Box<Expr>,
         style: AccessStyle,
         null_safe: bool,
     },
-    /// A call, with any trailing closures among its arguments.
+    /// A call. Trailing closures, as in `f(1){ … }`, are included in `args`.
     Call {
         callee: Box<Expr>,
         args: Args,
@@ -273,7 +280,7 @@ pub enum ExprKind {
     Not(Box<Expr>),
     /// `??a`
     IsNotNull(Box<Expr>),
-    /// `++` or `--`, whose `op` is `Add` or `Subtract`.
+    /// An increment or decrement: `op` is `Add` for `++` and `Subtract` for `--`.
     Step {
         op: BinaryOp,
         is_prefix: bool,
@@ -286,8 +293,9 @@ pub enum ExprKind {
         ty: TypeExpr,
         negated: bool,
     },
-    /// Operators applied from left to right, side by side so that a long sum is not deep.
-    /// `a * b + c` is one chain, and `a + b * c` has another as its second operand.
+    /// A sequence of binary operators applied from left to right. The list is flat so that a long
+    /// sum does not make the tree deep. `a * b + c` is one chain, while `a + b * c` has a nested
+    /// chain as its second operand.
     Chain {
         first: Box<Expr>,
         rest: Vec<Link>,
@@ -303,7 +311,7 @@ pub enum ExprKind {
         then: Box<Expr>,
         otherwise: Box<Expr>,
     },
-    /// `body if condition` or `body unless condition`
+    /// A postfix condition: `body if condition` or `body unless condition`.
     Guarded {
         body: Box<Expr>,
         condition: Box<Expr>,
@@ -333,7 +341,7 @@ pub enum Literal {
     Int(i32),
     Long(i64),
     Double(f64),
-    /// An optional `-`, digits, a point and digits.
+    /// A Decimal, kept as text: an optional `-`, digits, a point and more digits.
     Decimal(Rc<str>),
     String(Rc<str>),
 }
@@ -341,16 +349,16 @@ pub enum Literal {
 #[derive(Debug)]
 pub enum TemplatePart {
     Text(String),
-    /// `$name` or `$1`
+    /// An interpolated variable: `$name` or `$1`.
     Variable(Expr),
-    /// `${ … }`
+    /// An interpolated block: `${ … }`.
     Block(Block),
 }
 
 #[derive(Debug)]
 pub struct Regex {
     pub pattern: Vec<TemplatePart>,
-    /// Letters out of `gsimrn`.
+    /// The modifier letters after the closing `/`, each one of `gsimrn`.
     pub flags: String,
 }
 
@@ -366,6 +374,7 @@ pub enum Args {
     Named(Vec<(Ident, Expr)>),
 }
 
+/// One operator of an [`ExprKind::Chain`], with its right operand.
 #[derive(Debug)]
 pub struct Link {
     pub op: InfixOp,
@@ -381,14 +390,14 @@ pub enum InfixOp {
     And,
     /// `||` or `or`
     Or,
-    /// `?:`
+    /// The Elvis operator, `?:`.
     Default,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum AssignOp {
     Plain,
-    /// `?=`
+    /// `?=`, which assigns only if the right side is not null.
     UnlessNull,
     Compound(BinaryOp),
 }
@@ -397,16 +406,16 @@ pub enum AssignOp {
 
 #[derive(Debug)]
 pub struct Switch {
-    /// `None` switches on `it`.
+    /// The value to match. `None` for `switch { … }`, which matches `it`.
     pub subject: Option<Expr>,
     pub cases: Vec<Case>,
-    /// The word `default` and its result.
+    /// The `default` case, as the span of its keyword and its result.
     pub default: Option<(Span, Expr)>,
 }
 
 #[derive(Debug)]
 pub struct Case {
-    /// Each pattern with its `if` guard.
+    /// The case's comma-separated patterns, each with its optional `if` guard.
     pub alternatives: Vec<(Pattern, Option<Expr>)>,
     pub result: Expr,
 }
@@ -419,21 +428,24 @@ pub struct Pattern {
 
 #[derive(Debug)]
 pub enum PatternKind {
-    /// `_`
+    /// The wildcard `_`.
     Any,
-    /// `*` or `*name`, directly inside a list pattern.
+    /// `*` or `*name` in a list pattern, which matches any number of items.
     Rest(Option<Ident>),
-    /// A literal, a cast literal, a string, a regex, `$name`, or `${ … }` as a `Do`.
+    /// A value to compare with: a literal, a cast literal, a string, a regex, `$name`, or `${ … }`
+    /// (stored as a `Do`).
     Value(Expr),
-    /// A type keyword, an array type, or a class: a path whose last name starts with a capital.
+    /// A type test: a built-in type, an array type, or a class (a path whose last name is
+    /// capitalised).
     Type(TypeExpr),
-    /// `name` or `Type name`. `var name` has no type.
+    /// Binds a new variable: `name` or `Type name`. `ty` is `None` for a bare name and for
+    /// `var name`.
     Binding {
         ty: Option<TypeExpr>,
         name: Ident,
     },
     List(Vec<Pattern>),
-    /// `is_open` if a `*` allows other keys.
+    /// A map pattern. `is_open` is set if it has a `*`, which allows the map to have other keys.
     Map {
         entries: Vec<(Expr, Pattern)>,
         is_open: bool,

@@ -1,6 +1,7 @@
-//! Rejects what the grammar lets through, which gives a better message than a stricter rule would.
+//! Syntax rules that are checked after parsing, because an explicit check gives a better error
+//! message than a stricter grammar would.
 //!
-//! Each check looks at one node as it is built. None needs to know what a name means.
+//! The grammar's actions call each check on one node as it is built. None needs name resolution.
 
 use std::collections::{BTreeMap, HashMap};
 use std::hash::Hash;
@@ -68,7 +69,8 @@ pub fn variables(variables: &Variables, head: Span) -> Checked {
     })
 }
 
-/// In `def (var a, b) = [1, 2]`, `a` takes its type from the `1`, so the list must be written out.
+/// Checks that each `var` in a destructuring declaration has an item to infer its type from. In
+/// `def (var a, b) = [1, 2]` that is the `1`, so the value must be a list literal.
 pub fn destructure(Destructure { names, value }: &Destructure) -> Checked {
     let written_items = match value {
         Some(Expr { kind: ExprKind::List(items), .. }) => items.len(),
@@ -89,7 +91,8 @@ pub fn nothing_after_return(statements: &[Stmt]) -> Checked {
     next.map_or(Ok(()), |next| Err(Problem::AfterReturn.at(next.span)))
 }
 
-/// Catches `if (a) {b} if (c) {d}`, which would otherwise parse as one statement.
+/// Rejects a postfix `if` on a block. Without this, `if (a) {b} if (c) {d}` on one line would
+/// silently parse as a single statement.
 pub fn no_guard_on_block(statement: &Expr) -> Checked {
     let ExprKind::Guarded { body, condition, .. } = &statement.kind else { return Ok(()) };
     let is_block = matches!(body.kind, ExprKind::Closure { params: None, .. });
@@ -106,7 +109,8 @@ pub fn assignment_target(target: &Expr) -> Checked {
     }
 }
 
-/// `x =~ s/a/b/` stores its result in `x`, unless it has the flag `r`.
+/// Checks the left side of `x =~ s/a/b/`. It must be assignable, because the result is stored in
+/// it, unless the flag `r` returns the result instead. `!~` is not allowed.
 pub fn substitution_subject(subject: &Expr, pattern: &Expr, negated: bool) -> Checked {
     let ExprKind::Substitution { regex, .. } = &pattern.kind else { return Ok(()) };
     require(!negated, Problem::NegatedSubstitution, pattern.span)?;
@@ -154,7 +158,8 @@ fn distinct<K: Hash + Eq>(
 
 // Patterns
 
-/// A value with a guard may come again, since the guard may fail.
+/// Rejects a `switch` with two cases for the same literal. Patterns with a guard are exempt,
+/// because the guard may fail.
 pub fn distinct_case_literals(cases: &[Case]) -> Checked {
     let alternatives = cases.iter().flat_map(|case| &case.alternatives);
     let patterns = alternatives.filter(|(_, guard)| guard.is_none()).map(|(pattern, _)| pattern);
@@ -162,7 +167,7 @@ pub fn distinct_case_literals(cases: &[Case]) -> Checked {
     distinct(constants, |_| Problem::RepeatedCase)
 }
 
-/// A pattern that is made only of literals, in a form that can be hashed.
+/// A pattern made only of literals, in a hashable form for detecting duplicate cases.
 #[derive(Hash, PartialEq, Eq)]
 enum Constant<'a> {
     Null,

@@ -1,7 +1,8 @@
-//! Limits the height of the tree, so that walking or dropping it cannot overflow the stack.
+//! Limits the depth of the syntax tree, so that walking or dropping it cannot overflow the stack.
 //!
-//! Chains such as `- - -a` and `a.b.c` grow tall without brackets, and a syntax error drops
-//! whatever was built so far. So each node is measured as it is made, from its children's heights.
+//! A limit on bracket nesting is not enough, because `- - -a` and `a.b.c` nest without brackets.
+//! Checking the finished tree is too late, because a syntax error drops a partial tree. So each
+//! node's height is computed from its children's as the node is built.
 
 use super::ast::*;
 use super::error::{Problem, SyntaxError};
@@ -9,7 +10,7 @@ use crate::language::source::Span;
 
 const MAX_HEIGHT: u32 = 2_500;
 
-/// The height of a node whose tallest child is among `children`.
+/// The height of a new node with these children, or an error at `span` if it exceeds the limit.
 pub fn above(children: &impl Height, span: Span) -> Result<u32, SyntaxError> {
     match children.height() {
         MAX_HEIGHT.. => Err(Problem::TooManyLevels { limit: MAX_HEIGHT }.at(span)),
@@ -18,7 +19,7 @@ pub fn above(children: &impl Height, span: Span) -> Result<u32, SyntaxError> {
 }
 
 pub trait Height {
-    /// The height of the tallest expression or statement in this, or 0.
+    /// The height of the tallest expression or statement in `self`, or 0 if it contains none.
     fn height(&self) -> u32;
 }
 
@@ -78,7 +79,7 @@ impl Height for StmtKind {
             Self::Function(function) => function.height(),
             Self::Class(class) => class.height(),
             Self::If { arms, otherwise } => tallest!(arms, otherwise),
-            Self::Loop(repetition) => tallest!(repetition.header, repetition.body),
+            Self::Loop(looped) => tallest!(looped.header, looped.body),
         }
     }
 }
@@ -127,7 +128,7 @@ impl Height for Args {
     }
 }
 
-/// Implements the trait for structs, given the fields that hold nodes.
+/// Implements [`Height`] for structs, given the fields of each that can contain nodes.
 macro_rules! height_of_fields {
     ($($node:ty { $($field:ident),* })+) => {$(
         impl Height for $node {

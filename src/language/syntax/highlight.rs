@@ -1,4 +1,4 @@
-//! Sorts the tokens of a text into the classes that a highlighter colours.
+//! Classifies the tokens of a script for syntax highlighting.
 
 use super::disambiguate::tokenize;
 use super::patch::Patches;
@@ -10,21 +10,22 @@ pub enum TokenClass {
     Keyword,
     /// A built-in type, `def` or `var`.
     Type,
-    /// A name, or a variable with its `$`.
+    /// An identifier, or an interpolated variable including its `$`.
     Name,
     Number,
-    /// The quotes or the plain text of a string, each on its own.
+    /// A quote of a string, or a run of its literal text. Each is a separate token.
     String,
-    /// As `String`, for a regex or substitution.
+    /// A delimiter of a regex or substitution, or a run of its literal text.
     Regex,
     Comment,
-    /// An operator, or punctuation.
+    /// An operator or other punctuation.
     Operator,
     OpeningBracket,
     ClosingBracket,
 }
 
-/// The tokens and comments of any text, in order. Spaces and stray characters are left out.
+/// Classifies the tokens and comments of `text`, in source order, even if it has syntax errors.
+/// Whitespace and invalid characters are omitted.
 pub fn classify(text: &str) -> Vec<(Span, TokenClass)> {
     let tokenized = tokenize(text, &Patches::default());
     let written = tokenized.tokens.into_iter().filter(|token| !token.span.range().is_empty());

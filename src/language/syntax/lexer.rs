@@ -1,7 +1,7 @@
-//! Cuts text into tokens.
+//! The lexer, which splits text into tokens.
 //!
-//! The lexer remembers only its position. What a `/` or a quote means there depends on the tokens
-//! before it, so the caller names the [`Mode`] for each token.
+//! Its only state is its position. The meaning of a `/` or a quote depends on the preceding tokens,
+//! so the caller (`disambiguate`) passes a [`Mode`] with each request for a token.
 
 use logos::Logos;
 
@@ -14,17 +14,19 @@ const REGEX_FLAGS: &str = "gsimrn";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mode {
-    /// An operand is due, so `/` opens a regex.
+    /// An operand is expected, so `/` starts a regex.
     Operand,
-    /// An operand has just ended, so `/` divides.
+    /// An operand has just ended, so `/` is division.
     Operator,
-    /// After a dot, where `1.2` is two fields.
+    /// After a dot, where `1.2` is two field names (as in `m.1.2`) and not a number.
     Field,
-    /// Inside a string, which may itself be inside a string that forbids line ends.
+    /// Inside a string. `is_one_line` is set if this string, or one that it is interpolated into,
+    /// may not contain a newline.
     Text { quote: Quote, is_one_line: bool },
 }
 
-/// The contents of a string, cut at everything that might end its text.
+/// The sub-lexer for the contents of a string. It splits at every character that could end a run of
+/// literal text.
 #[derive(Logos, Clone, Copy)]
 enum Piece {
     #[regex(r#"[^\\$'"/\r\n]+"#)]
@@ -45,7 +47,7 @@ pub struct Lexer<'t> {
 
 type Lexed = Result<Token, SyntaxError>;
 
-/// Whether `text` can name a variable.
+/// Whether `text` is a valid variable name: a single identifier that is not a keyword.
 pub fn is_identifier(text: &str) -> bool {
     let first = Lexer::new(text).next_token(Mode::Operand);
     matches!(first, Some(Ok(token)) if token.kind == Kind::Name && token.text(text) == text)
@@ -56,7 +58,8 @@ impl<'t> Lexer<'t> {
         Self { text, position: 0 }
     }
 
-    /// The next token. An error also moves the lexer on, so a caller may carry on after one.
+    /// Returns the next token, or `None` at the end of the text. The lexer also advances past an
+    /// error, so the caller can continue after one.
     pub fn next_token(&mut self, mode: Mode) -> Option<Lexed> {
         match mode {
             Mode::Text { .. } if self.rest().is_empty() => None,
@@ -66,7 +69,7 @@ impl<'t> Lexer<'t> {
         }
     }
 
-    /// Where the next token starts, outside a string.
+    /// The offset at which the next token starts, skipping spaces and tabs. Valid outside strings.
     pub fn next_start(&self) -> usize {
         self.text.len() - self.rest().trim_start_matches([' ', '\t']).len()
     }
@@ -87,7 +90,8 @@ impl<'t> Lexer<'t> {
         })
     }
 
-    /// Finishes the tokens that a regular expression cannot describe.
+    /// Finishes a token that logos has only partly recognised, because it depends on `mode` or on
+    /// the text that follows (a comment's body, a Unicode name).
     fn complete(&mut self, kind: Kind, lexeme: &str, mode: Mode) -> Lexed {
         let after = &self.rest()[lexeme.len()..];
         match (kind, lexeme) {
@@ -117,7 +121,8 @@ impl<'t> Lexer<'t> {
         self.take(Kind::Comment, rest.find(['\r', '\n']).unwrap_or(rest.len()))
     }
 
-    /// A comment that is never closed runs to the end, and [`flaw`] reports it.
+    /// Lexes `/* … */`. An unclosed comment extends to the end of the text, and [`token_error`]
+    /// reports it.
     fn block_comment(&mut self) -> Lexed {
         let rest = self.rest();
         self.take(Kind::Comment, rest[2..].find("*/").map_or(rest.len(), |inside| inside + 4))
@@ -130,7 +135,8 @@ impl<'t> Lexer<'t> {
             0 if rest.starts_with('$') && !starts_interpolation(rest) => {
                 Some(Err(Problem::LoneDollar.at(self.advance(1))))
             }
-            // `$name`, `$1`, `${` and line ends are spelled as in code.
+            // Interpolations (`$name`, `$1`, `${`) and newlines are lexed as they are outside a
+            // string.
             0 => self.code_token(Mode::Operand),
             length => Some(self.take(Kind::Text(quote), length)),
         }
@@ -166,8 +172,9 @@ impl<'t> Lexer<'t> {
     }
 }
 
-/// The error in an unclosed comment, or in `/a/x`. Each is still a token, so that it has a colour.
-pub fn flaw(token: Token, text: &str) -> Option<SyntaxError> {
+/// Returns the error in a malformed token: an unclosed comment, or an unknown regex flag as in
+/// `/a/x`. These are lexed as ordinary tokens so that they are still highlighted.
+pub fn token_error(token: Token, text: &str) -> Option<SyntaxError> {
     let (lexeme, start) = (token.text(text), token.span.start());
     match token.kind {
         Kind::Comment => {
@@ -184,7 +191,8 @@ pub fn flaw(token: Token, text: &str) -> Option<SyntaxError> {
     }
 }
 
-/// The length of the plain text at the start of `rest`, which is inside a string.
+/// The length of the literal text at the start of `rest`, up to the string's closing quote, an
+/// interpolation or a forbidden newline.
 fn text_length(rest: &str, quote: Quote, is_one_line: bool) -> usize {
     let ends_text = |piece: Piece, from_piece: &str| match (piece, quote) {
         (Piece::Plain, _) | (Piece::Dollar, Quote::Single(_)) => false,

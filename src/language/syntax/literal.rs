@@ -1,11 +1,11 @@
-//! The values that numbers and the text of strings spell.
+//! Converts number tokens and string text to their values.
 
 use super::ast::Literal;
 use super::error::Problem;
 use super::token::Quote;
 use crate::java::text::surrogate;
 
-/// The value of a number token, which `is_negative` if a `-` belongs to it.
+/// Parses a number token. `is_negative` is set if a preceding `-` is part of the literal.
 pub fn number(lexeme: &str, is_negative: bool) -> Result<Literal, Problem> {
     let plain = lexeme.replace('_', "");
     let (radix, digits) = match plain.split_at_checked(2) {
@@ -22,12 +22,13 @@ pub fn number(lexeme: &str, is_negative: bool) -> Result<Literal, Problem> {
     } else if digits.contains('.') {
         Ok(Literal::Decimal(format!("{sign}{digits}").into()))
     } else {
-        whole_number(digits, radix, is_negative)
+        integer(digits, radix, is_negative)
     }
 }
 
-/// Hexadecimal and binary digits may fill every bit, so `0xffffffff` is -1.
-fn whole_number(digits: &str, radix: u32, is_negative: bool) -> Result<Literal, Problem> {
+/// Parses an int, or a long if it ends in `L`. Hexadecimal and binary literals may set the sign
+/// bit, so `0xffffffff` is -1.
+fn integer(digits: &str, radix: u32, is_negative: bool) -> Result<Literal, Problem> {
     let is_long = digits.ends_with('L');
     let spare_bits = if is_long { 0 } else { 32 } + u32::from(radix == 10);
     let magnitude = u64::from_str_radix(digits.trim_end_matches('L'), radix)
@@ -38,14 +39,14 @@ fn whole_number(digits: &str, radix: u32, is_negative: bool) -> Result<Literal, 
     Ok(if is_long { Literal::Long(bits as i64) } else { Literal::Int(bits as i32) })
 }
 
-/// The text that a run of characters inside a string stands for.
+/// Decodes the backslash escapes in a run of literal text from a string or regex.
 pub fn unescape(written: &str, quote: Quote) -> String {
     let mut text = String::with_capacity(written.len());
     let mut characters = written.chars();
     while let Some(character) = characters.next() {
         match if character == '\\' { characters.next() } else { None } {
             None => text.push(character),
-            // The regex engine gives meaning to every pair but `\/`.
+            // In a regex, escapes other than `\/` are left for the regex engine to interpret.
             Some(escaped) if quote.is_regex() && escaped != '/' => text.extend(['\\', escaped]),
             Some('t') => text.push('\t'),
             Some('b') => text.push('\u{8}'),

@@ -1,15 +1,17 @@
-//! From text to a syntax tree.
+//! The front end, which parses source text into an [`ast`]. Start with [`parse`].
 //!
-//! Jactl is not LR(1), but it becomes so after one pass over the tokens:
+//! Jactl's syntax is not LR(1), but it becomes so after one pass over the tokens:
 //!
-//! 1. `lexer` cuts the text into tokens.
-//! 2. `disambiguate` matches brackets, finds where statements end, and retags the tokens whose
-//!    meaning depends on their surroundings.
+//! 1. `lexer` splits the text into tokens.
+//! 2. `disambiguate` matches brackets, inserts statement separators, and retags the tokens whose
+//!    meaning depends on context.
 //! 3. `grammar/jactl.lalrpop` parses those tokens without conflicts or backtracking.
-//! 4. Its `actions` build the tree, and call `checks` to reject what the grammar lets through.
+//! 4. The grammar's `actions` build the tree, and call `checks` for the rules that the grammar does
+//!    not enforce.
 //!
-//! After an error, `recovery` chooses a `patch` for the tokens, and `parser` tries again. So every
-//! text has a tree, and the grammar and its actions only ever deal with the first error.
+//! Error recovery happens outside the grammar. After an error, `recovery` chooses a `patch` to the
+//! token stream and `parser` parses again. Every text therefore yields a tree, and the grammar only
+//! ever has to report its first error.
 
 mod actions;
 pub mod ast;

@@ -1,15 +1,15 @@
-//! The operators, which keep these names from the syntax tree to the evaluator.
+//! The operator enums, which the syntax tree, the resolved tree and the evaluator all share.
 
-/// An operator that evaluates both operands and combines them.
+/// An arithmetic, bitwise or three-way comparison operator. Both operands are always evaluated.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum BinaryOp {
     Add,
     Subtract,
     Multiply,
     Divide,
-    /// `%`, which takes the divisor's sign.
+    /// `%`, whose result has the sign of the divisor.
     Modulo,
-    /// `%%`, which takes the dividend's sign.
+    /// `%%`, whose result has the sign of the dividend.
     Remainder,
     BitAnd,
     BitOr,
@@ -21,7 +21,7 @@ pub enum BinaryOp {
     Compare,
 }
 
-/// An operator that evaluates both operands and gives a boolean.
+/// A comparison or membership operator, which evaluates both operands and yields a boolean.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Relation {
     Equal,
@@ -66,7 +66,7 @@ impl BinaryOp {
         matches!(self, Self::ShiftLeft | Self::ShiftRight | Self::ShiftRightUnsigned)
     }
 
-    /// Whether the operator works on bits, and so only on whole numbers.
+    /// Whether this is a shift, `&`, `|` or `^`, which among numbers accept only integers.
     pub fn is_bitwise(self) -> bool {
         self.is_shift() || matches!(self, Self::BitAnd | Self::BitOr | Self::BitXor)
     }

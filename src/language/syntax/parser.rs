@@ -1,40 +1,47 @@
-//! Runs the grammar over a text, again after each error, until it has a tree.
+//! The parser's driver: tokenizes and parses, and after each error patches the tokens and retries
+//! until it has a tree.
 
 use super::ast::{Block, Script};
 use super::disambiguate::{Tokenized, tokenize};
-use super::error::{self, Problem, Rejection, SyntaxError};
+use super::error::{self, GrammarError, Problem, SyntaxError};
 use super::grammar::ScriptParser;
-use super::patch::{Patch, Patches, are_close};
-use super::recovery::Damaged;
+use super::patch::{Patch, Patches, are_on_same_line};
+use super::recovery::Recovery;
 use super::token::Token;
 use crate::language::source::Span;
 
-/// Each attempt reads the whole text, so a text that is no script at all gets only so many.
+/// Limits on error recovery. Each retry tokenizes the whole text again, so without them a large
+/// file that is not Jactl at all would take quadratic time.
 const MAX_ATTEMPTS: usize = 200;
-const MAX_BYTES_READ_AGAIN: usize = 32 << 20;
+const MAX_REPARSED_BYTES: usize = 32 << 20;
 
-/// All that can be made of a text, whatever is wrong with it.
+/// The result of parsing: a best-effort tree, and any syntax errors.
 #[derive(Debug)]
 pub struct Parsed {
-    /// Where the text has an error, the tree has an [`Error`](super::ast::ExprKind::Error).
+    /// The tree, with an [`Error`](super::ast::ExprKind::Error) node wherever parsing failed.
     pub script: Script,
     /// The tokens that the tree was built from.
     pub tokens: Vec<Token>,
     pub comments: Vec<Span>,
-    /// In the order of the text, and at most one to a line.
+    /// The syntax errors in source order, without follow-on errors: at most one per line or
+    /// `;`-separated statement.
     pub errors: Vec<SyntaxError>,
     pub patches: Patches,
-    /// Whether the text merely stops too soon, so that another line could mend it.
+    /// Whether the first error is just that the text ends too soon. The REPL then reads another
+    /// line.
     pub is_incomplete: bool,
 }
 
 impl Parsed {
-    /// Keeps an error, unless it is likely to follow from an earlier one.
-    fn report(&mut self, error: SyntaxError, damaged: &Damaged) {
-        let Damaged { text, tokens } = *damaged;
-        let is_echo = self.patches.have_mended(error.extent(), text)
-            || self.errors.iter().any(|earlier| are_close(earlier.extent(), error.extent(), text));
-        if !is_echo {
+    /// Records an error, unless it is probably a consequence of an earlier one nearby.
+    fn report(&mut self, error: SyntaxError, recovery: &Recovery) {
+        let Recovery { text, tokens } = *recovery;
+        let is_follow_on = self.patches.have_repaired(error.extent(), text)
+            || self
+                .errors
+                .iter()
+                .any(|earlier| are_on_same_line(earlier.extent(), error.extent(), text));
+        if !is_follow_on {
             self.is_incomplete |= self.errors.is_empty() && error.is_incomplete();
             self.errors.push(error.with_advice(text, tokens));
             self.errors.sort_by_key(|error| error.span.start());
@@ -51,25 +58,28 @@ pub fn parse(text: &str) -> Parsed {
         parsed.errors.push(Problem::ScriptTooLong.at(Span::default()));
         return parsed;
     }
-    // The statements before this token are known to be sound.
+    // The index of the token from which to look for the next error. Earlier statements have parsed.
     let mut resume = 0;
-    for _ in 0..(MAX_BYTES_READ_AGAIN / text.len().max(1)).clamp(2, MAX_ATTEMPTS) {
+    for _ in 0..(MAX_REPARSED_BYTES / text.len().max(1)).clamp(2, MAX_ATTEMPTS) {
         let Tokenized { tokens, comments, error } = tokenize(text, &parsed.patches);
         parsed.comments = comments;
-        let damaged = Damaged { text, tokens: &tokens };
+        let recovery = Recovery { text, tokens: &tokens };
         let (error, patch) = match error {
-            // An unclosed bracket may not have its final tag, which would mislead the grammar.
-            Some(error) => damaged.mend_tokens(error),
+            // Fix token errors before parsing: an unclosed bracket may not have been retagged yet,
+            // and would cause a misleading grammar error.
+            Some(error) => recovery.repair_tokens(error),
             None => match parse_tokens(text, &tokens, resume) {
                 Ok(script) => return Parsed { script, tokens, ..parsed },
-                Err(rejection) => {
-                    let fault = damaged.fault_of(&rejection);
-                    resume = damaged.top_level_start(fault);
-                    let patch = damaged.mend_statement(&rejection, fault);
-                    let error = error::explain(rejection, text, &tokens);
-                    // If the text merely stops too soon, its earlier lines have done no wrong.
+                Err(grammar_error) => {
+                    let fault = recovery.error_index(&grammar_error);
+                    resume = recovery.top_level_start(fault);
+                    let patch = recovery.repair_statement(&grammar_error, fault);
+                    let error = error::explain(grammar_error, text, &tokens);
+                    // The real mistake may be an unfinished earlier line. Do not assume so if the
+                    // text simply ends too soon, since the REPL needs to see that as incomplete
+                    // input.
                     if !error.is_incomplete()
-                        && let Some(patch) = damaged.end_unfinished_line(fault)
+                        && let Some(patch) = recovery.end_unfinished_line(fault)
                     {
                         parsed.patches.add(patch);
                         continue;
@@ -78,7 +88,7 @@ pub fn parse(text: &str) -> Parsed {
                 }
             },
         };
-        parsed.report(error, &damaged);
+        parsed.report(error, &recovery);
         let Some(patch) = patch else { break };
         parsed.patches.add(patch);
     }
@@ -86,8 +96,9 @@ pub fn parse(text: &str) -> Parsed {
     parsed
 }
 
-/// Looks for an error from the token `resume` on, and only if there is none builds the whole tree.
-fn parse_tokens(text: &str, tokens: &[Token], resume: usize) -> Result<Script, Rejection> {
+/// Parses the tokens. To save time on retries, it first parses only from index `resume` to find the
+/// next error, and parses from the start once there is none.
+fn parse_tokens(text: &str, tokens: &[Token], resume: usize) -> Result<Script, GrammarError> {
     let parse_from = |start: usize| {
         let numbered = tokens.iter().zip(0..).skip(start);
         ScriptParser::new().parse(text, numbered.map(|(it, at)| (at, (it.kind, it.span), at)))

@@ -1,33 +1,34 @@
-//! Chooses the [`Patch`] that gets the parser past an error.
+//! Syntax error recovery: chooses the [`Patch`] that lets the parser continue past an error.
 //!
-//! A patch keeps as much of the statement as it can, since an editor asks its questions in the
-//! very statement that is half typed: `words.` is read as `words.‹error›`, and `f(1,` as
-//! `f(1, ‹error›)`. At worst the whole statement becomes one error.
+//! A patch preserves as much of the statement as it can, because completion and hover are needed in
+//! exactly the statement that is half typed. `words.` is parsed as `words.‹error›`, and `f(1,` as
+//! `f(1, ‹error›)`. As a last resort the whole statement becomes one error token.
 
 use std::ops::Range;
 
 use super::disambiguate::can_start_statement;
-use super::error::{Problem, Rejection, SyntaxError};
+use super::error::{GrammarError, Problem, SyntaxError};
 use super::patch::Patch;
 use super::token::{Kind, Quote, Token};
 use crate::language::source::Span;
 
-/// The tokens of a text, as far as they have been patched.
-pub struct Damaged<'a> {
+/// Chooses patches for a text that failed to parse. `tokens` includes the patches applied so far.
+pub struct Recovery<'a> {
     pub text: &'a str,
     pub tokens: &'a [Token],
 }
 
-impl Damaged<'_> {
-    /// The index of the token that starts at `span`, or else of the next one.
+impl Recovery<'_> {
+    /// The index of the token at the start of `span`, or of the next token if there is none there.
     fn index_of(&self, span: Span) -> usize {
         self.tokens.partition_point(|token| token.span.end() <= span.start())
     }
 
     // Strings and brackets
 
-    /// The patch for an error that was found before the grammar ran, and the error to report.
-    pub fn mend_tokens(&self, error: SyntaxError) -> (SyntaxError, Option<Patch>) {
+    /// Handles an error from tokenizing, such as an unclosed string or bracket. Returns the error
+    /// to report, which may be a more precise one, and the patch if recovery is possible.
+    pub fn repair_tokens(&self, error: SyntaxError) -> (SyntaxError, Option<Patch>) {
         let (span, opener) = (error.span, error.opener());
         let to_end = Span::new(span.start(), self.text.len());
         let patch = match error.problem {
@@ -43,7 +44,7 @@ impl Damaged<'_> {
                 Some(Patch::skip(Span::new(span.start(), span.start() + line.len())))
             }
             Problem::UnclosedString(_) | Problem::UnclosedComment => Some(Patch::skip(to_end)),
-            Problem::WrongCloser { .. } => self.mend_wrong_closer(opener, span),
+            Problem::WrongCloser { .. } => self.repair_wrong_closer(opener, span),
             Problem::UnclosedBracket { expected } => {
                 if let Some((opener, patch)) = self.outdented_bracket(opener, self.tokens.len()) {
                     return (Problem::NeverClosed { expected }.at(opener), Some(patch));
@@ -55,8 +56,9 @@ impl Damaged<'_> {
         (error, patch)
     }
 
-    /// In `f(a]`, either the `]` is one too many or a `)` is missing. Counting tells which.
-    fn mend_wrong_closer(&self, opener: Span, closer: Span) -> Option<Patch> {
+    /// Repairs mismatched brackets such as `f(a]`. If the script has more `]` than `[`, the `]` is
+    /// skipped. Otherwise the missing `)` is inserted.
+    fn repair_wrong_closer(&self, opener: Span, closer: Span) -> Option<Patch> {
         let index = self.index_of(closer);
         let kind = self.kind(index)?;
         let openers = self.tokens.iter().filter(|token| token.kind.closer() == Some(kind));
@@ -67,10 +69,11 @@ impl Damaged<'_> {
         outdented.map(|(_, patch)| patch).or_else(|| self.close(opener, index))
     }
 
-    /// The bracket that lacks its closer, going by the indentation, and the patch that closes it.
+    /// Uses indentation to guess which bracket is really unclosed, given that `opener` is still
+    /// open at token `end`. Returns that bracket and a patch that closes it.
     ///
-    /// A bracket is still open at the token `end`. If it is a function's, the `}` that is missing
-    /// may well be that of an `if` inside, which has taken the function's for its own.
+    /// If a function's `{` is unclosed, the missing `}` often belongs to an inner `if`, which was
+    /// matched with the function's `}` instead.
     fn outdented_bracket(&self, opener: Span, end: usize) -> Option<(Span, Patch)> {
         let first = self.index_of(opener);
         let closer = self.kind(first)?.closer()?;
@@ -95,29 +98,31 @@ impl Damaged<'_> {
         None
     }
 
-    /// Closes a bracket just before the token `end`.
+    /// A patch that inserts the closing bracket for `opener` just before token `end`.
     fn close(&self, opener: Span, end: usize) -> Option<Patch> {
         Some(self.insert(self.kind(self.index_of(opener))?.closer()?, end))
     }
 
     // Statements
 
-    /// The index of the token at which the grammar gave up.
-    pub fn fault_of(&self, rejection: &Rejection) -> usize {
-        match rejection {
-            Rejection::User { error } => self.index_of(error.span),
-            Rejection::UnrecognizedToken { token: (index, ..), .. } => *index,
+    /// The index of the token at which parsing failed.
+    pub fn error_index(&self, grammar_error: &GrammarError) -> usize {
+        match grammar_error {
+            GrammarError::User { error } => self.index_of(error.span),
+            GrammarError::UnrecognizedToken { token: (index, ..), .. } => *index,
             _ => self.tokens.len(),
         }
     }
 
-    pub fn mend_statement(&self, rejection: &Rejection, fault: usize) -> Option<Patch> {
-        match rejection {
-            Rejection::User { error } if matches!(error.problem, Problem::TooManyLevels { .. }) => {
+    pub fn repair_statement(&self, grammar_error: &GrammarError, fault: usize) -> Option<Patch> {
+        match grammar_error {
+            GrammarError::User { error }
+                if matches!(error.problem, Problem::TooManyLevels { .. }) =>
+            {
                 None
             }
-            Rejection::UnrecognizedToken { expected, .. }
-            | Rejection::UnrecognizedEof { expected, .. }
+            GrammarError::UnrecognizedToken { expected, .. }
+            | GrammarError::UnrecognizedEof { expected, .. }
                 if expected.iter().any(|terminal| terminal == r#""error""#) =>
             {
                 self.fill_gap(fault).or_else(|| self.skip(fault))
@@ -126,8 +131,9 @@ impl Damaged<'_> {
         }
     }
 
-    /// Ends a statement that has run on into the line of the fault, as `words.` does before
-    /// `def n = 1`. The error then comes again, on the line that is really unfinished.
+    /// If an unfinished line has swallowed the next statement, as `words.` does before `def n = 1`,
+    /// returns a patch that inserts a separator between them. The retry then reports the error on
+    /// the unfinished line.
     pub fn end_unfinished_line(&self, fault: usize) -> Option<Patch> {
         let statement = self.statement(fault);
         let line = (statement.start + 1..(fault + 1).min(statement.end))
@@ -139,14 +145,15 @@ impl Damaged<'_> {
         has_run_on.then(|| self.insert(Kind::Separator, line))
     }
 
-    /// Puts an error where the grammar wants an operand, as in `a + ` and `f(1, )`.
+    /// A patch that inserts an error token in place of a missing operand, as in `a + ` or `f(1, )`.
     fn fill_gap(&self, fault: usize) -> Option<Patch> {
         let is_error = |index| self.kind(index) == Some(Kind::Error);
         (fault > self.statement(fault).start && !is_error(fault - 1) && !is_error(fault))
             .then(|| self.insert(Kind::Error, fault))
     }
 
-    /// Skips what is in the brackets around the fault, or else the whole statement.
+    /// A patch that skips the contents of the brackets around the offending token, or failing that
+    /// its whole statement.
     fn skip(&self, fault: usize) -> Option<Patch> {
         let (statement, inside) = (self.statement(fault), self.enclosed(fault, |_| false));
         let is_in_brackets = inside.start > statement.start;
@@ -154,7 +161,8 @@ impl Damaged<'_> {
         narrow.or_else(|| self.replace(statement))
     }
 
-    /// The tokens of the innermost statement, or case of a switch, that holds the token `index`.
+    /// The range of tokens of the innermost statement, or `switch` case, that contains token
+    /// `index`.
     fn statement(&self, mut index: usize) -> Range<usize> {
         loop {
             let opener = self.enclosed(index, |_| false).start.checked_sub(1);
@@ -165,15 +173,16 @@ impl Damaged<'_> {
         }
     }
 
-    /// The tokens around `index`, as far as the enclosing brackets or a token that `is_limit`.
+    /// The range of tokens around `index`, extending each way to the enclosing bracket or to a
+    /// token for which `is_limit` is true. Nested brackets are included whole.
     fn enclosed(&self, index: usize, is_limit: fn(Kind) -> bool) -> Range<usize> {
         let (before, after) = self.tokens.split_at(index);
         let (opens, closes) = (Kind::opens_bracket, Kind::closes_bracket);
-        index - reach(before.iter().rev(), closes, opens, is_limit)
-            ..index + reach(after.iter(), opens, closes, is_limit)
+        index - count_within_level(before.iter().rev(), closes, opens, is_limit)
+            ..index + count_within_level(after.iter(), opens, closes, is_limit)
     }
 
-    /// Where the top-level statement that holds the token `index` starts.
+    /// The index of the first token of the top-level statement that contains token `index`.
     pub fn top_level_start(&self, mut index: usize) -> usize {
         while let Some(opener) = self.enclosed(index, |_| false).start.checked_sub(1) {
             index = opener;
@@ -188,7 +197,8 @@ impl Damaged<'_> {
         Patch { span: Span::new(offset, offset), kind }
     }
 
-    /// Makes one error of some tokens, unless that is all they are.
+    /// A patch that replaces a range of tokens with one error token. Returns `None` if they are all
+    /// error tokens already, since that would make no progress.
     fn replace(&self, range: Range<usize>) -> Option<Patch> {
         let tokens = &self.tokens[range];
         let span = tokens.first()?.span.to(tokens.last()?.span);
@@ -206,7 +216,7 @@ impl Damaged<'_> {
         self.text.get(gap).is_some_and(|gap| gap.contains(['\n', '\r']))
     }
 
-    /// The number of blanks at the start of the token's line.
+    /// The number of spaces and tabs at the start of the line that contains token `index`.
     fn indentation(&self, index: usize) -> usize {
         let before = &self.text[..self.tokens[index].span.start()];
         let line = before.rsplit(['\n', '\r']).next().unwrap_or_default();
@@ -214,7 +224,7 @@ impl Damaged<'_> {
     }
 }
 
-/// Whether a line that ends with this token is likely to be still in the typing.
+/// Whether a line that ends with this token, such as `.` or `=`, may simply be half typed.
 fn is_unfinished(last: Kind) -> bool {
     use Kind::*;
     matches!(last, Dot | SafeDot | Equals | Update(_) | Question | Elvis | Matches | Def | Var)
@@ -222,8 +232,9 @@ fn is_unfinished(last: Kind) -> bool {
         || matches!(last, Shift(_) | DoublePipe | DoubleAmpersand | And | Or | New)
 }
 
-/// How many tokens come before one that `leaves` the brackets that they start in, or `is_limit`.
-fn reach<'a>(
+/// Counts tokens up to the first that closes the current bracket (`leaves`) or satisfies
+/// `is_limit`, passing over nested brackets. Swap `enters` and `leaves` to scan backwards.
+fn count_within_level<'a>(
     tokens: impl Iterator<Item = &'a Token>,
     enters: fn(Kind) -> bool,
     leaves: fn(Kind) -> bool,

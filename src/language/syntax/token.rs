@@ -1,4 +1,4 @@
-//! The tokens, and how each is spelled.
+//! The token kinds, with the logos patterns that recognise them.
 
 use logos::Logos;
 
@@ -6,7 +6,7 @@ use super::ast::{AssignOp, InfixOp, TypeKeyword};
 use super::operator::{BinaryOp, Relation};
 use crate::language::source::Span;
 
-/// The words that cannot name a variable.
+/// The reserved words, which cannot be used as variable names.
 #[rustfmt::skip]
 pub const KEYWORDS: &[&str] = &[
     "BEGIN", "Decimal", "END", "List", "Map", "Object", "String", "and", "as", "boolean", "break",
@@ -22,20 +22,21 @@ pub struct Token {
     pub span: Span,
 }
 
-/// What a token is. Operators that parse alike share a variant.
+/// The kind of a token. Operators with the same role in the grammar share a variant.
 #[derive(Logos, Clone, Copy, Debug, PartialEq, Eq)]
 #[logos(skip "[ \t]+")]
 #[logos(subpattern digits = "[0-9](_*[0-9])*")]
 #[rustfmt::skip]
 pub enum Kind {
     #[regex("\r\n?|\n")] LineEnd,
-    /// Only its opening; the lexer finds the end.
+    /// A comment. The pattern matches only its opening, and the lexer scans for the end.
     #[token("//")] #[token("/*")] Comment,
 
-    /// Only its ASCII start; the lexer adds the letters of other scripts.
+    /// An identifier. The pattern matches only ASCII, and the lexer extends it over Unicode
+    /// letters.
     #[regex("[a-zA-Z_][a-zA-Z0-9_]*", priority = 1)] Name,
     #[token("_")] Underscore,
-    /// `$name`, of which this is the `$`.
+    /// `$name`. The pattern matches only the `$`, and the lexer adds the name.
     #[token("$")] DollarName,
     #[regex(r"\$[0-9]+")] Capture,
     #[regex(r"(?&digits)(L|(\.(?&digits))?D?)")]
@@ -50,9 +51,9 @@ pub enum Kind {
     #[token("s/", |_| Quote::Substitution)]
     OpenQuote(Quote),
     Text(Quote),
-    /// The middle `/` of a substitution.
+    /// The middle `/` of `s/pattern/replacement/`.
     Replacement,
-    /// With the flags, if it ends a regex.
+    /// The closing delimiter of a string or regex. For a regex it includes the flags.
     CloseQuote(Quote),
 
     #[token("(")] OpenParen,
@@ -181,10 +182,11 @@ pub enum Kind {
     #[token("until")] Until,
     #[token("var")] Var,
     #[token("while")] While,
-    /// A keyword that has no use.
+    /// A word that is reserved but not used by the language.
     #[regex("implements|interface|sealed|void")] Reserved,
 
-    // The rest are made by `disambiguate`, and explained at the end of the grammar.
+    // The remaining kinds are synthesised by `disambiguate` or by error recovery. The last section
+    // of `grammar/jactl.lalrpop` explains each.
     Separator,
     EmptyStatement,
     PostfixIf,
@@ -198,14 +200,14 @@ pub enum Kind {
     Error,
 }
 
-/// The way a string is delimited.
+/// The delimiter of a string or regex.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Quote {
     Single(Lines),
     Double(Lines),
-    /// A regex, or the second half of a substitution.
+    /// A `/regex/`, or the replacement half of a substitution.
     Slash,
-    /// The first half of a substitution.
+    /// The pattern half of a substitution, which starts with `s/`.
     Substitution,
 }
 
@@ -220,7 +222,7 @@ impl Kind {
         self.closer().is_some()
     }
 
-    /// The token that closes the bracket which this one opens.
+    /// The matching closing bracket, or `None` if this is not an opening bracket.
     pub fn closer(self) -> Option<Self> {
         use Kind::*;
         match self {
@@ -231,7 +233,7 @@ impl Kind {
         }
     }
 
-    /// Whether this opens braces that hold statements, or the cases of a switch.
+    /// Whether this is an opening brace that contains statements or `switch` cases, and not a map.
     pub fn opens_statements(self) -> bool {
         self.closer() == Some(Self::CloseBrace) && self != Self::OpenMap
     }

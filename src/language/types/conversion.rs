@@ -1,19 +1,21 @@
-//! Which conversions can succeed, as far as the types alone tell.
+//! Static checks of type conversions: which can succeed, judging by the types alone.
 
 use super::Type;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Conversion {
-    /// `(int)x`
+    /// An explicit cast: `(int)x`.
     Cast,
-    /// The same, done unasked by an assignment, an argument or a `return`.
+    /// The implicit conversion in an assignment, argument or `return`. It allows the same as a
+    /// cast.
     Implied,
-    /// `x as int`, which also parses and prints text and reshapes collections.
+    /// `x as int`, which allows more than a cast: it also converts to and from strings, and between
+    /// collection types.
     As,
 }
 
 impl Conversion {
-    /// Whether some value of type `from` converts to `to`.
+    /// Whether at least some values of type `from` can be converted to `to`.
     pub fn is_possible(self, from: &Type, to: &Type) -> bool {
         let is_bytes = |ty: &Type| ty.element() == Some(&Type::Byte);
         match (&from.stored(), to) {

@@ -1,4 +1,7 @@
-//! Static types, and the typing rules that the resolver and the run time share.
+//! Static types, and the typing rules shared by the resolver and the runtime.
+//!
+//! Start with [`Type`]. `operators.rs` gives the result types of operators, `conversion.rs` says
+//! which casts are possible, and `signature.rs` matches arguments to parameters.
 
 mod conversion;
 mod operators;
@@ -12,12 +15,13 @@ pub use self::operators::{Numeric, binary_result, relation_is_defined, unary_is_
 pub use self::signature::{ArgumentError, Param, Params, Presence, Signature};
 use crate::java::time::{TemporalFamily, TemporalKind};
 
-/// What is known of a value before the script runs.
+/// The static type of a variable or expression.
 ///
-/// An expression of a primitive type always gives exactly that type. Any other may be null.
+/// An expression of a primitive type always evaluates to exactly that type. An expression of any
+/// other type may also be null.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Type {
-    /// `def` or `Object`
+    /// `def` or `Object`: dynamically typed.
     Any,
     Boolean,
     Byte,
@@ -25,11 +29,12 @@ pub enum Type {
     Long,
     Double,
     Decimal,
-    /// Any of the five numeric types. Only built-ins are declared with it.
+    /// Any of the five numeric types. It occurs only in the signatures of built-ins.
     Number,
     String,
     List,
-    /// The lazy result of `map`, `filter` and the like, which becomes a list when it is kept.
+    /// The lazy result of `map`, `filter` and similar methods. It is collected into a list when
+    /// stored.
     Iterator,
     Map,
     Function,
@@ -48,7 +53,7 @@ impl Type {
         *self == Self::Any
     }
 
-    /// Whether a value of this type can never be null.
+    /// Whether this is a primitive type, whose values are never null.
     pub fn is_primitive(&self) -> bool {
         matches!(self, Self::Boolean | Self::Byte | Self::Int | Self::Long | Self::Double)
     }
@@ -82,17 +87,18 @@ impl Type {
         }
     }
 
-    /// The type of an expression that gives either this type or null.
+    /// The type of an expression that yields this type or null. A primitive widens to `Any`.
     pub fn or_null(&self) -> Self {
         if self.is_primitive() { Self::Any } else { self.clone() }
     }
 
-    /// The type that a value has once it is kept in a variable.
+    /// The type after being stored in a variable: an iterator becomes a list, and others are
+    /// unchanged.
     pub fn stored(&self) -> Self {
         if *self == Self::Iterator { Self::List } else { self.clone() }
     }
 
-    /// Whether every value of this type is also one of `other`, with nothing to convert.
+    /// Whether every value of this type is also a value of `other`, without any conversion.
     pub fn is_subtype_of(&self, other: &Self) -> bool {
         match (self, other) {
             (_, Self::Any) | (Self::Iterator, Self::List) => true,
@@ -106,7 +112,8 @@ impl Type {
         }
     }
 
-    /// The nearest type that can hold a value of either type, as the branches of a `switch` need.
+    /// The narrowest common type of two types, used for the branches of a `switch`: the wider of
+    /// two numeric types, the nearest common superclass, or else `Any`.
     pub fn common(&self, other: &Self) -> Self {
         if let (Some(left), Some(right)) = (self.numeric(), other.numeric()) {
             return left.max(right).into();
@@ -121,7 +128,7 @@ impl Type {
         }
     }
 
-    /// What `className()` gives.
+    /// The fully qualified name, as returned by `className()`.
     pub fn full_name(&self) -> String {
         match self {
             Self::Instance(class) => class.full_name.clone(),
@@ -162,24 +169,27 @@ impl fmt::Display for Type {
     }
 }
 
-/// The position of a class among all that an engine has compiled.
+/// The index of a class among all the classes that an engine has compiled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct ClassId(pub usize);
 
-/// The identity of a class: all that a type needs to know of it.
+/// A class's identity, names and parent. This is all that type checking needs, so a [`Type`] does
+/// not depend on the class's members.
 #[derive(Debug)]
 pub struct ClassName {
     pub id: ClassId,
-    /// With its package and outer classes, as in `shop.Order.Line`.
+    /// The name qualified by its package and outer classes, such as `shop.Order.Line`.
     pub name: String,
-    /// As `className()` gives it, in which a script's file counts as a class around its own.
+    /// The name that `className()` returns. For a class declared in a script, the script counts as
+    /// an outer class.
     pub full_name: String,
-    /// Set once the parent has been found, which may be after others have named this class.
+    /// The superclass. It is set after construction, because other code may refer to this class
+    /// before its `extends` clause is resolved.
     pub parent: OnceLock<Arc<ClassName>>,
 }
 
 impl ClassName {
-    /// This class and then its ancestors.
+    /// Iterates over this class and then its superclasses, nearest first.
     pub fn lineage(self: &Arc<Self>) -> impl Iterator<Item = &Arc<Self>> {
         std::iter::successors(Some(self), |class| class.parent.get())
     }
@@ -190,7 +200,7 @@ impl ClassName {
     }
 }
 
-/// Frees a long line of ancestors one by one, and not by recursion.
+/// Drops the chain of superclasses in a loop, so that a deep hierarchy cannot overflow the stack.
 impl Drop for ClassName {
     fn drop(&mut self) {
         let mut next = self.parent.take();

@@ -1,4 +1,4 @@
-//! Which operands an operator takes, and the type of its result.
+//! The typing rules of operators: which operand types each accepts, and its result type.
 
 use super::Type;
 use crate::language::syntax::operator::{BinaryOp, Relation, UnaryOp};
@@ -18,7 +18,8 @@ impl Numeric {
         self <= Self::Long
     }
 
-    /// The type in which `op` works on these operands, if it takes them.
+    /// Numeric promotion: the type in which `op` is computed, which is the wider operand's, or the
+    /// left operand's for a shift. Returns `None` for a bitwise operator on a non-integer.
     #[inline]
     pub fn promote(op: BinaryOp, left: Self, right: Self) -> Option<Self> {
         if op.is_bitwise() && !(left.is_whole() && right.is_whole()) {
@@ -60,7 +61,8 @@ pub fn binary_result(op: BinaryOp, left: &Type, right: &Type) -> Option<Type> {
 }
 
 fn numeric_result(op: BinaryOp, left: &Type, right: &Type) -> Option<Type> {
-    // An untyped operand may turn out to be the narrowest number, which suits every operator.
+    // Check a dynamically typed operand as `byte`, which every operator accepts, so that only an
+    // operation that is certain to fail is rejected.
     let at_best = |ty: &Type| if ty.is_any() { Some(Numeric::Byte) } else { ty.numeric() };
     let result = Numeric::promote(op, at_best(left)?, at_best(right)?)?;
     let is_known = !left.is_any() && (op.is_shift() || !right.is_any());
@@ -87,7 +89,7 @@ fn are_ordered(left: &Type, right: &Type) -> bool {
     }
 }
 
-/// Whether the operator takes this type, which is then also its result.
+/// Whether a unary operator accepts this operand type. If so, the result has the same type.
 pub fn unary_is_defined(op: UnaryOp, operand: &Type) -> bool {
     operand.is_any() || operand.numeric().is_some_and(|ty| op != UnaryOp::BitNot || ty.is_whole())
 }

@@ -1,4 +1,5 @@
-//! Parameters, and the matching of arguments to them, for built-ins and script functions alike.
+//! Function signatures, and the rules for matching arguments to parameters. Built-ins and script
+//! functions share them.
 
 use std::borrow::Cow;
 use std::fmt;
@@ -17,7 +18,7 @@ pub struct Param {
 pub enum Presence {
     Required,
     Optional,
-    /// Takes all the remaining arguments, as a list.
+    /// Collects all the remaining arguments into a list.
     Variadic,
 }
 
@@ -35,19 +36,19 @@ impl Param {
     }
 }
 
-/// The parameters and result of a function or method that a script declares.
+/// The parameters and return type of a function or method declared in a script.
 #[derive(Clone, Debug)]
 pub struct Signature {
     pub params: Vec<Param>,
     pub returns: Type,
 }
 
-/// The rules for calling something that has these parameters.
+/// A parameter list, with methods that check a call's arguments against it.
 #[derive(Clone, Copy)]
 pub struct Params<'a>(pub &'a [Param]);
 
 impl Params<'_> {
-    /// The fewest positional arguments that leave no required parameter out.
+    /// The minimum number of positional arguments: enough to reach the last required parameter.
     pub fn minimum(self) -> usize {
         let last_required = self.0.iter().rposition(|param| param.presence == Presence::Required);
         last_required.map_or(0, |index| index + 1)
@@ -57,8 +58,8 @@ impl Params<'_> {
         self.0.last().is_some_and(|param| param.presence == Presence::Variadic)
     }
 
-    /// Whether a list given as the only argument stands for all the arguments, as it does
-    /// unless one argument would make a whole call.
+    /// Whether a single list argument is spread over the parameters, so that `f([1, 2])` means
+    /// `f(1, 2)`. It is not if the function has exactly one parameter, or requires exactly one.
     pub fn spreads_a_list(self) -> bool {
         self.0.len() != 1 && self.minimum() != 1
     }
@@ -70,7 +71,8 @@ impl Params<'_> {
         self.check_none_missing(|index| index < given)
     }
 
-    /// The position of the parameter that each name stands for.
+    /// Maps each named argument to the index of its parameter. Fails on an unknown name or a
+    /// missing required argument.
     pub fn match_names(self, names: &[impl AsRef<str>]) -> Result<Vec<usize>, ArgumentError> {
         let position_of = |name: &str| {
             self.0.iter().position(|param| param.name == name).ok_or_else(|| {
@@ -94,7 +96,8 @@ impl Params<'_> {
     }
 }
 
-/// Why arguments do not fit. It reads as the rest of a sentence that starts with the callee.
+/// A mismatch between a call's arguments and the parameters. Its message is a predicate ("takes no
+/// arguments…"), which the caller prefixes with the function's name.
 #[derive(Debug, PartialEq)]
 pub enum ArgumentError {
     TooMany { given: usize, most: usize },

@@ -1,4 +1,4 @@
-//! Builds scripts, imports, classes, functions and variables.
+//! Grammar actions for scripts, imports, classes, functions and variable declarations.
 
 use super::{Built, stmt, through};
 use crate::language::source::Span;
@@ -75,7 +75,7 @@ pub enum Modifier {
     Const,
 }
 
-/// What comes before the name in a declaration.
+/// The modifiers and type that precede the name in a declaration, such as `static int`.
 pub struct Head {
     modifiers: Modifiers,
     ty: Option<TypeExpr>,

@@ -1,4 +1,4 @@
-//! Builds what operators and commands make of their operands.
+//! Grammar actions for operators, calls, field accesses, and commands such as `print` and `return`.
 
 use super::{Built, expr, through};
 use crate::language::source::Span;
@@ -45,14 +45,15 @@ pub fn conditional(condition: Expr, then: Expr, otherwise: Expr) -> Built<Expr> 
     expr(ExprKind::Conditional { condition, then, otherwise }, span)
 }
 
-/// Applies an operator to all that is on its left, which makes a chain there one link longer.
+/// Builds `left op operand`. If `left` is already an operator chain, the operator is appended to it
+/// instead of nesting.
 pub fn link(mut left: Expr, (op, op_span): Infix, operand: Expr) -> Built<Expr> {
     let span = left.span.to(operand.span);
     let link = Link { op, op_span, operand };
     let ExprKind::Chain { rest, .. } = &mut left.kind else {
         return expr(ExprKind::Chain { first: left.into(), rest: vec![link] }, span);
     };
-    // Measuring only the new link keeps a long chain linear.
+    // Measure only the new link, since measuring the whole chain each time would be quadratic.
     let height = left.height.max(height::above(&link, span)?);
     rest.push(link);
     Ok(Expr { span, height, ..left })
@@ -108,7 +109,8 @@ pub fn prefix(operator: Prefix, operator_span: Span, operand: Expr) -> Built<Exp
     expr(kind, span)
 }
 
-/// Something written after an operand. Each span is that of its last token.
+/// A postfix operation: a field access, index, call, trailing closure, `++` or `--`. Each `Span` is
+/// that of the operation's last token.
 pub enum Suffix {
     Field { key: Expr, null_safe: bool },
     Index { keys: Vec<Expr>, close: Span, null_safe: bool },
@@ -140,7 +142,7 @@ pub fn suffix(operand: Expr, suffix: Suffix) -> Built<Expr> {
     }
 }
 
-/// `a?[b, c]` is `a?[b][c]`.
+/// Builds an index with several keys as nested accesses: `a?[b, c]` becomes `a?[b][c]`.
 fn index(mut target: Expr, keys: Vec<Expr>, close: Span, null_safe: bool) -> Built<Expr> {
     let count = keys.len();
     for (key, number) in keys.into_iter().zip(1..) {
@@ -184,7 +186,8 @@ pub fn named_arguments(entries: Vec<(Expr, Expr)>, close: Span) -> Built<(Args, 
     Ok((Args::Named(by_name(entries)?), close))
 }
 
-/// Turns the keys of named arguments, or of a constructor's pattern, into names.
+/// Converts the keys of named arguments, or of a constructor pattern, to identifiers. Fails on a
+/// duplicate or computed key.
 pub(super) fn by_name<T>(entries: Vec<(Expr, T)>) -> Built<Vec<(Ident, T)>> {
     checks::distinct_keys(&entries, Problem::RepeatedArgument)?;
     let named = entries.into_iter().map(|(key, value)| match key.kind {

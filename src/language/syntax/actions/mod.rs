@@ -1,6 +1,8 @@
-//! What the grammar's rules do: each function builds one kind of node from a rule's parts.
+//! The grammar's semantic actions, which build AST nodes. There is one file per group of rules.
 //!
-//! Parameters come in the order of the rule, and a keyword or bracket arrives as its span.
+//! Read them beside `grammar/jactl.lalrpop`. A function's parameters follow the order of its rule's
+//! symbols, and a keyword or bracket is passed as its span. All nodes are made by [`expr`] and
+//! [`stmt`], which enforce the limit on the tree's height.
 
 pub mod declaration;
 pub mod expression;
@@ -10,11 +12,11 @@ pub mod statement;
 pub mod types;
 
 use super::ast::{Expr, ExprKind, Ident, Stmt, StmtKind};
-use super::error::Rejection;
+use super::error::GrammarError;
 use super::height;
 use crate::language::source::Span;
 
-pub type Built<T> = Result<T, Rejection>;
+pub type Built<T> = Result<T, GrammarError>;
 
 pub fn ident(text: &str, span: Span) -> Ident {
     Ident { name: text[span.range()].into(), span }
@@ -33,7 +35,7 @@ fn stmt(kind: StmtKind, span: Span) -> Built<Stmt> {
     Ok(Stmt { height: height::above(&kind, span)?, kind, span })
 }
 
-/// `span`, stretched over a last part that may be absent.
+/// Extends `span` to cover `last`, an optional part of the construct.
 fn through(span: Span, last: Option<Span>) -> Span {
     last.map_or(span, |last| span.to(last))
 }

@@ -1,4 +1,4 @@
-//! Builds the expressions that operators work on: literals, strings, collections and the rest.
+//! Grammar actions for primary expressions: literals, strings, lists, maps, closures and `new`.
 
 use super::types::array_of;
 use super::{Built, expr, through};
@@ -8,7 +8,7 @@ use crate::language::syntax::error::Problem;
 use crate::language::syntax::token::Quote;
 use crate::language::syntax::{checks, literal};
 
-/// Capture groups are numbered up to this.
+/// The highest number that a capture variable such as `$1` may have.
 const LAST_CAPTURE: usize = 999;
 
 pub fn literal(value: Literal, span: Span) -> Built<Expr> {
@@ -120,7 +120,7 @@ pub fn new_instance(word: Span, class: Vec<Ident>, (args, close): (Args, Span)) 
     expr(ExprKind::New { class, args }, word.to(close))
 }
 
-/// Each dimension is its size, if it has one, and its closing bracket.
+/// Builds `new T[2][3][]`. Each of `dimensions` is an optional size and the span of its `]`.
 pub fn new_array(
     word: Span,
     mut ty: TypeExpr,

@@ -1,4 +1,4 @@
-//! Builds switches, and the patterns that they share with `for` loops.
+//! Grammar actions for `switch`, and for the patterns used by `switch` and `for`.
 
 use super::expression::{Suffix, by_name, suffix};
 use super::operand::{literal, name_as_string, variable};
@@ -69,7 +69,8 @@ pub fn path_pattern(path: Vec<Ident>) -> Built<Pattern> {
     }
 }
 
-/// Makes a literal of a double-quoted string or a regex, which must be only text.
+/// Converts a double-quoted or `/…/` string in a pattern to a string literal. Fails if it has
+/// interpolations or regex flags.
 pub fn constant_string(string: Expr) -> Built<Expr> {
     let parts = match &string.kind {
         ExprKind::Template(parts) => Some(parts.as_slice()),
@@ -84,7 +85,7 @@ pub fn constant_string(string: Expr) -> Built<Expr> {
     literal(Literal::String(text.into()), string.span)
 }
 
-/// What stands between the commas of a pattern in brackets.
+/// One comma-separated element of a list, map or constructor pattern.
 pub enum Element {
     Positional(Pattern),
     Keyed(Expr, Pattern),
@@ -108,7 +109,7 @@ pub fn collection_pattern(open: Span, elements: Vec<Element>, close: Span) -> Bu
         return Ok(Pattern { kind: PatternKind::List(items), span });
     }
     checks::distinct_keys(&entries, Problem::RepeatedKey)?;
-    // Beside its entries, a map may have one bare `*`.
+    // Apart from its `key: pattern` entries, a map pattern may contain one bare `*`.
     let is_open = matches!(items.first(), Some(Pattern { kind: PatternKind::Rest(None), .. }));
     match items.get(usize::from(is_open)) {
         Some(keyless) => Err(Problem::PatternWithoutKey.at(keyless.span).into()),

@@ -1,4 +1,4 @@
-//! Builds blocks, `if` statements and loops.
+//! Grammar actions for blocks, `if` statements and loops.
 
 use super::{Built, stmt, through};
 use crate::language::source::Span;
@@ -23,7 +23,7 @@ pub fn empty_statement(span: Span) -> Built<Stmt> {
     stmt(StmtKind::Block(Block { statements: Vec::new(), span }), span)
 }
 
-/// An `if` and the `else if`s that have followed it so far.
+/// A partly parsed `if` statement: the `if` and the `else if`s seen so far.
 pub struct IfArms {
     arms: Vec<(Expr, Stmt)>,
     span: Span,
@@ -50,8 +50,8 @@ pub fn if_else(IfArms { arms, span }: IfArms, otherwise: Stmt) -> Built<Stmt> {
     stmt(StmtKind::If { arms, otherwise: Some(Box::new(otherwise)) }, span)
 }
 
-/// A loop, where `span` covers whatever of it is neither label nor body.
-pub fn repetition(
+/// Builds a loop statement. `span` covers its keywords, and is extended over the label and body.
+pub fn loop_statement(
     label: Option<Ident>,
     (span, header): (Span, LoopHeader),
     body: Stmt,
@@ -69,7 +69,7 @@ pub fn do_until(
 ) -> Built<Stmt> {
     let header = LoopHeader::Until(condition);
     let body_span = body.span;
-    repetition(label, (word.to(close), header), stmt(StmtKind::Block(body), body_span)?)
+    loop_statement(label, (word.to(close), header), stmt(StmtKind::Block(body), body_span)?)
 }
 
 pub fn for_header(

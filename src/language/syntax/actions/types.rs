@@ -1,4 +1,4 @@
-//! Builds types.
+//! Grammar actions for type expressions.
 
 use super::Built;
 use crate::language::source::Span;

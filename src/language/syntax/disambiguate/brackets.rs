@@ -1,33 +1,33 @@
-//! Keeps track of open brackets and strings, and of what each one is for.
+//! Tracks the stack of open brackets and strings, and the syntactic role of each.
 
-use super::{Ended, Pass};
+use super::{Disambiguator, Ended};
 use crate::language::source::Span;
 use crate::language::syntax::error::{Problem, SyntaxError};
 use crate::language::syntax::token::{Kind, Quote, Token};
 
-/// How deep brackets and strings may nest.
+/// The limit on the nesting depth of brackets and strings.
 const MAX_NESTING: usize = 1_000;
 
-/// What a pair of brackets or quotes is for.
+/// The syntactic role of a pair of brackets or quotes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Enclosure {
-    /// Parentheses where an operand was due, which may turn out to be a cast.
+    /// Parentheses in operand position: a grouped expression, or possibly a cast.
     Group,
-    /// Parentheses after an operand.
+    /// Parentheses after an operand, which hold the arguments of a call.
     Call,
-    /// The parentheses of `if` and `while`.
+    /// The parentheses around the condition of an `if` or `while`.
     Header,
     ForHeader,
     SwitchSubject,
     /// Any other parentheses.
     Parens,
     Square,
-    /// The script, a block, a closure, or `${…}`.
+    /// A sequence of statements: the top level, a block, a closure or `${…}`.
     Code,
     Map,
-    /// The body of a switch, before a case's `->`.
+    /// The braces of a `switch`, while in a case's patterns (before its `->`).
     CasePatterns,
-    /// The body of a switch, after a case's `->`.
+    /// The braces of a `switch`, while in a case's result (after its `->`).
     CaseResult,
     String(Quote),
 }
@@ -44,19 +44,20 @@ impl Enclosure {
     }
 }
 
-/// One level of nesting: a bracket or string that is still open, or the script itself.
+/// One level of nesting: an open bracket or string, or the top level of the script.
 #[derive(Clone, Copy, Debug)]
 pub struct Level {
     pub enclosure: Enclosure,
-    /// The index of the first token inside.
+    /// The index of the first token after the opening bracket.
     pub start: usize,
-    /// The index at which the current statement began, after any modifiers.
+    /// The index of the first token of the current statement, after any modifiers.
     pub statement_start: usize,
-    /// How many tokens lie directly inside, where a nested bracket or string is one.
+    /// The number of tokens directly inside this level. A nested bracket or string counts as one.
     pub items: usize,
-    /// Whether a line end can end a statement here, as it can in `{ … }` but not in `( … )`.
-    pub line_ends_count: bool,
-    /// Whether this is, or is inside, a string that must end on the line where it began.
+    /// Whether a newline can end a statement here, as it can in `{ … }` but not in `( … )`.
+    pub newlines_matter: bool,
+    /// Whether this level is a single-line string or is nested in one, so that a newline is an
+    /// error.
     pub is_one_line: bool,
 }
 
@@ -67,7 +68,7 @@ impl Level {
             start: 0,
             statement_start: 0,
             items: 0,
-            line_ends_count: true,
+            newlines_matter: true,
             is_one_line: false,
         }
     }
@@ -75,36 +76,37 @@ impl Level {
     fn inner(self, enclosure: Enclosure, start: usize) -> Self {
         let mut inner = Self { start, statement_start: start, items: 0, ..self };
         inner.is_one_line |= matches!(enclosure, Enclosure::String(quote) if quote.is_one_line());
-        inner.become_a(enclosure);
+        inner.set_enclosure(enclosure);
         inner
     }
 
-    pub fn become_a(&mut self, enclosure: Enclosure) {
+    pub fn set_enclosure(&mut self, enclosure: Enclosure) {
         self.enclosure = enclosure;
-        self.line_ends_count = match enclosure {
+        self.newlines_matter = match enclosure {
             Enclosure::Code => true,
-            // Line ends count between cases only if they count around the switch.
-            Enclosure::CasePatterns | Enclosure::CaseResult => self.line_ends_count,
+            // Newlines separate cases only if they are significant in the code around the `switch`.
+            Enclosure::CasePatterns | Enclosure::CaseResult => self.newlines_matter,
             _ => false,
         };
     }
 
-    /// The index of the opening token, which the script itself lacks.
+    /// The index of this level's opening token, or `None` at the top level.
     pub fn opener(&self) -> Option<usize> {
         self.start.checked_sub(1)
     }
 
-    /// Takes note of a token directly inside, after which the next will have the index `next`.
+    /// Updates this level for a token emitted directly inside it. `next` is the index that the
+    /// following token will have.
     pub fn count(&mut self, kind: Kind, next: usize) {
         self.items += 1;
         match (kind, self.enclosure) {
             (Kind::Arrow | Kind::Error, Enclosure::CasePatterns) => {
-                self.become_a(Enclosure::CaseResult)
+                self.set_enclosure(Enclosure::CaseResult)
             }
             (Kind::Separator | Kind::Semicolon, Enclosure::CaseResult) => {
-                self.become_a(Enclosure::CasePatterns);
+                self.set_enclosure(Enclosure::CasePatterns);
             }
-            (Kind::Replacement, _) => self.become_a(Enclosure::String(Quote::Slash)),
+            (Kind::Replacement, _) => self.set_enclosure(Enclosure::String(Quote::Slash)),
             (Kind::Separator | Kind::Semicolon | Kind::Arrow, Enclosure::Code)
             | (Kind::Static | Kind::Final | Kind::Const, _) => self.statement_start = next,
             _ => {}
@@ -112,7 +114,7 @@ impl Level {
     }
 }
 
-impl Pass<'_> {
+impl Disambiguator<'_> {
     pub(super) fn enclosure_opened_by(&self, kind: Kind) -> Option<Enclosure> {
         Some(match kind {
             Kind::OpenParen => match self.last_kind() {
@@ -139,7 +141,7 @@ impl Pass<'_> {
         self.outer_levels.push(self.level);
         self.level = self.level.inner(enclosure, self.tokens.len());
         match enclosure {
-            // It is taken for `for (x in xs)`, until a `;` shows that it has three parts.
+            // Assume `for (x in xs)`. A later `;` retags it as a three-part `for`.
             Enclosure::ForHeader => self.retag_opener(Kind::OpenForIn),
             Enclosure::CasePatterns => self.retag_opener(Kind::OpenCases),
             _ => {}
@@ -147,7 +149,7 @@ impl Pass<'_> {
         Ok(())
     }
 
-    /// Leaves the innermost bracket or string, if `token`, the last one, is a closer.
+    /// If `token`, which was just emitted, is a closing bracket or quote, pops the innermost level.
     pub(super) fn close_if_closer(&mut self, token: Token) -> Result<(), SyntaxError> {
         match token.kind {
             Kind::CloseQuote(_) => {}
@@ -182,11 +184,11 @@ impl Pass<'_> {
 
     pub(super) fn end_line(&mut self, line_end: Span) -> Result<(), SyntaxError> {
         let error = self.level.is_one_line.then(|| self.leave_one_line_string(line_end.start()));
-        self.is_on_new_line |= self.level.line_ends_count;
+        self.is_on_new_line |= self.level.newlines_matter;
         error.map_or(Ok(()), Err)
     }
 
-    /// The error for a text that ends inside a bracket or string.
+    /// Called at the end of the text. Returns an error if a bracket or string is still open.
     pub(super) fn unclosed(&mut self) -> Option<SyntaxError> {
         let opener = self.opener_span()?;
         Some(match self.level.enclosure {
@@ -199,7 +201,8 @@ impl Pass<'_> {
         })
     }
 
-    /// Gives up on a string whose line ended first, and on everything open inside it.
+    /// Handles a newline in a single-line string: pops that string and every level nested in it,
+    /// and returns the error.
     fn leave_one_line_string(&mut self, line_end: usize) -> SyntaxError {
         let mut opener = Span::default();
         while self.level.is_one_line {

@@ -1,14 +1,14 @@
-//! Questions about the tokens that have already gone out.
+//! Queries about the tokens that the pass has already emitted.
 //!
-//! Each looks back no further than one type or dotted path, and is asked only where that ends,
-//! so the pass stays linear.
+//! Each scans back over at most one type or dotted path, and is made only at the end of one, so the
+//! pass stays linear in the length of the script.
 
-use super::Pass;
+use super::Disambiguator;
 use crate::language::source::Span;
 use crate::language::syntax::naming::is_class_path;
 use crate::language::syntax::token::{Kind, Token};
 
-impl Pass<'_> {
+impl Disambiguator<'_> {
     pub(super) fn last_kind(&self) -> Option<Kind> {
         self.kind_before(self.tokens.len())
     }
@@ -23,7 +23,8 @@ impl Pass<'_> {
         matches!(self.last_kind(), Some(Kind::Dot | Kind::SafeDot))
     }
 
-    /// Whether the last token is a keyword that is all there is of an item in brackets.
+    /// Whether the last token is a keyword directly after an opening bracket or a comma, where it
+    /// could be a map key or an argument's name.
     pub(super) fn is_after_lone_keyword(&self) -> bool {
         use Kind::*;
         let [.., before, last] = self.tokens[..] else { return false };
@@ -31,7 +32,8 @@ impl Pass<'_> {
             && last.is_keyword(self.text)
     }
 
-    /// Whether the innermost opener is a `{` that has not been retagged.
+    /// Whether the innermost open bracket is a `{` not yet retagged as a map, closure or `switch`
+    /// body.
     pub(super) fn is_in_plain_braces(&self) -> bool {
         self.kind_before(self.level.start) == Some(Kind::OpenBrace)
     }
@@ -40,13 +42,13 @@ impl Pass<'_> {
         self.is_in_plain_braces() && self.level.statement_start == self.level.start
     }
 
-    /// Whether the closer that is the last token has nothing but a type between it and its opener.
+    /// Whether the brackets that the last token closed contain only a type, as a cast does.
     pub(super) fn has_closed_a_type(&self) -> bool {
         let inside = self.tokens.split_last().map_or(&[][..], |(_, inside)| inside);
         type_start(inside, self.text) == Some(self.level.start)
     }
 
-    /// The index of the type that ends with the last token.
+    /// If the tokens so far end with a type, returns the index of its first token.
     pub(super) fn type_start(&self) -> Option<usize> {
         type_start(&self.tokens, self.text)
     }
@@ -64,7 +66,8 @@ impl Pass<'_> {
     }
 }
 
-/// The index of the type that `tokens` end with: a keyword or `pkg.Outer.Inner`, then any `[]`.
+/// If `tokens` end with a type (a keyword or `pkg.Outer.Inner`, then any `[]`), returns the index
+/// of its first token.
 fn type_start(mut tokens: &[Token], text: &str) -> Option<usize> {
     while let [element @ .., open, close] = tokens
         && (open.kind, close.kind) == (Kind::OpenSquare, Kind::CloseSquare)
@@ -78,7 +81,7 @@ fn type_start(mut tokens: &[Token], text: &str) -> Option<usize> {
     is_class_path(tokens[start..].iter().step_by(2).map(|name| name.text(text))).then_some(start)
 }
 
-/// The index of the names joined by dots that `tokens` end with.
+/// If `tokens` end with a dotted path such as `a.b.c`, returns the index of its first name.
 fn path_start(tokens: &[Token]) -> Option<usize> {
     let mut start = (tokens.last()?.kind == Kind::Name).then(|| tokens.len() - 1)?;
     while let [.., name, dot] = tokens[..start]

@@ -1,8 +1,12 @@
-//! One pass over the tokens that settles every ambiguity, so that the grammar has none.
+//! A single pass between the lexer and the grammar that resolves Jactl's ambiguities, so that the
+//! grammar can be LR(1).
 //!
-//! Nothing here looks ahead. A token goes out with its most likely tag, and when the token that
-//! decides arrives, such as the `->` of a closure, the earlier one is retagged in place.
-//! The pass also drives the lexer, since only it knows whether an operand is due.
+//! The pass uses no lookahead. It emits each token with its most likely kind, and retags it in
+//! place when a later token decides the matter, as `->` shows that a `{` opened a closure. It also
+//! drives the lexer, because only this pass knows whether an operand is expected next.
+//!
+//! Start at [`Disambiguator::accept`]. `brackets.rs` tracks nesting, `separators.rs` decides where
+//! statements end, and `lookbehind.rs` inspects the tokens already emitted.
 
 mod brackets;
 mod lookbehind;
@@ -19,13 +23,13 @@ pub use separators::can_start_statement;
 pub struct Tokenized {
     pub tokens: Vec<Token>,
     pub comments: Vec<Span>,
-    /// The first error. The tokens go on past it, for highlighting and recovery.
+    /// The first error, if any. Tokenizing continues past it, for highlighting and error recovery.
     pub error: Option<SyntaxError>,
 }
 
 pub fn tokenize(text: &str, patches: &Patches) -> Tokenized {
     let mut lexer = Lexer::new(text);
-    let mut pass = Pass::new(text);
+    let mut pass = Disambiguator::new(text);
     let mut comments = Vec::new();
     let mut first_error = None;
     let mut patches = patches.in_order().peekable();
@@ -42,7 +46,7 @@ pub fn tokenize(text: &str, patches: &Patches) -> Tokenized {
                 Kind::LineEnd => pass.end_line(token.span)?,
                 _ => pass.accept(token)?,
             }
-            lexer::flaw(token, text).map_or(Ok(()), Err)
+            lexer::token_error(token, text).map_or(Ok(()), Err)
         });
         first_error = first_error.or(outcome.err());
     }
@@ -50,19 +54,21 @@ pub fn tokenize(text: &str, patches: &Patches) -> Tokenized {
     Tokenized { tokens: pass.tokens, comments, error }
 }
 
-/// What the last token was the end of. The next depends on it: `/` divides only after an operand.
+/// The construct that the previous token completed, which decides how the next token is read. For
+/// example, `/` is division only after an operand.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Ended {
     Operand,
-    /// An operand that a `{` on the next line continues: `f(1)`, or the header of a function.
+    /// A call such as `f(1)`, or a function's header. Unlike other operands, it is continued by a
+    /// `{` on the next line.
     Call,
-    /// `print`, `return` and the like, which may or may not have an argument.
+    /// `print`, `return` or a similar keyword, whose argument is optional.
     Command,
-    /// `if (…)`, `while (…)`, `for (…)` or `else`, so a body is due.
+    /// `if (…)`, `while (…)`, `for (…)` or `else`, after which a body is expected.
     Header,
-    /// `switch` or `switch (…)`, so a `{` opens its cases.
+    /// `switch` or `switch (…)`, after which a `{` opens the list of cases.
     SwitchHeader,
-    /// A `+` or `-` where an operand was due.
+    /// A `+` or `-` in prefix position, which may be the sign of a number.
     Sign,
     Nothing,
 }
@@ -77,18 +83,20 @@ impl Ended {
     }
 }
 
-struct Pass<'t> {
+/// The state of the pass: the tokens emitted so far, and the context for reading the next.
+struct Disambiguator<'t> {
     text: &'t str,
     tokens: Vec<Token>,
-    /// The innermost open bracket or string, or else the script itself.
+    /// The innermost open bracket or string, or the top level if there is none.
     level: Level,
     outer_levels: Vec<Level>,
     ended: Ended,
-    /// Whether a line end that counts has passed since the last token.
+    /// Whether there has been a significant newline (one that can end a statement) since the last
+    /// token.
     is_on_new_line: bool,
 }
 
-impl<'t> Pass<'t> {
+impl<'t> Disambiguator<'t> {
     fn new(text: &'t str) -> Self {
         Self {
             text,
@@ -109,6 +117,8 @@ impl<'t> Pass<'t> {
         }
     }
 
+    /// Processes one token from the lexer: inserts any separator before it, retags it and earlier
+    /// tokens as needed, emits it, and updates the bracket nesting.
     fn accept(&mut self, mut token: Token) -> Result<(), SyntaxError> {
         if self.is_after_dot() && token.is_keyword(self.text) {
             token.kind = Kind::Name;
@@ -134,7 +144,7 @@ impl<'t> Pass<'t> {
         self.level.count(token.kind, self.tokens.len());
     }
 
-    /// Retags the tokens whose meaning the coming one settles, as `->` does for a `{`.
+    /// Retags earlier tokens whose meaning is decided by the `coming` token, as `->` decides a `{`.
     fn revise_earlier_tokens(&mut self, coming: Kind) {
         match (coming, self.level.enclosure) {
             (Kind::Number, _) if self.ended == Ended::Sign => self.retag_last(Kind::Sign),
@@ -144,16 +154,18 @@ impl<'t> Pass<'t> {
             (Kind::Arrow, Enclosure::Code) if self.is_first_statement_in_braces() => {
                 self.retag_opener(Kind::OpenParameters);
             }
-            // `{ outer: for …` is a block with a labelled loop after all.
+            // `{ outer:` looked like a map, but a following loop shows that it is a block with a
+            // label.
             (Kind::For | Kind::While | Kind::Do, Enclosure::Map) if self.level.items == 2 => {
                 self.retag_opener(Kind::OpenBrace);
-                self.level.become_a(Enclosure::Code);
+                self.level.set_enclosure(Enclosure::Code);
             }
             _ => {}
         }
     }
 
-    /// A statement that starts with a class and a name is a declaration: `a.b.C[] x`.
+    /// Called when a name is coming. If the statement so far is a class type, as in `a.b.C[] x`, it
+    /// is a declaration, so its first token is retagged as `TypeName`.
     fn mark_declared_class(&mut self) {
         let start = self.level.statement_start;
         if self.type_start() == Some(start) && self.tokens[start].kind == Kind::Name {
@@ -161,7 +173,8 @@ impl<'t> Pass<'t> {
         }
     }
 
-    /// A colon shows that the `if` of `[if: 1]` is a key, and that `{a: 1}` is a map.
+    /// Called when a colon is coming. Retags a keyword used as a key (`[if: 1]`) as a name, and the
+    /// `{` of `{a: 1}` as the start of a map.
     fn mark_key(&mut self) {
         if self.level.enclosure != Enclosure::ForHeader && self.is_after_lone_keyword() {
             self.retag_last(Kind::Name);
@@ -169,15 +182,17 @@ impl<'t> Pass<'t> {
         match self.level.enclosure {
             Enclosure::Code if self.level.items <= 1 && self.is_in_plain_braces() => {
                 self.retag_opener(Kind::OpenMap);
-                self.level.become_a(Enclosure::Map);
+                self.level.set_enclosure(Enclosure::Map);
             }
-            // Named arguments take no trailing closure.
-            Enclosure::Call if self.level.items == 1 => self.level.become_a(Enclosure::Parens),
+            // A call with named arguments does not take a trailing closure, so stop treating it as
+            // one.
+            Enclosure::Call if self.level.items == 1 => self.level.set_enclosure(Enclosure::Parens),
             _ => {}
         }
     }
 
-    /// What a token is the end of. For a closing bracket, `close_if_closer` has the last word.
+    /// The construct that a token of this kind completes. For a closing bracket, `close_if_closer`
+    /// overrides the result.
     fn ended_by(&self, kind: Kind) -> Ended {
         use Kind::*;
         match kind {
@@ -186,7 +201,7 @@ impl<'t> Pass<'t> {
             }
             Type(_) | Def | Error => Ended::Operand,
             Step(_) if self.ended.is_operand() => Ended::Operand,
-            // The end of `import a.*`.
+            // The `*` of `import a.*` ends the statement as an operand would.
             Star if self.is_after_dot() => Ended::Operand,
             Print | Println | Die | Return | Break | Continue => Ended::Command,
             Else => Ended::Header,

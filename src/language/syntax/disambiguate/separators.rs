@@ -1,11 +1,12 @@
-//! Finds where one statement or case ends and the next begins.
+//! Automatic separator insertion: decides where a statement or `switch` case ends without a `;`.
 
 use super::brackets::Enclosure;
-use super::{Ended, Pass};
+use super::{Disambiguator, Ended};
 use crate::language::syntax::token::{Kind, Token};
 
-impl Pass<'_> {
-    /// Inserts the token, if any, that must stand between the last one and the coming one.
+impl Disambiguator<'_> {
+    /// Inserts a synthetic separator or empty statement before the `coming` token, if one is
+    /// needed.
     pub(super) fn separate_from(&mut self, coming: Kind) {
         let kind = match coming {
             Kind::Semicolon if self.ended == Ended::Header => Kind::EmptyStatement,
@@ -23,9 +24,10 @@ impl Pass<'_> {
         }
         let ends_at_line_end = || self.is_on_new_line && !self.continues_on_next_line(coming);
         match self.level.enclosure {
-            // `package p class X {}` needs no separator in the text,
+            // A package declaration ends without a newline, as in `package p class X {}`.
             Enclosure::Code => ends_at_line_end() || self.word_before_path() == Some(Kind::Package),
-            // and nor does `1 -> a 2 -> b`.
+            // A case also ends where the next pattern starts on the same line, as in
+            // `1 -> a 2 -> b`.
             Enclosure::CaseResult => {
                 ends_at_line_end() || self.ended.is_operand() && can_only_start_operand(coming)
             }
@@ -33,12 +35,14 @@ impl Pass<'_> {
         }
     }
 
-    /// Whether the statement so far is one token. A colon on the next line makes no label of it.
+    /// Whether the statement so far is a single token, which a colon could turn into a label. That
+    /// is not allowed if the colon is on the next line.
     fn is_after_label(&self) -> bool {
         self.tokens.len() == self.level.statement_start + 1 && !self.is_first_statement_in_braces()
     }
 
-    /// The few places where a line end divides nothing, though a statement could start after it.
+    /// Whether the `coming` token continues the current statement across a newline although it
+    /// could start a new one, like the `{` after a function's header.
     fn continues_on_next_line(&self, coming: Kind) -> bool {
         match coming {
             Kind::OpenBrace => {
@@ -53,7 +57,8 @@ impl Pass<'_> {
         }
     }
 
-    /// Whether a type starts the statement, or follows a comma as in `{ a, int b -> … }`.
+    /// Whether the last tokens are the type in a declaration: at the start of a statement, or after
+    /// a comma as in `{ a, int b -> … }`.
     fn is_after_declared_type(&self) -> bool {
         let is_keyword = matches!(self.last_kind(), Some(Kind::Type(_) | Kind::Def));
         self.type_start() == Some(self.level.statement_start)
@@ -61,7 +66,8 @@ impl Pass<'_> {
     }
 }
 
-/// Whether a token at the start of a line starts a statement there, as `-` does and `*` does not.
+/// Whether this token starts a new statement when it begins a line. `-` does, while `*` continues
+/// the previous line.
 pub fn can_start_statement(kind: Kind) -> bool {
     use Kind::*;
     can_only_start_operand(kind)
@@ -75,7 +81,8 @@ pub fn can_start_statement(kind: Kind) -> bool {
         )
 }
 
-/// Whether a token can start a case, and cannot continue the expression before it.
+/// Whether this token can only start an operand or pattern, and never continue an expression. `1`
+/// and `x` qualify, but `-` and `(` do not.
 fn can_only_start_operand(kind: Kind) -> bool {
     use Kind::*;
     matches!(kind, Name | Underscore | DollarName | Capture | OpenDollarBrace | Default)

@@ -1,8 +1,12 @@
-//! What went wrong while parsing, where, and what to do about it.
+//! Syntax errors, with their messages and hints.
+//!
+//! Start with `problem.rs`, which lists every error and its message. `unexpected.rs` turns
+//! LALRPOP's list of expected tokens into a readable message. `advice.rs` adds hints for common
+//! mistakes, by examining the nearby tokens through `context.rs`.
 
 mod advice;
+mod context;
 mod problem;
-mod scene;
 mod unexpected;
 
 use std::sync::Arc;
@@ -15,15 +19,15 @@ use super::token::{Kind, Token};
 use crate::language::diagnostic::Diagnostic;
 use crate::language::source::{Source, Span};
 
-/// Why the generated parser stopped. Its locations are indexes of tokens.
-pub(super) type Rejection = lalrpop_util::ParseError<usize, (Kind, Span), SyntaxError>;
+/// An error from the generated parser. Its locations are token indexes, not byte offsets.
+pub(super) type GrammarError = lalrpop_util::ParseError<usize, (Kind, Span), SyntaxError>;
 
 #[derive(Clone, Debug)]
 pub struct SyntaxError {
     pub(super) problem: Problem,
     pub(super) span: Span,
     related: Option<(Span, &'static str)>,
-    /// A hint that the tokens nearby suggest, in place of the problem's own.
+    /// A hint derived from the surrounding tokens, which replaces the problem's default hint.
     advice: Option<Box<str>>,
 }
 
@@ -59,15 +63,15 @@ impl SyntaxError {
         Self { related: Some((opener, "opened here")), ..self }
     }
 
-    /// The start of the string or bracket that the error is about.
+    /// The span of the opening quote or bracket that this error concerns.
     pub(super) fn opener(&self) -> Span {
         self.related.map_or(self.span, |(opener, _)| opener)
     }
 
-    /// The text in which any other error is likely to be the same mistake.
+    /// The region of text within which another error is probably a consequence of this one.
     pub(super) fn extent(&self) -> Span {
         match self.problem {
-            // All that follows an unclosed `f(` is misread as its arguments.
+            // Everything after an unclosed `f(` is misparsed as its arguments.
             Problem::UnclosedBracket { expected } | Problem::WrongCloser { expected, .. }
                 if expected != "}" =>
             {

@@ -1,4 +1,4 @@
-//! Everything that can be wrong with a script's syntax, with its wording and its hint.
+//! The kinds of syntax error, each with its message and default hint.
 
 use std::fmt;
 
@@ -111,7 +111,8 @@ impl fmt::Display for Problem {
             WrongCloser { expected, found } => write!(f, "expected `{expected}`, found `{found}`"),
             NothingToClose(closer) => write!(f, "this `{closer}` has nothing to close"),
 
-            // Scripts that use `eval` recognise a syntax error by these first two words.
+            // Keep the words "unexpected token": scripts that use `eval` test for them in the
+            // message.
             Unexpected { expected, found } if found.starts_with('`') => {
                 write!(f, "unexpected token {found}: expected {expected}")
             }

@@ -1,13 +1,13 @@
-//! Puts into plain words what the grammar wanted, and what it found.
+//! Turns a LALRPOP parse error into a readable "expected …, found …" message.
 
 use lalrpop_util::ParseError;
 
-use super::{Problem, Rejection, SyntaxError};
+use super::{GrammarError, Problem, SyntaxError};
 use crate::language::source::Span;
 use crate::language::syntax::token::{Kind, Token};
 
-/// Tells from the terminals that the grammar would take what it is waiting for. A row has one that
-/// must be among them, one that must not, and the wording. The first row that fits is used.
+/// Summarises a set of expected terminals as one construct, such as "an expression". Each row is (a
+/// terminal that must be in the set, one that must not, the description), and the first match wins.
 const CONSTRUCTS: &[(&str, Option<&str>, &str)] = &[
     ("while", Some("if"), "a loop"),
     ("while", None, "a statement"),
@@ -23,7 +23,7 @@ const CONSTRUCTS: &[(&str, Option<&str>, &str)] = &[
     ("type name", Some("var"), "a type"),
 ];
 
-/// Failing a construct, the terminals worth naming.
+/// The terminals to list by name when no row of `CONSTRUCTS` matches, with their descriptions.
 const TERMINALS: &[(&str, &str)] = &[
     ("name", "a name"),
     ("type keyword", "a type"),
@@ -36,12 +36,13 @@ const TERMINALS: &[(&str, &str)] = &[
     ("}", "`}`"),
 ];
 
-/// Terminals that are named only if no other is, since most can also continue an expression.
+/// Terminals that are listed only if none of `TERMINALS` is expected. Most of them can follow any
+/// expression, so they rarely point to the fix.
 const LESSER_TERMINALS: &[(&str, &str)] =
     &[("(", "`(`"), ("[", "`[`"), ("{", "`{`"), ("{cases", "`{`"), ("until", "`until`")];
 
-pub fn explain(rejection: Rejection, text: &str, tokens: &[Token]) -> SyntaxError {
-    let (index, expected) = match rejection {
+pub fn explain(grammar_error: GrammarError, text: &str, tokens: &[Token]) -> SyntaxError {
+    let (index, expected) = match grammar_error {
         ParseError::User { error } => return error,
         ParseError::UnrecognizedToken { token: (index, ..), expected } => (index, expected),
         ParseError::UnrecognizedEof { expected, .. } => (tokens.len(), expected),
@@ -87,7 +88,7 @@ fn describe(token: Token, text: &str) -> String {
     }
 }
 
-/// The terminals that the grammar could have taken, each in quotes.
+/// The terminals that the parser would have accepted, quoted as LALRPOP reports them.
 struct Expected(Vec<String>);
 
 impl Expected {
@@ -95,7 +96,7 @@ impl Expected {
         self.0.iter().any(|quoted| quoted.trim_matches('"') == terminal)
     }
 
-    /// Whether only an assignment may follow, which is so only after `(a, b)`.
+    /// Whether only assignment operators are expected, which happens only after a tuple `(a, b)`.
     fn is_only_assignment(&self) -> bool {
         self.0.len() == 2 && self.allows("=") && self.allows("?= += -= etc")
     }

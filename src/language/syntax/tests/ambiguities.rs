@@ -1,4 +1,4 @@
-//! The decisions of the token pass.
+//! Tests of how the `disambiguate` pass resolves each of the language's ambiguities.
 
 use super::{assert_errors, assert_trees};
 

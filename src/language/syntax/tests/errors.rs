@@ -1,4 +1,4 @@
-//! Messages, hints, and whether more input could help.
+//! Tests of syntax error messages and hints, and of detecting incomplete input for the REPL.
 
 use super::{assert_errors, diagnostic};
 use crate::language::syntax::parser::parse;
@@ -187,7 +187,7 @@ fn text_that_stops_too_soon_is_incomplete() {
 }
 
 #[test]
-fn text_that_no_line_can_mend_is_not_incomplete() {
+fn text_that_no_further_line_can_fix_is_not_incomplete() {
     for text in ["'a", "f(\"${ (", "a b", "a)", "f(]", "f(#", "(1, 2)", "var a"] {
         assert!(!parse(text).is_incomplete, "{text:?}");
     }

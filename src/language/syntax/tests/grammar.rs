@@ -1,4 +1,4 @@
-//! Precedence, and the tree of each construct.
+//! Tests of operator precedence, and of the tree that each construct parses to.
 
 use super::assert_trees;
 use crate::language::syntax::ast::{ExprKind, StmtKind};

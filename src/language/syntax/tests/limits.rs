@@ -1,4 +1,5 @@
-//! Deep scripts are refused before they can overflow the stack, and long ones are not refused.
+//! Tests that deeply nested scripts are rejected before they can overflow the stack, and that long
+//! flat ones are accepted.
 
 use super::diagnostic;
 use crate::language::syntax::parser::parse;

@@ -1,4 +1,4 @@
-//! Tests of the front end as a whole, from text to a tree or an error.
+//! End-to-end tests of the front end: each parses a text and checks the tree or the error.
 
 mod ambiguities;
 mod errors;
@@ -13,7 +13,7 @@ use super::parser::{Parsed, parse};
 use crate::language::diagnostic::Diagnostic;
 use crate::language::source::Source;
 
-/// Asserts the tree of each script, in the notation of [`sketch`].
+/// Asserts that each script parses to the given tree, written in the notation of [`sketch`].
 #[track_caller]
 fn assert_trees(cases: &[(&str, &str)]) {
     for &(text, expected) in cases {
@@ -32,7 +32,8 @@ fn diagnostic(text: &str) -> Diagnostic {
     }
 }
 
-/// Asserts a part of each script's error message, and the text that the error points at.
+/// For each (script, message, text), asserts that the script's first error contains the message and
+/// points at the text.
 #[track_caller]
 fn assert_errors(cases: &[(&str, &str, &str)]) {
     for &(text, message, culprit) in cases {

@@ -1,4 +1,5 @@
-//! Any text gives a tree or an error, and every span lies on its characters.
+//! Property tests: parsing and highlighting any text never panics, and every span is a valid range
+//! of that text.
 
 use proptest::prelude::*;
 use proptest::sample::select;

@@ -1,10 +1,11 @@
-//! After an error the parser goes on, keeps what it can, and reports each mistake once.
+//! Tests of error recovery: the parser continues, keeps what it can, and reports each mistake once.
 
 use super::sketch;
 use crate::language::source::{Source, Span};
 use crate::language::syntax::parser::parse;
 
-/// Asserts the lines that have errors, and the tree, in which an error is `?!`.
+/// For each (script, lines, tree), asserts which lines have errors and what tree is recovered. An
+/// error node is written `?!`.
 #[track_caller]
 fn assert_recovers(cases: &[(&str, &[usize], &str)]) {
     for &(text, expected_lines, tree) in cases {

@@ -1,6 +1,6 @@
-//! Prints a tree as nested `(head parts…)`, so that a test can state it in one line.
+//! Prints an AST as an S-expression, so that a test can give the expected tree on one line.
 //!
-//! Blocks are `{a; b}`, lists are `[a, b]`, and a part that is absent is left out.
+//! Blocks are written `{a; b}` and lists `[a, b]`. Absent optional parts are omitted.
 
 use crate::language::syntax::ast::*;
 
@@ -15,7 +15,7 @@ trait Sketch {
     fn sketch(&self) -> String;
 }
 
-/// The parts that are not empty, with spaces between.
+/// Prints each part, and joins the non-empty ones with spaces.
 macro_rules! words {
     ($($part:expr),+) => {{
         let mut parts = vec![$($part.sketch()),+];

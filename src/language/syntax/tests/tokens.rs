@@ -1,4 +1,4 @@
-//! Numbers, strings, regexes, comments and names.
+//! Tests of lexing numbers, strings, regexes, comments and identifiers.
 
 use super::{assert_errors, assert_trees};
 use crate::java::text::surrogate;

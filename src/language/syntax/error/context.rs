@@ -1,16 +1,17 @@
-//! Questions about the tokens around an error.
+//! Queries about the tokens around a syntax error, used to choose a hint.
 
 use crate::language::source::Span;
 use crate::language::syntax::token::{Kind, Token};
 
-/// The tokens around an error. Offsets count from the one at fault.
-pub struct Scene<'a> {
+/// The tokens around a syntax error. Methods take an offset from the offending token: 0 is that
+/// token, and -1 the one before it.
+pub struct ErrorContext<'a> {
     text: &'a str,
     tokens: &'a [Token],
     index: usize,
 }
 
-impl<'a> Scene<'a> {
+impl<'a> ErrorContext<'a> {
     pub fn around(error: Span, text: &'a str, tokens: &'a [Token]) -> Self {
         let index = tokens.partition_point(|token| token.span.start() < error.start());
         Self { text, tokens, index }
@@ -28,7 +29,7 @@ impl<'a> Scene<'a> {
         self.token(offset).map_or("", |token| token.text(self.text))
     }
 
-    /// Whether there is no space between this token and the one before it.
+    /// Whether the token at `offset` directly follows the previous token, with no whitespace.
     pub fn is_joined(&self, offset: isize) -> bool {
         let pair = self.token(offset - 1).zip(self.token(offset));
         pair.is_some_and(|(before, token)| before.span.end() == token.span.start())
@@ -42,7 +43,8 @@ impl<'a> Scene<'a> {
         matches!(self.kind(offset), Some(Kind::Type(_) | Kind::Def | Kind::Var))
     }
 
-    /// The tokens before the fault, nearest first, without what is in closed brackets.
+    /// Iterates backwards over the tokens before the error, skipping the contents of closed
+    /// brackets.
     fn earlier(&self) -> impl Iterator<Item = Token> {
         let mut depth = 0_usize;
         self.tokens[..self.index].iter().rev().copied().filter(move |token| {
@@ -55,7 +57,7 @@ impl<'a> Scene<'a> {
         })
     }
 
-    /// The opener of the innermost bracket that is open at the fault.
+    /// The kind of the innermost bracket that is open at the error.
     pub fn enclosing(&self) -> Option<Kind> {
         let mut is_closed = false;
         self.earlier().map(|token| token.kind).find(|kind| {
@@ -64,7 +66,8 @@ impl<'a> Scene<'a> {
         })
     }
 
-    /// What stands before the `in` or `:` of a `for`, if the fault is there.
+    /// If the error is in a `for` header before its `in` or `:`, returns the source text of that
+    /// part.
     pub fn loop_variables(&self) -> Option<&'a str> {
         let opener = self.earlier().find(|token| token.kind == Kind::OpenForIn)?;
         let later = self.tokens[self.index..].iter().copied();
@@ -79,7 +82,7 @@ impl<'a> Scene<'a> {
         self.enclosing() == Some(Kind::OpenCases)
     }
 
-    /// The words of the statement before the fault, nearest first.
+    /// Iterates backwards over the text of the current statement's tokens before the error.
     pub fn earlier_words(&self) -> impl Iterator<Item = &'a str> {
         self.earlier().take_while(is_within_statement).map(|token| token.text(self.text))
     }
@@ -88,18 +91,19 @@ impl<'a> Scene<'a> {
         self.earlier_words().last().unwrap_or_default()
     }
 
-    /// Whether `word` comes earlier in the statement.
+    /// Whether `word` occurs before the error in the same statement.
     pub fn follows(&self, word: &str) -> bool {
         self.earlier_words().any(|earlier| earlier == word)
     }
 
-    /// Whether `word` comes later in the statement.
+    /// Whether `word` occurs at or after the error in the same statement.
     pub fn precedes(&self, word: &str) -> bool {
         let later = self.tokens[self.index..].iter().copied();
         later.take_while(is_within_statement).any(|token| token.text(self.text) == word)
     }
 
-    /// Whether this token is the name of a class of the script, and is written like a function's.
+    /// Whether the token at `offset` looks like a Java constructor: the name of a class declared in
+    /// this script, followed by `(` and not preceded by `new`.
     pub fn is_constructor(&self, offset: isize) -> bool {
         let declares_it = |pair: &[Token]| {
             pair[0].kind == Kind::Class && pair[1].text(self.text) == self.word(offset)
@@ -109,7 +113,8 @@ impl<'a> Scene<'a> {
             && self.tokens.windows(2).any(declares_it)
     }
 
-    /// Whether a type keyword at the fault, or just before it, has `symbol` next.
+    /// Whether a type keyword at the error, or just before it, is followed by `symbol`, as in
+    /// `int(`.
     pub fn has_type_before(&self, symbol: &str) -> bool {
         (-1..=0)
             .any(|at| matches!(self.kind(at), Some(Kind::Type(_))) && self.word(at + 1) == symbol)
