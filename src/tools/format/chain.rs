@@ -1,4 +1,5 @@
-//! The layout of a chain of fields, indexes and calls, such as `words.map{ it[0] }.join()`.
+//! Formats method chains: a receiver followed by fields, indexes and calls, such as
+//! `words.map{ it[0] }.join()`.
 
 use std::iter;
 
@@ -6,11 +7,12 @@ use super::expression::Overflow;
 use super::printer::{Gap, Printer};
 use crate::language::syntax::ast::{AccessStyle, Args, Expr, ExprKind};
 
-/// The longest receiver that keeps its first method beside it in a broken chain: `10.map{ … }`.
+/// When a chain is split over lines, a receiver of up to this many bytes keeps its first method on
+/// the same line, as in `10.map{ … }`.
 const SHORT_RECEIVER: usize = 3;
 
 impl Printer<'_> {
-    /// A receiver and its fields, indexes and calls. If one method starts a line, they all do.
+    /// Prints a method chain. If any method call starts a new line, they all do.
     pub fn chain(&mut self, whole: &Expr) {
         let mut steps: Vec<&Expr> = iter::successors(Some(whole), |it| receiver_of(it)).collect();
         steps.reverse();
@@ -18,14 +20,14 @@ impl Printer<'_> {
         let is_broken = steps.iter().any(|step| self.is_broken_at_dot(step));
         let is_worth_breaking = methods.len() + usize::from(methods.iter().any(has_closure)) > 2;
         let before_method = if is_broken {
-            Gap::LineEnd
+            Gap::Newline
         } else if is_worth_breaking && !self.original.is_multiline(whole.span) {
             Gap::NoneIfFits
         } else {
             Gap::None
         };
         let gap_before = |(index, step): (usize, &&Expr)| match steps.get(index + 1) {
-            _ if self.is_broken_at_dot(step) => Gap::LineEnd,
+            _ if self.is_broken_at_dot(step) => Gap::Newline,
             Some(call) if is_method_call(call) => {
                 let is_after_short = index == 1 && steps[0].span.range().len() <= SHORT_RECEIVER;
                 let stays = is_after_short && !self.original.is_multiline(call.span);
@@ -53,7 +55,8 @@ impl Printer<'_> {
                     self.word();
                     self.expr(key);
                 }
-                // `grid[y, x]` is two steps in one pair of brackets.
+                // `grid[y, x]` is two nested accesses in the AST, but has a single pair of
+                // brackets.
                 ExprKind::Access { key, .. } => {
                     let more = steps.by_ref().filter_map(|(_, step)| key_of(step));
                     self.bracketed(Overflow::Stay, iter::once(&**key).chain(more), Self::expr);

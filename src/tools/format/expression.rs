@@ -1,4 +1,4 @@
-//! The layout of operators, brackets and arguments.
+//! Formats expressions: operators, bracketed lists and call arguments.
 
 use std::iter;
 
@@ -7,24 +7,25 @@ use crate::language::source::Span;
 use crate::language::syntax::ast::{Args, Expr, ExprKind, InfixOp, Link};
 use crate::language::syntax::token::Kind;
 
-/// What becomes of items in brackets that are too long for their line.
+/// How to wrap a bracketed list that does not fit on one line.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Overflow {
-    /// The brackets stay where they are, and the items break if they can.
+    /// Do not break at the brackets or commas. An item may still break internally.
     Stay,
     OnePerLine,
     FillLines,
 }
 
 impl Overflow {
-    /// For a list or a map. A table of plain numbers or strings would make a very tall column.
+    /// The wrapping style for a list or map. If all the values are literals they fill each line,
+    /// since one per line would make a table of data very tall.
     fn of<'e>(values: impl IntoIterator<Item = &'e Expr>) -> Self {
         let is_table = values.into_iter().all(|value| matches!(value.kind, ExprKind::Literal(_)));
         if is_table { Self::FillLines } else { Self::OnePerLine }
     }
 }
 
-/// The longest name or literal that is not worth a line of its own as an argument.
+/// A name or literal of up to this many bytes is too short to justify wrapping a call's arguments.
 const SHORT_ARGUMENT: usize = 12;
 
 impl Printer<'_> {
@@ -52,7 +53,8 @@ impl Printer<'_> {
             Parenthesized(items) => self.bracketed(Overflow::Stay, items, Self::expr),
             Closure { params, body } => self.closure(params.as_deref(), body),
             Do(block) => {
-                // The result of a case has no `do`.
+                // A block as the result of a `switch` case is also a `Do` node, but has no `do`
+                // keyword.
                 if self.is_at(Kind::Do) {
                     self.keyword();
                 }
@@ -99,7 +101,7 @@ impl Printer<'_> {
         }
     }
 
-    /// The next word and a space.
+    /// Prints the next token, followed by a space.
     pub fn keyword(&mut self) {
         self.word();
         self.gap(Gap::Space);
@@ -108,7 +110,7 @@ impl Printer<'_> {
     fn command(&mut self, value: Option<&Expr>) {
         self.word();
         let Some(value) = value else { return };
-        // `println(x)` and `println (a + b) * c` each read best as their authors wrote them.
+        // Keep the author's choice of spacing, as in `println(x)` and `println (a + b) * c`.
         let is_like_call = self.is_at(Kind::OpenParen) && self.touches_next_word();
         self.gap(if is_like_call { Gap::None } else { Gap::Space });
         self.expr(value);
@@ -127,7 +129,7 @@ impl Printer<'_> {
     fn prefix(&mut self, operand: &Expr) {
         self.word();
         let (operator, next) = self.neighbours();
-        // Without a space, `- -x` would turn into `--x`.
+        // Keep a space where the tokens would otherwise merge, as `- -x` would into `--x`.
         let would_join = matches!(
             (operator, next.chars().next()),
             ("not", _) | ("-", Some('-')) | ("+", Some('+')) | ("!", Some('~'))
@@ -136,7 +138,8 @@ impl Printer<'_> {
         self.expr(operand);
     }
 
-    /// An operator at which only the author breaks the line, such as `=`, and its right side.
+    /// Prints an operator such as `=` and its right operand. The line is broken around the operator
+    /// only where the author broke it.
     pub fn right_side(&mut self, right: &Expr) {
         self.infix(right.span, |this| this.expr(right));
     }
@@ -150,7 +153,7 @@ impl Printer<'_> {
         });
     }
 
-    /// The colon after a key, and the value.
+    /// Prints the colon and value of a map entry or named argument, whose key has been printed.
     fn keyed(&mut self, value: &Expr) {
         self.word();
         self.indent_if(self.is_at_line_start(), |this| {
@@ -159,7 +162,8 @@ impl Printer<'_> {
         });
     }
 
-    /// A long line breaks after an operator, since a line that starts with `-` is a new statement.
+    /// Prints a chain of binary operators. A long line is broken after an operator and not before
+    /// it, because a line that starts with `-` would parse as a new statement.
     fn operators(&mut self, first: &Expr, rest: &[Link]) {
         self.expr(first);
         let is_broken = rest.iter().any(|link| self.original.is_broken_before(link.operand.span));
@@ -189,7 +193,8 @@ impl Printer<'_> {
         });
     }
 
-    /// A long `a ? b : c` breaks before both signs, and `a ? b : c ? d : e` before each `:`.
+    /// Prints a conditional expression. A long `a ? b : c` breaks before the `?` and the `:`, and a
+    /// cascade `a ? b : c ? d : e` only before each `:`.
     fn conditional(&mut self, whole: &Expr) {
         let (mut operands, mut last) = (Vec::new(), whole);
         while let ExprKind::Conditional { condition, then, otherwise } = &last.kind {
@@ -215,9 +220,11 @@ impl Printer<'_> {
 
     // Brackets
 
-    /// An opening bracket, as many of `items` as come before its closer, and the closer.
+    /// Prints an opening bracket, the comma-separated `items` inside it, and the closing bracket.
+    /// Any items beyond the closing bracket are left unconsumed.
     ///
-    /// If the author has put the items in rows, the rows stay, between brackets on their own lines.
+    /// If the author arranged the items in rows, the rows are kept, with a line break just inside
+    /// each bracket.
     pub fn bracketed<T>(
         &mut self,
         overflow: Overflow,
@@ -227,7 +234,7 @@ impl Printer<'_> {
         self.gap(Gap::None);
         let Some(opener) = self.next() else { return };
         let (edge, between) = match overflow {
-            _ if opener.has_rows => (Gap::LineEnd, Gap::Fill),
+            _ if opener.has_rows => (Gap::Newline, Gap::Fill),
             _ if opener.spans_lines => (Gap::None, Gap::Space),
             Overflow::Stay => (Gap::None, Gap::Space),
             Overflow::OnePerLine => (Gap::NoneIfFits, Gap::SpaceIfFits),
@@ -263,7 +270,7 @@ impl Printer<'_> {
                 })
             }
             Args::Positional(values) => {
-                // Nothing is gained by taking `f(x, 1)` or `f([…])` apart.
+                // Do not put one argument per line for a call such as `f(x, 1)` or `f([…])`.
                 let long: Vec<&Expr> = values.iter().filter(|value| !is_short(value)).collect();
                 let stays = values.len() <= 2
                     && long.len() <= 1
@@ -273,14 +280,15 @@ impl Printer<'_> {
                 if self.is_at(Kind::OpenParen) {
                     self.bracketed(overflow, &mut values, Self::expr);
                 }
-                // Those that are left are closures after the parentheses.
+                // Any remaining arguments are trailing closures, written after the parentheses.
                 values.for_each(|closure| self.expr(closure));
             }
         }
     }
 }
 
-/// Whether an expression can break inside its own brackets, and so need not move to a new line.
+/// Whether an expression has brackets of its own to wrap inside, so that it can start on the
+/// current line however long it is.
 fn is_in_own_brackets(expr: &Expr) -> bool {
     use ExprKind::*;
     matches!(expr.kind, List(_) | Map(_) | Closure { .. } | Do(_) | Switch(_))

@@ -1,9 +1,9 @@
-//! Lays out a script in the one standard way.
+//! The source code formatter. Start at [`format()`].
 //!
-//! `statement`, `expression` and `chain` walk the tree and decide what goes between the tokens:
-//! nothing, a space or a line end. The tokens themselves, and the comments, come straight from the
-//! text by way of `words` and `printer`, so no rule can respell or drop one. Last, `columns`
-//! restores what the author had lined up.
+//! `statement`, `expression` and `chain` walk the AST, and decide only the whitespace between
+//! tokens: nothing, a space or a newline. `printer` copies the tokens and comments themselves from
+//! the source, as prepared by `words`, so a layout rule cannot alter or drop one. Finally,
+//! `columns` restores the author's vertical alignment.
 
 mod chain;
 mod columns;
@@ -22,12 +22,13 @@ use crate::language::source::Source;
 use crate::language::syntax::token::Kind;
 use crate::language::syntax::{Parsed, parse};
 
-/// A layout settles in two or three passes. This only guards against one that never does.
+/// Formatting reaches a fixed point in two or three passes. This limit only guards against a bug
+/// that makes it oscillate.
 const MAX_PASSES: usize = 12;
 
-/// The script laid out, with its own line ends and any byte-order mark.
+/// Formats a script, preserving its newline style and any byte order mark.
 ///
-/// It fails if the script has syntax errors, in which `name` stands for the file.
+/// Fails if the script has syntax errors. `name` is the file name to use in those errors.
 pub fn format(name: &str, text: &str) -> Result<String, Error> {
     let source = Source::new(name, text);
     let byte_order_mark = &text[..text.len() - source.text.len()];
@@ -44,12 +45,14 @@ pub fn format(name: &str, text: &str) -> Result<String, Error> {
     })
 }
 
-/// A line that one pass breaks for its width is, to the next pass, the author's choice, and may
-/// lead it to break others. So passes follow until one changes nothing.
+/// Formats repeatedly until the text stops changing, which makes formatting idempotent. One pass is
+/// not enough: the next pass treats a line wrapped for width as the author's own break, and may
+/// break other lines to match. Returns `None` if the result would differ in meaning, or never
+/// settles.
 fn format_parsed(original: &Source, parsed: &Parsed) -> Option<String> {
-    let line_end = first_line_end(&original.text);
+    let newline = newline_style(&original.text);
     let original_words = Words::new(&original.text, parsed);
-    let mut text = lay_out(parsed, &original_words, line_end);
+    let mut text = lay_out(parsed, &original_words, newline);
     if text == original.text {
         return Some(text);
     }
@@ -59,24 +62,24 @@ fn format_parsed(original: &Source, parsed: &Parsed) -> Option<String> {
             return None;
         }
         let words = Words::new(&text, &reparsed);
-        let next = lay_out(&reparsed, &words, line_end);
+        let next = lay_out(&reparsed, &words, newline);
         if next == text {
-            let is_faithful = says_the_same((&original.text, parsed), (&text, &reparsed));
-            return is_faithful.then(|| columns::restore(&original_words, &words));
+            let is_equivalent = are_equivalent((&original.text, parsed), (&text, &reparsed));
+            return is_equivalent.then(|| columns::restore(&original_words, &words));
         }
         text = next;
     }
     None
 }
 
-fn lay_out(parsed: &Parsed, words: &Words, line_end: &str) -> String {
+fn lay_out(parsed: &Parsed, words: &Words, newline: &str) -> String {
     let arena = pretty::Arena::new();
     let mut printer = Printer::new(&arena, words);
     printer.script(&parsed.script);
-    printer.render(line_end)
+    printer.render(newline)
 }
 
-fn first_line_end(text: &str) -> &'static str {
+fn newline_style(text: &str) -> &'static str {
     match text.find(['\n', '\r']).map(|at| &text[at..]) {
         Some(rest) if rest.starts_with("\r\n") => "\r\n",
         Some(rest) if rest.starts_with('\r') => "\r",
@@ -84,16 +87,17 @@ fn first_line_end(text: &str) -> &'static str {
     }
 }
 
-/// Whether two texts have the same tree and the same comments.
+/// The formatter's safety check: whether two texts have the same syntax tree and the same comments.
 ///
-/// The grammar sees nothing but tokens, in which the meaning of every line end is already settled.
-/// So the same tokens give the same tree.
-fn says_the_same((old_text, old): (&str, &Parsed), (new_text, new): (&str, &Parsed)) -> bool {
+/// Comparing tokens is enough, because the grammar sees only tokens, in which significant newlines
+/// have already become separators.
+fn are_equivalent((old_text, old): (&str, &Parsed), (new_text, new): (&str, &Parsed)) -> bool {
     meaningful_tokens(old_text, old) == meaningful_tokens(new_text, new)
         && comment_lines(old_text, old).eq(comment_lines(new_text, new))
 }
 
-/// The tokens, with one separator between two statements, however that was written.
+/// The tokens in a normal form for comparison: any run of newlines and semicolons between two
+/// statements becomes one separator, and the rest are dropped.
 fn meaningful_tokens<'t>(text: &'t str, parsed: &Parsed) -> Vec<(Kind, &'t str)> {
     let mut tokens: Vec<(Kind, &str)> = Vec::new();
     let mut is_separated = false;

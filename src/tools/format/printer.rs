@@ -1,4 +1,5 @@
-//! Copies words and comments, in their order, into a layout that `pretty` fits to the page.
+//! Copies the source's tokens ("words") and comments, in order, into a document for the `pretty`
+//! crate, which then chooses the line breaks.
 
 use std::{fmt, mem};
 
@@ -14,23 +15,24 @@ const INDENT: isize = 2;
 
 type Layout<'a> = DocBuilder<'a, Arena<'a>>;
 
-/// What goes between two words. A comment there brings its own spaces and line ends.
+/// The whitespace that a layout rule requests between two tokens. A comment between them can
+/// override it.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Gap {
     None,
     Space,
-    LineEnd,
-    /// A line end if the author has one here, and otherwise a space.
+    Newline,
+    /// A newline if the source has one here, and otherwise a space.
     AsWritten,
-    /// As `AsWritten`, and also a line end if the line is full.
+    /// A newline if the source has one here or the line is full, and otherwise a space.
     Fill,
-    /// A space if the enclosing group fits on its line, and otherwise a line end.
+    /// A space if the enclosing group fits on one line, and otherwise a newline.
     SpaceIfFits,
-    /// Nothing if the enclosing group fits on its line, and otherwise a line end.
+    /// Nothing if the enclosing group fits on one line, and otherwise a newline.
     NoneIfFits,
 }
 
-/// What was printed last.
+/// The kind of thing that the printer emitted most recently.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Last {
     Nothing,
@@ -43,14 +45,15 @@ pub struct Printer<'a> {
     arena: &'a Arena<'a>,
     layout: Layout<'a>,
     pub original: &'a Words<'a>,
-    /// The words and comments that are yet to be printed.
+    /// The tokens, and (next field) the comments, that have not been printed yet.
     words: &'a [Word],
     comments: &'a [Span],
     last: Last,
     last_word: Option<Word>,
-    /// Whether that is a dot after a number. With a digit next, `3. 4` must not become `3.4`.
+    /// Whether the last token is a dot that follows a number. A number after it needs a space, or
+    /// the field access `3. 4` would become the literal `3.4`.
     is_after_number_and_dot: bool,
-    /// Where the last word or comment ends in the original.
+    /// The offset in the source at which the last printed token or comment ends.
     end: usize,
 }
 
@@ -69,18 +72,18 @@ impl<'a> Printer<'a> {
         }
     }
 
-    pub fn render(mut self, line_end: &str) -> String {
+    pub fn render(mut self, newline: &str) -> String {
         self.comments();
         if self.last != Last::Nothing {
             self.append(self.arena.hardline());
         }
-        let mut page = Page { text: String::new(), line_end };
-        // Nothing here can fail. If it did, the check of the result would catch it.
-        let _ = self.layout.render_fmt(WIDTH, &mut page);
-        page.text
+        let mut output = Output { text: String::new(), newline };
+        // Writing to a string cannot fail, and the output is verified against the source anyway.
+        let _ = self.layout.render_fmt(WIDTH, &mut output);
+        output.text
     }
 
-    // Looking around
+    // Inspecting the tokens
 
     pub fn next(&self) -> Option<Word> {
         self.words.first().copied()
@@ -90,7 +93,7 @@ impl<'a> Printer<'a> {
         self.next().is_some_and(|word| word.kind == kind)
     }
 
-    /// Whether nothing is left in the innermost brackets, or in the script.
+    /// Whether the next token is a closing bracket, or there are no tokens left.
     pub fn is_at_end(&self) -> bool {
         self.next().is_none_or(|word| word.kind.closes_bracket())
     }
@@ -103,20 +106,21 @@ impl<'a> Printer<'a> {
         self.last_word.map(|word| word.kind)
     }
 
-    /// The text of the last word and of the next.
+    /// The source text of the last printed token and of the next token.
     pub fn neighbours(&self) -> (&'a str, &'a str) {
         let text = |word: Option<Word>| word.map_or("", |it| &self.original.text[it.span.range()]);
         (text(self.last_word), text(self.next()))
     }
 
-    /// Whether the author left nothing between what was printed last and the next word.
+    /// Whether the next token directly follows the last printed one in the source, with no
+    /// whitespace.
     pub fn touches_next_word(&self) -> bool {
         self.next().is_some_and(|word| word.span.start() == self.end)
     }
 
-    // Words
+    // Printing tokens
 
-    /// Prints the next word.
+    /// Prints the next token from the source.
     pub fn word(&mut self) {
         self.gap(Gap::None);
         let Some(&word) = self.words.split_off_first() else { return };
@@ -129,8 +133,9 @@ impl<'a> Printer<'a> {
         (self.last, self.last_word, self.end) = (Last::Word, Some(word), word.span.end());
     }
 
-    /// Prints the words up to the end of `last`, which hold no expression: `static int[] f`,
-    /// `import a.b.*` or the pattern `[x, Point(y: 0)]`.
+    /// Prints all tokens up to the end of `last`, with simple default spacing. It is for stretches
+    /// that contain no expression, such as `static int[] f`, `import a.b.*` or the pattern
+    /// `[x, Point(y: 0)]`.
     pub fn words_through(&mut self, last: Span) {
         while self.next().is_some_and(|word| word.span.start() < last.end()) {
             let (before, after) = self.neighbours();
@@ -145,7 +150,7 @@ impl<'a> Printer<'a> {
         }
     }
 
-    /// Passes over any semicolons, and says whether there were some.
+    /// Drops any semicolons that come next, and returns whether there were any.
     pub fn skip_semicolons(&mut self) -> bool {
         let count = self.words.iter().take_while(|word| word.kind == Kind::Semicolon).count();
         self.words = &self.words[count..];
@@ -162,14 +167,15 @@ impl<'a> Printer<'a> {
 
     // Gaps and comments
 
-    /// Prints what goes before the next word. The first call between two words decides.
+    /// Prints any comments before the next token, then the whitespace `gap`. Only the first call
+    /// between two tokens has an effect.
     pub fn gap(&mut self, gap: Gap) {
         self.comments();
         let next = self.next_start();
         let is_line_ended = self.original.is_multiline(Span::new(self.end, next));
         let gap = match (self.last, gap) {
             (Last::Nothing | Last::Gap, _) => Gap::None,
-            (Last::Comment { .. }, _) if is_line_ended => Gap::LineEnd,
+            (Last::Comment { .. }, _) if is_line_ended => Gap::Newline,
             (Last::Comment { starts_line: true }, _) => Gap::Space,
             (Last::Comment { .. }, Gap::None | Gap::NoneIfFits)
                 if !matches!(self.neighbours().1, ")" | "]" | "," | ";") =>
@@ -179,13 +185,13 @@ impl<'a> Printer<'a> {
             (_, Gap::None) if self.is_after_number_and_dot && is_number(self.neighbours().1) => {
                 Gap::Space
             }
-            (_, Gap::AsWritten | Gap::Fill) if is_line_ended => Gap::LineEnd,
+            (_, Gap::AsWritten | Gap::Fill) if is_line_ended => Gap::Newline,
             _ => gap,
         };
         match gap {
             Gap::None => {}
             Gap::Space | Gap::AsWritten => self.append(self.arena.space()),
-            Gap::LineEnd => self.line_end((!self.is_at_end()).then_some(next)),
+            Gap::Newline => self.newline((!self.is_at_end()).then_some(next)),
             Gap::Fill => self.append(self.arena.softline()),
             Gap::SpaceIfFits => self.append(self.arena.line()),
             Gap::NoneIfFits => self.append(self.arena.line_()),
@@ -193,7 +199,8 @@ impl<'a> Printer<'a> {
         self.last = Last::Gap;
     }
 
-    /// Prints the comments before the next word, each after code or on its own line as it was.
+    /// Prints the comments that precede the next token. Each stays at the end of a line of code or
+    /// on its own line, as in the source.
     pub fn comments(&mut self) {
         while let Some(&span) = self.comments.first().filter(|it| it.start() < self.next_start()) {
             self.comments = &self.comments[1..];
@@ -203,7 +210,7 @@ impl<'a> Printer<'a> {
             let is_in_brackets =
                 self.last == Last::Word && matches!(self.neighbours().0, "(" | "[");
             if starts_line && !is_first {
-                self.line_end(Some(span.start()));
+                self.newline(Some(span.start()));
             } else if !(is_first || is_in_brackets && text.starts_with("/*")) {
                 self.append(self.measured(" ", 0));
             }
@@ -213,11 +220,13 @@ impl<'a> Printer<'a> {
         }
     }
 
-    /// A comment takes no room, so that a long one does not break up the code before it.
+    /// Prints a comment with zero width, so that a long trailing comment does not make the code
+    /// before it wrap.
     fn comment(&mut self, text: &'a str) {
         let mut lines = text.lines().map(str::trim);
         let first = lines.next().unwrap_or_default();
-        // A column of stars moves with the code. Any other layout is the author's own.
+        // Reindent a block comment only if its continuation lines all start with `*`. Copy any
+        // other as is.
         if !lines.clone().all(|line| line.starts_with('*')) {
             return self.append(self.measured(text, 0));
         }
@@ -227,14 +236,16 @@ impl<'a> Printer<'a> {
         }
     }
 
-    /// Ends the line, and keeps one blank line if the original has any before the offset `next`.
-    fn line_end(&mut self, next: Option<usize>) {
+    /// Emits a newline, plus one blank line if the source has any between the last token and offset
+    /// `next`.
+    fn newline(&mut self, next: Option<usize>) {
         let between = &self.original.text[self.end..next.unwrap_or(self.end)];
         let has_blank = between.matches('\n').count().max(between.matches('\r').count()) > 1;
         let is_first = self.last == Last::Word
             && self.last_kind().is_some_and(|last| last.opens_bracket() || last == Kind::Arrow);
         if has_blank && !is_first {
-            // As text, since `pretty` would indent the blank line.
+            // Emit the blank line as raw text, because `pretty` would add trailing indentation to
+            // it.
             self.append(self.measured("\n", 0));
         }
         self.append(self.arena.hardline());
@@ -244,14 +255,15 @@ impl<'a> Printer<'a> {
         self.next().map_or(self.original.text.len(), |word| word.span.start())
     }
 
-    // The layout
+    // Building the document
 
-    /// What `print` prints is on one line if it fits there. See [`Gap::SpaceIfFits`].
+    /// Groups the output of `print`, so that its optional breaks, such as [`Gap::SpaceIfFits`], are
+    /// taken only if the group does not fit on one line.
     pub fn group(&mut self, print: impl FnOnce(&mut Self)) {
         self.wrap(Layout::group, print);
     }
 
-    /// The lines that `print` starts are one step further in.
+    /// Indents by one level any lines that `print` starts.
     pub fn indent(&mut self, print: impl FnOnce(&mut Self)) {
         self.indent_if(true, print);
     }
@@ -271,7 +283,7 @@ impl<'a> Printer<'a> {
         self.layout = mem::replace(&mut self.layout, self.arena.nil()).append(more);
     }
 
-    /// Text that counts as `width` columns.
+    /// A piece of text that counts as `width` columns when fitting lines, whatever its real length.
     fn measured(&self, text: &'a str, width: usize) -> Layout<'a> {
         let text = self.arena.alloc(Doc::BorrowedText(text));
         DocBuilder(self.arena, Doc::RenderLen(width, text).into())
@@ -282,16 +294,17 @@ fn is_number(word: &str) -> bool {
     word.starts_with(|first: char| first.is_ascii_digit())
 }
 
-/// The output, with the file's own line ends.
-struct Page<'a> {
+/// The output buffer, which translates newlines to the file's own style (LF, CRLF or CR).
+struct Output<'a> {
     text: String,
-    line_end: &'a str,
+    newline: &'a str,
 }
 
-impl fmt::Write for Page<'_> {
-    /// A line end of the layout comes by itself, and one in a string comes with its quotes.
+impl fmt::Write for Output<'_> {
+    /// `pretty` writes each newline of the layout as a separate piece, so only those are
+    /// translated. A newline inside a string literal is part of a larger piece, and is left alone.
     fn write_str(&mut self, piece: &str) -> fmt::Result {
-        self.text.push_str(if piece == "\n" { self.line_end } else { piece });
+        self.text.push_str(if piece == "\n" { self.newline } else { piece });
         Ok(())
     }
 }

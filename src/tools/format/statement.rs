@@ -1,4 +1,4 @@
-//! The layout of blocks, declarations, `if`, loops and switches.
+//! Formats statements: blocks, declarations, `if`, loops and `switch`.
 
 use super::expression::Overflow;
 use super::printer::{Gap, Printer};
@@ -6,10 +6,10 @@ use crate::language::source::Span;
 use crate::language::syntax::ast::*;
 use crate::language::syntax::token::Kind;
 
-/// Something that takes a line of its own in a script or in braces.
+/// An item of a script or a braced body that normally gets its own line.
 #[derive(Clone, Copy)]
 enum Line<'t> {
-    /// `package …` or `import …`, with the span of its end.
+    /// A `package` or `import` line. The span ends where the line's last token does.
     Heading(Span),
     Statement(&'t Stmt),
     Case(&'t Case),
@@ -20,7 +20,7 @@ impl Printer<'_> {
     pub fn script(&mut self, script: &Script) {
         let package = script.package.iter().filter_map(|path| Some(path.last()?.span));
         let headings = package.chain(script.imports.iter().map(|import| import.span));
-        self.lines(Gap::LineEnd, headings.map(Line::Heading).chain(lines_of(&script.body)));
+        self.lines(Gap::Newline, headings.map(Line::Heading).chain(lines_of(&script.body)));
     }
 
     // Blocks
@@ -33,7 +33,8 @@ impl Printer<'_> {
         self.braces(false, params, lines_of(body));
     }
 
-    /// Braces stay on one line only if the author had them so, and they fit.
+    /// Prints a body in braces, with closure parameters if given. It stays on one line only if it
+    /// was on one line in the source, still fits, and `must_break` is false.
     fn braces<'t>(
         &mut self,
         must_break: bool,
@@ -42,7 +43,7 @@ impl Printer<'_> {
     ) {
         self.gap(Gap::None);
         let is_broken = must_break || self.next().is_some_and(|opener| opener.spans_lines);
-        let gap = if is_broken { Gap::LineEnd } else { Gap::SpaceIfFits };
+        let gap = if is_broken { Gap::Newline } else { Gap::SpaceIfFits };
         self.group(|this| {
             this.word();
             this.skip_semicolons();
@@ -86,17 +87,18 @@ impl Printer<'_> {
         }
     }
 
-    /// Whether a line end would fail to do the work of the `;` that the author put after `line`.
+    /// Whether the source's `;` after `line` must be kept, because a newline alone would parse
+    /// differently.
     fn needs_semicolon_after(&self, line: Line) -> bool {
         let (last, next) = self.neighbours();
         match line {
             _ if self.last_kind() == Some(Kind::EmptyStatement) => true,
             _ if self.is_at_end() => false,
-            // In `f(x); { … }` the block would become an argument.
+            // Without the `;`, the block in `f(x); { … }` would become a trailing closure.
             _ if next == "{" => true,
-            // In parentheses, a line end does not divide cases.
+            // If the `switch` is inside parentheses, newlines do not separate its cases.
             Line::Case(_) | Line::Default(_) => true,
-            // `Box; b = 1` would become a declaration.
+            // Without the `;`, `Box; b = 1` would become the declaration `Box b = 1`.
             Line::Statement(Stmt { kind: StmtKind::Expr(expr), .. }) => {
                 matches!(expr.kind, ExprKind::Name(_) | ExprKind::Access { .. })
                     && last.starts_with(char::is_uppercase)
@@ -105,7 +107,7 @@ impl Printer<'_> {
         }
     }
 
-    /// Items with commas between them, and no brackets of their own.
+    /// Prints comma-separated items that have no enclosing brackets, with `gap` after each comma.
     fn comma_separated<T>(&mut self, gap: Gap, items: &[T], print: impl Fn(&mut Self, &T)) {
         let mut is_indented = false;
         for (index, item) in items.iter().enumerate() {
@@ -157,11 +159,11 @@ impl Printer<'_> {
             StmtKind::If { arms, otherwise } => {
                 self.group(|this| this.if_else(arms, otherwise.as_deref(), statement.span));
             }
-            StmtKind::Loop(repetition) => self.repetition(repetition),
+            StmtKind::Loop(loop_statement) => self.loop_statement(loop_statement),
         }
     }
 
-    /// A name, with the modifiers and type before it and the value after it.
+    /// Prints a declared name, with its modifiers and type and any initial value.
     fn declared(&mut self, name: &Ident, value: Option<&Expr>) {
         self.words_through(name.span);
         value.iter().for_each(|value| self.right_side(value));
@@ -171,7 +173,7 @@ impl Printer<'_> {
         self.declared(&param.name, param.default.as_ref());
     }
 
-    /// If one branch has its braces on separate lines, they all do.
+    /// Prints an `if` statement. If any branch's block spans several lines, all the blocks do.
     fn if_else(&mut self, arms: &[(Expr, Stmt)], otherwise: Option<&Stmt>, whole: Span) {
         let conditional = arms.iter().map(|(condition, body)| (Some(condition), body));
         let branches = conditional.chain(otherwise.map(|body| (None, body)));
@@ -194,19 +196,19 @@ impl Printer<'_> {
             before_else = Some(match is_block(body) {
                 _ if is_one_line => Gap::SpaceIfFits,
                 true if is_broken => Gap::Space,
-                false if self.is_at_line_start() => Gap::LineEnd,
+                false if self.is_at_line_start() => Gap::Newline,
                 _ => Gap::AsWritten,
             });
             self.body(body, is_broken);
         }
     }
 
-    /// A keyword and what it has in parentheses.
+    /// Prints a keyword such as `if` or `while`, and its parenthesised condition.
     fn header(&mut self, condition: Option<&Expr>) {
         self.keyword();
         let has_rows = self.next().is_some_and(|opener| opener.has_rows);
         self.bracketed(Overflow::Stay, condition, |this, condition| {
-            // The second line of `a && b` goes further in than the body below it.
+            // Indent a wrapped condition by an extra level, to set it apart from the body below.
             let has_operators = matches!(condition.kind, ExprKind::Chain { .. });
             this.indent_if(has_operators && !has_rows, |this| this.expr(condition));
         });
@@ -229,7 +231,7 @@ impl Printer<'_> {
         }
     }
 
-    fn repetition(&mut self, Loop { label, header, body }: &Loop) {
+    fn loop_statement(&mut self, Loop { label, header, body }: &Loop) {
         if label.is_some() {
             self.word();
             self.word();
@@ -260,7 +262,7 @@ impl Printer<'_> {
         self.body(body, false);
     }
 
-    /// The three parts of `for (int i = 0; i < n; i++)`.
+    /// Prints the three clauses of a header such as `for (int i = 0; i < n; i++)`.
     fn clauses(&mut self, init: &[Stmt], condition: &Option<Expr>, updates: &[Stmt]) {
         self.comma_separated(Gap::AsWritten, init, Self::statement);
         self.word();

@@ -1,26 +1,29 @@
-//! The pieces of a script that the formatter moves about, and never looks into.
+//! Splits a script into "words": the atomic tokens that the formatter copies unchanged, annotated
+//! with the source's line breaks.
 
 use crate::language::source::Span;
 use crate::language::syntax::Parsed;
 use crate::language::syntax::token::{Kind, Token};
 
-/// A token, or a whole string or regex with any code inside it.
+/// An atomic token for the formatter. A whole string or regex, including its interpolations, is one
+/// word.
 #[derive(Clone, Copy)]
 pub struct Word {
     pub kind: Kind,
     pub span: Span,
-    /// Whether the author ended a line between the word before and this one.
+    /// Whether the source has a newline between the previous word and this one.
     pub starts_line: bool,
-    /// For an opening bracket: whether its closer is on another line.
+    /// For an opening bracket: whether its closing bracket is on a later line.
     pub spans_lines: bool,
-    /// For an opening bracket: whether one of its items, or its closer, starts a line.
+    /// For an opening bracket: whether any of its comma-separated items, or its closing bracket,
+    /// starts a line.
     pub has_rows: bool,
 }
 
 pub struct Words<'t> {
     pub text: &'t str,
     pub words: Vec<Word>,
-    /// The comments between words. One inside `"${…}"` is a part of its string.
+    /// The comments between words. A comment inside `"${…}"` is part of that string's word instead.
     pub comments: Vec<Span>,
 }
 
@@ -68,14 +71,16 @@ impl<'t> Words<'t> {
         memchr::memchr2(b'\n', b'\r', self.text[span.range()].as_bytes()).is_some()
     }
 
-    /// Whether the author ended a line on either side of the operator or dot before `operand`.
+    /// Whether the source has a newline on either side of the operator or dot that precedes
+    /// `operand`.
     pub fn is_broken_before(&self, operand: Span) -> bool {
         let index = self.words.partition_point(|word| word.span.start() < operand.start());
         self.words.iter().skip(index.saturating_sub(1)).take(2).any(|word| word.starts_line)
     }
 }
 
-/// The tokens without separators, and with each string, or `${…}` of a pattern, joined into one.
+/// Drops synthetic separators, and merges the tokens of each string (or `${…}` in a pattern) into
+/// one.
 fn with_whole_strings(tokens: &[Token]) -> Vec<Token> {
     let mut joined: Vec<Token> = Vec::new();
     let mut open: Vec<Kind> = Vec::new();

@@ -1,4 +1,5 @@
-//! Random programs, with comments and line ends between any two tokens.
+//! A property test of the formatter on random programs, with comments and newlines inserted between
+//! arbitrary tokens.
 
 use fastrand::Rng;
 use proptest::prelude::*;
@@ -7,7 +8,8 @@ use super::formatted;
 use crate::language::syntax::parse;
 use crate::testing::seeded;
 
-// In these, `E` is an expression, `A` an operand, `S` a statement, `B` a block and `P` a pattern.
+// Templates for generating programs. `E` expands to an expression, `A` to an operand, `S` to a
+// statement, `B` to a block and `P` to a pattern.
 #[rustfmt::skip]
 const STATEMENTS: &[&str] = &[
     "E", "x = E", "x += E", "println E", "println ( E )", "E if E", "A and return E", "B", "Box",
@@ -46,7 +48,7 @@ const ODD_GAPS: &[&str] = &[
 ];
 
 fn expand(template: &'static str, depth: usize, random: &mut Rng, tokens: &mut Vec<&'static str>) {
-    // A space in a string or regex is not one between tokens.
+    // Do not split a string literal at its spaces.
     let is_whole = template.starts_with('\'');
     for part in template.split(|it| it == ' ' && !is_whole) {
         let choices = match (part, depth) {
@@ -68,7 +70,8 @@ fn expand(template: &'static str, depth: usize, random: &mut Rng, tokens: &mut V
     }
 }
 
-/// A program that parses, in which as many odd gaps as possible have taken the place of spaces.
+/// Generates a valid program, then replaces some of its spaces with unusual whitespace or comments,
+/// keeping each change only if the program still parses.
 fn program(random: &mut Rng) -> String {
     let is_valid = |pieces: &[&str]| parse(&pieces.concat()).errors.is_empty();
     let mut pieces = loop {

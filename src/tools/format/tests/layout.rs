@@ -1,8 +1,8 @@
-//! Each rule of the layout, by example.
+//! An example-based test for each of the formatter's layout rules.
 
 use super::formatted;
 
-/// Asserts what becomes of each text, apart from its last line end.
+/// Asserts that each input formats to the expected text, followed by a final newline.
 #[track_caller]
 fn assert_formats(cases: &[(&str, &str)]) {
     for &(text, expected) in cases {
@@ -15,7 +15,7 @@ fn assert_kept(texts: &[&str]) {
     texts.iter().for_each(|text| assert_formats(&[(text, text)]));
 }
 
-/// As [`assert_formats`], with each `@` standing for a name of 45 letters.
+/// Like [`assert_formats`], but expands each `@` to a 45-letter name so that lines get too long.
 #[track_caller]
 fn assert_wraps(cases: &[(&str, &str)]) {
     let widen = |text: &str| text.replace('@', &"x".repeat(45));

@@ -1,11 +1,12 @@
-//! Tests of the formatter, from text to text.
+//! End-to-end tests of the formatter: examples in `layout.rs`, and a property test in
+//! `generated.rs`.
 
 mod generated;
 mod layout;
 
 use crate::language::syntax::parse;
 
-/// The formatted text, which must have the same tree, and must not change when formatted again.
+/// Formats `text`, and asserts that the syntax tree is unchanged and that formatting is idempotent.
 #[track_caller]
 fn formatted(text: &str) -> String {
     let format = |text| super::format("test", text).unwrap_or_else(|it| panic!("{it}\n{text}"));
@@ -15,7 +16,7 @@ fn formatted(text: &str) -> String {
     once
 }
 
-/// The tree, without its spans.
+/// A debug dump of the script's syntax tree with the spans removed, for comparing two layouts.
 fn tree(text: &str) -> String {
     let tree = format!("{:?}", parse(text.trim_start_matches('\u{feff}')).script);
     tree.split("Span {").map(|part| part.split_once('}').map_or(part, |(_, rest)| rest)).collect()
