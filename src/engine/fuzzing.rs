@@ -1,26 +1,23 @@
 //! Lets `tests/fuzz` reach the readers of records, which otherwise only the command line can choose.
 
+use std::rc::Rc;
+
 use super::Engine;
-use crate::runtime::records::{self, CsvOptions, Format, Records, Separator};
+use crate::runtime::records::{Loop, RecordOptions};
 
 impl Engine {
     /// Makes filters read as they would under this option, such as `--csv`.
     pub fn read_as_under(&mut self, option: &str) {
-        let format: Option<Box<dyn Format>> = match option {
-            "--csv" | "--no-header" => Some(Box::new(records::Csv::new(CsvOptions {
-                separator: None,
-                has_header: option == "--csv",
-                allows_formulas: false,
-                is_printed: true,
-                warn: Box::new(drop),
-            }))),
-            "--json" => Some(Box::new(records::Json::default())),
-            "--paragraphs" => Some(Box::new(records::Paragraphs::default())),
-            "-0" => Some(Box::new(records::NulTerminated::default())),
-            _ => None,
+        let options = RecordOptions {
+            splits: option == "-a",
+            csv: option == "--csv" || option == "--no-header",
+            no_header: option == "--no-header",
+            json: option == "--json",
+            paragraphs: option == "--paragraphs",
+            nul: option == "-0",
+            ..RecordOptions::default()
         };
-        let separator = (option == "-a").then_some(Separator::WhiteSpace);
-        self.set_records(Records::new(format, separator, 0));
+        self.set_records(options.build(Loop::Printed, Rc::new(drop)).unwrap_or_default());
     }
 }
 

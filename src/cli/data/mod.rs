@@ -15,11 +15,9 @@ use self::in_place::InPlace;
 pub use self::options::DataOptions;
 use super::files::{self, STANDARD_INPUT};
 use super::streams;
-use crate::java::regex::{Flags, Pattern};
 use crate::language::diagnostic::Diagnostic;
-use crate::runtime::csv;
 use crate::runtime::input::{Decoding, Position, Reader, mention_file};
-use crate::runtime::records::{self, Csv, CsvOptions, Format, Records, Separator};
+use crate::runtime::records::{Loop, Records, Warn};
 use crate::runtime::value::{self, Fault};
 use crate::{Error, Input, Mode};
 
@@ -34,7 +32,7 @@ pub struct Data<'a> {
 impl Data<'_> {
     pub fn mode(&self) -> Mode {
         match self.asked_mode {
-            Mode::Command if self.options.implies_loop() => Mode::EachLine,
+            Mode::Command if self.options.records().implies_loop() => Mode::EachLine,
             mode => mode,
         }
     }
@@ -44,47 +42,15 @@ impl Data<'_> {
     }
 
     pub fn records(&self) -> Result<Records, Error> {
-        self.check_companions()?;
-        let options = self.options;
-        let format: Option<Box<dyn Format>> = match options {
-            DataOptions { csv: true, .. } => Some(Box::new(self.csv()?)),
-            DataOptions { json: true, .. } => Some(Box::new(records::Json::default())),
-            DataOptions { paragraphs: true, .. } => Some(Box::new(records::Paragraphs::default())),
-            DataOptions { nul: true, .. } => Some(Box::new(records::NulTerminated::default())),
-            _ => None,
+        let each = match self.mode() {
+            Mode::EachLine => Loop::Silent,
+            Mode::EachLinePrinted => Loop::Printed,
+            _ => Loop::None,
         };
-        let separator = match &options.separator {
-            _ if options.csv => None,
-            Some(text) => Some(separator(text)?),
-            None => options.splits.then_some(Separator::WhiteSpace),
-        };
-        Ok(Records::new(format, separator, options.skip.unwrap_or(0)))
-    }
-
-    fn check_companions(&self) -> Result<(), Error> {
-        let (options, is_loop) = (self.options, self.mode() != Mode::Command);
-        let problem = match options {
-            DataOptions { no_header: true, csv: false, .. } => "--no-header needs --csv",
-            DataOptions { formulas: true, csv: false, .. } => "--formulas needs --csv",
-            DataOptions { skip: Some(_), .. } if !is_loop => "--skip needs -n or -p",
-            DataOptions { in_place: Some(_), .. } if !is_loop => "--in-place needs -n or -p",
-            _ => return Ok(()),
-        };
-        Err(Error::new(problem))
-    }
-
-    fn csv(&self) -> Result<Csv, Error> {
-        let byte_of = |text: &str| match separator(text) {
-            Ok(Separator::Byte(byte)) => csv::separator(&char::from(byte).to_string()),
-            _ => csv::separator(text),
-        };
-        Ok(Csv::new(CsvOptions {
-            separator: self.options.separator.as_deref().map(byte_of).transpose()?,
-            has_header: !self.options.no_header,
-            allows_formulas: self.options.formulas,
-            is_printed: self.mode() == Mode::EachLinePrinted,
-            warn: Box::new(self.warner()),
-        }))
+        if self.options.in_place.is_some() && each == Loop::None {
+            return Err(Error::new("--in-place needs -n or -p"));
+        }
+        Ok(self.options.records().build(each, Rc::new(self.warner()) as Warn)?)
     }
 
     /// The files one after another. Each is checked now, and open only while it is being read.
@@ -158,13 +124,3 @@ impl Data<'_> {
 }
 
 const ENCODING_HINT: &str = "name its encoding with --encoding; `latin1` lets every byte through";
-
-/// What `-F` means. One character stands for itself, as in `-F.`, and anything longer is a regex.
-fn separator(text: &str) -> Result<Separator, Error> {
-    if let &[byte] = text.as_bytes() {
-        return Ok(Separator::Byte(byte));
-    }
-    let pattern = Pattern::compile(text, Flags::default())
-        .map_err(|error| Error::new(format!("the separator of -F is not valid: {error}")))?;
-    Ok(pattern.as_byte().map_or_else(|| Separator::Pattern(Box::new(pattern)), Separator::Byte))
-}

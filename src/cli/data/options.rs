@@ -5,6 +5,8 @@ use std::ffi::OsString;
 use clap::{ArgGroup, Args};
 use encoding_rs::Encoding;
 
+use crate::runtime::records::RecordOptions;
+
 #[derive(Args)]
 #[group(skip)]
 #[command(group = ArgGroup::new("records").conflicts_with("interactive"))]
@@ -58,14 +60,10 @@ pub struct DataOptions {
 }
 
 impl DataOptions {
-    /// Whether an option asks for the loop of `-n`.
-    pub fn implies_loop(&self) -> bool {
-        self.splits
-            || self.separator.is_some()
-            || self.csv
-            || self.json
-            || self.paragraphs
-            || self.nul
+    pub fn records(&self) -> RecordOptions {
+        let Self { splits, csv, no_header, formulas, json, paragraphs, nul, skip, .. } = *self;
+        let separator = self.separator.clone();
+        RecordOptions { splits, separator, csv, no_header, formulas, json, paragraphs, nul, skip }
     }
 
     /// Clap takes the `=` of `-F=` for punctuation, though here it is the separator.

@@ -8,14 +8,13 @@ mod csv;
 mod fields;
 mod format;
 mod json;
+mod options;
 mod text;
 
-pub use self::csv::{Csv, CsvOptions};
-use self::fields::Fields;
-pub use self::fields::{FieldSet, Separator};
-pub use self::format::Format;
-pub use self::json::Json;
-pub use self::text::{NulTerminated, Paragraphs};
+pub use self::fields::FieldSet;
+use self::fields::{Fields, Separator};
+use self::format::Format;
+pub use self::options::{Loop, RecordOptions, Warn};
 use crate::java::text::Str;
 use crate::runtime::input::{BeforeWaiting, Input, Reader};
 use crate::runtime::value::{List, Result, Value};
@@ -45,7 +44,7 @@ pub struct Records {
 
 impl Records {
     /// With a separator, each record is also split into `fields`.
-    pub fn new(format: Option<Box<dyn Format>>, separator: Option<Separator>, skip: u64) -> Self {
+    fn new(format: Option<Box<dyn Format>>, separator: Option<Separator>, skip: u64) -> Self {
         Self { format, fields: separator.map(Fields::new), skip, ..Self::default() }
     }
 
