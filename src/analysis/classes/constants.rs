@@ -1,4 +1,5 @@
-//! The constants of classes. One may be made from those of any other class, even of a subclass.
+//! Evaluates class constants. A constant may depend on those of any other class, even a subclass,
+//! so each class's constants are evaluated on demand.
 
 use super::{ClassDeclaration, Step};
 use crate::analysis::{Problem, Resolver};
@@ -22,7 +23,9 @@ impl Resolver<'_> {
         });
     }
 
-    /// A class that its parent's constants mention has seen only those that came before.
+    /// Copies inherited constants down every class hierarchy again, once all are evaluated. A
+    /// subclass that its parent's constants refer to was evaluated early, and missed the later
+    /// ones.
     pub fn hand_down_constants(&mut self, classes: &[ClassDeclaration]) {
         let mut parents_first: Vec<&ClassDeclaration> = classes.iter().collect();
         parents_first.sort_by_cached_key(|it| self.environment.class(it.id).depth);

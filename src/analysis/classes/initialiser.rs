@@ -1,4 +1,4 @@
-//! The defaults of fields, and the types that `var` fields take from them.
+//! Resolves field initialisers, and infers the types of `var` fields from them.
 
 use std::rc::Rc;
 
@@ -7,14 +7,16 @@ use crate::analysis::{Body, Context, Resolver};
 use crate::language::ir::{Expr, ExprKind, FunctionId, FunctionKind, Member};
 use crate::language::types::{ClassId, Signature, Type};
 
-/// How many defaults may wait on each other's types, which bounds the resolver's stack.
+/// The limit on a chain of `var` fields whose types each depend on the next. It bounds the
+/// resolver's recursion, and a field beyond it stays dynamically typed.
 const DEEPEST_INFERENCE: usize = 16;
 
-/// How far a `var` field is from having its type.
+/// The state of type inference for a `var` field.
 pub enum Inference {
     Waiting(ClassDeclaration),
     Started,
-    /// Code has used the field before its type could be known, so it must stay untyped.
+    /// The field was used before its type could be inferred, as in a cycle, so it stays dynamically
+    /// typed.
     Abandoned,
     Done(FunctionId),
 }
@@ -24,7 +26,8 @@ impl Resolver<'_> {
         self.inferences.insert((class.id, index), Inference::Waiting(class.clone()));
     }
 
-    /// Makes the type of a field final. Code must do this before it relies on that type.
+    /// Fixes the type of the field `name`, by resolving its initialiser now if it is a `var`. Must
+    /// be called before relying on a field's type.
     pub fn settle_field(&mut self, owner: &Type, name: &str) {
         let Some(&Member::Field(index)) = self.declared_member(owner, name) else { return };
         let Some(class) = owner.class() else { return };
@@ -100,7 +103,7 @@ impl Resolver<'_> {
     }
 }
 
-/// A `return` in a default may give anything.
+/// The type of a field initialiser. One that contains a `return` could yield any type.
 fn result_type(default: &Expr) -> Type {
     let is_return = |expr: &Expr| matches!(expr.kind, ExprKind::Return(_));
     if default.contains(&is_return) { Type::Any } else { default.ty.clone() }

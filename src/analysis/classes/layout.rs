@@ -1,6 +1,6 @@
-//! The layout of a class: its parent, its fields and the signatures of its methods.
+//! Computes a class's layout: its superclass, its fields and its method signatures.
 //!
-//! No name in an expression is looked up here, so nothing can ask for a layout that is half made.
+//! No expressions are resolved in this phase, so nothing can observe a partly built layout.
 
 use std::cell::OnceCell;
 use std::rc::Rc;
@@ -16,7 +16,8 @@ use crate::runtime::builtins;
 impl Resolver<'_> {
     pub fn link_to_parent(&mut self, id: ClassId) {
         let Some(class) = self.begin_step(id, Step::Parent) else { return };
-        // The parent's name may be one that the class around this one inherits.
+        // Link the outer class first: the superclass may be an inner class that the outer class
+        // inherits.
         let outer = self.environment.classes[id.0].outer;
         if let Some(outer) = outer {
             self.link_to_parent(outer);
@@ -33,7 +34,8 @@ impl Resolver<'_> {
             return self.report(Problem::BuiltInClass(ty), at.span);
         };
         let name = Arc::clone(&self.environment.class(id).name);
-        // A class that nothing extends yet is nobody's ancestor, which spares the search.
+        // Check for an inheritance cycle. A class with no subclasses yet cannot be its parent's
+        // ancestor, so the walk up the hierarchy is usually skipped.
         if parent.id == id || self.subclasses.contains_key(&id) && parent.descends_from(&name) {
             return self.report(Problem::CyclicInheritance(Type::Instance(name)), at.span);
         }
@@ -74,7 +76,8 @@ impl Resolver<'_> {
         self.name_member(class.id, syntax.name, Member::Field(index));
     }
 
-    /// Gives a field or constant its name. Only a constant may hide another.
+    /// Registers a field or constant under its name, and reports any clash. The only shadowing
+    /// allowed is of an inherited constant by another constant.
     pub fn name_member(&mut self, id: ClassId, name: &Ident, member: Member) {
         let is_constant = |member: &Member| matches!(member, Member::Constant(_));
         let inherited =
@@ -121,7 +124,8 @@ impl Resolver<'_> {
         let is_free = match layout.member(Class::FROM_JSON) {
             Some(Member::Method(position)) => layout.methods[*position].is_static,
             Some(_) => false,
-            // Only an ancestor's constant, which is inherited later, can have kept the method out.
+            // A subclass normally inherits `fromJson`. If it has not, an ancestor has a constant of
+            // that name, which this class will inherit in a later phase.
             None => layout.depth == 0,
         };
         if is_free && class.own_member(Class::FROM_JSON).is_none() {
@@ -150,7 +154,8 @@ fn to_string_problem(method: &Method) -> Option<Problem> {
     }
 }
 
-/// Why `new` cannot take the place of `old`. A static method only hides another, so it may differ.
+/// The reason why method `new` cannot override `old`, or `None` if it can. A static method hides
+/// another static method instead of overriding it, so their signatures may differ.
 fn override_fault(old: &Method, new: &Method) -> Option<&'static str> {
     let (old_params, new_params) = (&old.signature.params, &new.signature.params);
     let pairs = || old_params.iter().zip(new_params);

@@ -1,4 +1,5 @@
-//! The code of methods, both those that a class declares and those that it is given.
+//! Resolves method bodies, both declared and compiler-generated (`fromJson` and the forwarders that
+//! fill in default arguments).
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -10,16 +11,17 @@ use crate::language::source::Span;
 use crate::language::syntax::ast;
 use crate::language::types::{ClassId, Type};
 
-/// Where the code of a method comes from.
+/// The source of a method's body.
 enum Origin<'a> {
     Declared(&'a ast::Function),
-    /// It fills in the defaults of this method, which is in this position.
+    /// A generated stub that evaluates this method's default arguments, then makes a virtual call
+    /// to the method at the given index.
     Forwarder(&'a ast::Function, usize),
     JsonReader,
 }
 
 impl Resolver<'_> {
-    /// Makes `this` the first parameter of the current function.
+    /// Declares `this` as the first parameter of the current function.
     pub fn declare_this(&mut self, class: &Class) {
         self.context.this = Some(self.hidden_param("this", class.ty()));
     }
@@ -67,7 +69,8 @@ impl Resolver<'_> {
         function
     }
 
-    /// Has the parameters and defaults of a method, and passes them all to the one in `target`.
+    /// Builds the body of a forwarder: a stub with the parameters and defaults of `syntax`, which
+    /// passes all its arguments to a virtual call of method `target`.
     fn forwarder_body(&mut self, function: FunctionId, syntax: &ast::Function, target: usize) {
         let (returns, span) = (self.program[function].signature.returns.clone(), syntax.name.span);
         self.context.body.returns = returns.clone();
@@ -87,19 +90,21 @@ impl Resolver<'_> {
         self.program[function].body = Expr::new(ExprKind::FromJson(text), class, span);
     }
 
-    /// The forwarder that a call with so many arguments must go through, if there is need of one.
+    /// The forwarder that a call with `given` arguments must use, if any. Default arguments come
+    /// from the receiver's static type, so one is needed when a call omits arguments and the method
+    /// may be overridden.
     pub fn forwarder_for(&self, id: ClassId, position: usize, given: usize) -> Option<usize> {
         let class = self.environment.class(id);
         let method = &class.methods[position];
-        let overrides = |heir: ClassId| {
-            let methods = &self.environment.class(heir).methods;
+        let overrides = |subclass: ClassId| {
+            let methods = &self.environment.class(subclass).methods;
             methods.get(position).is_some_and(|it| it.owner != method.owner)
         };
-        // A class from a file or from the prompt can gain subclasses later.
-        let may_gain_heirs = self.role == Role::Prompt || !self.environment.loaded.is_empty();
+        // In the REPL, or once class files are loaded, subclasses may be declared later.
+        let may_gain_subclasses = self.role == Role::Prompt || !self.environment.loaded.is_empty();
         method.forwarder.filter(|_| {
             given < method.signature.params.len()
-                && (may_gain_heirs || self.family_of(id).any(overrides))
+                && (may_gain_subclasses || self.family_of(id).any(overrides))
         })
     }
 }

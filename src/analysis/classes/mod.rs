@@ -1,5 +1,9 @@
-//! Classes, in steps, so that each can mention any other: all are given identities, then parents,
-//! layouts and constants, and only then is their code resolved.
+//! Resolves class declarations.
+//!
+//! Classes may refer to each other in any order, so they are resolved in phases. Every class first
+//! gets an id, then its superclass, then its layout of fields and methods (`layout.rs`), then its
+//! constants (`constants.rs`). Only then are field initialisers (`initialiser.rs`) and method
+//! bodies (`method.rs`) resolved. Start at `finish_classes`, which drives the phases.
 
 mod constants;
 pub mod initialiser;
@@ -20,7 +24,7 @@ use crate::language::ir::{Class, ClassBody};
 use crate::language::syntax::ast::{self, Ident, StmtKind};
 use crate::language::types::{ClassId, ClassName};
 
-/// A class that has an identity, and awaits the other steps.
+/// A class that has been given an id but has not yet been through all the phases of resolution.
 #[derive(Clone)]
 pub struct ClassDeclaration {
     pub id: ClassId,
@@ -46,7 +50,7 @@ impl ClassDeclaration {
         field_syntax(&self.syntax)
     }
 
-    /// Where the class itself declares a member of this name.
+    /// The declaration of the member `name` in this class itself, ignoring inherited members.
     pub fn own_member(&self, name: &str) -> Option<&Ident> {
         self.own_members().find(|it| *it.name == *name)
     }
@@ -57,18 +61,19 @@ impl ClassDeclaration {
     }
 }
 
-/// One field, out of a declaration that may have several.
+/// The syntax of a single field. One declaration, such as `int a, b`, can declare several.
 pub struct FieldSyntax<'a> {
     pub modifiers: ast::Modifiers,
     pub ty: Option<&'a ast::TypeExpr>,
     pub name: &'a Ident,
     pub default: Option<&'a ast::Expr>,
-    /// Which item of the default is this field's, in `def (a, b) = pair`.
+    /// For a destructuring declaration such as `def (a, b) = pair`, the index of this field's item
+    /// in the value.
     pub position: Option<usize>,
 }
 
 impl<'a> FieldSyntax<'a> {
-    /// Its value, if it is a constant and not a field of each instance.
+    /// The initialiser, if this declares a `const` instead of an instance field.
     pub fn constant(&self) -> Option<&'a ast::Expr> {
         self.default.filter(|_| self.modifiers.is_const)
     }
@@ -103,7 +108,8 @@ fn field_syntax(class: &ast::Class) -> impl Iterator<Item = FieldSyntax<'_>> {
 }
 
 impl Resolver<'_> {
-    /// Gives identities to a class and those inside it, and takes their syntax for later.
+    /// The first phase: gives ids to a class and its inner classes, and moves their members out of
+    /// the AST into `unfinished_classes` for the later phases.
     pub fn declare_class(&mut self, class: &mut ast::Class, outer: Option<ClassId>) -> ClassId {
         let id = ClassId(self.environment.classes.len());
         let prefixes = match outer.map(|id| &self.environment.class(id).name) {
@@ -146,7 +152,8 @@ impl Resolver<'_> {
         id
     }
 
-    /// The package, and after it the name of the file if that is a script's.
+    /// The prefix of a top-level class's `className()`: the package, followed by the script's file
+    /// name if the class is declared in the main script.
     fn script_as_class(&self) -> String {
         let (package, file) = (&self.namespace().package, Path::new(&self.source().name));
         match file.extension().and(file.file_stem()).filter(|_| self.context.file == 0) {
@@ -155,12 +162,15 @@ impl Resolver<'_> {
         }
     }
 
+    /// Runs the remaining phases on all declared classes. A nested call, from a class file that is
+    /// loaded along the way, leaves the work to the outer call.
     pub fn finish_classes(&mut self) {
         if mem::replace(&mut self.is_laying_out, true) {
             return;
         }
         for step in [Self::link_to_parent, Self::lay_out, Self::evaluate_constants] {
-            // A step may load more classes, which join the list.
+            // A phase can load further classes, which are appended to the list while it is being
+            // walked.
             let mut next = 0;
             while let Some(id) = self.unfinished_classes.get(next).map(|class| class.id) {
                 step(self, id);
@@ -179,7 +189,8 @@ impl Resolver<'_> {
         }
     }
 
-    /// Gives nothing for a class that has taken this step, or is in the midst of it.
+    /// Marks a class as having entered `phase`, and returns its declaration. Returns `None` if it
+    /// has already entered that phase, so that each phase runs once even under recursion.
     pub fn begin_step(&mut self, id: ClassId, step: Step) -> Option<ClassDeclaration> {
         let position = self.unfinished_classes.binary_search_by_key(&id.0, |it| it.id.0).ok()?;
         let class = &mut self.unfinished_classes[position];
@@ -193,7 +204,7 @@ impl Resolver<'_> {
         Rc::make_mut(&mut self.environment.classes[id.0].layout)
     }
 
-    /// This class, and all that these files declare as descending from it.
+    /// Iterates over a class and all its direct and indirect subclasses in this compilation.
     pub fn family_of(&self, id: ClassId) -> impl Iterator<Item = ClassId> {
         let mut pending = vec![id];
         std::iter::from_fn(move || {

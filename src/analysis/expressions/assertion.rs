@@ -1,4 +1,5 @@
-//! `assert`, which needs to see its own source.
+//! Expands `assert` like a macro, so that its failure message can show the condition's source text
+//! and operands.
 
 use crate::analysis::Resolver;
 use crate::analysis::build::{after, if_else, implied_call};
@@ -9,8 +10,9 @@ use crate::language::types::Type;
 use crate::runtime::builtins;
 
 impl Resolver<'_> {
-    /// `assert(a == b, message)`, as `if (!(a == b)) fail('a == b', message, [a, b])`, with `a` and
-    /// `b` evaluated once. Gives `None` for arguments that are not a condition and perhaps a message.
+    /// Rewrites `assert(a == b, message)` as `if (!(a == b)) fail('a == b', message, [a,
+    /// b])`, evaluating `a` and `b` only once. Returns `None` unless the arguments are a condition
+    /// and an optional message.
     pub fn assertion(&mut self, args: &ast::Args, span: Span) -> Option<Expr> {
         let (condition, message) = condition_and_message(args)?;
         let (mut statements, mut sides) = (Vec::new(), Vec::new());

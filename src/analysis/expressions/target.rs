@@ -1,4 +1,5 @@
-//! What can be assigned to, and the containers that an assignment creates on the way there.
+//! Resolves assignment targets, including autovivification: `a.b.c = 1` creates the missing maps
+//! along its path.
 
 use super::access::Qualifier;
 use crate::analysis::names::Meaning;
@@ -11,11 +12,12 @@ use crate::language::source::Span;
 use crate::language::syntax::ast::{self, ExprKind as Syntax, Name};
 use crate::language::types::Type;
 
-/// A place that may be assigned to, and its declared type.
+/// An assignable place, and its declared type.
 pub type Target = (Place, Type);
 
 impl Resolver<'_> {
-    /// `start` matters only if the target is a variable that nothing declares.
+    /// Resolves an assignment's target, or returns `None` after reporting an error. `start` is the
+    /// initial value to use if this implicitly declares a variable.
     pub fn target(&mut self, expr: &ast::Expr, start: Start) -> Option<Target> {
         match &expr.kind {
             Syntax::Name(name) => self.named_target(name, start, expr.span),
@@ -100,8 +102,9 @@ impl Resolver<'_> {
         self.refuse(Problem::NotAssignable(what, why), span)
     }
 
-    /// What stands before a `.` or `[` of a target, made on the spot if it is null. A variable of
-    /// a class's type is made only if it `is_distant`, with more than one step still to go.
+    /// Resolves the part of a target before a `.` or `[`, so that it is autovivified if null. A
+    /// variable of a class type is autovivified only if `is_distant`, meaning that at least two
+    /// accesses follow it, as in `a.b.c = 1`.
     fn owner(&mut self, expr: &ast::Expr, style: AccessStyle, is_distant: bool) -> Qualifier {
         let resolved = match &expr.kind {
             Syntax::Access { target, key, style, .. } if self.class_named_by(expr).is_none() => {
@@ -116,7 +119,8 @@ impl Resolver<'_> {
         let container = match (&resolved.ty, style) {
             (Type::Instance(class), _) => Container::Instance(class.id),
             (Type::Map, _) | (_, AccessStyle::Dot) => Container::Map,
-            // As in awk, `totals[year][month] += 1` makes maps all the way down.
+            // For an implicitly declared map, `totals[year][month] += 1` creates maps at every
+            // level, as in awk.
             _ if root(&resolved).is_some_and(|it| self.undeclared.starts_as_map(it)) => {
                 Container::Map
             }
@@ -130,7 +134,8 @@ impl Resolver<'_> {
         })
     }
 
-    /// Whether the expression is a name for which a container should be made if it holds null.
+    /// Whether `syntax` is a variable or field that should be given an empty container if it is
+    /// null when assigned through, as in `m.key = 1`.
     fn may_be_filled(&mut self, syntax: &ast::Expr, ty: &Type, is_distant: bool) -> bool {
         let Syntax::Name(name) = &syntax.kind else { return false };
         match ty {
@@ -141,7 +146,9 @@ impl Resolver<'_> {
         match self.find_meaning(name, syntax.span, false) {
             Some(Meaning::Variable(binding)) if binding.mutability == Mutability::Mutable => {
                 self.undeclared.note_assignment(binding.variable, Start::EmptyMap);
-                // One that starts with a container can be null only if something else assigns to it.
+                // Autovivification counts as a reassignment, unless the variable starts as a
+                // container. It can then be null only after another assignment, which is recorded
+                // separately.
                 self.program[binding.variable].is_reassigned |= !binding.starts_filled;
                 true
             }
@@ -149,7 +156,8 @@ impl Resolver<'_> {
         }
     }
 
-    /// Evaluates the parts of a place once, and gives it twice: to read, and to write.
+    /// Returns two copies of a place, one to read and one to write. Its subexpressions are
+    /// evaluated only once, into temporaries appended to `code`.
     pub fn twice(&mut self, place: Place, span: Span, code: &mut Vec<Expr>) -> [Place; 2] {
         match place {
             Place::Variable(variable) => {
@@ -172,7 +180,7 @@ impl Resolver<'_> {
     }
 }
 
-/// The `a` of `a[b].c`, if that is a variable.
+/// The variable at the root of an access path: the `a` of `a[b].c`.
 fn root(expr: &Expr) -> Option<VariableId> {
     match expr.place_read()? {
         Place::Variable(variable) => Some(*variable),

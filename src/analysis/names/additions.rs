@@ -1,4 +1,5 @@
-//! The rules for our additions to the library.
+//! Name resolution for "additions": the built-ins that we provide and Jactl 2.9.2 does not. They
+//! have the lowest priority, so that they never change the meaning of an existing script.
 
 use super::Meaning;
 use crate::analysis::{Problem, Resolver};
@@ -9,8 +10,9 @@ use crate::language::types::Type;
 use crate::runtime::builtins::{self, Builtin, Receiver};
 
 impl Resolver<'_> {
-    /// One of our global functions, for a name that means nothing else. In a filter a name that is
-    /// not called may yet be assigned to, as in `env[it]++`, so only the end can tell.
+    /// Looks up an added global function, for a name that has no other meaning. Under `-n` or `-p`,
+    /// a name that is not being called is left unresolved here, because a later assignment such as
+    /// `env[it]++` may make it a variable.
     pub fn addition(&mut self, name: &Name, span: Span, is_call: bool) -> Option<Meaning> {
         let id = builtins::function(Receiver::Global, name);
         let meaning = Meaning::Builtin(id.filter(|_| is_call || !self.is_in_filter())?);
@@ -18,7 +20,7 @@ impl Resolver<'_> {
         Some(meaning)
     }
 
-    /// Reports a use of a built-in with so many arguments, if `--portable` forbids it.
+    /// Reports an error if `--portable` forbids calling `builtin` with `given` arguments.
     pub fn check_portable(&mut self, builtin: &Builtin, given: usize, span: Span) {
         if self.environment.is_portable
             && let Some(message) = builtin.portability_error(given)
@@ -28,7 +30,8 @@ impl Resolver<'_> {
     }
 }
 
-/// Whether `receiver.name(…)` may call a function that a map holds, which wins over an addition.
+/// Whether `receiver.name(…)` might call a closure stored in a map under the key `name`. Such an
+/// entry takes priority over an added built-in method.
 pub fn may_call_entry(receiver: &Expr, name: &str) -> bool {
     let is_other_key =
         |key: &Expr| key.as_literal().is_some_and(|it| *it != Literal::String(name.into()));

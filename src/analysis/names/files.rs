@@ -1,4 +1,4 @@
-//! Opening a file, and loading a class from its own.
+//! Declares the classes and imports of a source file, and loads classes from their own files.
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -13,9 +13,10 @@ use crate::language::types::Type;
 use crate::runtime::host::ClassPath;
 
 impl Resolver<'_> {
-    /// Takes the classes out of the current file, and resolves them and its imports.
+    /// Resolves the classes and imports of the current file, taking the class members out of
+    /// `script`.
     pub fn open_file(&mut self, script: &mut ast::Script) {
-        // Files may import each other, so no class is finished until all are declared.
+        // Files may import each other, so defer finishing any class until all have been declared.
         let was_laying_out = std::mem::replace(&mut self.is_laying_out, true);
         let mut declared: HashSet<Name> = HashSet::default();
         for statement in &mut script.body.statements {
@@ -39,8 +40,8 @@ impl Resolver<'_> {
         }
     }
 
-    /// Whether a tool is looking at the very file that others load this class from. They must
-    /// then get this class, and not a second one of the same name.
+    /// Whether a tool is analysing the same file that other files would load `class` from. Their
+    /// references must then resolve to this class, and not load a duplicate.
     fn is_editing_file_of(&self, class: &Type) -> bool {
         let class_path = &self.environment.class_path;
         let leads_here = |path: &ClassPath| {

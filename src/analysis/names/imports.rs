@@ -1,4 +1,4 @@
-//! `import`, in each of its forms.
+//! Resolves `import` statements: of a class, a package, or static members.
 
 use super::types::TIME_PACKAGE;
 use crate::analysis::{Problem, Referent, Resolver, Role};
@@ -55,7 +55,8 @@ impl Resolver<'_> {
         }
     }
 
-    /// A class's members are known only once it is finished, so this comes after the imports.
+    /// Checks that each statically imported member exists. This is separate from `import` because a
+    /// class's members are not known until its layout is finished.
     pub fn check_static_imports(&mut self, imports: &[ast::Import]) {
         for import in imports.iter().filter(|import| import.is_static && !import.is_wildcard) {
             if let Some((member, path)) = import.path.split_last()

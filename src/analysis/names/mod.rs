@@ -1,4 +1,10 @@
-//! What a bare name means.
+//! Name resolution: finds what an identifier refers to.
+//!
+//! Start at `find_meaning`, which gives the lookup order: local scopes, class members, globals,
+//! classes, static imports, then built-in functions. `scope.rs` manages scopes and variables,
+//! `types.rs` resolves type names, and `imports.rs` and `files.rs` bring in other files.
+//! `undeclared.rs` creates implicitly declared variables, and `additions.rs` handles the built-ins
+//! that Jactl 2.9.2 lacks.
 
 pub mod additions;
 mod files;
@@ -20,22 +26,24 @@ use crate::language::syntax::ast::Name;
 use crate::language::types::{ClassId, Type};
 use crate::runtime::builtins::{self, Receiver};
 
+/// What a name refers to.
 pub enum Meaning {
     Variable(Binding),
     Constant(Literal),
-    /// The `x` of `eval('x + 1', [x: 2])`. This variable holds the map.
+    /// A variable passed to `eval`, such as the `x` of `eval('x + 1', [x: 2])`. The id is that of
+    /// the hidden variable that holds the map.
     EvalVariable(VariableId),
-    /// A field or method of `this`.
+    /// An instance field or method of `this`.
     OwnMember,
     StaticMethod(ClassId, usize),
     Builtin(BuiltinId),
     Class(Type),
-    /// A problem has been reported.
+    /// The name could not be resolved, and an error has been reported.
     Nothing,
 }
 
 impl Resolver<'_> {
-    /// The meaning of a name, which is reported if it has none.
+    /// Resolves a name, and reports an error if it is unknown.
     pub fn meaning(&mut self, name: &Name, span: Span, is_call: bool) -> Meaning {
         let meaning = self.find_meaning(name, span, is_call);
         meaning.or_else(|| self.addition(name, span, is_call)).unwrap_or_else(|| {
@@ -73,7 +81,8 @@ impl Resolver<'_> {
         })
     }
 
-    /// A member of the current class, or a static one of a class around it.
+    /// Looks a name up among the members of the current class, then the static members of its
+    /// enclosing classes.
     fn in_classes(&mut self, name: &Name, span: Span) -> Option<Meaning> {
         let class = self.context.class?;
         let mut enclosing = self.enclosing_classes().into_iter();
@@ -92,7 +101,7 @@ impl Resolver<'_> {
         Some(Meaning::Nothing)
     }
 
-    /// A constant or static method of a class.
+    /// Looks up a constant or static method of `class`.
     pub fn static_member(&self, class: ClassId, name: &str) -> Option<Meaning> {
         let layout = self.environment.class(class);
         match layout.member(name)? {
@@ -104,7 +113,7 @@ impl Resolver<'_> {
         }
     }
 
-    /// What `Class.name` means.
+    /// Looks up `Class.name`: a constant, a static method or an inner class.
     pub fn in_class_type(&self, class: &Type, name: &str) -> Option<Meaning> {
         match class {
             Type::Temporal(kind) => {
@@ -118,7 +127,7 @@ impl Resolver<'_> {
         }
     }
 
-    /// What `Class.name` means, which is reported if it means nothing.
+    /// Resolves `Class.name`, and reports an error if there is no such static member.
     pub fn class_member(&mut self, class: &Type, name: &str, span: Span) -> Meaning {
         self.in_class_type(class, name).unwrap_or_else(|| {
             let layout = class.class().map(|class| self.environment.class(class.id));
@@ -135,7 +144,8 @@ impl Resolver<'_> {
         })
     }
 
-    /// A static method of a date type, which a value that is known to have the type also offers.
+    /// Looks up a static method of a date type. These can also be called through a value whose
+    /// static type is that date type.
     pub fn date_static(&self, owner: &Type, name: &str) -> Option<Meaning> {
         self.in_class_type(owner, name).filter(|_| matches!(owner, Type::Temporal(_)))
     }
@@ -144,7 +154,7 @@ impl Resolver<'_> {
         self.static_import(name).and_then(|(class, member)| self.in_class_type(&class, &member))
     }
 
-    /// The class, and the name in it, of the member that an `import static` has given this name.
+    /// If `name` was imported by `import static`, returns its class and its original name there.
     pub fn static_import(&self, name: &Name) -> Option<(Type, Name)> {
         let Namespace { statics, whole_statics, .. } = self.namespace();
         statics.get(name).cloned().or_else(|| {
@@ -170,7 +180,7 @@ impl Resolver<'_> {
         })
     }
 
-    /// The names that have been declared or imported, and can be used here without a dot.
+    /// All declared or imported names that can be used unqualified here, for "did you mean" hints.
     pub fn names_in_view(&self) -> impl Iterator<Item = &str> {
         let Namespace { statics, whole_statics, .. } = self.namespace();
         let scopes = self.context.scopes.iter().flat_map(|scope| scope.symbols.keys());
@@ -209,7 +219,7 @@ impl Resolver<'_> {
         }
     }
 
-    /// `this`, or `super`, which is `this` with the type of the parent class.
+    /// Resolves `this` or `super`. `super` is `this` with the static type of the superclass.
     pub fn receiver_keyword(&mut self, keyword: &str, span: Span) -> Expr {
         let Some(variable) = self.context.this else {
             return self.fail(Problem::NeedsInstance(keyword.into()), span);

@@ -1,4 +1,5 @@
-//! What the name of a type means: a class in view, a date type, or a class in a file to be loaded.
+//! Resolves type names: built-in types, date types, and classes, which may have to be loaded from a
+//! file.
 
 use crate::analysis::environment::Namespace;
 use crate::analysis::{Problem, Referent, Resolver, has_error};
@@ -11,10 +12,10 @@ use crate::language::syntax::is_class_name;
 use crate::language::types::{ClassId, Type};
 use crate::runtime::builtins;
 
-/// The package of the date types, all of which every file sees without importing it.
+/// The package of the date and time types, which every file imports implicitly.
 pub const TIME_PACKAGE: &str = "jactl.time";
 
-/// What the name of an unknown class may have been meant for, besides other classes.
+/// The built-in type names, offered as "did you mean" candidates for an unknown class.
 const TYPE_KEYWORDS: [&str; 9] =
     ["boolean", "byte", "int", "long", "double", "Decimal", "String", "List", "Map"];
 
@@ -50,11 +51,11 @@ impl Resolver<'_> {
         (0..written.dimensions).fold(base, |element, _| Type::array_of(element))
     }
 
-    /// The class that a path such as `shop.Order.Line` names, which is reported if there is none.
+    /// Resolves a class name such as `shop.Order.Line`, and reports an error if it is unknown.
     pub fn class_at(&mut self, path: &[Ident]) -> Option<Type> {
         let reported = self.diagnostics.len();
         let class = self.find_class_at(path);
-        // An error in loading the class's file may be the reason, and says more.
+        // If loading the class's file reported an error, that is more useful than "unknown class".
         if class.is_none() && !has_error(&self.diagnostics[reported..]) {
             let name = dotted(path);
             let problem = if name.starts_with("java.") || name.starts_with("javax.") {
@@ -91,15 +92,16 @@ impl Resolver<'_> {
         Some(class)
     }
 
-    /// The current class, and then those that it is written in.
+    /// The current class and its enclosing classes, innermost first.
     pub fn enclosing_classes(&self) -> Vec<ClassId> {
         std::iter::successors(self.context.class, |id| self.environment.classes[id.0].outer)
             .collect()
     }
 
-    /// A class written in this one, or in one that it extends.
+    /// Looks up an inner class of `outer`, or of one of its superclasses.
     pub fn inner_class(&self, outer: ClassId, name: &str) -> Option<Type> {
-        // This spares most names the walk up what may be a long line of ancestors.
+        // Fast rejection: most names are not a member of any class, and need no walk up the
+        // hierarchy.
         if !self.environment.is_declared_in_a_class(name) {
             return None;
         }
@@ -124,7 +126,8 @@ impl Resolver<'_> {
         [&[package.clone()][..], whole_packages, &[TIME_PACKAGE.into()]].concat()
     }
 
-    /// It is tried last, so that a file called `Period.jactl` does not hide the date type.
+    /// Loads a class from the script's own directory. This is the last place searched, so that a
+    /// file named `Period.jactl` does not shadow the built-in date type.
     fn class_beside_script(&mut self, packages: &[String], class: &Ident) -> Option<Type> {
         let path = self.environment.class_path.beside_script();
         let file_in = |package: &str| path.find_class(&qualified(package, &class.name));

@@ -1,7 +1,8 @@
-//! Variables that need no declaration.
+//! Implicitly declared variables.
 //!
-//! At the prompt, `x = 1` makes `x`. In a filter, as in awk, so does any assignment anywhere in the
-//! script: `total += $1`, `seen[it]++`, or the `prev = it` after `println it if it != prev`.
+//! In the REPL, `x = 1` declares `x`. In a filter (a script run under `-n` or `-p`), as in awk, an
+//! assignment anywhere in the script declares the variable: `total += $1`, `seen[it]++`, or a
+//! `prev = it` that follows `println it if it != prev`.
 
 use std::collections::BTreeMap;
 use std::mem;
@@ -18,23 +19,24 @@ use crate::language::syntax::operator::BinaryOp;
 use crate::language::types::Type;
 use crate::runtime::builtins::{self, Receiver};
 
-/// What an undeclared variable holds before the first line. Its first assignment decides.
+/// The initial value of an implicitly declared variable, chosen from the form of its first
+/// assignment.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Start {
-    /// `prev = it`
+    /// For a plain assignment, such as `prev = it`.
     Null,
-    /// `count++`
+    /// For arithmetic, such as `count++`.
     Zero,
-    /// `text += "$it,"`
+    /// For appending a string, such as `text += "$it,"`.
     EmptyText,
-    /// `lines <<= it`
+    /// For appending to a list, such as `lines <<= it`.
     EmptyList,
-    /// `seen[it] = true`
+    /// For assigning to a key, such as `seen[it] = true`.
     EmptyMap,
 }
 
 impl Start {
-    /// For `name op= operand`.
+    /// The initial value for a variable first assigned by `name op= operand`.
     pub fn of_update(op: BinaryOp, operand: &Type) -> Self {
         match op {
             BinaryOp::ShiftLeft if !operand.is_numeric() => Self::EmptyList,
@@ -55,12 +57,12 @@ impl Start {
     }
 }
 
-/// A filter's undeclared variables, by id.
+/// The implicitly declared variables of a `-n` or `-p` script, keyed by variable id.
 #[derive(Default)]
 pub struct Undeclared(BTreeMap<usize, State>);
 
 enum State {
-    /// This is the error that it will be if nothing assigns to it.
+    /// Read but not yet assigned. Holds the "unknown name" error to report if it never is.
     OnlyRead(Box<Diagnostic>),
     Assigned(Start),
 }
@@ -86,7 +88,8 @@ impl Undeclared {
 }
 
 impl Resolver<'_> {
-    /// Makes a variable for an assignment to an unknown name, if this script's role allows that.
+    /// Implicitly declares a variable for an assignment to an unknown name. Returns `None` unless
+    /// this is the REPL or a `-n` or `-p` script.
     pub fn create_on_assignment(
         &mut self,
         name: &Name,
@@ -100,7 +103,8 @@ impl Resolver<'_> {
         self.create_in_filter(name, span, |_| State::Assigned(start))
     }
 
-    /// Reports an unknown name. In a filter that waits, since an assignment may yet come.
+    /// Handles a read of an unknown name. It is normally an error. In a `-n` or `-p` script the
+    /// variable is created and the error deferred, because an assignment may come later.
     pub fn create_on_read(&mut self, name: &Name, span: Span, is_call: bool) -> Option<Binding> {
         let unknown = |this: &Self| {
             let hint = this.hint(|| this.hint_for_name(name, is_call));
@@ -142,13 +146,15 @@ impl Resolver<'_> {
         binding
     }
 
-    /// Gives each variable that was assigned its first value, and reports the others.
+    /// Called at the end of the script. Returns the code that initialises the implicit variables
+    /// that were assigned, and reports an error for those that were only read.
     pub fn start_undeclared(&mut self, span: Span) -> Vec<Expr> {
         let mut code = Vec::new();
         for (id, state) in mem::take(&mut self.undeclared.0) {
             match state {
                 State::Assigned(start) => code.push(declaration(VariableId(id), start.value(span))),
-                // `stream(fileName)`, where nothing has given the name another meaning.
+                // The name was never assigned, so it refers to the added built-in after all, as in
+                // `stream(fileName)`.
                 State::OnlyRead(unknown)
                     if let name = &self.program[VariableId(id)].name
                         && let Some(addition) = builtins::function(Receiver::Global, name) =>

@@ -1,4 +1,4 @@
-//! Functions and closures: their signatures, parameters and bodies.
+//! Resolves functions and closures: their signatures, parameters and bodies.
 
 use std::rc::Rc;
 use std::sync::Arc;
@@ -25,7 +25,8 @@ impl Resolver<'_> {
     fn param(&mut self, param: &ast::Param) -> Param {
         let ty = match (&param.ty, &param.default) {
             (Some(ty), _) => self.ty(ty),
-            // Callers need the type of a `var` before any name in its default has a meaning.
+            // The signature is needed before names in the default can be resolved, so a `var`
+            // parameter's type is inferred only from a literal.
             (None, Some(value @ ast::Expr { kind: ast::ExprKind::Literal(_), .. })) => {
                 self.expr(value).ty
             }
@@ -36,7 +37,7 @@ impl Resolver<'_> {
         Param { name: param.name.name.to_string().into(), ty, presence }
     }
 
-    /// Gives a function its id. Its parameters and body follow.
+    /// Allocates a function with an empty body. Its parameters and body are filled in later.
     pub fn add_function(
         &mut self,
         name: &str,
@@ -56,7 +57,8 @@ impl Resolver<'_> {
         FunctionId(self.program.functions.len() - 1)
     }
 
-    /// Declares a named function ahead of its block's statements, so that all of them can call it.
+    /// Declares a named function before its block is resolved, so that any statement in the block
+    /// can call it. `statement` is the index of its declaration.
     pub fn announce(
         &mut self,
         syntax: &ast::Function,
@@ -66,7 +68,7 @@ impl Resolver<'_> {
         let binding = self.bind(&syntax.name.name, Type::Function, Mutability::Function);
         let variable = binding.variable;
         let function = self.add_function(&syntax.name.name, FunctionKind::Named, signature);
-        // At the prompt a function can be defined again, so its callers may assume nothing of it.
+        // The REPL can redefine a function, so calls to it must not be bound statically.
         if !self.is_at_prompt() {
             self.program[variable].function = Some(function);
         }
@@ -89,7 +91,8 @@ impl Resolver<'_> {
         self.function_body(function, params, body)
     }
 
-    /// Fills a function in, and gives the expression that makes it. Without `params` it takes `it`.
+    /// Resolves the parameters and body of function `id`, and returns the expression that creates
+    /// its closure. If `params` is `None`, the function takes the implicit parameter `it`.
     pub fn function_body(
         &mut self,
         id: FunctionId,
@@ -113,7 +116,7 @@ impl Resolver<'_> {
         Expr::new(ExprKind::Closure(id), Type::Function, body.span)
     }
 
-    /// Declares the parameters of the current function, whose signature has their types.
+    /// Declares the current function's parameters, taking their types from its signature.
     pub fn declare_params(&mut self, syntax: &[ast::Param]) {
         let signature = Rc::clone(&self.program[self.context.body.function].signature);
         for (syntax, param) in syntax.iter().zip(&signature.params) {
@@ -137,7 +140,7 @@ impl Resolver<'_> {
         self.add_param(variable, default);
     }
 
-    /// Gives the current function a parameter that no name leads to.
+    /// Adds a compiler-generated parameter, such as `this`, to the current function.
     pub fn hidden_param(&mut self, name: &str, ty: Type) -> VariableId {
         let variable = self.hidden_variable(name, ty);
         self.add_param(variable, None);

@@ -1,4 +1,5 @@
-//! Lets a function be called above its declaration, by making it just before it is first needed.
+//! Function hoisting. A function can be called above its declaration, so its closure is created
+//! just before the first statement that needs it.
 
 use crate::analysis::build::{assignment, declaration};
 use crate::analysis::names::scope::{Binding, Mention};
@@ -6,15 +7,16 @@ use crate::analysis::{Problem, Resolver};
 use crate::language::ir::{Expr, VariableId};
 use crate::language::source::Span;
 
-/// A statement of a block, resolved.
+/// A resolved statement of a block, before functions are hoisted.
 pub enum Item {
     Code(Vec<Expr>),
-    /// The variable that names a function, and the closure to put in it.
+    /// A function declaration: its variable, and the expression that creates its closure.
     Function(VariableId, Expr),
 }
 
 impl Resolver<'_> {
-    /// Notes a use of a variable that belongs to the scope in this position.
+    /// Records that the current statement of scope number `scope` uses a variable declared in that
+    /// scope.
     pub fn note_mention(&mut self, scope: usize, it: Binding, is_call: bool, span: Span) {
         let variable = &self.program[it.variable];
         let is_captured_as_value = !is_call
@@ -28,7 +30,8 @@ impl Resolver<'_> {
         }
     }
 
-    /// The statements of the innermost scope, with each function moved to where it is needed.
+    /// Flattens the current block's statements, moving each function declaration up to just before
+    /// the first statement that needs it.
     pub fn hoist(&mut self, items: Vec<Item>) -> Vec<Expr> {
         let mentions = self.scope().mentions.take().unwrap_or_default();
         let positions = positions(&items, &mentions);
@@ -49,7 +52,8 @@ impl Resolver<'_> {
         pairs.flat_map(|(functions, code)| self.make(functions).into_iter().chain(code)).collect()
     }
 
-    /// Functions that are made together may call each other, so all their variables come first.
+    /// Emits the declarations for a group of functions hoisted to the same point. They may be
+    /// mutually recursive, so all their variables are declared before any closure is created.
     fn make(&mut self, functions: Vec<(VariableId, Expr)>) -> Vec<Expr> {
         if functions.len() == 1 {
             return functions
@@ -67,7 +71,8 @@ impl Resolver<'_> {
         statements
     }
 
-    /// A function cannot be made before the variables that it captures.
+    /// Reports a function that would be needed before a variable that it captures has been
+    /// declared.
     fn check_order(&mut self, items: &[Item], mentions: &[Mention], positions: &[usize]) {
         for mention in mentions {
             let Item::Function(function, _) = items[mention.by] else { continue };
@@ -86,7 +91,8 @@ impl Resolver<'_> {
     }
 }
 
-/// For each statement, the position of the first that needs it, directly or through others.
+/// For each statement, the index at which it must be emitted: that of the first statement that
+/// depends on it, directly or transitively, or else its own.
 fn positions(items: &[Item], mentions: &[Mention]) -> Vec<usize> {
     let mut needs: Vec<Vec<usize>> = vec![Vec::new(); items.len()];
     for mention in mentions {

@@ -1,7 +1,8 @@
-//! Finds the bytes of a UTF-16 unit in text that is not all ASCII.
+//! Maps UTF-16 indexes to byte offsets in a non-ASCII string.
 //!
-//! A table of every unit would make `s = s.substring(1)` index all of `s` at each turn. So a unit is
-//! found by walking from the nearer end, until that has cost as much as the table would.
+//! Building a lookup table eagerly would make each `s = s.substring(1)` in a loop index the whole
+//! string. So a lookup scans from the nearer end, and the table is built only when the scans have
+//! together cost as much as building it.
 
 use std::cell::{Cell, OnceCell};
 use std::iter;
@@ -22,12 +23,12 @@ struct Lookups {
     table: OnceCell<Table>,
 }
 
-/// For each unit, the first byte of its character.
+/// For each UTF-16 code unit, the byte offset of the character that contains it.
 struct Table(Vec<u32>);
 
-pub struct Position {
+pub struct UnitPosition {
     pub byte: usize,
-    /// Whether the unit is the second of the two that a character such as `😀` has.
+    /// Whether the code unit is the second half of a surrogate pair, in a character such as `😀`.
     pub is_second_half: bool,
 }
 
@@ -35,12 +36,12 @@ impl UnitIndex {
     /// The unit at a position in `text`, which has `size` units.
     #[inline(never)]
     pub fn unit(&self, text: &str, size: usize, unit: usize) -> Option<u16> {
-        let Position { byte, is_second_half } = self.locate(text, size, unit);
+        let UnitPosition { byte, is_second_half } = self.locate(text, size, unit);
         surrogate::units(&text[byte..]).nth(is_second_half.into())
     }
 
     /// Where a unit starts in `text`, which has `size` units, or the end if there is no such unit.
-    pub fn locate(&self, text: &str, size: usize, unit: usize) -> Position {
+    pub fn locate(&self, text: &str, size: usize, unit: usize) -> UnitPosition {
         let (from_start, from_end) = (unit, size.saturating_sub(unit));
         let byte_and_previous = if from_end == 0 {
             None
@@ -50,7 +51,7 @@ impl UnitIndex {
             walk(text, from_start, from_end)
         };
         let (byte, previous) = byte_and_previous.unwrap_or((text.len() as u32, None));
-        Position { byte: byte as usize, is_second_half: previous == Some(byte) }
+        UnitPosition { byte: byte as usize, is_second_half: previous == Some(byte) }
     }
 
     /// The table, or `None` while a walk of `distance` units is still the cheaper way.
@@ -73,7 +74,8 @@ impl UnitIndex {
 }
 
 impl Table {
-    /// Enters the last character again, since it may have been half a pair that is now whole.
+    /// Extends the table to cover text that was appended. The last character is indexed again,
+    /// because it may have been a lone surrogate that the new text completed.
     fn catch_up(&mut self, text: &str) {
         let last = self.0.last().copied().unwrap_or(0);
         while self.0.pop_if(|start| *start == last).is_some() {}
@@ -81,7 +83,8 @@ impl Table {
     }
 }
 
-/// What the table would hold for a unit and for the one before it.
+/// Finds the byte offsets of a code unit and of the one before it without the table, by scanning
+/// from the nearer end.
 fn walk(text: &str, from_start: usize, from_end: usize) -> Option<(u32, Option<u32>)> {
     if from_start <= from_end {
         let mut starts = starts(text, 0);
@@ -93,7 +96,7 @@ fn walk(text: &str, from_start: usize, from_end: usize) -> Option<(u32, Option<u
     }
 }
 
-/// The first byte of the character of each unit, from the byte `from` on.
+/// Yields, for each code unit from byte `from` onwards, the byte offset of its character.
 fn starts(text: &str, from: usize) -> impl DoubleEndedIterator<Item = u32> {
     text[from..].char_indices().flat_map(move |(offset, character)| {
         iter::repeat_n((from + offset) as u32, surrogate::width(character))

@@ -1,4 +1,7 @@
-//! Text as Java has it: a sequence of UTF-16 units, here stored as UTF-8.
+//! Strings with Java's semantics: indexed and compared by UTF-16 code unit, but stored as UTF-8.
+//!
+//! Start with `string.rs`, which defines [`Str`]. `index.rs` maps code units to byte offsets in
+//! non-ASCII text, `surrogate.rs` represents lone surrogates, and `fingerprint.rs` hashes map keys.
 
 mod fingerprint;
 mod index;

@@ -1,4 +1,5 @@
-//! `Str`, the shared string, which is stored as UTF-8 and indexed by UTF-16 unit as in Java.
+//! `Str`, the reference-counted string type. It is stored as UTF-8, and indexed by UTF-16 code unit
+//! as in Java.
 
 use std::cell::{Cell, OnceCell};
 use std::cmp::Ordering;
@@ -13,7 +14,8 @@ use super::index::UnitIndex;
 use super::origin::Origin;
 use super::surrogate;
 
-/// An immutable string, one word wide. Up to 24 bytes of text take one allocation.
+/// An immutable, reference-counted string, one pointer wide. Up to 24 bytes of text are stored
+/// inline with the count, in a single allocation.
 #[derive(Clone)]
 pub struct Str(Rc<Contents>);
 
@@ -24,7 +26,8 @@ struct Contents {
     /// Set only on a cell. Strings made from a cell do not inherit it.
     origin: Option<Origin>,
     index: UnitIndex,
-    /// The default until first asked for.
+    /// The cached hash of the text. `Fingerprint::default()` means that it has not been computed
+    /// yet.
     fingerprint: Cell<Fingerprint>,
 }
 
@@ -32,7 +35,8 @@ struct Contents {
 const _: () = assert!(size_of::<Contents>() <= 48);
 
 thread_local! {
-    /// Grids and parsers handle single characters by the million; these are made once.
+    /// A cache of the one-character ASCII strings, so that scripts that process text character by
+    /// character do not allocate for each.
     static ASCII_CHARACTERS: [OnceCell<Str>; 128] = const { [const { OnceCell::new() }; 128] };
 }
 
@@ -90,7 +94,8 @@ impl Str {
         self.0.origin
     }
 
-    /// The part in a range of bytes. That of ASCII text need not be scanned again.
+    /// The substring in a range of bytes. A slice of an ASCII string is known to be ASCII, which
+    /// saves a scan.
     #[inline]
     pub fn slice(&self, bytes: Range<usize>) -> Self {
         let whole = self.as_str();
@@ -102,7 +107,7 @@ impl Str {
         }
     }
 
-    /// The string of one UTF-16 unit.
+    /// The string that consists of one UTF-16 code unit. ASCII characters come from a cache.
     #[inline(always)]
     pub fn from_unit(unit: u16) -> Self {
         let known = ASCII_CHARACTERS.with(|cache| cache.get(usize::from(unit))?.get().cloned());
@@ -121,13 +126,14 @@ impl Str {
         &self.0.text
     }
 
-    /// Known without a scan, since any other character has more bytes than units.
+    /// Whether the text is all ASCII, in constant time: any other character has more UTF-8 bytes
+    /// than UTF-16 code units.
     #[inline]
     pub fn is_ascii(&self) -> bool {
         self.size() == self.0.text.len()
     }
 
-    /// The length in UTF-16 units.
+    /// The length in UTF-16 code units.
     #[inline]
     pub fn size(&self) -> usize {
         self.0.size as usize
@@ -143,7 +149,7 @@ impl Str {
         }
     }
 
-    /// The units in `range`, which must lie within the string.
+    /// The substring in a range of UTF-16 code units, which must be within bounds.
     pub fn substring(&self, range: Range<usize>) -> Self {
         if self.is_ascii() {
             return self.slice(range);
@@ -168,13 +174,15 @@ impl Str {
     pub fn repeated(&self, times: usize) -> Self {
         match times {
             1 => self.clone(),
-            // It goes copy by copy, and so suits only a few.
+            // `CompactString::repeat` appends one copy at a time, so it is faster only for a few
+            // copies.
             ..8 if self.is_ascii() => Self::of_size(self.size() * times, self.0.text.repeat(times)),
             _ => self.as_str().repeat(times).into(),
         }
     }
 
-    /// Appends in place if nothing else holds this string, so that a loop of appends is linear.
+    /// Appends `tail`, in place if this is the only reference to the string. That makes a loop of
+    /// appends linear instead of quadratic.
     #[inline]
     pub fn append(&mut self, tail: &str) {
         let Some(Contents { text, size, origin, index, fingerprint }) = Rc::get_mut(&mut self.0)
@@ -201,13 +209,13 @@ impl Str {
         self.0.fingerprint.set(Fingerprint::of_text(self, self.is_ascii()));
     }
 
-    /// How many references there are to this very string.
+    /// The string's reference count.
     #[inline]
     pub fn holders(&self) -> usize {
         Rc::strong_count(&self.0)
     }
 
-    /// Whether the two are one string, and not merely equal.
+    /// Whether both refer to the same allocation (pointer equality).
     #[inline]
     pub fn is_same(&self, other: &Self) -> bool {
         Rc::ptr_eq(&self.0, &other.0)
@@ -247,7 +255,8 @@ impl From<String> for Str {
 impl PartialEq for Str {
     #[inline]
     fn eq(&self, other: &Self) -> bool {
-        // Most strings that differ do so at once, and that spares a call.
+        // Most unequal strings differ in their first byte, and checking that avoids a call to
+        // `memcmp`.
         let starts_alike = || self.bytes().next() == other.bytes().next();
         self.is_same(other)
             || (self.size() == other.size() && starts_alike() && self.as_str() == other.as_str())
@@ -258,7 +267,7 @@ impl Eq for Str {}
 
 impl Ord for Str {
     fn cmp(&self, other: &Self) -> Ordering {
-        // The orders of UTF-8 and UTF-16 differ only between two characters beyond ASCII.
+        // UTF-8 byte order agrees with UTF-16 order unless both differing characters are non-ASCII.
         if self.is_ascii() || other.is_ascii() {
             return self.as_str().cmp(other.as_str());
         }
