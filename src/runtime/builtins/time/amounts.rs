@@ -1,9 +1,9 @@
-//! The methods that are particular to periods and durations.
+//! The methods specific to `Period` and `Duration`.
 
 use crate::java::time::{Duration, Period, Temporal, Unit};
 use crate::runtime::builtins::row::Builtin;
 
-/// `ofDays` and the like.
+/// Generates the static constructors `ofDays`, `ofHours` and so on, one for each type and unit.
 macro_rules! makers {
     ($($kind:ident: $unit:ident($param:ident: $ty:ident) => $shows:literal;)*) => {
         &[$(row!(
@@ -28,7 +28,7 @@ pub const MAKERS: &[Builtin] = makers! {
     Duration: Nanos(nanos: Long) => "PT0.000000002S";
 };
 
-/// A duration's `toDays` and the like.
+/// Generates `Duration`'s `toDays`, `toHours` and so on, one for each unit.
 macro_rules! counters {
     ($($unit:ident, $what:literal => $shows:literal;)*) => {
         &[$(row!(
@@ -49,7 +49,7 @@ pub const COUNTERS: &[Builtin] = counters! {
 };
 
 pub const PERIOD: &[Builtin] = temporal_rows! {
-    /// Makes a period, whose parts are kept as they are given.
+    /// Makes a period from years, months and days, without normalizing them.
     static of(years: Int, months: Int, days: Int) -> Self = |_, call| {
         Period { years: call.arg(0)?, months: call.arg(1)?, days: call.arg(2)? }
     };
@@ -67,19 +67,19 @@ pub const PERIOD: &[Builtin] = temporal_rows! {
     fn getDays() -> Int = |this, _| this.period()?.days;
     example ".getDays()" on Period => "10";
 
-    /// Gives a copy with another years part.
+    /// Gives a copy with a different years part.
     fn withYears(years: Int) -> Self = |this, call| {
         Period { years: call.arg(0)?, ..this.period()? }
     };
     example ".withYears(2)" on Period => "P2Y6M10D";
 
-    /// Gives a copy with another months part.
+    /// Gives a copy with a different months part.
     fn withMonths(months: Int) -> Self = |this, call| {
         Period { months: call.arg(0)?, ..this.period()? }
     };
     example ".withMonths(2)" on Period => "P1Y2M10D";
 
-    /// Gives a copy with another days part.
+    /// Gives a copy with a different days part.
     fn withDays(days: Int) -> Self = |this, call| Period { days: call.arg(0)?, ..this.period()? };
     example ".withDays(2)" on Period => "P1Y6M2D";
 
@@ -87,7 +87,7 @@ pub const PERIOD: &[Builtin] = temporal_rows! {
     fn toTotalMonths() -> Long = |this, _| this.period()?.total_months();
     example ".toTotalMonths()" on Period => "18";
 
-    /// Makes every twelve months into a year, and leaves the days alone.
+    /// Carries each twelve months into a year, and leaves the days unchanged.
     fn normalized() -> Self = |this, _| this.period()?.normalized()?;
     example ".withMonths(14).normalized()" on Period => "P2Y2M10D";
 
@@ -103,7 +103,7 @@ pub const PERIOD: &[Builtin] = temporal_rows! {
     fn negated() -> Self = |this, _| this.period()?.times(-1)?;
     example ".negated()" on Period => "P-1Y-6M-10D";
 
-    /// Multiplies every part.
+    /// Multiplies the years, months and days by `scalar`.
     fn multipliedBy(scalar: Int) -> Self = |this, call| this.period()?.times(call.whole(0))?;
     example ".multipliedBy(2)" on Period => "P2Y12M20D";
 };
@@ -123,13 +123,13 @@ pub const DURATION: &[Builtin] = temporal_rows! {
     fn getNano() -> Int = |this, _| this.duration()?.nano();
     example ".plusMillis(5).getNano()" on Duration => "5000000";
 
-    /// Gives a copy with other whole seconds and the same fraction.
+    /// Gives a copy with different whole seconds and the same fraction of a second.
     fn withSeconds(seconds: Long) -> Self = |this, call| {
         Duration::of(call.whole(0), this.duration()?.nano().into())?
     };
     example ".withSeconds(90)" on Duration => "PT1M30S";
 
-    /// Gives a copy with another fraction of a second.
+    /// Gives a copy with a different fraction of a second.
     fn withNanos(nanos: Int) -> Self = |this, call| this.duration()?.with_nano(call.whole(0))?;
     example ".withNanos(5)" on Duration => "PT50H30M0.000000005S";
 

@@ -1,9 +1,10 @@
-//! Adding to and subtracting from dates, times and amounts, and rounding them down.
+//! The methods that add to, subtract from and truncate dates, times, periods and durations.
 
 use crate::java::time::{Direction, Temporal, Unit};
 use crate::runtime::builtins::row::Builtin;
 
-/// `plusDays` and `minusDays` and the like, with what adding and subtracting 2 shows.
+/// Generates `plusDays`, `minusDays` and so on. For each unit and type, the table gives the results
+/// of the manual's examples, which add and subtract 2.
 macro_rules! shifts {
     ($($unit:ident($param:ident): $($kind:ident => $plus:literal, $minus:literal),+;)*) => {
         &[$($(
@@ -79,7 +80,7 @@ pub const SHIFTS: &[Builtin] = shifts! {
         Duration => "PT50H30M0.000000002S", "PT50H29M59.999999998S";
 };
 
-/// `truncatedToDays` and the like.
+/// Generates `truncatedToDays`, `truncatedToHours` and so on, one for each unit and type.
 macro_rules! truncations {
     ($($unit:ident, $what:literal: $($kind:ident => $shows:literal),+;)*) => {
         &[$($(row!(
@@ -124,7 +125,7 @@ pub const TRUNCATIONS: &[Builtin] = truncations! {
 };
 
 pub const ROWS: &[Builtin] = temporal_rows! {
-    /// Adds a Duration, or a Period if the value has the units that are in it.
+    /// Adds a Duration, or a Period whose non-zero units this type supports.
     fn plus(amount: TemporalAmount) -> Self = |this, call| {
         this.shift_by(Direction::Forward, call.temporal(0)?)?
     };
@@ -152,7 +153,7 @@ pub const ROWS: &[Builtin] = temporal_rows! {
     };
     example ".plus(Duration.ofMinutes(90))" on Duration => "PT52H";
 
-    /// Subtracts a Duration, or a Period if the value has the units that are in it.
+    /// Subtracts a Duration, or a Period whose non-zero units this type supports.
     fn minus(amount: TemporalAmount) -> Self = |this, call| this.shift_by(Direction::Back, call.temporal(0)?)?;
     example ".minus(Duration.ofMinutes(90))" on
         LocalTime => "13:00:45",

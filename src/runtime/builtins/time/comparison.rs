@@ -1,11 +1,12 @@
-//! Which of two dates or times comes first, and how far apart they are.
+//! The methods that compare two dates or times, or measure the time between them.
 
 use std::cmp::Ordering;
 
 use crate::java::time::{Period, Temporal};
 use crate::runtime::builtins::row::Builtin;
 
-/// `isBefore` and the like. The example compares a value with one that is a `$step` later.
+/// Generates `isBefore`, `isAfter` and `isEqual`. The manual's example compares a value with itself
+/// plus one `$step`, a unit such as "Days".
 macro_rules! orderings {
     ($(
         $name:ident, $ordering:ident, $what:literal => $shows:literal:
@@ -29,7 +30,7 @@ pub const ORDERINGS: &[Builtin] = orderings! {
 };
 
 pub const ROWS: &[Builtin] = temporal_rows! {
-    /// Gives the time from this one to `end` on the same day.
+    /// Gives the duration from this time to `end` on the same day.
     fn until(end: Self) -> Duration = |this, call| this.until(call.temporal(0)?)?;
     example ".until(LocalTime.of(16, 0))" on LocalTime => "PT1H29M15S";
 

@@ -1,9 +1,9 @@
-//! Reading and replacing the parts of a date or a time.
+//! The methods that get or replace a field of a date or time, such as its year or hour.
 
 use crate::java::time::{Field, Temporal, Unit};
 use crate::runtime::builtins::row::Builtin;
 
-/// Methods that give a field, all of which fit in an int.
+/// Generates the getters that return an int field, such as `getYear`.
 macro_rules! getters {
     ($($name:ident, $field:ident, $what:literal: $($kind:ident),+ => $shows:literal;)*) => {
         &[$($(row!(
@@ -27,7 +27,7 @@ pub const GETTERS: &[Builtin] = getters! {
     toSecondOfDay, SecondOfDay, "seconds since midnight": LocalTime => "52245";
 };
 
-/// `withYear` and the like.
+/// Generates `withYear`, `withHour` and so on, which return a copy with one field changed.
 macro_rules! setters {
     ($(
         $field:ident($param:ident = $value:literal), $what:literal:
@@ -35,7 +35,7 @@ macro_rules! setters {
     )*) => {
         &[$($(row!(
             fn $kind, concat!("with", stringify!($field)), ($param: Int) -> Self,
-            concat!("Gives a copy with another ", $what, "."),
+            concat!("Gives a copy with a different ", $what, "."),
             concat!(".with", stringify!($field), "(", $value, ")") => $shows,
             |this, call| this.with(Field::$field, call.whole(0))?
         ),)+)*]
@@ -47,7 +47,7 @@ pub const SETTERS: &[Builtin] = setters! {
         LocalDate => "2030-03-15",
         LocalDateTime => "2030-03-15T14:30:45",
         ZonedDateTime => "2030-03-15T14:30:45+01:00[Europe/Rome]";
-    Month(month = 7), "month; a day past its end becomes its last":
+    Month(month = 7), "month; the day is clamped to that month's length":
         LocalDate => "2024-07-15",
         LocalDateTime => "2024-07-15T14:30:45",
         ZonedDateTime => "2024-07-15T14:30:45+02:00[Europe/Rome]";
@@ -124,7 +124,7 @@ pub const ROWS: &[Builtin] = temporal_rows! {
     fn lengthOfYear() -> Int = |this, _| i32::from(this.date()?.days_in_year());
     example ".lengthOfYear()" on LocalDate => "366";
 
-    /// Gives the whole seconds since the start of 1970 in UTC, rounded down.
+    /// Gives the whole seconds since the Unix epoch, rounded down.
     fn getEpochSecond() -> Long = |this, _| this.since_epoch()?.seconds();
     example ".getEpochSecond()" on Instant => "1710513045";
 
@@ -132,7 +132,7 @@ pub const ROWS: &[Builtin] = temporal_rows! {
     fn getNano() -> Int = |this, _| this.since_epoch()?.nano();
     example ".plusMillis(5).getNano()" on Instant => "5000000";
 
-    /// Gives the whole milliseconds since the start of 1970 in UTC, rounded down.
+    /// Gives the whole milliseconds since the Unix epoch, rounded down.
     fn toEpochMilli() -> Long = |this, _| {
         this.truncated_to(Unit::Millis)?.since_epoch()?.count(Unit::Millis)?
     };

@@ -1,7 +1,8 @@
-//! The methods of the date and time types.
+//! The built-in methods of the date and time types. They are thin wrappers around `java::time`.
 //!
-//! Most of them belong to several types, or come in one version for each unit or field. Each is
-//! written once, in the notation of [`notation`], which makes a row for every type that has it.
+//! Most methods exist on several types, or in one version per unit or field. Macros generate the
+//! table entries, so that each method is written once. Read [`notation`] first, and then any other
+//! file. A method's doc comment is its description in the manual.
 
 #[macro_use]
 mod notation;
@@ -23,7 +24,7 @@ use crate::java::time::{Duration, Period, Temporal, Zone, Zoned};
 use crate::runtime::value::{Number, Result, Value};
 
 impl<'a> Call<'a> {
-    /// An int or a long. Those that are optional all default to zero.
+    /// The int or long argument at `index`, or zero if it is optional and was omitted.
     fn whole(self, index: usize) -> i64 {
         self.optional(index).map_or(0, Number::to_long)
     }
@@ -45,7 +46,8 @@ impl<'a> Call<'a> {
     }
 }
 
-/// Lets a body give the contents of a [`Temporal`] as its result.
+/// Implements `From` for the payload of each [`Temporal`] variant, so that a method body can return
+/// it directly.
 macro_rules! into_value {
     ($($contents:ty => $variant:ident,)*) => {$(
         impl From<$contents> for Value {

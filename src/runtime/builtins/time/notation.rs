@@ -1,15 +1,17 @@
-//! A notation that declares one method for several date and time types.
+//! Macros that declare one built-in method for several date and time types at once:
 //!
 //! ```text
-//! /// The sentence that documents it.
+//! /// The method's description in the manual.
 //! fn name(required: Int; optional: Int) -> Self = |this, call| body;
-//! example ".name(1)" on LocalDate => "what it shows", LocalDateTime => "what it shows";
+//! example ".name(1)" on LocalDate => "expected result", LocalDateTime => "expected result";
 //! ```
 //!
-//! The types that have the method are those that the example lists, and `Self` is each in turn.
-//! The example continues from the type's `sample!`. With `static` for `fn` it continues from the
-//! type's name, and the body is given the `TemporalKind` in place of the receiver. The rows are pure,
-//! unless the table opens with what they need of the host, and a name for it.
+//! The method is declared on each type listed after `on`, with `Self` standing for that type. Its
+//! example is appended to that type's `sample!` value. With `static` instead of `fn`, the example
+//! is appended to the type's name, and the body receives the `TemporalKind` instead of a receiver.
+//!
+//! The methods are marked pure, unless the table starts with `needs Need::Clock, from host;`, which
+//! also makes `host` available to the bodies.
 
 macro_rules! temporal_rows {
     (needs $need:expr, from $host:ident; $($rows:tt)*) => {
@@ -32,7 +34,8 @@ macro_rules! temporal_rows {
     ($($rows:tt)*) => { temporal_rows!(@ |row| row, _host; $($rows)*) };
 }
 
-/// One method of one type.
+/// Builds the [`Builtin`](crate::runtime::builtins::Builtin) table entry for one method of one
+/// type.
 macro_rules! row {
     (
         $form:ident $kind:ident, $name:expr,
@@ -88,7 +91,7 @@ macro_rules! ty {
     ($other:ident, $kind:ident) => { Type::Temporal(TemporalKind::$other) };
 }
 
-/// The value that the examples of a type start from.
+/// The source text of the receiver that the manual's examples use for each type.
 #[rustfmt::skip]
 macro_rules! sample {
     (LocalTime) => { "LocalTime.parse('14:30:45')" };

@@ -1,4 +1,4 @@
-//! Making dates and times, from numbers and from one another.
+//! The methods that construct dates and times, from numbers or from other dates and times.
 
 use jiff::civil::DateTime;
 
@@ -30,7 +30,7 @@ pub const ROWS: &[Builtin] = temporal_rows! {
     ) -> Self = |_, call| local_of_numbers(call)?;
     example ".of(2024, 3, 15, 14, 30)" on LocalDateTime => "2024-03-15T14:30";
 
-    /// Makes a date and time in a zone; one that its clocks skip moves on by the gap.
+    /// Makes a date and time in a zone; a time in a daylight saving gap moves forward.
     static of(
         year: Int, month: Int, day: Int, hour: Int, minute: Int, second: Int, nano: Int,
         zoneId: ZoneId
@@ -63,21 +63,21 @@ pub const ROWS: &[Builtin] = temporal_rows! {
     };
     example ".ofYearDay(2024, 60)" on LocalDate => "2024-02-29";
 
-    /// Makes the date and time in UTC that is this long after the start of 1970.
+    /// Makes the date and time in UTC that is this long after the Unix epoch.
     static ofEpochSecond(second: Long; nano: Int) -> Self = |kind, call| {
         let [second, nano] = call.wholes();
         Temporal::after_origin(kind, second, Unit::Seconds)?.with(Field::Nano, nano)?
     };
     example ".ofEpochSecond(86400)" on LocalDateTime => "1970-01-02T00:00";
 
-    /// Makes the instant that is this long after the start of 1970 in UTC.
+    /// Makes the instant that is this long after the Unix epoch.
     static ofEpochSecond(second: Long; nano: Int) -> Self = |kind, call| {
         let elapsed = Temporal::Duration(Duration::of(call.whole(0), call.whole(1))?);
         Temporal::origin(kind)?.shift_by(Direction::Forward, &elapsed)?
     };
     example ".ofEpochSecond(86400)" on Instant => "1970-01-02T00:00:00Z";
 
-    /// Makes the instant that is this many milliseconds after the start of 1970 in UTC.
+    /// Makes the instant that is this many milliseconds after the Unix epoch.
     static ofEpochMilli(milli: Long) -> Self = |kind, call| {
         Temporal::after_origin(kind, call.whole(0), Unit::Millis)?
     };
@@ -104,7 +104,7 @@ pub const ROWS: &[Builtin] = temporal_rows! {
     example ".ofDateTime(LocalDateTime.of(2024, 3, 15, 14, 30), ZoneId.of('Europe/Rome'))" on
         ZonedDateTime => "2024-03-15T14:30+01:00[Europe/Rome]";
 
-    /// Gives what the clocks of a zone show at an instant.
+    /// Gives the date and time in a zone at an instant.
     static ofInstant(instant: Instant, zoneId: ZoneId) -> Self = |kind, call| {
         call.temporal(0)?.seen_in(call.zone(1)?)?.convert(kind)?
     };
@@ -131,14 +131,14 @@ pub const ROWS: &[Builtin] = temporal_rows! {
     example ".atStartOfDayInZone(ZoneId.of('Europe/Rome'))" on
         LocalDate => "2024-03-15T00:00+01:00[Europe/Rome]";
 
-    /// Places the date and time in a zone; one that occurs twice is taken as the earlier.
+    /// Places the date and time in a zone; a time that occurs twice gets the earlier offset.
     fn atZone(zoneId: ZoneId) -> ZonedDateTime = |this, call| {
         in_zone(this.local()?, call.zone(0)?)?
     };
     example ".atZone(ZoneId.of('Asia/Tokyo'))" on
         LocalDateTime => "2024-03-15T14:30:45+09:00[Asia/Tokyo]";
 
-    /// Gives what the clocks of a zone show at this instant.
+    /// Gives the date and time in a zone at this instant.
     fn atZone(zoneId: ZoneId) -> ZonedDateTime = |this, call| this.seen_in(call.zone(0)?)?;
     example ".atZone(ZoneId.of('Asia/Tokyo'))" on
         Instant => "2024-03-15T23:30:45+09:00[Asia/Tokyo]";

@@ -1,4 +1,4 @@
-//! Dates and times to and from text.
+//! The methods that parse and format dates and times.
 
 use crate::java::time::Temporal;
 use crate::runtime::builtins::row::Builtin;
@@ -7,7 +7,7 @@ macro_rules! parsers {
     ($($kind:ident: $text:literal;)*) => {
         &[$(row!(
             static $kind, "parse", (text: String) -> Self,
-            "Reads ISO 8601 text, such as `toString()` gives.",
+            "Parses ISO 8601 text, such as `toString()` gives.",
             concat!(".parse('", $text, "')") => $text,
             |kind, call| Temporal::parse(kind, call.text(0)?)?
         ),)*]
@@ -25,18 +25,18 @@ pub const PARSERS: &[Builtin] = parsers! {
 };
 
 pub const ROWS: &[Builtin] = temporal_rows! {
-    /// Writes the value by a pattern of Java's `DateTimeFormatter`, with names in English.
+    /// Formats the value with a Java `DateTimeFormatter` pattern, with names in English.
     fn format(format: String) -> String = |this, call| this.format(call.text(0)?)?;
     example ".format('[EEE d MMM yyyy][, h:mm a][ z]')" on
         LocalDate => "Fri 15 Mar 2024",
         LocalDateTime => "Fri 15 Mar 2024, 2:30 PM",
         ZonedDateTime => "Fri 15 Mar 2024, 2:30 PM CET";
 
-    /// Writes the time by a pattern of Java's `DateTimeFormatter`.
+    /// Formats the time with a Java `DateTimeFormatter` pattern.
     fn format(format: String) -> String = |this, call| this.format(call.text(0)?)?;
     example ".format('h:mm a')" on LocalTime => "2:30 PM";
 
-    /// Reads text by a pattern of Java's `DateTimeFormatter`, with names in English.
+    /// Parses text with a Java `DateTimeFormatter` pattern, with names in English.
     static parseWithFormat(text: String, format: String) -> Self = |kind, call| {
         Temporal::parse_with_pattern(kind, call.text(0)?, call.text(1)?)?
     };
