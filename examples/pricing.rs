@@ -1,4 +1,5 @@
-//! A shop whose pricing rules are a script, which staff can change without a new release.
+//! An example of embedding Jactl: a shop keeps its pricing rules in a script, so that staff can
+//! change them without a new release.
 //!
 //! Run it with `cargo run --example pricing`.
 
@@ -30,7 +31,7 @@ if (total < 50) {
 
 const CATALOGUE: [(&str, &str); 3] = [("rope", "19.90"), ("shackle", "2.35"), ("twine", "0.10")];
 
-/// The rules, compiled once and run for each order.
+/// Prices orders by running the rules script, which is compiled only once.
 struct Pricer {
     engine: Engine,
     rules: Script,
@@ -40,7 +41,7 @@ impl Pricer {
     fn new(rules: &str) -> Result<Self, Error> {
         let mut engine = Engine::new();
 
-        // A mistake in the rules must not hang the shop.
+        // Limit each run, so that an infinite loop in the rules cannot hang the shop.
         let mut limits = Limits::default();
         limits.time = Some(Duration::from_secs(1));
         limits.steps = Some(100_000);
@@ -76,7 +77,7 @@ fn main() -> Result<(), Error> {
     println!("{}", pricer.quote(&[("shackle", 4), ("twine", 3)], None)?);
     println!("{}", pricer.quote(&[("rope", 12)], Some("SAVE15"))?);
 
-    // An order that the rules refuse is an error to show, and the next order is unaffected.
+    // A failed run returns an ordinary error, and the engine remains usable for the next order.
     if let Err(error) = pricer.quote(&[("anchor", 1)], None) {
         println!("{error}");
     }

@@ -1,4 +1,5 @@
-//! Keeps the architecture true: dependencies run one way, and each file says what it is for.
+//! Enforces the architecture: modules depend on each other in one direction only, with no import
+//! cycles, and every file starts with a module comment.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
@@ -18,16 +19,17 @@ fn files_under(folder: &Path) -> Vec<PathBuf> {
     files.filter(|path| path.extension().is_some_and(|extension| extension == "rs")).collect()
 }
 
-/// The modules that a file declares, from the top.
+/// The names of the submodules that a file declares, in order.
 fn declared_modules(file: &Path) -> Vec<String> {
     let name = |line: &str| Some(line.split_once("mod ")?.1.strip_suffix(';')?.to_owned());
     read(file).lines().filter_map(name).collect()
 }
 
-/// The groups that are split into layers, whose order is that of their `mod.rs`.
+/// The top-level modules whose submodules are also layers, ordered as their `mod.rs` declares them.
 const LAYERED_GROUPS: [&str; 3] = ["java", "language", "runtime"];
 
-/// Every layer, from the lowest: `java::text`, …, `analysis`, `eval` and so on.
+/// All the layers, lowest first: `java::text`, …, `analysis`, `eval` and so on. A layer may use
+/// only those before it.
 fn layers() -> Vec<String> {
     let layers_of = |group: String| match LAYERED_GROUPS.contains(&&*group) {
         true => declared_modules(&source_folder().join(&group).join("mod.rs"))
@@ -39,7 +41,7 @@ fn layers() -> Vec<String> {
     declared_modules(&source_folder().join("lib.rs")).into_iter().flat_map(layers_of).collect()
 }
 
-/// The paths that follow `crate::` in code, with each item of a `{…}` group as a path of its own.
+/// Every path that follows `crate::` in the code, with `{…}` groups expanded into separate paths.
 fn paths_from_the_root(text: &str) -> Vec<String> {
     paths_after("crate::", text)
 }
@@ -63,7 +65,8 @@ fn expand(text: &str) -> Vec<String> {
     }
 }
 
-/// The text from the start of each item of a group of imports, whose `{` has been read.
+/// Splits a `{…}` import group, given the text after its `{`. Each result starts at one item and
+/// runs to the end of the text.
 fn group_items(group: &str) -> Vec<&str> {
     let (mut items, mut depth) = (vec![group], 0);
     for (offset, character) in group.char_indices() {
@@ -84,13 +87,13 @@ fn a_module_uses_only_those_above_it() {
     let rank = |path: &str| {
         layers.iter().position(|layer| format!("{path}::").starts_with(&format!("{layer}::")))
     };
-    // Any other name is one of the public types, which stand at the level of the engine.
+    // A path in no layer is a re-export from `lib.rs`, which ranks with `engine`.
     let public_rank = rank("engine").unwrap();
 
     let mut faults = Vec::new();
     for file in files_under(&source_folder()) {
         let module = module_of(&file);
-        // Tests may run whole scripts, whichever module they are about.
+        // Tests are exempt, because the tests of any layer may run whole scripts.
         let is_test = module.iter().any(|part| part == "tests");
         let Some(own_rank) = rank(&module.join("::")).filter(|_| !is_test) else {
             continue;
@@ -104,7 +107,7 @@ fn a_module_uses_only_those_above_it() {
     assert!(faults.is_empty(), "against the order of src/lib.rs:\n{}", faults.join("\n"));
 }
 
-/// A module's path from the root, such as `["java", "text"]`.
+/// A module's path from the crate root, such as `["java", "text"]`.
 type Module = Vec<String>;
 
 fn module_of(file: &Path) -> Module {
@@ -113,8 +116,8 @@ fn module_of(file: &Path) -> Module {
     parts.filter(|part| !["mod", "lib"].contains(&&**part)).collect()
 }
 
-/// For each file's module, those of the files that it imports from. Its ancestors are left out,
-/// since the parts of a module share what that declares.
+/// The import graph: for each module, the modules that it imports from. Imports from a module's own
+/// ancestors are ignored, since submodules routinely use their parent's declarations.
 fn imports(files: &BTreeMap<Module, String>) -> BTreeMap<Module, BTreeSet<Module>> {
     let imports_of = |(module, text): (&Module, &String)| {
         let code = text.split("#[cfg(test)]\nmod tests {").next().unwrap();
@@ -137,9 +140,9 @@ fn imports(files: &BTreeMap<Module, String>) -> BTreeMap<Module, BTreeSet<Module
     files.iter().map(imports_of).collect()
 }
 
-/// Takes away the modules that import none of the rest, or that none of the rest import, until
-/// only those in circles are left.
-fn in_circles(mut imports: BTreeMap<Module, BTreeSet<Module>>) -> Vec<String> {
+/// Finds the modules involved in import cycles, by repeatedly removing those with no remaining
+/// imports or no remaining importers.
+fn in_cycles(mut imports: BTreeMap<Module, BTreeSet<Module>>) -> Vec<String> {
     loop {
         let before = imports.clone();
         imports.retain(|module, imported| {
@@ -153,16 +156,16 @@ fn in_circles(mut imports: BTreeMap<Module, BTreeSet<Module>>) -> Vec<String> {
 }
 
 #[test]
-fn no_files_import_each_other_in_a_circle() {
+fn no_files_import_each_other_in_a_cycle() {
     let files =
         files_under(&source_folder()).into_iter().map(|file| (module_of(&file), read(&file)));
     let files = files.filter(|(module, _)| !module.iter().any(|part| part == "tests")).collect();
-    let circles = in_circles(imports(&files));
-    assert!(circles.is_empty(), "these import each other: {circles:#?}");
+    let cycles = in_cycles(imports(&files));
+    assert!(cycles.is_empty(), "these import each other: {cycles:#?}");
 }
 
 #[test]
-fn a_circle_is_found_through_every_form_of_import() {
+fn a_cycle_is_found_through_every_form_of_import() {
     let files = [
         ("a", "use self::b::B;"),
         ("a::b", "use super::{A, c::C};"),
@@ -172,7 +175,7 @@ fn a_circle_is_found_through_every_form_of_import() {
     ];
     let files =
         files.map(|(name, text)| (name.split("::").map(String::from).collect(), text.into()));
-    assert_eq!(in_circles(imports(&files.into())), ["a::b", "a::c", "d"]);
+    assert_eq!(in_cycles(imports(&files.into())), ["a::b", "a::c", "d"]);
 }
 
 #[test]

@@ -1,4 +1,5 @@
-//! Holds the executable against the answers that Jactl 2.9.2 gives to its own test scripts.
+//! Conformance tests: runs the scripts from Jactl's own test suite, and compares our results with
+//! the recorded results of Jactl 2.9.2.
 //!
 //! The scripts are not stored here, so this needs a clone of <https://github.com/jaccomoc/jactl>:
 //!
@@ -6,7 +7,8 @@
 //! JACTL_UPSTREAM=path/to/clone cargo test --release --test conformance -- --quiet
 //! ```
 //!
-//! `answers.jsonl` has a line for each script, keyed by a hash of its text.
+//! `answers.jsonl` has one line per script, keyed by a hash of the script's text. `upstream.rs`
+//! extracts the scripts from the clone.
 
 mod upstream;
 
@@ -22,17 +24,18 @@ use self::upstream::Script;
 const ANSWERS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/conformance/answers.jsonl");
 const NEEDS_CLONE: &str = "set JACTL_UPSTREAM to a clone of github.com/jaccomoc/jactl";
 
-/// What Jactl 2.9.2 did with one script.
+/// The recorded result of running one script on Jactl 2.9.2.
 #[derive(Deserialize)]
 struct Answer {
     key: String,
     group: String,
-    /// It failed. Any message will do.
+    /// Whether the script failed. If so we must fail too, with any message.
     #[serde(default)]
     error: bool,
-    /// What it printed.
+    /// The script's standard output.
     stdout: Option<String>,
-    /// What it printed when wrapped by [`showing_type`].
+    /// The script's standard output when wrapped by [`showing_type`], which also prints the
+    /// result's type.
     typed: Option<String>,
 }
 
@@ -79,14 +82,16 @@ fn check(script: &str, answer: &Answer) -> Result<(), String> {
     Ok(())
 }
 
-/// The formatter refuses any result that would not have the same tree, and so the same answer.
+/// Checks that the script can be formatted, and that formatting is idempotent. The result need not
+/// be run, because the formatter itself verifies that the syntax tree is unchanged.
 fn check_formatting(script: &str) -> Result<(), String> {
     let format = |text| jactl::tools::format("script", text).map_err(|error| error.to_string());
     let once = format(script)?;
     if format(&once)? == once { Ok(()) } else { Err(format!("formatting again changes:\n{once}")) }
 }
 
-/// Prints the type of the result too, since `1`, `1L` and `(byte)1` all print as `1`.
+/// Wraps a script so that it prints its result's type too, since `1`, `1L` and `(byte)1` all print
+/// as `1`.
 fn showing_type(script: &str) -> String {
     format!(
         "def result__() {{\n{script}\n}}\n\

@@ -1,4 +1,5 @@
-//! Reads the scripts out of the Java tests in a clone, bare or not, of Jactl's repository.
+//! Extracts the test scripts from the Java tests in a clone of Jactl's repository, which may be
+//! bare.
 
 use std::collections::HashMap;
 use std::path::Path;
@@ -8,7 +9,7 @@ use libtest_mimic::Failed;
 use regex_automata::meta::Regex;
 use sha1_smol::Sha1;
 
-/// Jactl 2.9.2.
+/// The commit of Jactl 2.9.2.
 const COMMIT: &str = "dafaf5e11b62d21359d5070f25beeaf32975868d";
 const TEST_FOLDER: &str = "src/test/java/io/jactl";
 const STRING_LITERAL: &str = r#""(?:[^"\\\n]|\\.)*""#;
@@ -16,11 +17,12 @@ const KEY_LENGTH: usize = 10;
 
 pub struct Script {
     pub text: String,
-    /// The file and line of the Java test.
+    /// The file and line of the Java test that contains the script.
     pub origin: String,
 }
 
-/// Every script that is passed to `test` or `testError` as plain text, by the start of its SHA-1.
+/// Finds every script passed to `test` or `testError` as string literals. The key is a prefix of
+/// the script's SHA-1.
 pub fn scripts(clone: &Path) -> Result<HashMap<String, Script>, Failed> {
     let literal = Regex::new(STRING_LITERAL)?;
     let call = Regex::new(&format!(
@@ -43,7 +45,7 @@ pub fn scripts(clone: &Path) -> Result<HashMap<String, Script>, Failed> {
     Ok(scripts)
 }
 
-/// The value of the text between the quotes of a Java string.
+/// Decodes the escapes in a Java string literal, given the text between its quotes.
 fn unescape(body: &str) -> String {
     let mut characters = body.chars();
     let next = || match characters.next()? {

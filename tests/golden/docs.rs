@@ -17,8 +17,8 @@ use tempfile::TempDir;
 use crate::formatting;
 use crate::outcome::{JACTL, Outcome, compare, interleaved, root};
 
-/// Fenced text in a page.
-struct Block {
+/// A fenced code block in a Markdown page.
+struct CodeBlock {
     language: String,
     text: String,
     line: usize,
@@ -28,7 +28,7 @@ pub fn trials() -> io::Result<Vec<Trial>> {
     let mut trials = Vec::new();
     for page in pages()? {
         let mut blocks = blocks(&fs::read_to_string(&page)?).into_iter().peekable();
-        while let Some(Block { language, text, line }) = blocks.next() {
+        while let Some(CodeBlock { language, text, line }) = blocks.next() {
             let name = format!("docs/{}:{line}", page.file_name().unwrap_or_default().display());
             trials.push(match language.as_str() {
                 "jactl" => {
@@ -57,19 +57,19 @@ fn pages() -> io::Result<Vec<PathBuf>> {
     Ok(pages)
 }
 
-fn blocks(page: &str) -> Vec<Block> {
+fn blocks(page: &str) -> Vec<CodeBlock> {
     let (mut blocks, mut lines) = (Vec::new(), page.lines().zip(1..));
     while let Some((fence, line)) = lines.next() {
         if let Some(language) = fence.strip_prefix("```") {
             let body = lines.by_ref().map(|(text, _)| text).take_while(|text| *text != "```");
             let text = body.flat_map(|text| [text, "\n"]).collect();
-            blocks.push(Block { language: language.to_owned(), text, line });
+            blocks.push(CodeBlock { language: language.to_owned(), text, line });
         }
     }
     blocks
 }
 
-fn check_script(script: &str, output: Option<Block>) -> Result<(), Failed> {
+fn check_script(script: &str, output: Option<CodeBlock>) -> Result<(), Failed> {
     formatting::check_is_formatted(script)?;
     let folder = TempDir::new()?;
     fs::write(folder.path().join("example.jactl"), script)?;

@@ -1,4 +1,4 @@
-//! Running a command, and comparing its output with the expected text.
+//! Helpers to run a command, capture its output and compare that with the expected text.
 
 use std::io::{self, Seek, Write};
 use std::path::Path;
@@ -9,15 +9,15 @@ use similar::TextDiff;
 /// The executable under test.
 pub const JACTL: &str = env!("CARGO_BIN_EXE_jactl");
 
-/// The hidden switch that makes every operation use its one plain definition.
+/// The hidden option that disables all the evaluator's fast paths.
 pub const NO_FAST_PATHS: &str = "--no-fast-paths";
 
-/// The top of the repository.
+/// The root directory of the repository.
 pub fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
 }
 
-/// All that a user sees of a finished command.
+/// The output and exit status of a finished command.
 pub struct Outcome {
     pub stdout: String,
     pub stderr: String,
@@ -25,7 +25,7 @@ pub struct Outcome {
 }
 
 impl Outcome {
-    /// Runs `command` to its end with `input` on its stdin.
+    /// Runs `command` to completion with `input` on its stdin.
     pub fn of(command: &mut Command, input: &[u8]) -> io::Result<Self> {
         let output = prepare(command, input)?.output()?;
         let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
@@ -33,12 +33,13 @@ impl Outcome {
         Ok(Self { stdout, stderr, status: output.status })
     }
 
-    /// Stdout, then stderr.
+    /// The command's stdout followed by its stderr.
     pub fn printed(&self) -> String {
         format!("{}{}", self.stdout, self.stderr)
     }
 
-    /// Stdout, then stderr and the exit status under headings, unless they are empty and 0.
+    /// The outcome in the format of a `.out` file: stdout, then stderr if there is any and the exit
+    /// status if it is not 0, each under a heading.
     pub fn transcript(&self) -> String {
         let mut transcript = self.stdout.clone();
         if !self.stderr.is_empty() {
@@ -52,7 +53,7 @@ impl Outcome {
     }
 }
 
-/// Runs `command`, and gives its stdout and stderr mixed as a terminal would show them.
+/// Runs `command`, and returns its stdout and stderr interleaved as a terminal would show them.
 pub fn interleaved(mut command: Command, input: &[u8]) -> io::Result<String> {
     let mut screen = tempfile::tempfile()?;
     prepare(&mut command, input)?
@@ -64,14 +65,14 @@ pub fn interleaved(mut command: Command, input: &[u8]) -> io::Result<String> {
 }
 
 fn prepare<'a>(command: &'a mut Command, input: &[u8]) -> io::Result<&'a mut Command> {
-    // A file, unlike a pipe, needs no second thread to fill it.
+    // Pass stdin as a file: a pipe could fill up and would need a second thread to write to it.
     let mut stdin = tempfile::tempfile()?;
     stdin.write_all(input)?;
     stdin.rewind()?;
     Ok(command.env("NO_COLOR", "1").stdin(stdin))
 }
 
-/// Fails with a diff unless the two texts are the same.
+/// Returns a unified diff as an error if the two texts differ.
 pub fn compare(expected: &str, actual: &str) -> Result<(), String> {
     if expected == actual {
         return Ok(());

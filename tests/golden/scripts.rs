@@ -1,7 +1,7 @@
-//! One test for each script under `tests/scripts` and `scripts`, which `jactl --test` must pass with
-//! the fast paths on and off. `BLESS=1` rewrites its `.out` files first.
+//! One test per script under `tests/scripts` and `scripts`. Each must pass `jactl --test` with the
+//! fast paths both on and off. `BLESS=1` rewrites the `.out` files first.
 //!
-//! A folder named `packages` holds files for scripts to load, not tests.
+//! A directory named `packages` holds files for scripts to load, and is not searched for tests.
 
 use std::path::Path;
 use std::process::Command;
@@ -21,7 +21,8 @@ pub fn trials() -> io::Result<Vec<Trial>> {
     Ok(trials)
 }
 
-/// Names each test for its path below the first folder, as in `language/maps/insertion_order`.
+/// Adds a test for each script under `folder`, named by its relative path, such as
+/// `language/maps/insertion_order`.
 fn collect(folder: &Path, prefix: &str, trials: &mut Vec<Trial>) -> io::Result<()> {
     for entry in fs::read_dir(folder)? {
         let path = entry?.path();
@@ -50,7 +51,8 @@ fn check(name: &str, script: &Path) -> Result<(), Failed> {
         .map_err(|report| format!("{NO_FAST_PATHS} changes the output:\n{report}").into())
 }
 
-/// `--test` passes on any standard error that the `.out` file leaves out. Here there may be none.
+/// Runs `jactl --test` on a script. This is stricter than `--test` alone, which ignores stderr that
+/// the `.out` file does not record: here any such output is a failure.
 fn test(script: &Path, options: &[&str]) -> Result<(), String> {
     let outcome = Outcome::of(Command::new(JACTL).arg("--test").args(options).arg(script), b"");
     let outcome = outcome.map_err(|error| error.to_string())?;
@@ -61,7 +63,7 @@ fn test(script: &Path, options: &[&str]) -> Result<(), String> {
 fn bless(script: &Path) -> io::Result<()> {
     let bless = || Outcome::of(Command::new(JACTL).arg("--bless").arg(script), b"");
     if !bless()?.stderr.is_empty() {
-        // This heading asks for standard error to be recorded too.
+        // `--bless` records stderr only if the `.out` file already has this heading.
         fs::write(script.with_extension("out"), "--- stderr\n")?;
         bless()?;
     }
