@@ -31,7 +31,9 @@ pub mod cli;
 #[cfg(test)]
 mod testing;
 
-pub use self::engine::{Canceller, Engine, Error, ErrorKind, HostFunction, Mode, Script, Value};
+pub use self::engine::{
+    Canceller, Engine, Error, ErrorKind, HostFunction, Mode, Script, ScriptOptions, Value,
+};
 pub use self::runtime::budget::Limits;
 pub use self::runtime::host::Host;
 pub use self::runtime::input::Input;

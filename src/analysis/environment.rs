@@ -9,11 +9,14 @@ use std::rc::Rc;
 use foldhash::HashMap;
 use rpds::Vector;
 
+use crate::language::diagnostic::Diagnostic;
 use crate::language::ir::{Class, Literal, SharedMap};
 use crate::language::syntax::ast::Name;
 use crate::language::types::{ClassId, Type};
 use crate::runtime::host::ClassPath;
 use crate::runtime::records::RecordKind;
+
+pub type WarningHandler = Rc<dyn Fn(&[Diagnostic])>;
 
 #[derive(Clone, Default)]
 pub struct Environment {
@@ -24,6 +27,10 @@ pub struct Environment {
     pub is_portable: bool,
     /// Whether an int or long that would wrap round is an error.
     pub traps_overflow: bool,
+    /// Whether the analysis leaves warnings out of its diagnostics.
+    pub hides_warnings: bool,
+    /// Receives a script's warnings when it is compiled, and warnings about its input as it runs.
+    pub warning_handler: Option<WarningHandler>,
     /// What `it` is in a filter.
     pub records: RecordKind,
     pub globals: SharedMap<Name, Global>,

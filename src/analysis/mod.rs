@@ -56,6 +56,7 @@ pub struct Resolved {
     pub program: Program,
     /// What the engine will know once it has taken the program in.
     pub environment: Environment,
+    pub warnings: Vec<Diagnostic>,
 }
 
 /// Parses and resolves a script, to run it. On failure it gives its syntax errors if it has any,
@@ -74,7 +75,7 @@ pub fn resolve(
     if has_error(&diagnostics) {
         return Err(diagnostics);
     }
-    Ok(Resolved { program, environment })
+    Ok(Resolved { program, environment, warnings: diagnostics })
 }
 
 fn has_error(diagnostics: &[Diagnostic]) -> bool {
@@ -88,16 +89,18 @@ pub struct Analyser<'a> {
     pub environment: Environment,
     /// What the engine's globals hold now, from which their types are guessed.
     pub values: &'a [Value],
+    /// A mistake in the script's `// options:` line, which is reported before its other problems.
+    pub options_error: Option<Diagnostic>,
 }
 
 impl Analyser<'_> {
     /// Resolves any text, and indexes its names. `cursor` is in a name that is to be completed.
     pub fn analyse(&self, source: &Arc<Source>, cursor: Option<usize>) -> Analysis {
-        let Self { role, environment, values } = self.clone();
+        let Self { role, environment, values, options_error } = self.clone();
         let index = Some(Index { cursor, ..Index::default() });
         let mut resolver = Resolver { role, environment, values, index, ..Resolver::default() };
+        resolver.diagnostics.extend(options_error);
         let script = resolver.add_file(source);
-        resolver.lint_escapes();
         let Resolver { environment, diagnostics, index, .. } = resolver.run(script);
         Analysis { diagnostics, environment, index: index.unwrap_or_default() }
     }
@@ -173,6 +176,7 @@ impl Resolver<'_> {
     fn run(mut self, script: ast::Script) -> Self {
         self.script(script);
 
+        self.lint_null_minimums();
         self.diagnostics.extend(mem::take(&mut self.suspicions).confirmed(&self.program));
         for File { source, syntax_errors, patches, .. } in &mut self.files {
             let is_echo = |at: &Location| {
@@ -180,6 +184,9 @@ impl Resolver<'_> {
             };
             self.diagnostics.retain(|it| !it.location.as_ref().is_some_and(is_echo));
             self.diagnostics.append(syntax_errors);
+        }
+        if self.environment.hides_warnings {
+            self.diagnostics.retain(|diagnostic| diagnostic.severity == Severity::Error);
         }
         self.diagnostics.sort_by_cached_key(|diagnostic| {
             diagnostic.location.as_ref().map(|at| (at.source.name.clone(), at.span.start()))
@@ -190,7 +197,8 @@ impl Resolver<'_> {
 
     /// Parses a file, which becomes the last of `files`.
     fn add_file(&mut self, source: &Arc<Source>) -> ast::Script {
-        let Parsed { script, errors, patches, .. } = syntax::parse(&source.text);
+        let Parsed { script, tokens, errors, patches, .. } = syntax::parse(&source.text);
+        self.lint_escapes(source, &tokens);
         let syntax_errors = errors.into_iter().map(|error| error.into_diagnostic(source)).collect();
         let (source, namespace) = (Arc::clone(source), Namespace::default());
         self.files.push(File { source, namespace, syntax_errors, patches });

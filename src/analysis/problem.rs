@@ -78,6 +78,8 @@ pub enum Problem {
     RegexAsCondition,
     MisplacedRepeatedMatch,
     NoMatchYet(usize),
+    PosixClass(&'static str),
+    BackslashGroup(char),
 
     // Classes and packages
     UnknownClass {
@@ -209,6 +211,17 @@ impl Problem {
             Self::NoMatchYet(group) => hinted(
                 format!("`${group}` has no regex match before it in this scope"),
                 "a regex without `=~` needs a flag, such as `r`, to be a match"),
+            Self::PosixClass(name) => hinted(
+                format!("Java's regexes have no class `[:{name}:]`: it would match a colon or a letter of `{name}`"),
+                match name {
+                    "ascii" => r"write `\p{ASCII}`".into(),
+                    "xdigit" => r"write `\p{XDigit}`".into(),
+                    "word" => r"write `\w`".into(),
+                    _ => format!(r"write `\p{{{}{}}}`", name[..1].to_uppercase(), &name[1..]),
+                }),
+            Self::BackslashGroup(digit) => hinted(
+                format!("in a replacement, `\\{digit}` is not a group: it would insert the digit {digit}"),
+                format!("for the group, write `${digit}`")),
 
             Self::UnknownClass { name, hint } => (format!("unknown class `{name}`"), hint),
             Self::UnknownPackage(name) => hinted(

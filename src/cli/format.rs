@@ -15,7 +15,7 @@ pub struct FormatOptions {
     /// With --check, change nothing, list the files that would change, and exit with 1 if there are
     /// any. A FILE of - is read from stdin and printed.
     #[arg(long = "format", requires = "files", conflicts_with_all = [
-        "code", "loops", "prints", "interactive", "variables", "globals", "dumps", "args", "golden",
+        "code", "-n", "-p", "interactive", "-V", "globals", "dumps", "args", "golden",
     ])]
     pub is_wanted: bool,
 }

@@ -1,7 +1,6 @@
 //! The command line.
 
 mod appender;
-mod checks;
 mod data;
 mod encoder;
 mod files;
@@ -13,6 +12,7 @@ mod options;
 mod profile;
 mod repl;
 mod replacement;
+mod script_options;
 #[cfg(unix)]
 mod signals;
 mod streams;
@@ -30,14 +30,13 @@ use self::options::Options;
 use self::profile::Profiler;
 use self::watchdog::{Watch, Watchdog};
 use crate::language::diagnostic::{Diagnostic, Severity};
-use crate::language::syntax::is_identifier;
 use crate::runtime::output::output_error;
 use crate::{Engine, Error, ErrorKind, Limits, Mode, Value};
 
 /// Does what the command line asks.
 pub fn main() -> ExitCode {
     let (outcome, full_errors) = match Options::from_arguments() {
-        Ok(options) => (obey(&options), options.full_errors),
+        Ok(mut options) => (obey(&mut options), options.full_errors),
         Err(usage) => (show_usage(&usage), false),
     };
     #[cfg(unix)]
@@ -63,7 +62,7 @@ fn show_usage(usage: &clap::Error) -> Result<ExitCode, Error> {
     Ok(ExitCode::SUCCESS)
 }
 
-fn obey(options: &Options) -> Result<ExitCode, Error> {
+fn obey(options: &mut Options) -> Result<ExitCode, Error> {
     if options.compiled_class.is_some() {
         return Err(Error::new(
             "-C runs a class compiled for a JVM: give the script's file instead",
@@ -80,16 +79,17 @@ fn obey(options: &Options) -> Result<ExitCode, Error> {
     }
     // The system takes back the memory far faster than the engine could free it.
     let engine = &mut *ManuallyDrop::new(configured_engine(options)?);
-    if options.checks.serves_editor {
-        define_variables(engine, options)?;
-        return lsp::serve(engine, !options.checks.hides_warnings);
+    if options.serves_editor {
+        apply_options(engine, options)?;
+        return lsp::serve(engine, &options.script_options);
     }
     if options.check {
         return check(engine, options);
     }
     if options.wants_prompt() {
         let script = named_script(options).transpose()?;
-        define_variables(engine, options)?;
+        script.iter().try_for_each(|script| options.read_options_line(script))?;
+        apply_options(engine, options)?;
         repl::run(engine, options, script)?;
     } else {
         run(engine, options)?;
@@ -111,25 +111,13 @@ fn describe_command(options: &Options) -> Result<(), Error> {
 fn configured_engine(options: &Options) -> Result<Engine, Error> {
     let mut engine = Engine::new();
     streams::connect_output(&mut engine, options.data().encoding())?;
-    engine.set_records(options.data().records()?);
+    engine.on_warnings(streams::warn);
     if !options.sandbox {
         engine.set_host(host::System::new(options.data().encoding()));
     }
-    options.roots.iter().try_for_each(|root| files::check_folder(root))?;
-    engine.set_package_roots(options.roots.clone());
-    if let Some(package) = &options.package {
-        if !package.split('.').all(is_identifier) {
-            return Err(Error::new(format!("`{package}` cannot be the name of a package")));
-        }
-        engine.set_package(package);
-    }
-    if options.trap_overflow {
-        engine.trap_overflow();
-    }
-    if options.portable {
-        engine.forbid_additions();
-    }
-    engine.set_script_path(options.script_and_inputs().0.and_then(|it| files::on_disk(it)));
+    let script_path = options.script_and_inputs().0.and_then(|it| files::on_disk(it));
+    // In a sandbox, classes come only from the directories that `-P` grants.
+    engine.set_script_path(script_path.filter(|_| !options.sandbox));
     engine.switches().are_all_off = options.no_fast_paths;
     engine.switches().off = options.without_fast_path.clone();
     let mut limits = Limits { time: options.timeout, ..Limits::default() };
@@ -140,19 +128,15 @@ fn configured_engine(options: &Options) -> Result<Engine, Error> {
     Ok(engine)
 }
 
-/// Sets `args`, then the variables of `-V`, then those of `-g`.
-fn define_variables(engine: &mut Engine, options: &Options) -> Result<(), Error> {
+/// Applies the script options, and defines `args`, then the variables of `-V`, then those of `-g`.
+fn apply_options(engine: &mut Engine, options: &Options) -> Result<(), Error> {
     // A bare prompt starts with no variables at all.
     if options.has_script() || !options.args.is_empty() || !options.wants_prompt() {
         let args = options.args.iter().map(|arg| Value::from(&*arg.to_string_lossy()));
         engine.set_global("args", args.collect::<Vec<_>>())?;
     }
-    for definition in options.variables.iter().map(|it| it.to_string_lossy()) {
-        match definition.split_once('=') {
-            Some((name, value)) => engine.set_global(name, value)?,
-            None => engine.set_global(&definition, true)?,
-        }
-    }
+    options.script_options.roots().iter().try_for_each(|root| files::check_folder(root))?;
+    engine.apply_options(&options.script_options)?;
     if let Some(path) = &options.globals {
         let ScriptText { name, text } = ScriptText::read(path)?;
         let script = engine.compile_as(Mode::Globals, &name, &text)?;
@@ -161,23 +145,25 @@ fn define_variables(engine: &mut Engine, options: &Options) -> Result<(), Error>
     Ok(())
 }
 
-fn run(engine: &mut Engine, options: &Options) -> Result<(), Error> {
+fn run(engine: &mut Engine, options: &mut Options) -> Result<(), Error> {
     #[cfg(unix)]
     signals::catch(engine.canceller(), true);
     let _watch = watch(engine, options)?;
-    let ScriptText { name, text } = named_script(options).unwrap_or_else(piped_script)?;
+    let script = named_script(options).unwrap_or_else(piped_script)?;
+    options.read_options_line(&script)?;
+    let ScriptText { name, text } = script;
     engine.set_input(match options.script_and_inputs() {
         (_, []) => options.data().input(&[STANDARD_INPUT.into()])?,
         (_, inputs) => options.data().input(inputs)?,
     });
     let profiler = Profiler::start(&options.profiling, engine)?;
-    define_variables(engine, options)?;
+    apply_options(engine, options)?;
     if options.dumps {
         streams::print(engine.dump(options.mode(), &name, &text)?)?;
     }
     engine.switches().is_last_script = true;
-    options.checks.warn_before_running(&engine.analyser(options.mode()), &name, &text);
     let script = engine.compile_as(options.mode(), &name, &text)?;
+    options.data().refuse_edit_after_warning()?;
     for (name, uses) in engine.switches().uses.iter().filter(|_| options.list_fast_paths) {
         streams::remark(&format!("{name} {uses}"));
     }
@@ -194,22 +180,21 @@ fn watch(engine: &Engine, options: &Options) -> Result<Option<Watch>, Error> {
 /// Under `--check` every file is a script. Warnings alone are no failure.
 fn check(engine: &mut Engine, options: &Options) -> Result<ExitCode, Error> {
     let _watch = watch(engine, options)?;
-    define_variables(engine, options)?;
+    apply_options(engine, options)?;
     let files = options.files.iter().map(|path| (files::on_disk(path), ScriptText::read(path)));
     let inline = inline_script(options).map(|script| (None, Ok(script)));
     let mut scripts: Vec<_> = inline.into_iter().chain(files).collect();
     if scripts.is_empty() {
         scripts.push((None, piped_script()));
     }
-    let problems_of = |(path, script): (Option<&Path>, Result<ScriptText, Error>)| match script {
-        Ok(ScriptText { name, text }) => {
-            engine.set_script_path(path);
-            engine.check(options.mode(), &name, &text)
-        }
-        Err(error) => error.diagnostics().to_vec(),
+    let problems_of = |(path, script): (Option<&Path>, Result<ScriptText, Error>)| {
+        engine.set_script_path(path.filter(|_| !options.sandbox));
+        let checked = script.and_then(|script| {
+            Ok(engine.check(&options.merged_with_line_of(&script)?, &script.name, &script.text))
+        });
+        checked.unwrap_or_else(|error| error.diagnostics().to_vec())
     };
-    let mut problems: Vec<Diagnostic> = scripts.into_iter().flat_map(problems_of).collect();
-    problems.retain(|it| it.severity == Severity::Error || !options.checks.hides_warnings);
+    let problems: Vec<Diagnostic> = scripts.into_iter().flat_map(problems_of).collect();
     if !problems.is_empty() {
         streams::report(&problems, true);
     }

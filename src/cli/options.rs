@@ -1,21 +1,20 @@
 //! The options of the command, from which its help, completions and manual page are made.
 
-use std::env;
 use std::ffi::OsString;
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 use std::time::Duration;
 
 use bytesize::ByteSize;
-use clap::{ArgAction, Parser, ValueHint};
+use clap::{ArgAction, Parser};
 use clap_complete::Shell;
 
-use super::checks::CheckOptions;
 use super::data::{Data, DataOptions};
+use super::files::ScriptText;
 use super::format::FormatOptions;
 use super::golden::{Conditions, TestOptions};
 use super::profile::ProfileOptions;
-use crate::Mode;
+use crate::{Error, Mode, ScriptOptions};
 
 const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), " (Jactl 2.9.2)");
 const USAGE: &str = "jactl [OPTIONS] [SCRIPT | -e CODE] [INPUT]... [-- ARG...]";
@@ -36,37 +35,19 @@ pub struct Options {
     #[arg(short = 'e', value_name = "CODE", allow_hyphen_values = true)]
     pub code: Option<OsString>,
 
-    /// Run once for each line of input, which is `it`
-    #[arg(short = 'n', overrides_with = "loops")]
-    loops: bool,
-
-    /// As -n, and print `it` after each line
-    #[arg(short = 'p', overrides_with = "prints")]
-    prints: bool,
+    #[command(flatten)]
+    pub script_options: ScriptOptions,
 
     #[command(flatten)]
     data: DataOptions,
 
     /// Start the prompt, after running any script
-    #[arg(short = 'i', conflicts_with_all = ["loops", "prints", "check"])]
+    #[arg(short = 'i', conflicts_with = "check")]
     interactive: bool,
-
-    /// Set a variable to a string (NAME alone: true)
-    #[arg(short = 'V', value_name = "NAME=VALUE")]
-    pub variables: Vec<OsString>,
 
     /// Set variables from the map that a script gives
     #[arg(short = 'g', value_name = "FILE")]
     pub globals: Option<PathBuf>,
-
-    /// Load classes from these folders
-    #[arg(short = 'P', value_name = "DIR,...", value_delimiter = ',')]
-    #[arg(value_hint = ValueHint::DirPath, hide_short_help = true)]
-    pub roots: Vec<PathBuf>,
-
-    /// Put the script in this package
-    #[arg(short = 'k', value_name = "PACKAGE", hide_short_help = true)]
-    pub package: Option<String>,
 
     /// Print the script's compiled form, then run it
     #[arg(short = 'd', overrides_with = "dumps", hide_short_help = true)]
@@ -83,8 +64,15 @@ pub struct Options {
     #[command(flatten)]
     pub golden: TestOptions,
 
-    #[command(flatten)]
-    pub checks: CheckOptions,
+    /// Run the language server (LSP), for an editor
+    #[arg(long = "lsp", hide_short_help = true, conflicts_with_all = [
+        "code", "files", "-n", "-p", "interactive", "globals", "check",
+    ])]
+    pub serves_editor: bool,
+
+    /// Ignored: some editors add it to the command of a language server
+    #[arg(long, hide = true, requires = "serves_editor")]
+    stdio: bool,
 
     #[command(flatten)]
     pub format: FormatOptions,
@@ -103,14 +91,6 @@ pub struct Options {
     /// Deny the script files, env(), eprintln() and exit()
     #[arg(long, hide_short_help = true)]
     pub sandbox: bool,
-
-    /// Refuse the built-ins that Jactl on the JVM does not have
-    #[arg(long, hide_short_help = true)]
-    pub portable: bool,
-
-    /// Make an int or long that overflows an error; otherwise it wraps round
-    #[arg(long, hide_short_help = true)]
-    pub trap_overflow: bool,
 
     /// Print completions for a shell, such as bash
     #[arg(long, value_name = "SHELL", hide_possible_values = true, hide_short_help = true)]
@@ -165,7 +145,6 @@ pub struct Options {
 impl Options {
     pub fn from_arguments() -> Result<Self, clap::Error> {
         let mut options = Self::try_parse()?;
-        options.data.restore_equals_sign(env::args_os());
         if let Some((script, args)) = options.script.split_first() {
             options.files.insert(0, script.into());
             options.args.splice(..0, args.iter().cloned());
@@ -173,28 +152,35 @@ impl Options {
         Ok(options)
     }
 
+    /// Adds the options that the script states for itself.
+    pub fn read_options_line(&mut self, script: &ScriptText) -> Result<(), Error> {
+        self.script_options = self.merged_with_line_of(script)?;
+        Ok(())
+    }
+
+    pub fn merged_with_line_of(&self, script: &ScriptText) -> Result<ScriptOptions, Error> {
+        let merged = self.script_options.with_line_of(&script.name, &script.text)?;
+        if self.sandbox && merged.roots() != self.script_options.roots() {
+            let message = format!("under --sandbox, {} cannot give itself a -P", script.name);
+            return Err(Error::new(message).with_hints(["give -P on the command line".into()]));
+        }
+        Ok(merged)
+    }
+
     pub fn mode(&self) -> Mode {
-        self.data().mode()
+        self.script_options.mode()
     }
 
     pub fn data(&self) -> Data<'_> {
-        let asked_mode = match (self.prints, self.loops) {
-            (true, _) => Mode::EachLinePrinted,
-            (false, true) => Mode::EachLine,
-            (false, false) => Mode::Command,
-        };
-        Data { options: &self.data, asked_mode, shows_warnings: !self.checks.hides_warnings }
+        Data { options: &self.data, script_options: &self.script_options }
     }
 
-    /// What `--test` hands on to each of its cases.
+    /// What `--test` passes on to each of its cases.
     pub fn test_conditions(&self) -> Conditions {
-        let options = [
-            self.max_memory.map(|size| format!("--max-memory={}", size.0)),
-            self.trap_overflow.then(|| "--trap-overflow".into()),
-            self.portable.then(|| "--portable".into()),
-            self.no_fast_paths.then(|| "--no-fast-paths".into()),
-        ];
-        Conditions { timeout: self.timeout, options: options.into_iter().flatten().collect() }
+        let mut options: Vec<String> = self.script_options.to_arguments().collect();
+        options.extend(self.max_memory.map(|size| format!("--max-memory={}", size.0)));
+        options.extend(self.no_fast_paths.then(|| "--no-fast-paths".into()));
+        Conditions { timeout: self.timeout, options }
     }
 
     pub fn has_script(&self) -> bool {
@@ -236,6 +222,15 @@ mod tests {
     #[test]
     fn the_definition_is_consistent() {
         Options::command().debug_assert();
+    }
+
+    #[test]
+    fn an_options_line_takes_no_other_option_for_a_typo() {
+        for name in Options::command().get_arguments().filter_map(|it| it.get_long()) {
+            let merged =
+                ScriptOptions::default().with_line_of("s", &format!("// options: --{name}"));
+            assert!(!merged.is_err_and(|it| it.message().contains("unknown option")), "{name}");
+        }
     }
 
     #[test]

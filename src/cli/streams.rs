@@ -14,6 +14,10 @@ use crate::{Engine, Error};
 
 const BUFFER_SIZE: usize = 64 << 10;
 
+thread_local! {
+    static HAS_WARNED: Cell<bool> = const { Cell::new(false) };
+}
+
 /// Sends what scripts print to standard output: by lines on a terminal, and otherwise in blocks.
 pub fn connect_output(engine: &mut Engine, encoding: &'static Encoding) -> Result<(), Error> {
     if io::stdout().is_terminal() {
@@ -52,6 +56,17 @@ pub fn print(text: impl AsRef<[u8]>) -> Result<(), Error> {
 /// Writes to standard error, in colour if that is a terminal whose user has not refused it.
 pub fn report(diagnostics: &[Diagnostic], is_full: bool) {
     remark(&diagnostic::render(diagnostics, Style { has_colour: true, is_full }));
+}
+
+/// Reports warnings, and remembers that there were some.
+pub fn warn(warnings: &[Diagnostic]) {
+    HAS_WARNED.set(true);
+    report(warnings, false);
+}
+
+/// Whether any warning has been reported. `--in-place` then changes no file.
+pub fn has_warned() -> bool {
+    HAS_WARNED.get()
 }
 
 /// Writes a line to standard error.

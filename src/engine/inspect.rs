@@ -1,6 +1,6 @@
 //! Looking at a script without running it, for `--check`, `-d` and the tools.
 
-use super::{Engine, Error, Mode};
+use super::{Engine, Error, Mode, ScriptOptions};
 use crate::analysis::{self, Analyser, Role};
 use crate::eval::{Interpreter, with_room_to_compile};
 use crate::language::diagnostic::Diagnostic;
@@ -13,10 +13,11 @@ impl Engine {
         analyser(&self.interpreter, mode.role())
     }
 
-    /// Every error and warning that compiling the script would give.
-    pub(crate) fn check(&self, mode: Mode, name: &str, text: &str) -> Vec<Diagnostic> {
-        with_room_to_compile(|| self.analyser(mode).analyse(&Source::new(name, text), None))
-            .diagnostics
+    /// Every error and warning that a run under these options would give before it starts.
+    pub(crate) fn check(&self, options: &ScriptOptions, name: &str, text: &str) -> Vec<Diagnostic> {
+        let (mut analyser, source) = (self.analyser(Mode::Command), Source::new(name, text));
+        options.prepare_analyser(&mut analyser, &source);
+        with_room_to_compile(|| analyser.analyse(&source, None)).diagnostics
     }
 
     /// The script's resolved tree, as text.
@@ -31,5 +32,6 @@ impl Engine {
 }
 
 pub(super) fn analyser<'a>(interpreter: &'a Interpreter, role: Role<'a>) -> Analyser<'a> {
-    Analyser { role, environment: interpreter.environment.clone(), values: &interpreter.globals }
+    let (environment, values) = (interpreter.environment.clone(), &interpreter.globals);
+    Analyser { role, environment, values, options_error: None }
 }

@@ -1,12 +1,9 @@
 //! The public API: compile scripts, run them, and exchange values with them.
 
-#![allow(unexpected_cfgs, reason = "`tests/fuzz/run` sets `fuzzing`")]
-
 mod error;
 mod function;
-#[cfg(any(fuzzing, test))]
-mod fuzzing;
 mod inspect;
+pub(crate) mod options;
 mod session;
 mod settings;
 #[cfg(test)]
@@ -21,10 +18,12 @@ use std::sync::Arc;
 
 pub use self::error::{Error, ErrorKind};
 pub use self::function::HostFunction;
+pub use self::options::ScriptOptions;
 pub(crate) use self::session::{LAST_RESULT, Session};
 pub use self::value::Value;
 use crate::analysis::{Global, Mutability, Role};
 use crate::eval::{Frame, Interpreter, Routine, Sequel, host_function};
+use crate::language::diagnostic::{self, Style};
 use crate::language::source::Source;
 use crate::language::syntax::is_identifier;
 use crate::language::types::Type;
@@ -135,6 +134,12 @@ impl Engine {
     /// Sets what stands between scripts and the world: the clock, files and the environment.
     pub fn set_host(&mut self, host: impl Host + 'static) {
         self.interpreter.set_host(Rc::new(host));
+    }
+
+    /// Sets a function that receives warnings, as text: those about a script when it is compiled,
+    /// and those about its input as it runs. Without one, warnings are discarded.
+    pub fn set_warning_handler(&mut self, handler: impl Fn(&str) + 'static) {
+        self.on_warnings(move |warnings| handler(&diagnostic::render(warnings, Style::default())));
     }
 
     /// Sets the limits on each later run.

@@ -1,20 +1,16 @@
 //! The settings of an engine that only the command line offers.
 
 use std::path::Path;
+use std::rc::Rc;
 
 use super::Engine;
 use crate::eval::{Switches, Trace};
-use crate::runtime::records::Records;
+use crate::language::diagnostic::Diagnostic;
 
 impl Engine {
-    /// Sets what a filter reads for each turn, if not lines. It holds for scripts compiled later.
-    pub(crate) fn set_records(&mut self, records: Records) {
-        self.interpreter.environment.records = records.kind();
-        self.interpreter.records = records;
-    }
-
-    pub(crate) fn trap_overflow(&mut self) {
-        self.interpreter.environment.traps_overflow = true;
+    /// Like [`set_warning_handler`](Self::set_warning_handler), but leaves the rendering to `handler`.
+    pub(crate) fn on_warnings(&mut self, handler: impl Fn(&[Diagnostic]) + 'static) {
+        self.interpreter.environment.warning_handler = Some(Rc::new(handler));
     }
 
     pub(crate) fn trace(&mut self) -> &mut Option<Trace> {
@@ -23,11 +19,6 @@ impl Engine {
 
     pub(crate) fn switches(&mut self) -> &mut Switches {
         &mut self.interpreter.switches
-    }
-
-    /// Makes the use of one of our additions to the library an error.
-    pub(crate) fn forbid_additions(&mut self) {
-        self.interpreter.environment.is_portable = true;
     }
 
     /// Says where the script is, so that classes are found beside it. That is an addition too.

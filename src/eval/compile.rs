@@ -22,9 +22,16 @@ impl Interpreter {
         sequel: Sequel,
     ) -> Result<Rc<Routine>, Vec<Diagnostic>> {
         stack::with_room_to_compile(|| {
-            let Resolved { program, environment, .. } =
+            let Resolved { program, environment, warnings } =
                 analysis::resolve(source, role, &self.environment)?;
             self.environment = environment;
+            // The text of an `eval` is often data, and may be compiled any number of times.
+            if let Some(handler) = &self.environment.warning_handler
+                && !warnings.is_empty()
+                && !matches!(role, Role::Eval { .. })
+            {
+                handler(&warnings);
+            }
             Ok(self.load(program, role, sequel))
         })
     }

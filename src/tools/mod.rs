@@ -5,6 +5,7 @@ mod complete;
 mod describe;
 mod document;
 mod format;
+mod options;
 mod outline;
 mod problems;
 mod references;

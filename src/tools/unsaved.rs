@@ -7,6 +7,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::document::Document;
+use crate::analysis::Environment;
 use crate::language::source::Source;
 use crate::runtime::host::Host;
 
@@ -40,8 +41,8 @@ impl Document<'_> {
     /// The same document, but saved in a folder, whose classes it sees as `jactl FILE` would.
     /// `more_roots` are searched after the engine's own.
     pub fn saved_in(mut self, folder: &Path, more_roots: impl Iterator<Item = PathBuf>) -> Self {
-        let class_path = &mut self.analyser.environment.class_path;
-        class_path.script_folder = Some(folder.to_owned());
+        let Environment { class_path, is_portable, .. } = &mut self.analyser.environment;
+        class_path.script_folder = (!*is_portable).then(|| folder.to_owned());
         class_path.roots.extend(more_roots.filter(|root| root != folder));
         self
     }

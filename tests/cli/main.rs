@@ -14,6 +14,7 @@ mod json;
 mod limits;
 mod lsp;
 mod options;
+mod options_line;
 mod pipes;
 mod profile;
 mod reach;

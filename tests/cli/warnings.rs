@@ -1,41 +1,34 @@
-//! Who is shown warnings: a person at a terminal and `--check`, unless they are turned off.
+//! Warnings reach standard error on every run, unless they are turned off.
 
-use crate::common::jactl;
+use crate::common::{Folder, jactl};
 
-const OVERFLOW: &str = "println 100000 * 100000";
+const SUSPECT: &str = "println([1, 2, 1].unique())";
 
 #[test]
-fn no_warnings_leaves_only_errors_under_check() {
-    jactl(&["--check", "--no-warnings", "-e", OVERFLOW], "").prints("");
+fn a_pipe_gets_each_warning_once() {
+    let run = jactl(&["-ne", SUSPECT], "a\nb\n");
+    run.complains(0, "[1, 2, 1]\n[1, 2, 1]\n", &["`unique`"]);
+    assert_eq!(run.stderr.matches("warning:").count(), 1);
+}
+
+#[test]
+fn the_repl_warns_about_its_script_and_its_entries() {
+    jactl(&["-i"], SUSPECT).complains(0, "[1, 2, 1]\n", &["`unique`"]);
+    jactl(&["-ie", SUSPECT], "").complains(0, "[1, 2, 1]\n", &["`unique`"]);
+}
+
+#[test]
+fn no_warnings_leaves_only_errors() {
+    jactl(&["--no-warnings", "-e", SUSPECT], "").prints("[1, 2, 1]\n");
+    jactl(&["--check", "--no-warnings", "-e", SUSPECT], "").prints("");
     jactl(&["--check", "--no-warnings", "-e", "oops"], "").complains(1, "", &["unknown name"]);
 }
 
-#[cfg(unix)]
-mod on_a_terminal {
-    use std::process::Command;
-
-    use rexpect::session::spawn_command;
-
-    use super::OVERFLOW;
-
-    fn shown(args: &[&str], typed: &str) -> String {
-        let home = tempfile::tempdir().unwrap();
-        let mut command = Command::new(env!("CARGO_BIN_EXE_jactl"));
-        command.args(args).env_clear().env("HOME", home.path()).env("TERM", "dumb");
-        let mut terminal = spawn_command(command, Some(120_000)).unwrap();
-        terminal.send_line(typed).unwrap();
-        terminal.exp_eof().unwrap()
-    }
-
-    #[test]
-    fn warnings_come_before_the_run() {
-        let text = shown(&["-e", OVERFLOW], "");
-        assert!(text.contains("warning") && text.trim_end().ends_with("\n1410065408"), "{text}");
-        assert_eq!(shown(&["--no-warnings", "-e", OVERFLOW], "").trim(), "1410065408");
-    }
-
-    #[test]
-    fn an_entry_at_the_prompt_gets_them_too() {
-        assert!(shown(&[], &format!("{OVERFLOW}\n:quit")).contains("does not fit in an int"));
-    }
+#[test]
+fn a_warning_stops_an_edit_unless_warnings_are_off() {
+    let (folder, code) = (Folder::with(&[("f", "a|b\n")]), "it = it.split('|')[1]");
+    folder.run(&["--in-place", "-pe", code, "f"], "").complains(1, "", &["--no-warnings"]);
+    assert_eq!(folder.text("f"), "a|b\n");
+    folder.run(&["--in-place", "--no-warnings", "-pe", code, "f"], "").prints("");
+    assert_eq!(folder.text("f"), "|\n");
 }

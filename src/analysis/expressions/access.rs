@@ -67,7 +67,6 @@ impl Resolver<'_> {
         null_safe: bool,
     ) -> Expr {
         let (target, key) = (self.qualifier(target), self.key(key, style));
-        self.lint_key(&target, &key);
         self.qualified(target, key, style, null_safe)
     }
 

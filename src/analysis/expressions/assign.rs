@@ -97,6 +97,7 @@ impl Resolver<'_> {
 
     /// `target ?= value`
     fn store_unless_null(&mut self, target: Target, value: Expr, span: Span) -> Expr {
+        self.lint_conditional_assignment(&target.0, &value, span);
         if !Conversion::Cast.is_possible(&value.ty, &target.1) {
             return self.fail(Problem::CannotConvert { from: value.ty, to: target.1 }, span);
         }
@@ -116,7 +117,6 @@ impl Resolver<'_> {
         form: UpdateForm,
         span: Span,
     ) -> Expr {
-        self.lint_shift(op, &place_type, &operand, span);
         let result = binary_result(op, &place_type, &operand.ty);
         let ty = match (form, result) {
             (UpdateForm::Compound, Some(ty)) => ty,

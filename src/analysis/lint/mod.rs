@@ -1,5 +1,6 @@
 //! Warnings about code that runs, but surely does not do what its author meant.
 
+mod assignments;
 mod text;
 pub mod warning;
 
@@ -7,7 +8,6 @@ use foldhash::HashMap;
 
 use self::warning::Warning;
 use super::Resolver;
-use super::expressions::access::Qualifier;
 use crate::language::diagnostic::Diagnostic;
 use crate::language::ir::{
     AccessStyle, Args, Expr, ExprKind, Function, Literal, Place, Program, VariableId,
@@ -24,6 +24,8 @@ enum Content {
     Text,
     /// A List, an array or an iterator. Unlike a Map or an instance, it has no members of its own.
     Items,
+    /// A Map.
+    Entries,
     /// A `$1` of a regex with the flag `n`: a long or a Decimal if it looks like one, or else text.
     NumericCapture,
 }
@@ -39,6 +41,9 @@ pub struct Suspicions {
     /// The first values of variables. For one that remembers a match, the kind of its captures.
     contents: HashMap<VariableId, Content>,
     waiting: Vec<(VariableId, Diagnostic)>,
+    /// Whether `<` or `>` has an untyped variable as an operand. If not, there is no need to search
+    /// the program for a minimum that starts as null.
+    orders_untyped_variable: bool,
 }
 
 impl Suspicions {
@@ -58,6 +63,7 @@ impl Suspicions {
             (ExprKind::Group(state, _), _) => self.contents.get(state).copied(),
             (_, Type::String) => Some(Content::Text),
             (_, Type::List | Type::Iterator | Type::Array(_)) => Some(Content::Items),
+            (_, Type::Map) => Some(Content::Entries),
             _ => None,
         }
     }
@@ -104,14 +110,22 @@ impl Resolver<'_> {
                 Pitfall::DistantRepeats if has_distant_repeat(receiver) => {
                     self.warn(Warning::UniqueNeighbours, span)
                 }
-                Pitfall::DotAsSeparator if let [regex, ..] = &args.values[..] => {
-                    self.lint_pattern(regex);
-                    if regex.as_text().is_some_and(|it| &**it == ".") {
-                        self.warn_if(receiver, SEQUENCE, Warning::SplitAtDot, regex.span)
+                Pitfall::RegexAsSeparator if let [regex, ..] = &args.values[..] => {
+                    if !self.may_have_own_method(receiver, name) {
+                        self.lint_separator(regex);
                     }
                 }
                 _ => {}
             }
+        }
+    }
+
+    /// Whether the receiver may be a map or an instance whose own member hides the built-in method.
+    fn may_have_own_method(&self, receiver: &Expr, name: &str) -> bool {
+        let first_value = || self.suspicions.contents.get(&receiver.as_variable()?).copied();
+        match self.suspicions.content(receiver).or_else(first_value) {
+            Some(content) => content == Content::Entries,
+            None => self.environment.is_declared_in_a_class(name),
         }
     }
 
@@ -142,10 +156,6 @@ impl Resolver<'_> {
 
     pub fn lint_operands(&mut self, op: InfixOp, left: &Expr, right: &Expr, span: Span) {
         use Relation::{Equal, Greater, GreaterOrEqual, Less, LessOrEqual, NotEqual};
-        if let InfixOp::Binary(op) = op {
-            self.lint_overflow(op, left, right, span);
-            self.lint_shift(op, &left.ty, right, span);
-        }
         for (operand, other) in [(left, right), (right, left)] {
             if matches!(op, InfixOp::Relation(Equal | NotEqual)) && other.ty.is_numeric() {
                 self.warn_if(operand, &[Content::Text], Warning::TextEqualsNumber, span);
@@ -154,7 +164,10 @@ impl Resolver<'_> {
                 InfixOp::Relation(Equal | NotEqual) => other.ty.is_numeric(),
                 // Where the type is known, the other operators give an error.
                 _ if !operand.ty.is_any() => false,
-                InfixOp::Relation(Less | LessOrEqual | Greater | GreaterOrEqual) => true,
+                InfixOp::Relation(Less | LessOrEqual | Greater | GreaterOrEqual) => {
+                    self.suspicions.orders_untyped_variable |= operand.as_variable().is_some();
+                    true
+                }
                 InfixOp::Binary(_) => other.ty.is_numeric(),
                 _ => false,
             };
@@ -164,35 +177,6 @@ impl Resolver<'_> {
             {
                 self.warn_if(&access.target, SEQUENCE, Warning::SizeNotCalled, operand.span);
             }
-        }
-    }
-
-    /// `100000 * 100000`
-    fn lint_overflow(&mut self, op: BinaryOp, left: &Expr, right: &Expr, span: Span) {
-        let (Some(a), Some(b)) = (whole_number(left), whole_number(right)) else { return };
-        let exact = match op {
-            BinaryOp::Add => i128::from(a) + i128::from(b),
-            BinaryOp::Subtract => i128::from(a) - i128::from(b),
-            BinaryOp::Multiply => i128::from(a) * i128::from(b),
-            _ => return,
-        };
-        let ty = left.ty.common(&right.ty);
-        let wrapped = if ty == Type::Int { (exact as i32).into() } else { exact as i64 };
-        if exact != wrapped.into() {
-            self.warn(Warning::Overflow { ty, exact, wrapped }, span);
-        }
-    }
-
-    /// `1 << 40`
-    pub fn lint_shift(&mut self, op: BinaryOp, ty: &Type, places: &Expr, span: Span) {
-        use BinaryOp::{ShiftLeft, ShiftRight, ShiftRightUnsigned};
-        let width = match (op, ty) {
-            (ShiftLeft | ShiftRight | ShiftRightUnsigned, Type::Int) => 32,
-            (ShiftLeft | ShiftRight | ShiftRightUnsigned, Type::Long) => 64,
-            _ => return,
-        };
-        if let Some(places) = whole_number(places).filter(|places| *places >= width) {
-            self.warn(Warning::ShiftPastWidth { ty: ty.clone(), places, width }, span);
         }
     }
 
@@ -209,8 +193,7 @@ impl Resolver<'_> {
                 if let Syntax::Literal(ast::Literal::Int(number)) = value.kind
                     && subject.ty.is_any() =>
             {
-                let never_int = &[Content::Text, Content::NumericCapture];
-                self.warn_if(subject, never_int, Warning::IntCase(number), pattern.span);
+                self.warn_if(subject, &[Content::Text], Warning::IntCase(number), pattern.span);
             }
             _ => {}
         }
@@ -254,23 +237,6 @@ impl Resolver<'_> {
         let Some(variable) = waits_for else { return self.warn(warning, span) };
         let warning = warning.into_diagnostic().at(self.source(), span);
         self.suspicions.waiting.push((variable, warning));
-    }
-
-    pub fn lint_key(&mut self, target: &Qualifier, key: &Expr) {
-        if let Qualifier::Value(Expr { kind: ExprKind::Map(entries), .. }) = target
-            && matches!(key.kind, ExprKind::Group(..))
-            && entries.iter().any(|(key, _)| key.ty == Type::Int)
-        {
-            self.warn(Warning::CaptureAsIntKey, key.span);
-        }
-    }
-}
-
-fn whole_number(expr: &Expr) -> Option<i64> {
-    match expr.as_literal()? {
-        Literal::Int(number) => Some((*number).into()),
-        Literal::Long(number) => Some(*number),
-        _ => None,
     }
 }
 

@@ -1,4 +1,4 @@
-//! The options for data, turned into the engine's input and the format of its records.
+//! Turns the input files, and the options for decoding and editing them, into the engine's input.
 
 mod in_place;
 mod options;
@@ -17,44 +17,34 @@ use super::files::{self, STANDARD_INPUT};
 use super::streams;
 use crate::language::diagnostic::Diagnostic;
 use crate::runtime::input::{Decoding, Position, Reader, mention_file};
-use crate::runtime::records::{Loop, Records, Warn};
 use crate::runtime::value::{self, Fault};
-use crate::{Error, Input, Mode};
+use crate::{Error, Input, Mode, ScriptOptions};
 
 /// The options for data, with what the other options mean for them.
 pub struct Data<'a> {
     pub options: &'a DataOptions,
-    /// What `-n` or `-p` asks for.
-    pub asked_mode: Mode,
-    pub shows_warnings: bool,
+    pub script_options: &'a ScriptOptions,
 }
 
 impl Data<'_> {
-    pub fn mode(&self) -> Mode {
-        match self.asked_mode {
-            Mode::Command if self.options.records().implies_loop() => Mode::EachLine,
-            mode => mode,
-        }
-    }
-
     pub fn encoding(&self) -> &'static Encoding {
         self.options.encoding.unwrap_or(UTF_8)
     }
 
-    pub fn records(&self) -> Result<Records, Error> {
-        let each = match self.mode() {
-            Mode::EachLine => Loop::Silent,
-            Mode::EachLinePrinted => Loop::Printed,
-            _ => Loop::None,
-        };
-        if self.options.in_place.is_some() && each == Loop::None {
-            return Err(Error::new("--in-place needs -n or -p"));
+    /// A warning often means that the script will write the wrong thing, and an edit is permanent.
+    pub fn refuse_edit_after_warning(&self) -> Result<(), Error> {
+        if self.options.in_place.is_some() && streams::has_warned() {
+            let hint = "fix what it warns of, or add --no-warnings to edit anyway";
+            return Err(Error::new("--in-place stops at a warning").with_hints([hint.into()]));
         }
-        Ok(self.options.records().build(each, Rc::new(self.warner()) as Warn)?)
+        Ok(())
     }
 
     /// The files one after another. Each is checked now, and open only while it is being read.
     pub fn input(&self, paths: &[PathBuf]) -> Result<Input, Error> {
+        if self.options.in_place.is_some() && self.script_options.mode() == Mode::Command {
+            return Err(Error::new("--in-place needs -n or -p"));
+        }
         let lenient = self.lenient_decoding();
         let mut input = Input::with_decoding(lenient.clone());
         for path in paths {
@@ -76,7 +66,7 @@ impl Data<'_> {
     /// Its caller may take anything on standard error for a failure, so it is not warned of what
     /// comes down the pipe.
     fn is_plain_script_in_a_pipe(&self) -> bool {
-        self.mode() == Mode::Command && !io::stderr().is_terminal()
+        self.script_options.mode() == Mode::Command && !io::stderr().is_terminal()
     }
 
     fn edit(&self, path: &Path, suffix: &OsStr) -> Result<Box<InPlace>, Error> {
@@ -85,7 +75,7 @@ impl Data<'_> {
             let name = mention_file(&name);
             return Err(Error::new(format!("--in-place edits files, and {name} is not one")));
         }
-        let may_empty = self.asked_mode != Mode::Command;
+        let may_empty = self.script_options.has("-n") || self.script_options.has("-p");
         Ok(Box::new(InPlace::new(path, suffix, self.encoding(), may_empty)))
     }
 
@@ -114,10 +104,10 @@ impl Data<'_> {
     }
 
     fn warner(&self) -> impl Fn(Diagnostic) + use<> {
-        let shows_warnings = self.shows_warnings;
+        let shows_warnings = !self.script_options.hides_warnings();
         move |warning| {
             if shows_warnings {
-                streams::report(&[warning], true);
+                streams::warn(&[warning]);
             }
         }
     }

@@ -7,6 +7,7 @@ use std::process::{Command, Stdio};
 use std::time::Duration;
 use std::{env, io};
 
+use crate::engine::options::{find_options_line, split_words};
 use crate::java::text;
 use crate::language::diagnostic::plain_words;
 
@@ -35,20 +36,19 @@ impl Case {
     /// `// arguments: a.csv` give words to put before and after its name.
     pub fn command(&self, options: &[String]) -> Result<Command, String> {
         let script = text::decode(&fs::read(&self.script).map_err(cannot("read", &self.script))?);
-        let words = |heading: &str| {
-            let line = script.lines().find_map(|line| line.strip_prefix(heading));
-            line.unwrap_or_default().split_whitespace()
-        };
-        let (before, after) = (words("// options:"), words("// arguments:"));
-        let mut own_options = before.clone().chain(after.clone()).take_while(|word| *word != "--");
-        if own_options.any(|word| ["--test", "--bless"].contains(&word)) {
+        let script = script.trim_start_matches('\u{feff}');
+        let before = split_words(find_options_line(script).map_or("", |line| &script[line]))?;
+        let arguments = script.lines().find_map(|line| line.strip_prefix("// arguments:"));
+        let after = split_words(arguments.unwrap_or_default())?;
+        let mut own_options = before.iter().chain(&after).take_while(|word| *word != "--");
+        if own_options.any(|word| ["--test", "--bless"].contains(&&**word)) {
             return Err("a test that runs the tests would never end".into());
         }
 
         let jactl = env::current_exe().map_err(cannot("find", Path::new("jactl")))?;
         let mut command = Command::new(jactl);
         command.current_dir(folder_of(&self.script)).env("NO_COLOR", "1").stdin(self.input()?);
-        command.args(options).args(before).arg(as_argument(&self.script)).args(after);
+        command.args(before).args(options).arg(as_argument(&self.script)).args(after);
         Ok(command)
     }
 

@@ -20,8 +20,7 @@ use crate::Error;
 
 #[derive(clap::Args)]
 #[group(id = "golden", multiple = true, conflicts_with_all = [
-    "code", "loops", "prints", "interactive", "variables", "globals", "roots", "package", "dumps",
-    "check", "sandbox", "args",
+    "code", "-n", "-p", "interactive", "-V", "globals", "-P", "-k", "dumps", "check", "sandbox", "args",
 ])]
 pub struct TestOptions {
     /// Check that each NAME.jactl prints its NAME.out

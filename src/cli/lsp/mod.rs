@@ -26,7 +26,7 @@ use self::requests::{Answerer, Refusal};
 use self::transport::{Inbox, send};
 use self::workspace::Workspace;
 use crate::runtime::output::output_error;
-use crate::{Engine, Error};
+use crate::{Engine, Error, ScriptOptions};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Stage {
@@ -39,13 +39,12 @@ struct Server<'a> {
     stage: Stage,
     client: Client,
     workspace: Workspace<'a>,
-    shows_warnings: bool,
 }
 
 /// Serves until the editor says `exit` or hangs up. It sees scripts as `engine` would compile them.
-pub fn serve(engine: &Engine, shows_warnings: bool) -> Result<ExitCode, Error> {
-    let (stage, workspace) = (Stage::AwaitingInitialize, Workspace::new(engine));
-    let mut server = Server { stage, client: Client::default(), workspace, shows_warnings };
+pub fn serve(engine: &Engine, options: &ScriptOptions) -> Result<ExitCode, Error> {
+    let (stage, workspace) = (Stage::AwaitingInitialize, Workspace::new(engine, options));
+    let mut server = Server { stage, client: Client::default(), workspace };
     server.run(&mut Inbox::open()).map_err(output_error)?;
     Ok(if server.stage == Stage::AwaitingExit { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
@@ -127,8 +126,7 @@ impl Server<'_> {
             // A file that has been closed gets an empty list, which clears what it had.
             let mut diagnostics = Vec::new();
             if let Some(document) = self.workspace.opened(&uri) {
-                let shown =
-                    document.problems().into_iter().filter(|it| it.is_error || self.shows_warnings);
+                let shown = document.problems().into_iter();
                 let convert = |it| convert::diagnostic(&uri, document.source(), &it, &self.client);
                 diagnostics.extend(shown.map(convert));
             }

@@ -7,21 +7,21 @@ use std::rc::Rc;
 use std::sync::Arc;
 use std::{fs, mem};
 
-use clap::Parser;
 use lsp_types::{
     DidChangeTextDocumentParams, DidCloseTextDocumentParams, DidOpenTextDocumentParams,
     TextDocumentItem, Uri,
 };
 
 use super::convert;
-use crate::cli::options::Options;
 use crate::language::source::Source;
 use crate::runtime::host::{Host, Sandbox};
 use crate::tools::{Document, Witness};
-use crate::{Engine, Mode};
+use crate::{Engine, Mode, ScriptOptions};
 
 pub struct Workspace<'a> {
     engine: &'a Engine,
+    /// The server's own options, which override those that a script states.
+    options: &'a ScriptOptions,
     pub folders: Vec<PathBuf>,
     /// By path, or by URI for a text that is not yet a file. A source has the same name.
     open: BTreeMap<PathBuf, OpenFile<'a>>,
@@ -48,8 +48,8 @@ fn source(name: &Path, text: &str) -> Arc<Source> {
 }
 
 impl<'a> Workspace<'a> {
-    pub fn new(engine: &'a Engine) -> Self {
-        Self { engine, folders: Vec::new(), open: BTreeMap::new(), unchecked: Vec::new() }
+    pub fn new(engine: &'a Engine, options: &'a ScriptOptions) -> Self {
+        Self { engine, options, folders: Vec::new(), open: BTreeMap::new(), unchecked: Vec::new() }
     }
 
     pub fn open(&mut self, params: DidOpenTextDocumentParams) {
@@ -135,6 +135,7 @@ impl<'a> Workspace<'a> {
     fn document(&self, path: &Path, text: &str) -> Document<'a> {
         let unsaved = self.open.iter().map(|(path, file)| (path.clone(), Arc::clone(&file.source)));
         let document = Document::new(self.engine, mode_of(text), &path.to_string_lossy(), text);
+        let document = document.with_options(&self.options.with_shebang_of(text));
         let document = document.with_unsaved(unsaved.collect());
         let Some(folder) = path.parent().filter(|_| path.is_absolute()) else { return document };
         document
@@ -172,19 +173,9 @@ fn find_scripts(folder: &Path, depth: usize, found: &mut BTreeSet<PathBuf>) {
     }
 }
 
-/// A script runs for each record if its `#!` line says so, or it has a `BEGIN` or an `END`.
+/// The mode of a script whose options name none: a `BEGIN` or an `END` block implies `-n`.
 fn mode_of(text: &str) -> Mode {
     let is_phase =
         |line: &str| matches!(line.split('{').next().map(str::trim), Some("BEGIN" | "END"));
-    match options_in_first_line(text).map_or(Mode::Command, |options| options.mode()) {
-        Mode::Command if text.lines().any(is_phase) => Mode::EachLine,
-        mode => mode,
-    }
-}
-
-/// Those of `#!/usr/bin/env -S jactl --csv`, to which the system adds the script's name.
-fn options_in_first_line(text: &str) -> Option<Options> {
-    let words = text.strip_prefix("#!")?.lines().next()?.split_whitespace();
-    let command = words.skip_while(|word| !word.contains("jactl"));
-    Options::try_parse_from(command.chain(["script"])).ok()
+    if text.lines().any(is_phase) { Mode::EachLine } else { Mode::Command }
 }

@@ -188,7 +188,6 @@ impl Repl<'_, '_> {
         let name = format!("entry-{}", self.entry_count);
         let receiver = if entry::starts_with_dot(code) { LAST_RESULT } else { "" };
         let code = format!("{receiver}{code}");
-        self.options.checks.warn_before_running(&self.session.borrow().analyser(), &name, &code);
         self.watched(|session| session.enter(&name, &code))
     }
 

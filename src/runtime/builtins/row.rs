@@ -139,8 +139,8 @@ pub enum Pitfall {
     KeyAsComparator,
     /// `[1, 2, 1].unique()`, which drops only neighbours.
     DistantRepeats,
-    /// `name.split('.')`, where the dot is a regex.
-    DotAsSeparator,
+    /// `name.split('.')` or `split('|')`, where the separator is a regex.
+    RegexAsSeparator,
     /// `list.sort()` as a statement, as if it changed the list.
     DroppedResult,
     /// `list.size > 1`, as if it were a field.

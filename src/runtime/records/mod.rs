@@ -14,7 +14,7 @@ mod text;
 pub use self::fields::FieldSet;
 use self::fields::{Fields, Separator};
 use self::format::Format;
-pub use self::options::{Loop, RecordOptions, Warn};
+pub use self::options::{Loop, RecordOptions};
 use crate::java::text::Str;
 use crate::runtime::input::{BeforeWaiting, Input, Reader};
 use crate::runtime::value::{List, Result, Value};

@@ -47,14 +47,14 @@ fn a_half_typed_file_still_has_diagnostics_completion_and_definitions() {
 
 #[test]
 fn diagnostics_follow_edits_and_end_with_the_file() {
-    let mut project = Project::of("println(1 << 40)\n");
+    let mut project = Project::of("println([1, 2, 1].unique())\n");
     let uri = project.uri("main.jactl");
     assert_eq!(project.diagnostics("main.jactl").len(), 1);
     assert_eq!(project.editor.diagnostics[&uri][0]["severity"], 2);
 
-    let after_the_one = json!({ "line": 0, "character": 9 });
+    let after_the_one = json!({ "line": 0, "character": 10 });
     let range = json!({ "start": after_the_one, "end": after_the_one });
-    project.editor.change(&uri, json!({ "range": range, "text": "L" }));
+    project.editor.change(&uri, json!({ "range": range, "text": "0" }));
     assert!(project.diagnostics("main.jactl").is_empty());
     project.editor.change(&uri, json!({ "text": "nothing" }));
     assert_eq!(project.diagnostics("main.jactl").len(), 1);
@@ -86,6 +86,15 @@ fn options_and_the_first_line_say_how_a_script_will_be_run() {
     for name in ["a.jactl", "b.jactl", "c.jactl"] {
         assert_eq!(project.diagnostics(name), [""; 0]);
     }
+}
+
+#[test]
+fn the_options_line_applies_to_its_own_script() {
+    let mut project = Project::with(&[("lib/shop/Order.jactl", ORDER)], &[]);
+    project.edit("a.jactl", "// options: -a -P lib -V rate\n[new shop.Order(1), rate, fields]");
+    project.edit("b.jactl", "// options: --warp\nrate");
+    assert_eq!(project.diagnostics("a.jactl"), [""; 0]);
+    assert_eq!(project.diagnostics("b.jactl").len(), 2);
 }
 
 #[test]

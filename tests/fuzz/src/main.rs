@@ -12,7 +12,7 @@ use std::sync::LazyLock;
 use std::time::Duration;
 
 use jactl::tools::{self, Document};
-use jactl::{Engine, Error, Input, Limits, Mode, Script, Value};
+use jactl::{Engine, Error, Input, Limits, Mode, ScriptOptions, Script, Value};
 
 const TARGETS: [(&str, fn(&str)); 6] = [
     ("script", script),
@@ -92,7 +92,7 @@ fn dates(input: &str) {
 /// two parts. In the input, `¦` is a line end.
 fn records(input: &str) {
     let text = input.replace('¦', "\n");
-    for option in ["-a", "--csv", "--no-header", "--json", "--paragraphs", "-0"] {
+    for option in ["-a", "--csv", "--csv --no-header", "--json", "--paragraphs", "-0"] {
         let record = if option == "-a" { "fields" } else { "it" };
         let code = format!("a += [{record}].toString() // {option}");
         let [whole, in_parts] = [text.len(), text.len() / 2].map(|cut| {
@@ -100,7 +100,7 @@ fn records(input: &str) {
             let reader = Cursor::new(first.to_vec()).chain(Cursor::new(second.to_vec()));
             ENGINE.with_borrow_mut(|engine| {
                 engine.set_global("a", "").unwrap();
-                engine.read_as_under(option);
+                engine.apply_options(&ScriptOptions::parse(option).unwrap()).unwrap();
                 engine.set_input(Input::new().then("fuzz", reader));
                 run_cached(engine, Mode::EachLinePrinted, &code)
                     .and_then(|_| engine.global("a"))

@@ -8,7 +8,7 @@ use crate::java::regex::Flags;
 use crate::java::text::Str;
 use crate::runtime::builtins::call::Call;
 use crate::runtime::builtins::numbers::basic::radix;
-use crate::runtime::builtins::row::Pitfall::{DotAsSeparator, NotCalled};
+use crate::runtime::builtins::row::Pitfall::{NotCalled, RegexAsSeparator};
 use crate::runtime::builtins::row::{Builtin, Quick};
 use crate::runtime::builtins::sizes::{bad_range, size};
 use crate::runtime::ops::access::from_start;
@@ -44,7 +44,7 @@ pub const ROWS: &[Builtin] = rows! {
 
     /// Splits the text at each match of `regex`, under the flags `i`, `m` and `s` in `modifiers`.
     fn String.split(regex?: String, modifiers?: String) -> Iterator =
-        Source(split), pure, warns(&[DotAsSeparator]);
+        Source(split), pure, warns(&[RegexAsSeparator]);
     example "'a, b,c'.split(/, */)" => "['a', 'b', 'c']";
 
     /// Reads the text as a whole number without a sign, in `base` or else in decimal.

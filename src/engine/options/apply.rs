@@ -1,0 +1,95 @@
+//! Turns options into the settings of an engine, or of an analysis that runs nothing.
+
+use std::rc::Rc;
+use std::slice;
+use std::sync::Arc;
+
+use super::ScriptOptions;
+use crate::analysis::{Analyser, Environment, Mutability};
+use crate::engine::{Engine, Error, Mode, Value};
+use crate::language::diagnostic::Diagnostic;
+use crate::language::source::Source;
+use crate::language::syntax::is_identifier;
+use crate::language::types::Type;
+use crate::runtime::records::{Loop, Records};
+
+impl Engine {
+    /// Applies the options to the scripts that are compiled from now on. Call it after
+    /// [`set_warning_handler`](Self::set_warning_handler), and compile in the options'
+    /// [`mode`](ScriptOptions::mode).
+    ///
+    /// # Errors
+    /// If the options do not fit together, or a name in them is not legal.
+    pub fn apply_options(&mut self, options: &ScriptOptions) -> Result<(), Error> {
+        self.interpreter.records = options.configure(&mut self.interpreter.environment)?;
+        options.variables().try_for_each(|(name, value)| self.set_global(name, value))
+    }
+}
+
+impl ScriptOptions {
+    /// Makes an analyser see the script as a run under these options and its own line would.
+    pub(crate) fn prepare_analyser(&self, analyser: &mut Analyser, source: &Arc<Source>) {
+        let options = self.with_line_in(source).unwrap_or_else(|error| {
+            analyser.options_error = Some(*error);
+            self.clone()
+        });
+        if options.configure(&mut analyser.environment).is_ok() && options.mode() != Mode::Command {
+            analyser.role = options.mode().role();
+        }
+    }
+
+    pub(super) fn check(&self) -> Result<(), Error> {
+        self.configure(&mut Environment::default()).map(drop)
+    }
+
+    /// Sets everything that affects compilation, and returns the reader and writer of records.
+    fn configure(&self, environment: &mut Environment) -> Result<Records, Error> {
+        let settings = &self.settings;
+        if let Some(package) = &settings.package {
+            if !package.split('.').all(is_identifier) {
+                return Err(Error::new(format!("`{package}` cannot be the name of a package")));
+            }
+            environment.package.clone_from(package);
+        }
+        for (name, _) in self.variables() {
+            if !is_identifier(name) {
+                return Err(Error::new(format!("`{name}` cannot be the name of a variable")));
+            }
+            environment.declare_global(&name.into(), Type::Any, Mutability::Mutable);
+        }
+        if !settings.roots.is_empty() {
+            environment.class_path.roots.clone_from(&settings.roots);
+        }
+        if let Some(wraps) = settings.wraps {
+            environment.traps_overflow = !wraps;
+        }
+        if settings.is_portable {
+            // Loading classes from beside the script is one of the additions.
+            (environment.is_portable, environment.class_path.script_folder) = (true, None);
+        }
+        environment.hides_warnings |= settings.hides_warnings;
+        let records = self.records(environment)?;
+        environment.records = records.kind();
+        Ok(records)
+    }
+
+    fn records(&self, environment: &Environment) -> Result<Records, Error> {
+        let handler = environment.warning_handler.clone().filter(|_| !environment.hides_warnings);
+        let warn = move |warning: Diagnostic| {
+            handler.iter().for_each(|handler| handler(slice::from_ref(&warning)));
+        };
+        let looping = match self.mode() {
+            Mode::EachLinePrinted => Loop::Printed,
+            Mode::EachLine => Loop::Silent,
+            _ => Loop::None,
+        };
+        Ok(self.settings.records.build(looping, Rc::new(warn))?)
+    }
+
+    fn variables(&self) -> impl Iterator<Item = (&str, Value)> {
+        self.settings.variables.iter().map(|definition| match definition.split_once('=') {
+            Some((name, value)) => (name, value.into()),
+            None => (&**definition, true.into()),
+        })
+    }
+}
