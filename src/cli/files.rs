@@ -4,6 +4,8 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
+use flate2::read::MultiGzDecoder;
+
 use crate::Error;
 use crate::java::text;
 use crate::language::diagnostic::plain_words;
@@ -40,6 +42,16 @@ pub fn on_disk(path: &Path) -> Option<&Path> {
 pub fn open_later(path: &Path) -> Result<impl Read + use<>, Error> {
     check_readable(path).map_err(|error| cannot_read(path, &error))?;
     Ok(LazyFile { path: path.to_owned(), reader: None })
+}
+
+/// Whether the file's name ends in `.gz`.
+pub fn is_compressed(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"))
+}
+
+/// The contents of the file at `path`, given its bytes.
+pub fn decompressed(path: &Path, bytes: impl Read + 'static) -> Box<dyn Read> {
+    if is_compressed(path) { Box::new(MultiGzDecoder::new(bytes)) } else { Box::new(bytes) }
 }
 
 pub fn check_folder(path: &Path) -> Result<(), Error> {

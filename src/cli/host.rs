@@ -6,23 +6,21 @@ use std::fs::{self, DirEntry, File};
 use std::io::{self, ErrorKind, Read, Write};
 use std::path::Path;
 
-use encoding_rs::Encoding;
-
 use super::appender::Appender;
-use super::encoder::encode;
-use super::replacement;
+use super::{data, files, replacement};
 use crate::Host;
+use crate::runtime::encoder::Charset;
 
 /// Lets a script reach whatever its user can.
 pub struct System {
     appender: RefCell<Appender>,
-    /// That of the files that the script writes.
-    encoding: &'static Encoding,
+    /// The encoding of the files that the script writes.
+    charset: Charset,
 }
 
 impl System {
-    pub fn new(encoding: &'static Encoding) -> Self {
-        Self { appender: RefCell::default(), encoding }
+    pub fn new(charset: Charset) -> Self {
+        Self { appender: RefCell::new(Appender::new(charset)), charset }
     }
 }
 
@@ -32,7 +30,7 @@ impl Host for System {
         let file = File::open(path)?;
         match file.metadata()?.is_dir() {
             true => Err(ErrorKind::IsADirectory.into()),
-            false => Ok(Box::new(file)),
+            false => Ok(files::decompressed(path.as_ref(), file)),
         }
     }
 
@@ -49,12 +47,12 @@ impl Host for System {
     }
 
     fn replace_file(&self, path: &str, text: &str) -> io::Result<()> {
-        self.flush()?;
-        replacement::write(Path::new(path), &encode(text, self.encoding)?)
+        self.appender.borrow_mut().close_all()?;
+        replacement::write(Path::new(path), &self.charset.encode(text)?)
     }
 
     fn append_file(&self, path: &str, text: &str) -> io::Result<()> {
-        self.appender.borrow_mut().append(path, &encode(text, self.encoding)?)
+        self.appender.borrow_mut().append(path, text)
     }
 
     fn variable(&self, name: &str) -> io::Result<Option<String>> {
@@ -62,6 +60,7 @@ impl Host for System {
     }
 
     fn print_error(&self, line: &str) -> io::Result<()> {
+        data::progress::erase();
         io::stderr().write_all(format!("{line}\n").as_bytes())
     }
 
@@ -70,6 +69,6 @@ impl Host for System {
     }
 
     fn flush(&self) -> io::Result<()> {
-        self.appender.borrow_mut().close_all()
+        self.appender.borrow_mut().flush()
     }
 }

@@ -2,7 +2,6 @@
 
 mod appender;
 mod data;
-mod encoder;
 mod files;
 mod format;
 mod golden;
@@ -39,6 +38,7 @@ pub fn main() -> ExitCode {
         Ok(mut options) => (obey(&mut options), options.full_errors),
         Err(usage) => (show_usage(&usage), false),
     };
+    data::progress::erase();
     #[cfg(unix)]
     signals::end_if_caught();
     outcome.unwrap_or_else(|error| match error.kind() {
@@ -110,10 +110,10 @@ fn describe_command(options: &Options) -> Result<(), Error> {
 
 fn configured_engine(options: &Options) -> Result<Engine, Error> {
     let mut engine = Engine::new();
-    streams::connect_output(&mut engine, options.data().encoding())?;
+    streams::connect_output(&mut engine, options.data().charset())?;
     engine.on_warnings(streams::warn);
     if !options.sandbox {
-        engine.set_host(host::System::new(options.data().encoding()));
+        engine.set_host(host::System::new(options.data().charset()));
     }
     let script_path = options.script_and_inputs().0.and_then(|it| files::on_disk(it));
     // In a sandbox, classes come only from the directories that `-P` grants.
@@ -156,6 +156,7 @@ fn run(engine: &mut Engine, options: &mut Options) -> Result<(), Error> {
         (_, []) => options.data().input(&[STANDARD_INPUT.into()])?,
         (_, inputs) => options.data().input(inputs)?,
     });
+    data::progress::start(options.script_and_inputs().1);
     let profiler = Profiler::start(&options.profiling, engine)?;
     apply_options(engine, options)?;
     if options.dumps {

@@ -5,10 +5,9 @@ use std::fs::File;
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::rc::Rc;
 
-use encoding_rs::{Encoding, UTF_8};
-
-use super::encoder::Encoder;
+use super::data::progress;
 use crate::language::diagnostic::{self, Diagnostic, Style};
+use crate::runtime::encoder::Charset;
 use crate::runtime::output::output_error;
 use crate::{Engine, Error};
 
@@ -19,22 +18,17 @@ thread_local! {
 }
 
 /// Sends what scripts print to standard output: by lines on a terminal, and otherwise in blocks.
-pub fn connect_output(engine: &mut Engine, encoding: &'static Encoding) -> Result<(), Error> {
+pub fn connect_output(engine: &mut Engine, mut charset: Charset) -> Result<(), Error> {
     if io::stdout().is_terminal() {
-        connect(engine, io::stdout(), encoding);
+        engine.set_output(io::stdout());
     } else {
         let stdout = unbuffered_stdout().map_err(output_error)?;
-        connect(engine, BufWriter::with_capacity(BUFFER_SIZE, stdout), encoding);
+        // After `>>`, a byte order mark would land in the middle of the file.
+        charset.has_mark = charset.has_mark && stdout.metadata().is_ok_and(|it| it.len() == 0);
+        engine.set_output(BufWriter::with_capacity(BUFFER_SIZE, stdout));
     }
+    engine.set_output_charset(charset);
     Ok(())
-}
-
-fn connect(engine: &mut Engine, stream: impl Write + 'static, encoding: &'static Encoding) {
-    if encoding == UTF_8 {
-        engine.set_output(stream);
-    } else {
-        engine.set_output(Encoder { stream, encoding });
-    }
 }
 
 /// `Stdout` would split each block at its last line end, and write it in two parts.
@@ -71,6 +65,7 @@ pub fn has_warned() -> bool {
 
 /// Writes a line to standard error.
 pub fn remark(text: &str) {
+    progress::erase();
     // The stream strips the colours where they are not wanted. If it fails, nobody can be told.
     let _ = writeln!(anstream::stderr(), "{text}");
 }

@@ -6,11 +6,17 @@ use std::rc::Rc;
 use super::Engine;
 use crate::eval::{Switches, Trace};
 use crate::language::diagnostic::Diagnostic;
+use crate::runtime::encoder::Charset;
 
 impl Engine {
     /// Like [`set_warning_handler`](Self::set_warning_handler), but leaves the rendering to `handler`.
     pub(crate) fn on_warnings(&mut self, handler: impl Fn(&[Diagnostic]) + 'static) {
         self.interpreter.environment.warning_handler = Some(Rc::new(handler));
+    }
+
+    /// Sets the encoding of the current output.
+    pub(crate) fn set_output_charset(&mut self, charset: Charset) {
+        self.interpreter.budget.output.borrow_mut().set_charset(charset);
     }
 
     pub(crate) fn trace(&mut self) -> &mut Option<Trace> {

@@ -21,6 +21,9 @@ use crate::runtime::value::{Error, Fault, Result};
 const STEPS_PER_REVIEW: u32 = 256;
 /// How many items or bytes of a long operation count as one step.
 const WORK_PER_STEP: usize = 1024;
+/// Appended files are flushed only before this much work in one piece, since flushing a thousand
+/// files is slow. Shorter work ends soon enough for the script to stop by itself.
+const LONG_WORK: usize = 1 << 17;
 /// How soon a sleeping script notices that it must stop.
 const SLEEP_SLICE: Duration = Duration::from_millis(10);
 /// A run that uses more of the native stack than this has gone deep.
@@ -199,7 +202,7 @@ impl Budget {
 
     /// Prepares to wait, as for input, during which the script cannot be stopped.
     pub fn before_waiting(&self) -> Result<()> {
-        self.run.as_ref().map_or(Ok(()), |(run, _)| run.review_work(0))
+        self.run.as_ref().map_or(Ok(()), |(run, _)| run.review(0).and_then(|()| run.flush()))
     }
 
     pub fn sleep(&self, duration: Duration) -> Result<()> {
@@ -263,10 +266,14 @@ impl Run {
     }
 
     fn flush(&self) -> Result<()> {
+        let appended = self.host.flush().map_err(|error| Error::of(Fault::Io, error.to_string()));
+        self.flush_output().and(appended)
+    }
+
+    fn flush_output(&self) -> Result<()> {
         // The output is in use if it is the output's own writer that counts work.
         let Ok(mut output) = self.output.try_borrow_mut() else { return Ok(()) };
-        let appended = self.host.flush().map_err(|error| Error::of(Fault::Io, error.to_string()));
-        output.flush().map_err(output_error).and(appended)?;
+        output.flush().map_err(output_error)?;
         self.interrupt.has_more_to_say.store(self.verdict.get().is_some(), Relaxed);
         Ok(())
     }
@@ -276,7 +283,7 @@ impl Supervisor for Run {
     /// Some work cannot be stopped once it has begun, so what has been printed goes out first.
     fn review_work(&self, work: usize) -> Result<()> {
         self.review((work / WORK_PER_STEP) as u64)?;
-        self.flush()
+        if work < LONG_WORK { self.flush_output() } else { self.flush() }
     }
 }
 

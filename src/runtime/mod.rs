@@ -4,6 +4,8 @@ pub mod host;
 
 pub mod value;
 
+pub mod encoder;
+
 pub mod output;
 
 pub mod budget;

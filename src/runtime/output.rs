@@ -4,40 +4,60 @@ use std::io::{self, Write};
 
 use crate::java::text::{Str, surrogate};
 use crate::language::diagnostic::plain_words;
+use crate::runtime::encoder::{Charset, Encoder};
 use crate::runtime::value::{Error, Fault};
 
 pub struct Output {
     writer: Box<dyn Write>,
     held: HeldHalf,
+    /// `None` for UTF-8.
+    encoder: Option<Encoder>,
 }
 
 impl Output {
     pub fn new(writer: impl Write + 'static) -> Self {
-        Self { writer: Box::new(writer), held: HeldHalf::default() }
+        Self { writer: Box::new(writer), held: HeldHalf::default(), encoder: None }
+    }
+
+    pub fn set_charset(&mut self, charset: Charset) {
+        self.encoder = (charset != Charset::UTF_8).then(|| Encoder::new(charset));
     }
 
     #[inline]
     pub fn print(&mut self, text: &Str, ends_line: bool) -> io::Result<()> {
-        if self.held.is_empty() && (text.is_ascii() || !surrogate::may_occur_in(text)) {
-            self.writer.write_all(text.as_bytes())?;
-        } else {
-            self.print_halves(text, ends_line)?;
+        let is_plain = self.held.is_empty() && self.encoder.is_none();
+        if !is_plain || !text.is_ascii() && surrogate::may_occur_in(text) {
+            let text = self.held.export(text, ends_line);
+            return self.write(&if ends_line { text + "\n" } else { text });
         }
+        self.writer.write_all(text.as_bytes())?;
         if ends_line { self.writer.write_all(b"\n") } else { Ok(()) }
     }
 
     #[cold]
-    fn print_halves(&mut self, text: &str, is_last: bool) -> io::Result<()> {
-        self.writer.write_all(self.held.export(text, is_last).as_bytes())
+    fn write(&mut self, text: &str) -> io::Result<()> {
+        let Some(encoder) = &mut self.encoder else {
+            return self.writer.write_all(text.as_bytes());
+        };
+        let mut bytes = Vec::new();
+        encoder.encode(text, &mut bytes)?;
+        self.writer.write_all(&bytes)
     }
 
     pub fn flush(&mut self) -> io::Result<()> {
         self.writer.flush()
     }
 
-    /// Gives up waiting for the second half of a pair, since the run is over.
+    /// Writes what is held back at the end of a run: half of a surrogate pair, and the escape
+    /// sequence that ends ISO-2022-JP text.
     pub fn finish(&mut self) -> io::Result<()> {
-        if self.held.is_empty() { Ok(()) } else { self.print_halves("", true) }
+        if !self.held.is_empty() {
+            let half = self.held.export("", true);
+            self.write(&half)?;
+        }
+        let mut ending = Vec::new();
+        self.encoder.iter_mut().for_each(|encoder| encoder.finish(&mut ending));
+        self.writer.write_all(&ending)
     }
 }
 
@@ -54,6 +74,9 @@ impl HeldHalf {
 
     /// What can be written now of the half and then `text`. A half on its own becomes `?`.
     pub fn export(&mut self, text: &str, is_last: bool) -> String {
+        if self.is_empty() && !surrogate::may_occur_in(text) {
+            return text.to_owned();
+        }
         let mut units: Vec<u16> = self.0.take().into_iter().chain(surrogate::units(text)).collect();
         self.0 = units.pop_if(|unit| !is_last && (0xD800..0xDC00).contains(unit));
         char::decode_utf16(units).map(|it| it.unwrap_or('?')).collect()

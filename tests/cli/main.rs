@@ -4,6 +4,7 @@
 
 mod common;
 mod csv;
+mod encodings;
 mod errors;
 mod files;
 mod format;

@@ -1,4 +1,4 @@
-//! `-a`, `-F`, `--paragraphs`, `-0`, `--skip` and `--encoding`.
+//! `-a`, `-F`, `--paragraphs`, `-0` and `--skip`.
 
 use crate::common::{Folder, jactl};
 
@@ -83,42 +83,4 @@ fn an_option_that_would_do_nothing_is_refused() {
     jactl(&["--no-header", "-ne", ""], "").complains(1, "", &["needs --csv"]);
     jactl(&["--skip", "1", "-e", ""], "").complains(1, "", &["needs -n or -p"]);
     jactl(&["--csv", "--json", "-e", ""], "").complains(1, "", &["--csv", "--json"]);
-}
-
-#[test]
-fn latin1_passes_every_byte_through() {
-    let folder = Folder::with(&[]);
-    let bytes: Vec<u8> = [0xEF, 0xBB, 0xBF].into_iter().chain(14..=255).chain([b'\n']).collect();
-    folder.write("in", &bytes);
-    let script = "writeFile('copy', readFile('in')); appendFile('copy', 'é')";
-    let output = folder.jactl(&["--encoding", "latin1", "-pe", script, "in"]).output().unwrap();
-    assert_eq!((&output.stdout, &*output.stderr), (&bytes, &b""[..]));
-    assert_eq!(folder.bytes("copy"), [&bytes, &b"\xE9"[..]].concat());
-}
-
-#[test]
-fn a_character_that_the_encoding_lacks_is_an_error() {
-    let run = jactl(&["--encoding", "latin1", "-e", "println 'a'; println 'Ω'"], "");
-    run.complains(1, "a\n", &["windows-1252", "U+03A9"]);
-}
-
-#[test]
-fn invalid_bytes_get_one_warning() {
-    let run = jactl(&["-pe", ""], b"a\nb\xff\n\xff\n");
-    run.complains(0, "a\nb\u{fffd}\n\u{fffd}\n", &["line 2 of standard input", "--encoding"]);
-    assert_eq!(run.stderr.matches("warning").count(), 1);
-}
-
-#[test]
-fn a_plain_script_in_a_pipe_reads_invalid_bytes_without_a_word() {
-    jactl(&["-e", "nextLine()"], b"caf\xE9\n").prints("caf\u{FFFD}\n");
-}
-
-#[test]
-fn a_plain_script_is_warned_of_a_file_even_if_its_name_is_a_dash() {
-    let folder = Folder::with(&[]);
-    folder.write("-", b"\xE9");
-    for args in [&["-e", "readFile('-')"][..], &["-e", "nextLine()", "./-"]] {
-        folder.run(args, "").complains(0, "\u{FFFD}\n", &["not valid text"]);
-    }
 }

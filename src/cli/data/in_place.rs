@@ -7,10 +7,10 @@ use std::path::{Path, PathBuf};
 
 use encoding_rs::Encoding;
 
-use crate::cli::encoder::encode;
 use crate::cli::replacement::{self, Replacement};
 use crate::language::diagnostic::plain_words;
-use crate::runtime::input::{Draft, is_unicode};
+use crate::runtime::encoder::{Charset, Encoder, is_unicode};
+use crate::runtime::input::Draft;
 use crate::runtime::value::{Error, Fault, Result};
 
 const BUFFER_SIZE: usize = 64 << 10;
@@ -21,6 +21,7 @@ pub struct InPlace {
     /// Where to keep the old version.
     backup: Option<PathBuf>,
     encoding: &'static Encoding,
+    encoder: Encoder,
     /// If not, a script that prints nothing has most likely been given no `-p` by mistake.
     may_empty: bool,
     has_text: bool,
@@ -31,7 +32,16 @@ impl InPlace {
     pub fn new(path: &Path, suffix: &OsStr, encoding: &'static Encoding, may_empty: bool) -> Self {
         let backup =
             (!suffix.is_empty()).then(|| [path.as_os_str(), suffix].join("".as_ref()).into());
-        Self { path: path.to_owned(), backup, encoding, may_empty, has_text: false, output: None }
+        let encoder = Encoder::new(Charset::unmarked(encoding));
+        Self {
+            path: path.to_owned(),
+            backup,
+            encoding,
+            encoder,
+            may_empty,
+            has_text: false,
+            output: None,
+        }
     }
 
     /// Starts with the old file's byte-order mark, if it has one.
@@ -45,22 +55,36 @@ impl InPlace {
         if let Some((encoding, length)) =
             Encoding::for_bom(&head).filter(|_| is_unicode(self.encoding))
         {
-            self.encoding = encoding;
+            self.encoder = Encoder::new(Charset::unmarked(encoding));
             output.write_all(&head[..length])?;
         }
         Ok(output)
     }
 
-    fn write_text(&mut self, text: &str) -> io::Result<()> {
+    /// Writes the bytes that `produce` makes with the encoder.
+    fn write_with(
+        &mut self,
+        produce: impl FnOnce(&mut Encoder, &mut Vec<u8>) -> io::Result<()>,
+    ) -> io::Result<()> {
         if self.output.is_none() {
             self.output = Some(self.start()?);
         }
-        self.has_text |= !text.is_empty();
-        let bytes = encode(text, self.encoding)?;
+        let mut bytes = Vec::new();
+        produce(&mut self.encoder, &mut bytes)?;
+        self.has_text |= !bytes.is_empty();
         self.output.iter_mut().try_for_each(|output| output.write_all(&bytes))
     }
 
+    /// Ends the encoded text so far, and writes bytes after it.
+    fn write_bytes(&mut self, bytes: &[u8]) -> io::Result<()> {
+        self.write_with(|encoder, out| {
+            encoder.finish(out);
+            out.write_all(bytes)
+        })
+    }
+
     fn replace_file(&mut self) -> io::Result<()> {
+        self.write_bytes(b"")?;
         let mut version = self.output.take().map_or_else(|| self.start(), Ok)?.into_inner()?;
         if version.is_same_as_old()? {
             return Ok(());
@@ -88,7 +112,11 @@ impl InPlace {
 
 impl Draft for InPlace {
     fn write(&mut self, text: &str) -> Result<()> {
-        self.write_text(text).map_err(|error| self.failure(&error))
+        self.write_with(|encoder, out| encoder.encode(text, out)).map_err(|it| self.failure(&it))
+    }
+
+    fn copy(&mut self, bytes: &[u8]) -> Result<()> {
+        self.write_bytes(bytes).map_err(|error| self.failure(&error))
     }
 
     fn finish(mut self: Box<Self>) -> Result<()> {

@@ -2,22 +2,17 @@
 
 mod in_place;
 mod options;
+pub mod progress;
 
-use std::cell::Cell;
 use std::ffi::OsStr;
-use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
-
-use encoding_rs::{Encoding, UTF_8};
 
 use self::in_place::InPlace;
 pub use self::options::DataOptions;
 use super::files::{self, STANDARD_INPUT};
 use super::streams;
-use crate::language::diagnostic::Diagnostic;
-use crate::runtime::input::{Decoding, Position, Reader, mention_file};
-use crate::runtime::value::{self, Fault};
+use crate::runtime::encoder::Charset;
+use crate::runtime::input::{Decoding, Reader, mention_file};
 use crate::{Error, Input, Mode, ScriptOptions};
 
 /// The options for data, with what the other options mean for them.
@@ -27,8 +22,8 @@ pub struct Data<'a> {
 }
 
 impl Data<'_> {
-    pub fn encoding(&self) -> &'static Encoding {
-        self.options.encoding.unwrap_or(UTF_8)
+    pub fn charset(&self) -> Charset {
+        self.options.encoding.unwrap_or(Charset::UTF_8)
     }
 
     /// A warning often means that the script will write the wrong thing, and an edit is permanent.
@@ -45,28 +40,18 @@ impl Data<'_> {
         if self.options.in_place.is_some() && self.script_options.mode() == Mode::Command {
             return Err(Error::new("--in-place needs -n or -p"));
         }
-        let lenient = self.lenient_decoding();
-        let mut input = Input::with_decoding(lenient.clone());
+        let decoding = Decoding { encoding: self.charset().encoding, is_lossy: self.options.lossy };
+        let mut input = Input::with_decoding(decoding);
         for path in paths {
-            let bytes = Box::new(files::open_later(path)?);
-            let reader = |decoding: &Decoding| Reader::new(&files::name_of(path), bytes, decoding);
+            let bytes = files::decompressed(path, progress::Counted(files::open_later(path)?));
+            let mut reader = Reader::new(&files::name_of(path), bytes, decoding);
+            reader.may_block = !files::on_disk(path).unwrap_or("/dev/stdin".as_ref()).is_file();
             input.push(match &self.options.in_place {
-                Some(suffix) => {
-                    reader(&self.strict_decoding()).edited_into(self.edit(path, suffix)?)
-                }
-                None if path == STANDARD_INPUT && self.is_plain_script_in_a_pipe() => {
-                    reader(&Decoding { encoding: self.encoding(), on_invalid: None })
-                }
-                None => reader(&lenient),
+                Some(suffix) => reader.edited_into(self.edit(path, suffix)?),
+                None => reader,
             });
         }
         Ok(input)
-    }
-
-    /// Its caller may take anything on standard error for a failure, so it is not warned of what
-    /// comes down the pipe.
-    fn is_plain_script_in_a_pipe(&self) -> bool {
-        self.script_options.mode() == Mode::Command && !io::stderr().is_terminal()
     }
 
     fn edit(&self, path: &Path, suffix: &OsStr) -> Result<Box<InPlace>, Error> {
@@ -75,42 +60,12 @@ impl Data<'_> {
             let name = mention_file(&name);
             return Err(Error::new(format!("--in-place edits files, and {name} is not one")));
         }
-        let may_empty = self.script_options.has("-n") || self.script_options.has("-p");
-        Ok(Box::new(InPlace::new(path, suffix, self.encoding(), may_empty)))
-    }
-
-    /// Warns of the first invalid bytes of the run.
-    fn lenient_decoding(&self) -> Decoding {
-        let (warn, has_warned) = (self.warner(), Cell::new(false));
-        let on_invalid = move |at: Position| {
-            if !has_warned.replace(true) {
-                let message =
-                    format!("{at} has bytes that are not valid text, which are read as U+FFFD");
-                warn(Diagnostic::warning(message, ENCODING_HINT));
-            }
-            Ok(())
-        };
-        Decoding { encoding: self.encoding(), on_invalid: Some(Rc::new(on_invalid)) }
-    }
-
-    /// Refuses invalid bytes, which could not be written back as they were.
-    fn strict_decoding(&self) -> Decoding {
-        let on_invalid = |at: Position| {
-            let message =
-                format!("{at} has bytes that are not valid text, so the file is left as it is");
-            Err(value::Error::of(Fault::Io, message).with_hints([ENCODING_HINT.into()]))
-        };
-        Decoding { encoding: self.encoding(), on_invalid: Some(Rc::new(on_invalid)) }
-    }
-
-    fn warner(&self) -> impl Fn(Diagnostic) + use<> {
-        let shows_warnings = !self.script_options.hides_warnings();
-        move |warning| {
-            if shows_warnings {
-                streams::warn(&[warning]);
-            }
+        if files::is_compressed(path) {
+            let message = format!("--in-place cannot edit {}, which is compressed", path.display());
+            let hint = "decompress it first, or pipe the output through gzip to a new file";
+            return Err(Error::new(message).with_hints([hint.into()]));
         }
+        let may_empty = self.script_options.has("-n") || self.script_options.has("-p");
+        Ok(Box::new(InPlace::new(path, suffix, self.charset().encoding, may_empty)))
     }
 }
-
-const ENCODING_HINT: &str = "name its encoding with --encoding; `latin1` lets every byte through";

@@ -3,7 +3,8 @@
 use std::ffi::OsString;
 
 use clap::Args;
-use encoding_rs::Encoding;
+
+use crate::runtime::encoder::Charset;
 
 #[derive(Args)]
 #[group(skip)]
@@ -14,11 +15,11 @@ pub struct DataOptions {
     pub in_place: Option<OsString>,
 
     /// Read and write in this encoding, such as latin1, and not UTF-8
-    #[arg(long, value_name = "LABEL", value_parser = encoding, hide_short_help = true)]
-    pub encoding: Option<&'static Encoding>,
-}
+    #[arg(long, value_name = "LABEL", value_parser = Charset::for_label)]
+    #[arg(hide_short_help = true)]
+    pub encoding: Option<Charset>,
 
-fn encoding(label: &str) -> Result<&'static Encoding, &'static str> {
-    Encoding::for_label_no_replacement(label.as_bytes())
-        .ok_or("expected a label such as latin1, windows-1251, shift_jis or utf-16le")
+    /// Read bytes that are not valid in the encoding as U+FFFD, instead of failing
+    #[arg(long, conflicts_with = "in_place", hide_short_help = true)]
+    pub lossy: bool,
 }

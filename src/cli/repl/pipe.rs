@@ -11,7 +11,9 @@ pub struct Pipe(Reader);
 
 impl Pipe {
     pub fn open() -> Self {
-        Self(Reader::new(STANDARD_INPUT, Box::new(io::stdin()), &Decoding::default()))
+        // Entries are source code, which is decoded as leniently as a script file.
+        let decoding = Decoding { is_lossy: true, ..Decoding::default() };
+        Self(Reader::new(STANDARD_INPUT, Box::new(io::stdin()), decoding))
     }
 
     /// Only what has already arrived counts, since the writer may be waiting for an answer.

@@ -1,65 +1,62 @@
-//! The bytes of a file or pipe, made into text as they arrive.
+//! Decoding the bytes of a file or pipe as they arrive.
 
 use std::io::{self, Read};
-use std::rc::Rc;
 
-use encoding_rs::{Decoder, Encoding, UTF_8};
+use encoding_rs::{Decoder, DecoderResult, Encoding, UTF_8};
 
-use super::position::Position;
-use crate::runtime::value::Result;
+use crate::runtime::encoder::is_unicode;
 
-const BLOCK_SIZE: usize = 32 << 10;
+pub(super) const BLOCK_SIZE: usize = 32 << 10;
 
 /// How bytes become text.
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 pub struct Decoding {
     pub encoding: &'static Encoding,
-    /// Hears where bytes that the encoding does not allow became U+FFFD, and may refuse them.
-    pub on_invalid: Option<Rc<OnInvalid>>,
+    /// Whether invalid bytes become U+FFFD. Otherwise they are an error.
+    pub is_lossy: bool,
 }
-
-pub type OnInvalid = dyn Fn(Position) -> Result<()>;
 
 impl Default for Decoding {
     fn default() -> Self {
-        Self { encoding: UTF_8, on_invalid: None }
+        Self { encoding: UTF_8, is_lossy: false }
     }
 }
 
-/// Whether it is UTF-8 or UTF-16, between which a byte-order mark chooses. In any other encoding
-/// the bytes of a mark are ordinary letters.
-pub fn is_unicode(encoding: &'static Encoding) -> bool {
-    encoding.output_encoding() == UTF_8
-}
-
+/// A source of bytes, decoded one read at a time.
 pub(super) struct Blocks {
     bytes: Box<dyn Read>,
     decoder: Decoder,
-}
-
-/// What one read gave.
-pub(super) struct Block {
-    pub text: String,
-    pub has_invalid: bool,
-    pub is_last: bool,
+    is_lossy: bool,
+    /// Whether invalid bytes follow the latest block. The text before them is still delivered.
+    pub has_failed: bool,
 }
 
 impl Blocks {
-    pub fn new(bytes: Box<dyn Read>, encoding: &'static Encoding) -> Self {
+    pub fn new(bytes: Box<dyn Read>, Decoding { encoding, is_lossy }: Decoding) -> Self {
         let decoder = match is_unicode(encoding) {
             true => encoding.new_decoder(),
             false => encoding.new_decoder_without_bom_handling(),
         };
-        Self { bytes, decoder }
+        Self { bytes, decoder, is_lossy, has_failed: false }
     }
 
-    pub fn read(&mut self) -> io::Result<Block> {
-        let mut bytes = [0; BLOCK_SIZE];
-        let count = self.bytes.read(&mut bytes)?;
-        let room = self.decoder.max_utf8_buffer_length(count).unwrap_or_default();
-        let (mut text, is_last) = (String::with_capacity(room), count == 0);
-        let (_, _, has_invalid) =
-            self.decoder.decode_to_string(&bytes[..count], &mut text, is_last);
-        Ok(Block { text, has_invalid, is_last })
+    /// The encoding in use, which a byte order mark may have changed.
+    pub fn encoding(&self) -> &'static Encoding {
+        self.decoder.encoding()
+    }
+
+    /// Reads once into `buffer`. Returns the bytes, which are empty at the end, and their text.
+    pub fn read<'a>(&mut self, buffer: &'a mut [u8]) -> io::Result<(&'a [u8], String)> {
+        let count = self.bytes.read(buffer)?;
+        let (bytes, decoder, is_last) = (&buffer[..count], &mut self.decoder, count == 0);
+        let mut text = String::with_capacity(decoder.max_utf8_buffer_length(count).unwrap_or(0));
+        if self.is_lossy {
+            let _ = decoder.decode_to_string(bytes, &mut text, is_last);
+        } else {
+            let (result, _) =
+                decoder.decode_to_string_without_replacement(bytes, &mut text, is_last);
+            self.has_failed = result != DecoderResult::InputEmpty;
+        }
+        Ok((bytes, text))
     }
 }

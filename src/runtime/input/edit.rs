@@ -2,6 +2,9 @@
 
 use std::mem;
 
+use encoding_rs::Encoding;
+
+use super::original_bytes::{self, OriginalBytes};
 use crate::java::text::surrogate;
 use crate::runtime::output::HeldHalf;
 use crate::runtime::value::Result;
@@ -9,6 +12,9 @@ use crate::runtime::value::Result;
 /// Where the new version is stored. If it is dropped unfinished, the file stays as it was.
 pub trait Draft {
     fn write(&mut self, text: &str) -> Result<()>;
+
+    /// Writes bytes of the old version as they are, without encoding them.
+    fn copy(&mut self, bytes: &[u8]) -> Result<()>;
 
     /// Puts what was written in the place of the file.
     fn finish(self: Box<Self>) -> Result<()>;
@@ -21,11 +27,19 @@ pub(super) struct Edit {
     /// A line end that is written only if more follows, because the file's last line has none.
     held_line_end: &'static str,
     held_half: HeldHalf,
+    pub original: Option<OriginalBytes>,
 }
 
 impl Edit {
-    pub fn new(draft: Box<dyn Draft>) -> Self {
-        Self { draft, has_begun: false, held_line_end: "", held_half: HeldHalf::default() }
+    pub fn new(draft: Box<dyn Draft>, encoding: &'static Encoding) -> Self {
+        let original = OriginalBytes::for_encoding(encoding);
+        Self {
+            draft,
+            has_begun: false,
+            held_line_end: "",
+            held_half: HeldHalf::default(),
+            original,
+        }
     }
 
     pub fn write(&mut self, text: &str) -> Result<()> {
@@ -33,9 +47,21 @@ impl Edit {
             self.draft.write(mem::take(&mut self.held_line_end))?;
         }
         if self.held_half.is_empty() && !surrogate::may_occur_in(text) {
-            return self.draft.write(text);
+            return self.write_exported(text);
         }
-        self.draft.write(&self.held_half.export(text, false))
+        let text = self.held_half.export(text, false);
+        self.write_exported(&text)
+    }
+
+    fn write_exported(&mut self, text: &str) -> Result<()> {
+        let Some(original) = &self.original else { return self.draft.write(text) };
+        original_bytes::lines(text).try_for_each(|(line, terminator)| {
+            match original.of(line) {
+                Some(bytes) => self.draft.copy(bytes)?,
+                None => self.draft.write(line)?,
+            }
+            self.draft.write(terminator)
+        })
     }
 
     pub fn hold_line_end(&mut self, line_end: &'static str) {

@@ -2,6 +2,7 @@
 
 mod decoding;
 mod edit;
+mod original_bytes;
 mod position;
 mod reader;
 #[cfg(test)]
@@ -10,7 +11,7 @@ mod tests;
 use std::collections::VecDeque;
 use std::io::Read;
 
-pub use self::decoding::{Decoding, is_unicode};
+pub use self::decoding::Decoding;
 pub use self::edit::Draft;
 use self::edit::Edit;
 pub use self::position::{Position, STANDARD_INPUT, mention_file};
@@ -22,7 +23,7 @@ use crate::runtime::value::limits::check_size;
 /// The text that a script reads with `nextLine()`: any number of named sources, one after another.
 ///
 /// Each is UTF-8, or UTF-16 with a byte-order mark. A line ends at LF, CRLF or CR, and where its
-/// source ends.
+/// source ends. Invalid bytes are an error that names the source and the line.
 ///
 /// ```
 /// let mut engine = jactl::Engine::new();
@@ -52,7 +53,7 @@ impl Input {
 
     /// Adds a source after those so far. It needs no buffer of its own.
     pub fn then(mut self, name: &str, reader: impl Read + 'static) -> Self {
-        self.readers.push_back(Reader::new(name, Box::new(reader), &self.decoding));
+        self.readers.push_back(Reader::new(name, Box::new(reader), self.decoding));
         self
     }
 
@@ -62,7 +63,7 @@ impl Input {
 
     /// The input of one other file, which is decoded as this one is.
     pub(crate) fn sibling(&self, name: &str, reader: impl Read + 'static) -> Self {
-        Self::with_decoding(self.decoding.clone()).then(name, reader)
+        Self::with_decoding(self.decoding).then(name, reader)
     }
 
     /// `before_waiting` is called before each read that might block.

@@ -3,16 +3,15 @@
 use std::io::{ErrorKind, Read};
 use std::mem;
 use std::ops::Range;
-use std::rc::Rc;
 
 use memchr::{memchr, memchr2};
 
-use super::decoding::{Block, Blocks, Decoding, OnInvalid};
+use super::decoding::{BLOCK_SIZE, Blocks, Decoding};
 use super::edit::{Draft, Edit};
 use super::position::{Position, Progress, mention_file};
 use crate::java::text::{Str, surrogate};
 use crate::language::diagnostic::plain_words;
-use crate::runtime::value::limits::check_size;
+use crate::runtime::value::limits::{check_size, count_work};
 use crate::runtime::value::{Error, Fault, Result};
 
 /// Called before each read that might block, so that the script's output can be sent on first and
@@ -23,7 +22,9 @@ pub struct Reader {
     name: String,
     /// `None` once they have all been read.
     blocks: Option<Blocks>,
-    on_invalid: Option<Rc<OnInvalid>>,
+    /// Whether a read can wait for another process. Reading a regular file cannot, so the
+    /// script's output need not be flushed first.
+    pub may_block: bool,
     /// A block of text at a time, from which lines are cut without being checked again.
     text: Str,
     /// Where the unread part of `text` starts.
@@ -45,11 +46,10 @@ pub struct Reader {
 }
 
 impl Reader {
-    pub fn new(name: &str, bytes: Box<dyn Read>, decoding: &Decoding) -> Self {
+    pub fn new(name: &str, bytes: Box<dyn Read>, decoding: Decoding) -> Self {
         Self {
             name: name.to_owned(),
-            blocks: Some(Blocks::new(bytes, decoding.encoding)),
-            on_invalid: decoding.on_invalid.clone(),
+            blocks: Some(Blocks::new(bytes, decoding)),
             ..Self::of_text("".into())
         }
     }
@@ -59,7 +59,7 @@ impl Reader {
         Self {
             name: String::new(),
             blocks: None,
-            on_invalid: None,
+            may_block: true,
             text,
             start: 0,
             progress: Progress::default(),
@@ -138,7 +138,7 @@ impl Reader {
             _ => self.is_line_open = true,
         }
         let line = self.start..self.start + length;
-        self.start += length + self.line_end().len();
+        self.consume(length + self.line_end().len());
         self.progress = Progress { lines: self.progress.lines + 1, characters: 0 };
         Ok(Some(line))
     }
@@ -150,10 +150,18 @@ impl Reader {
             return Ok(None);
         }
         let (text, has_nul) = (self.slice(0..length), length < self.unread().len());
-        self.start += length + usize::from(has_nul);
+        self.consume(length + usize::from(has_nul));
         self.start_record();
         self.progress.lines += 1;
         Ok(Some((text, has_nul)))
+    }
+
+    #[inline]
+    fn consume(&mut self, length: usize) {
+        if let Some(Edit { original: Some(original), .. }) = &mut self.edit {
+            original.consume(&surrogate::export(&self.text[self.start..][..length]));
+        }
+        self.start += length;
     }
 
     /// Reads until `find` finds something, and gives how much unread text lies before that.
@@ -203,7 +211,7 @@ impl Reader {
     pub fn skip(&mut self, offset: usize) {
         self.awaits_line_feed |= offset == self.unread().len() && self.unread().ends_with(b"\r");
         self.progress = self.progress_at(offset);
-        self.start += offset;
+        self.consume(offset);
     }
 
     /// Makes the first unread character the position.
@@ -227,9 +235,19 @@ impl Reader {
     #[inline(never)]
     pub fn fill(&mut self, wait: BeforeWaiting) -> Result<bool> {
         let Some(blocks) = &mut self.blocks else { return Ok(false) };
-        wait()?;
-        match blocks.read() {
-            Ok(block) => self.append(&block)?,
+        if blocks.has_failed {
+            let encoding = blocks.encoding().name();
+            return Err(self.invalid_bytes(encoding));
+        }
+        if self.may_block { wait() } else { count_work(BLOCK_SIZE) }?;
+        match blocks.read(&mut [0; BLOCK_SIZE]) {
+            Ok((bytes, text)) => {
+                self.blocks.take_if(|blocks| bytes.is_empty() && !blocks.has_failed);
+                if let Some(Edit { original: Some(original), .. }) = &mut self.edit {
+                    original.add_unread(bytes);
+                }
+                self.append(&text)?;
+            }
             Err(error) if error.kind() == ErrorKind::Interrupted => {}
             Err(error) => {
                 let (name, reason) = (mention_file(&self.name), plain_words(&error));
@@ -239,32 +257,35 @@ impl Reader {
         Ok(true)
     }
 
-    fn append(&mut self, block: &Block) -> Result<()> {
-        let mut arrived = &*surrogate::import(&block.text);
+    fn append(&mut self, text: &str) -> Result<()> {
+        let mut arrived = &*surrogate::import(text);
         if !arrived.is_empty() && mem::take(&mut self.awaits_line_feed) {
             arrived = arrived.strip_prefix('\n').unwrap_or(arrived);
         }
         if self.start > 0 {
             (self.text, self.start) = (self.unread_text().into(), 0);
         }
-        let old = self.text.len();
-        check_size::<u8>(old + arrived.len())?;
+        check_size::<u8>(self.text.len() + arrived.len())?;
         self.text.append(arrived);
-        self.blocks.take_if(|_| block.is_last);
-
-        if let Some(on_invalid) = self.on_invalid.take_if(|_| block.has_invalid) {
-            let offset = old + arrived.find(char::REPLACEMENT_CHARACTER).unwrap_or_default();
-            let line = self.progress_at(offset).lines + 1;
-            on_invalid(Position { file: &self.name, line }).inspect_err(|_| self.line = line)?;
-        }
         Ok(())
+    }
+
+    /// The error for the invalid bytes that follow the text which has arrived.
+    #[cold]
+    fn invalid_bytes(&mut self, encoding: &str) -> Error {
+        self.line = self.progress_at(self.unread().len()).lines + 1;
+        let at = Position { file: &self.name, line: self.line };
+        let lossy = if self.is_edited() { "" } else { ", or read them as U+FFFD with --lossy" };
+        Error::of(Fault::Io, format!("{at} has bytes that are not valid {encoding}"))
+            .with_hints([format!("name the encoding, as in `--encoding latin1`{lossy}")])
     }
 }
 
 /// Editing in place.
 impl Reader {
     pub fn edited_into(self, draft: Box<dyn Draft>) -> Self {
-        Self { edit: Some(Edit::new(draft)), needs_exact_line_ends: true, ..self }
+        let edit = self.blocks.as_ref().map(|blocks| Edit::new(draft, blocks.encoding()));
+        Self { edit, needs_exact_line_ends: true, ..self }
     }
 
     pub fn is_edited(&self) -> bool {

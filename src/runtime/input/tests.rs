@@ -1,10 +1,8 @@
 //! Lines and encodings, with the bytes arriving in awkward pieces.
 
 use std::io::{self, Read};
-use std::rc::Rc;
 
-use super::{Decoding, Input};
-use crate::runtime::value::Error;
+use super::Input;
 
 /// A file that gives one piece for each read.
 fn arriving(pieces: &[&'static [u8]]) -> Box<dyn Read> {
@@ -28,7 +26,7 @@ fn a_crlf_that_is_split_between_reads_is_one_line_end() {
 
 #[test]
 fn a_character_that_is_split_between_reads_stays_whole() {
-    assert_eq!(lines(&[b"a\n\xC3", b"\xA9\n\xC3"]), ["a", "é", "\u{FFFD}"]);
+    assert_eq!(lines(&[b"a\n\xC3", b"\xA9\n"]), ["a", "é"]);
     assert_eq!(lines(&[b"\xFF", b"\xFE\x3D\xD8", b"\x00\xDE"]), ["😀"]);
 }
 
@@ -59,12 +57,11 @@ fn a_line_shorter_than_a_byte_order_mark_is_given_without_waiting_for_more() {
 
 #[test]
 fn invalid_bytes_are_reported_with_their_line() {
-    let on_invalid = Rc::new(|at: super::Position| Err(Error::new(at.to_string())));
-    let decoding = Decoding { on_invalid: Some(on_invalid), ..Decoding::default() };
-    let mut file =
-        Input::with_decoding(decoding).sibling("f", arriving(&[b"a\r", b"\nb\r\nc\xFF"]));
-    let error = file.read_rest(|| Ok(())).unwrap_err();
-    assert_eq!(error.into_diagnostic().message, "line 3 of f");
+    for last in [&b"\nb\r\nc\xFFd\n"[..], b"\nb\r\nc\xC3"] {
+        let mut file = Input::new().then("f", arriving(&[b"a\r", last]));
+        let message = file.read_rest(|| Ok(())).unwrap_err().into_diagnostic().message;
+        assert_eq!(message, "line 3 of f has bytes that are not valid UTF-8");
+    }
 }
 
 #[test]
