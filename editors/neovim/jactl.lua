@@ -21,6 +21,16 @@ vim.lsp.config('jactl', {
 })
 vim.lsp.enable('jactl')
 
+-- Neovim does not watch files on Linux, so have the server look for changed class files whenever
+-- the user comes back from another program.
+vim.api.nvim_create_autocmd({ 'FocusGained', 'VimResume', 'ShellCmdPost', 'TermLeave' }, {
+  callback = function()
+    for _, client in ipairs(vim.lsp.get_clients({ name = 'jactl' })) do
+      client:notify('workspace/didChangeWatchedFiles', { changes = {} })
+    end
+  end,
+})
+
 -- The queries use Helix's capture names. These are the ones that Neovim spells differently.
 for helix, neovim in pairs({
   ['constant.numeric'] = 'number',

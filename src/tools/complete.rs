@@ -1,25 +1,27 @@
-//! The names that can stand at the cursor.
+//! Completion: the names that can be typed at the cursor.
 //!
-//! The text is analysed with a letter put in at the cursor. That turns `words.` into something that
-//! parses, and the index then knows what is before the dot, or which names are in view.
+//! The text is analysed with a placeholder letter inserted at the cursor. That makes `words.` parse,
+//! and the index then has the type before the dot, or the names that are in scope.
 
+use std::cell::LazyCell;
 use std::ops::Range;
 
 use super::describe::Description;
 use super::document::{Document, NameKind};
+use super::imports::{Header, Import, simple_name};
 use crate::analysis::{Analysis, Definition, DefinitionKind, Guess, Referent};
 use crate::eval::with_room_to_compile;
 use crate::language::ir::{Class, Member};
 use crate::language::source::Source;
 use crate::language::syntax::{
-    KEYWORDS, TokenClass, classify, is_identifier, is_name_character, parse,
+    KEYWORDS, TokenClass, classify, is_class_name, is_identifier, is_name_character, parse,
 };
 use crate::language::types::Type;
 use crate::runtime::builtins::{self, Builtin, Receiver};
 
-/// A capital, so that it will also do where only a class can stand, as after `new`.
+/// A capital letter, so that it also parses where a class is required, as after `new`.
 const PLACEHOLDER: &str = "X";
-/// What a line may still lack, for which the parser would pass over it: `if (words.`, `a ? words.`.
+/// Endings to try on an unfinished line such as `if (words.`, which the parser would otherwise skip.
 const ENDINGS: [&str; 6] = ["", ") {}", ")) {}", ";) {}", "}\"", " : 0"];
 /// A map may be huge, and nobody reads a list of completions that long.
 const MOST_KEYS: usize = 1000;
@@ -38,6 +40,14 @@ pub struct Completion {
     pub name: String,
     pub kind: NameKind,
     pub description: Description,
+    /// The edit that must go with the name of a class that is not yet imported.
+    pub import: Option<Import>,
+}
+
+impl Completion {
+    fn new(name: &str, kind: NameKind, description: Description) -> Self {
+        Self { name: name.to_owned(), kind, description, import: None }
+    }
 }
 
 impl Document<'_> {
@@ -51,24 +61,59 @@ impl Document<'_> {
         let args = if before[..typed.start].trim_end().ends_with("new") { "()" } else { "" };
         let after = after.trim_start_matches(is_name_character);
         let before = format!("{before}{PLACEHOLDER}{args}");
-        let offers = self.offers(&format!("{before}{after}"), typed.end);
-        let mut items = offers
+        let text = format!("{before}{after}");
+        let mut items = (self.package_contents(&text, typed.end))
+            .or_else(|| self.offers(&text, typed.end))
             .or_else(|| self.offers(&finish_line(&before, after), typed.end))
             .unwrap_or_default();
-        // The sort is stable, so of two with one name the one that hides the other stays.
+        // The sort is stable, so where names clash the innermost declaration comes first and is
+        // kept. Classes of one name from different packages are all kept.
         items.sort_by(|one, other| one.name.cmp(&other.name));
-        items.dedup_by(|one, other| one.name == other.name);
+        items.dedup_by(|later, first| later.name == first.name && first.import.is_none());
         Completions { typed, items }
+    }
+
+    /// The packages and classes that can continue a path such as `import shop.` or `new shop.`.
+    /// Gives `None` if the cursor is not in such a path.
+    fn package_contents(&self, text: &str, cursor: usize) -> Option<Vec<Completion>> {
+        let line = text[..cursor].rsplit(['\n', '\r']).next()?;
+        let before_path = line.trim_end_matches(|it| it == '.' || is_name_character(it));
+        let typed_path = line[before_path.len()..].trim_end_matches(is_name_character);
+        let is_path = match before_path.split_whitespace().collect::<Vec<_>>()[..] {
+            ["import"] | ["import", "static"] => true,
+            [.., word] => matches!(word, "new" | "extends") && !typed_path.is_empty(),
+            [] => false,
+        };
+        if !is_path || typed_path.split('.').any(is_class_name) {
+            return None;
+        }
+        word_at(text, cursor)?;
+        let next_name = |class: &String| {
+            let name = class.strip_prefix(typed_path)?.split('.').next()?;
+            let kind = if is_class_name(name) { NameKind::Class } else { NameKind::Package };
+            Some(Completion::new(name, kind, Description::default()))
+        };
+        Some(self.nearby_classes().iter().filter_map(next_name).collect())
+    }
+
+    /// The classes in nearby files, each with the import that it needs.
+    fn importable_classes(&self) -> Vec<Completion> {
+        let (classes, header) =
+            (self.nearby_classes(), LazyCell::new(|| Header::of(&self.source.text)));
+        let offer = |class: &String| {
+            let description =
+                Description { declaration: format!("class {class}"), ..Description::default() };
+            let name = Completion::new(simple_name(class), NameKind::Class, description);
+            Completion { import: header.import(class), ..name }
+        };
+        let mut offers: Vec<Completion> = classes.iter().map(offer).collect();
+        offers.sort_by_key(|it| it.import.is_some());
+        offers
     }
 
     /// Gives `None` if the analysis did not look up the name at the cursor.
     fn offers(&self, text: &str, cursor: usize) -> Option<Vec<Completion>> {
-        let tokens = classify(text);
-        let mut up_to_cursor = tokens.iter().rev().skip_while(|(span, _)| span.start() > cursor);
-        let (word, _) =
-            up_to_cursor.next().filter(|it| it.1 == TokenClass::Name && it.0.end() > cursor)?;
-        let previous = up_to_cursor.next().map_or("", |(span, _)| &text[span.range()]);
-
+        let (word, previous) = word_at(text, cursor)?;
         let analysis = self.analyse(&Source::new(&self.source.name, text), Some(cursor));
         let referent = analysis.occurrence_at(cursor).map(|it| &it.referent);
         let (definitions, keywords): (Vec<Definition>, &[&str]) = match (previous, referent) {
@@ -85,19 +130,28 @@ impl Document<'_> {
                 (analysis.in_view().chain(definitions_of(functions)).collect(), KEYWORDS)
             }
         };
-        let is_offered =
-            |it: &&Definition| is_identifier(&it.name) && *it.name != text[word.range()];
-        let offer =
-            |name: &str, kind, description| Completion { name: name.into(), kind, description };
+        let is_offered = |it: &&Definition| is_identifier(&it.name) && *it.name != *word;
         let names = definitions.iter().filter(is_offered);
-        let names = names.map(|it| offer(&it.name, NameKind::of(it), Description::of(it)));
-        let keywords =
-            keywords.iter().map(|it| offer(it, NameKind::Keyword, Description::default()));
-        Some(names.chain(keywords).collect())
+        let names =
+            names.map(|it| Completion::new(&it.name, NameKind::of(it), Description::of(it)));
+        let keywords = keywords
+            .iter()
+            .map(|it| Completion::new(it, NameKind::Keyword, Description::default()));
+        let classes = if previous.ends_with('.') { Vec::new() } else { self.importable_classes() };
+        Some(names.chain(keywords).chain(classes).collect())
     }
 }
 
-/// The text, with the ending that suits the cursor's line best in place of the rest of that line.
+/// The name that the cursor is in, and the token before it. Gives `None` in a comment or a string.
+fn word_at(text: &str, cursor: usize) -> Option<(&str, &str)> {
+    let tokens = classify(text);
+    let mut up_to_cursor = tokens.iter().rev().skip_while(|(span, _)| span.start() > cursor);
+    let (word, _) =
+        up_to_cursor.next().filter(|it| it.1 == TokenClass::Name && it.0.end() > cursor)?;
+    Some((&text[word.range()], up_to_cursor.next().map_or("", |(span, _)| &text[span.range()])))
+}
+
+/// Replaces the rest of the cursor's line with whichever of the [`ENDINGS`] parses best.
 fn finish_line(before: &str, after: &str) -> String {
     let line =
         before.rsplit(['\n', '\r']).next().unwrap_or_default().trim_start_matches([' ', '\t', '}']);

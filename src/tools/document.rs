@@ -1,6 +1,7 @@
 //! A script as a tool sees it: text that may be half typed, and its analysis.
 
 use std::cell::OnceCell;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use crate::analysis::{Analyser, Analysis, Definition, DefinitionKind, Occurrence, Referent};
@@ -19,6 +20,8 @@ use crate::runtime::builtins;
 pub struct Document<'a> {
     pub(super) analyser: Analyser<'a>,
     pub(super) source: Arc<Source>,
+    /// Where to look for classes that the script does not use yet.
+    pub(super) searched_directories: Vec<PathBuf>,
     analysis: OnceCell<Analysis>,
 }
 
@@ -31,6 +34,7 @@ pub enum NameKind {
     Constant,
     Function,
     Class,
+    Package,
     Field,
     Method,
     Keyword,
@@ -58,7 +62,8 @@ impl<'a> Document<'a> {
     }
 
     pub(crate) fn seen_by(analyser: Analyser<'a>, name: &str, text: &str) -> Self {
-        Self { analyser, source: Source::new(name, text), analysis: OnceCell::new() }
+        let source = Source::new(name, text);
+        Self { analyser, source, searched_directories: Vec::new(), analysis: OnceCell::new() }
     }
 
     /// The name and the text.

@@ -1,4 +1,4 @@
-//! Class files as an editor has them, which is not always as they are on the disk.
+//! Where a document finds its class files: the editor's unsaved buffers first, then the disk.
 
 use std::collections::HashMap;
 use std::io;
@@ -11,9 +11,10 @@ use crate::analysis::Environment;
 use crate::language::source::Source;
 use crate::runtime::host::Host;
 
-/// Texts that take the place of the files at these paths.
+/// The text of unsaved buffers, by the path of the file that each one replaces.
 pub type Unsaved = HashMap<PathBuf, Arc<Source>>;
 
+/// A host that reads a class file from an unsaved buffer if there is one.
 struct Overlay {
     unsaved: Unsaved,
     saved: Rc<dyn Host>,
@@ -31,19 +32,24 @@ impl Host for Overlay {
 }
 
 impl Document<'_> {
-    /// The same document, but with these texts for some of the class files.
+    /// Makes the document read these texts in place of the class files on disk.
     pub fn with_unsaved(mut self, unsaved: Unsaved) -> Self {
         let host = &mut self.analyser.environment.class_path.host;
         *host = Rc::new(Overlay { unsaved, saved: Rc::clone(host) });
         self
     }
 
-    /// The same document, but saved in a folder, whose classes it sees as `jactl FILE` would.
-    /// `more_roots` are searched after the engine's own.
-    pub fn saved_in(mut self, folder: &Path, more_roots: impl Iterator<Item = PathBuf>) -> Self {
+    /// Gives the document a directory, whose classes it sees as `jactl FILE` would.
+    ///
+    /// After the engine's own roots, it also looks in each directory above that one, because
+    /// `shop/Order.jactl` needs the parent of `shop`, and then in the project's directories.
+    pub fn saved_in(mut self, directory: &Path, project: impl Iterator<Item = PathBuf>) -> Self {
         let Environment { class_path, is_portable, .. } = &mut self.analyser.environment;
-        class_path.script_folder = (!*is_portable).then(|| folder.to_owned());
-        class_path.roots.extend(more_roots.filter(|root| root != folder));
+        let project: Vec<PathBuf> = project.collect();
+        self.searched_directories = [&class_path.roots[..], &[directory.into()], &project].concat();
+        class_path.script_folder = (!*is_portable).then(|| directory.to_owned());
+        let more_roots = directory.ancestors().map(Path::to_owned).chain(project);
+        class_path.roots.extend(more_roots.filter(|root| root != directory));
         self
     }
 }

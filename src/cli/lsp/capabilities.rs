@@ -1,27 +1,27 @@
-//! The exchange at `initialize`: what the editor can take, and what this server offers.
-//!
-//! It is plain JSON. The types for it are the protocol's largest, and their tables of field names
-//! would add to the start-up time of every script.
+//! The `initialize` exchange: what the editor supports, and what this server offers.
 
+use lsp_types::notification::{DidChangeWatchedFiles, Notification};
+use lsp_types::*;
 use serde_json::{Value, json};
 
-pub const TOKEN_TYPES: [&str; 12] = [
-    "variable",
-    "parameter",
-    "function",
-    "class",
-    "property",
-    "method",
-    "keyword",
-    "type",
-    "number",
-    "string",
-    "regexp",
-    "comment",
+/// The legend of semantic tokens. A token's type is sent as its position in this list.
+pub const TOKEN_TYPES: [SemanticTokenType; 13] = [
+    SemanticTokenType::VARIABLE,
+    SemanticTokenType::PARAMETER,
+    SemanticTokenType::FUNCTION,
+    SemanticTokenType::CLASS,
+    SemanticTokenType::PROPERTY,
+    SemanticTokenType::METHOD,
+    SemanticTokenType::KEYWORD,
+    SemanticTokenType::TYPE,
+    SemanticTokenType::NUMBER,
+    SemanticTokenType::STRING,
+    SemanticTokenType::REGEXP,
+    SemanticTokenType::COMMENT,
+    SemanticTokenType::NAMESPACE,
 ];
-const TOKEN_MODIFIERS: [&str; 1] = ["readonly"];
 
-/// Those of the editor's capabilities that change an answer.
+/// The capabilities of the editor that affect what the server sends.
 #[derive(Default)]
 pub struct Client {
     pub markdown_in_hover: bool,
@@ -33,65 +33,108 @@ pub struct Client {
     pub code_action_literals: bool,
     pub prepares_renames: bool,
     pub moves_files: bool,
+    pub watches_files: bool,
 }
 
 impl Client {
-    pub fn described_by(initialize: &Value) -> Self {
-        let of_documents = &initialize["capabilities"]["textDocument"];
-        let get = |path: &str| of_documents.pointer(path).unwrap_or(&Value::Null);
-        let has =
-            |list: &Value, item: &str| list.as_array().is_some_and(|it| it.contains(&item.into()));
-        let signatures = get("/signatureHelp/signatureInformation");
-        let edits = &initialize["capabilities"]["workspace"]["workspaceEdit"];
+    /// Reads each capability by its path. Deserializing all of [`InitializeParams`] would fail the
+    /// whole session over one malformed or newer capability that this server never uses.
+    pub fn new(initialize: &Value) -> Self {
+        let documents = &initialize["capabilities"]["textDocument"];
+        let workspace = &initialize["capabilities"]["workspace"];
+        let completion = &documents["completion"]["completionItem"];
+        let signatures = &documents["signatureHelp"]["signatureInformation"];
+        let has = |list: &Value, item: Value| list.as_array().is_some_and(|it| it.contains(&item));
+        let has_markdown = |formats: &Value| has(formats, json!(MarkupKind::Markdown));
+        let file_operations = &workspace["workspaceEdit"]["resourceOperations"];
         Self {
-            markdown_in_hover: has(get("/hover/contentFormat"), "markdown"),
-            markdown_in_completion: has(
-                get("/completion/completionItem/documentationFormat"),
-                "markdown",
-            ),
-            markdown_in_signatures: has(&signatures["documentationFormat"], "markdown"),
+            markdown_in_hover: has_markdown(&documents["hover"]["contentFormat"]),
+            markdown_in_completion: has_markdown(&completion["documentationFormat"]),
+            markdown_in_signatures: has_markdown(&signatures["documentationFormat"]),
             parameter_offsets: signatures["parameterInformation"]["labelOffsetSupport"] == true,
-            related_information: *get("/publishDiagnostics/relatedInformation") == true,
-            nested_symbols: *get("/documentSymbol/hierarchicalDocumentSymbolSupport") == true,
-            code_action_literals: get("/codeAction/codeActionLiteralSupport").is_object(),
-            prepares_renames: *get("/rename/prepareSupport") == true,
-            moves_files: has(&edits["resourceOperations"], "rename"),
+            related_information: documents["publishDiagnostics"]["relatedInformation"] == true,
+            nested_symbols: documents["documentSymbol"]["hierarchicalDocumentSymbolSupport"]
+                == true,
+            code_action_literals: documents["codeAction"]["codeActionLiteralSupport"].is_object(),
+            prepares_renames: documents["rename"]["prepareSupport"] == true,
+            moves_files: has(file_operations, json!(ResourceOperationKind::Rename)),
+            watches_files: workspace["didChangeWatchedFiles"]["dynamicRegistration"] == true,
         }
     }
 }
 
-/// The URIs of the folders of the editor's project.
-pub fn folders(initialize: &Value) -> impl Iterator<Item = &str> {
+/// The directories of the editor's project. An editor without workspace folders sends `rootUri`.
+pub fn project_directories(initialize: &Value) -> impl Iterator<Item = Uri> {
     let uris = match initialize["workspaceFolders"].as_array() {
         Some(folders) => folders.iter().map(|folder| &folder["uri"]).collect(),
         None => vec![&initialize["rootUri"]],
     };
-    uris.into_iter().filter_map(Value::as_str)
+    uris.into_iter().filter_map(|uri| uri.as_str()?.parse().ok())
 }
 
-pub fn of_server(client: &Client) -> Value {
-    let rename =
-        if client.prepares_renames { json!({ "prepareProvider": true }) } else { json!(true) };
-    let incremental = lsp_types::TextDocumentSyncKind::INCREMENTAL;
-    json!({
-        "serverInfo": { "name": "jactl", "version": env!("CARGO_PKG_VERSION") },
-        "capabilities": {
-            "positionEncoding": "utf-16",
-            "textDocumentSync": { "openClose": true, "change": incremental, "save": true },
-            "completionProvider": { "triggerCharacters": ["."] },
-            "signatureHelpProvider": { "triggerCharacters": ["(", ","] },
-            "hoverProvider": true,
-            "definitionProvider": true,
-            "referencesProvider": true,
-            "documentHighlightProvider": true,
-            "renameProvider": rename,
-            "documentSymbolProvider": true,
-            "documentFormattingProvider": true,
-            "codeActionProvider": client.code_action_literals,
-            "semanticTokensProvider": {
-                "legend": { "tokenTypes": TOKEN_TYPES, "tokenModifiers": TOKEN_MODIFIERS },
-                "full": true,
-            },
+pub fn of_server(client: &Client) -> InitializeResult {
+    let characters = |list: &str| Some(list.chars().map(String::from).collect());
+    let sync = TextDocumentSyncOptions {
+        open_close: Some(true),
+        change: Some(TextDocumentSyncKind::INCREMENTAL),
+        save: Some(true.into()),
+        ..Default::default()
+    };
+    let rename = RenameOptions {
+        prepare_provider: Some(true),
+        work_done_progress_options: Default::default(),
+    };
+    let tokens = SemanticTokensOptions {
+        legend: SemanticTokensLegend {
+            token_types: TOKEN_TYPES.into(),
+            token_modifiers: vec![SemanticTokenModifier::READONLY],
         },
-    })
+        full: Some(SemanticTokensFullOptions::Bool(true)),
+        ..Default::default()
+    };
+    let capabilities = ServerCapabilities {
+        position_encoding: Some(PositionEncodingKind::UTF16),
+        text_document_sync: Some(sync.into()),
+        completion_provider: Some(CompletionOptions {
+            trigger_characters: characters("."),
+            ..Default::default()
+        }),
+        signature_help_provider: Some(SignatureHelpOptions {
+            trigger_characters: characters("(,"),
+            ..Default::default()
+        }),
+        hover_provider: Some(true.into()),
+        definition_provider: Some(OneOf::Left(true)),
+        references_provider: Some(OneOf::Left(true)),
+        document_highlight_provider: Some(OneOf::Left(true)),
+        rename_provider: Some(match client.prepares_renames {
+            true => OneOf::Right(rename),
+            false => OneOf::Left(true),
+        }),
+        document_symbol_provider: Some(OneOf::Left(true)),
+        workspace_symbol_provider: Some(OneOf::Left(true)),
+        document_formatting_provider: Some(OneOf::Left(true)),
+        folding_range_provider: Some(true.into()),
+        code_action_provider: Some(client.code_action_literals.into()),
+        semantic_tokens_provider: Some(tokens.into()),
+        ..Default::default()
+    };
+    let version = Some(env!("CARGO_PKG_VERSION").into());
+    InitializeResult {
+        capabilities,
+        server_info: Some(ServerInfo { name: "jactl".into(), version }),
+    }
+}
+
+/// Asks the editor to report scripts that change on disk. The protocol has no static capability
+/// for this, so it is a request that follows `initialized`.
+pub fn file_watching() -> RegistrationParams {
+    let watcher = FileSystemWatcher { glob_pattern: "**/*.jactl".to_owned().into(), kind: None };
+    let options = DidChangeWatchedFilesRegistrationOptions { watchers: vec![watcher] };
+    let registration = Registration {
+        id: "scripts".into(),
+        method: DidChangeWatchedFiles::METHOD.into(),
+        register_options: Some(json!(options)),
+    };
+    RegistrationParams { registrations: vec![registration] }
 }

@@ -1,34 +1,15 @@
-//! Between the terms of `tools` and those of the protocol.
+//! Converts between the types of `tools` and the types of the protocol.
 
 use std::ops::Range;
-use std::path::{Path, PathBuf};
 
 use lsp_types::{
     self as lsp, CompletionItemKind, DiagnosticRelatedInformation, DiagnosticSeverity,
-    MarkupContent, MarkupKind, Position, SemanticToken, SymbolKind, Uri,
+    MarkupContent, MarkupKind, Position, SemanticToken, SemanticTokenType, SymbolKind, Uri,
 };
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 
 use super::capabilities::{Client, TOKEN_TYPES};
 use crate::language::source::Source;
-use crate::tools::{Colour, Description, NameKind, Problem};
-
-const ESCAPED_IN_PATHS: &AsciiSet =
-    &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
-
-/// The path of a `file:` URI.
-pub fn path(uri: &str) -> Option<PathBuf> {
-    let after_scheme = uri.strip_prefix("file://").or_else(|| uri.strip_prefix("file:"))?;
-    let path = percent_decode_str(after_scheme).decode_utf8_lossy();
-    // On Windows it reads `/C:/…`.
-    Some(if cfg!(windows) { path.trim_start_matches('/') } else { &path }.into())
-}
-
-pub fn uri(path: &Path) -> Option<Uri> {
-    let path = path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
-    let encoded = utf8_percent_encode(path.trim_start_matches('/'), ESCAPED_IN_PATHS);
-    format!("file:///{encoded}").parse().ok()
-}
+use crate::tools::{Colour, Description, Fold, FoldKind, Import, NameKind, Problem};
 
 pub fn offset(source: &Source, position: Position) -> usize {
     source.editor_offset(position.line, position.character)
@@ -71,7 +52,8 @@ pub fn diagnostic(
     }
 }
 
-/// A description, with or without the declaration, which some windows have already shown.
+/// Renders a description. Completion and signature help show the declaration separately, so they
+/// ask for the rest without it.
 pub fn markup(
     description: &Description,
     with_declaration: bool,
@@ -80,7 +62,7 @@ pub fn markup(
     let Description { declaration, text, example, .. } = description;
     let declaration = if with_declaration { declaration } else { "" };
     let (kind, parts) = match is_markdown {
-        // A built-in's sentence is Markdown already. A script's comment is only text.
+        // Only built-ins have examples, and their text is Markdown. A script's comment is escaped.
         true if example.is_empty() => {
             (MarkupKind::Markdown, [fenced(declaration), escaped(text), String::new()])
         }
@@ -91,6 +73,7 @@ pub fn markup(
     MarkupContent { kind, value: parts.join("\n\n") }
 }
 
+/// A Markdown code block, with a fence that is longer than any run of backticks in the code.
 fn fenced(code: &str) -> String {
     let longest_run = code.split(|it| it != '`').map(str::len).max().unwrap_or(0);
     let fence = "`".repeat(longest_run.max(2) + 1);
@@ -102,21 +85,38 @@ fn escaped(text: &str) -> String {
     text.chars().flat_map(escape).collect()
 }
 
-/// What the protocol calls a kind of name: in a completion, in an outline, and as a token.
-pub fn kinds(kind: NameKind) -> (CompletionItemKind, SymbolKind, &'static str) {
+/// The protocol's name for a kind of name in a completion list, in an outline and in highlighting.
+#[rustfmt::skip]
+pub fn kinds(kind: NameKind) -> (CompletionItemKind, SymbolKind, SemanticTokenType) {
+    use {CompletionItemKind as Item, SemanticTokenType as Token, SymbolKind as Symbol};
     match kind {
-        NameKind::Variable => (CompletionItemKind::VARIABLE, SymbolKind::VARIABLE, "variable"),
-        NameKind::Parameter => (CompletionItemKind::VARIABLE, SymbolKind::VARIABLE, "parameter"),
-        NameKind::Constant => (CompletionItemKind::CONSTANT, SymbolKind::CONSTANT, "variable"),
-        NameKind::Function => (CompletionItemKind::FUNCTION, SymbolKind::FUNCTION, "function"),
-        NameKind::Class => (CompletionItemKind::CLASS, SymbolKind::CLASS, "class"),
-        NameKind::Field => (CompletionItemKind::FIELD, SymbolKind::FIELD, "property"),
-        NameKind::Method => (CompletionItemKind::METHOD, SymbolKind::METHOD, "method"),
-        NameKind::Keyword => (CompletionItemKind::KEYWORD, SymbolKind::KEY, "keyword"),
+        NameKind::Variable => (Item::VARIABLE, Symbol::VARIABLE, Token::VARIABLE),
+        NameKind::Parameter => (Item::VARIABLE, Symbol::VARIABLE, Token::PARAMETER),
+        NameKind::Constant => (Item::CONSTANT, Symbol::CONSTANT, Token::VARIABLE),
+        NameKind::Function => (Item::FUNCTION, Symbol::FUNCTION, Token::FUNCTION),
+        NameKind::Class => (Item::CLASS, Symbol::CLASS, Token::CLASS),
+        NameKind::Package => (Item::MODULE, Symbol::PACKAGE, Token::NAMESPACE),
+        NameKind::Field => (Item::FIELD, Symbol::FIELD, Token::PROPERTY),
+        NameKind::Method => (Item::METHOD, Symbol::METHOD, Token::METHOD),
+        NameKind::Keyword => (Item::KEYWORD, Symbol::KEY, Token::KEYWORD),
     }
 }
 
-/// A token stays on one line, and is placed relative to the one before.
+pub fn folding_range(Fold { lines: (start_line, end_line), kind }: Fold) -> lsp::FoldingRange {
+    let kind = match kind {
+        FoldKind::Brackets => None,
+        FoldKind::Comment => Some(lsp::FoldingRangeKind::Comment),
+        FoldKind::Imports => Some(lsp::FoldingRangeKind::Imports),
+    };
+    lsp::FoldingRange { start_line, end_line, kind, ..Default::default() }
+}
+
+pub fn import_edit(source: &Source, Import { offset, text, .. }: &Import) -> lsp::TextEdit {
+    lsp::TextEdit::new(range(source, &(*offset..*offset)), text.clone())
+}
+
+/// Encodes colours as the protocol requires: no token spans lines, and each position is relative
+/// to the previous token's.
 pub fn semantic_tokens(
     source: &Source,
     colours: Vec<(Range<usize>, Colour)>,
@@ -125,11 +125,11 @@ pub fn semantic_tokens(
     for (offsets, colour) in colours {
         let name = match colour {
             Colour::Word(kind) => kinds(kind).2,
-            Colour::BuiltinType => "type",
-            Colour::Number => "number",
-            Colour::String => "string",
-            Colour::Regex => "regexp",
-            Colour::Comment => "comment",
+            Colour::BuiltinType => SemanticTokenType::TYPE,
+            Colour::Number => SemanticTokenType::NUMBER,
+            Colour::String => SemanticTokenType::STRING,
+            Colour::Regex => SemanticTokenType::REGEXP,
+            Colour::Comment => SemanticTokenType::COMMENT,
         };
         let mut start = offsets.start;
         for line in source.text[offsets].split(['\r', '\n']) {

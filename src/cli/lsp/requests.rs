@@ -1,13 +1,14 @@
-//! The answer to each request about a document.
+//! One handler for each request that an editor can make about its documents.
 
 use std::iter;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use lsp_server::ErrorCode;
 use lsp_types::request::{
-    CodeActionRequest, Completion, DocumentHighlightRequest, DocumentSymbolRequest, Formatting,
-    GotoDefinition, HoverRequest, PrepareRenameRequest, References, Rename, Request,
-    SemanticTokensFullRequest, SignatureHelpRequest,
+    CodeActionRequest, Completion, DocumentHighlightRequest, DocumentSymbolRequest,
+    FoldingRangeRequest, Formatting, GotoDefinition, HoverRequest, PrepareRenameRequest,
+    References, Rename, Request, SemanticTokensFullRequest, SignatureHelpRequest,
+    WorkspaceSymbolRequest,
 };
 use lsp_types::*;
 use serde_json::{Value, json};
@@ -18,15 +19,19 @@ use super::workspace::Workspace;
 use crate::language::source;
 use crate::tools::{self, Document, Heading};
 
-pub type Refusal = (ErrorCode, String);
+/// The most results of a search for workspace symbols. Editors ask again as the query grows.
+const MAX_SYMBOLS: usize = 1000;
 
-pub struct Answerer<'a, 'engine> {
+/// The code and message of an error response.
+pub type RequestError = (ErrorCode, String);
+
+pub struct Handlers<'a, 'engine> {
     pub workspace: &'a Workspace<'engine>,
     pub client: &'a Client,
 }
 
-impl Answerer<'_, '_> {
-    pub fn answer(&self, method: &str, params: Value) -> Result<Value, Refusal> {
+impl Handlers<'_, '_> {
+    pub fn answer(&self, method: &str, params: Value) -> Result<Value, RequestError> {
         let at_position = |answer: fn(&Self, &Document, usize) -> Value| {
             let (document, offset) = self.place(&read(&params)?)?;
             Ok(answer(self, document, offset))
@@ -41,6 +46,8 @@ impl Answerer<'_, '_> {
             References::METHOD => self.references(read(&params)?),
             Rename::METHOD => self.rename(read(&params)?),
             DocumentSymbolRequest::METHOD => self.symbols(read(&params)?),
+            WorkspaceSymbolRequest::METHOD => Ok(self.workspace_symbols(read(&params)?)),
+            FoldingRangeRequest::METHOD => self.folding_ranges(read(&params)?),
             Formatting::METHOD => self.formatting(read(&params)?),
             SemanticTokensFullRequest::METHOD => self.semantic_tokens(read(&params)?),
             CodeActionRequest::METHOD => self.quick_fixes(read(&params)?),
@@ -48,12 +55,15 @@ impl Answerer<'_, '_> {
         }
     }
 
-    fn document(&self, id: &TextDocumentIdentifier) -> Result<&Document<'_>, Refusal> {
+    fn document(&self, id: &TextDocumentIdentifier) -> Result<&Document<'_>, RequestError> {
         let unopened = || (ErrorCode::InvalidParams, format!("{} is not open", id.uri.as_str()));
         self.workspace.opened(&id.uri).ok_or_else(unopened)
     }
 
-    fn place(&self, place: &TextDocumentPositionParams) -> Result<(&Document<'_>, usize), Refusal> {
+    fn place(
+        &self,
+        place: &TextDocumentPositionParams,
+    ) -> Result<(&Document<'_>, usize), RequestError> {
         let document = self.document(&place.text_document)?;
         let offset = convert::offset(document.source(), place.position);
         Ok((document, offset))
@@ -67,7 +77,7 @@ impl Answerer<'_, '_> {
     fn completion(&self, document: &Document, offset: usize) -> Value {
         let tools::Completions { typed, items } = document.completions(offset);
         let typed = range(document.source(), &typed);
-        let item = |tools::Completion { name, kind, description }| {
+        let item = |tools::Completion { name, kind, description, import }| {
             let words = markup(&description, false, self.client.markdown_in_completion);
             CompletionItem {
                 kind: Some(convert::kinds(kind).0),
@@ -75,6 +85,8 @@ impl Answerer<'_, '_> {
                     .then_some(Documentation::MarkupContent(words)),
                 detail: Some(description.declaration).filter(|it| !it.is_empty()),
                 text_edit: Some(TextEdit::new(typed, name.clone()).into()),
+                additional_text_edits: import
+                    .map(|it| vec![convert::import_edit(document.source(), &it)]),
                 label: name,
                 ..CompletionItem::default()
             }
@@ -128,7 +140,7 @@ impl Answerer<'_, '_> {
         json!(ranges.map(|range| DocumentHighlight { range, kind: None }).collect::<Vec<_>>())
     }
 
-    fn references(&self, params: ReferenceParams) -> Result<Value, Refusal> {
+    fn references(&self, params: ReferenceParams) -> Result<Value, RequestError> {
         let (document, offset) = self.place(&params.text_document_position)?;
         let mut found =
             document.references(offset, &self.workspace.sharing_name_at(document, offset));
@@ -140,7 +152,7 @@ impl Answerer<'_, '_> {
         json!(document.declared_name_at(offset).map(|name| range(document.source(), &name)))
     }
 
-    fn rename(&self, params: RenameParams) -> Result<Value, Refusal> {
+    fn rename(&self, params: RenameParams) -> Result<Value, RequestError> {
         let (document, offset) = self.place(&params.text_document_position)?;
         let others = self.workspace.sharing_name_at(document, offset);
         let renaming = document.rename(offset, &params.new_name, &others).map_err(failure)?;
@@ -170,7 +182,7 @@ impl Answerer<'_, '_> {
         Ok(json!({ "documentChanges": Value::from_iter(edits.chain([moving])) }))
     }
 
-    fn symbols(&self, params: DocumentSymbolParams) -> Result<Value, Refusal> {
+    fn symbols(&self, params: DocumentSymbolParams) -> Result<Value, RequestError> {
         let document = self.document(&params.text_document)?;
         let (source, outline) = (document.source(), document.outline());
         Ok(match self.client.nested_symbols {
@@ -179,10 +191,33 @@ impl Answerer<'_, '_> {
         })
     }
 
-    fn formatting(&self, params: DocumentFormattingParams) -> Result<Value, Refusal> {
+    /// The declarations in every script of the project whose names hold the query's letters in
+    /// order, as `ordln` matches `OrderLine`. The editor ranks them.
+    fn workspace_symbols(&self, params: WorkspaceSymbolParams) -> Value {
+        let matches_query = |name: &str| {
+            let mut letters = name.chars().flat_map(char::to_lowercase);
+            params.query.to_lowercase().chars().all(|wanted| letters.any(|it| it == wanted))
+        };
+        let in_file = |(path, text): (PathBuf, String)| {
+            let (uri, document) =
+                (self.workspace.uri_of(&path)?, self.workspace.document(&path, &text));
+            Some(flat_symbols(&uri, document.source(), &document.outline(), None))
+        };
+        let symbols = self.workspace.scripts().filter_map(in_file).flatten();
+        let found = symbols.filter(|it| it["name"].as_str().is_some_and(matches_query));
+        found.take(MAX_SYMBOLS).collect()
+    }
+
+    fn folding_ranges(&self, params: FoldingRangeParams) -> Result<Value, RequestError> {
+        let folds = self.document(&params.text_document)?.folds();
+        Ok(json!(folds.into_iter().map(convert::folding_range).collect::<Vec<_>>()))
+    }
+
+    fn formatting(&self, params: DocumentFormattingParams) -> Result<Value, RequestError> {
         let document = self.document(&params.text_document)?;
         let source = document.source();
-        // The diagnostics show why not. An error here would only nag someone who formats on saving.
+        // The diagnostics already show the syntax error, and an error response would pop up on
+        // every save for someone who formats on saving.
         let Ok(formatted) = tools::format(&source.name, &source.text) else {
             return Ok(Value::Null);
         };
@@ -190,13 +225,13 @@ impl Answerer<'_, '_> {
         Ok(json!(Vec::from_iter((edit.new_text != source.text).then_some(edit))))
     }
 
-    fn semantic_tokens(&self, params: SemanticTokensParams) -> Result<Value, Refusal> {
+    fn semantic_tokens(&self, params: SemanticTokensParams) -> Result<Value, RequestError> {
         let document = self.document(&params.text_document)?;
         let data = convert::semantic_tokens(document.source(), document.colours());
         Ok(json!(SemanticTokens { result_id: None, data }))
     }
 
-    fn quick_fixes(&self, params: CodeActionParams) -> Result<Value, Refusal> {
+    fn quick_fixes(&self, params: CodeActionParams) -> Result<Value, RequestError> {
         let (uri, document) = (&params.text_document.uri, self.document(&params.text_document)?);
         let (source, kind) = (document.source(), CodeActionKind::QUICKFIX);
         let asked = convert::offsets(source, params.range);
@@ -204,18 +239,30 @@ impl Answerer<'_, '_> {
         let mut problems = document.problems();
         problems
             .retain(|it| is_wanted && it.range.start <= asked.end && asked.start <= it.range.end);
-        let fix = |problem: &tools::Problem| {
-            let (misspelt, name) = problem.fix.as_ref()?;
-            let edit = TextEdit::new(range(source, misspelt), name.clone());
-            Some(json!({
-                "title": format!("Change to `{name}`"),
-                "kind": kind,
-                "isPreferred": true,
-                "diagnostics": [convert::diagnostic(uri, source, problem, self.client)],
-                "edit": { "changes": { uri.as_str(): [edit] } },
-            }))
-        };
-        Ok(problems.iter().filter_map(fix).collect())
+        let mut actions = Vec::new();
+        for problem in &problems {
+            let imports = document.imports_for(problem);
+            let imports = imports
+                .iter()
+                .map(|it| (format!("Import `{}`", it.class), convert::import_edit(source, it)));
+            let respelling = problem.fix.iter().map(|(misspelt, name)| {
+                (
+                    format!("Change to `{name}`"),
+                    TextEdit::new(range(source, misspelt), name.clone()),
+                )
+            });
+            let fixes: Vec<_> = imports.chain(respelling).collect();
+            actions.extend(fixes.iter().map(|(title, edit)| {
+                json!({
+                    "title": title,
+                    "kind": kind,
+                    "isPreferred": fixes.len() == 1,
+                    "diagnostics": [convert::diagnostic(uri, source, problem, self.client)],
+                    "edit": { "changes": { uri.as_str(): [edit] } },
+                })
+            }));
+        }
+        Ok(actions.into())
     }
 }
 
@@ -250,10 +297,10 @@ fn flat_symbols(
     headings.iter().flat_map(with_children).collect()
 }
 
-fn read<Params: serde::de::DeserializeOwned>(params: &Value) -> Result<Params, Refusal> {
+fn read<Params: serde::de::DeserializeOwned>(params: &Value) -> Result<Params, RequestError> {
     Params::deserialize(params).map_err(|error| (ErrorCode::InvalidParams, error.to_string()))
 }
 
-fn failure(why: impl Into<String>) -> Refusal {
+fn failure(why: impl Into<String>) -> RequestError {
     (ErrorCode::RequestFailed, why.into())
 }

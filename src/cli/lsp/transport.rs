@@ -1,4 +1,5 @@
-//! Messages in and out. A thread reads ahead, so that a cancellation can overtake its request.
+//! Reads and writes JSON-RPC messages. A thread reads ahead, so that the server can see that a
+//! request has been cancelled before it starts on that request.
 
 use std::collections::VecDeque;
 use std::io::{self, BufRead, Read, Write};
@@ -9,9 +10,10 @@ use lsp_server::{ErrorCode, Message, Notification, RequestId};
 use lsp_types::notification::{Cancel, Notification as _};
 use serde_json::{Value, json};
 
-/// A message, or the error to answer with for something that is not one.
+/// A valid message, or the error response for an invalid one.
 type Arrival = Result<Message, Value>;
 
+/// The queue of messages from the editor.
 pub struct Inbox {
     reader: Receiver<Arrival>,
     arrived: VecDeque<Arrival>,
@@ -49,7 +51,7 @@ impl Inbox {
         self.waiting().next().flatten().is_some_and(|it| it.method == method)
     }
 
-    /// For each message that has arrived, the notification that it is, if it is one.
+    /// The messages that are queued, with `None` in place of each that is not a notification.
     fn waiting(&mut self) -> impl Iterator<Item = Option<&Notification>> {
         self.arrived.extend(self.reader.try_iter());
         self.arrived.iter().map(|arrival| match arrival {
@@ -59,18 +61,18 @@ impl Inbox {
     }
 }
 
-pub fn send(message: impl Into<Message>) -> io::Result<()> {
-    message.into().write(&mut io::stdout().lock())
+pub fn send(message: Message) -> io::Result<()> {
+    message.write(&mut io::stdout().lock())
 }
 
-/// The answer to an unreadable message has a null id, which a [`Message`] cannot have.
+/// Sends the response to an unreadable message. Its id is null, which a [`Message`] cannot hold.
 fn send_raw(message: &Value) -> io::Result<()> {
     let (body, mut output) = (message.to_string(), io::stdout().lock());
     write!(output, "Content-Length: {}\r\n\r\n{body}", body.len()).and_then(|()| output.flush())
 }
 
-/// Unlike [`Message::read`], this finds the next message after a broken header, and does not
-/// set aside whatever memory a header asks for. Without a length the body is empty.
+/// Reads the body of one message. Unlike [`Message::read`], this recovers from a broken header,
+/// and does not allocate whatever length a header claims. Without a length the body is empty.
 fn read_body(input: &mut impl BufRead) -> Option<Vec<u8>> {
     let mut length = 0;
     loop {
@@ -98,6 +100,6 @@ fn decode(body: &[u8]) -> Arrival {
     match serde_json::from_value(json) {
         // A request whose id is of the wrong type would pass for a notification, and get no answer.
         Ok(message) if id.is_null() || !matches!(message, Message::Notification(_)) => Ok(message),
-        _ => Err(error(&id, ErrorCode::InvalidRequest, "this is no JSON-RPC message".into())),
+        _ => Err(error(&id, ErrorCode::InvalidRequest, "this is not a JSON-RPC message".into())),
     }
 }

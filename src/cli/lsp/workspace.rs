@@ -1,4 +1,4 @@
-//! The files that the editor has open, and the others of its project.
+//! The files that the editor has open, with their cached analyses, and the project's other files.
 
 use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet};
@@ -12,18 +12,19 @@ use lsp_types::{
     TextDocumentItem, Uri,
 };
 
-use super::convert;
+use super::{convert, uris};
 use crate::language::source::Source;
 use crate::runtime::host::{Host, Sandbox};
-use crate::tools::{Document, Witness};
+use crate::tools::{Document, RecordingHost};
 use crate::{Engine, Mode, ScriptOptions};
 
 pub struct Workspace<'a> {
     engine: &'a Engine,
     /// The server's own options, which override those that a script states.
     options: &'a ScriptOptions,
-    pub folders: Vec<PathBuf>,
-    /// By path, or by URI for a text that is not yet a file. A source has the same name.
+    /// The directories of the editor's project.
+    pub project: Vec<PathBuf>,
+    /// The open files, by [`name_of`] their URIs.
     open: BTreeMap<PathBuf, OpenFile<'a>>,
     /// The URIs whose diagnostics are out of date.
     unchecked: Vec<Uri>,
@@ -33,15 +34,17 @@ struct OpenFile<'a> {
     uri: Uri,
     version: i32,
     source: Arc<Source>,
-    /// Kept, with its analysis, until any text is edited or a class file that it read changes.
-    document: OnceCell<(Document<'a>, Rc<Witness>)>,
+    /// The cached analysis. It is dropped when any open file is edited, or when a class file that
+    /// it read changes on disk.
+    document: OnceCell<(Document<'a>, Rc<RecordingHost>)>,
 }
 
+/// A file's path, or the URI itself for a text that has not been saved yet.
 fn name_of(uri: &Uri) -> PathBuf {
-    convert::path(uri.as_str()).unwrap_or_else(|| uri.as_str().into())
+    uris::to_path(uri).unwrap_or_else(|| uri.as_str().into())
 }
 
-/// A byte-order mark becomes a space, because the editor that sends one counts it as a column.
+/// A byte order mark becomes a space, because an editor that sends one counts it as a column.
 fn source(name: &Path, text: &str) -> Arc<Source> {
     let spaced = text.strip_prefix('\u{feff}').map(|rest| format!(" {rest}"));
     Source::new(&name.to_string_lossy(), spaced.as_deref().unwrap_or(text))
@@ -49,7 +52,7 @@ fn source(name: &Path, text: &str) -> Arc<Source> {
 
 impl<'a> Workspace<'a> {
     pub fn new(engine: &'a Engine, options: &'a ScriptOptions) -> Self {
-        Self { engine, options, folders: Vec::new(), open: BTreeMap::new(), unchecked: Vec::new() }
+        Self { engine, options, project: Vec::new(), open: BTreeMap::new(), unchecked: Vec::new() }
     }
 
     pub fn open(&mut self, params: DidOpenTextDocumentParams) {
@@ -79,13 +82,13 @@ impl<'a> Workspace<'a> {
     }
 
     fn recheck(&mut self, uri: Uri) {
-        // Each document has the old text of every open file.
+        // Every cached document holds the old text of this file, in case it loads a class from it.
         for file in self.open.values_mut() {
             file.document.take();
         }
         let name = name_of(&uri);
         self.unchecked.push(uri);
-        // Any script may load a file that is named as a class would be.
+        // A file with a capitalised name may be a class file, which any other script may load.
         if name.file_name().is_some_and(|it| it.to_string_lossy().starts_with(char::is_uppercase)) {
             self.recheck_all();
         }
@@ -96,16 +99,18 @@ impl<'a> Workspace<'a> {
         self.unchecked.extend(self.open.values().map(|file| file.uri.clone()));
     }
 
-    /// A file can change on the disk with no word from the editor, as under `git switch`.
+    /// Drops each analysis whose class files have changed on disk, and queues its diagnostics. Not
+    /// every editor reports such changes, so this runs before each request.
     pub fn forget_outdated_documents(&mut self) {
-        for OpenFile { document, .. } in self.open.values_mut() {
-            if document.get().is_some_and(|(_, witness)| !witness.sees_no_change()) {
+        for OpenFile { uri, document, .. } in self.open.values_mut() {
+            if document.get().is_some_and(|(_, reads)| !reads.is_up_to_date()) {
                 document.take();
+                self.unchecked.push(uri.clone());
             }
         }
     }
 
-    /// Each once, and first the one that was edited.
+    /// Takes the files whose diagnostics are out of date, without repeats. An edited file is first.
     pub fn take_unchecked(&mut self) -> Vec<Uri> {
         let (mut uris, mut seen) = (mem::take(&mut self.unchecked), BTreeSet::new());
         uris.retain(|uri| seen.insert(name_of(uri)));
@@ -116,53 +121,59 @@ impl<'a> Workspace<'a> {
         self.open.get(&name_of(uri)).map(|file| file.version)
     }
 
-    /// The editor's own spelling of the URI if it has the file open.
+    /// The URI of a file, spelt as the editor spelt it if the file is open.
     pub fn uri_of(&self, path: &Path) -> Option<Uri> {
-        self.open.get(path).map(|file| file.uri.clone()).or_else(|| convert::uri(path))
+        self.open.get(path).map(|file| file.uri.clone()).or_else(|| uris::from_path(path))
     }
 
     pub fn opened(&self, uri: &Uri) -> Option<&Document<'a>> {
         let (path, file) = self.open.get_key_value(&name_of(uri))?;
         let (document, _) = file.document.get_or_init(|| {
             let mut document = self.document(path, &file.source.text);
-            let witness = document.add_witness();
-            (document, witness)
+            let reads = document.record_reads();
+            (document, reads)
         });
         Some(document)
     }
 
-    /// `shop/Order.jactl` needs the folder above `shop`, so every folder above a file is a root.
-    fn document(&self, path: &Path, text: &str) -> Document<'a> {
+    /// A new document that sees the unsaved text of every open file.
+    pub fn document(&self, path: &Path, text: &str) -> Document<'a> {
         let unsaved = self.open.iter().map(|(path, file)| (path.clone(), Arc::clone(&file.source)));
         let document = Document::new(self.engine, mode_of(text), &path.to_string_lossy(), text);
         let document = document.with_options(&self.options.with_shebang_of(text));
         let document = document.with_unsaved(unsaved.collect());
-        let Some(folder) = path.parent().filter(|_| path.is_absolute()) else { return document };
-        document
-            .saved_in(folder, folder.ancestors().map(Path::to_owned).chain(self.folders.clone()))
+        match path.parent().filter(|_| path.is_absolute()) {
+            Some(directory) => document.saved_in(directory, self.project.iter().cloned()),
+            None => document,
+        }
     }
 
-    /// The other scripts that might use the name at a position: those that are open, beside this
-    /// one or in the project, and hold that name.
+    /// The other scripts whose text holds the name at a position, if other scripts can use it.
     pub fn sharing_name_at(&self, document: &Document, offset: usize) -> Vec<Document<'a>> {
         let Some(name) = document.shared_name_at(offset) else { return Vec::new() };
         let own = Path::new(&document.source().name);
+        let others = self.scripts().filter(|(path, text)| path != own && text.contains(&name));
+        others.map(|(path, text)| self.document(&path, &text)).collect()
+    }
+
+    /// The path and text of each script that is open, beside an open file, or in the project.
+    pub fn scripts(&self) -> impl Iterator<Item = (PathBuf, String)> {
         let mut paths: BTreeSet<PathBuf> = self.open.keys().cloned().collect();
-        own.parent().into_iter().for_each(|folder| find_scripts(folder, 0, &mut paths));
-        self.folders.iter().for_each(|folder| find_scripts(folder, usize::MAX, &mut paths));
-        paths.remove(own);
-        let if_it_has_the_name = |path: &PathBuf| {
-            let unsaved = self.open.get(path).map(|file| file.source.text.clone());
-            let text = unsaved.or_else(|| Sandbox.class_file(path)?.ok())?;
-            text.contains(&name).then(|| self.document(path, &text))
-        };
-        paths.iter().filter_map(if_it_has_the_name).collect()
+        let beside: BTreeSet<&Path> = self.open.keys().filter_map(|path| path.parent()).collect();
+        beside.iter().for_each(|directory| find_scripts(directory, 0, &mut paths));
+        self.project.iter().for_each(|directory| find_scripts(directory, usize::MAX, &mut paths));
+        paths.into_iter().filter_map(|path| {
+            let unsaved = self.open.get(&path).map(|file| file.source.text.clone());
+            let text = unsaved.or_else(|| Sandbox.class_file(&path)?.ok())?;
+            Some((path, text))
+        })
     }
 }
 
-/// Passes over hidden folders, links to folders, and whatever cannot be read.
-fn find_scripts(folder: &Path, depth: usize, found: &mut BTreeSet<PathBuf>) {
-    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+/// Collects the `.jactl` files down to `depth` levels below a directory. It skips hidden
+/// directories, symbolic links to directories, and anything that cannot be read.
+fn find_scripts(directory: &Path, depth: usize, found: &mut BTreeSet<PathBuf>) {
+    for entry in fs::read_dir(directory).into_iter().flatten().flatten() {
         let (path, is_hidden) =
             (entry.path(), entry.file_name().as_encoded_bytes().starts_with(b"."));
         if path.extension().is_some_and(|extension| extension == "jactl") {

@@ -261,6 +261,29 @@ fn symbols_are_nested_only_if_the_editor_can_take_that() {
 }
 
 #[test]
+fn workspace_symbols_come_from_open_and_unopened_files() {
+    let mut project = Project::with(&[("shop/Order.jactl", ORDER)], &[]);
+    project.edit("main.jactl", "def double2(n) { n * 2 }\ndef other = 1");
+    let found = project.editor.request("workspace/symbol", json!({ "query": "DBL" }));
+    let names: Vec<_> = items(&found["result"]).map(|it| &it["name"]).collect();
+    assert_eq!(names, ["double2", "doubled"]);
+    assert_eq!(found["result"][1]["containerName"], "Order");
+    assert_eq!(found["result"][1]["location"]["uri"], project.uri("shop/Order.jactl"));
+}
+
+#[test]
+fn brackets_comments_and_imports_fold() {
+    let text = "import a.B\nimport a.C\n// One\n// two\nif (x) { // not this\n  f(1,\n 2)\n} else {\n  '{'\n}";
+    let expected = json!([
+        { "startLine": 0, "endLine": 1, "kind": "imports" },
+        { "startLine": 2, "endLine": 3, "kind": "comment" },
+        { "startLine": 4, "endLine": 6 },
+        { "startLine": 7, "endLine": 8 },
+    ]);
+    assert_eq!(Project::of(text).ask("foldingRange"), expected);
+}
+
+#[test]
 fn formatting_is_the_formatters_and_leaves_a_broken_file_alone() {
     let mut project = Project::of("def  x=[1,2]\r\n");
     let edits = project.ask("formatting");

@@ -2,6 +2,7 @@
 
 mod editor;
 mod features;
+mod imports;
 mod project;
 mod protocol;
 mod renaming;

@@ -89,6 +89,47 @@ fn a_text_that_is_no_file_yet_is_served() {
 }
 
 #[test]
+fn a_uri_may_name_localhost_or_be_badly_escaped_and_comes_back_as_it_was_sent() {
+    let mut project = Project::with(&[("[2024] 100%/Order.jactl", "class Order {}")], &[]);
+    let unescaped = project.uri("[2024] 100%/main.jactl");
+    for uri in [unescaped.replace("file://", "file://localhost"), unescaped] {
+        project.editor.open(&uri, "def total = new Order()\ntotl");
+        let start = json!({ "line": 1, "character": 0 });
+        let (range, context) =
+            (json!({ "start": start, "end": start }), json!({ "diagnostics": [] }));
+        let params = json!({ "textDocument": { "uri": uri }, "range": range, "context": context });
+        let actions = project.editor.request("textDocument/codeAction", params);
+        assert_eq!(actions["result"][0]["edit"]["changes"][&uri][0]["newText"], "total");
+        assert_eq!(project.editor.diagnostics[&uri].as_array().unwrap().len(), 1);
+    }
+}
+
+#[test]
+fn the_server_asks_to_hear_of_changed_files_and_then_checks_again() {
+    let watching =
+        json!({ "workspace": { "didChangeWatchedFiles": { "dynamicRegistration": true } } });
+    let mut project = Project::in_editor_with(watching, &[], &[]);
+    let request = project.editor.next_message();
+    assert_eq!(request["method"], "client/registerCapability");
+    let options = &request["params"]["registrations"][0]["registerOptions"];
+    assert_eq!(options["watchers"][0]["globPattern"], "**/*.jactl");
+
+    assert_eq!(project.edit("main.jactl", "new Order()").diagnostics("main.jactl").len(), 1);
+    std::fs::write(project.folder.0.path().join("Order.jactl"), "class Order {}").unwrap();
+    project.editor.notify("workspace/didChangeWatchedFiles", json!({ "changes": [] }));
+    assert_eq!(project.diagnostics("main.jactl"), [""; 0]);
+}
+
+#[test]
+fn any_request_refreshes_diagnostics_that_a_changed_file_has_made_stale() {
+    let mut project = Project::of("new Order()");
+    assert_eq!(project.diagnostics("main.jactl").len(), 1);
+    std::fs::write(project.folder.0.path().join("Order.jactl"), "class Order {}").unwrap();
+    project.ask("hover");
+    assert_eq!(project.diagnostics("main.jactl"), [""; 0]);
+}
+
+#[test]
 fn a_script_of_globals_is_refused_since_it_would_have_to_run() {
     jactl(&["--lsp", "-g", "globals.jactl"], "").complains(1, "", &["cannot be used with"]);
 }

@@ -5,7 +5,7 @@ use std::{env, fs};
 
 use super::project::Project;
 
-const REQUESTS: [&str; 12] = [
+const REQUESTS: [&str; 13] = [
     "completion",
     "signatureHelp",
     "hover",
@@ -15,6 +15,7 @@ const REQUESTS: [&str; 12] = [
     "prepareRename",
     "rename",
     "documentSymbol",
+    "foldingRange",
     "formatting",
     "semanticTokens/full",
     "codeAction",
