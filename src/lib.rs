@@ -5,8 +5,9 @@
     allow(dead_code, unused_imports, reason = "much of each layer serves only the command line")
 )]
 
-// A module uses only those above it, here and within each group.
-// The blank lines keep rustfmt from sorting them.
+// Each module may depend only on those declared above it, here and in the `mod.rs` of `java`,
+// `language` and `runtime`. `tests/structure.rs` enforces this. The blank lines stop rustfmt from
+// sorting the declarations.
 
 mod java;
 
@@ -38,7 +39,7 @@ pub use self::runtime::budget::Limits;
 pub use self::runtime::host::Host;
 pub use self::runtime::input::Input;
 
-/// Compiles and runs the examples of the page on embedding.
+/// Runs the examples in `docs/embedding.md` as doctests.
 #[cfg(doctest)]
 #[doc = include_str!("../docs/embedding.md")]
 mod embedding_page {}

@@ -1,14 +1,15 @@
-//! From the syntax tree to the resolved tree: names get their meanings and expressions their
-//! types, and whatever can be seen to be wrong is reported before anything runs.
+//! Semantic analysis: resolves names, checks types and desugars the AST into the resolved tree
+//! (`language::ir`), reporting every error that can be found before the script runs.
 //!
-//! A problem does not stop the walk. The faulty expression becomes an untyped stand-in, about
-//! which nothing further is said, so that one pass reports each mistake once.
+//! An error does not stop the analysis. The faulty expression is replaced by an untyped error node,
+//! which causes no further errors, so one pass reports each mistake once.
 //!
-//! One walk serves both ways in: [`resolve`] for a script that is to run, and [`Analyser`] for
-//! `--check`, the prompt and editors, which also want to know what each name stands for.
+//! There are two entry points: [`resolve`] for a script that will run, and [`Analyser`] for
+//! `--check`, the REPL and editors, which also need an index of the names.
 //!
-//! The walk is the methods of `Resolver`, which each folder adds to for its own part of the
-//! language. It starts in `script`. `lint` and `index` only watch it, and change nothing.
+//! Both use `Resolver`, which walks the AST once. Each submodule adds the methods for its part of
+//! the language. Start reading at `script`, where the walk begins. `lint` and `index` only observe
+//! the walk, and do not affect the tree.
 
 mod build;
 mod classes;
@@ -51,16 +52,16 @@ use crate::runtime::value::Value;
 
 const MOST_HINTS: usize = 100;
 
-/// A script that is fit to run.
+/// A script that was resolved without errors, and is ready to be lowered and run.
 pub struct Resolved {
     pub program: Program,
-    /// What the engine will know once it has taken the program in.
+    /// The engine's environment, updated with this script's globals and classes.
     pub environment: Environment,
     pub warnings: Vec<Diagnostic>,
 }
 
-/// Parses and resolves a script, to run it. On failure it gives its syntax errors if it has any,
-/// and otherwise every error and warning.
+/// Parses and resolves a script in order to run it. If it has syntax errors, returns only those. If
+/// it has other errors, returns all its errors and warnings.
 pub fn resolve(
     source: &Arc<Source>,
     role: Role,
@@ -82,19 +83,21 @@ fn has_error(diagnostics: &[Diagnostic]) -> bool {
     diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error)
 }
 
-/// Analyses scripts as an engine would compile them, and changes nothing in that engine.
+/// Analyses scripts for tools, in the same environment as an engine would compile them, without
+/// modifying that engine.
 #[derive(Clone)]
 pub struct Analyser<'a> {
     pub role: Role<'a>,
     pub environment: Environment,
-    /// What the engine's globals hold now, from which their types are guessed.
+    /// The current values of the engine's globals, used to guess their types for completion.
     pub values: &'a [Value],
     /// A mistake in the script's `// options:` line, which is reported before its other problems.
     pub options_error: Option<Diagnostic>,
 }
 
 impl Analyser<'_> {
-    /// Resolves any text, and indexes its names. `cursor` is in a name that is to be completed.
+    /// Resolves `source`, even if it has errors, and indexes its names. `cursor` is the byte offset
+    /// at which completions are wanted, if any.
     pub fn analyse(&self, source: &Arc<Source>, cursor: Option<usize>) -> Analysis {
         let Self { role, environment, values, options_error } = self.clone();
         let index = Some(Index { cursor, ..Index::default() });
@@ -109,21 +112,22 @@ impl Analyser<'_> {
 #[derive(Default)]
 struct Resolver<'a> {
     role: Role<'a>,
-    /// A copy, so that a script which fails to compile leaves no trace in the engine.
+    /// A copy of the engine's environment, so that a failed compilation leaves the engine
+    /// unchanged.
     environment: Environment,
     values: &'a [Value],
     program: Program,
-    /// In source order, once the walk is over.
+    /// The errors and warnings found so far. `run` sorts them into source order at the end.
     diagnostics: Vec<Diagnostic>,
     index: Option<Index>,
     suspicions: lint::Suspicions,
-    /// The script, and then each file that a class was loaded from.
+    /// The script itself, followed by each class file that it caused to be loaded.
     files: Vec<File>,
     unfinished_classes: Vec<ClassDeclaration>,
     is_laying_out: bool,
-    /// For any class, those that these files declare as extending it.
+    /// The direct subclasses of each class, among those declared in this compilation.
     subclasses: HashMap<ClassId, Vec<ClassId>>,
-    /// The `var` fields, by the class that declares them and their position.
+    /// The state of type inference for each `var` field, keyed by its class and field index.
     inferences: HashMap<(ClassId, usize), Inference>,
     undeclared: Undeclared,
     loop_count: u32,
@@ -134,25 +138,27 @@ struct File {
     source: Arc<Source>,
     namespace: Namespace,
     syntax_errors: Vec<Diagnostic>,
-    /// How the parser read past those errors.
+    /// The parser's error-recovery patches, used to suppress errors that follow from syntax errors.
     patches: Patches,
 }
 
-/// Where the code being resolved stands. Each member of a class starts with a fresh one.
+/// The lexical context of the code being resolved. Each class member starts with a fresh context.
 #[derive(Default)]
 struct Context {
     file: usize,
     class: Option<ClassId>,
     this: Option<VariableId>,
-    /// The position of the field whose default this is.
+    /// The index of the field whose initialiser is being resolved, if any.
     initialising: Option<usize>,
-    /// How many defaults are being resolved, each for the sake of the one before.
+    /// The number of field initialisers being resolved recursively, each to infer a type that the
+    /// previous one needs.
     inference_depth: usize,
     scopes: Vec<Scope>,
     body: Body,
 }
 
-/// The innermost function, or `${ … }`, which `return`, `break` and `continue` cannot leave.
+/// The control-flow context of the innermost function or `${ … }`: its return type and open loops.
+/// `return`, `break` and `continue` cannot jump out of it.
 struct Body {
     function: FunctionId,
     returns: Type,
@@ -195,7 +201,7 @@ impl Resolver<'_> {
         self
     }
 
-    /// Parses a file, which becomes the last of `files`.
+    /// Parses a source file, appends it to `files`, and returns its AST.
     fn add_file(&mut self, source: &Arc<Source>) -> ast::Script {
         let Parsed { script, tokens, errors, patches, .. } = syntax::parse(&source.text);
         self.lint_escapes(source, &tokens);
@@ -218,14 +224,15 @@ impl Resolver<'_> {
         self.diagnostics.push(warning.into_diagnostic().at(self.source(), span));
     }
 
-    /// A "did you mean" looks at every name, which a script with thousands of mistakes would
-    /// have it do thousands of times. So only the first problems get one.
+    /// Computes a hint with `find`, unless there are already many errors. A "did you mean" scans
+    /// every name in scope, which would take quadratic time on a script with thousands of errors.
     fn hint(&self, find: impl FnOnce() -> Option<String>) -> Option<String> {
         (self.diagnostics.len() + self.undeclared.count() < MOST_HINTS).then(find)?
     }
 
-    /// Does some work, and forgets the problems that it finds in this file. Those in a file that
-    /// it loads are kept, since no file is resolved twice.
+    /// Runs `work` speculatively, discarding the diagnostics that it reports in the current file.
+    /// Those in any class file that it loads are kept, because that file will not be resolved
+    /// again.
     fn quietly<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
         let count = self.diagnostics.len();
         let result = work(self);
@@ -236,13 +243,14 @@ impl Resolver<'_> {
         result
     }
 
-    /// The hints of the latest problem, if it is at `span`, for a caller that knows more about it.
+    /// If the most recent diagnostic is at `span`, returns its hints so that the caller can improve
+    /// them.
     fn hints_at(&mut self, span: Span) -> Option<&mut Vec<String>> {
         let latest = self.diagnostics.last_mut()?;
         (latest.location.as_ref()?.span == span).then_some(&mut latest.hints)
     }
 
-    /// Reports a problem, and gives the stand-in for the expression that has it.
+    /// Reports an error, and returns an error node to use in place of the faulty expression.
     fn fail(&mut self, problem: Problem, span: Span) -> Expr {
         self.report(problem, span);
         stand_in(span)

@@ -1,4 +1,5 @@
-//! Assignment in all its forms: `=`, `?=`, `+=`, `++`, and to several targets at once.
+//! Resolves assignments: `=`, `?=`, compound operators such as `+=`, `++` and `--`, and
+//! destructuring.
 
 use super::operator::operands;
 use super::target::Target;
@@ -61,7 +62,8 @@ impl Resolver<'_> {
         }
     }
 
-    /// The first `count` items of a value, each ready to be read once `code` has run.
+    /// Destructures `whole` into expressions for its first `count` items. They read temporaries,
+    /// whose declarations are appended to `code`.
     pub fn unpack(&mut self, whole: Expr, count: usize, code: &mut Vec<Expr>) -> Vec<Expr> {
         let span = whole.span;
         if let ExprKind::List(items) = whole.kind {
@@ -82,7 +84,8 @@ impl Resolver<'_> {
         (0..count).map(part).collect()
     }
 
-    /// An assignment is worth the value as it was before any cast to the type of the place.
+    /// Builds a plain assignment. If its value is used, that is the right side before any
+    /// conversion to the target's type.
     pub fn store(&mut self, (place, ty): Target, value: Expr, span: Span, want: Want) -> Expr {
         let is_same_instance = value.ty.class().is_some() && ty.class().is_some();
         if want == Want::Nothing || is_same_instance || value.ty.is_subtype_of(&ty) {
@@ -95,7 +98,7 @@ impl Resolver<'_> {
         after(code, self.read(kept, span))
     }
 
-    /// `target ?= value`
+    /// Desugars `target ?= value`, which assigns only if `value` is not null.
     fn store_unless_null(&mut self, target: Target, value: Expr, span: Span) -> Expr {
         self.lint_conditional_assignment(&target.0, &value, span);
         if !Conversion::Cast.is_possible(&value.ty, &target.1) {
@@ -135,7 +138,8 @@ impl Resolver<'_> {
         Expr::new(ExprKind::Update(Box::new(update)), ty, span)
     }
 
-    /// `++` or `--`. On something that is not a place it stores nothing, but still has a value.
+    /// Resolves `++` or `--`. If the operand is not assignable, as in `++f()`, the result is
+    /// computed but nothing is stored.
     pub fn step(&mut self, op: BinaryOp, is_prefix: bool, operand: &ast::Expr, span: Span) -> Expr {
         match &operand.kind {
             Syntax::Name(_) | Syntax::Access { .. } => {

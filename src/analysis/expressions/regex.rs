@@ -1,4 +1,4 @@
-//! Regex matches, substitutions and `$1`.
+//! Resolves regex matches, substitutions, and capture variables such as `$1`.
 
 use crate::analysis::build::{after, stand_in};
 use crate::analysis::names::undeclared::Start;
@@ -10,7 +10,8 @@ use crate::language::source::Span;
 use crate::language::syntax::ast::{self, ExprKind as Syntax, TemplatePart};
 use crate::language::types::Type;
 
-/// Whether a match with the `g` flag may come next: once, in the condition of a loop.
+/// Whether a match with the `g` flag is allowed here. It may appear only in a loop's condition, and
+/// only once.
 #[derive(Clone, Copy, PartialEq)]
 pub enum RepeatedMatch {
     Allowed,
@@ -18,7 +19,7 @@ pub enum RepeatedMatch {
 }
 
 impl Resolver<'_> {
-    /// `subject =~ pattern`. Without a subject, it is `it`.
+    /// Resolves `subject =~ pattern`, as a match or a substitution. With no subject, `it` is used.
     pub fn regex_on(&mut self, subject: Option<&ast::Expr>, pattern: &ast::Expr) -> Expr {
         let span = pattern.span;
         if subject.is_none() && self.find_meaning(&"it".into(), span, false).is_none() {
@@ -78,7 +79,8 @@ impl Resolver<'_> {
         })
     }
 
-    /// Each scope that has a match remembers its own, and hides those of the scopes around it.
+    /// The hidden variable that holds the current scope's latest match, created on first use. It
+    /// shadows those of outer scopes.
     fn regex_state(&mut self) -> VariableId {
         self.scope().regex_state.unwrap_or_else(|| {
             let state = self.hidden_variable("(match)", Type::Any);
@@ -113,7 +115,8 @@ impl Resolver<'_> {
     fn replacement_part(&mut self, part: &TemplatePart, span: Span) -> (Expr, Provenance) {
         match part {
             TemplatePart::Text(_) => (self.template_part(part, span), Provenance::Written),
-            // Left for the pattern to fill in, which does not scan a group's text for `$`.
+            // Keep `$1` as text for the regex engine to expand, so that a `$` in the captured text
+            // is not expanded again.
             TemplatePart::Variable(ast::Expr { kind: Syntax::Capture(group), .. }) => {
                 (Expr::text(format!("${group}"), span), Provenance::Written)
             }
