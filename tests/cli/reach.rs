@@ -74,6 +74,17 @@ fn the_environment_is_read() {
 }
 
 #[test]
+fn a_posix_rule_in_tz_keeps_daylight_saving_time() {
+    let code = "for (month in [1, 7]) {
+        def noon = LocalDateTime.of(2024, month, 1, 12, 0).atZone(ZoneId.systemDefault())
+        println noon.format('XXX z ') + (ZonedDateTime.parse(noon.toString()) == noon)
+    }";
+    let folder = Folder::with(&[]);
+    Run::of(folder.jactl(&["-e", code]).env("TZ", "CET-1CEST,M3.5.0,M10.5.0/3"))
+        .prints("+01:00 CET true\n+02:00 CEST true\n");
+}
+
+#[test]
 fn a_class_is_found_beside_the_script_after_the_roots() {
     let folder = Folder::with(&[
         ("day/main.jactl", "import static Util.*\nprintln place()"),

@@ -1,4 +1,4 @@
-//! Time zones: regions of the IANA database, and fixed offsets from UTC.
+//! Time zones: regions of the IANA database, fixed offsets from UTC, and POSIX `TZ` rules.
 
 use std::hash::{Hash, Hasher};
 
@@ -26,10 +26,19 @@ pub struct Zone {
 impl Zone {
     pub const UTC: Zone = Zone { id: CompactString::const_new("Z"), rules: TimeZone::UTC };
 
-    /// Looks up a zone by its id, such as `Europe/Rome`, `Z`, `+10:00` or `GMT-3`.
+    /// Looks up a zone by its id, such as `Europe/Rome`, `Z`, `+10:00` or `GMT-3`. A POSIX rule
+    /// is accepted too, so that the id of [`Zone::system`] can always be looked up.
     pub fn of(id: &str) -> Result<Zone> {
         let zone = if id == "Z" { Some(Zone::UTC) } else { Zone::of_offset(id) };
-        zone.or_else(|| Zone::region(id)).ok_or_else(|| TimeError::UnknownZone(id.into()))
+        let zone = zone.or_else(|| Zone::region(id)).or_else(|| Zone::posix_rule(id));
+        zone.ok_or_else(|| TimeError::UnknownZone(id.into()))
+    }
+
+    /// Parses a POSIX rule with daylight saving dates, such as `CET-1CEST,M3.5.0,M10.5.0/3`. Rules
+    /// without the dates are refused, or a mistyped id such as `EST+1` would be valid.
+    fn posix_rule(rule: &str) -> Option<Zone> {
+        let rules = rule.contains(',').then(|| TimeZone::posix(rule).ok())??;
+        Some(Zone { id: rule.into(), rules })
     }
 
     pub fn region(id: &str) -> Option<Zone> {
@@ -46,11 +55,12 @@ impl Zone {
         ids
     }
 
-    /// The system's time zone, or its current offset if it is not an IANA region.
+    /// The system's time zone: an IANA region, a POSIX rule in `TZ`, or else its current offset.
     pub fn system() -> Zone {
         let rules = TimeZone::system();
         let region = rules.iana_name().and_then(Zone::region);
-        region.unwrap_or_else(|| Zone::fixed(rules.to_offset(Timestamp::now())))
+        let zone = region.or_else(|| Zone::posix_rule(&std::env::var("TZ").ok()?));
+        zone.unwrap_or_else(|| Zone::fixed(rules.to_offset(Timestamp::now())))
     }
 
     pub(super) fn fixed(offset: Offset) -> Zone {

@@ -21,7 +21,7 @@ pub struct ZoneNameStyle {
 impl ZoneNameStyle {
     pub fn text(self, zoned: &Zoned) -> Cow<'static, str> {
         let Zoned { offset, zone, .. } = zoned;
-        if Zone::region(zone.id()).is_none() {
+        if zone.rules.to_fixed_offset().is_ok() && Zone::region(zone.id()).is_none() {
             return zone.id().to_owned().into();
         }
         let rule = zone.rules.to_offset_info(nearest_timestamp(zoned.since_epoch()));
