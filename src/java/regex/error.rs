@@ -76,12 +76,17 @@ impl fmt::Display for Problem {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Unclosed(bracket) => write!(out, "has a '{bracket}' that is never closed"),
-            Self::UnopenedGroup => write!(out, "has a ')' that closes nothing"),
+            Self::UnopenedGroup => write!(out, "has an unmatched ')'"),
             Self::NothingToRepeat(sign) => write!(out, "has a '{sign}' with nothing to repeat"),
             Self::BadCount => {
-                write!(out, "has a '{{' that starts no count such as {{2}}, {{2,}} or {{2,5}}")
+                write!(
+                    out,
+                    "has a '{{' that is not a repetition count such as {{2}}, {{2,}} or {{2,5}}"
+                )
             }
-            Self::BadRange => write!(out, "has a range that does not run from low to high"),
+            Self::BadRange => {
+                write!(out, "has an invalid character range; it must go from low to high")
+            }
             Self::BadIntersection => write!(out, "needs characters or a class after '&&'"),
             Self::FinalBackslash => write!(out, "ends in a backslash that escapes nothing"),
             Self::UnknownEscape(letter) => write!(out, "has the unknown escape \\{letter}"),

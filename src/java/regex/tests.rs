@@ -168,7 +168,7 @@ fn replacements_refer_to_groups() {
 fn errors_name_the_fault() {
     check_error("(a", "regex /(a/ has a '(' that is never closed");
     check_error("[[]", "'[' that is never closed");
-    check_error("a{,2}", "starts no count");
+    check_error("a{,2}", "not a repetition count");
     check_error("[ab&&]", "after '&&'");
     check_error("a**", "nothing to repeat");
     check_error(r"\y", r"unknown escape \y");

@@ -125,7 +125,7 @@ impl fmt::Display for ArgumentError {
                 write!(formatter, "takes at most {most} argument{plural}, but was given {given}")
             }
             Self::Missing(names) => write!(formatter, "needs a value for {}", names.join(", ")),
-            Self::UnknownName { name, .. } => write!(formatter, "takes nothing named `{name}`"),
+            Self::UnknownName { name, .. } => write!(formatter, "takes no argument named `{name}`"),
         }
     }
 }

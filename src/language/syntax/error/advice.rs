@@ -30,7 +30,7 @@ pub fn for_several_loop_variables(error: Span, text: &str, tokens: &[Token]) -> 
     let names = names.strip_prefix('(').and_then(|it| it.strip_suffix(')')).unwrap_or(names);
     let pattern = names.replace('(', "[").replace(')', "]");
     (names.contains(',') && !written.starts_with('['))
-        .then(|| format!("to take each item apart, use square brackets: `for ([{pattern}] in …)`"))
+        .then(|| format!("to destructure each item, use square brackets: `for ([{pattern}] in …)`"))
 }
 
 /// The hint for a tuple such as `(a, b)` that looks like closure parameters or like arguments to

@@ -90,7 +90,7 @@ impl fmt::Display for Problem {
             StrayCharacter(stray) if is_invisible(*stray) => {
                 write!(f, "unexpected invisible character U+{:04X}", u32::from(*stray))
             }
-            StrayCharacter('`') => write!(f, "unexpected backquote"),
+            StrayCharacter('`') => write!(f, "unexpected backtick"),
             StrayCharacter(stray) => write!(f, "unexpected character `{stray}`"),
             LoneDollar => write!(f, "a `$` in this string must be followed by a name or `{{`"),
             UnknownRegexFlag(flag) => write!(f, "unknown regex flag `{flag}`"),
@@ -103,13 +103,13 @@ impl fmt::Display for Problem {
                 let kind = if quote.is_regex() { "regex" } else { "string" };
                 write!(f, "this {kind} is never closed with `{}`", quote.closer())
             }
-            LineEndsInString => write!(f, "the line ends before the string is closed"),
+            LineEndsInString => write!(f, "unterminated string: the line ends before its closing quote"),
             UnclosedBracket { expected } => {
                 write!(f, "the script ends before a closing `{expected}`")
             }
             NeverClosed { expected } => write!(f, "this bracket is never closed with `{expected}`"),
             WrongCloser { expected, found } => write!(f, "expected `{expected}`, found `{found}`"),
-            NothingToClose(closer) => write!(f, "this `{closer}` has nothing to close"),
+            NothingToClose(closer) => write!(f, "unmatched `{closer}`"),
 
             // Keep the words "unexpected token": scripts that use `eval` test for them in the
             // message.
@@ -136,12 +136,12 @@ impl fmt::Display for Problem {
             VarWithoutValue(name) => write!(f, "`var {name}` needs a value to take its type from"),
             VarWithoutItem(name) => write!(f, "`var {name}` needs a list item to give its type"),
 
-            AfterReturn => write!(f, "this statement follows a `return`, so it can never run"),
+            AfterReturn => write!(f, "unreachable code: this statement follows a `return`"),
             GuardedBlock => write!(f, "a condition cannot follow a block"),
             LabelWithoutLoop => write!(f, "only a loop can have a label"),
             Tuple => write!(f, "several values in parentheses can only be assigned to"),
             NotAssignable => write!(f, "only a variable, field or element can be assigned to"),
-            CaptureAssigned => write!(f, "a capture variable cannot be changed"),
+            CaptureAssigned => write!(f, "cannot assign to a capture variable"),
             RepeatedStep => write!(f, "`++` and `--` cannot follow one another"),
             NegatedSubstitution => write!(f, "a substitution cannot be used with `!~`"),
             SubstitutionWithoutTarget => write!(f, "a substitution cannot store its result here"),
@@ -202,7 +202,9 @@ fn stray_character_hint(stray: char) -> Option<&'static str> {
         '‘' | '’' | '“' | '”' | '„' => "strings take straight quotes, `'` or `\"`",
         '`' => "strings take `'` or `\"`, and the second kind interpolates `${…}`",
         '–' | '—' | '−' => "the minus sign is a plain `-`",
-        '\\' => "to carry on a statement, end the line with an operator or a comma",
+        '\\' => {
+            "to continue a statement on the next line, end this line with an operator or a comma"
+        }
         _ if stray.is_whitespace() => "replace it with a plain space",
         _ => return None,
     })

@@ -35,7 +35,7 @@ fn broken_tokens_are_named() {
         ("/a/ix", "unknown regex flag `x`", "x"),
         ("a /*/", "comment is never closed", "/*"),
         ("'''a", "string is never closed with `'''`", "'''"),
-        ("a)", "nothing to close", ")"),
+        ("a)", "unmatched `)`", ")"),
     ]);
 }
 
@@ -44,7 +44,7 @@ fn an_unclosed_bracket_points_at_its_opener() {
     for (text, message, opener) in [
         ("f([a)", "expected `]`, found `)`", "["),
         ("f({ a, b\n", "before a closing `}`", "{"),
-        ("\"${ (1 +\n2) }\"", "line ends before the string", "\""),
+        ("\"${ (1 +\n2) }\"", "unterminated string", "\""),
     ] {
         let diagnostic = diagnostic(text);
         assert!(diagnostic.message.contains(message), "{diagnostic:?}");
