@@ -1,7 +1,5 @@
 //! Case-insensitive matching. In Java it applies only to ASCII letters unless `(?u)` is set.
 
-use std::sync::LazyLock;
-
 use regex_syntax::hir::ClassUnicode;
 
 use super::classes::{self, class_of};
@@ -13,13 +11,8 @@ pub enum Case {
     IgnoreUnicode,
 }
 
-/// Each letter that has a case, with its upper and folded forms. The table of `regex-syntax` would
-/// do, but its thousands of pointers are relocated at every start of the program.
-static UNICODE_CASES: LazyLock<Vec<[char; 3]>> = LazyLock::new(|| {
-    let cased = classes::from_rust_syntax(r"\p{Cased}");
-    let letters = cased.iter().flat_map(|range| range.start()..=range.end());
-    letters.map(|letter| [letter, upper(letter), fold_unicode(letter)]).collect()
-});
+/// Java treats the Turkish `İ` and `ı` as cases of `i`, and Unicode's simple case folding does not.
+const TURKISH_I: [char; 2] = ['İ', 'ı'];
 
 impl Case {
     /// Case-folds a character: two characters match if their folded forms are equal.
@@ -56,8 +49,14 @@ impl Case {
                 class_of(pairs.filter(|pair| pair.iter().any(is_member)).flatten())
             }
             Self::IgnoreUnicode => {
-                let letters = UNICODE_CASES.iter().filter(|forms| forms.iter().any(is_member));
-                class_of(letters.map(|[letter, ..]| *letter))
+                // Java's rule is one-way: a letter matches if its upper or folded form is a member.
+                // So Unicode's table only supplies the candidates.
+                let mut candidates = class.clone();
+                candidates.case_fold_simple();
+                candidates.union(&class_of(TURKISH_I));
+                candidates.difference(&class);
+                let letters = candidates.iter().flat_map(|range| range.start()..=range.end());
+                class_of(letters.filter(|&it| [upper(it), fold_unicode(it)].iter().any(is_member)))
             }
         };
         class.union(&others);

@@ -71,6 +71,13 @@ fn case_is_ignored_in_ascii_unless_asked_otherwise() {
 }
 
 #[test]
+fn unicode_case_follows_javas_rule_and_not_simple_folding() {
+    check("(?iu)i", "«I»«İ»«ı»");
+    check("(?iu)σ", "«Σ»«ς»");
+    check("(?iu)[À-ſ]", "sS«é»");
+}
+
+#[test]
 fn flags_last_to_the_end_of_their_group() {
     check("(a(?i)b)c", "«aBc» aBC ABc");
     check("(?x) a [ b ] # note\n c", "«abc» a c");
