@@ -6,6 +6,7 @@ use crate::language::source::Span;
 use crate::language::syntax::operator::Relation;
 use crate::language::types::Type;
 use crate::runtime::builtins;
+use crate::runtime::value::Overflow;
 
 /// What takes the place of an expression whose problem has been reported.
 pub fn stand_in(span: Span) -> Expr {
@@ -49,7 +50,7 @@ pub fn implied_call(id: BuiltinId, values: Vec<Expr>, span: Span) -> Expr {
 
 pub fn not(operand: Expr) -> Expr {
     let span = operand.span;
-    fold(Expr::new(ExprKind::Not(Box::new(operand)), Type::Boolean, span))
+    fold(Expr::new(ExprKind::Not(Box::new(operand)), Type::Boolean, span), Overflow::Fail)
 }
 
 pub fn null_safe(operand: Expr) -> Expr {

@@ -15,6 +15,7 @@ use crate::language::syntax::ast::Name;
 use crate::language::types::{ClassId, Type};
 use crate::runtime::host::ClassPath;
 use crate::runtime::records::RecordKind;
+use crate::runtime::value::Overflow;
 
 pub type WarningHandler = Rc<dyn Fn(&[Diagnostic])>;
 
@@ -25,8 +26,7 @@ pub struct Environment {
     pub package: String,
     /// Whether the use of one of our additions to the library is an error.
     pub is_portable: bool,
-    /// Whether an int or long that would wrap round is an error.
-    pub traps_overflow: bool,
+    pub overflow: Overflow,
     /// Whether the analysis leaves warnings out of its diagnostics.
     pub hides_warnings: bool,
     /// Receives a script's warnings when it is compiled, and warnings about its input as it runs.

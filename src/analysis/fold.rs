@@ -1,59 +1,72 @@
-//! Works out operators on literals, which is what lets a `const` be an expression.
+//! Constant folding: evaluates operators on literals, which also lets a `const` be an expression.
+//!
+//! Folding calls the same operations as a run does, so an expression has the same value whether
+//! its operands are literals or variables.
 
-use crate::java::number::Decimal;
 use crate::language::ir::{Expr, ExprKind, Literal};
 use crate::language::source::Span;
-use crate::language::syntax::operator::{BinaryOp, Relation, UnaryOp};
-use crate::language::types::{Conversion, Type};
-use crate::runtime::ops::{arithmetic, compare, convert, overflow};
+use crate::language::syntax::operator::{BinaryOp, Relation};
+use crate::language::types::Type;
+use crate::runtime::ops::{arithmetic, compare, convert};
 use crate::runtime::value::display::append_scalar;
-use crate::runtime::value::{Map, Value, is_same_key};
+use crate::runtime::value::{Error, Map, Overflow, Value, is_same_key};
 
 /// Longer text is left for run time, where the limits on memory apply.
 const LONGEST_TEXT: usize = 1 << 16;
 
 /// The expression as a literal if it can be one. One that would fail is left to fail when it runs.
-pub fn fold(mut expr: Expr) -> Expr {
-    match (folded(&expr), &mut expr.kind) {
-        // `'1E3' as Decimal` keeps its negative scale, which a literal would lose to `finish`.
-        (Some(literal), ExprKind::Convert(..)) if in_digits(&literal).is_some() => {}
-        (Some(literal), kind) => *kind = ExprKind::Literal(literal),
-        (None, ExprKind::Binary(_, left, right)) => {
-            [left, right].into_iter().for_each(|it| finish(it))
-        }
-        (None, _) => {}
+pub fn fold(mut expr: Expr, overflow: Overflow) -> Expr {
+    if let Some(literal) = folded(&expr, overflow)
+        // `'1E3' as Decimal` asks for its exponent, which `write_out` would remove from a literal.
+        && !(matches!(expr.kind, ExprKind::Convert(..)) && without_exponent(&literal).is_some())
+    {
+        expr.kind = ExprKind::Literal(literal);
     }
     expr
 }
 
-/// What a literal, or an operator on literals, comes to.
-pub fn folded(expr: &Expr) -> Option<Literal> {
-    let literal = expr.as_literal().cloned().or_else(|| value(expr)?.to_literal())?;
+/// The value of a literal, or of an operator on literals.
+pub fn folded(expr: &Expr, overflow: Overflow) -> Option<Literal> {
+    let computed = || evaluate(expr, overflow)?.ok()?.to_literal();
+    let literal = expr.as_literal().cloned().or_else(computed)?;
     (literal.ty() == expr.ty || literal == Literal::Null).then_some(literal)
 }
 
-/// Once nothing more can be folded into it, a constant is what its digits would be as a literal.
-/// So `60 / 0.5` is `1.2E+2` within `60 / 0.5 * 1.25`, but `120` within `60 / 0.5 * price`.
-pub fn finish(expr: &mut Expr) {
-    if let Some(literal) = expr.as_literal().and_then(in_digits) {
+/// Removes the exponent from a folded Decimal that is not the operand of more arithmetic, as Jactl
+/// does. The constant `100 / 0.01` is then displayed as `10000`, and not as `1.000E+4`.
+pub fn write_out(mut expr: Expr) -> Expr {
+    if let Some(literal) = expr.as_literal().and_then(without_exponent) {
         expr.kind = ExprKind::Literal(literal);
     }
+    expr
 }
 
-/// A Decimal with a negative scale, written out.
-fn in_digits(literal: &Literal) -> Option<Literal> {
+fn without_exponent(literal: &Literal) -> Option<Literal> {
     let Literal::Decimal(number) = literal else { return None };
-    let digits = (number.scale() < 0).then(|| number.to_string())?;
-    Some(Literal::Decimal(Decimal::parse(&digits)?.into()))
+    let digits = (number.scale() < 0).then(|| number.with_scale(0))?;
+    Some(Literal::Decimal(digits.ok()?.into()))
 }
 
-fn value(expr: &Expr) -> Option<Value> {
+/// The error that kept an operator on literals, anywhere inside `expr`, from being folded.
+pub fn failure(expr: &Expr, overflow: Overflow) -> Option<Error> {
+    expr.descendants().find_map(|part| own_failure(part, overflow))
+}
+
+/// The error that `expr` is certain to give, if it is itself an operator on literals.
+pub fn own_failure(expr: &Expr, overflow: Overflow) -> Option<Error> {
+    evaluate(expr, overflow)?.err()
+}
+
+/// Gives `None` unless `expr` is an operator whose operands are literals.
+fn evaluate(expr: &Expr, overflow: Overflow) -> Option<Result<Value, Error>> {
     let known = |operand: &Expr| operand.as_literal().map(Value::from);
-    match &expr.kind {
-        ExprKind::Unary(op, operand) => arithmetic::unary(*op, &known(operand)?).ok(),
-        ExprKind::Binary(op, left, right) => binary(*op, &known(left)?, &known(right)?),
+    let truth = |operand: &Expr| known(operand).map(Value::into_truth);
+    Some(match &expr.kind {
+        ExprKind::Unary(op, operand) => arithmetic::unary(*op, &known(operand)?, overflow),
+        ExprKind::Binary(op, left, right) => binary(*op, &known(left)?, &known(right)?, overflow)?,
+        ExprKind::Wrapping(..) => Ok(low_bits(expr)?),
         ExprKind::AddText(left, text) => {
-            concat(&known(left).filter(|left| !left.is_null())?, &text.clone().into())
+            Ok(concat(&known(left).filter(|left| !left.is_null())?, &text.clone().into())?)
         }
         // Two collections that are written alike, wholly in literals, count as one.
         ExprKind::Relation(
@@ -62,54 +75,48 @@ fn value(expr: &Expr) -> Option<Value> {
             right,
         ) if matches!(left.ty, Type::List | Type::Map) => {
             let are_alike = is_same_key(&constant(left)?, &constant(right)?);
-            Some((are_alike == (*relation == Relation::Identical)).into())
+            Ok((are_alike == (*relation == Relation::Identical)).into())
         }
         // Typed doubles have their own rules for NaN and -0.0, which the evaluator applies.
         ExprKind::Relation(relation, left, right)
             if left.ty != Type::Double && right.ty != Type::Double =>
         {
-            compare::relate(*relation, &known(left)?, &known(right)?).ok().map(Value::from)
+            compare::relate(*relation, &known(left)?, &known(right)?).map(Value::from)
         }
-        ExprKind::Not(operand) => Some((!known(operand)?.is_truthy()).into()),
-        ExprKind::And(left, right) => {
-            Some((known(left)?.is_truthy() & known(right)?.is_truthy()).into())
-        }
-        ExprKind::Or(left, right) => {
-            Some((known(left)?.is_truthy() | known(right)?.is_truthy()).into())
-        }
+        ExprKind::Not(operand) => Ok((!truth(operand)?).into()),
+        ExprKind::And(left, right) => Ok((truth(left)? & truth(right)?).into()),
+        ExprKind::Or(left, right) => Ok((truth(left)? | truth(right)?).into()),
         ExprKind::Convert(how, operand) => match known(operand)? {
-            null if null.is_null() && expr.ty == Type::String => Some(null),
-            value => convert::to_scalar(*how, &value, &expr.ty).ok(),
+            null if null.is_null() && expr.ty == Type::String => Ok(null),
+            _ if !expr.ty.is_numeric() && expr.ty != Type::Boolean => return None,
+            value => convert::to_scalar(*how, &value, &expr.ty, overflow),
         },
-        _ => None,
-    }
+        _ => return None,
+    })
 }
 
-/// Whether it is an operator on literals whose result does not fit its type.
-pub fn overflows(expr: &Expr) -> bool {
-    let known = |operand: &Expr| operand.as_literal().map_or(Value::NULL, Value::from);
-    match &expr.kind {
-        ExprKind::Binary(op, left, right) => {
-            overflow::check(*op, &known(left), &known(right)).is_err()
-        }
-        ExprKind::Unary(UnaryOp::Negate, operand) => {
-            overflow::check_opposite(&known(operand)).is_err()
-        }
-        ExprKind::Convert(Conversion::Implied, operand) => {
-            overflow::check_narrowing(&known(operand), &expr.ty).is_err()
-        }
-        _ => false,
-    }
+/// The value of a tree of wrapping operators on whole-number literals.
+fn low_bits(expr: &Expr) -> Option<Value> {
+    let ExprKind::Wrapping(op, left, right) = &expr.kind else {
+        return expr.as_literal().map(Value::from);
+    };
+    arithmetic::low_bits(*op, &low_bits(left)?, &low_bits(right)?).map(|(value, _)| value)
 }
 
-fn binary(op: BinaryOp, left: &Value, right: &Value) -> Option<Value> {
+fn binary(
+    op: BinaryOp,
+    left: &Value,
+    right: &Value,
+    overflow: Overflow,
+) -> Option<Result<Value, Error>> {
     match (op, left.as_string()) {
-        (BinaryOp::Add, Some(_)) => concat(left, right),
+        (BinaryOp::Add, Some(_)) => concat(left, right).map(Ok),
         (BinaryOp::Multiply, Some(text)) => {
             let times = usize::try_from(right.as_int()?).ok()?;
-            (text.len().saturating_mul(times) <= LONGEST_TEXT).then(|| text.repeat(times).into())
+            let fits = text.len().saturating_mul(times) <= LONGEST_TEXT;
+            fits.then(|| Ok(text.repeat(times).into()))
         }
-        _ => arithmetic::apply(op, left, right).ok(),
+        _ => Some(arithmetic::apply(op, left, right, overflow)),
     }
 }
 

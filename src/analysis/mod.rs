@@ -183,6 +183,7 @@ impl Resolver<'_> {
         self.script(script);
 
         self.lint_null_minimums();
+        self.lint_failing_constants();
         self.diagnostics.extend(mem::take(&mut self.suspicions).confirmed(&self.program));
         for File { source, syntax_errors, patches, .. } in &mut self.files {
             let is_echo = |at: &Location| {

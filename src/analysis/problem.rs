@@ -42,6 +42,8 @@ pub enum Problem {
     Branches(Type, Type),
     MissingResult(Type),
     NotConstant,
+    /// Evaluating a constant gave this error, such as an overflow.
+    FailedConstant(Diagnostic),
     NotIterable(Type),
     TooManyDigits,
 
@@ -176,6 +178,7 @@ impl Problem {
                 "give them one type, or put `(def)` before the first"),
             Self::MissingResult(ty) => bare(
                 format!("this function must give {}, but can end here without one", a(&ty))),
+            Self::FailedConstant(error) => (error.message, error.hints.into_iter().next()),
             Self::NotConstant => hinted(
                 "a constant must be made of literals and other constants",
                 "use `final` for a value that is computed as the script runs"),

@@ -31,6 +31,7 @@ use crate::runtime::budget::{Interrupt, Limits};
 use crate::runtime::host::Host;
 use crate::runtime::input::Input;
 use crate::runtime::output::Output;
+use crate::runtime::value::Overflow;
 use crate::runtime::value::display::{Notation, describe, to_text_in};
 use crate::runtime::value::{self as inner, fail};
 
@@ -145,6 +146,12 @@ impl Engine {
     /// Sets the limits on each later run.
     pub fn set_limits(&mut self, limits: Limits) {
         self.interpreter.budget.limits = limits;
+    }
+
+    /// Makes ints and longs wrap around, as in Java, in the scripts that are compiled from now on.
+    /// By default an overflow is an error.
+    pub fn set_wrapping(&mut self, wraps: bool) {
+        self.interpreter.environment.overflow = Overflow::wrapping_if(wraps);
     }
 
     /// Lets scripts load classes: `a.b.C` from `a/b/C.jactl` in the first folder that has it.

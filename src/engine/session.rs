@@ -8,7 +8,7 @@ use crate::language::source::Source;
 use crate::language::syntax::ast::Name;
 use crate::language::syntax::is_identifier;
 use crate::runtime::input::Input;
-use crate::runtime::value::{self, Runtime, Value, View};
+use crate::runtime::value::{self, Overflow, Runtime, Value, View};
 
 /// The variable that holds the last result.
 pub const LAST_RESULT: &str = "_";
@@ -105,6 +105,10 @@ impl<'a> Session<'a> {
 
     pub fn imports(&self) -> &[String] {
         self.interpreter.environment.session_imports()
+    }
+
+    pub fn set_wrapping(&mut self, wraps: bool) {
+        self.interpreter.environment.overflow = Overflow::wrapping_if(wraps);
     }
 
     /// Forgets the variables, functions and imports. Classes stay.

@@ -15,7 +15,7 @@ use crate::runtime::host::Host;
 use crate::runtime::records::FieldSet;
 use crate::runtime::value::limits::count_work;
 use crate::runtime::value::{
-    Function, Instance, List, Map, RecordLoop, Result, Runtime, Sequence, Value,
+    Function, Instance, List, Map, Overflow, RecordLoop, Result, Runtime, Sequence, Value,
 };
 
 impl Runtime for Frame<'_> {
@@ -56,8 +56,8 @@ impl Runtime for Frame<'_> {
         self.interpreter.budget.step()
     }
 
-    fn traps_overflow(&self) -> bool {
-        self.interpreter.environment.traps_overflow
+    fn overflow(&self) -> Overflow {
+        self.interpreter.environment.overflow
     }
 
     fn host(&self) -> &dyn Host {

@@ -229,3 +229,9 @@ fn a_long_pasted_entry_ends_where_it_should() {
     enter(&format!("[\n{items}2].size()\n{terms}2\n[\n{items}:clear\n3\n"))
         .prints("2001\n2002\n3\n");
 }
+
+#[test]
+fn wrap_turns_the_overflow_error_off_and_on() {
+    let entries = "int most = 2147483647\n:wrap\nmost + 1\n:wrap off\nmost + 2\n";
+    enter(entries).complains(0, "2147483647\n-2147483648\n", &["overflow: 2147483647 + 2"]);
+}

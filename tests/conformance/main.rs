@@ -65,7 +65,7 @@ fn judge(Script { text, origin }: &Script, answer: &Answer) -> Result<(), Failed
 
 fn check(script: &str, answer: &Answer) -> Result<(), String> {
     if answer.error {
-        let output = run(script)?;
+        let output = run(script, &[])?;
         if output.status.code() != Some(1) || output.stderr.is_empty() {
             return Err(format!("expected an error, but got {}", summary(&output)));
         }
@@ -74,7 +74,11 @@ fn check(script: &str, answer: &Answer) -> Result<(), String> {
     }
     for (script, expected) in [(script, &answer.stdout), (&showing_type(script), &answer.typed)] {
         let Some(expected) = expected else { continue };
-        let output = run(script)?;
+        let mut output = run(script, &[])?;
+        // The reference wraps around where we report an overflow.
+        if output.stderr.starts_with(b"error: overflow") {
+            output = run(script, &["--wrap"])?;
+        }
         if !output.status.success() || output.stdout != expected.as_bytes() {
             return Err(format!("expected {expected:?}, but got {}", summary(&output)));
         }
@@ -99,9 +103,9 @@ fn showing_type(script: &str) -> String {
     )
 }
 
-fn run(script: &str) -> Result<Output, String> {
+fn run(script: &str, options: &[&str]) -> Result<Output, String> {
     let mut command = Command::new(env!("CARGO_BIN_EXE_jactl"));
-    command.args(["-e", script]).env("TZ", "UTC").stdin(Stdio::null());
+    command.args(options).args(["-e", script]).env("TZ", "UTC").stdin(Stdio::null());
     command.output().map_err(|error| format!("cannot run jactl: {error}"))
 }
 

@@ -65,3 +65,12 @@ fn the_host_supplies_input_and_output() -> Outcome {
     assert_eq!(output.text(), "A\nB\nC\n");
     Ok(())
 }
+
+#[test]
+fn an_overflow_is_an_error_unless_the_host_asks_for_wrapping() -> Outcome {
+    let (mut engine, script) = (Engine::new(), "int most = 2147483647; most + 1");
+    assert!(engine.eval(script).unwrap_err().message().starts_with("overflow"));
+    engine.set_wrapping(true);
+    assert_eq!(engine.eval(script)?, i32::MIN.into());
+    Ok(())
+}

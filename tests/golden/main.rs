@@ -1,5 +1,6 @@
 //! Runs the real executable on scripts, the manual's examples and generated programs.
 
+mod arithmetic;
 mod docs;
 mod fast_paths;
 mod formatting;
@@ -12,7 +13,7 @@ use std::process::ExitCode;
 use libtest_mimic::Arguments;
 
 fn main() -> io::Result<ExitCode> {
-    let trials = [scripts::trials()?, docs::trials()?, fast_paths::trials()];
+    let trials = [scripts::trials()?, docs::trials()?, fast_paths::trials(), arithmetic::trials()];
     let trials = trials.into_iter().flatten().collect();
     Ok(libtest_mimic::run(&Arguments::from_args(), trials).exit_code())
 }

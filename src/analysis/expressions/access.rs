@@ -2,7 +2,7 @@
 
 use crate::analysis::build::{after, stand_in};
 use crate::analysis::names::Meaning;
-use crate::analysis::{Problem, Resolver, fold};
+use crate::analysis::{Problem, Resolver};
 use crate::language::ir::{Access, AccessStyle, Expr, ExprKind, Member, Place};
 use crate::language::syntax::ast::{self, ExprKind as Syntax, Ident};
 use crate::language::syntax::is_class_name;
@@ -77,7 +77,7 @@ impl Resolver<'_> {
             return key;
         }
         let span = key.span;
-        fold::fold(Expr::new(ExprKind::Convert(Conversion::As, Box::new(key)), Type::String, span))
+        self.fold(Expr::new(ExprKind::Convert(Conversion::As, Box::new(key)), Type::String, span))
     }
 
     pub fn qualified(

@@ -1,6 +1,7 @@
 //! Arguments, and how far they can be matched to parameters before the script runs.
 
 use crate::analysis::{Problem, Referent, Resolver};
+use crate::java::text::Str;
 use crate::language::ir::{Args, Expr};
 use crate::language::source::Span;
 use crate::language::syntax::ast::{self, ExprKind as Syntax};
@@ -110,4 +111,16 @@ impl Resolver<'_> {
         }
         Some(positions)
     }
+}
+
+/// Sorts named arguments by the positions of their parameters. Where the callee is known, Jactl
+/// evaluates them in that order, and not as they are written.
+pub fn in_parameter_order(args: Args, params: &[Param]) -> Args {
+    if args.names.is_empty() {
+        return args;
+    }
+    let mut named: Vec<(Str, Expr)> = args.names.into_iter().zip(args.values).collect();
+    named.sort_by_cached_key(|(name, _)| params.iter().position(|param| *param.name == **name));
+    let (names, values) = named.into_iter().unzip();
+    Args { values, names }
 }

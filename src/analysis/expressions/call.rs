@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::access::Qualifier;
-use super::arguments::Fit;
+use super::arguments::{Fit, in_parameter_order};
 use crate::analysis::build::{after, stand_in};
 use crate::analysis::names::Meaning;
 use crate::analysis::names::additions::may_call_entry;
@@ -63,7 +63,12 @@ impl Resolver<'_> {
     }
 
     fn call_value(&mut self, function: Expr, args: &ast::Args) -> Expr {
-        let (span, args) = (function.span, self.args(args));
+        let args = self.args(args);
+        self.call_with(function, args)
+    }
+
+    fn call_with(&mut self, function: Expr, args: Args) -> Expr {
+        let span = function.span;
         if !matches!(function.ty, Type::Any | Type::Function) {
             return self.fail(Problem::NotCallable(function.ty.stored()), span);
         }
@@ -83,6 +88,14 @@ impl Resolver<'_> {
             }
             Meaning::StaticMethod(class, position) => {
                 Some(self.known_method(Callee::Method(class, position), class, position))
+            }
+            Meaning::Variable(binding)
+                if let Some(closure) = binding.closure
+                    && !self.program[binding.variable].is_reassigned =>
+            {
+                let (function, args) = (self.value_of(meaning, name, span), self.args(args));
+                let args = in_parameter_order(args, &self.program[closure].signature.params);
+                return self.call_with(function, args);
             }
             Meaning::Variable(binding) => {
                 self.program[binding.variable].function.map(|function| Known {
@@ -121,7 +134,7 @@ impl Resolver<'_> {
         self.note_named_args(syntax, || Referent::Argument(Some(Rc::clone(&known.signature))));
         let kind = match self.check_call(&known.name, params, &args, span) {
             None => return stand_in(span),
-            Some(Fit::Later) => later(receiver, args),
+            Some(Fit::Later) => later(receiver, in_parameter_order(args, params)),
             Some(Fit::InOrder) => {
                 let absent = params.len() - args.values.len();
                 let cast = args
@@ -149,6 +162,7 @@ impl Resolver<'_> {
         }
         let args = self.args(args);
         self.check_builtin_call(builtin.name, builtin, &args, span);
+        let args = in_parameter_order(args, builtin.params);
         Expr::new(ExprKind::CallBuiltin(id, args), builtin.returns.clone(), span)
     }
 
@@ -221,6 +235,8 @@ impl Resolver<'_> {
         self.lint_method(&receiver, &name, syntax, &args, span);
         let ty = self.method_type(&receiver, &name, &args, span);
         let ty = if null_safe { ty.or_null() } else { ty };
+        let builtin = builtins::method(&receiver.ty, &name).filter(|_| !receiver.ty.is_any());
+        let args = in_parameter_order(args, builtin.map_or(&[], |builtin| builtin.params));
         if receiver.ty.class().is_none() || ty.is_any() {
             return Expr::new(by_name(Some(receiver), args), ty, span);
         }

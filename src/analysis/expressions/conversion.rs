@@ -1,5 +1,6 @@
 //! Conversions: those that are written, and those that a declared type implies.
 
+use super::low_bits::keeps_only_low_bits;
 use crate::analysis::build::is_stand_in;
 use crate::analysis::{Problem, Resolver};
 use crate::language::ir::{Expr, ExprKind};
@@ -30,7 +31,9 @@ impl Resolver<'_> {
         ty: &ast::TypeExpr,
         span: Span,
     ) -> Expr {
-        let (value, to) = (self.expr(value), self.ty(ty));
+        let (value, to) = (self.operand(value), self.ty(ty));
+        let truncates = how == Conversion::Cast && keeps_only_low_bits(&to);
+        let value = if truncates { self.allow_wrapping(value) } else { value };
         if value.ty == to { value } else { self.downcast_or_convert(how, value, to, span) }
     }
 
@@ -61,11 +64,7 @@ impl Resolver<'_> {
                 self.fail(Problem::NotOneCharacter(to), span)
             }
             _ if is_stand_in(&value) => value,
-            _ => self.fold_unless_trapped(Expr::new(
-                ExprKind::Convert(how, Box::new(value)),
-                to,
-                span,
-            )),
+            _ => self.fold(Expr::new(ExprKind::Convert(how, Box::new(value)), to, span)),
         }
     }
 }

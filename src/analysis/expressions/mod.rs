@@ -6,6 +6,7 @@ mod assertion;
 mod assign;
 mod call;
 mod conversion;
+mod low_bits;
 mod operator;
 pub mod regex;
 mod target;
@@ -24,12 +25,10 @@ use crate::language::types::{Conversion, Type};
 
 impl Resolver<'_> {
     pub fn expr(&mut self, expr: &ast::Expr) -> Expr {
-        let mut resolved = self.operand(expr);
-        fold::finish(&mut resolved);
-        resolved
+        fold::write_out(self.operand(expr))
     }
 
-    /// An expression that may yet be folded into a larger constant.
+    /// Resolves the operand of an operator or a cast, in which a folded Decimal keeps its scale.
     pub fn operand(&mut self, expr: &ast::Expr) -> Expr {
         let span = expr.span;
         match &expr.kind {

@@ -1,7 +1,8 @@
 //! Operators that assign nothing.
 
+use super::low_bits::is_mask;
 use crate::analysis::build::after;
-use crate::analysis::fold::{fold, overflows};
+use crate::analysis::fold::fold;
 use crate::analysis::{Problem, Resolver};
 use crate::language::ir::{Expr, ExprKind};
 use crate::language::source::Span;
@@ -52,7 +53,7 @@ impl Resolver<'_> {
                 return self.fail(operands(relation.symbol(), &left.ty, &right.ty), span);
             }
         };
-        fold(Expr::new(kind, Type::Boolean, span))
+        self.fold(Expr::new(kind, Type::Boolean, span))
     }
 
     pub fn binary(&mut self, op: BinaryOp, left: Expr, right: Expr, span: Span) -> Expr {
@@ -65,16 +66,17 @@ impl Resolver<'_> {
             } else {
                 Type::String
             };
-            return fold(Expr::new(ExprKind::AddText(left.into(), text.clone()), ty, span));
+            return self.fold(Expr::new(ExprKind::AddText(left.into(), text.clone()), ty, span));
         }
-        match binary_result(op, &left.ty, &right.ty) {
-            Some(ty) => self.fold_unless_trapped(Expr::new(
-                ExprKind::Binary(op, left.into(), right.into()),
-                ty,
-                span,
-            )),
-            None => self.fail(operands(op.symbol(), &left.ty, &right.ty), span),
-        }
+        let Some(ty) = binary_result(op, &left.ty, &right.ty) else {
+            return self.fail(operands(op.symbol(), &left.ty, &right.ty), span);
+        };
+        let (left, right) = match op {
+            BinaryOp::BitAnd if is_mask(&right) => (self.allow_wrapping(left), right),
+            BinaryOp::BitAnd if is_mask(&left) => (left, self.allow_wrapping(right)),
+            _ => (left, right),
+        };
+        self.fold(Expr::new(ExprKind::Binary(op, left.into(), right.into()), ty, span))
     }
 
     /// `left ?: right`, which has the type of its left side.
@@ -96,12 +98,11 @@ impl Resolver<'_> {
                 .fail(Problem::Operand { symbol: op.symbol().into(), operand: operand.ty }, span);
         }
         let ty = operand.ty.clone();
-        self.fold_unless_trapped(Expr::new(ExprKind::Unary(op, Box::new(operand)), ty, span))
+        self.fold(Expr::new(ExprKind::Unary(op, Box::new(operand)), ty, span))
     }
 
-    /// Under `--trap-overflow`, a constant that overflows is left to fail when it runs.
-    pub fn fold_unless_trapped(&self, expr: Expr) -> Expr {
-        if self.environment.traps_overflow && overflows(&expr) { expr } else { fold(expr) }
+    pub fn fold(&self, expr: Expr) -> Expr {
+        fold(expr, self.environment.overflow)
     }
 
     pub fn conditional(

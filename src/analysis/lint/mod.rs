@@ -1,6 +1,7 @@
 //! Warnings about code that runs, but surely does not do what its author meant.
 
 mod assignments;
+mod constants;
 mod text;
 pub mod warning;
 

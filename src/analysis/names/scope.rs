@@ -52,11 +52,13 @@ pub struct Binding {
     pub statement: Option<usize>,
     /// Whether its first value is certainly not null.
     pub starts_filled: bool,
+    /// The closure that is its first value.
+    pub closure: Option<FunctionId>,
 }
 
 impl Binding {
     pub fn new(variable: VariableId, mutability: Mutability) -> Self {
-        Self { variable, mutability, statement: None, starts_filled: false }
+        Self { variable, mutability, statement: None, starts_filled: false, closure: None }
     }
 }
 

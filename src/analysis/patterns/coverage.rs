@@ -75,7 +75,7 @@ impl Outline {
                 (_, Some(variable)) => Self::Repeat(variable),
                 _ => Self::Unknown(value.ty.clone()),
             },
-            Pattern::Text(..) => Self::Unknown(Type::String),
+            Pattern::WholeExcept(..) | Pattern::Text(..) => Self::Unknown(pattern.ty()),
             Pattern::List(items) => Self::List(items.iter().map(Self::of).collect()),
             Pattern::Rest(_) => Self::Rest,
             Pattern::Map { entries, is_open } => Self::Map(Self::of_parts(entries), *is_open),

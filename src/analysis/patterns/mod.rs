@@ -1,6 +1,7 @@
 //! The patterns of `switch` and `for`, and the variables that they bind.
 
 mod coverage;
+mod rivals;
 mod switch;
 
 use std::rc::Rc;

@@ -2,13 +2,23 @@
 
 use super::Bindings;
 use super::coverage::Coverage;
+use super::rivals::prefer_own_type;
 use crate::analysis::build::{after, assignment, declaration};
 use crate::analysis::names::scope::it_at;
 use crate::analysis::{Mutability, Problem, Resolver};
-use crate::language::ir::{Expr, ExprKind, Literal, VariableId};
+use crate::language::ir::{Expr, ExprKind, Literal, Pattern, VariableId};
 use crate::language::source::Span;
 use crate::language::syntax::ast;
 use crate::language::types::Type;
+
+/// One pattern of a case, as in `0, [] if quiet -> …`.
+struct Alternative {
+    /// Clears the captures of an earlier alternative that failed part of the way.
+    reset: Option<Expr>,
+    pattern: Pattern,
+    guard: Option<Expr>,
+    span: Span,
+}
 
 impl Resolver<'_> {
     pub fn switch(&mut self, switch: &ast::Switch, span: Span) -> Expr {
@@ -21,14 +31,20 @@ impl Resolver<'_> {
         self.scoped(span, |this| {
             let it = this.declare(&it_at(span), subject.ty.clone(), Mutability::Mutable);
             let mut coverage = Coverage::new(subject.ty.stored());
-            let mut arms: Vec<(Expr, Expr)> = Vec::new();
+            let mut cases: Vec<(Vec<Alternative>, Expr)> = Vec::new();
             for case in &switch.cases {
-                let (variables, arm) = this.in_scope(|this| {
-                    (this.case_test(it, case, &mut coverage), this.expr(&case.result))
+                let (variables, case) = this.in_scope(|this| {
+                    (this.alternatives(it, case, &mut coverage), this.expr(&case.result))
                 });
                 this.scope().implicit.extend(variables);
-                arms.push(arm);
+                cases.push(case);
             }
+            let all = cases.iter_mut().flat_map(|(alternatives, _)| alternatives);
+            prefer_own_type(all.map(|alternative| &mut alternative.pattern));
+            let arms = cases
+                .into_iter()
+                .map(|(alternatives, result)| (this.any_of(it, alternatives, result.span), result))
+                .collect();
             let otherwise = match &switch.default {
                 Some((span, _)) if coverage.takes_anything() => {
                     this.fail(Problem::UnreachableCase, *span)
@@ -40,37 +56,42 @@ impl Resolver<'_> {
         })
     }
 
-    fn case_test(&mut self, it: VariableId, case: &ast::Case, coverage: &mut Coverage) -> Expr {
+    fn alternatives(
+        &mut self,
+        it: VariableId,
+        case: &ast::Case,
+        coverage: &mut Coverage,
+    ) -> Vec<Alternative> {
         let mut bindings = Bindings::default();
-        let mut alternatives: Vec<(Expr, Expr)> = Vec::new();
-        for (syntax, guard) in &case.alternatives {
+        let resolve = |(syntax, guard): &(ast::Pattern, Option<ast::Expr>)| {
             let span = syntax.span;
-            // An alternative that failed part of the way leaves no captures behind.
-            let reset = self
-                .scope()
-                .regex_state
-                .map(|state| assignment(self.written(state), Expr::null(span), span));
+            let state = self.scope().regex_state;
+            let reset = state.map(|state| assignment(self.written(state), Expr::null(span), span));
             let pattern = self.whole_pattern(it, syntax, &mut bindings);
             if !coverage.admit(&pattern, guard.is_some()) {
                 self.report(Problem::UnreachableCase, span);
             }
-            let mut test = after(reset.into_iter().collect(), self.test_of(it, pattern, span));
-            if let Some(guard) = guard {
-                test = Expr::new(
-                    ExprKind::And(Box::new(test), Box::new(self.condition(guard))),
-                    Type::Boolean,
-                    span,
-                );
-            }
-            alternatives.push((test, Expr::literal(Literal::Boolean(true), span)));
+            let guard = guard.as_ref().map(|guard| self.condition(guard));
+            Alternative { reset, pattern, guard, span }
+        };
+        case.alternatives.iter().map(resolve).collect()
+    }
+
+    /// The test of whether `it` matches any of the alternatives.
+    fn any_of(&mut self, it: VariableId, alternatives: Vec<Alternative>, span: Span) -> Expr {
+        let test = |Alternative { reset, pattern, guard, span }| {
+            let matches = after(Vec::from_iter(reset), self.test_of(it, pattern, span));
+            let Some(guard) = guard else { return matches };
+            Expr::new(ExprKind::And(Box::new(matches), Box::new(guard)), Type::Boolean, span)
+        };
+        let mut tests: Vec<Expr> = alternatives.into_iter().map(test).collect();
+        let last = tests.pop().unwrap_or(Expr::null(span));
+        if tests.is_empty() {
+            return last;
         }
         // A flat `if` and not a nest of `||`, since a case may list thousands of values.
-        let span = case.result.span;
-        let last = alternatives.pop().map_or(Expr::null(span), |(test, _)| test);
-        if alternatives.is_empty() {
-            last
-        } else {
-            Expr::new(ExprKind::If(alternatives, Box::new(last)), Type::Boolean, span)
-        }
+        let arms =
+            tests.into_iter().map(|test| (test, Expr::literal(Literal::Boolean(true), span)));
+        Expr::new(ExprKind::If(arms.collect(), Box::new(last)), Type::Boolean, span)
     }
 }

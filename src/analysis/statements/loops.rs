@@ -150,7 +150,9 @@ impl Resolver<'_> {
         items: &ast::Expr,
     ) -> Expr {
         let span = items.span;
-        let (items, item_type) = self.loop_items(items);
+        let (mut items, item_type) = self.loop_items(items);
+        let mut setup: Vec<Expr> = Vec::new();
+        self.run_leading_stages_first(&mut items, &mut setup);
         let (id, (variable, body)) = self.in_loop(syntax.label.as_ref(), |this| {
             let (implicit, (variable, code)) =
                 this.in_scope(|this| match this.lone_variable(pattern, &items, &item_type) {
@@ -159,11 +161,8 @@ impl Resolver<'_> {
                 });
             (variable, Expr::block(implicit, code, syntax.body.span))
         });
-        Expr::new(
-            ExprKind::ForEach(Box::new(ForEach { id, variable, items, body })),
-            Type::Any,
-            span,
-        )
+        let each = ExprKind::ForEach(Box::new(ForEach { id, variable, items, body }));
+        after(setup, Expr::new(each, Type::Any, span))
     }
 
     /// What a `for` loops over, and the type of each item. Those of a list literal share a type.

@@ -1,5 +1,6 @@
 //! Blocks and `if`, and the value that a statement has.
 
+mod eager_chain;
 mod function;
 pub mod hoist;
 mod loops;

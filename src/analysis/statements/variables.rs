@@ -51,8 +51,11 @@ impl Resolver<'_> {
         };
         let starts_filled =
             matches!(value.kind, ExprKind::List(_) | ExprKind::Map(_) | ExprKind::NewArray(_));
+        let closure =
+            if let ExprKind::Closure(function) = value.kind { Some(function) } else { None };
         let statement = Some(self.scope().statement);
-        let binding = Binding { statement, starts_filled, ..self.bind(&name.name, ty, mutability) };
+        let binding =
+            Binding { statement, starts_filled, closure, ..self.bind(&name.name, ty, mutability) };
         self.note_first_value(binding.variable, &value);
         self.define(name, Symbol::Variable(binding));
         self.suspicions.note_first_value(binding.variable, &value);
@@ -65,11 +68,17 @@ impl Resolver<'_> {
             _ => self.operand(value),
         };
         let resolved = self.cast_at(resolved, ty.unwrap_or(&Type::Any), value.span);
-        let literal = fold::folded(&resolved);
-        if literal.is_none() && !is_stand_in(&resolved) {
-            self.report(Problem::NotConstant, value.span);
+        if let Some(literal) = fold::folded(&resolved, self.environment.overflow) {
+            return literal;
         }
-        literal.unwrap_or(Literal::Null)
+        if !is_stand_in(&resolved) {
+            let failure = fold::failure(&resolved, self.environment.overflow);
+            let problem = failure.map_or(Problem::NotConstant, |error| {
+                Problem::FailedConstant(error.into_diagnostic())
+            });
+            self.report(problem, value.span);
+        }
+        Literal::Null
     }
 
     pub fn destructure(&mut self, syntax: &ast::Destructure, code: &mut Vec<Expr>) {

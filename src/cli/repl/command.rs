@@ -20,6 +20,7 @@ pub enum Action {
     Show,
     Imports,
     Purge,
+    Wrap,
     Clear,
     History,
     Recall,
@@ -63,6 +64,7 @@ pub const COMMANDS: &[Command] = &[
     command(Action::Show, &["show"], Argument::None, "List the variables in full, with maps indented"),
     command(Action::Imports, &["imports"], Argument::None, "List the imports"),
     command(Action::Purge, &["purge"], Argument::None, "Forget the variables, functions and imports"),
+    command(Action::Wrap, &["wrap"], Argument::Other(" [off]"), "Let ints and longs wrap around, as --wrap does"),
     command(Action::Clear, &["clear"], Argument::None, "Drop an unfinished entry"),
     command(Action::History, &["history"], Argument::Other(" [N]"), "List the last N entries, or 50"),
     command(Action::Recall, &["!"], Argument::Other("N"), "Run entry N of the history again"),
@@ -134,6 +136,15 @@ pub fn path(argument: &str) -> PathBuf {
     match (name.strip_prefix("~/"), etcetera::home_dir()) {
         (Some(rest), Ok(home)) => home.join(rest),
         _ => name.into_owned().into(),
+    }
+}
+
+/// The argument of a command that turns something on, unless it says `off`.
+pub fn is_on(argument: &str) -> Result<bool, Error> {
+    match argument {
+        "" | "on" => Ok(true),
+        "off" => Ok(false),
+        _ => Err(Error::new(format!("expected `on` or `off`, not `{argument}`"))),
     }
 }
 

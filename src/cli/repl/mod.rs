@@ -174,6 +174,7 @@ impl Repl<'_, '_> {
                 imports.into_iter().try_for_each(|import| self.say(import))?;
             }
             Action::Purge => self.session.borrow_mut().purge(),
+            Action::Wrap => self.session.borrow_mut().set_wrapping(command::is_on(argument)?),
             Action::Clear => {}
             Action::History => self.list_history(argument)?,
         }

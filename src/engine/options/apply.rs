@@ -12,6 +12,7 @@ use crate::language::source::Source;
 use crate::language::syntax::is_identifier;
 use crate::language::types::Type;
 use crate::runtime::records::{Loop, Records};
+use crate::runtime::value::Overflow;
 
 impl Engine {
     /// Applies the options to the scripts that are compiled from now on. Call it after
@@ -61,7 +62,7 @@ impl ScriptOptions {
             environment.class_path.roots.clone_from(&settings.roots);
         }
         if let Some(wraps) = settings.wraps {
-            environment.traps_overflow = !wraps;
+            environment.overflow = Overflow::wrapping_if(wraps);
         }
         if settings.is_portable {
             // Loading classes from beside the script is one of the additions.

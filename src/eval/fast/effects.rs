@@ -34,7 +34,8 @@ pub fn effect(expr: &Expr) -> Effect {
         | If(..) | Loop(_) | Break(_) | Continue(_) | Return(_) | Embedded(_) => Effect::None,
         // These give values only to the variables that they introduce.
         Declare(..) | ForEach(_) | Matches(..) => Effect::None,
-        Binary(op, left, right) => {
+        EagerChain(..) => Effect::None,
+        Binary(op, left, right) | Wrapping(op, left, right) => {
             harmless_if(*op != BinaryOp::Add || left.ty.is_numeric() || is_simple(right))
         }
         Template(parts) => harmless_if(parts.iter().all(is_simple)),

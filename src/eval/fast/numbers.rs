@@ -4,7 +4,6 @@ use std::hint::cold_path;
 
 use crate::language::syntax::operator::BinaryOp;
 use crate::runtime::ops::arithmetic::{on_doubles, on_ints, on_longs};
-use crate::runtime::ops::overflow;
 use crate::runtime::value::Value;
 
 /// An operator: a `BinaryOp`, or a type of no size that stands for one. A node that is generic
@@ -62,21 +61,6 @@ impl Operator for BinaryOp {
     }
 }
 
-/// Any operator under `--trap-overflow`. It leaves an overflow to the plain definition to report.
-#[derive(Clone, Copy)]
-pub struct Trapping(pub BinaryOp);
-
-impl Operator for Trapping {
-    fn op(self) -> BinaryOp {
-        self.0
-    }
-
-    #[inline(never)]
-    fn apply(self, left: &Value, right: &Value) -> Option<Value> {
-        self.0.apply(left, right).filter(|_| overflow::check(self.0, left, right).is_ok())
-    }
-}
-
 /// The operator at this position of [`FIXED`].
 #[derive(Clone, Copy)]
 pub struct Fixed<const POSITION: usize>;
@@ -103,9 +87,8 @@ pub trait WithOperator {
     fn make(self, operator: impl Operator) -> Self::Output;
 }
 
-pub fn with_operator<W: WithOperator>(op: BinaryOp, traps_overflow: bool, maker: W) -> W::Output {
+pub fn with_operator<W: WithOperator>(op: BinaryOp, maker: W) -> W::Output {
     match FIXED.iter().position(|&fixed| fixed == op) {
-        _ if traps_overflow => maker.make(Trapping(op)),
         Some(0) => maker.make(Fixed::<0>),
         Some(1) => maker.make(Fixed::<1>),
         Some(2) => maker.make(Fixed::<2>),

@@ -8,12 +8,14 @@ use crate::eval::function::{ScriptFunction, function_value};
 use crate::eval::machine::Node;
 use crate::eval::nodes::call::{CallSite, Message};
 use crate::eval::nodes::place::{self, Route};
+use crate::eval::nodes::wrapping::{Wrapping, WrappingOperand};
 use crate::eval::nodes::{assign, build, call, command, control, logic, operator, pattern, regex};
 use crate::eval::operand::Operand;
 use crate::java::regex::Provenance;
 use crate::java::text::Str;
 use crate::language::ir::{self, Block, Callee, Expr, ExprKind, Home, Literal, Pattern, Place};
 use crate::language::source::Span;
+use crate::language::syntax::operator::BinaryOp;
 use crate::runtime::builtins;
 use crate::runtime::ops::compare;
 use crate::runtime::value::Value;
@@ -89,6 +91,9 @@ impl<S: Substitutes> Lowerer<'_, S> {
             &ExprKind::Binary(op, ref left, ref right) => {
                 let (left, right) = (self.expr(left), self.expr(right));
                 Operand::of(operator::Binary { op, left, right, span })
+            }
+            &ExprKind::Wrapping(op, ref left, ref right) => {
+                Operand::of(self.wrapping(op, [left, right], span))
             }
             ExprKind::AddText(left, text) => {
                 Operand::of(operator::AddText { left: self.expr(left), text: text.clone(), span })
@@ -170,6 +175,10 @@ impl<S: Substitutes> Lowerer<'_, S> {
                 let message = Message::new(it, self.site(&it.args.values, &it.args.names, span));
                 Operand::of(call::CallMethod { receiver, message })
             }
+            ExprKind::EagerChain(source, chain) => {
+                let (source, chain) = (self.storage(*source).into(), self.expr(chain));
+                Operand::of(call::EagerChain { source, chain })
+            }
 
             &ExprKind::Print { ref value, newline } => {
                 Operand::of(command::Print { value: self.expr(value), newline, span })
@@ -215,6 +224,16 @@ impl<S: Substitutes> Lowerer<'_, S> {
             operand,
             form: it.form,
         }
+    }
+
+    fn wrapping(&mut self, op: BinaryOp, operands: [&Expr; 2], span: Span) -> Wrapping {
+        let [left, right] = operands.map(|operand| match &operand.kind {
+            ExprKind::Wrapping(op, left, right) => {
+                WrappingOperand::Nested(Box::new(self.wrapping(*op, [left, right], operand.span)))
+            }
+            _ => WrappingOperand::Leaf(self.expr(operand)),
+        });
+        Wrapping { op, left, right, span }
     }
 
     fn block(&mut self, block: &Block) -> Operand {
@@ -281,6 +300,9 @@ impl<S: Substitutes> Lowerer<'_, S> {
                 Lowered::Type(ty.clone(), variable.map(|it| self.storage(it)))
             }
             Pattern::Equal(value) => Lowered::Equal(self.expr(value)),
+            Pattern::WholeExcept(number, rivals) => {
+                Lowered::WholeExcept(*number, rivals[..].into())
+            }
             Pattern::Text(variable, test) => {
                 Lowered::Text(self.storage(*variable), self.expr(test))
             }

@@ -7,10 +7,10 @@ use crate::eval::operand::Operand;
 use crate::language::ir::{Container, UpdateForm};
 use crate::language::syntax::operator::BinaryOp;
 use crate::language::types::Type;
-use crate::runtime::ops::{binary, convert, overflow};
+use crate::runtime::ops::{arithmetic, binary, convert};
 use crate::runtime::value::display::to_text;
 use crate::runtime::value::limits::check_size;
-use crate::runtime::value::{Result, Value};
+use crate::runtime::value::{Result, Runtime, Value};
 
 /// `def x = value`
 pub struct Declare {
@@ -123,8 +123,8 @@ impl Update {
                 (self.append(frame, &address, old, &operand)?, None)
             }
             UpdateForm::Compound => (binary::apply_in_place(frame, op, &old, &operand)?, None),
-            UpdateForm::Prefix => (overflow::step(frame, op, &old)?, None),
-            UpdateForm::Postfix => (overflow::step(frame, op, &old)?, Some(old)),
+            UpdateForm::Prefix => (arithmetic::step(op, &old, frame.overflow())?, None),
+            UpdateForm::Postfix => (arithmetic::step(op, &old, frame.overflow())?, Some(old)),
         };
         let stored = convert::cast(frame, new.clone(), &self.place_type)?;
         self.place.set(frame, &address, stored)?;

@@ -11,7 +11,7 @@ use crate::language::ir::MethodCall;
 use crate::language::source::Span;
 use crate::language::types::ClassId;
 use crate::runtime::builtins::Builtin;
-use crate::runtime::value::{Error, Fault, Outcome, Result, Value};
+use crate::runtime::value::{Error, Fault, Outcome, Result, Value, View};
 
 /// The `(arguments)` of a call.
 pub struct CallSite {
@@ -121,6 +121,27 @@ impl Node for CallMethod {
     fn lazy(&self, frame: &mut Frame) -> Flow<Outcome> {
         let receiver = self.receiver.lazy(frame)?;
         self.message.send_lazily(frame, receiver)
+    }
+}
+
+/// A lazy chain that runs to its end at once if it starts from a list, a map or an array.
+pub struct EagerChain {
+    pub source: Operand,
+    pub chain: Operand,
+}
+
+impl Node for EagerChain {
+    fn eval(&self, frame: &mut Frame) -> Flow<Value> {
+        self.chain.eval(frame)
+    }
+
+    fn lazy(&self, frame: &mut Frame) -> Flow<Outcome> {
+        let is_collection =
+            |it: &Value| matches!(it.view(), View::List(_) | View::Map(_) | View::Array(_));
+        if self.source.inspect(frame, is_collection)? {
+            return self.chain.eval(frame).map(Outcome::Value);
+        }
+        self.chain.lazy(frame)
     }
 }
 

@@ -13,3 +13,4 @@ pub mod operator;
 pub mod pattern;
 pub mod place;
 pub mod regex;
+pub mod wrapping;

@@ -6,8 +6,8 @@ use crate::java::text::Str;
 use crate::language::source::Span;
 use crate::language::syntax::operator::{BinaryOp, Relation, UnaryOp};
 use crate::language::types::{Conversion, Type};
-use crate::runtime::ops::{binary, compare, convert, overflow};
-use crate::runtime::value::Value;
+use crate::runtime::ops::{arithmetic, binary, compare, convert};
+use crate::runtime::value::{Runtime, Value};
 
 pub struct Unary {
     pub op: UnaryOp,
@@ -18,7 +18,7 @@ pub struct Unary {
 impl Node for Unary {
     fn eval(&self, frame: &mut Frame) -> Flow<Value> {
         let operand = self.operand.eval(frame)?;
-        frame.attempt(self.span, |frame| overflow::unary(frame, self.op, &operand))
+        frame.attempt(self.span, |frame| arithmetic::unary(self.op, &operand, frame.overflow()))
     }
 }
 

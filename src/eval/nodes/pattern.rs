@@ -3,6 +3,7 @@
 use crate::eval::frame::Storage;
 use crate::eval::machine::{Flow, Frame, Node};
 use crate::eval::operand::Operand;
+use crate::language::ir::Literal;
 use crate::language::types::Type;
 use crate::runtime::ops::compare;
 use crate::runtime::value::{List, Map, Value, View};
@@ -26,6 +27,7 @@ impl Node for Matches {
 pub enum Pattern {
     Type(Type, Option<Storage>),
     Equal(Operand),
+    WholeExcept(i64, Box<[Literal]>),
     /// A string that passes the test, for which it is put in the variable.
     Text(Storage, Operand),
     /// The items before a `*`, what that binds if there is one, and the items after it.
@@ -52,6 +54,8 @@ impl Pattern {
                 Ok(true)
             }
             (Self::Equal(expected), _) => expected.inspect(frame, |it| compare::matches(value, it)),
+            (Self::WholeExcept(number, rivals), _) => Ok(compare::matches_whole(value, *number)
+                && !value.to_literal().is_some_and(|literal| rivals.contains(&literal))),
             (Self::Text(variable, test), View::String(_)) => {
                 frame.write(*variable, value.clone());
                 test.test(frame)

@@ -64,6 +64,41 @@ impl Decimal {
         }
     }
 
+    /// Truncates towards zero. Gives `None` if the result does not fit in a long.
+    pub fn checked_long(&self) -> Option<i64> {
+        self.whole_part().map(|(whole, _)| whole)
+    }
+
+    /// The long that has the same value, if there is one.
+    pub fn to_exact_long(&self) -> Option<i64> {
+        self.whole_part().and_then(|(whole, is_exact)| is_exact.then_some(whole))
+    }
+
+    /// The whole part if it fits in a long, and whether the fraction is zero.
+    fn whole_part(&self) -> Option<(i64, bool)> {
+        const LONG_DIGITS: i32 = 19;
+        let (whole, is_exact) = match self.scale {
+            // Any further zeros could not bring the number back within range.
+            ..=0 => (self.unscaled_at(0.min(self.scale + LONG_DIGITS)).into_owned(), true),
+            places => {
+                let unit = Integer::power_of_ten(places.unsigned_abs());
+                let (whole, fraction) = self.unscaled.div_rem(&unit);
+                (whole, fraction.is_zero())
+            }
+        };
+        let Small(whole) = whole else { return None };
+        Some((whole.try_into().ok()?, is_exact))
+    }
+
+    /// The same value without trailing zeros, so that equal values are also `==` and hash alike.
+    pub fn normalized(&self) -> Self {
+        if self.is_zero() {
+            return 0.into();
+        }
+        let (unscaled, scale) = strip_zeros(&self.unscaled, self.scale, u32::MAX);
+        Self { unscaled, scale }
+    }
+
     /// Converts to the nearest double.
     pub fn to_double(&self) -> f64 {
         match (&self.unscaled, self.scale) {

@@ -1,6 +1,6 @@
-//! Hashes for map keys. An int, or an ASCII string of up to eight characters, is encoded in its
-//! fingerprint without loss. A lookup such as `counts['north']` then compares two integers and
-//! never reads the text.
+//! Hashes for map keys. A whole number of up to 48 bits, or an ASCII string of up to eight
+//! characters, is encoded in its fingerprint without loss. A lookup such as `counts['north']` then
+//! compares two integers and never reads the text.
 
 use std::hash::BuildHasher;
 
@@ -27,11 +27,15 @@ impl Fingerprint {
         }
     }
 
-    /// The exact fingerprint of an int. Its second byte is 1, which cannot collide with a string,
-    /// whose bytes are each zero or have the high bit set.
+    /// Exact if the number fits in 48 bits. The second byte is then 1, which cannot collide with a
+    /// string, whose bytes are each zero or have the high bit set.
     #[inline(always)]
-    pub fn of_int(number: i32) -> Self {
-        Self(u64::from(number as u32) << 16 | 1 << 8 | u64::from(MARK))
+    pub fn of_whole(number: i64) -> Self {
+        if number << 16 >> 16 == number {
+            Self((number << 16) as u64 | 1 << 8 | u64::from(MARK))
+        } else {
+            Self::of_hash(Self(number as u64).spread())
+        }
     }
 
     #[inline(always)]
@@ -69,8 +73,8 @@ mod tests {
     }
 
     #[test]
-    fn an_int_has_a_fingerprint_that_no_text_has() {
-        let prints = [0, 1, -1, i32::MIN, 0x8080].map(Fingerprint::of_int);
+    fn a_whole_number_has_a_fingerprint_that_no_text_has() {
+        let prints = [0, 1, -1, 1 << 32, -1 << 47, 0x8080].map(Fingerprint::of_whole);
         let texts = ["\0", "\0\x01", "\0\x01\0\0"].map(|text| Fingerprint::of_text(text, true));
         for (index, print) in prints.iter().enumerate() {
             assert!(print.is_exact() && !prints[..index].contains(print) && !texts.contains(print));
@@ -78,7 +82,8 @@ mod tests {
     }
 
     #[test]
-    fn other_texts_have_only_a_hash() {
+    fn other_keys_have_only_a_hash() {
+        assert!(!Fingerprint::of_whole(1 << 47).is_exact());
         for text in ["", "é", "nine long"] {
             assert!(!Fingerprint::of_text(text, text.is_ascii()).is_exact());
         }

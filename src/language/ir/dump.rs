@@ -139,6 +139,7 @@ impl Printer<'_> {
         match pattern {
             Pattern::Type(ty, bound) => typed(name(bound), ty),
             Pattern::Equal(_) | Pattern::Text(..) => "?".into(),
+            Pattern::WholeExcept(number, _) => number.to_string(),
             Pattern::List(items) => format!("[{}]", joined(items, |item| self.pattern(item))),
             Pattern::Rest(bound) => format!("*{}", name(bound)),
             Pattern::Map { entries, is_open } => {
@@ -186,7 +187,8 @@ fn keyword(kind: &ExprKind) -> &'static str {
         Update(update) if update.form == UpdateForm::Postfix => "post-update",
         Update(_) => "update",
         Unary(op, _) => op.symbol(),
-        Binary(op, ..) => op.symbol(),
+        Binary(op, ..) | Wrapping(op, ..) => op.symbol(),
+        EagerChain(..) => "eager",
         Relation(relation, ..) => relation.symbol(),
         AddText(..) => "append",
         Not(_) => "!",

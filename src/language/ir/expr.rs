@@ -44,6 +44,8 @@ pub enum ExprKind {
 
     Unary(UnaryOp, Box<Expr>),
     Binary(BinaryOp, Box<Expr>, Box<Expr>),
+    /// As `Binary`, but whole numbers wrap around, because a cast or a mask keeps only the low bits.
+    Wrapping(BinaryOp, Box<Expr>, Box<Expr>),
     /// `x + 'text'`, which with literal text on the right takes anything but null on the left.
     AddText(Box<Expr>, Str),
     Relation(Relation, Box<Expr>, Box<Expr>),
@@ -88,6 +90,9 @@ pub enum ExprKind {
     /// A global function or a static method of a date type.
     CallBuiltin(BuiltinId, Args),
     CallMethod(Box<MethodCall>),
+    /// A lazy chain of methods that is run to its end at once if the variable that it starts from
+    /// holds a list, a map or an array.
+    EagerChain(VariableId, Box<Expr>),
 
     Print {
         value: Box<Expr>,
@@ -259,8 +264,12 @@ pub struct MethodCall {
 pub enum Pattern {
     /// Any value of the type, which is then given to the variable. `_` has the type `Any`.
     Type(Type, Option<VariableId>),
-    /// A value of the same type and content.
+    /// A value of the same type and content. An int or a long also matches an equal int, long or
+    /// Decimal.
     Equal(Box<Expr>),
+    /// An int, long or Decimal equal to the number, unless it is exactly one of the literals, which
+    /// later cases of the `switch` have.
+    WholeExcept(i64, Vec<Literal>),
     /// A string that passes the test, in which the variable holds it.
     Text(VariableId, Box<Expr>),
     /// Items in order. Only the first `Rest` takes several; another matches one item, a list.
@@ -281,6 +290,7 @@ impl Pattern {
         match self {
             Self::Type(ty, _) | Self::Instance(ty, _) => ty.clone(),
             Self::Equal(value) => value.ty.stored(),
+            Self::WholeExcept(..) => Type::Number,
             Self::Text(..) => Type::String,
             Self::List(_) => Type::List,
             Self::Map { .. } => Type::Map,

@@ -204,7 +204,10 @@ impl Expr {
     pub fn may_be_lazy(&self) -> bool {
         matches!(
             self.kind,
-            ExprKind::Block(_) | ExprKind::CallMethod(_) | ExprKind::CallBuiltin(..)
+            ExprKind::Block(_)
+                | ExprKind::CallMethod(_)
+                | ExprKind::CallBuiltin(..)
+                | ExprKind::EagerChain(..)
         )
     }
 

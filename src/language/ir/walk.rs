@@ -46,9 +46,11 @@ impl Expr {
             | InstanceOf(only, _)
             | Return(only)
             | Embedded(only)
+            | EagerChain(_, only)
             | Print { value: only, .. }
             | Die(only) => vec![only],
             Binary(_, left, right)
+            | Wrapping(_, left, right)
             | Relation(_, left, right)
             | And(left, right)
             | Or(left, right)
@@ -112,7 +114,7 @@ impl Pattern {
     pub fn variables(&self) -> Vec<VariableId> {
         match self {
             Self::Type(_, variable) | Self::Rest(variable) => variable.iter().copied().collect(),
-            Self::Equal(_) => vec![],
+            Self::Equal(_) | Self::WholeExcept(..) => vec![],
             Self::Text(variable, _) => vec![*variable],
             Self::List(items) => items.iter().flat_map(Self::variables).collect(),
             Self::Map { entries, .. } => {
@@ -124,7 +126,7 @@ impl Pattern {
 
     pub fn children(&self) -> Vec<&Expr> {
         match self {
-            Self::Type(..) | Self::Rest(_) => vec![],
+            Self::Type(..) | Self::WholeExcept(..) | Self::Rest(_) => vec![],
             Self::Equal(only) | Self::Text(_, only) => vec![only],
             Self::List(items) => items.iter().flat_map(Self::children).collect(),
             Self::Map { entries, .. } => entries.iter().flat_map(|(_, it)| it.children()).collect(),

@@ -45,7 +45,7 @@ impl<'a> Call<'a> {
     /// An argument that must be a whole number. A cast would drop a fraction in silence.
     pub fn whole_arg(self, index: usize) -> Result<i64> {
         let value = self.value(index);
-        as_whole(&value).ok_or_else(|| {
+        value.as_whole().ok_or_else(|| {
             Error::about(&[&value], format!("a whole number is needed, not {}", describe(&value)))
         })
     }
@@ -66,12 +66,6 @@ impl<'a> Call<'a> {
         let function: &Function = self.optional(index)?;
         Some(Callback { function: function.clone(), site: self.site })
     }
-}
-
-/// The value of a byte, an int or a long.
-#[inline]
-pub(super) fn as_whole(value: &Value) -> Option<i64> {
-    value.as_int_or_long().or_else(|| value.as_byte().map(i64::from))
 }
 
 #[cold]

@@ -139,7 +139,9 @@ fn position(index: &Value, target: &Value, len: usize) -> Result<usize> {
     let offset = match (number, target.view()) {
         // Here alone a byte has a sign, so that `(byte)-1` is a list's last item.
         (Number::Byte(byte), View::List(_)) => (byte as i8).into(),
-        _ => number.to_int(),
+        _ => number
+            .checked_long()
+            .map_or(i32::MAX, |index| index.clamp(i32::MIN.into(), i32::MAX.into()) as i32),
     };
     from_start(offset, len).ok_or_else(|| out_of_range(index, target, len))
 }
@@ -152,7 +154,7 @@ pub fn from_start(index: i32, len: usize) -> Option<usize> {
 
 #[cold]
 pub fn out_of_range(index: &Value, target: &Value, len: usize) -> Error {
-    let index = index.as_number().map_or(0, |index| index.to_int());
+    let index = index.as_number().and_then(Number::checked_long).unwrap_or(i64::MAX);
     Error::new(format!(
         "index {index} is out of range for {} of size {len}",
         target.ty().with_article()

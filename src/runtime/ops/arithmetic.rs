@@ -1,17 +1,18 @@
-//! Operators on numbers, as Java has them: whole numbers wrap, and shift counts are masked.
+//! Operators on numbers. A whole-number result is exact or an error, unless wrapping is asked for.
 
 use std::cmp::Ordering;
 use std::hint::select_unpredictable;
 
+use super::overflow;
 use crate::java::number::{Decimal, NumberError};
 use crate::language::diagnostic::UNCALLED_FUNCTION;
 use crate::language::syntax::operator::{BinaryOp, UnaryOp};
 use crate::language::types::{Numeric, Type};
 use crate::runtime::value::display::describe;
-use crate::runtime::value::{Error, Number, Result, Value};
+use crate::runtime::value::{Error, Number, Overflow, Result, Value};
 
 /// `left op right`, where both must be numbers.
-pub fn apply(op: BinaryOp, left: &Value, right: &Value) -> Result<Value> {
+pub fn apply(op: BinaryOp, left: &Value, right: &Value, overflow: Overflow) -> Result<Value> {
     let (Some(a), Some(b)) = (left.as_number(), right.as_number()) else {
         return Err(unsuitable(op, left, right));
     };
@@ -26,20 +27,88 @@ pub fn apply(op: BinaryOp, left: &Value, right: &Value) -> Result<Value> {
     if op == BinaryOp::Compare {
         return Ok((order(a, b) as i32).into());
     }
-    let result = match Numeric::promote(op, a.numeric(), b.numeric()) {
-        None => return Err(unsuitable(op, left, right)),
-        Some(Numeric::Byte) => on_bytes(op, a.to_int(), b.to_int()).map(Value::from),
-        Some(Numeric::Int) => on_ints(op, a.to_int(), b.to_int()).map(Value::from),
-        Some(Numeric::Long) => on_longs(op, a.to_long(), b.to_long()).map(Value::from),
-        Some(Numeric::Double) => on_doubles(op, a.to_double(), b.to_double()).map(Value::from),
-        Some(Numeric::Decimal) => {
-            Some(on_decimals(op, &*a.to_decimal()?, &*b.to_decimal()?)?.into())
-        }
+    let Some(ty) = Numeric::promote(op, a.numeric(), b.numeric()) else {
+        return Err(unsuitable(op, left, right));
     };
-    result.ok_or_else(|| NumberError::DivisionByZero.into())
+    match ty {
+        Numeric::Double => on_doubles(op, a.to_double(), b.to_double())
+            .map(Value::from)
+            .ok_or_else(|| unsuitable(op, left, right)),
+        Numeric::Decimal => Ok(on_decimals(op, &*a.to_decimal()?, &*b.to_decimal()?)?.into()),
+        _ => on_wholes(op, a.to_long(), b.to_long(), ty, overflow),
+    }
 }
 
-/// The commonest pairs of numbers. The result has the type of `left`.
+/// `a op b` in the type `ty`: a byte, an int or a long.
+fn on_wholes(op: BinaryOp, a: i64, b: i64, ty: Numeric, overflow: Overflow) -> Result<Value> {
+    // Java masks the count of a shift, which changes the result for any number but zero.
+    let is_masked = op.is_shift() && (overflow == Overflow::Wrap || ty == Numeric::Byte || a == 0);
+    let b = if is_masked { b & (bit_count(ty) - 1) } else { b };
+    let exact = match ty {
+        Numeric::Long => on_longs(op, a, b),
+        _ => i32::try_from(b).ok().and_then(|b| on_ints(op, a as i32, b)).map(i64::from),
+    };
+    let result = match (exact, overflow) {
+        (Some(exact), _) => exact,
+        (None, _) if b == 0 => return Err(NumberError::DivisionByZero.into()),
+        (None, Overflow::Wrap) if let Some((wrapped, _)) = overflowing(op, a, b) => wrapped,
+        (None, _) => return Err(overflow::of_operator(op, a, b, ty)),
+    };
+    Number::Long(result).convert(ty)
+}
+
+fn bit_count(ty: Numeric) -> i64 {
+    match ty {
+        Numeric::Byte => 8,
+        Numeric::Int => 32,
+        _ => 64,
+    }
+}
+
+/// The low 64 bits of `a op b` and whether any were lost, for the operators that can overflow.
+#[inline(always)]
+fn overflowing(op: BinaryOp, a: i64, b: i64) -> Option<(i64, bool)> {
+    Some(match op {
+        BinaryOp::Add => a.overflowing_add(b),
+        BinaryOp::Subtract => a.overflowing_sub(b),
+        BinaryOp::Multiply => a.overflowing_mul(b),
+        BinaryOp::Divide if b != 0 => a.overflowing_div(b),
+        BinaryOp::ShiftLeft if (0..64).contains(&b) => (a << b, a << b >> b != a),
+        _ => return None,
+    })
+}
+
+/// `left op right` on ints and longs, wrapped around, and whether it did wrap. Gives `None` for
+/// other operands, and where not even the low bits would be exact.
+#[inline(always)]
+pub fn low_bits(op: BinaryOp, left: &Value, right: &Value) -> Option<(Value, bool)> {
+    let (a, b) = (left.as_whole()?, right.as_whole()?);
+    let (result, has_wrapped) = overflowing(op, a, b)?;
+    match Numeric::promote(op, whole_type(left), whole_type(right))? {
+        Numeric::Long => Some((result.into(), has_wrapped)),
+        Numeric::Int if !op.is_shift() || b < 32 => {
+            Some(((result as i32).into(), i32::try_from(result).is_err()))
+        }
+        _ => None,
+    }
+}
+
+#[inline(always)]
+fn whole_type(number: &Value) -> Numeric {
+    number.as_number().map_or(Numeric::Byte, Number::numeric)
+}
+
+/// `++` or `--`, which keeps the type of its operand.
+pub fn step(op: BinaryOp, operand: &Value, overflow: Overflow) -> Result<Value> {
+    if operand.as_number().is_none() {
+        let message = format!("cannot apply `{0}{0}` to {1}", op.symbol(), describe(operand));
+        return Err(Error::about(&[operand], message));
+    }
+    apply(op, operand, &1u8.into(), overflow)
+}
+
+/// A shortcut for the commonest pairs of numbers, whose result has the type of `left`. Gives `None`
+/// for any other pair, and for any error.
 #[inline(always)]
 pub fn on_like_numbers(op: BinaryOp, left: &Value, right: &Value) -> Option<Value> {
     if let (Some(a), Some(b)) = (left.as_int(), right.as_int()) {
@@ -68,20 +137,20 @@ fn unsuitable(op: BinaryOp, left: &Value, right: &Value) -> Error {
 /// Defines the operators on one width of whole number.
 macro_rules! whole_number_operators {
     ($name:ident, $signed:ty, $unsigned:ty) => {
-        /// Gives `None` for a division by zero.
+        /// Gives `None` for a division by zero, an overflow, or a shift count out of range.
         #[inline(always)]
         pub fn $name(op: BinaryOp, a: $signed, b: $signed) -> Option<$signed> {
             Some(match op {
-                // The commonest case needs no care for signs, and to wrap round needs no division.
+                // With no signs to mind, an index just past the end of its range needs no division.
                 BinaryOp::Modulo if a >= 0 && b > 0 => match a - b {
                     beyond if beyond < b => select_unpredictable(beyond < 0, a, beyond),
                     _ => a % b,
                 },
                 BinaryOp::Divide | BinaryOp::Modulo | BinaryOp::Remainder if b == 0 => return None,
-                BinaryOp::Add => a.wrapping_add(b),
-                BinaryOp::Subtract => a.wrapping_sub(b),
-                BinaryOp::Multiply => a.wrapping_mul(b),
-                BinaryOp::Divide => a.wrapping_div(b),
+                BinaryOp::Add => a.checked_add(b)?,
+                BinaryOp::Subtract => a.checked_sub(b)?,
+                BinaryOp::Multiply => a.checked_mul(b)?,
+                BinaryOp::Divide => a.checked_div(b)?,
                 BinaryOp::Remainder => a.wrapping_rem(b),
                 BinaryOp::Modulo => match a.wrapping_rem(b) {
                     rest if rest != 0 && (rest < 0) != (b < 0) => rest + b,
@@ -90,9 +159,17 @@ macro_rules! whole_number_operators {
                 BinaryOp::BitAnd => a & b,
                 BinaryOp::BitOr => a | b,
                 BinaryOp::BitXor => a ^ b,
-                BinaryOp::ShiftLeft => a.wrapping_shl(b as u32),
-                BinaryOp::ShiftRight => a.wrapping_shr(b as u32),
-                BinaryOp::ShiftRightUnsigned => (a as $unsigned).wrapping_shr(b as u32) as $signed,
+                BinaryOp::ShiftLeft => {
+                    let shifted = a.checked_shl(b.try_into().ok()?)?;
+                    // Shifting into the sign bit loses nothing: `1 << 31` is a bit mask.
+                    let keeps_bits =
+                        shifted >> b == a || shifted as $unsigned >> b == a as $unsigned;
+                    keeps_bits.then_some(shifted)?
+                }
+                BinaryOp::ShiftRight => a.checked_shr(b.try_into().ok()?)?,
+                BinaryOp::ShiftRightUnsigned => {
+                    (a as $unsigned).checked_shr(b.try_into().ok()?)? as $signed
+                }
                 BinaryOp::Compare => a.cmp(&b) as $signed,
             })
         }
@@ -101,10 +178,6 @@ macro_rules! whole_number_operators {
 
 whole_number_operators!(on_ints, i32, u32);
 whole_number_operators!(on_longs, i64, u64);
-
-fn on_bytes(op: BinaryOp, a: i32, b: i32) -> Option<u8> {
-    on_ints(op, a, if op.is_shift() { b & 7 } else { b }).map(|result| result as u8)
-}
 
 /// Gives `None` for an operator whose result is not a double.
 #[inline(always)]
@@ -151,12 +224,14 @@ pub fn order(a: Number, b: Number) -> Ordering {
     canonical(a.to_double()).total_cmp(&canonical(b.to_double()))
 }
 
-pub fn unary(op: UnaryOp, operand: &Value) -> Result<Value> {
+pub fn unary(op: UnaryOp, operand: &Value, overflow: Overflow) -> Result<Value> {
     Ok(match (op, operand.as_number()) {
         (UnaryOp::Plus, Some(_)) => operand.clone(),
-        (UnaryOp::Negate, Some(Number::Byte(number))) => number.wrapping_neg().into(),
-        (UnaryOp::Negate, Some(Number::Int(number))) => number.wrapping_neg().into(),
-        (UnaryOp::Negate, Some(Number::Long(number))) => number.wrapping_neg().into(),
+        (UnaryOp::Negate, Some(number @ (Number::Byte(_) | Number::Int(_) | Number::Long(_)))) => {
+            let (whole, ty) = (number.to_long(), number.numeric());
+            on_wholes(BinaryOp::Subtract, 0, whole, ty, overflow)
+                .map_err(|_| overflow::of_result(&format!("-({whole})"), ty))?
+        }
         (UnaryOp::Negate, Some(Number::Double(number))) => (-number).into(),
         (UnaryOp::Negate, Some(Number::Decimal(number))) => number.negate().into(),
         (UnaryOp::BitNot, Some(Number::Byte(number))) => (!number).into(),

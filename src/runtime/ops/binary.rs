@@ -1,11 +1,11 @@
 //! Binary operators on values of any type: text and collections here, and numbers by delegation.
 
-use super::{compare, overflow};
+use super::{arithmetic, compare};
 use crate::java::text::Str;
 use crate::language::syntax::operator::BinaryOp;
 use crate::runtime::value::display::{describe, to_text};
 use crate::runtime::value::limits::{check_size, check_whole, count_work};
-use crate::runtime::value::{Error, List, Map, Result, Runtime, Value, View, fail};
+use crate::runtime::value::{Error, List, Map, Number, Result, Runtime, Value, View, fail};
 
 /// `left op right`, which changes neither.
 pub fn apply(
@@ -28,7 +28,7 @@ pub fn apply(
             let copy = map.copy();
             change_map(op, &copy, right).map(|()| copy.into())
         }
-        _ => overflow::apply(runtime, op, left, right),
+        _ => arithmetic::apply(op, left, right, runtime.overflow()),
     }
 }
 
@@ -92,7 +92,8 @@ fn concat(left: &Str, right: &str) -> Result<Value> {
 }
 
 fn repeat(text: &Str, count: &Value) -> Result<Value> {
-    let Some(Ok(times)) = count.as_number().map(|count| usize::try_from(count.to_int())) else {
+    let Some(Ok(times)) = count.as_number().and_then(Number::checked_long).map(usize::try_from)
+    else {
         let message =
             format!("a String can be repeated 0 or more times, not by {}", describe(count));
         return Err(Error::about(&[count], message));

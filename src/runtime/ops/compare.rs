@@ -156,13 +156,26 @@ fn identical(left: &Value, right: &Value) -> Result<bool> {
     if left.address().is_some() { Ok(left.is_same_object(right)) } else { equal(left, right) }
 }
 
-/// How a value in a pattern matches: as a key does, except that an array may stand for a list.
+/// Whether `subject` matches a value in a pattern. Values match as keys do, with two exceptions:
+/// an array may stand for a list, and only an int or a long matches numbers of other types.
 #[inline]
 pub fn matches(subject: &Value, expected: &Value) -> bool {
+    if let Some(number) = expected.as_int_or_long() {
+        return matches_whole(subject, number);
+    }
     match (subject.as_array(), expected.as_list()) {
         (Some(array), Some(_)) => is_same_key(&array.iter().collect::<Vec<_>>().into(), expected),
+        _ if matches!(expected.view(), View::Byte(_) | View::Decimal(_)) => {
+            subject.to_literal() == expected.to_literal()
+        }
         _ => is_same_key(subject, expected),
     }
+}
+
+/// Whether `subject` matches an int or a long in a pattern.
+#[inline(always)]
+pub fn matches_whole(subject: &Value, number: i64) -> bool {
+    subject.as_exact_long() == Some(number) && subject.as_byte().is_none()
 }
 
 /// `<=>`. Null comes before everything.

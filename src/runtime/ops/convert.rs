@@ -9,7 +9,7 @@ use crate::language::types::{Conversion, Numeric, Type};
 use crate::runtime::value::display::{describe, to_text};
 use crate::runtime::value::limits::Depth;
 use crate::runtime::value::{
-    Array, Error, Instance, Map, Number, Result, Runtime, Sequence, Value, View, fail,
+    Array, Error, Instance, Map, Number, Overflow, Result, Runtime, Sequence, Value, View, fail,
 };
 
 /// What an assignment, an argument or a `return` does to give a value the declared type.
@@ -31,10 +31,7 @@ pub fn convert(
         return Ok(value);
     }
     if to.is_numeric() || *to == Type::Boolean {
-        if how == Conversion::Implied && runtime.traps_overflow() {
-            overflow::check_narrowing(&value, to)?;
-        }
-        return to_scalar(how, &value, to);
+        return to_scalar(how, &value, to, runtime.overflow());
     }
     let is_as = how == Conversion::As;
     Ok(match (value.view(), to) {
@@ -68,10 +65,16 @@ pub fn convert(
 }
 
 /// A conversion to a boolean or a number, for which no script code need run.
-pub fn to_scalar(how: Conversion, value: &Value, to: &Type) -> Result<Value> {
+pub fn to_scalar(how: Conversion, value: &Value, to: &Type, overflow: Overflow) -> Result<Value> {
     match (value.as_number(), value.as_string(), to.numeric()) {
         _ if *to == Type::Boolean => Ok(value.is_truthy().into()),
-        (Some(number), _, Some(numeric)) => number.convert(numeric),
+        (Some(number), _, Some(numeric)) => {
+            let may_truncate = how == Conversion::Cast || overflow == Overflow::Wrap;
+            if !may_truncate && !whole_part_fits(number, numeric) {
+                return Err(overflow::of_conversion(value, numeric));
+            }
+            number.convert(numeric)
+        }
         (_, Some(text), Some(numeric)) => {
             let number = match how {
                 Conversion::As => parse(text, numeric)?,
@@ -81,6 +84,15 @@ pub fn to_scalar(how: Conversion, value: &Value, to: &Type) -> Result<Value> {
         }
         _ if value.is_null() && *to == Type::Decimal && how != Conversion::As => Ok(Value::NULL),
         _ => Err(inconvertible(value, to)),
+    }
+}
+
+/// A byte holds bits and not a quantity, so every number fits in it.
+fn whole_part_fits(number: Number, to: Numeric) -> bool {
+    match to {
+        Numeric::Int => number.checked_long().is_some_and(|whole| i32::try_from(whole).is_ok()),
+        Numeric::Long => number.checked_long().is_some(),
+        Numeric::Byte | Numeric::Double | Numeric::Decimal => true,
     }
 }
 
@@ -158,7 +170,7 @@ pub fn to_array(
     element: &Arc<Type>,
 ) -> Result<Value> {
     // Even under `as`, text among the items is a character and not a number to read.
-    let how = if element.is_numeric() && how == Conversion::As { Conversion::Cast } else { how };
+    let how = if element.is_numeric() && how == Conversion::As { Conversion::Implied } else { how };
     let array = Array::new(element, items.len());
     for (index, item) in items.into_iter().enumerate() {
         array.replace(index, convert(runtime, how, item, element)?);

@@ -1,74 +1,58 @@
-//! Operators on numbers as a script sees them: an int or long wraps round, unless
-//! `--trap-overflow` makes that an error.
+//! The errors for a whole-number result that does not fit its type.
+//!
+//! Every message starts with `overflow`, shows the values, and says how to widen the type and how
+//! to ask for wrapping.
 
-use super::arithmetic;
-use crate::language::syntax::operator::{BinaryOp, UnaryOp};
-use crate::language::types::{Numeric, Type};
+use crate::language::syntax::operator::BinaryOp;
+use crate::language::types::Numeric;
 use crate::runtime::value::display::describe;
-use crate::runtime::value::{Error, Result, Runtime, Value};
+use crate::runtime::value::{Error, Value};
 
-pub fn apply(runtime: &dyn Runtime, op: BinaryOp, left: &Value, right: &Value) -> Result<Value> {
-    if runtime.traps_overflow() {
-        check(op, left, right)?;
-    }
-    arithmetic::apply(op, left, right)
-}
+const WRAP_HINT: &str = "if it is meant to wrap around, as in a hash, run with `--wrap`";
 
-pub fn unary(runtime: &dyn Runtime, op: UnaryOp, operand: &Value) -> Result<Value> {
-    if op == UnaryOp::Negate && runtime.traps_overflow() {
-        check_opposite(operand)?;
-    }
-    arithmetic::unary(op, operand)
-}
-
-/// `++` or `--`, which keeps the type of its operand.
-pub fn step(runtime: &dyn Runtime, op: BinaryOp, operand: &Value) -> Result<Value> {
-    if operand.as_number().is_none() {
-        let message = format!("cannot apply `{0}{0}` to {1}", op.symbol(), describe(operand));
-        return Err(Error::about(&[operand], message));
-    }
-    apply(runtime, op, operand, &1u8.into())
-}
-
-/// Fails if the true result of `left op right` does not fit its type. Shifts are left alone.
-pub fn check(op: BinaryOp, left: &Value, right: &Value) -> Result<()> {
-    let (Some(a), Some(b)) = (left.as_number(), right.as_number()) else { return Ok(()) };
-    let (ty, a, b) = (a.numeric().max(b.numeric()), a.to_long(), b.to_long());
-    let exact = match op {
-        BinaryOp::Add => i128::from(a) + i128::from(b),
-        BinaryOp::Subtract => i128::from(a) - i128::from(b),
-        BinaryOp::Multiply => i128::from(a) * i128::from(b),
-        BinaryOp::Divide if b != 0 => i128::from(a) / i128::from(b),
-        _ => return Ok(()),
+/// The result of `expression`, such as `50000 * 50000`, does not fit in `ty`, an int or a long.
+#[cold]
+pub fn of_result(expression: &str, ty: Numeric) -> Error {
+    let (name, widening) = match ty {
+        Numeric::Int => ("an int", "use a long: start from `0L`, or convert an operand `as long`"),
+        _ => ("a long", "use a Decimal, which has no such limit: convert an operand `as Decimal`"),
     };
-    must_fit(exact, ty, || format!("{a} {} {b}", op.symbol()))
+    error(format!("{expression} does not fit in {name}"), widening)
 }
 
-/// Likewise for `-number` and `number.abs()`, since the least number has no opposite.
-pub fn check_opposite(number: &Value) -> Result<()> {
-    let Some(number) = number.as_number() else { return Ok(()) };
-    let whole = number.to_long();
-    must_fit(-i128::from(whole), number.numeric(), || format!("the opposite of {whole}"))
-}
-
-/// Likewise for a long that is to be stored in an int, with no cast written.
-pub fn check_narrowing(value: &Value, to: &Type) -> Result<()> {
-    match (value.as_long(), to) {
-        (Some(long), Type::Int) => must_fit(long.into(), Numeric::Int, || long.to_string()),
-        _ => Ok(()),
+/// `left op right` does not fit in `ty`, or shifts by more bits than `ty` has.
+#[cold]
+pub fn of_operator(op: BinaryOp, left: i64, right: i64, ty: Numeric) -> Error {
+    let expression = format!("{left} {} {right}", op.symbol());
+    let (name, last_bit) = if ty == Numeric::Int { ("an int", 31) } else { ("a long", 63) };
+    let is_too_far_right = op != BinaryOp::ShiftLeft && right > last_bit;
+    if op.is_shift() && (right < 0 || is_too_far_right) {
+        let message = format!("{expression}: {name} can be shifted by 0 to {last_bit} bits");
+        let widening = "a long has 64 bits: convert the left operand `as long`";
+        let can_widen = ty == Numeric::Int && right > 0;
+        return error(message, if can_widen { widening } else { "check the count first" });
     }
+    of_result(&expression, ty)
 }
 
-fn must_fit(exact: i128, ty: Numeric, what: impl FnOnce() -> String) -> Result<()> {
-    let (name, cure) = match ty {
-        Numeric::Int if i32::try_from(exact).is_err() => {
-            ("an int", "use a long: declare it `long`, or write a literal as `1L`")
-        }
-        Numeric::Long if i64::try_from(exact).is_err() => {
-            ("a long", "use a Decimal, which has no such limit: `number as Decimal`")
-        }
-        _ => return Ok(()),
+/// `value` was converted to, or stored in, an int or a long that cannot hold its whole part.
+#[cold]
+pub fn of_conversion(value: &Value, ty: Numeric) -> Error {
+    let (name, widening) = match ty {
+        Numeric::Int => ("an int", "use `long` or `Decimal`; the cast `(int)` keeps the low bits"),
+        _ => ("a long", "use `Decimal`, which has no such limit"),
     };
-    Err(Error::new(format!("overflow: {} does not fit in {name}", what()))
-        .with_hints([cure.into()]))
+    error(format!("{} does not fit in {name}", describe(value)), widening)
+}
+
+/// Arithmetic inside a cast wrapped around, and the result then met a fraction, as it does in
+/// `(int)(a * b * 0.5)`. The low bits of such a result are no longer exact.
+#[cold]
+pub fn of_inexact_low_bits() -> Error {
+    let message = "this wraps around before it becomes a fraction".to_owned();
+    error(message, "widen the first operand: `as long` or `as Decimal`")
+}
+
+fn error(message: String, widening: &str) -> Error {
+    Error::new(format!("overflow: {message}")).with_hints([widening.into(), WRAP_HINT.into()])
 }

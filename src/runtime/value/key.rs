@@ -1,4 +1,7 @@
-//! Values as keys of a map: by content, and stricter than `==`, so `1` and `1L` are two keys.
+//! Hashing and equality of values as the keys of a map.
+//!
+//! Keys are compared by content. Bytes, ints, longs and Decimals that are `==` are one key, also
+//! inside a list or map. Doubles have their own keys, since `==` on them is not transitive.
 
 use std::hash::BuildHasher;
 
@@ -8,8 +11,8 @@ use super::limits::Depth;
 use super::{List, Map, Repr, Result, Value, View};
 use crate::java::text::Fingerprint;
 
-/// A list up to this size that holds only ints, such as `[x, y]`, is hashed and compared in a few
-/// instructions, and does not count as work.
+/// A list of up to this many whole numbers, such as `[x, y]`, is hashed and compared by a shorter
+/// path, and does not count towards the limits on work.
 const LARGEST_POINT: usize = 8;
 
 #[inline(always)]
@@ -17,24 +20,27 @@ pub fn hash_key(key: &Value) -> Result<Fingerprint> {
     hash_simple_key(key).map_or_else(|| hash_compound_key(key), Ok)
 }
 
-/// The hash of a string or an int.
+/// The hash of a string or a whole number, which can be computed without reading other values.
 #[inline(always)]
 pub fn hash_simple_key(key: &Value) -> Option<Fingerprint> {
     match key.repr() {
         Repr::String(text) => Some(text.fingerprint()),
-        Repr::Int(number) => Some(Fingerprint::of_int(*number as i32)),
+        Repr::Int(number) => Some(Fingerprint::of_whole((*number as i32).into())),
+        Repr::Long(number) | Repr::Byte(number) => Some(Fingerprint::of_whole(*number)),
         _ => None,
     }
 }
 
 #[inline(never)]
 fn hash_compound_key(key: &Value) -> Result<Fingerprint> {
+    if let Some(number) = key.as_exact_long() {
+        return Ok(Fingerprint::of_whole(number));
+    }
     let of_point = key.as_list().and_then(|list| {
         let items = Some(list.items()).filter(|items| items.len() <= LARGEST_POINT)?;
-        // A point that is a whole key needs no other hash to agree with its own. The map spreads the
-        // bits afterwards, so one multiplication for each item is enough.
-        let add = |sum: u64, number: i32| sum.wrapping_add(number as u64).wrapping_mul(LARGE_ODD);
-        items.iter().try_fold(SEED, |sum, item| Some(add(sum, item.as_int()?)))
+        // The map mixes the bits afterwards, so one multiplication for each item is enough.
+        let add = |sum: u64, number: i64| sum.wrapping_add(number as u64).wrapping_mul(LARGE_ODD);
+        items.iter().try_fold(SEED, |sum, item| Some(add(sum, item.as_exact_long()?)))
     });
     of_point.map_or_else(|| hash(key, Depth::default()), Ok).map(Fingerprint::of_hash)
 }
@@ -51,7 +57,7 @@ fn mix(state: u64, part: u64) -> u64 {
 #[inline]
 fn hash(key: &Value, depth: Depth) -> Result<u64> {
     match key.repr() {
-        Repr::Int(number) => Ok(mix(0, *number as u64)),
+        _ if let Some(number) = key.as_exact_long() => Ok(number as u64),
         Repr::String(text) => Ok(mix(1, text.fingerprint().spread())),
         Repr::List(list) => hash_in_order(list.items().iter(), depth),
         _ => hash_other(key, depth),
@@ -61,12 +67,12 @@ fn hash(key: &Value, depth: Depth) -> Result<u64> {
 fn hash_other(key: &Value, depth: Depth) -> Result<u64> {
     Ok(match key.view() {
         View::Null => 0,
-        View::Int(_) | View::String(_) | View::List(_) => hash(key, depth)?,
+        View::Byte(_) | View::Int(_) | View::Long(_) | View::String(_) | View::List(_) => {
+            hash(key, depth)?
+        }
         View::Boolean(truth) => mix(2, truth.into()),
-        View::Byte(number) => mix(3, number.into()),
-        View::Long(number) => mix(4, number as u64),
         View::Double(number) => mix(5, double_bits(number)),
-        View::Decimal(number) => FixedState::default().hash_one(number),
+        View::Decimal(number) => FixedState::default().hash_one(number.normalized()),
         View::Temporal(temporal) => FixedState::default().hash_one(temporal),
         View::Instance(instance) => hash_in_order(instance.fields().iter(), depth)?,
         // A sum, because the order of the entries does not count.
@@ -82,10 +88,8 @@ fn hash_in_order<'a>(items: impl ExactSizeIterator<Item = &'a Value>, depth: Dep
     let depth = depth.into_items(items.len())?;
     let mut state = SEED;
     for item in items {
-        state = mix(
-            state,
-            item.as_int().map_or_else(|| hash(item, depth), |number| Ok(number as u64))?,
-        );
+        let part = item.as_whole().map_or_else(|| hash(item, depth), |number| Ok(number as u64))?;
+        state = mix(state, part);
     }
     Ok(state)
 }
@@ -106,7 +110,7 @@ pub fn is_same_key(left: &Value, right: &Value) -> bool {
 fn is_same(left: &Value, right: &Value, depth: Depth) -> bool {
     match (left.repr(), right.repr()) {
         (Repr::String(left), Repr::String(right)) => left == right,
-        (Repr::Int(left), Repr::Int(right)) => left == right,
+        (Repr::Int(left) | Repr::Long(left), Repr::Int(right) | Repr::Long(right)) => left == right,
         (Repr::List(left), Repr::List(right)) if are_the_same_point(left, right) => true,
         _ => is_same_other(left, right, depth),
     }
@@ -115,10 +119,11 @@ fn is_same(left: &Value, right: &Value, depth: Depth) -> bool {
 #[inline(never)]
 fn are_the_same_point(left: &List, right: &List) -> bool {
     let (left, right) = (left.items(), right.items());
-    let are_one_int = |(a, b): (&Value, &Value)| a.as_int().is_some_and(|a| b.as_int() == Some(a));
+    let are_equal =
+        |(a, b): (&Value, &Value)| a.as_whole().is_some_and(|a| b.as_whole() == Some(a));
     left.len() == right.len()
         && left.len() <= LARGEST_POINT
-        && left.iter().zip(&*right).all(are_one_int)
+        && left.iter().zip(&*right).all(are_equal)
 }
 
 #[inline(never)]
@@ -136,13 +141,12 @@ fn is_same_other(left: &Value, right: &Value, depth: Depth) -> bool {
                 && left.fields().iter().zip(&*right.fields()).all(same)
         }
         (Repr::Map(left), Repr::Map(right)) => have_same_entries(left, right, depth),
-        (Repr::Boolean(left), Repr::Boolean(right))
-        | (Repr::Byte(left), Repr::Byte(right))
-        | (Repr::Long(left), Repr::Long(right)) => left == right,
+        (Repr::Boolean(left), Repr::Boolean(right)) => left == right,
         (Repr::Double(left), Repr::Double(right)) => {
             double_bits(f64::from_bits(*left)) == double_bits(f64::from_bits(*right))
         }
-        (Repr::Decimal(left), Repr::Decimal(right)) => left == right,
+        (Repr::Decimal(left), Repr::Decimal(right)) => left.compare(right).is_eq(),
+        _ if let Some(number) = left.as_exact_long() => right.as_exact_long() == Some(number),
         (Repr::Temporal(left), Repr::Temporal(right)) => left == right,
         _ => left.is_null() && right.is_null(),
     }

@@ -249,12 +249,11 @@ impl Table {
         self.find(key.hash, is_key).inspect(|&position| key.last_position.set(position))
     }
 
-    /// Comparing a string or an int reads no map, so it can be done while this one is being changed.
+    /// Comparing a string or a number reads no map, so it is safe while this map is borrowed mutably.
     #[inline(never)]
     fn value_at_simple(&mut self, key: &Value) -> Option<&mut Value> {
         let hash = hash_simple_key(key)?;
-        let is_key = |held: &Value| hash.is_exact() || held.as_string() == key.as_string();
-        let position = self.find_again(hash, is_key)?;
+        let position = self.find_again(hash, is_key(hash, key))?;
         self.values.get_mut(position)
     }
 

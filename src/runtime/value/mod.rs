@@ -32,7 +32,7 @@ pub use self::instance::{Fields, Instance};
 pub use self::key::is_same_key;
 pub use self::list::List;
 pub use self::map::{ConstantKey, Map};
-pub use self::number::Number;
+pub use self::number::{Number, Overflow};
 pub use self::regex_state::RegexState;
 pub use self::runtime::{Callback, RecordLoop, Runtime};
 pub use self::sequence::{Outcome, Sequence};

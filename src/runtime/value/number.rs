@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use num_traits::ToPrimitive;
+
 use super::{Repr, Result, Value, fail};
 use crate::java::number::{Decimal, format_double};
 use crate::language::types::Numeric;
@@ -15,6 +17,21 @@ pub enum Number<'a> {
     Decimal(&'a Decimal),
 }
 
+/// What happens when an int or long result does not fit its type.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Overflow {
+    #[default]
+    Fail,
+    /// It wraps around, as in Java. `--wrap` asks for this.
+    Wrap,
+}
+
+impl Overflow {
+    pub fn wrapping_if(wraps: bool) -> Self {
+        if wraps { Self::Wrap } else { Self::Fail }
+    }
+}
+
 impl Value {
     #[inline]
     pub fn as_number(&self) -> Option<Number<'_>> {
@@ -25,6 +42,24 @@ impl Value {
             Repr::Double(bits) => Some(Number::Double(f64::from_bits(*bits))),
             Repr::Decimal(number) => Some(Number::Decimal(number)),
             _ => None,
+        }
+    }
+
+    /// The value of a byte, an int or a long.
+    #[inline(always)]
+    pub fn as_whole(&self) -> Option<i64> {
+        match *self.repr() {
+            Repr::Byte(number) | Repr::Int(number) | Repr::Long(number) => Some(number),
+            _ => None,
+        }
+    }
+
+    /// The value of a byte, an int, a long, or a Decimal that equals a long.
+    #[inline(always)]
+    pub fn as_exact_long(&self) -> Option<i64> {
+        match self.repr() {
+            Repr::Decimal(number) => number.to_exact_long(),
+            _ => self.as_whole(),
         }
     }
 }
@@ -58,6 +93,16 @@ impl<'a> Number<'a> {
             Self::Long(number) => number,
             Self::Double(number) => number as i64,
             Self::Decimal(number) => number.to_long(),
+        }
+    }
+
+    /// The whole part, if it fits in a long.
+    #[inline]
+    pub fn checked_long(self) -> Option<i64> {
+        match self {
+            Self::Double(number) => number.to_i64(),
+            Self::Decimal(number) => number.checked_long(),
+            _ => Some(self.to_long()),
         }
     }
 

@@ -4,7 +4,7 @@ use std::io::Read;
 use std::rc::Rc;
 use std::time::Duration;
 
-use super::{Error, Function, Instance, List, Map, Result, Sequence, Value};
+use super::{Error, Function, Instance, List, Map, Overflow, Result, Sequence, Value};
 use crate::java::regex::{Flags, Pattern};
 use crate::java::text::Str;
 use crate::language::ir::Class;
@@ -34,8 +34,7 @@ pub trait Runtime: RecordLoop {
     /// Counts a unit of work, and fails if the script must stop.
     fn step(&mut self) -> Result<()>;
 
-    /// Whether an int or long that would wrap round is an error.
-    fn traps_overflow(&self) -> bool;
+    fn overflow(&self) -> Overflow;
 
     fn host(&self) -> &dyn Host;
 

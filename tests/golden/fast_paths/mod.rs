@@ -25,13 +25,13 @@ pub fn trials() -> Vec<Trial> {
 
 fn check(seed: u64) -> Result<(), Failed> {
     let program = program::generate(seed);
-    let plain = agreed_outcome(&program, &[])?;
+    let plain = agreed_outcome(&program, &["--wrap"])?;
     // Two runs that stopped early at the same error would agree, and prove little.
     if !plain.status.success() {
         return Err(format!("{program}\nThis program should not fail:\n{}", plain.stderr).into());
     }
-    // Here most do stop early, and must do so at the same place.
-    agreed_outcome(&program, &["--trap-overflow"]).map(drop)
+    // Without wrapping most stop at an overflow, and must do so at the same place.
+    agreed_outcome(&program, &[]).map(drop)
 }
 
 fn agreed_outcome(program: &str, options: &[&str]) -> Result<Outcome, Failed> {
@@ -48,7 +48,10 @@ fn agreed_outcome(program: &str, options: &[&str]) -> Result<Outcome, Failed> {
 fn check_reach() -> Result<(), Failed> {
     let mut uses = BTreeMap::<String, u64>::new();
     for program in (0..DEFAULT_SEEDS / 4).map(program::generate) {
-        let listed = Outcome::of(Command::new(JACTL).arg("--list-fast-paths"), program.as_bytes())?;
+        let listed = Outcome::of(
+            Command::new(JACTL).args(["--wrap", "--no-warnings", "--list-fast-paths"]),
+            program.as_bytes(),
+        )?;
         for (name, count) in listed.stderr.lines().filter_map(|line| line.split_once(' ')) {
             *uses.entry(name.to_owned()).or_default() += count.parse::<u64>()?;
         }

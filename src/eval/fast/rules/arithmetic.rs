@@ -34,11 +34,7 @@ pub fn node(
     let fallback = Fallback { otherwise, span };
     with_term!(lowerer, left, [local, outside, part, linear], |left| {
         with_term!(lowerer, right, [local, int, outside, part], |right| {
-            with_operator(
-                op,
-                lowerer.environment.traps_overflow,
-                Operands { left, right, fallback },
-            )
+            with_operator(op, Operands { left, right, fallback })
         })
     })
 }

@@ -12,7 +12,8 @@ use crate::eval::machine::{Flow, Frame, Node};
 use crate::eval::operand::Operand;
 use crate::language::ir::{Expr, ExprKind, Literal, Pattern, VariableId};
 use crate::language::types::Type;
-use crate::runtime::value::{Value, is_same_key};
+use crate::runtime::ops::compare;
+use crate::runtime::value::Value;
 
 pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
     let ExprKind::Matches(subject, pattern) = &expr.kind else { return None };
@@ -70,7 +71,10 @@ impl Simple {
                     fields.iter().map(|(index, it)| Some((*index, Self::of(lowerer, it)?)));
                 Other::Instance(ty.clone(), fields.collect::<Option<_>>()?)
             }
-            Pattern::Text(..) | Pattern::Rest(_) | Pattern::Map { .. } => return None,
+            Pattern::WholeExcept(..)
+            | Pattern::Text(..)
+            | Pattern::Rest(_)
+            | Pattern::Map { .. } => return None,
         };
         Some(Self::Other(Box::new(other)))
     }
@@ -82,7 +86,12 @@ impl Simple {
                 slots[*slot].overwrite(value.clone());
                 true
             }
-            Self::Equal(expected) => is_same_key(value, expected),
+            Self::Equal(text)
+                if let (Some(text), Some(it)) = (text.as_string(), value.as_string()) =>
+            {
+                text == it
+            }
+            Self::Equal(expected) => compare::matches(value, expected),
             Self::Other(other) => other.matches(value, slots),
         }
     }

@@ -176,12 +176,13 @@ impl Choose for Switch {
 /// value is its own head.
 const IS_LIST: u64 = 1;
 const LENGTH: u64 = 0xFFFF << 8;
-const HEAD_KIND: u64 = 0xFF << 24;
 const HEAD_VALUE: u64 = 0xFFFF_FFFF << 32;
 
 const INT: u64 = 1 << 24;
 const LONG: u64 = 2 << 24;
-const STRING: u64 = 3 << 24;
+const STRING: u64 = 4 << 24;
+/// An int, a long or a Decimal whose value is exactly the head's 32 bits.
+const SMALL_WHOLE: u64 = 8 << 24;
 
 #[inline(always)]
 fn summary(subject: &Value, looks_at_text: bool) -> u64 {
@@ -203,12 +204,23 @@ fn of_list(len: usize) -> u64 {
 #[inline(always)]
 fn of_head(head: &Value, looks_at_text: bool) -> u64 {
     if let Some(number) = head.as_int() {
-        INT | (number as u64) << 32
+        INT | of_small_whole(number)
     } else if let Some(text) = head.as_string() {
         STRING | if looks_at_text { text.fingerprint().spread() & HEAD_VALUE } else { 0 }
     } else {
-        head.as_long().map_or(0, |number| LONG | (number as u64) << 32)
+        of_other_head(head)
     }
+}
+
+#[inline(always)]
+fn of_small_whole(number: i32) -> u64 {
+    SMALL_WHOLE | (number as u64) << 32
+}
+
+fn of_other_head(head: &Value) -> u64 {
+    let whole = head.as_exact_long().filter(|_| head.as_byte().is_none());
+    let small = whole.and_then(|number| i32::try_from(number).ok());
+    head.as_long().map_or(0, |_| LONG) | small.map_or(0, of_small_whole)
 }
 
 /// The bits of a summary without which a pattern cannot match.
@@ -234,23 +246,20 @@ impl Needs {
     }
 
     fn of_head(pattern: &Pattern) -> Self {
-        let kind = |bits, decides| Self { mask: HEAD_KIND, bits, has_text: false, decides };
+        let kind = |bits, decides| Self { mask: bits, bits, has_text: false, decides };
         match pattern {
             Pattern::Type(Type::Int, variable) => kind(INT, variable.is_none()),
             Pattern::Type(Type::Long, variable) => kind(LONG, variable.is_none()),
             Pattern::Type(Type::String, variable) => kind(STRING, variable.is_none()),
             Pattern::Equal(value) if let Some(value) = value.as_literal().map(Value::from) => {
-                let (has_text, decides) = match value.view() {
-                    View::Int(_) => (false, true),
-                    View::Long(_) => (false, false),
-                    View::String(_) => (true, false),
-                    _ => return Self::default(),
-                };
-                Self {
-                    mask: HEAD_KIND | HEAD_VALUE,
-                    bits: of_head(&value, true),
-                    has_text,
-                    decides,
+                let bits = of_head(&value, true) & !(INT | LONG);
+                let mask = bits & (STRING | SMALL_WHOLE) | HEAD_VALUE;
+                match value.view() {
+                    View::Int(_) | View::Long(_) if bits != 0 => {
+                        Self { mask, bits, has_text: false, decides: true }
+                    }
+                    View::String(_) => Self { mask, bits, has_text: true, decides: false },
+                    _ => Self::default(),
                 }
             }
             _ => Self::default(),

@@ -10,7 +10,7 @@ use std::mem;
 
 use crate::eval::fast::context::Lowerer;
 use crate::eval::fast::effects::{has_effects, may_assign};
-use crate::eval::fast::numbers::{ADD, Operator, SUBTRACT, Trapping, forget_numbers};
+use crate::eval::fast::numbers::{ADD, Operator, SUBTRACT, forget_numbers};
 use crate::eval::fast::places::{NOWHERE, QuickPlace, Step, WithStep, with_step};
 use crate::eval::fast::terms::{Term, with_term};
 use crate::eval::frame::Storage;
@@ -31,7 +31,6 @@ pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
     let updater = Updater { update, span: expr.span };
     // Only the two commonest operators are worth code of their own.
     match update.op {
-        op if lowerer.environment.traps_overflow => updater.with(lowerer, Trapping(op)),
         BinaryOp::Add => updater.with(lowerer, ADD),
         BinaryOp::Subtract => updater.with(lowerer, SUBTRACT),
         op => updater.with(lowerer, op),

@@ -22,10 +22,6 @@ pub struct Index {
 
 pub fn index(lowerer: &Lowerer, expr: &Expr) -> Option<Index> {
     let (scaled, sign, offset) = match &expr.kind {
-        // An overflow on the way would go unseen.
-        _ if lowerer.environment.traps_overflow => {
-            return Some(Index { base: lying(lowerer, expr)?, factor: 1, offset: 0 });
-        }
         ExprKind::Binary(op @ (BinaryOp::Add | BinaryOp::Subtract), left, right) => {
             let sign = if *op == BinaryOp::Add { 1 } else { -1 };
             match constant(lowerer, right) {
@@ -36,6 +32,11 @@ pub fn index(lowerer: &Lowerer, expr: &Expr) -> Option<Index> {
         _ => (expr, 1, 0),
     };
     let (base, factor) = match &scaled.kind {
+        // The product is checked as it stands, so it must be added, and to an offset too small to
+        // bring a product that overflows an int back to a valid index.
+        ExprKind::Binary(BinaryOp::Multiply, ..) if sign < 0 || offset < i16::MIN.into() => {
+            return None;
+        }
         ExprKind::Binary(BinaryOp::Multiply, left, right) => match constant(lowerer, right) {
             Some(factor) => (&**left, factor),
             None => (&**right, constant(lowerer, left)?),
@@ -47,16 +48,17 @@ pub fn index(lowerer: &Lowerer, expr: &Expr) -> Option<Index> {
     (index.is_bare() != matches!(expr.kind, ExprKind::Binary(..))).then_some(index)
 }
 
-/// Zero is left out, since adding it changes the sign of `-0.0`.
+/// Zero is left out, since adding it changes the sign of `-0.0`, and so is the int with no opposite.
 fn constant(lowerer: &Lowerer, expr: &Expr) -> Option<i64> {
-    int(lowerer, expr).filter(|&it| it != 0).map(i64::from)
+    int(lowerer, expr).filter(|&it| it != 0 && it != i32::MIN).map(i64::from)
 }
 
 impl Index {
-    /// A negative index becomes too large, as does one that overflows, and so is never found.
+    /// A negative index, or a sum that overflows, becomes too large to be found.
     #[inline(always)]
     pub fn position(&self, frame: &Frame) -> Option<usize> {
-        Some(self.on_whole(self.base.get(frame)?.as_int_or_long()?) as usize)
+        let product = self.base.get(frame)?.as_int_or_long()?.checked_mul(self.factor)?;
+        Some(product.wrapping_add(self.offset) as usize)
     }
 
     /// The value, if it is just that of a variable or a constant.
@@ -68,11 +70,6 @@ impl Index {
     #[inline]
     fn is_bare(&self) -> bool {
         (self.factor, self.offset) == (1, 0)
-    }
-
-    #[inline(always)]
-    fn on_whole(&self, base: i64) -> i64 {
-        base.wrapping_mul(self.factor).wrapping_add(self.offset)
     }
 }
 
@@ -101,14 +98,15 @@ impl Linear {
 
     #[inline(always)]
     fn number(&self, frame: &Frame) -> Option<Value> {
-        let base = self.form.base.get(frame)?;
+        let (base, Index { factor, offset, .. }) = (self.form.base.get(frame)?, &self.form);
+        let (factor, offset) = (*factor, *offset);
         if let Some(base) = base.as_int() {
-            return Some((self.form.on_whole(base.into()) as i32).into());
+            return Some(base.checked_mul(factor as i32)?.checked_add(offset as i32)?.into());
         }
         // As in `Operator::apply`, this has ints asked about first.
         std::hint::cold_path();
         if let Some(base) = base.as_long() {
-            Some(self.form.on_whole(base).into())
+            Some(base.checked_mul(factor)?.checked_add(offset)?.into())
         } else {
             Some((base.as_double()? * self.double_factor + self.double_offset).into())
         }

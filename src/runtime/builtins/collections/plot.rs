@@ -1,6 +1,6 @@
 //! Drawing points as text.
 
-use crate::runtime::builtins::call::{Call, as_whole};
+use crate::runtime::builtins::call::Call;
 use crate::runtime::builtins::row::Builtin;
 use crate::runtime::value::display::describe;
 use crate::runtime::value::limits::{check_size, check_whole};
@@ -60,7 +60,7 @@ fn point(item: &Value) -> Option<[i64; 2]> {
         View::Array(array) if array.len() == 2 => [array.get(0)?, array.get(1)?],
         _ => return None,
     };
-    let [x, y] = pair.each_ref().map(as_whole);
+    let [x, y] = pair.each_ref().map(Value::as_whole);
     Some([x?, y?])
 }
 

@@ -5,14 +5,16 @@ use super::lazy::map;
 use crate::java::number::Decimal;
 use crate::java::text::Str;
 use crate::language::syntax::operator::BinaryOp;
-use crate::runtime::builtins::call::{Call, as_whole};
+use crate::runtime::builtins::call::Call;
 use crate::runtime::builtins::row::Pitfall::RegexAsTest;
 use crate::runtime::builtins::row::{Builtin, Quick};
+use crate::runtime::ops::arithmetic;
 use crate::runtime::ops::convert::insert_pair;
-use crate::runtime::ops::{arithmetic, overflow};
 use crate::runtime::value::display::{append, describe};
 use crate::runtime::value::limits::{check_size, check_whole};
-use crate::runtime::value::{Error, List, Map, Result, Runtime, Sequence, Value, View, fail};
+use crate::runtime::value::{
+    Error, List, Map, Overflow, Result, Runtime, Sequence, Value, View, fail,
+};
 
 pub const ROWS: &[Builtin] = rows! {
     /// Calls `action` with each item.
@@ -42,14 +44,14 @@ pub const ROWS: &[Builtin] = rows! {
         Sink(reduce), pure, only_calls, quick(Quick::Reduce);
     example "[2, 3, 4].reduce(1){ product, n -> product * n }" => "24";
 
-    /// Adds up the items, or what `closure` makes of them, which must be numbers.
+    /// Adds up the items, or what `closure` makes of them, which must be numbers. A sum too large
+    /// for an int is a long.
     fn Iterable.sum(closure?: Function) -> Any =
         Sink(|runtime, items, call| Ok(total(runtime, map(items, call)?, 0.into())?.0)),
         extended, pure, only_calls, quick(Quick::Sum);
     example "[1, 2.5].sum()" => "3.5";
 
-    /// Multiplies the items, or what `closure` makes of them. Whole numbers give a long, and an
-    /// error if that overflows.
+    /// Multiplies the items, or what `closure` makes of them. Whole numbers give a long.
     fn Iterable.product(closure?: Function) -> Any = Sink(product), added, pure, only_calls;
     example "[100000, 100000].product()" => "10000000000";
 
@@ -140,37 +142,35 @@ fn reduce(runtime: &mut dyn Runtime, mut items: Sequence, call: Call) -> Result<
 
 /// The sum of `start` and the items, and how many those were.
 fn total(runtime: &mut dyn Runtime, mut items: Sequence, start: Value) -> Result<(Value, i64)> {
-    let (mut sum, mut count, traps_overflow) = (start, 0, runtime.traps_overflow());
+    let (mut sum, mut count, overflow) = (start, 0, runtime.overflow());
     while let Some(item) = items.next(runtime)? {
-        if item.as_number().is_none() {
-            return Err(not_a_number(&item, "added up"));
-        }
-        if traps_overflow {
-            overflow::check(BinaryOp::Add, &sum, &item)?;
-        }
         let quick = arithmetic::on_like_numbers(BinaryOp::Add, &sum, &item);
-        sum.overwrite(quick.map_or_else(|| arithmetic::apply(BinaryOp::Add, &sum, &item), Ok)?);
+        sum.overwrite(quick.map_or_else(|| add_widening(&sum, &item, overflow), Ok)?);
         count += 1;
     }
     Ok((sum, count))
 }
 
+/// `sum + item`, as a long where two ints would overflow.
+fn add_widening(sum: &Value, item: &Value, overflow: Overflow) -> Result<Value> {
+    match (sum.as_int(), item.as_int().or(item.as_byte().map(i32::from))) {
+        (Some(a), Some(b)) if overflow == Overflow::Fail && a.checked_add(b).is_none() => {
+            Ok((i64::from(a) + i64::from(b)).into())
+        }
+        _ if item.as_number().is_none() => Err(not_a_number(item, "added up")),
+        _ => arithmetic::apply(BinaryOp::Add, sum, item, overflow),
+    }
+}
+
 fn product(runtime: &mut dyn Runtime, items: Sequence, call: Call) -> Result<Value> {
     let (mut factors, mut product) = (map(items, call)?, Value::from(1_i64));
     while let Some(factor) = factors.next(runtime)? {
-        product = match (product.as_long(), as_whole(&factor)) {
-            (Some(a), Some(b)) => a.checked_mul(b).ok_or_else(product_too_large)?.into(),
-            _ if factor.as_number().is_none() => return Err(not_a_number(&factor, "multiplied")),
-            _ => arithmetic::apply(BinaryOp::Multiply, &product, &factor)?,
-        };
+        if factor.as_number().is_none() {
+            return Err(not_a_number(&factor, "multiplied"));
+        }
+        product = arithmetic::apply(BinaryOp::Multiply, &product, &factor, runtime.overflow())?;
     }
     Ok(product)
-}
-
-#[cold]
-fn product_too_large() -> Error {
-    Error::new("the product is too large for a long")
-        .with_hints(["a Decimal has room for it: `product{ it as Decimal }`".to_owned()])
 }
 
 #[cold]
@@ -185,7 +185,9 @@ fn avg(runtime: &mut dyn Runtime, mut items: Sequence, _: Call) -> Result<Value>
     let widened = Sequence::from_fn(move |runtime| Ok(items.next(runtime)?.map(widen)));
     match total(runtime, widened, 0i64.into())? {
         (_, 0) => fail!("an empty collection has no average"),
-        (sum, count) => arithmetic::apply(BinaryOp::Divide, &sum, &Decimal::from(count).into()),
+        (sum, count) => {
+            arithmetic::apply(BinaryOp::Divide, &sum, &Decimal::from(count).into(), Overflow::Fail)
+        }
     }
 }
 

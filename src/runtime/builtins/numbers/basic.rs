@@ -1,13 +1,13 @@
 //! The methods of numbers that Jactl itself has.
 
 use crate::java::text::Str;
-use crate::language::syntax::operator::BinaryOp;
+use crate::language::syntax::operator::{BinaryOp, UnaryOp};
 use crate::language::types::Numeric;
 use crate::runtime::builtins::call::Call;
 use crate::runtime::builtins::row::{Builtin, Quick};
-use crate::runtime::ops::overflow;
+use crate::runtime::ops::{arithmetic, overflow};
 use crate::runtime::value::display::describe;
-use crate::runtime::value::{Number, Result, Runtime, Value, fail};
+use crate::runtime::value::{Number, Overflow, Result, Runtime, Value, fail};
 
 pub const ROWS: &[Builtin] = rows! {
     /// Gives the square, as an int.
@@ -28,15 +28,14 @@ pub const ROWS: &[Builtin] = rows! {
     example "(3 - 5).abs()" => "2";
 
     /// Gives the square.
-    fn Number.sqr() -> Number =
-        Value(|runtime, call| overflow::apply(runtime, BinaryOp::Multiply, call.receiver, call.receiver)), pure;
+    fn Number.sqr() -> Number = Value(sqr), pure;
     example "1.5.sqr()" => "2.25";
 
     /// Gives the square root, which for a whole number is whole if it can be.
     fn Number.sqrt() -> Any = Value(sqrt), pure, quick(Quick::Sqrt);
     example "[16.sqrt(), 2.sqrt()]" => "[4, 1.4142135623730951]";
 
-    /// Raises the number to `power`; a whole result is exact while it fits in a long.
+    /// Raises the number to `power`. A whole power of a whole number or a Decimal is exact.
     fn Number.pow(power: Number) -> Any = Value(pow), pure;
     example "2.pow(40)" => "1099511627776";
 };
@@ -62,16 +61,16 @@ fn to_base(_: &mut dyn Runtime, call: Call) -> Result<Value> {
 }
 
 fn abs(runtime: &mut dyn Runtime, call: Call) -> Result<Value> {
-    if runtime.traps_overflow() {
-        overflow::check_opposite(call.receiver)?;
+    match call.receiver()? {
+        Number::Double(number) => Ok(number.abs().into()),
+        Number::Decimal(number) => Ok(number.abs().into()),
+        whole if whole.to_long() >= 0 => Ok(call.receiver.clone()),
+        _ => arithmetic::unary(UnaryOp::Negate, call.receiver, runtime.overflow()),
     }
-    Ok(match call.receiver()? {
-        Number::Byte(number) => number.into(),
-        Number::Int(number) => number.wrapping_abs().into(),
-        Number::Long(number) => number.wrapping_abs().into(),
-        Number::Double(number) => number.abs().into(),
-        Number::Decimal(number) => number.abs().into(),
-    })
+}
+
+fn sqr(runtime: &mut dyn Runtime, call: Call) -> Result<Value> {
+    arithmetic::apply(BinaryOp::Multiply, call.receiver, call.receiver, runtime.overflow())
 }
 
 fn sqrt(_: &mut dyn Runtime, call: Call) -> Result<Value> {
@@ -83,20 +82,28 @@ fn sqrt(_: &mut dyn Runtime, call: Call) -> Result<Value> {
     in_likeness(number.to_double().sqrt(), like)
 }
 
-fn pow(_: &mut dyn Runtime, call: Call) -> Result<Value> {
+fn pow(runtime: &mut dyn Runtime, call: Call) -> Result<Value> {
     let (base, power): (Number, Number) = (call.receiver()?, call.arg(0)?);
-    let count = u32::try_from(power.to_long()).ok();
-    let count = count.filter(|&count| f64::from(count) == power.to_double());
-    match (base, count) {
-        (Number::Decimal(base), Some(count)) if power.numeric().is_whole() => {
-            return Ok(base.pow(count)?.into());
-        }
-        (_, Some(count)) if base.numeric().is_whole() => {
-            if let Some(exact) = base.to_long().checked_pow(count) {
-                return Ok(int_or_long(exact, base.numeric()));
-            }
+    let count = power.checked_long().filter(|&count| count as f64 == power.to_double());
+    let small_count = count.and_then(|count| u32::try_from(count).ok());
+    let has_no_point = match power {
+        Number::Decimal(power) => power.scale() <= 0,
+        _ => power.numeric().is_whole(),
+    };
+    match (base, small_count) {
+        (Number::Decimal(base), Some(count)) if has_no_point => return Ok(base.pow(count)?.into()),
+        (_, Some(count))
+            if let Some(exact) = call.receiver.as_whole().and_then(|it| it.checked_pow(count)) =>
+        {
+            return Ok(int_or_long(exact, base.numeric()));
         }
         _ => {}
+    }
+    if let (Some(base @ (..=-2 | 2..)), Some(count @ 0..)) = (call.receiver.as_whole(), count)
+        && has_no_point
+        && runtime.overflow() == Overflow::Fail
+    {
+        return Err(overflow::of_result(&format!("{base} to the power of {count}"), Numeric::Long));
     }
     match base.to_double().powf(power.to_double()) {
         result if result.is_nan() => {

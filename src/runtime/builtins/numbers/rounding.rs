@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use crate::java::number::Decimal;
-use crate::runtime::builtins::call::{Call, as_whole};
+use crate::runtime::builtins::call::Call;
 use crate::runtime::builtins::row::Builtin;
 use crate::runtime::ops::arithmetic::order;
 use crate::runtime::value::display::describe;
@@ -39,7 +39,7 @@ fn round(_: &mut dyn Runtime, call: Call) -> Result<Value> {
     // A double is rounded as it is written, so 2.675D too gives 2.68.
     let rounded = number.to_decimal()?.with_scale(places)?.with_scale(places.max(0))?;
     let result = Number::Decimal(&rounded).convert(number.numeric())?;
-    match as_whole(&result) {
+    match result.as_whole() {
         Some(wrapped) if rounded.compare(&wrapped.into()).is_ne() => {
             fail!("{} is too large for {}", describe(&rounded.into()), result.ty().with_article())
         }

@@ -63,7 +63,7 @@ fn role_of<'e>(lowerer: &Lowerer, expr: &'e Expr) -> Option<(&'e MethodCall, Qui
         (_, 1) if is_stage(role) => {}
         // The initial value is evaluated after the walk has begun, so it must not change the source.
         (Quick::Reduce, 2) if !has_effects(&call.args.values[0]) => {}
-        (Quick::Sum, 0) if !lowerer.environment.traps_overflow => return Some((call, role)),
+        (Quick::Sum, 0) => return Some((call, role)),
         _ => return None,
     }
     let closure = literal_closure(call).filter(|it| lowerer.substitutes.in_frame.contains(it))?;
