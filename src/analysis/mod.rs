@@ -43,6 +43,7 @@ use self::names::scope::Scope;
 use self::names::undeclared::Undeclared;
 use self::problem::Problem;
 pub use self::script::Role;
+use self::script::SplitRecord;
 use crate::language::diagnostic::{Diagnostic, Severity};
 use crate::language::ir::{Expr, FunctionId, LoopId, Program, VariableId};
 use crate::language::source::{Location, Source, Span};
@@ -130,6 +131,7 @@ struct Resolver<'a> {
     /// The state of type inference for each `var` field, keyed by its class and field index.
     inferences: HashMap<(ClassId, usize), Inference>,
     undeclared: Undeclared,
+    split_record: Option<SplitRecord>,
     loop_count: u32,
     context: Context,
 }

@@ -1,7 +1,7 @@
 //! Every error that the resolver can find, and the words for it.
 
 use crate::java::number::MAX_DIGITS;
-use crate::language::diagnostic::{Diagnostic, UNCALLED_FUNCTION};
+use crate::language::diagnostic::{Diagnostic, LIST_DIFFERENCE, UNCALLED_FUNCTION};
 use crate::language::syntax::ast::Name;
 use crate::language::types::{ArgumentError, Conversion, Type};
 
@@ -143,7 +143,7 @@ impl Problem {
             Self::AlreadyDeclared(name) => bare(format!("`{name}` is already declared here")),
             Self::SelfReference(name) => hinted(
                 format!("`{name}` is used in its own first value"),
-                format!("for recursion, declare a function: `def {name}(…) {{ … }}`")),
+                format!("for recursion, declare a function: `def {name}(…) {{ … }}`; to memoize, declare the variable first: `def {name}; {name} = {{ … }}.memoize()`")),
             Self::UsedTooEarly { function, variable } => hinted(
                 format!("`{function}` is needed before `{variable}`, which it uses, is declared"),
                 format!("move the declaration of `{variable}` up")),
@@ -273,6 +273,7 @@ fn operand_hint(symbol: &str, left: &Type, right: &Type) -> Option<String> {
         }
         ("+", _, Type::String) => "to join them as text, interpolate: `\"${a}${b}\"`",
         ("%", Type::String, _) => "to format, use `sprintf`",
+        ("-", Type::List, _) => LIST_DIFFERENCE,
         ("*", Type::List, _) => "to repeat a value, use `n.map{ value }`",
         (_, Type::String, _) | (_, _, Type::String) => {
             "to use text as a number, convert it with `as int`"

@@ -87,7 +87,7 @@ impl Arguments<'_> {
 fn already_fit(params: &[Param], values: &[Value]) -> bool {
     let Some((given, left_out)) = params.split_at_checked(values.len()) else { return false };
     let fits = |(param, value): (&Param, &Value)| {
-        param.presence != Presence::Variadic && (param.ty.is_any() || value.is_a(&param.ty))
+        param.presence != Presence::Variadic && value.fits(&param.ty)
     };
     left_out.iter().all(|param| param.presence != Presence::Required)
         && given.iter().zip(values).all(fits)

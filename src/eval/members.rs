@@ -11,7 +11,7 @@ use crate::language::types::{ClassId, Type};
 use crate::runtime::builtins::{self, Builtin, Receiver};
 use crate::runtime::ops::access;
 use crate::runtime::value::display::describe;
-use crate::runtime::value::{Error, Function, Outcome, Result, Value, View, fail};
+use crate::runtime::value::{Error, Function, Map, Outcome, Result, Value, View, fail};
 
 /// The name in `receiver.name(…)`, with the built-ins that have it.
 pub struct MethodName {
@@ -56,6 +56,11 @@ impl Frame<'_> {
         let may_be_method = style == AccessStyle::Dot || target.as_instance().is_some();
         match (&data, key.as_string()) {
             (Ok(value), _) if !value.is_null() || target.as_map().is_none() => data,
+            // The keys of data can be any word, so there `it.size` is never the method.
+            (Ok(_), Some(name)) if self.interpreter.records.kind().is_data => {
+                let columns = target.as_map().and_then(Map::columns);
+                columns.and_then(|it| it.error_for_reading(name)).map_or(data, Err)
+            }
             (_, Some(name)) if may_be_method => match self.method_value(target, name) {
                 Some(method) => Ok(method),
                 None => data.map_err(|error| with_field_hint(error, target, name)),
@@ -126,6 +131,15 @@ impl Frame<'_> {
         let receiver = receiver.into_value(self)?;
         match name.builtin_for(&receiver) {
             Some(builtin) => self.call_builtin(builtin, Outcome::Value(receiver), arguments),
+            None if let Some(cell) = receiver.as_data_cell()
+                && let Some(builtin) = name.builtin_for(&0_i64.into()) =>
+            {
+                let number = cell.to_number()?;
+                match builtin.on.accepts(&number) {
+                    true => self.call_builtin(builtin, Outcome::Value(number), arguments),
+                    false => Err(no_such_method(&number, &name.text)),
+                }
+            }
             None => self.call_own_member(&receiver, &name.text, arguments),
         }
     }

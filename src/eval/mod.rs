@@ -17,6 +17,7 @@ mod interpreter;
 mod lower;
 mod machine;
 mod members;
+mod memoize;
 mod nested;
 mod nodes;
 mod operand;

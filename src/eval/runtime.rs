@@ -7,15 +7,16 @@ use std::time::Duration;
 use super::arguments::Values;
 use super::function::{FunctionCode, call_back};
 use super::machine::{Frame, Interpreter};
+use super::memoize::memoize;
 use crate::java::regex::{Flags, Pattern};
 use crate::java::text::Str;
 use crate::language::ir::Class;
 use crate::language::types::ClassId;
 use crate::runtime::host::Host;
-use crate::runtime::records::FieldSet;
 use crate::runtime::value::limits::count_work;
 use crate::runtime::value::{
-    Function, Instance, List, Map, Overflow, RecordLoop, Result, Runtime, Sequence, Value,
+    Function, Instance, List, Map, Overflow, RecordLoop, RecordUses, Result, Runtime, Sequence,
+    Value,
 };
 
 impl Runtime for Frame<'_> {
@@ -34,6 +35,10 @@ impl Runtime for Frame<'_> {
         second: Value,
     ) -> Result<Value> {
         FunctionCode::of(function).callable.call_with_pair(self, function, first, second)
+    }
+
+    fn memoize(&self, function: &Function) -> Value {
+        memoize(function.clone())
     }
 
     fn class(&self, id: ClassId) -> Rc<Class> {
@@ -102,8 +107,8 @@ impl Runtime for Frame<'_> {
 }
 
 impl RecordLoop for Frame<'_> {
-    fn begin_records(&mut self, is_whole: bool, fields: i64, columns: Vec<Str>) {
-        self.interpreter.records.begin(is_whole, FieldSet(fields), columns);
+    fn begin_records(&mut self, uses: RecordUses) {
+        self.interpreter.records.begin(uses);
     }
 
     fn read_record(&mut self) -> Result<Option<Value>> {
@@ -113,6 +118,10 @@ impl RecordLoop for Frame<'_> {
 
     fn fields(&self) -> List {
         self.interpreter.records.fields()
+    }
+
+    fn replace_field(&mut self, line: &Str, index: i64, text: &str) -> Result<Str> {
+        self.interpreter.records.replace_field(line, index, text)
     }
 
     fn write_record(&mut self, record: &Value) -> Result<()> {

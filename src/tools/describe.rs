@@ -36,7 +36,7 @@ impl Description {
         let description = match kind {
             DefinitionKind::Parameter(_) => return declared(format!("{} {name}", spelt(ty))),
             DefinitionKind::Builtin(row) => {
-                let manual = row.manual();
+                let manual = row.manual;
                 let example = format!("{}  // {}", manual.example, manual.shows.replace('\n', " "));
                 let call = Self::of_call(&format!("{} {name}", spelt(&row.returns)), row.params);
                 let origin =

@@ -3,6 +3,7 @@
 use crate::analysis::build::{after, stand_in};
 use crate::analysis::names::Meaning;
 use crate::analysis::{Problem, Resolver};
+use crate::language::diagnostic::PAIRS_AS_MAP;
 use crate::language::ir::{Access, AccessStyle, Expr, ExprKind, Member, Place};
 use crate::language::syntax::ast::{self, ExprKind as Syntax, Ident};
 use crate::language::syntax::is_class_name;
@@ -152,6 +153,11 @@ impl Resolver<'_> {
             Ok(ty) => Some((Place::Member(Box::new(Access { target, key, style, null_safe })), ty)),
             Err(problem) => {
                 self.report(problem, key.span);
+                if target.ty == Type::Iterator
+                    && let Some(hints) = self.hints_at(key.span)
+                {
+                    hints.push(PAIRS_AS_MAP.into());
+                }
                 None
             }
         }

@@ -55,11 +55,11 @@ impl Resolver<'_> {
             AssignOp::Plain | AssignOp::UnlessNull => Start::Null,
         };
         let Some(target) = self.target(target, start) else { return stand_in(span) };
-        match op {
-            AssignOp::Plain => self.store(target, value, span, want),
-            AssignOp::UnlessNull => self.store_unless_null(target, value, span),
-            AssignOp::Compound(op) => self.update(target, op, value, UpdateForm::Compound, span),
-        }
+        self.keeping_record_current(target, span, |this, target| match op {
+            AssignOp::Plain => this.store(target, value, span, want),
+            AssignOp::UnlessNull => this.store_unless_null(target, value, span),
+            AssignOp::Compound(op) => this.update(target, op, value, UpdateForm::Compound, span),
+        })
     }
 
     /// Destructures `whole` into expressions for its first `count` items. They read temporaries,
@@ -134,7 +134,8 @@ impl Resolver<'_> {
                 );
             }
         };
-        let update = Update { place, place_type, op, operand, form };
+        let update =
+            Update { place, place_type, op, operand, form, is_in_filter: self.is_in_filter() };
         Expr::new(ExprKind::Update(Box::new(update)), ty, span)
     }
 
@@ -147,7 +148,9 @@ impl Resolver<'_> {
                     return stand_in(span);
                 };
                 let form = if is_prefix { UpdateForm::Prefix } else { UpdateForm::Postfix };
-                self.update(target, op, Expr::literal(Literal::Int(1), span), form, span)
+                self.keeping_record_current(target, span, |this, target| {
+                    this.update(target, op, Expr::literal(Literal::Int(1), span), form, span)
+                })
             }
             Syntax::Parenthesized(items) if items.len() == 1 => {
                 self.step(op, is_prefix, &items[0], span)

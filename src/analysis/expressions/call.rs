@@ -15,7 +15,7 @@ use crate::language::ir::{
 use crate::language::source::Span;
 use crate::language::syntax::ast::{self, ExprKind as Syntax, Ident};
 use crate::language::types::{ClassId, Conversion, Param, Signature, Type};
-use crate::runtime::builtins;
+use crate::runtime::builtins::{self, Quoting};
 
 /// A function or method of the script that is known before it runs.
 struct Known {
@@ -154,11 +154,13 @@ impl Resolver<'_> {
 
     fn builtin_call(&mut self, id: BuiltinId, args: &ast::Args, span: Span) -> Expr {
         let builtin = builtins::get(id);
-        if builtin.is_assertion
-            && let Some(assertion) = self.assertion(args, span)
-        {
+        let rewritten = builtin.quoting.and_then(|quoting| match quoting {
+            Quoting::Assertion => self.assertion(args, span),
+            Quoting::Show => self.show(args, span),
+        });
+        if let Some(rewritten) = rewritten {
             self.check_portable(builtin, 1, span);
-            return assertion;
+            return rewritten;
         }
         let args = self.args(args);
         self.check_builtin_call(builtin.name, builtin, &args, span);

@@ -9,6 +9,7 @@ mod conversion;
 mod low_bits;
 mod operator;
 pub mod regex;
+mod show;
 mod target;
 
 use std::rc::Rc;

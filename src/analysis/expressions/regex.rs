@@ -139,12 +139,14 @@ impl Resolver<'_> {
             Some(subject) => self.target(subject, start),
             None => self.named_target(&"it".into(), start, span),
         };
-        let Some((place, ty)) = target else { return stand_in(span) };
-        let mut code: Vec<Expr> = Vec::new();
-        let [read, written] = self.twice(place, span, &mut code);
-        let subject =
-            Expr::new(ExprKind::Read(read), ty.clone(), subject.map_or(span, |it| it.span));
-        let result = self.substitution(subject, regex, replacement, span);
-        after(code, self.store((written, ty), result, span, Want::Value))
+        let Some(target) = target else { return stand_in(span) };
+        self.keeping_record_current(target, span, |this, (place, ty)| {
+            let mut code: Vec<Expr> = Vec::new();
+            let [read, written] = this.twice(place, span, &mut code);
+            let subject =
+                Expr::new(ExprKind::Read(read), ty.clone(), subject.map_or(span, |it| it.span));
+            let result = this.substitution(subject, regex, replacement, span);
+            after(code, this.store((written, ty), result, span, Want::Value))
+        })
     }
 }

@@ -25,8 +25,10 @@ use crate::runtime::builtins::{self, Receiver};
 pub enum Start {
     /// For a plain assignment, such as `prev = it`.
     Null,
-    /// For arithmetic, such as `count++`.
+    /// For a count or a total, such as `count++`.
     Zero,
+    /// For a product, such as `factorial *= n`.
+    One,
     /// For appending a string, such as `text += "$it,"`.
     EmptyText,
     /// For appending to a list, such as `lines <<= it`.
@@ -39,7 +41,9 @@ impl Start {
     /// The initial value for a variable first assigned by `name op= operand`.
     pub fn of_update(op: BinaryOp, operand: &Type) -> Self {
         match op {
-            BinaryOp::ShiftLeft if !operand.is_numeric() => Self::EmptyList,
+            BinaryOp::ShiftLeft => Self::EmptyList,
+            BinaryOp::Multiply => Self::One,
+            BinaryOp::Add if *operand == Type::Map => Self::EmptyMap,
             BinaryOp::Add if operand.stored() == Type::List => Self::EmptyList,
             _ if *operand == Type::String => Self::EmptyText,
             _ => Self::Zero,
@@ -49,7 +53,8 @@ impl Start {
     fn value(self, span: Span) -> Expr {
         match self {
             Self::Null => Expr::null(span),
-            Self::Zero => Expr::literal(Literal::Int(0), span),
+            Self::Zero => Expr::literal(Literal::Long(0), span),
+            Self::One => Expr::literal(Literal::Long(1), span),
             Self::EmptyText => Expr::text("", span),
             Self::EmptyList => Expr::new(ExprKind::List(Vec::new()), Type::List, span),
             Self::EmptyMap => Expr::new(ExprKind::Map(Vec::new()), Type::Map, span),

@@ -6,7 +6,7 @@
 use foldhash::HashMap;
 
 use crate::language::ir::{Literal, Pattern};
-use crate::runtime::value::Value;
+use crate::runtime::value::{Value, plain_whole};
 
 /// One step from the subject of a `switch` to one of its parts.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -47,7 +47,9 @@ impl LaterLiterals {
     fn visit_leaf(&mut self, pattern: &mut Pattern, path: &[Step]) {
         let Pattern::Equal(expected) = pattern else { return };
         let Some(literal) = expected.as_literal().cloned() else { return };
-        let Some(number) = Value::from(&literal).as_exact_long() else { return };
+        // A cell such as 404 matches the number too, but prefers its own text.
+        let spelt = if let Literal::String(text) = &literal { plain_whole(text) } else { None };
+        let Some(number) = Value::from(&literal).as_exact_long().or(spelt) else { return };
         let later = self.0.entry((path.to_vec(), number)).or_default();
         let rivals: Vec<Literal> = later.iter().filter(|it| **it != literal).cloned().collect();
         if rivals.len() == later.len() {

@@ -1,14 +1,15 @@
 //! A script under `-n` or `-p`: its `BEGIN` blocks, a loop over the records of its input, and then
 //! its `END` blocks.
 
-use super::record_uses::Uses;
-use crate::analysis::build::{assignment, declaration, if_else, implied_call};
+use super::columns::ColumnNames;
+use super::record_uses::{Uses, names};
+use crate::analysis::build::{after, assignment, declaration, if_else, implied_call};
 use crate::analysis::names::scope::{Symbol, it_at};
 use crate::analysis::statements::Want;
 use crate::analysis::statements::hoist::Item;
 use crate::analysis::{Mutability, Resolver};
 use crate::java::text::Str;
-use crate::language::ir::{Expr, ExprKind, ForEach, Literal, VariableId};
+use crate::language::ir::{Expr, ExprKind, ForEach, Function, Literal, Place, VariableId};
 use crate::language::source::Span;
 use crate::language::syntax::ast::{Ident, Stmt, StmtKind};
 use crate::language::types::Type;
@@ -30,6 +31,13 @@ pub fn phase(statement: &Stmt) -> Phase {
     }
 }
 
+/// The variables of a filter whose records are split, under `-a` or `-F`.
+#[derive(Clone, Copy)]
+pub struct SplitRecord {
+    it: VariableId,
+    fields: VariableId,
+}
+
 impl Resolver<'_> {
     /// Takes the statements in the order of their phases, and makes this of them:
     ///
@@ -48,6 +56,7 @@ impl Resolver<'_> {
         });
         self.suspicions.line = (!self.environment.records.is_data).then_some(it);
         self.suspicions.fields = fields;
+        self.split_record = fields.map(|fields| SplitRecord { it, fields });
         let functions = self.announce_all(statements);
         let mut setup: Vec<Expr> = Vec::new();
         let mut code_of = |this: &mut Self, wanted: Phase| -> Vec<Expr> {
@@ -67,21 +76,25 @@ impl Resolver<'_> {
         let end = code_of(self, Phase::End);
         script.extend(prints.then(|| self.write_back(it)));
 
-        let code: Vec<&Expr> = begin.iter().chain(&script).chain(&end).collect();
-        let uses_of = |variable| Uses::of(variable, &self.program, &code);
-        let record_uses = uses_of(it);
-        let is_whole = record_uses.is_whole();
-        let columns = record_uses.names_read();
-        let is_it_used = is_whole || !columns.is_empty();
-        let wanted = fields.map_or(FieldSet(0), |fields| uses_of(fields).positions_read());
-        let items = records(is_whole, wanted, columns);
+        // The script's own statements are not yet among the program's functions.
+        let function_bodies = self.program.functions.iter().flat_map(Function::code);
+        let code = begin.iter().chain(&script).chain(&end).chain(function_bodies);
+        let code: Vec<&Expr> = code.flat_map(Expr::descendants).collect();
+        let record_uses = Uses::of(it, &code);
+        let is_it_used = record_uses.is_whole() || !record_uses.names_read().is_empty();
+        let wanted = fields.map_or(FieldSet(0), |fields| Uses::of(fields, &code).positions_read());
+        let items = records(&record_uses, wanted, &ColumnNames::of(it, &code));
 
         let variable = self.hidden_variable("(record)", Type::Any);
         let record = self.read(variable, nowhere());
         let mut body = Vec::from_iter(is_it_used.then(|| self.set(it, record)));
-        // If the script reads only fixed positions, one list serves for every record.
-        let code = if wanted == FieldSet::ALL { &mut body } else { &mut begin };
-        code.extend(fields.map(|fields| self.set(fields, step(LoopStep::Fields, vec![]))));
+        if let Some(fields) = fields {
+            begin.insert(0, self.set(fields, step(LoopStep::Fields, vec![])));
+            // If the script reads only fixed positions, that first list serves for every record.
+            if wanted == FieldSet::ALL {
+                body.push(self.set(fields, step(LoopStep::Fields, vec![])));
+            }
+        }
         body.extend(script);
         let each_record = ForEach { id, variable, items, body: Expr::block(vec![], body, span) };
         let each_record = Expr::new(ExprKind::ForEach(Box::new(each_record)), Type::Any, nowhere());
@@ -94,6 +107,33 @@ impl Resolver<'_> {
             .into_iter()
             .flatten()
             .collect()
+    }
+
+    /// Builds an assignment to `place` with `assign`. If the place is `fields[i]`, the assignment
+    /// is followed by `it = replaceField(it, fields, i)`.
+    pub fn keeping_record_current(
+        &mut self,
+        (place, ty): (Place, Type),
+        span: Span,
+        assign: impl FnOnce(&mut Self, (Place, Type)) -> Expr,
+    ) -> Expr {
+        let (Some(SplitRecord { it, fields }), Place::Member(access)) = (self.split_record, &place)
+        else {
+            return assign(self, (place, ty));
+        };
+        if !names(&access.target, fields) {
+            return assign(self, (place, ty));
+        }
+        let mut code = Vec::new();
+        let [place, again] = self.twice(place, span, &mut code);
+        let result = assign(self, (place, ty));
+        let result = self.keep(result, &mut code);
+        if let Place::Member(field) = again {
+            let arguments = vec![self.read(it, span), field.target, field.key];
+            let line = implied_call(builtins::loop_step(LoopStep::ReplaceField), arguments, span);
+            code.push(self.set(it, line));
+        }
+        after(code, self.read(result, span))
     }
 
     /// What `-p` does.
@@ -127,11 +167,21 @@ impl Resolver<'_> {
 }
 
 /// The call that gives the records, and tells their reader what the script looks at.
-fn records(is_whole: bool, fields: FieldSet, columns: Vec<Str>) -> Expr {
+fn records(uses: &Uses, fields: FieldSet, columns: &ColumnNames) -> Expr {
     let literal = |literal| Expr::literal(literal, nowhere());
-    let columns = ExprKind::List(columns.into_iter().map(Literal::String).map(literal).collect());
-    let (it, fields) = (literal(Literal::Boolean(is_whole)), literal(Literal::Long(fields.0)));
-    step(LoopStep::Records, vec![it, fields, Expr::new(columns, Type::List, nowhere())])
+    let list = |names: Vec<Str>| {
+        let names = names.into_iter().map(Literal::String).map(literal).collect();
+        Expr::new(ExprKind::List(names), Type::List, nowhere())
+    };
+    let arguments = vec![
+        literal(Literal::Boolean(uses.is_whole())),
+        literal(Literal::Long(fields.0)),
+        list(uses.names_read()),
+        list(columns.required()),
+        list(columns.required_of_stored_rows()),
+        list(columns.case_sensitive()),
+    ];
+    step(LoopStep::Records, arguments)
 }
 
 fn step(step: LoopStep, values: Vec<Expr>) -> Expr {

@@ -1,10 +1,12 @@
 //! The top level of a script, in each of the roles that one can have.
 
+mod columns;
 mod filter;
 mod record_uses;
 
 use std::rc::Rc;
 
+pub use self::filter::SplitRecord;
 use self::filter::phase;
 use super::environment::Namespace;
 use super::names::scope::Symbol;

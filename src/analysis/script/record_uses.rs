@@ -3,8 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::java::text::Str;
-use crate::language::ir::{Expr, ExprKind, Function, Literal, Place, Program, VariableId};
-use crate::runtime::builtins::{Builtin, methods_named};
+use crate::language::ir::{Expr, ExprKind, Literal, Place, VariableId};
 use crate::runtime::records::FieldSet;
 
 /// What a script does with one variable.
@@ -16,11 +15,10 @@ pub struct Uses<'a> {
 }
 
 impl<'a> Uses<'a> {
-    /// `code` is the script's own statements, which are not yet among the program's functions.
-    pub fn of(variable: VariableId, program: &'a Program, code: &[&'a Expr]) -> Self {
-        let functions = program.functions.iter().flat_map(Function::code);
+    /// `code` is every expression of the script.
+    pub fn of(variable: VariableId, code: &[&'a Expr]) -> Self {
         let mut uses = Self::default();
-        for expr in code.iter().copied().chain(functions).flat_map(Expr::descendants) {
+        for &expr in code {
             let keys = match expr.kind {
                 ExprKind::Read(_) => &mut uses.keys_read,
                 _ => &mut uses.keys_assigned,
@@ -46,9 +44,7 @@ impl<'a> Uses<'a> {
 
     /// Whether the script does more with a record than read its entries by name, as in `it.price`.
     pub fn is_whole(&self) -> bool {
-        // If there is no such entry, `it.size` is a method of the whole record.
-        let is_entry = |name: &&Str| methods_named(name).all(Builtin::is_added);
-        self.mentions > texts(&self.keys_read).filter(is_entry).count()
+        self.mentions > texts(&self.keys_read).count()
     }
 
     /// The names in `it.price` and `it['unit price']`, less those that the script also assigns.
@@ -63,12 +59,12 @@ fn texts<'a>(keys: &[&'a Literal]) -> impl Iterator<Item = &'a Str> {
     keys.iter().filter_map(|key| if let Literal::String(text) = key { Some(text) } else { None })
 }
 
-fn names(expr: &Expr, variable: VariableId) -> bool {
+pub fn names(expr: &Expr, variable: VariableId) -> bool {
     matches!(place_of(expr), Some(Place::Variable(it)) if *it == variable)
 }
 
 /// The place that an expression reads or changes.
-fn place_of(expr: &Expr) -> Option<&Place> {
+pub fn place_of(expr: &Expr) -> Option<&Place> {
     match &expr.kind {
         ExprKind::Read(place) | ExprKind::ReadOrCreate(place, _) | ExprKind::Assign(place, _) => {
             Some(place)

@@ -80,7 +80,7 @@ fn with_arguments<T>(
 
 #[inline(always)]
 fn have_types(builtin: &Builtin, args: &[Value]) -> bool {
-    args.iter().zip(builtin.params).all(|(arg, param)| param.ty.is_any() || arg.is_a(&param.ty))
+    args.iter().zip(builtin.params).all(|(arg, param)| arg.fits(&param.ty))
 }
 
 #[cold]

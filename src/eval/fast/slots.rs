@@ -80,7 +80,7 @@ pub fn suit(routine: &Routine, frame: &Frame, base: usize, count: usize) -> bool
         let (params, values) = (&routine.signature.params, &frame.slots[base..]);
         let has_type = |(param, value): (&Param, &Value)| match param.ty {
             Type::Int => value.as_int().is_some(),
-            ref ty => ty.is_any() || value.is_a(ty),
+            ref ty => value.fits(ty),
         };
         params.len() == count && params.iter().zip(values).all(has_type)
     };

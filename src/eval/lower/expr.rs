@@ -223,6 +223,7 @@ impl<S: Substitutes> Lowerer<'_, S> {
             op: it.op,
             operand,
             form: it.form,
+            is_in_filter: it.is_in_filter,
         }
     }
 

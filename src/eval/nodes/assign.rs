@@ -7,7 +7,7 @@ use crate::eval::operand::Operand;
 use crate::language::ir::{Container, UpdateForm};
 use crate::language::syntax::operator::BinaryOp;
 use crate::language::types::Type;
-use crate::runtime::ops::{arithmetic, binary, convert};
+use crate::runtime::ops::{arithmetic, binary, cells, convert};
 use crate::runtime::value::display::to_text;
 use crate::runtime::value::limits::check_size;
 use crate::runtime::value::{Result, Runtime, Value};
@@ -96,6 +96,7 @@ pub struct Update {
     pub op: BinaryOp,
     pub operand: Operand,
     pub form: UpdateForm,
+    pub is_in_filter: bool,
 }
 
 impl Node for Update {
@@ -117,9 +118,14 @@ impl Update {
         operand: Value,
     ) -> Result<Value> {
         let (op, is_variable) = (self.op, matches!(self.place.route, Route::Variable(_)));
-        let old = if old.is_null() && !is_variable { binary::start(op, &operand) } else { old };
+        let old = if old.is_null() && !is_variable {
+            binary::start(op, &operand, self.is_in_filter)
+        } else {
+            old
+        };
+        let operand = cells::addend(op, &old, operand);
         let (new, result) = match self.form {
-            UpdateForm::Compound if op == BinaryOp::Add && old.as_string().is_some() => {
+            UpdateForm::Compound if op == BinaryOp::Add && old.as_plain_string().is_some() => {
                 (self.append(frame, &address, old, &operand)?, None)
             }
             UpdateForm::Compound => (binary::apply_in_place(frame, op, &old, &operand)?, None),

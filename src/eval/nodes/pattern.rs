@@ -50,14 +50,14 @@ impl Pattern {
                 self.matches(frame, &array.iter().collect::<Vec<_>>().into())
             }
             (Self::Type(ty, variable), _) if ty.is_any() || value.is_a(ty) => {
-                variable.inspect(|&variable| frame.write(variable, value.clone()));
+                variable.inspect(|&variable| frame.write(variable, value.declared_as(ty)));
                 Ok(true)
             }
             (Self::Equal(expected), _) => expected.inspect(frame, |it| compare::matches(value, it)),
             (Self::WholeExcept(number, rivals), _) => Ok(compare::matches_whole(value, *number)
                 && !value.to_literal().is_some_and(|literal| rivals.contains(&literal))),
             (Self::Text(variable, test), View::String(_)) => {
-                frame.write(*variable, value.clone());
+                frame.write(*variable, value.to_plain());
                 test.test(frame)
             }
             (Self::List { head, rest, tail }, View::List(list)) => {

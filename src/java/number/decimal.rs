@@ -32,6 +32,12 @@ impl From<i64> for Decimal {
 }
 
 impl Decimal {
+    /// The number `unscaled / 10^places`.
+    #[inline]
+    pub fn with_places(unscaled: i64, places: u8) -> Self {
+        Self { unscaled: Small(unscaled.into()), scale: places.into() }
+    }
+
     #[inline]
     pub(super) fn new(unscaled: Integer, scale: i32) -> Result<Self, NumberError> {
         let too_long = matches!(unscaled, Big(_)) && unscaled.rough_log10() >= MAX_DIGITS.into();

@@ -25,7 +25,7 @@ pub const MAX_WIDTH: usize = 10_000_000;
 pub const MAX_LENGTH: usize = 1 << 30;
 
 /// A value to format.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub enum Argument<'a> {
     Null,
     Boolean(bool),
@@ -41,6 +41,16 @@ pub enum Argument<'a> {
         text: &'a str,
         type_name: &'a str,
     },
+    Untyped(&'a dyn Untyped),
+}
+
+/// A value read from data, which is formatted as whatever type the specifier needs.
+pub trait Untyped {
+    /// The value for a specifier that needs no number, such as `%s`.
+    fn plain(&self) -> Argument<'_>;
+
+    /// The value for `%d`, `%f` and the like, or else a description of it for the error message.
+    fn number(&self) -> Result<Decimal, String>;
 }
 
 impl<'a> Argument<'a> {
@@ -55,6 +65,7 @@ impl<'a> Argument<'a> {
             Self::Double(double) => format_double(double).into(),
             Self::Decimal(decimal) => decimal.scientific().into(),
             Self::Text(text) | Self::Other { text, .. } => text.into(),
+            Self::Untyped(value) => value.plain().text(),
         }
     }
 
@@ -69,6 +80,7 @@ impl<'a> Argument<'a> {
             Self::Decimal(_) => "Decimal",
             Self::Text(_) => "String",
             Self::Other { type_name, .. } => type_name,
+            Self::Untyped(value) => value.plain().type_name(),
         }
     }
 }
@@ -123,6 +135,7 @@ fn append(
 ) -> Result<(), FormatError> {
     let mut digits = itoa::Buffer::new();
     let text = match (specifier.conversion, argument) {
+        (_, Argument::Untyped(value)) => return append_untyped(out, value, specifier),
         _ if !specifier.only_pads() => &convert(argument, specifier)?,
         (Conversion::Integer(Radix::Decimal), Argument::Int(int)) => digits.format(int),
         (Conversion::Integer(Radix::Decimal), Argument::Long(long)) => digits.format(long),
@@ -131,6 +144,27 @@ fn append(
     };
     layout::pad(out, text, specifier);
     Ok(())
+}
+
+fn append_untyped(
+    out: &mut String,
+    value: &dyn Untyped,
+    specifier: &Specifier<'_>,
+) -> Result<(), FormatError> {
+    let is_integer = match specifier.conversion {
+        Conversion::Integer(_) => true,
+        Conversion::Float(_) => false,
+        _ => return append(out, value.plain(), specifier),
+    };
+    let number = value.number().map_err(|found| wrong_type(specifier, found))?;
+    let whole = is_integer.then(|| number.to_exact_long()).flatten();
+    append(out, whole.map_or(Argument::Decimal(&number), Argument::Long), specifier)
+}
+
+#[cold]
+fn wrong_type(specifier: &Specifier<'_>, found: String) -> FormatError {
+    let wanted = specifier.conversion.accepted_types();
+    FormatError::WrongType { specifier: specifier.source.into(), wanted, found }
 }
 
 /// Converts an argument to text as `specifier` asks, except for padding it with spaces.
@@ -151,11 +185,7 @@ fn convert<'a>(
         (Conversion::Float(style), _) => float::format(argument, style, specifier).map(Cow::from),
         (Conversion::Percent | Conversion::Newline, _) => None,
     };
-    let converted = converted.ok_or_else(|| FormatError::WrongType {
-        specifier: specifier.source.into(),
-        wanted: specifier.conversion.accepted_types(),
-        found: argument.type_name().into(),
-    })?;
+    let converted = converted.ok_or_else(|| wrong_type(specifier, argument.type_name().into()))?;
     Ok(if specifier.is_upper_case { converted.to_uppercase().into() } else { converted })
 }
 

@@ -33,6 +33,7 @@ pub fn character(argument: Argument<'_>) -> Result<Option<String>, FormatError> 
 pub fn hash(argument: Argument<'_>) -> Option<String> {
     let fold = |bits: u64| (bits ^ (bits >> 32)) as u32;
     let hash = match argument {
+        Argument::Untyped(value) => return hash(value.plain()),
         Argument::Boolean(true) => 1231,
         Argument::Boolean(false) => 1237,
         Argument::Byte(byte) => byte.into(),

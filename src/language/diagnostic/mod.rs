@@ -87,6 +87,13 @@ impl Diagnostic {
 /// compile-time and run-time errors for that mistake.
 pub const UNCALLED_FUNCTION: &str = "a call needs parentheses, as in `items.size()`";
 
+/// The hint for `list - list`.
+pub const LIST_DIFFERENCE: &str =
+    "use `list.difference(other)`, or `list.filter{ it !in other }` to keep repeats";
+
+/// The hint for a key that is looked up in a list of pairs.
+pub const PAIRS_AS_MAP: &str = "`filter` and `map` on a Map give a List of `[key, value]` pairs; convert it back with `as Map`";
+
 /// The name of a closure in messages and stack traces. It contains a space, so it cannot clash with
 /// a real function's name.
 pub const CLOSURE_NAME: &str = "the closure";

@@ -180,6 +180,8 @@ pub struct Update {
     pub op: BinaryOp,
     pub operand: Expr,
     pub form: UpdateForm,
+    /// Whether it is part of a one-liner, where a null entry starts from other values.
+    pub is_in_filter: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -45,7 +45,7 @@ impl<'a> Call<'a> {
     /// An argument that must be a whole number. A cast would drop a fraction in silence.
     pub fn whole_arg(self, index: usize) -> Result<i64> {
         let value = self.value(index);
-        value.as_whole().ok_or_else(|| {
+        value.as_exact_long().ok_or_else(|| {
             Error::about(&[&value], format!("a whole number is needed, not {}", describe(&value)))
         })
     }

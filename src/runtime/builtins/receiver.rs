@@ -25,6 +25,7 @@ pub enum Receiver {
     Number,
     /// Whatever `for` can loop over.
     Iterable,
+    Function,
     Any,
 }
 
@@ -38,6 +39,7 @@ impl Receiver {
             | (Self::Array | Self::Indexed | Self::Iterable, Type::Array(_))
             | (Self::String | Self::Indexed | Self::Iterable, Type::String)
             | (Self::Iterable, Type::Iterator)
+            | (Self::Function, Type::Function)
             | (Self::Byte | Self::Int | Self::Whole, Type::Byte)
             | (Self::Int | Self::Whole, Type::Int)
             | (Self::Whole, Type::Long) => true,

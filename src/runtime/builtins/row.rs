@@ -24,14 +24,14 @@ macro_rules! rows {
     )*) => {{
         use crate::language::types::Type;
         use crate::runtime::builtins::receiver::Receiver;
-        use crate::runtime::builtins::row::Body;
+        use crate::runtime::builtins::row::{Body, Manual};
         &[$(
             Builtin::new(
                 Receiver::$on,
                 stringify!($name),
                 const { &[$(param!($param $(: $ty)? $(?: $optional)?)),*] },
                 Type::$returns,
-                concat!($($doc,)+ "\0", $code, "\0", $shows),
+                Manual { text: concat!($($doc),+).trim_ascii_start(), example: $code, shows: $shows },
                 Body::$role($body),
             )$(.$fact($($value)?))*,
         )*]
@@ -63,12 +63,9 @@ pub struct Builtin {
     pub quick: Option<Quick>,
     pub needs: Option<Need>,
     pub origin: Origin,
-    /// Whether the analysis turns a call into a test that quotes its own source.
-    pub is_assertion: bool,
+    pub quoting: Option<Quoting>,
     pub pitfalls: &'static [Pitfall],
-    /// The parts of a [`Manual`], with a NUL between them. They are one string because every
-    /// pointer in the table must be adjusted when the executable starts.
-    manual: &'static str,
+    pub manual: Manual,
 }
 
 /// The code of a built-in, in one of the four roles that it can have in a chain of calls.
@@ -128,6 +125,15 @@ pub enum Origin {
     Added,
     /// Jactl has it, but without its last parameter, as with the closure of `sum{ it.price }`.
     Extended,
+    /// Jactl has it, but requires its first parameter, as with the initial value of `reduce`.
+    Shortened,
+}
+
+/// A built-in that prints the source text of its argument, so the analysis must rewrite its calls.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Quoting {
+    Assertion,
+    Show,
 }
 
 /// A mistake that people make with a built-in, of which the analysis warns.
@@ -164,7 +170,7 @@ impl Builtin {
         name: &'static str,
         params: &'static [Param],
         returns: Type,
-        manual: &'static str,
+        manual: Manual,
         body: Body,
     ) -> Self {
         Self {
@@ -179,7 +185,7 @@ impl Builtin {
             quick: None,
             needs: None,
             origin: Origin::Jactl,
-            is_assertion: false,
+            quoting: None,
             pitfalls: &[],
             manual,
         }
@@ -220,8 +226,13 @@ impl Builtin {
         self
     }
 
-    pub(super) const fn asserts(mut self) -> Self {
-        self.is_assertion = true;
+    pub(super) const fn shortened(mut self) -> Self {
+        self.origin = Origin::Shortened;
+        self
+    }
+
+    pub(super) const fn quotes(mut self, quoting: Quoting) -> Self {
+        self.quoting = Some(quoting);
         self
     }
 
@@ -251,20 +262,17 @@ impl Builtin {
             (Origin::Extended, Some(last)) if given >= self.params.len() => {
                 format!("the `{}` of `{}`", last.name, self.name)
             }
+            (Origin::Shortened, _) if given < self.params.len() => {
+                format!("`{}` without `{}`", self.name, self.params[0].name)
+            }
             _ => return None,
         };
         Some(format!("{addition} is not in Jactl 2.9.2, so --portable forbids it"))
     }
 
-    pub fn manual(&self) -> Manual {
-        let mut parts = self.manual.split('\0');
-        let [text, example, shows] = std::array::from_fn(|_| parts.next().unwrap_or_default());
-        Manual { text: text.trim_start(), example, shows }
-    }
-
     /// For a call whose arguments do not fit.
     #[cold]
     pub fn usage_hint(&self) -> String {
-        format!("it is used like this: `{}`", self.manual().example)
+        format!("it is used like this: `{}`", self.manual.example)
     }
 }

@@ -11,8 +11,10 @@ use crate::language::types::Type;
 static TABLES: &[&[Builtin]] = &[
     general::assertion::FAILURE,
     general::record_loop::ROWS,
+    general::show::LABELLED,
     general::global::ROWS,
     general::assertion::ROWS,
+    general::show::ROWS,
     general::world::ROWS,
     collections::containers::ROWS,
     collections::copy::ROWS,
@@ -24,9 +26,12 @@ static TABLES: &[&[Builtin]] = &[
     numbers::basic::ROWS,
     numbers::rounding::ROWS,
     numbers::math::ROWS,
+    numbers::modular::ROWS,
     collections::lazy::ROWS,
     collections::reduce::ROWS,
     collections::sort::ROWS,
+    collections::statistics::ROWS,
+    collections::slice::ROWS,
     collections::search::ROWS,
     collections::set::ROWS,
     collections::combine::ROWS,
@@ -40,6 +45,7 @@ static TABLES: &[&[Builtin]] = &[
     time::fields::GETTERS,
     time::fields::SETTERS,
     time::fields::ROWS,
+    time::fields::ADDITIONS,
     time::arithmetic::SHIFTS,
     time::arithmetic::TRUNCATIONS,
     time::arithmetic::ROWS,
@@ -53,9 +59,10 @@ static TABLES: &[&[Builtin]] = &[
 ];
 
 /// The rows of the tables before this one have no names for scripts: only the analysis calls them.
-const FIRST_NAMED_TABLE: usize = 2;
+const FIRST_NAMED_TABLE: usize = 3;
 
 pub const FAILED_ASSERTION: BuiltinId = BuiltinId(0);
+pub const LABELLED_SHOW: BuiltinId = BuiltinId(2 * ROWS_PER_TABLE);
 
 pub fn loop_step(step: LoopStep) -> BuiltinId {
     BuiltinId(ROWS_PER_TABLE + step as usize)

@@ -263,7 +263,7 @@ impl Parser<'_> {
         let digits = &self.reader.unread_text()[self.offset..][..length];
         let number = match (digits.parse::<i64>(), &self.stream) {
             (Ok(whole), None) => i32::try_from(whole).map_or_else(|_| whole.into(), Value::from),
-            (Ok(whole), Some(_)) if digits != "-0" => whole.into(),
+            (Ok(whole), Some(_)) if digits != "-0" => Value::data_long(whole),
             _ => Decimal::parse(digits).ok_or_else(|| self.expected("a number"))?.into(),
         };
         if let Some(stream) = &mut self.stream {

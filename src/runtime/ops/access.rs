@@ -2,7 +2,7 @@
 
 use super::convert::cast;
 use crate::java::text::Str;
-use crate::language::diagnostic::did_you_mean;
+use crate::language::diagnostic::{PAIRS_AS_MAP, did_you_mean};
 use crate::language::ir::{AccessStyle, Class, Container, Member};
 use crate::language::types::Type;
 use crate::runtime::value::display::{abbreviate, describe};
@@ -129,13 +129,7 @@ pub fn non_null(key: &Value) -> Result<&Value> {
 /// An index as a position from the start, which may lie past the end.
 #[inline]
 fn position(index: &Value, target: &Value, len: usize) -> Result<usize> {
-    let Some(number) = index.as_number() else {
-        let is_likely_made = len == 0 && matches!(target.view(), View::List(_));
-        let (target, shown) = (target.ty().with_article(), describe(index));
-        let error =
-            Error::about(&[index], format!("an index of {target} is a number, not {shown}"));
-        return Err(error.with_hints(is_likely_made.then(|| MADE_AS_LIST.to_owned())));
-    };
+    let Some(number) = index.as_number() else { return position_of_other(index, target, len) };
     let offset = match (number, target.view()) {
         // Here alone a byte has a sign, so that `(byte)-1` is a list's last item.
         (Number::Byte(byte), View::List(_)) => (byte as i8).into(),
@@ -146,6 +140,30 @@ fn position(index: &Value, target: &Value, len: usize) -> Result<usize> {
     from_start(offset, len).ok_or_else(|| out_of_range(index, target, len))
 }
 
+/// As [`position`], for an index that is not a number. Only a cell that spells one is allowed.
+#[inline(never)]
+fn position_of_other(index: &Value, target: &Value, len: usize) -> Result<usize> {
+    let error = match index.as_data_cell().map(|cell| cell.to_number()) {
+        Some(Ok(number)) => return position(&number, target, len),
+        Some(Err(error)) => {
+            error.in_context(&format!("the index of {}", target.ty().with_article()))
+        }
+        None => {
+            let (target, shown) = (target.ty().with_article(), describe(index));
+            Error::about(&[index], format!("an index of {target} is a number, not {shown}"))
+        }
+    };
+    let is_likely_made = len == 0 && matches!(target.view(), View::List(_));
+    let made = is_likely_made.then(|| MADE_AS_LIST.to_owned());
+    Err(error.with_hints(made.or_else(|| pairs_hint(target))))
+}
+
+/// For a key that is looked up in a list of pairs, such as the result of a map's `filter`.
+fn pairs_hint(target: &Value) -> Option<String> {
+    let is_pair = target.as_list()?.get(0)?.as_list()?.len() == 2;
+    is_pair.then(|| PAIRS_AS_MAP.to_owned())
+}
+
 /// A negative index counts from the end. Gives `None` if that is before the start.
 #[inline]
 pub fn from_start(index: i32, len: usize) -> Option<usize> {
@@ -154,6 +172,7 @@ pub fn from_start(index: i32, len: usize) -> Option<usize> {
 
 #[cold]
 pub fn out_of_range(index: &Value, target: &Value, len: usize) -> Error {
+    let index = index.cell_to_number().unwrap_or_default();
     let index = index.as_number().and_then(Number::checked_long).unwrap_or(i64::MAX);
     Error::new(format!(
         "index {index} is out of range for {} of size {len}",
@@ -195,5 +214,5 @@ pub fn has_no(target: &Value, key: &Value, style: AccessStyle) -> Error {
     };
     let hint =
         target.is_null().then(|| format!("`{safe_form}` gives null where its left side is null"));
-    Error::about(&[target], message).with_hints(hint)
+    Error::about(&[target], message).with_hints(hint.or_else(|| pairs_hint(target)))
 }

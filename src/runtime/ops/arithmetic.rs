@@ -5,14 +5,38 @@ use std::hint::select_unpredictable;
 
 use super::overflow;
 use crate::java::number::{Decimal, NumberError};
-use crate::language::diagnostic::UNCALLED_FUNCTION;
+use crate::language::diagnostic::{LIST_DIFFERENCE, UNCALLED_FUNCTION};
 use crate::language::syntax::operator::{BinaryOp, UnaryOp};
 use crate::language::types::{Numeric, Type};
 use crate::runtime::value::display::describe;
 use crate::runtime::value::{Error, Number, Overflow, Result, Value};
 
-/// `left op right`, where both must be numbers.
+/// `left op right`, where both must be numbers or cells that spell numbers.
+#[inline]
 pub fn apply(op: BinaryOp, left: &Value, right: &Value, overflow: Overflow) -> Result<Value> {
+    if left.is_data() || right.is_data() {
+        on_data(op, &left.cell_to_number()?, &right.cell_to_number()?, overflow)
+    } else {
+        on_numbers(op, left, right, overflow)
+    }
+}
+
+/// Arithmetic on a number that came from data. A whole result is again a data long, and a fraction
+/// or a result too large for a long is a Decimal.
+#[inline]
+fn on_data(op: BinaryOp, left: &Value, right: &Value, overflow: Overflow) -> Result<Value> {
+    let is_arithmetic = !op.is_bitwise() && op != BinaryOp::Compare;
+    let (Some(a), Some(b), true) = (left.as_whole(), right.as_whole(), is_arithmetic) else {
+        return on_numbers(op, left, right, overflow);
+    };
+    match on_longs(op, a, b) {
+        Some(result) if op != BinaryOp::Divide || result * b == a => Ok(Value::data_long(result)),
+        None if overflow == Overflow::Wrap => on_numbers(op, left, right, overflow),
+        _ => Ok(on_decimals(op, &a.into(), &b.into())?.into()),
+    }
+}
+
+fn on_numbers(op: BinaryOp, left: &Value, right: &Value, overflow: Overflow) -> Result<Value> {
     let (Some(a), Some(b)) = (left.as_number(), right.as_number()) else {
         return Err(unsuitable(op, left, right));
     };
@@ -82,7 +106,9 @@ fn overflowing(op: BinaryOp, a: i64, b: i64) -> Option<(i64, bool)> {
 /// other operands, and where not even the low bits would be exact.
 #[inline(always)]
 pub fn low_bits(op: BinaryOp, left: &Value, right: &Value) -> Option<(Value, bool)> {
-    let (a, b) = (left.as_whole()?, right.as_whole()?);
+    // Numbers from data are left to `apply`, since they divide differently and never wrap.
+    let plain = |value: &Value| value.as_whole().filter(|_| !value.is_data());
+    let (a, b) = (plain(left)?, plain(right)?);
     let (result, has_wrapped) = overflowing(op, a, b)?;
     match Numeric::promote(op, whole_type(left), whole_type(right))? {
         Numeric::Long => Some((result.into(), has_wrapped)),
@@ -100,7 +126,7 @@ fn whole_type(number: &Value) -> Numeric {
 
 /// `++` or `--`, which keeps the type of its operand.
 pub fn step(op: BinaryOp, operand: &Value, overflow: Overflow) -> Result<Value> {
-    if operand.as_number().is_none() {
+    if operand.as_number().is_none() && !operand.is_data() {
         let message = format!("cannot apply `{0}{0}` to {1}", op.symbol(), describe(operand));
         return Err(Error::about(&[operand], message));
     }
@@ -124,8 +150,10 @@ pub fn on_like_numbers(op: BinaryOp, left: &Value, right: &Value) -> Option<Valu
 fn unsuitable(op: BinaryOp, left: &Value, right: &Value) -> Error {
     let (symbol, a, b) = (op.symbol(), describe(left), describe(right));
     let has_text = left.as_string().is_some() || right.as_string().is_some();
-    let hint = if has_text {
+    let hint = if has_text && left.as_list().is_none() {
         Some("to use text as a number, convert it: `text as int` or `text as Decimal`".to_owned())
+    } else if op == BinaryOp::Subtract && left.as_list().is_some() {
+        Some(LIST_DIFFERENCE.to_owned())
     } else if left.is_a(&Type::Function) || right.is_a(&Type::Function) {
         Some(UNCALLED_FUNCTION.to_owned())
     } else {
@@ -225,7 +253,11 @@ pub fn order(a: Number, b: Number) -> Ordering {
 }
 
 pub fn unary(op: UnaryOp, operand: &Value, overflow: Overflow) -> Result<Value> {
+    let operand = &operand.cell_to_number()?;
     Ok(match (op, operand.as_number()) {
+        (UnaryOp::Negate, _) if operand.is_data() => {
+            on_data(BinaryOp::Subtract, &0.into(), operand, overflow)?
+        }
         (UnaryOp::Plus, Some(_)) => operand.clone(),
         (UnaryOp::Negate, Some(number @ (Number::Byte(_) | Number::Int(_) | Number::Long(_)))) => {
             let (whole, ty) = (number.to_long(), number.numeric());

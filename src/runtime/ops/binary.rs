@@ -1,6 +1,6 @@
 //! Binary operators on values of any type: text and collections here, and numbers by delegation.
 
-use super::{arithmetic, compare};
+use super::{arithmetic, cells, compare};
 use crate::java::text::Str;
 use crate::language::syntax::operator::BinaryOp;
 use crate::runtime::value::display::{describe, to_text};
@@ -16,8 +16,12 @@ pub fn apply(
 ) -> Result<Value> {
     match (op, left.view()) {
         (BinaryOp::Compare, _) => Ok((compare::order(left, right)? as i32).into()),
-        (BinaryOp::Add, View::String(text)) => concat(text, &to_text(runtime, right)?),
-        (BinaryOp::Multiply, View::String(text)) => repeat(text, right),
+        (BinaryOp::Add, View::String(text)) if cells::plus_joins(left, right)? => {
+            concat(text, &to_text(runtime, right)?)
+        }
+        (BinaryOp::Multiply, View::String(text)) if !left.is_data() => {
+            repeat(text, &right.cell_to_number()?)
+        }
         (BinaryOp::Add | BinaryOp::ShiftLeft, View::List(list)) => {
             count_work(list.len())?;
             let copy = List::from(list.to_vec());
@@ -42,7 +46,7 @@ pub fn apply_to_own(
 ) -> Result<Value> {
     match left.view() {
         _ if left.holders() != 1 => apply(runtime, op, &left, right),
-        View::String(text) if op == BinaryOp::Add => {
+        View::String(text) if op == BinaryOp::Add && !left.is_data() => {
             let (mut text, tail) = (text.clone(), to_text(runtime, right)?);
             check_size::<u8>(text.len() + tail.len())?;
             drop(left);
@@ -54,9 +58,20 @@ pub fn apply_to_own(
     }
 }
 
-/// What an update of a null field or entry starts from, so that `counts[word] += 1` just works.
-pub fn start(op: BinaryOp, operand: &Value) -> Value {
-    if op == BinaryOp::Add && operand.as_string().is_some() { "".into() } else { 0.into() }
+/// The value that an update of a null field or entry starts from, so that `counts[word] += 1` needs
+/// no first value.
+///
+/// Jactl starts from `''` or the int 0. One-liners and operands from data get the start that suits
+/// the operator instead, since a list by key or a product is what they mean.
+pub fn start(op: BinaryOp, operand: &Value, is_in_filter: bool) -> Value {
+    match (op, operand.view()) {
+        (BinaryOp::Add, View::String(_)) if !operand.is_data() => "".into(),
+        _ if !is_in_filter && !operand.is_data() => 0.into(),
+        (BinaryOp::ShiftLeft, _) | (BinaryOp::Add, View::List(_)) => List::default().into(),
+        (BinaryOp::Add, View::Map(_)) => Map::default().into(),
+        (BinaryOp::Multiply, _) => 1_i64.into(),
+        _ => 0_i64.into(),
+    }
 }
 
 /// `left op= right`, which changes a list or map itself, so that its aliases see it.

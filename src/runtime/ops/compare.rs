@@ -3,6 +3,7 @@
 use std::cmp::Ordering;
 
 use super::arithmetic;
+use super::cells::{self, Comparison, Purpose};
 use crate::language::syntax::operator::Relation;
 use crate::language::types::Type;
 use crate::runtime::value::display::describe;
@@ -31,10 +32,10 @@ pub fn relate(relation: Relation, left: &Value, right: &Value) -> Result<bool> {
         Relation::NotEqual => !equal(left, right)?,
         Relation::Identical => identical(left, right)?,
         Relation::NotIdentical => !identical(left, right)?,
-        Relation::Less => order(left, right)?.is_lt(),
-        Relation::LessOrEqual => order(left, right)?.is_le(),
-        Relation::Greater => order(left, right)?.is_gt(),
-        Relation::GreaterOrEqual => order(left, right)?.is_ge(),
+        Relation::Less => partial_order(left, right)?.is_some_and(Ordering::is_lt),
+        Relation::LessOrEqual => partial_order(left, right)?.is_some_and(Ordering::is_le),
+        Relation::Greater => partial_order(left, right)?.is_some_and(Ordering::is_gt),
+        Relation::GreaterOrEqual => partial_order(left, right)?.is_some_and(Ordering::is_ge),
         Relation::In => contains(right, left)?,
         Relation::NotIn => !contains(right, left)?,
     })
@@ -93,7 +94,7 @@ fn equal_others(left: &Value, right: &Value, depth: Depth) -> Result<bool> {
         (View::Instance(instance), View::Map(map)) | (View::Map(map), View::Instance(instance)) => {
             has_fields_of(instance, map, depth)
         }
-        _ => Ok(false),
+        _ => cells::equals_number(left, right),
     }
 }
 
@@ -160,13 +161,16 @@ fn identical(left: &Value, right: &Value) -> Result<bool> {
 /// an array may stand for a list, and only an int or a long matches numbers of other types.
 #[inline]
 pub fn matches(subject: &Value, expected: &Value) -> bool {
-    if let Some(number) = expected.as_int_or_long() {
+    if let Some(number) = expected.as_whole().filter(|_| expected.as_byte().is_none()) {
         return matches_whole(subject, number);
     }
     match (subject.as_array(), expected.as_list()) {
         (Some(array), Some(_)) => is_same_key(&array.iter().collect::<Vec<_>>().into(), expected),
         _ if matches!(expected.view(), View::Byte(_) | View::Decimal(_)) => {
             subject.to_literal() == expected.to_literal()
+        }
+        _ if let Some(number) = subject.as_exact_long() => {
+            expected.as_data_cell().and_then(|cell| cell.as_whole_key()) == Some(number)
         }
         _ => is_same_key(subject, expected),
     }
@@ -175,7 +179,21 @@ pub fn matches(subject: &Value, expected: &Value) -> bool {
 /// Whether `subject` matches an int or a long in a pattern.
 #[inline(always)]
 pub fn matches_whole(subject: &Value, number: i64) -> bool {
-    subject.as_exact_long() == Some(number) && subject.as_byte().is_none()
+    let whole = subject.as_exact_long().or_else(|| subject.as_data_cell()?.as_whole_key());
+    whole == Some(number) && subject.as_byte().is_none()
+}
+
+/// The order that `<`, `min` and `max` use. It is `None` for a blank cell against a number.
+#[inline]
+pub fn partial_order(left: &Value, right: &Value) -> Result<Option<Ordering>> {
+    if !cells::has_cell(left, right) {
+        return order(left, right).map(Some);
+    }
+    match cells::compare(left, right, Purpose::Test)? {
+        Comparison::Ordered(ordering) => Ok(Some(ordering)),
+        Comparison::Unordered => Ok(None),
+        Comparison::AsText => order_plain(left, right, Depth::default()).map(Some),
+    }
 }
 
 /// `<=>`. Null comes before everything.
@@ -196,6 +214,17 @@ fn order_others(left: &Value, right: &Value, depth: Depth) -> Result<Ordering> {
     if let (Some(left), Some(right)) = (left.as_number(), right.as_number()) {
         return Ok(arithmetic::order(left, right));
     }
+    if cells::has_cell(left, right)
+        && let Comparison::Ordered(ordering) = cells::compare(left, right, Purpose::Sort)?
+    {
+        return Ok(ordering);
+    }
+    order_plain(left, right, depth)
+}
+
+/// Orders two values that are not both numbers, taking any cell as text.
+#[inline]
+fn order_plain(left: &Value, right: &Value, depth: Depth) -> Result<Ordering> {
     let ordering = match (left.view(), right.view()) {
         (View::Null, _) | (_, View::Null) => Some(right.is_null().cmp(&left.is_null())),
         (View::Boolean(left), View::Boolean(right)) => Some(left.cmp(&right)),

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::overflow;
+use super::{cells, overflow};
 use crate::java::number::{Decimal, parse_double};
 use crate::java::text::{Str, surrogate};
 use crate::language::types::{Conversion, Numeric, Type};
@@ -15,7 +15,7 @@ use crate::runtime::value::{
 /// What an assignment, an argument or a `return` does to give a value the declared type.
 #[inline]
 pub fn cast(runtime: &mut dyn Runtime, value: Value, to: &Type) -> Result<Value> {
-    if to.is_any() || value.is_a(to) {
+    if value.fits(to) {
         return Ok(value);
     }
     convert(runtime, Conversion::Implied, value, to)
@@ -27,8 +27,18 @@ pub fn convert(
     value: Value,
     to: &Type,
 ) -> Result<Value> {
-    if to.is_any() || value.is_a(to) {
+    if value.fits(to) {
         return Ok(value);
+    }
+    if let Some(cell) = value.as_data_cell() {
+        if *to == Type::String {
+            return Ok(value.to_plain());
+        }
+        if to.is_numeric()
+            && let Some(number) = cells::converted(cell, how, to)?
+        {
+            return convert(runtime, how, number, to);
+        }
     }
     if to.is_numeric() || *to == Type::Boolean {
         return to_scalar(how, &value, to, runtime.overflow());

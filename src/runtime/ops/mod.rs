@@ -5,6 +5,7 @@
 pub mod access;
 pub mod arithmetic;
 pub mod binary;
+pub mod cells;
 pub mod compare;
 pub mod convert;
 pub mod overflow;

@@ -5,7 +5,8 @@ use std::ops::Range;
 use memchr::memchr_iter;
 
 use crate::java::regex::Pattern;
-use crate::java::text::Str;
+use crate::java::text::{CellKind, Origin, Str};
+use crate::runtime::value::limits::check_whole;
 use crate::runtime::value::{List, Result, Value};
 
 pub enum Separator {
@@ -36,36 +37,82 @@ pub struct Fields {
     separator: Separator,
     pub wanted: FieldSet,
     list: List,
+    /// The result of the latest [`Self::replace`], and where its fields are. They are remembered
+    /// because a new field may be empty or contain the separator, so splitting again would fail.
+    edited: Option<(Str, Vec<Range<usize>>)>,
 }
 
 impl Fields {
     pub fn new(separator: Separator) -> Self {
-        Self { separator, wanted: FieldSet::ALL, list: List::default() }
+        Self { separator, wanted: FieldSet::ALL, list: List::default(), edited: None }
     }
 
     pub fn list(&self) -> List {
         self.list.clone()
     }
 
-    /// Splits the part of `block` that is the record.
+    /// Splits the part of `block` that is the record, which starts on this line of its file.
     #[inline]
-    pub fn split(&mut self, block: &Str, record: Range<usize>) -> Result<()> {
+    pub fn split(&mut self, block: &Str, record: Range<usize>, line: u64) -> Result<()> {
         let (list, wanted, text) = (&mut self.list, self.wanted, &block[record.clone()]);
-        let cut =
-            |field: Range<usize>| block.slice(record.start + field.start..record.start + field.end);
+        let origin = Origin::new(CellKind::Field, line);
+        let cut = |field: Range<usize>| {
+            block.slice_cell(record.start + field.start..record.start + field.end, origin)
+        };
         match &self.separator {
             Separator::WhiteSpace if block.is_ascii() || text.is_ascii() => {
                 store(list, wanted, cut, ascii_words(text.as_bytes()).map(Ok))
             }
             Separator::WhiteSpace => store(list, wanted, cut, words(text).map(Ok)),
-            Separator::Byte(byte) => {
-                let separators = memchr_iter(*byte, text.as_bytes()).map(|at| Ok(at..at + 1));
-                store(list, wanted, cut, between(separators, text.len()))
-            }
+            Separator::Byte(byte) => store(list, wanted, cut, between_bytes(*byte, text)),
             Separator::Pattern(pattern) => {
-                let text = cut(0..text.len());
+                let text = block.slice(record.clone());
                 store(list, wanted, cut, between(matches(pattern, &text), text.len()))
             }
+        }
+    }
+
+    /// Gives `line` with `text` in place of the field at `index`, and with every separator kept.
+    /// Fields past the end are added with the line's last separator.
+    pub fn replace(&mut self, line: &Str, index: i64, text: &str) -> Result<Str> {
+        let mut places = match self.edited.take() {
+            Some((edited, places)) if edited.is_same(line) => places,
+            _ => self.places(line)?,
+        };
+        let index = if index < 0 { index + places.len() as i64 } else { index };
+        let Ok(index) = usize::try_from(index) else { return Ok(line.clone()) };
+
+        let separator = match (&places[..], &self.separator) {
+            ([.., before, last], _) => &line[before.end..last.start],
+            (_, Separator::Byte(byte)) => &char::from(*byte).to_string(),
+            _ => " ",
+        };
+        let missing = (index + 1).saturating_sub(places.len().max(1));
+        check_whole::<u8>(line.len() + text.len() + missing.saturating_mul(separator.len()))?;
+        let (mut edited, end) = (line.to_string(), places.last().map_or(0, |last| last.end));
+        edited.insert_str(end, &separator.repeat(missing));
+        let added = (usize::from(!places.is_empty())..=missing).map(|n| end + n * separator.len());
+        places.extend(added.map(|start| start..start));
+
+        let old = places[index].clone();
+        edited.replace_range(old.clone(), text);
+        let moved = |offset: usize| offset + text.len() - old.len();
+        places[index].end = moved(old.end);
+        for later in &mut places[index + 1..] {
+            *later = moved(later.start)..moved(later.end);
+        }
+        let (length, edited) = (edited.len(), Str::from(edited));
+        // Two halves of a surrogate pair may have joined, which would move the later fields.
+        self.edited = (edited.len() == length).then(|| (edited.clone(), places));
+        Ok(edited)
+    }
+
+    /// Where each field of a line is.
+    fn places(&self, line: &Str) -> Result<Vec<Range<usize>>> {
+        match &self.separator {
+            Separator::WhiteSpace => Ok(words(line).collect()),
+            Separator::Byte(byte) => between_bytes(*byte, line).collect(),
+            Separator::Pattern(pattern) => between(matches(pattern, line), line.len()).collect(),
         }
     }
 }
@@ -135,6 +182,11 @@ fn printable_prefix(mut bytes: &[u8]) -> usize {
         (bytes, length) = (rest, length + 8);
     }
     length
+}
+
+#[inline]
+fn between_bytes(separator: u8, text: &str) -> impl Iterator<Item = Result<Range<usize>>> {
+    between(memchr_iter(separator, text.as_bytes()).map(|at| Ok(at..at + 1)), text.len())
 }
 
 fn matches(pattern: &Pattern, text: &Str) -> impl Iterator<Item = Result<Range<usize>>> {

@@ -17,7 +17,7 @@ use self::format::Format;
 pub use self::options::{Loop, RecordOptions};
 use crate::java::text::Str;
 use crate::runtime::input::{BeforeWaiting, Input, Reader};
-use crate::runtime::value::{List, Result, Value};
+use crate::runtime::value::{List, RecordUses, Result, Value};
 
 /// As much as the analysis of a script needs to know of its records. The default is plain lines.
 #[derive(Clone, Copy, Default)]
@@ -56,14 +56,14 @@ impl Records {
         }
     }
 
-    /// Hears what the script looks at. Unless `is_whole`, it reads only the `columns` of `it`.
-    pub fn begin(&mut self, is_whole: bool, wanted: FieldSet, columns: Vec<Str>) {
-        (self.is_it_used, self.file) = (is_whole || !columns.is_empty(), None);
+    /// Prepares for a run of a script, so that only the parts that it uses are built.
+    pub fn begin(&mut self, uses: RecordUses) {
+        (self.is_it_used, self.file) = (uses.is_whole || !uses.names_read.is_empty(), None);
         if let Some(fields) = &mut self.fields {
-            fields.wanted = wanted;
+            fields.wanted = FieldSet(uses.fields);
         }
         if let Some(format) = &mut self.format {
-            format.expect_names(columns, is_whole);
+            format.expect_names(uses.names_read, uses.is_whole);
         }
     }
 
@@ -84,9 +84,10 @@ impl Records {
     #[inline]
     fn read_from(&mut self, reader: &mut Reader, wait: BeforeWaiting) -> Result<Option<Value>> {
         let Some(format) = &mut self.format else {
+            let number = reader.line() + 1;
             let Some((block, line)) = reader.find_line(wait)? else { return Ok(None) };
             if let Some(fields) = &mut self.fields {
-                fields.split(block, line.clone())?;
+                fields.split(block, line.clone(), number)?;
             }
             return Ok(Some(self.is_it_used.then(|| block.slice(line)).into()));
         };
@@ -94,7 +95,7 @@ impl Records {
         if let (Some(fields), Some(text)) =
             (&mut self.fields, record.as_ref().and_then(Value::as_string))
         {
-            fields.split(text, 0..text.len())?;
+            fields.split(text, 0..text.len(), reader.line())?;
         }
         Ok(record)
     }
@@ -107,6 +108,10 @@ impl Records {
             reader.write_back(&line, true)?;
         }
         self.format.as_mut().map_or(Ok(()), |format| format.begin_file(reader, wait))
+    }
+
+    pub fn replace_field(&mut self, line: &Str, index: i64, text: &str) -> Result<Str> {
+        self.fields.as_mut().map_or(Ok(line.clone()), |fields| fields.replace(line, index, text))
     }
 
     pub fn fields(&self) -> List {

@@ -185,7 +185,7 @@ impl Array {
     /// Tells whether the value has the type of an element, and if so takes note of its coming.
     #[inline(never)]
     fn admit(&self, value: &Value) -> bool {
-        let has_the_type = value.is_null() || value.is_a(self.element_type());
+        let has_the_type = value.is_null() || value.fits(self.element_type());
         if has_the_type {
             note_store(&self.0, value);
         }

@@ -132,6 +132,7 @@ impl Repr {
             Self::Byte(number) => Self::Byte(*number),
             Self::Int(number) => Self::Int(*number),
             Self::Long(number) => Self::Long(*number),
+            Self::DataLong(number) => Self::DataLong(*number),
             Self::Double(bits) => Self::Double(*bits),
             Self::Decimal(number) => Self::Decimal(number.clone()),
             Self::String(text) => Self::String(text.clone()),

@@ -26,7 +26,9 @@ pub fn hash_simple_key(key: &Value) -> Option<Fingerprint> {
     match key.repr() {
         Repr::String(text) => Some(text.fingerprint()),
         Repr::Int(number) => Some(Fingerprint::of_whole((*number as i32).into())),
-        Repr::Long(number) | Repr::Byte(number) => Some(Fingerprint::of_whole(*number)),
+        Repr::Long(number) | Repr::DataLong(number) | Repr::Byte(number) => {
+            Some(Fingerprint::of_whole(*number))
+        }
         _ => None,
     }
 }

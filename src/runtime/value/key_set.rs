@@ -1,9 +1,11 @@
 //! The keys of a map, in the order of insertion. They are apart from its values, so that records
 //! which were made alike, such as the rows of a table, can share one set of them.
 
+use std::rc::Rc;
+
 use hashbrown::HashTable;
 
-use super::Value;
+use super::{Columns, Value};
 use crate::java::text::Fingerprint;
 
 /// Up to this many keys, a search from the start is quicker than an index is to build.
@@ -18,6 +20,11 @@ pub(super) struct KeySet {
     len: u32,
     /// Only holes lie before this position, so a map used as a queue finds its head at once.
     first: u32,
+    /// Whether a key may be found under another spelling: a cell under the number that it spells,
+    /// or a column under another letter case. Other maps skip the second search after a miss.
+    pub has_aliases: bool,
+    /// Set in the rows of a CSV or TSV file.
+    pub columns: Option<Rc<Columns>>,
 }
 
 #[derive(Clone)]
@@ -78,6 +85,7 @@ impl KeySet {
 
     #[inline]
     pub fn push(&mut self, key: Key) {
+        self.has_aliases |= key.value.as_data_cell().is_some();
         self.keys.push(Some(key));
         self.len += 1;
         match self.keys.len() - 1 {

@@ -7,7 +7,7 @@ use super::cycles::{Container, note_store};
 use super::key::{hash_key, hash_simple_key, is_same_key};
 use super::key_set::{Key, KeySet};
 use super::limits::{check_size, count_work};
-use super::{Result, Value};
+use super::{Columns, Result, Value};
 use crate::java::text::{Fingerprint, Str};
 
 #[derive(Clone, Default)]
@@ -69,7 +69,7 @@ impl Map {
     #[inline(always)]
     pub fn get(&self, key: &Value) -> Result<Option<Value>> {
         let hash = hash_key(key)?;
-        if hash.is_exact() { Ok(self.get_exact(hash)) } else { self.get_compared(hash, key) }
+        if hash.is_exact() { Ok(self.get_exact(hash, key)) } else { self.get_compared(hash, key) }
     }
 
     /// Looks at the value under a key where it lies, if this map has it at the same position as
@@ -122,15 +122,14 @@ impl Map {
         Self::of(Table::new(keys, values))
     }
 
-    /// It makes no call, and so saves no registers.
     #[inline(never)]
-    fn get_exact(&self, hash: Fingerprint) -> Option<Value> {
-        self.0.borrow().get(hash, |_| true)
+    fn get_exact(&self, hash: Fingerprint, key: &Value) -> Option<Value> {
+        self.0.borrow().get(hash, key, |_| true)
     }
 
     #[inline(never)]
     fn get_compared(&self, hash: Fingerprint, key: &Value) -> Result<Option<Value>> {
-        match self.0.borrow().get(hash, |held| is_same_key(key, held)) {
+        match self.0.borrow().get(hash, key, |held| is_same_key(key, held)) {
             Some(value) => Ok(Some(value)),
             // The comparison may have been cut short by a limit, which this reports.
             None => count_work(1).map(|()| None),
@@ -169,6 +168,7 @@ impl Map {
         let hash = hash_key(&key)?;
         // Comparing keys may read this very map, so the search ends before the change begins.
         let found = self.0.borrow().find_again(hash, is_key(hash, &key));
+        let found = found.or_else(|| self.0.borrow().find_alias(&key));
         let mut table = self.0.borrow_mut();
         match found {
             Some(position) => table.values[position].overwrite(value),
@@ -180,9 +180,21 @@ impl Map {
     pub fn remove(&self, key: &Value) -> Result<Option<Value>> {
         let hash = hash_key(key)?;
         let found = self.0.borrow().find(hash, is_key(hash, key));
+        let found = found.or_else(|| self.0.borrow().find_alias(key));
         let removed = found.and_then(|position| self.0.borrow_mut().remove(position));
         count_work(1)?;
         Ok(removed.map(|(_, value)| value))
+    }
+
+    /// Makes this map, and the maps that are later made from it, rows of a file with these columns.
+    pub fn set_columns(&self, columns: Columns) {
+        let mut table = self.0.borrow_mut();
+        let keys = Rc::make_mut(&mut table.keys);
+        (keys.columns, keys.has_aliases) = (Some(Rc::new(columns)), true);
+    }
+
+    pub fn columns(&self) -> Option<Rc<Columns>> {
+        self.0.borrow().keys.columns.clone()
     }
 
     /// Inserts every entry of `other`, which may be this very map.
@@ -215,8 +227,44 @@ impl Table {
     }
 
     #[inline(always)]
-    fn get(&self, hash: Fingerprint, is_key: impl Fn(&Value) -> bool + Copy) -> Option<Value> {
-        self.values.get(self.find(hash, is_key)?).cloned()
+    fn get(
+        &self,
+        hash: Fingerprint,
+        key: &Value,
+        is_key: impl Fn(&Value) -> bool + Copy,
+    ) -> Option<Value> {
+        self.values.get(self.find(hash, is_key).or_else(|| self.find_alias(key))?).cloned()
+    }
+
+    /// The second search, for a key that was not found as it is spelt.
+    #[inline(always)]
+    fn find_alias(&self, key: &Value) -> Option<usize> {
+        if self.keys.has_aliases || key.as_data_cell().is_some() {
+            self.search_aliases(key)
+        } else {
+            None
+        }
+    }
+
+    /// A whole number and the cell that spells it plainly find each other, and a column is found in
+    /// any letter case.
+    #[inline(never)]
+    fn search_aliases(&self, key: &Value) -> Option<usize> {
+        let find = |alias: Value| {
+            let hash = hash_simple_key(&alias)?;
+            self.find(hash, is_key(hash, &alias))
+        };
+        if let Some(number) = key.as_exact_long() {
+            let position = find(itoa::Buffer::new().format(number).into())?;
+            let held = self.keys.by_position()[position].as_ref()?;
+            return held.value.as_data_cell().map(|_| position);
+        }
+        match key.as_data_cell().and_then(|cell| cell.as_whole_key()) {
+            Some(number) => find(number.into()),
+            None => {
+                find(self.keys.columns.as_ref()?.own_spelling(key.as_string()?)?.clone().into())
+            }
+        }
     }
 
     #[inline(always)]

@@ -1,8 +1,10 @@
 //! The values that scripts compute with, and the means by which they call back into a script.
 
 mod array;
+mod columns;
 mod counting;
 mod cycles;
+mod data_cell;
 pub mod display;
 mod error;
 mod function;
@@ -24,7 +26,9 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 pub use self::array::Array;
+pub use self::columns::{Columns, RecordUses};
 pub use self::cycles::collect_cycles;
+pub use self::data_cell::{Content, DataCell, plain_whole};
 pub(crate) use self::error::fail;
 pub use self::error::{Error, Fault, Result};
 pub use self::function::{Code, Function, SharedCell};
@@ -61,6 +65,8 @@ enum Repr {
     Byte(i64),
     Int(i64),
     Long(i64),
+    /// A long that came from data. `data_cell.rs` explains how it differs.
+    DataLong(i64),
     Double(u64),
     Decimal(Rc<Decimal>),
     String(Str),
@@ -116,7 +122,7 @@ impl Value {
             Repr::Boolean(bit) => View::Boolean(*bit != 0),
             Repr::Byte(number) => View::Byte(*number as u8),
             Repr::Int(number) => View::Int(*number as i32),
-            Repr::Long(number) => View::Long(*number),
+            Repr::Long(number) | Repr::DataLong(number) => View::Long(*number),
             Repr::Double(bits) => View::Double(f64::from_bits(*bits)),
             Repr::Decimal(number) => View::Decimal(number),
             Repr::String(text) => View::String(text),
@@ -265,7 +271,7 @@ impl Value {
             Type::Any => !self.is_null(),
             Type::Boolean => self.as_boolean().is_some(),
             Type::Int => self.as_int().is_some(),
-            Type::Long => self.as_long().is_some(),
+            Type::Long => matches!(self.repr(), Repr::Long(_) | Repr::DataLong(_)),
             Type::Double => self.as_double().is_some(),
             Type::Number => self.as_number().is_some(),
             Type::String => self.as_string().is_some(),

@@ -38,7 +38,7 @@ impl Value {
         match self.repr() {
             Repr::Byte(number) => Some(Number::Byte(*number as u8)),
             Repr::Int(number) => Some(Number::Int(*number as i32)),
-            Repr::Long(number) => Some(Number::Long(*number)),
+            Repr::Long(number) | Repr::DataLong(number) => Some(Number::Long(*number)),
             Repr::Double(bits) => Some(Number::Double(f64::from_bits(*bits))),
             Repr::Decimal(number) => Some(Number::Decimal(number)),
             _ => None,
@@ -49,7 +49,10 @@ impl Value {
     #[inline(always)]
     pub fn as_whole(&self) -> Option<i64> {
         match *self.repr() {
-            Repr::Byte(number) | Repr::Int(number) | Repr::Long(number) => Some(number),
+            Repr::Byte(number)
+            | Repr::Int(number)
+            | Repr::Long(number)
+            | Repr::DataLong(number) => Some(number),
             _ => None,
         }
     }

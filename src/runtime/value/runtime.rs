@@ -4,7 +4,7 @@ use std::io::Read;
 use std::rc::Rc;
 use std::time::Duration;
 
-use super::{Error, Function, Instance, List, Map, Overflow, Result, Sequence, Value};
+use super::{Error, Function, Instance, List, Map, Overflow, RecordUses, Result, Sequence, Value};
 use crate::java::regex::{Flags, Pattern};
 use crate::java::text::Str;
 use crate::language::ir::Class;
@@ -20,6 +20,9 @@ pub trait Runtime: RecordLoop {
     /// Calls with the list `[first, second]`, which is not built if it would only be spread.
     fn call_with_pair(&mut self, function: &Function, first: Value, second: Value)
     -> Result<Value>;
+
+    /// A function that caches the results of this one.
+    fn memoize(&self, function: &Function) -> Value;
 
     fn class(&self, id: ClassId) -> Rc<Class>;
 
@@ -60,13 +63,15 @@ pub trait Runtime: RecordLoop {
 
 /// What the loop over records, under `-n` and the data modes, asks of the evaluator.
 pub trait RecordLoop {
-    /// Says what the script looks at: all of `it`, a `FieldSet`, and the names in `it.price`.
-    fn begin_records(&mut self, is_whole: bool, fields: i64, columns: Vec<Str>);
+    fn begin_records(&mut self, uses: RecordUses);
 
     fn read_record(&mut self) -> Result<Option<Value>>;
 
     /// Those of the latest record.
     fn fields(&self) -> List;
+
+    /// Gives `line` with `text` in place of one of its fields.
+    fn replace_field(&mut self, line: &Str, index: i64, text: &str) -> Result<Str>;
 
     fn write_record(&mut self, record: &Value) -> Result<()>;
 

@@ -72,7 +72,7 @@ impl Named {
             Some(index)
                 if let field = &instance.class().fields[index]
                     && !field.is_final
-                    && (field.ty().is_any() || value.is_a(field.ty())) =>
+                    && value.fits(field.ty()) =>
             {
                 instance.replace(index, value)
             }

@@ -118,6 +118,7 @@ impl Plain {
             Relation::Equal => Some(left == right),
             Relation::NotEqual => Some(left != right),
             Relation::In | Relation::NotIn => None,
+            _ if left.origin().or(right.origin()).is_some() => None,
             order => compare::on_numbers(order, left.cmp(right) as i8, 0),
         }
     }

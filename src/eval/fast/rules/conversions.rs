@@ -43,7 +43,7 @@ pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
     let plain = Convert { how, value: lowerer.expr(value), to: expr.ty.clone(), span: expr.span };
     Some(match &expr.ty {
         Type::Int if how == Conversion::Cast => converting(plain, |it| {
-            let code = || it.as_string().filter(|it| it.size() == 1)?.unit(0).map(i64::from);
+            let code = || it.as_plain_string().filter(|it| it.size() == 1)?.unit(0).map(i64::from);
             Some((it.as_int_or_long().or_else(code)? as i32).into())
         }),
         Type::Int => converting(plain, |it| Some(i32::try_from(it.as_int_or_long()?).ok()?.into())),
@@ -61,7 +61,7 @@ pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
         }
         ty => {
             let ty = ty.clone();
-            checking(plain, move |it| it.is_a(&ty))
+            checking(plain, move |it| it.fits(&ty))
         }
     })
 }

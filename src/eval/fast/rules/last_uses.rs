@@ -142,7 +142,7 @@ fn extend(
     head: Value,
     operand: Value,
 ) -> Result<Value> {
-    if op == BinaryOp::Add && head.as_string().is_some() {
+    if op == BinaryOp::Add && head.as_plain_string().is_some() {
         let tail = to_text(frame, &operand)?;
         return append(frame, variable, head, &tail);
     }
@@ -176,7 +176,7 @@ impl Node for AppendText {
         let mut head = frame.read(self.variable);
         if self.is_template {
             head = frame.attempt(self.span, |frame| to_text(frame, &head))?.into();
-        } else if head.as_string().is_none() {
+        } else if head.as_plain_string().is_none() {
             return self.tails.iter().try_fold(head, |sum, tail| tail.add_to(frame, &sum));
         }
         let mut text = mem::take(&mut frame.interpreter.scratch);

@@ -121,7 +121,7 @@ impl Other {
                 .filter(|array| array.len() == patterns.len()))
             .is_some_and(|array| self.matches(&array.iter().collect::<Vec<_>>().into(), slots)),
             Self::Type(ty, slot) if ty.is_any() || value.is_a(ty) => {
-                slot.inspect(|&slot| slots[slot].overwrite(value.clone()));
+                slot.inspect(|&slot| slots[slot].overwrite(value.declared_as(ty)));
                 true
             }
             Self::Instance(ty, fields)

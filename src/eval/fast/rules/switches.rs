@@ -121,8 +121,9 @@ struct Switch {
 
 struct Trial {
     needs: Needs,
-    /// It is left out if the bits alone decide.
-    test: Option<Condition>,
+    test: Condition,
+    /// Whether the bits alone decide, so that the test need not run.
+    is_decided: bool,
     /// Whether the test may run the script's code, which could change the subject.
     may_run_code: bool,
     result: usize,
@@ -138,8 +139,14 @@ impl Switch {
         self.looks_at_text |= needs.has_text;
         let may_run_code =
             has_guard || pattern.children().iter().any(|it| it.as_literal().is_none());
-        let test = (has_guard || !needs.decides).then(|| Condition::of(lowerer, test));
-        self.trials.push(Trial { needs, test, may_run_code, result: self.results.len() });
+        let (test, is_decided) = (Condition::of(lowerer, test), needs.decides && !has_guard);
+        self.trials.push(Trial {
+            needs,
+            test,
+            is_decided,
+            may_run_code,
+            result: self.results.len(),
+        });
     }
 
     #[inline(always)]
@@ -158,10 +165,11 @@ impl Choose for Switch {
     fn choose(&self, frame: &mut Frame) -> Flow<&Operand> {
         let mut summary = self.summarise(frame);
         for trial in &self.trials {
-            if summary & trial.needs.mask != trial.needs.bits {
+            let is_data = summary & DATA != 0;
+            if summary & trial.needs.mask != trial.needs.bits && !is_data {
                 continue;
             }
-            if trial.test.as_ref().map_or(Ok(true), |test| test.test(frame))? {
+            if (trial.is_decided && !is_data) || trial.test.test(frame)? {
                 return Ok(&self.results[trial.result]);
             }
             if trial.may_run_code {
@@ -183,6 +191,8 @@ const LONG: u64 = 2 << 24;
 const STRING: u64 = 4 << 24;
 /// An int, a long or a Decimal whose value is exactly the head's 32 bits.
 const SMALL_WHOLE: u64 = 8 << 24;
+/// A cell or a data long, for which every case is tried in full.
+const DATA: u64 = 16 << 24;
 
 #[inline(always)]
 fn summary(subject: &Value, looks_at_text: bool) -> u64 {
@@ -205,7 +215,7 @@ fn of_list(len: usize) -> u64 {
 fn of_head(head: &Value, looks_at_text: bool) -> u64 {
     if let Some(number) = head.as_int() {
         INT | of_small_whole(number)
-    } else if let Some(text) = head.as_string() {
+    } else if let Some(text) = head.as_plain_string() {
         STRING | if looks_at_text { text.fingerprint().spread() & HEAD_VALUE } else { 0 }
     } else {
         of_other_head(head)
@@ -218,6 +228,9 @@ fn of_small_whole(number: i32) -> u64 {
 }
 
 fn of_other_head(head: &Value) -> u64 {
+    if head.is_data() {
+        return DATA;
+    }
     let whole = head.as_exact_long().filter(|_| head.as_byte().is_none());
     let small = whole.and_then(|number| i32::try_from(number).ok());
     head.as_long().map_or(0, |_| LONG) | small.map_or(0, of_small_whole)

@@ -145,7 +145,9 @@ impl<O> InVariable<O> {
     fn extend(&self, frame: &mut Frame, operand: Value) -> Flow<()> {
         let (plain, old) = (&self.0.plain, self.variable(frame));
         let done = match (plain.op, operand.as_string()) {
-            (BinaryOp::Add, Some(tail)) if let Some(size) = old.as_string().map(|it| it.len()) => {
+            (BinaryOp::Add, Some(tail))
+                if let Some(size) = old.as_plain_string().map(|it| it.len()) =>
+            {
                 check_size::<u8>(size + tail.len()).map(|()| old.append_text(tail))
             }
             (BinaryOp::ShiftLeft, _) if let Some(list) = old.as_list() => list.push(operand),

@@ -10,16 +10,17 @@ pub const ROWS: &[Builtin] = rows! {
     fn Iterable.zip(other: Any) -> Iterator = Stage(zip), added, pure;
     example "[1, 2, 3].zip('ab')" => "[[1, 'a'], [2, 'b']]";
 
-    /// Pairs each item with every item of `other`.
-    fn Iterable.cross(other: Any) -> Iterator = Stage(cross), added, pure;
+    /// Gives every list that has one item of this collection, one of `other`, and one of each
+    /// further collection: their Cartesian product.
+    fn Iterable.cross(other: Any, more: Rest) -> Iterator = Stage(cross), added, pure;
     example "2.cross('ab')" => "[[0, 'a'], [0, 'b'], [1, 'a'], [1, 'b']]";
 
     /// Gives each way to choose `k` of the items, as a list in their own order.
     fn Iterable.combinations(k: Int) -> Iterator = Stage(combinations), added, pure;
     example "[1, 2, 3].combinations(2)" => "[[1, 2], [1, 3], [2, 3]]";
 
-    /// Gives each order of the items, as a list.
-    fn Iterable.permutations() -> Iterator = Stage(permutations), added, pure;
+    /// Gives each ordering of `k` of the items, or of all of them, as a list.
+    fn Iterable.permutations(k?: Int) -> Iterator = Stage(permutations), added, pure;
     example "'abc'.permutations().map{ it.join() }.limit(3)" => "['abc', 'acb', 'bac']";
 };
 
@@ -33,27 +34,52 @@ fn zip(mut items: Sequence, call: Call) -> Result<Sequence> {
 }
 
 fn cross(mut items: Sequence, call: Call) -> Result<Sequence> {
-    let mut others = Pool::new(call.items(0)?);
-    let (mut item, mut index) = (Value::NULL, 0);
+    // Each of the other collections, with the index of its current item, turns like an odometer.
+    let mut wheels = vec![(Pool::new(call.items(0)?), 0)];
+    for other in call.optional::<&List>(1).map(List::to_vec).unwrap_or_default() {
+        wheels.push((Pool::new(Sequence::over(&other)?), 0));
+    }
+    let mut current: Option<Value> = None;
     Ok(Sequence::from_fn(move |runtime| {
-        if !others.reaches(runtime, index)? {
-            index = 0;
-        }
-        if index == 0 {
-            match items.next(runtime)? {
-                Some(next) if !others.known.is_empty() => item = next,
-                _ => return Ok(None),
+        let first = match &current {
+            Some(first) if advance(runtime, &mut wheels)? => first.clone(),
+            _ => {
+                for (pool, _) in &mut wheels {
+                    if !pool.reaches(runtime, 0)? {
+                        return Ok(None);
+                    }
+                }
+                let Some(next) = items.next(runtime)? else { return Ok(None) };
+                current.insert(next).clone()
             }
-        }
-        count_work(2)?;
-        index += 1;
-        Ok(Some(List::pair(item.clone(), others.known[index - 1].clone()).into()))
+        };
+        count_work(1 + wheels.len())?;
+        let item = |(pool, index): &(Pool, usize)| pool.known[*index].clone();
+        Ok(Some(match &wheels[..] {
+            [only] => List::pair(first, item(only)).into(),
+            _ => [first].into_iter().chain(wheels.iter().map(item)).collect::<Vec<_>>().into(),
+        }))
     }))
 }
 
+/// Moves the odometer on by one. Gives false if all of its wheels have returned to zero.
+fn advance(runtime: &mut dyn Runtime, wheels: &mut [(Pool, usize)]) -> Result<bool> {
+    for (pool, index) in wheels.iter_mut().rev() {
+        *index += 1;
+        if pool.reaches(runtime, *index)? {
+            return Ok(true);
+        }
+        *index = 0;
+    }
+    Ok(false)
+}
+
+fn choice_size(k: i32) -> Result<usize> {
+    usize::try_from(k).or_else(|_| fail!("cannot choose {k} items"))
+}
+
 fn combinations(items: Sequence, call: Call) -> Result<Sequence> {
-    let k: i32 = call.arg(0)?;
-    let Ok(k) = usize::try_from(k) else { fail!("cannot choose {k} items") };
+    let k = choice_size(call.arg(0)?)?;
     let (mut pool, mut chosen) = (Pool::new(items), None::<Vec<usize>>);
     Ok(Sequence::from_fn(move |runtime| {
         let Some(chosen) = &mut chosen else {
@@ -72,22 +98,34 @@ fn combinations(items: Sequence, call: Call) -> Result<Sequence> {
     }))
 }
 
-fn permutations(items: Sequence, _: Call) -> Result<Sequence> {
+fn permutations(items: Sequence, call: Call) -> Result<Sequence> {
+    let k = call.optional(0).map(choice_size).transpose()?;
     let (mut pool, mut order) = (Pool::new(items), None::<Vec<usize>>);
     Ok(Sequence::from_fn(move |runtime| {
         let Some(order) = &mut order else {
             pool.reaches(runtime, usize::MAX)?;
-            return pool.pick(order.insert((0..pool.known.len()).collect())).map(Some);
+            let order = order.insert((0..pool.known.len()).collect());
+            return order.get(..k.unwrap_or(order.len())).map(|it| pool.pick(it)).transpose();
         };
-        // The next order, as in a dictionary: the index before the falling tail is swapped for the
-        // next larger one in that tail, which is then made to rise.
+        // The indexes after the first `k` are kept in ascending order. The common step swaps the
+        // last chosen index for the next larger unchosen one, without touching the rest.
+        let k = k.unwrap_or(order.len());
+        let (chosen, unchosen) = order.split_at_mut(k);
+        let Some(last) = chosen.last_mut() else { return Ok(None) };
+        if let Some(larger) = unchosen.get_mut(unchosen.partition_point(|index| index < last)) {
+            std::mem::swap(last, larger);
+            return pool.pick(chosen).map(Some);
+        }
+        // Otherwise this is the usual step to the next lexicographic order: swap the index before
+        // the descending tail for the next larger one in that tail, and reverse the tail.
+        unchosen.reverse();
         let Some(pivot) = order.windows(2).rposition(|pair| pair[0] < pair[1]) else {
             return Ok(None);
         };
         let larger = order[pivot + 1..].partition_point(|&index| index > order[pivot]);
         order.swap(pivot, pivot + larger);
         order[pivot + 1..].reverse();
-        pool.pick(order).map(Some)
+        pool.pick(&order[..k]).map(Some)
     }))
 }
 

@@ -26,6 +26,10 @@ pub const ROWS: &[Builtin] = rows! {
     fn List.remove(index: Int) -> Any = Value(remove_item);
     example "['a', 'b'].remove(0)" => "a";
 
+    /// Removes the last item from this list and gives it, or gives null if the list is empty.
+    fn List.pop() -> Any = Value(pop), added;
+    example "['a', 'b'].pop()" => "b";
+
     /// Copies the items from `start` to just before `end`; a negative index counts from the end.
     fn List.subList(start: Int, end?: Int) -> List =
         Value(|_, call| sub_list(call.receiver()?, call)), pure;
@@ -81,6 +85,11 @@ fn remove_item(_: &mut dyn Runtime, call: Call) -> Result<Value> {
     let removed =
         from_start(call.arg(0)?, list.len()).map_or(Ok(None), |index| list.remove(index))?;
     removed.ok_or_else(|| out_of_range(&call.value(0), call.receiver, list.len()))
+}
+
+fn pop(_: &mut dyn Runtime, call: Call) -> Result<Value> {
+    let list: &List = call.receiver()?;
+    Ok(list.remove(list.len().saturating_sub(1))?.into())
 }
 
 pub(super) fn sub_list(list: &List, call: Call) -> Result<Value> {

@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 
+use crate::language::types::Type;
 use crate::runtime::builtins::call::Call;
 use crate::runtime::builtins::row::Pitfall::{DistantRepeats, DroppedResult, RegexAsTest};
 use crate::runtime::builtins::row::{Builtin, Quick};
@@ -159,7 +160,7 @@ fn range(_: &mut dyn Runtime, call: Call) -> Result<Sequence> {
     if step == 0 {
         fail!("the step of a range cannot be 0");
     }
-    let are_longs = call.optional::<i64>(0).or(call.optional(2)).is_some();
+    let are_longs = [0, 2].iter().any(|&index| call.value(index).is_a(&Type::Long));
     Ok(Sequence::range(call.whole_arg(0)?, call.whole_arg(1)?, step, are_longs))
 }
 

@@ -9,6 +9,8 @@ pub(super) mod plot;
 pub(super) mod reduce;
 pub(super) mod search;
 pub(super) mod set;
+pub(super) mod slice;
 pub(super) mod sort;
 mod stable_sort;
+pub(super) mod statistics;
 mod tally;

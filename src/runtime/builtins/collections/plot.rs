@@ -60,7 +60,7 @@ fn point(item: &Value) -> Option<[i64; 2]> {
         View::Array(array) if array.len() == 2 => [array.get(0)?, array.get(1)?],
         _ => return None,
     };
-    let [x, y] = pair.each_ref().map(Value::as_whole);
+    let [x, y] = pair.each_ref().map(|it| it.cell_to_number().ok()?.as_whole());
     Some([x?, y?])
 }
 

@@ -40,8 +40,9 @@ pub const ROWS: &[Builtin] = rows! {
     example "['ox', 'owl', 'elk'].groupBy{ it[0] }" => "[o:['ox', 'owl'], e:['elk']]";
 
     /// Starts with `initial`, and lets `accumulator` combine the result so far with each item.
-    fn Iterable.reduce(initial: Any, accumulator: Function) -> Any =
-        Sink(reduce), pure, only_calls, quick(Quick::Reduce);
+    /// Without `initial` it starts with the first item, and gives null if there are no items.
+    fn Iterable.reduce(initial?: Any, accumulator?: Function) -> Any =
+        Sink(reduce), shortened, pure, only_calls, quick(Quick::Reduce);
     example "[2, 3, 4].reduce(1){ product, n -> product * n }" => "24";
 
     /// Adds up the items, or what `closure` makes of them, which must be numbers. A sum too large
@@ -55,8 +56,8 @@ pub const ROWS: &[Builtin] = rows! {
     fn Iterable.product(closure?: Function) -> Any = Sink(product), added, pure, only_calls;
     example "[100000, 100000].product()" => "10000000000";
 
-    /// Gives the mean of the items as a Decimal.
-    fn Iterable.avg() -> Any = Sink(avg), pure;
+    /// Gives the mean of the items, or of what `closure` makes of them, as a Decimal.
+    fn Iterable.avg(closure?: Function) -> Any = Sink(avg), extended, pure, only_calls;
     example "[1, 2].avg()" => "1.5";
 
     /// Joins the text of the items, with `separator` between them.
@@ -133,7 +134,16 @@ fn group_by(runtime: &mut dyn Runtime, mut items: Sequence, call: Call) -> Resul
 }
 
 fn reduce(runtime: &mut dyn Runtime, mut items: Sequence, call: Call) -> Result<Value> {
-    let (mut result, accumulator) = (call.value(0), call.callback(1)?);
+    let (start, accumulator) = match call.args {
+        [initial, _] if !initial.is_absent() => (Some(initial.clone()), call.callback(1)?),
+        _ => {
+            let Some(accumulator) = call.optional_callback(1).or(call.optional_callback(0)) else {
+                fail!("`reduce` needs a closure, as in `reduce{{ a, b -> a + b }}`");
+            };
+            (items.next(runtime)?, accumulator)
+        }
+    };
+    let Some(mut result) = start else { return Ok(Value::NULL) };
     while let Some(item) = items.next(runtime)? {
         result = accumulator.call_pair(runtime, result, item)?;
     }
@@ -144,8 +154,11 @@ fn reduce(runtime: &mut dyn Runtime, mut items: Sequence, call: Call) -> Result<
 fn total(runtime: &mut dyn Runtime, mut items: Sequence, start: Value) -> Result<(Value, i64)> {
     let (mut sum, mut count, overflow) = (start, 0, runtime.overflow());
     while let Some(item) = items.next(runtime)? {
-        let quick = arithmetic::on_like_numbers(BinaryOp::Add, &sum, &item);
-        sum.overwrite(quick.map_or_else(|| add_widening(&sum, &item, overflow), Ok)?);
+        match arithmetic::on_like_numbers(BinaryOp::Add, &sum, &item) {
+            Some(new) => sum.overwrite(new),
+            None if item.is_blank_cell() => continue,
+            None => sum = add_widening(&sum, &number(item, "added up")?, overflow)?,
+        }
         count += 1;
     }
     Ok((sum, count))
@@ -157,7 +170,6 @@ fn add_widening(sum: &Value, item: &Value, overflow: Overflow) -> Result<Value> 
         (Some(a), Some(b)) if overflow == Overflow::Fail && a.checked_add(b).is_none() => {
             Ok((i64::from(a) + i64::from(b)).into())
         }
-        _ if item.as_number().is_none() => Err(not_a_number(item, "added up")),
         _ => arithmetic::apply(BinaryOp::Add, sum, item, overflow),
     }
 }
@@ -165,12 +177,25 @@ fn add_widening(sum: &Value, item: &Value, overflow: Overflow) -> Result<Value> 
 fn product(runtime: &mut dyn Runtime, items: Sequence, call: Call) -> Result<Value> {
     let (mut factors, mut product) = (map(items, call)?, Value::from(1_i64));
     while let Some(factor) = factors.next(runtime)? {
-        if factor.as_number().is_none() {
-            return Err(not_a_number(&factor, "multiplied"));
-        }
+        let factor = number(factor, "multiplied")?;
         product = arithmetic::apply(BinaryOp::Multiply, &product, &factor, runtime.overflow())?;
     }
     Ok(product)
+}
+
+/// The items as numbers, without any blank cells. `done` is for the error about any other item.
+pub(super) fn numbers(items: Sequence, done: &'static str) -> Sequence {
+    let mut items = items.filter(|_, item| Ok(!item.is_blank_cell()));
+    Sequence::from_fn(move |runtime| items.next(runtime)?.map(|it| number(it, done)).transpose())
+}
+
+#[inline]
+fn number(item: Value, done: &str) -> Result<Value> {
+    match item.as_data_cell() {
+        Some(cell) => cell.to_number(),
+        None if item.as_number().is_some() => Ok(item),
+        None => Err(not_a_number(&item, done)),
+    }
 }
 
 #[cold]
@@ -179,7 +204,8 @@ fn not_a_number(item: &Value, done: &str) -> Error {
     Error::new(format!("only numbers can be {done}, not {}", describe(item))).with_hints(hint)
 }
 
-fn avg(runtime: &mut dyn Runtime, mut items: Sequence, _: Call) -> Result<Value> {
+fn avg(runtime: &mut dyn Runtime, items: Sequence, call: Call) -> Result<Value> {
+    let mut items = map(items, call)?;
     // Ints are added up as longs, and longs as Decimals, so that the sum never wraps.
     let widen = |item: Value| item.as_long().map_or(item, |long| Decimal::from(long).into());
     let widened = Sequence::from_fn(move |runtime| Ok(items.next(runtime)?.map(widen)));

@@ -6,9 +6,9 @@ use super::stable_sort::{merge_sort, sort_by_keys};
 use crate::runtime::builtins::call::Call;
 use crate::runtime::builtins::row::Pitfall::{DroppedResult, KeyAsComparator};
 use crate::runtime::builtins::row::{Builtin, Quick};
-use crate::runtime::ops::compare::order;
+use crate::runtime::ops::compare::partial_order;
 use crate::runtime::value::display::describe;
-use crate::runtime::value::{Callback, Error, Result, Runtime, Sequence, Value};
+use crate::runtime::value::{Callback, Error, List, Result, Runtime, Sequence, Value, View, fail};
 
 pub const ROWS: &[Builtin] = rows! {
     /// Gives the items in order, keeping ties as they were; `comparator` takes two and gives an
@@ -38,6 +38,17 @@ pub const ROWS: &[Builtin] = rows! {
         Sink(|runtime, items, call| extreme(Ordering::Greater, runtime, items, call)),
         pure, only_calls, quick(Quick::Max);
     example "[3, 9, 4].max()" => "9";
+
+    /// Gives the least of the arguments that are not null, or the least item of a single collection.
+    fn Global.min(a: Any, b?: Any, more: Rest) -> Any =
+        Value(|runtime, call| extreme_argument(Ordering::Less, runtime, call)), added, pure;
+    example "min(3, 1.5, 2)" => "1.5";
+
+    /// Gives the greatest of the arguments that are not null, or the greatest item of a single
+    /// collection.
+    fn Global.max(a: Any, b?: Any, more: Rest) -> Any =
+        Value(|runtime, call| extreme_argument(Ordering::Greater, runtime, call)), added, pure;
+    example "max(3, 9)" => "9";
 };
 
 fn sort(runtime: &mut dyn Runtime, items: Sequence, call: Call) -> Result<Value> {
@@ -72,7 +83,9 @@ fn is_after(
     b: &Value,
 ) -> Result<bool> {
     let verdict = comparator.call_pair(runtime, a.clone(), b.clone())?;
-    verdict.as_int().map(|sign| sign > 0).ok_or_else(|| {
+    // The difference of two cells, `a.age - b.age`, is a data long.
+    let sign = verdict.as_whole().filter(|_| verdict.as_int().is_some() || verdict.is_data());
+    sign.map(|sign| sign > 0).ok_or_else(|| {
         Error::new(format!("a comparator must give an int, not {}", describe(&verdict))).with_hints(
             ["compare two items with `<=>`, as in `sort{ a, b -> a <=> b }`".to_owned()],
         )
@@ -99,9 +112,31 @@ fn extreme(
             None => item.clone(),
         };
         match &best {
-            Some((best_key, _)) if order(&key, best_key)? != wanted => {}
+            _ if key.is_blank_cell() => {}
+            Some((best_key, _)) if partial_order(&key, best_key)? != Some(wanted) => {}
             _ => best = Some((key, item)),
         }
     }
     Ok(best.map(|(_, item)| item).into())
+}
+
+/// `min(a, b, …)` or `max(a, b, …)`. Nulls are skipped so that `least = min(least, n)` works on a
+/// variable that starts as null.
+fn extreme_argument(wanted: Ordering, runtime: &mut dyn Runtime, call: Call) -> Result<Value> {
+    let more = call.optional::<&List>(2).map(List::to_vec).unwrap_or_default();
+    if let [only] = call.args {
+        if !matches!(only.view(), View::List(_) | View::Array(_)) {
+            fail!("give several values or one List, not just {}", describe(only));
+        }
+        return extreme(wanted, runtime, Sequence::over(only)?, Call { args: &[], ..call });
+    }
+    let mut best: Option<&Value> = None;
+    for value in call.args.iter().take(2).chain(&more) {
+        match best {
+            _ if value.is_null() || value.is_blank_cell() => {}
+            Some(best) if partial_order(value, best)? != Some(wanted) => {}
+            _ => best = Some(value),
+        }
+    }
+    Ok(best.cloned().into())
 }

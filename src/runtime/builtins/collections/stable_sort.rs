@@ -1,8 +1,11 @@
 //! Stable sorts. Each gives the positions of the items in their new order.
 
+use std::borrow::Borrow;
+
+use crate::runtime::ops::cells;
 use crate::runtime::ops::compare::order;
 use crate::runtime::value::limits::count_work;
-use crate::runtime::value::{Result, Value};
+use crate::runtime::value::{Content, Number, Result, Value};
 
 /// Sorts by `<=>`.
 ///
@@ -11,13 +14,13 @@ use crate::runtime::value::{Result, Value};
 /// equal rank, such as two strings that begin alike, are then compared in full.
 pub(super) fn sort_by_keys(keys: &[Value]) -> Result<Vec<u32>> {
     count_work(keys.len())?;
-    let rank_all = |rank: fn(&Value) -> Option<u64>| -> Option<Vec<(u64, u32)>> {
-        keys.iter().zip(0..).map(|(key, position)| Some((rank(key)?, position))).collect()
-    };
+    // A list ranks as its first item does.
     let are_lists = keys.iter().all(|key| key.as_list().is_some());
     let ranked = match are_lists {
-        true => RANKS_OF_LISTS.into_iter().find_map(rank_all),
-        false => RANKS.into_iter().find_map(rank_all),
+        true => {
+            rank_all(keys.iter().map(|key| Value::from(key.as_list().and_then(|it| it.get(0)))))
+        }
+        false => rank_all(keys.iter()),
     };
     let mut ranked = ranked.unwrap_or_else(|| (0..keys.len() as u32).map(|at| (0, at)).collect());
     ranked.sort_unstable_by_key(|&(rank, position)| u128::from(rank) << 32 | u128::from(position));
@@ -36,30 +39,44 @@ pub(super) fn sort_by_keys(keys: &[Value]) -> Result<Vec<u32>> {
     Ok(positions)
 }
 
-/// The ways to rank a key. Each suits one kind, and never gives a greater key a lesser rank.
-const RANKS: [fn(&Value) -> Option<u64>; 3] = [rank_whole, rank_number, rank_text];
-
-/// A list ranks as its first item does.
-const RANKS_OF_LISTS: [fn(&Value) -> Option<u64>; 3] = [
-    |key| rank_whole(&key.as_list()?.get(0)?),
-    |key| rank_number(&key.as_list()?.get(0)?),
-    |key| rank_text(&key.as_list()?.get(0)?),
-];
+/// Pairs each key's rank with its position, if one ranking function suits all the keys. No such
+/// function gives a greater key a lesser rank.
+fn rank_all(keys: impl Iterator<Item = impl Borrow<Value>> + Clone) -> Option<Vec<(u64, u32)>> {
+    let rank_by = |rank: fn(&Value) -> Option<u64>| -> Option<Vec<(u64, u32)>> {
+        keys.clone().zip(0..).map(|(key, at)| Some((rank(key.borrow())?, at))).collect()
+    };
+    let has_cell = || keys.clone().any(|key| key.borrow().as_data_cell().is_some());
+    rank_by(rank_whole)
+        .or_else(|| rank_by(|key| key.as_number().map(rank_number)))
+        .or_else(|| rank_by(if has_cell() { rank_in_column } else { rank_text }))
+}
 
 const SIGN_BIT: u64 = 1 << 63;
 
 fn rank_whole(key: &Value) -> Option<u64> {
-    Some(key.as_int_or_long()? as u64 ^ SIGN_BIT)
+    Some(key.as_whole()? as u64 ^ SIGN_BIT)
 }
 
 /// The bits of the nearest double, which run backwards below zero. NaN comes last.
-fn rank_number(key: &Value) -> Option<u64> {
+fn rank_number(number: Number) -> u64 {
     // Adding zero makes -0.0 into 0.0, since a Decimal zero equals both.
-    Some(match key.as_number()?.to_double() + 0.0 {
+    match number.to_double() + 0.0 {
         nearest if nearest.is_nan() => u64::MAX,
         nearest @ 0.0.. => nearest.to_bits() | SIGN_BIT,
         nearest => !nearest.to_bits(),
-    })
+    }
+}
+
+/// In a column of cells, nulls come first, then numbers, and then other text.
+fn rank_in_column(key: &Value) -> Option<u64> {
+    let content = cells::content(key);
+    match content.as_number().or(key.as_number()) {
+        Some(number) => Some(rank_number(number) >> 1),
+        None if key.is_null() => Some(0),
+        // Having no rank leads to a full comparison, which reports the error.
+        None if matches!(content, Content::Ambiguous) => None,
+        None => Some(SIGN_BIT | rank_text(key)? >> 1),
+    }
 }
 
 /// The first eight bytes. Beyond U+D7FF the order of UTF-8 is not that of UTF-16, so the first such
@@ -108,6 +125,7 @@ mod tests {
 
     use super::*;
     use crate::java::number::Decimal;
+    use crate::java::text::{CellKind, Origin, Str};
     use crate::testing::seeded;
 
     fn agrees_with_the_plain_sort(keys: Vec<Value>) -> bool {
@@ -125,6 +143,12 @@ mod tests {
         #[test]
         fn ranks_keep_the_order_of_text(texts in prop::collection::vec("(abcdefg)?[a\0éﬁ😀]{0,3}", 0..20)) {
             prop_assert!(agrees_with_the_plain_sort(texts.into_iter().map(Value::from).collect()));
+        }
+
+        #[test]
+        fn ranks_keep_the_order_of_cells(texts in prop::collection::vec("[-019. a]{0,3}", 0..20)) {
+            let cell = |text: &String| Str::cell(text, Origin::new(CellKind::Csv, 1)).into();
+            prop_assert!(agrees_with_the_plain_sort(texts.iter().map(cell).collect()));
         }
 
         #[test]

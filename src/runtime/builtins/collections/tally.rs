@@ -7,7 +7,7 @@ use hashbrown::HashTable;
 
 use crate::runtime::ops::compare::equal;
 use crate::runtime::value::limits::{Depth, check_size, count_work};
-use crate::runtime::value::{Number, Result, Value, View};
+use crate::runtime::value::{Content, Number, Result, Value, View};
 
 #[derive(Default)]
 pub(super) struct Tally {
@@ -75,9 +75,15 @@ fn mix(parts: impl std::hash::Hash) -> u64 {
 fn hash(value: &Value, depth: Depth) -> Result<u64> {
     match (value.as_number(), value.as_string()) {
         (Some(number), _) => Ok(hash_number(number)),
-        (_, Some(text)) => count_work(text.len()).map(|()| mix(text.as_str())),
+        (_, Some(text)) => count_work(text.len()).map(|()| hash_text(text)),
         _ => hash_other(value, depth.deeper()?),
     }
+}
+
+/// A cell equals both the number that it spells and its plain text, so all three must hash alike.
+#[inline]
+fn hash_text(text: &str) -> u64 {
+    Content::of(text, true).as_number().map_or_else(|| mix(text), hash_number)
 }
 
 /// An array can equal a list, and an instance a map, so each pair must hash alike.

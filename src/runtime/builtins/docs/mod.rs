@@ -27,7 +27,8 @@ pub fn describe(topic: &str) -> Option<String> {
 fn type_named(name: &str) -> Option<Type> {
     use Type::*;
 
-    let everyday = [Boolean, Byte, Int, Long, Double, Decimal, String, List, Iterator, Map];
+    let everyday =
+        [Boolean, Byte, Int, Long, Double, Decimal, String, List, Iterator, Map, Function];
     everyday.into_iter().chain(TemporalKind::ALL.map(Temporal)).find(|ty| ty.to_string() == name)
 }
 
@@ -55,7 +56,7 @@ fn articles(rows: impl IntoIterator<Item = &'static Builtin>) -> Vec<Article> {
 impl Article {
     fn covers(&self, row: &Builtin) -> bool {
         let names = |row: &Builtin| row.params.iter().map(|param| &param.name);
-        (self.first.name, self.first.manual().text) == (row.name, row.manual().text)
+        (self.first.name, self.first.manual.text) == (row.name, row.manual.text)
             && names(self.first).eq(names(row))
     }
 
@@ -65,7 +66,7 @@ impl Article {
             Receiver::Static(_) => format!("A static method of {}", self.receivers()),
             _ => format!("A method of {}", self.receivers()),
         };
-        let (signature, example) = (self.signature(), self.first.manual());
+        let (signature, example) = (self.signature(), self.first.manual);
         let (text, code, shows) =
             (self.text(), example.example, example.shows.replace('\n', "\n  "));
         format!("{signature}\n  {place}.\n  {text}\n  > {code}\n  {shows}")
@@ -103,7 +104,7 @@ impl Article {
     /// The row's own sentence, and then what follows from its facts.
     fn text(&self) -> String {
         let row = self.first;
-        let mut text = row.manual().text.to_owned();
+        let mut text = row.manual.text.to_owned();
         if !row.aliases.is_empty() {
             text += &format!(" Also called `{}`.", row.aliases.join("`, `"));
         }
@@ -114,6 +115,9 @@ impl Article {
             (Origin::Added, _) => text + " An addition to Jactl.",
             (Origin::Extended, Some(last)) => {
                 format!("{text} `{}` is an addition to Jactl.", last.name)
+            }
+            (Origin::Shortened, _) => {
+                format!("{text} Leaving out `{}` is an addition to Jactl.", row.params[0].name)
             }
             _ => text,
         }
@@ -134,6 +138,7 @@ pub(super) fn receiver_name(receiver: Receiver) -> &'static str {
         Receiver::Whole => "byte, int, long",
         Receiver::Number => "numbers",
         Receiver::Iterable => "collections",
+        Receiver::Function => "functions",
         Receiver::Any => "every value",
     }
 }

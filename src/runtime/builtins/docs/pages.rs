@@ -9,7 +9,11 @@ const NOTICE: &str = "<!-- Made from src/runtime/builtins by: BLESS=1 cargo test
 
 /// The name of each page's file, its title, and the titles of its sections.
 const PAGES: [(&str, &str, &[&str]); 5] = [
-    ("functions", "Functions", &["Global functions", "Methods of every value"]),
+    (
+        "functions",
+        "Functions",
+        &["Global functions", "Methods of every value", "Methods of functions"],
+    ),
     ("strings", "Strings", &["Methods of strings"]),
     ("collections", "Collections", &["Every collection", "Lists, maps and arrays"]),
     ("numbers", "Numbers", &["Methods of numbers"]),
@@ -22,6 +26,7 @@ fn section_of(receiver: Receiver) -> &'static str {
     match receiver {
         Global => "Global functions",
         Any => "Methods of every value",
+        Function => "Methods of functions",
         String => "Methods of strings",
         Iterable => "Every collection",
         List | Map | Array | Indexed => "Lists, maps and arrays",
@@ -44,7 +49,7 @@ fn section(title: &str) -> String {
     section += &line("Call", "On", "What it does", "Example");
     section += &line("---", "---", "---", "---");
     for it in &articles {
-        let manual = it.first.manual();
+        let manual = it.first.manual;
         let example = format!("`{}` → `{}`", manual.example, manual.shows.replace('\n', "⏎"));
         section += &line(&format!("`{}`", it.signature()), &it.receivers(), &it.text(), &example);
     }

@@ -5,14 +5,15 @@
 
 use crate::java::text::Str;
 use crate::runtime::builtins::call::Call;
-use crate::runtime::builtins::row::Builtin;
+use crate::runtime::builtins::row::{Builtin, Quoting};
 use crate::runtime::value::display::{Shown, beginning, to_text};
 use crate::runtime::value::{Error, List, Result, Runtime, Value, fail};
 
 pub const ROWS: &[Builtin] = rows! {
     /// Stops the script unless `condition` is true, with an error that shows the `message`, the
     /// condition's source and both sides of a comparison.
-    fn Global.assert(condition: Any, message?: Any) -> Any = Value(assert), added, asserts;
+    fn Global.assert(condition: Any, message?: Any) -> Any =
+        Value(assert), added, quotes(Quoting::Assertion);
     example "assert(6 * 7 == 42, 'arithmetic'); 'passed'" => "passed";
 };
 

@@ -4,12 +4,13 @@ use std::time::Duration;
 
 use smallvec::SmallVec;
 
-use crate::java::sprintf::{self, Argument};
+use crate::java::number::Decimal;
+use crate::java::sprintf::{self, Argument, Untyped};
 use crate::java::text::Str;
 use crate::runtime::builtins::call::Call;
 use crate::runtime::builtins::row::{Builtin, Need};
 use crate::runtime::value::display::{Notation, to_text_in};
-use crate::runtime::value::{Fault, List, Result, Runtime, Sequence, Value, View, fail};
+use crate::runtime::value::{Content, Fault, List, Result, Runtime, Sequence, Value, View, fail};
 
 pub const ROWS: &[Builtin] = rows! {
     /// Reads the next line of input without its line end, or gives null at the end of the input.
@@ -81,6 +82,27 @@ fn sprintf(runtime: &mut dyn Runtime, call: Call) -> Result<Value> {
 }
 
 fn simple_argument(value: &Value) -> Option<Argument<'_>> {
+    if value.is_data() { Some(Argument::Untyped(value)) } else { typed_argument(value) }
+}
+
+impl Untyped for Value {
+    fn plain(&self) -> Argument<'_> {
+        typed_argument(self).unwrap_or(Argument::Null)
+    }
+
+    fn number(&self) -> std::result::Result<Decimal, String> {
+        let Some(cell) = self.as_data_cell() else {
+            return Ok(self.as_whole().unwrap_or_default().into());
+        };
+        match cell.content() {
+            Content::Whole(number) => Ok(number.into()),
+            Content::Decimal(number) => Ok(number),
+            _ => Err(cell.describe()),
+        }
+    }
+}
+
+fn typed_argument(value: &Value) -> Option<Argument<'_>> {
     Some(match value.view() {
         View::Null => Argument::Null,
         View::Boolean(truth) => Argument::Boolean(truth),

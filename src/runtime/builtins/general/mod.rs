@@ -5,4 +5,5 @@ pub(super) mod data;
 pub(super) mod global;
 pub(super) mod object;
 pub(super) mod record_loop;
+pub(super) mod show;
 pub(super) mod world;

@@ -1,4 +1,4 @@
-//! The methods that every value has.
+//! The methods that every value has, and those of functions.
 
 use crate::runtime::builtins::call::Call;
 use crate::runtime::builtins::row::Builtin;
@@ -13,6 +13,12 @@ pub const ROWS: &[Builtin] = rows! {
     /// Gives the name of the value's type.
     fn Any.className() -> String = Value(|_, call| Ok(call.receiver.ty().full_name().into())), pure;
     example "1.5.className()" => "Decimal";
+
+    /// Gives a function that calls this one only once for each list of arguments, and remembers
+    /// the result. A closure that calls the variable holding it recurses through the cache.
+    fn Function.memoize() -> Function =
+        Value(|runtime, call| Ok(runtime.memoize(call.receiver()?))), added;
+    example "def f; f = { it < 2 ? 1L : f(it - 1) + f(it - 2) }.memoize(); f(50)" => "20365011074";
 };
 
 fn to_string(runtime: &mut dyn Runtime, call: Call) -> Result<Value> {

@@ -132,12 +132,14 @@ fn env(runtime: &mut dyn Runtime, call: Call) -> Result<Value> {
 
 fn eprintln(runtime: &mut dyn Runtime, call: Call) -> Result<Value> {
     let line = to_text(runtime, &call.value(0))?;
+    print_error(runtime, &line).map(|()| Value::NULL)
+}
+
+pub(super) fn print_error(runtime: &mut dyn Runtime, line: &str) -> Result<()> {
     // Where both streams go to one place, their lines must come in the script's order.
     runtime.flush_output()?;
-    match runtime.host().print_error(&surrogate::export(&line)) {
-        Ok(()) => Ok(Value::NULL),
-        Err(error) => Err(failure("write to standard error", &error)),
-    }
+    let written = runtime.host().print_error(&surrogate::export(line));
+    written.map_err(|error| failure("write to standard error", &error))
 }
 
 fn exit(runtime: &mut dyn Runtime, call: Call) -> Result<Value> {

@@ -1,6 +1,4 @@
-//! Number theory, logarithms and angles.
-
-use num_integer::Integer;
+//! Bit counts, logarithms and trigonometry.
 
 use crate::runtime::builtins::call::Call;
 use crate::runtime::builtins::row::Builtin;
@@ -11,19 +9,6 @@ pub const ROWS: &[Builtin] = rows! {
     /// Counts the bits that are 1.
     fn Whole.bitCount() -> Int = Value(bit_count), added, pure;
     example "0b1011.bitCount()" => "3";
-
-    /// Gives the greatest common divisor, which is never negative.
-    fn Whole.gcd(n: Number) -> Long = Value(gcd), added, pure;
-    example "12.gcd(-18)" => "6";
-
-    /// Gives the least common multiple, which is never negative.
-    fn Whole.lcm(n: Number) -> Long = Value(lcm), added, pure;
-    example "[4, 6, 10].reduce(1){ all, n -> all.lcm(n) }" => "60";
-
-    /// Raises the number to `power` modulo `modulus`, with no overflow on the way; a negative power
-    /// uses the inverse.
-    fn Whole.modPow(power: Number, modulus: Number) -> Long = Value(mod_pow), added, pure;
-    example "[2.modPow(100, 1000), 3.modPow(-1, 7)]" => "[376, 5]";
 
     /// Gives the logarithm to `base`, or else the natural one.
     fn Number.log(base?: Number) -> Double = Value(log), added, pure;
@@ -56,52 +41,6 @@ fn bit_count(_: &mut dyn Runtime, call: Call) -> Result<Value> {
         number => number.to_int().count_ones(),
     };
     Ok((count as i32).into())
-}
-
-fn magnitudes(call: Call) -> Result<(u64, u64)> {
-    Ok((call.receiver::<Number>()?.to_long().unsigned_abs(), call.whole_arg(0)?.unsigned_abs()))
-}
-
-fn gcd(_: &mut dyn Runtime, call: Call) -> Result<Value> {
-    let (a, b) = magnitudes(call)?;
-    long(a.gcd(&b).into())
-}
-
-fn lcm(_: &mut dyn Runtime, call: Call) -> Result<Value> {
-    let (a, b) = magnitudes(call)?;
-    long(u128::from(a / a.gcd(&b).max(1)) * u128::from(b))
-}
-
-fn long(result: u128) -> Result<Value> {
-    match i64::try_from(result) {
-        Ok(result) => Ok(result.into()),
-        Err(_) => fail!("the result, {result}, is too large for a long"),
-    }
-}
-
-fn mod_pow(_: &mut dyn Runtime, call: Call) -> Result<Value> {
-    let number = call.receiver::<Number>()?.to_long();
-    let (power, modulus) = (call.whole_arg(0)?, call.whole_arg(1)?);
-    if modulus < 1 {
-        fail!("the modulus must be above 0, not {modulus}");
-    }
-    let mut base = number.rem_euclid(modulus);
-    if power < 0 {
-        let euclid = base.extended_gcd(&modulus);
-        if euclid.gcd != 1 {
-            fail!("{number} has no inverse modulo {modulus}: both divide by {}", euclid.gcd);
-        }
-        base = euclid.x.rem_euclid(modulus);
-    }
-    let multiply = |a: u64, b: u64| (u128::from(a) * u128::from(b) % modulus as u128) as u64;
-    let (mut result, mut square, mut bits) = (1, base as u64, power.unsigned_abs());
-    while bits > 0 {
-        if bits.is_odd() {
-            result = multiply(result, square);
-        }
-        (square, bits) = (multiply(square, square), bits >> 1);
-    }
-    Ok((result as i64 % modulus).into())
 }
 
 fn log(_: &mut dyn Runtime, call: Call) -> Result<Value> {

@@ -2,4 +2,5 @@
 
 pub(super) mod basic;
 pub(super) mod math;
+pub(super) mod modular;
 pub(super) mod rounding;

@@ -58,7 +58,7 @@ pub const ROWS: &[Builtin] = rows! {
 fn trim(_: &mut dyn Runtime, call: Call) -> Result<Value> {
     let text: &Str = call.receiver()?;
     let trimmed = text.trim();
-    Ok(if trimmed.len() == text.len() { call.receiver.clone() } else { trimmed.into() })
+    Ok(if trimmed.len() == text.len() { call.receiver.to_plain() } else { trimmed.into() })
 }
 
 #[inline]

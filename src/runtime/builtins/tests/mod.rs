@@ -46,7 +46,7 @@ impl Host for Scratch {
 
 #[test]
 fn every_example_shows_what_it_claims() {
-    for Manual { example, shows, .. } in all().map(Builtin::manual) {
+    for Manual { example, shows, .. } in all().map(|row| row.manual) {
         let mut engine = Engine::new();
         let files = BTreeMap::from([("notes/knots.txt".into(), "reef\nbowline\n".into())]);
         engine.set_host(Scratch(files.into()));
@@ -66,6 +66,7 @@ fn a_new_engine_denies_all_reach() {
         "appendFile('a', '')",
         "env('PATH')",
         "eprintln(1)",
+        "show(1)",
         "exit()",
     ];
     for call in calls {

@@ -138,3 +138,15 @@ pub const ROWS: &[Builtin] = temporal_rows! {
     };
     example ".toEpochMilli()" on Instant => "1710513045000";
 };
+
+pub const ADDITIONS: &[Builtin] = temporal_rows! {
+    added;
+
+    /// Gives the whole seconds since the start of 1970 in UTC, rounded down.
+    fn toEpochSecond() -> Long = |this, _| this.since_epoch()?.seconds();
+    example ".toEpochSecond()" on ZonedDateTime => "1710509445";
+
+    /// Gives the same moment as an instant.
+    fn toInstant() -> Instant = |this, _| this.convert(TemporalKind::Instant)?;
+    example ".toInstant()" on ZonedDateTime => "2024-03-15T13:30:45Z";
+};

@@ -17,6 +17,7 @@ macro_rules! temporal_rows {
     (needs $need:expr, from $host:ident; $($rows:tt)*) => {
         temporal_rows!(@ |row| row.needs($need), $host; $($rows)*)
     };
+    (added; $($rows:tt)*) => { temporal_rows!(@ |row| row.added(), _host; $($rows)*) };
     (@ |$row:ident| $with_facts:expr, $host:ident; $(
         #[doc = $doc:literal]
         $form:ident $name:ident $params:tt -> $returns:ident =
@@ -46,7 +47,7 @@ macro_rules! row {
         use crate::java::time::TemporalKind;
         use crate::language::types::{Param, Type};
         use crate::runtime::builtins::receiver::Receiver;
-        use crate::runtime::builtins::row::Body;
+        use crate::runtime::builtins::row::{Body, Manual};
         Builtin::new(
             by_form!($form, Receiver::Temporal, Receiver::Static)(TemporalKind::$kind),
             $name,
@@ -55,9 +56,11 @@ macro_rules! row {
                 $($(Param::optional(stringify!($optional), ty!($optional_ty, $kind)),)*)?
             ] as &[Param] },
             ty!($returns, $kind),
-            concat!(
-                $doc, "\0", by_form!($form, sample!($kind), stringify!($kind)), $example, "\0", $shows
-            ),
+            Manual {
+                text: $doc.trim_ascii_start(),
+                example: concat!(by_form!($form, sample!($kind), stringify!($kind)), $example),
+                shows: $shows,
+            },
             Body::Value(|_runtime, call| {
                 $(let $host = _runtime.host();)?
                 let $this = by_form!($form, call.receiver::<&Temporal>()?, TemporalKind::$kind);

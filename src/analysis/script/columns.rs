@@ -1,0 +1,112 @@
+//! Finds the column names that a one-liner spells out, so that each CSV header can be checked.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::record_uses::place_of;
+use crate::java::text::Str;
+use crate::language::ir::{Expr, ExprKind, Place, VariableId};
+use crate::language::syntax::operator::BinaryOp;
+
+/// A literal key in `row.price`, `row['unit price']` or `row.remove('price')`.
+struct Mention<'a> {
+    /// The variable that holds the row, if it is in one.
+    row: Option<VariableId>,
+    name: &'a Str,
+    offset: usize,
+    /// Whether it creates the key if the row lacks it.
+    is_assignment: bool,
+}
+
+pub struct ColumnNames<'a> {
+    record: VariableId,
+    mentions: Vec<Mention<'a>>,
+    /// The names that the script assigns, or gives a default with `?:`.
+    optional: BTreeSet<&'a Str>,
+    /// The offset after which the record may have other keys than the header, as it does after
+    /// `it = other` or `it[name] = value`.
+    reshaped_at: usize,
+}
+
+impl<'a> ColumnNames<'a> {
+    /// `record` is the variable `it`, and `code` is every expression of the script.
+    pub fn of(record: VariableId, code: &[&'a Expr]) -> Self {
+        let mentions: Vec<Mention> = code.iter().copied().filter_map(mention).collect();
+        let defaulted = code.iter().filter_map(|expr| match &expr.kind {
+            ExprKind::Default(value, _) | ExprKind::NullSafe(value) => Some(value),
+            _ => None,
+        });
+        let optional = (defaulted.flat_map(|value| value.descendants()).filter_map(mention))
+            .map(|it| it.name)
+            .chain(mentions.iter().filter(|it| it.is_assignment).map(|it| it.name))
+            .collect();
+        let reshapings = code.iter().filter(|expr| may_add_keys(expr, record));
+        let ends = reshapings.filter_map(|it| it.descendants().map(|it| it.span.end()).max());
+        Self { record, mentions, optional, reshaped_at: ends.min().unwrap_or(usize::MAX) }
+    }
+
+    /// The names that every header must have, because the script reads them from `it`.
+    pub fn required(&self) -> Vec<Str> {
+        self.without_default(|it| it.row == Some(self.record) && it.offset < self.reshaped_at)
+    }
+
+    /// The names that the script reads from other values, which may turn out to be rows.
+    pub fn required_of_stored_rows(&self) -> Vec<Str> {
+        self.without_default(|it| it.row != Some(self.record))
+    }
+
+    fn without_default(&self, is_wanted: impl Fn(&&Mention) -> bool) -> Vec<Str> {
+        let names = self.mentions.iter().filter(is_wanted).map(|it| it.name);
+        BTreeSet::from_iter(names).difference(&self.optional).copied().cloned().collect()
+    }
+
+    /// The names that the script spells in two ways on one row, as in `it.price = it.Price * 2`.
+    pub fn case_sensitive(&self) -> Vec<Str> {
+        let mut first_spellings = BTreeMap::new();
+        let is_respelt = |it: &&Mention<'a>| {
+            let key = (it.row.map(|row| row.0), it.name.to_lowercase());
+            *first_spellings.entry(key).or_insert(it.name) != it.name
+        };
+        self.mentions.iter().filter(is_respelt).map(|it| it.name.clone()).collect()
+    }
+}
+
+fn mention(expr: &Expr) -> Option<Mention<'_>> {
+    let (row, key, is_assignment) = match (&expr.kind, place_of(expr)) {
+        (ExprKind::CallMethod(call), _) if matches!(call.name.as_str(), "remove" | "put") => {
+            (&call.receiver, call.args.values.first()?, call.name.as_str() == "put")
+        }
+        (kind, Some(Place::Member(access))) => {
+            let is_assignment = match kind {
+                ExprKind::Read(_) => false,
+                // `it.prize *= 2` makes sense only for a column that exists.
+                ExprKind::Update(it) => matches!(it.op, BinaryOp::Add | BinaryOp::ShiftLeft),
+                _ => true,
+            };
+            (&access.target, &access.key, is_assignment)
+        }
+        _ => return None,
+    };
+    let (name, offset) = (key.as_text()?, key.span.start());
+    Some(Mention { row: variable_of(row), name, offset, is_assignment })
+}
+
+/// Whether the expression may give the record keys that the script does not spell out.
+fn may_add_keys(expr: &Expr, record: VariableId) -> bool {
+    match (&expr.kind, place_of(expr)) {
+        (ExprKind::Assign(..) | ExprKind::Update(_), Some(Place::Variable(it))) => *it == record,
+        (ExprKind::Assign(..) | ExprKind::Update(_), Some(Place::Member(access))) => {
+            variable_of(&access.target) == Some(record) && access.key.as_literal().is_none()
+        }
+        (ExprKind::CallMethod(call), _) if variable_of(&call.receiver) == Some(record) => {
+            call.name.starts_with("put") && mention(expr).is_none()
+        }
+        _ => false,
+    }
+}
+
+fn variable_of(expr: &Expr) -> Option<VariableId> {
+    match (&expr.kind, place_of(expr)?) {
+        (ExprKind::Read(_) | ExprKind::ReadOrCreate(..), Place::Variable(it)) => Some(*it),
+        _ => None,
+    }
+}
