@@ -1,4 +1,4 @@
-//! Pieces of the resolved tree that are made of others, with nothing to look up or report.
+//! Constructors for nodes of the resolved tree. They need no name lookup and report no errors.
 
 use super::fold::fold;
 use crate::language::ir::{Args, BuiltinId, Expr, ExprKind, Place, VariableId};
@@ -8,7 +8,7 @@ use crate::language::types::Type;
 use crate::runtime::builtins;
 use crate::runtime::value::Overflow;
 
-/// What takes the place of an expression whose problem has been reported.
+/// The error node that replaces an expression whose error has already been reported.
 pub fn stand_in(span: Span) -> Expr {
     Expr::new(ExprKind::Invalid, Type::Any, span)
 }
@@ -27,7 +27,7 @@ pub fn assignment(place: Place, value: Expr, span: Span) -> Expr {
     Expr::new(ExprKind::Assign(place, Box::new(value)), ty, span)
 }
 
-/// An expression with statements to run first.
+/// A block that runs `statements` and then evaluates to `result`.
 pub fn after(mut statements: Vec<Expr>, result: Expr) -> Expr {
     if statements.is_empty() {
         return result;
@@ -37,12 +37,12 @@ pub fn after(mut statements: Vec<Expr>, result: Expr) -> Expr {
     Expr::block(Vec::new(), statements, span)
 }
 
-/// An untyped `if` with one test.
+/// A dynamically typed `if`/`else` with a single condition.
 pub fn if_else(test: Expr, then: Expr, otherwise: Expr, span: Span) -> Expr {
     Expr::new(ExprKind::If(vec![(test, then)], Box::new(otherwise)), Type::Any, span)
 }
 
-/// A call of a built-in that the script did not write, and whose arguments need no check.
+/// A compiler-generated call of a built-in. The arguments are not checked.
 pub fn implied_call(id: BuiltinId, values: Vec<Expr>, span: Span) -> Expr {
     let call = ExprKind::CallBuiltin(id, Args { values, names: Vec::new() });
     Expr::new(call, builtins::get(id).returns.clone(), span)

@@ -1,4 +1,4 @@
-//! Every error that the resolver can find, and the words for it.
+//! The errors that the resolver can report, each with its message and hint.
 
 use crate::java::number::MAX_DIGITS;
 use crate::language::diagnostic::{Diagnostic, LIST_DIFFERENCE, UNCALLED_FUNCTION};
@@ -100,7 +100,8 @@ pub enum Problem {
     BuiltInClass(Type),
     MemberClash(Name),
     BuiltInClash(Name),
-    /// The built-in's row has worded it.
+    /// `--portable` rejects this use of a built-in. The message comes from the built-in's table
+    /// entry.
     NotPortable(String),
     BadOverride(Name, &'static str),
     ToStringWithParameters,
@@ -118,7 +119,7 @@ pub enum Problem {
     },
 }
 
-/// A message, and perhaps a way to mend the script.
+/// An error's message, and an optional hint on how to fix it.
 type Wording = (String, Option<String>);
 
 fn bare(message: impl Into<String>) -> Wording {
@@ -194,7 +195,8 @@ impl Problem {
             Self::Arguments { callee, error } => (format!("`{callee}` {error}"), error.hint()),
             Self::Argument { callee, param, from, to } => (
                 format!("`{callee}` needs {} for `{param}`, not {}", a(&to), a(&from)),
-                // The text of a List is hardly ever what a function is after.
+                // Do not suggest `as String` for a List argument, since that is almost never the
+                // right fix.
                 conversion_hint(&from, &to).filter(|_| (&from, &to) != (&Type::List, &Type::String))),
             Self::NotAssignable(what, why) => bare(format!("cannot assign to {what}, which is {why}")),
             Self::StaticAssigned(class) => hinted(

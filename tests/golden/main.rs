@@ -1,4 +1,7 @@
-//! Runs the real executable on scripts, the manual's examples and generated programs.
+//! Golden tests, which run the real executable and compare its output with the expected text.
+//!
+//! `scripts.rs` runs the test scripts, `docs.rs` the manual's examples, and `fast_paths/` generated
+//! programs. `outcome.rs` and `formatting.rs` are their shared helpers.
 
 mod arithmetic;
 mod docs;

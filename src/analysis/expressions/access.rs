@@ -1,4 +1,4 @@
-//! Reading `a.b` and `a[b]`, where `a` is a value, a class or `super`.
+//! Resolves reads of `a.b` and `a[b]`, where `a` is a value, a class or `super`.
 
 use crate::analysis::build::{after, stand_in};
 use crate::analysis::names::Meaning;
@@ -10,15 +10,15 @@ use crate::language::syntax::is_class_name;
 use crate::language::types::{Conversion, Type};
 use crate::runtime::builtins;
 
-/// What stands before a dot.
+/// The resolved left side of `a.b` or `a[b]`.
 pub enum Qualifier {
     Value(Expr),
     Class(Type),
-    /// `this`, with the type of the parent class.
+    /// `super`, represented as `this` with the static type of the superclass.
     Super(Expr),
 }
 
-/// The names of `a.b.c`, if that is all that the expression is.
+/// If the expression is just a dotted path such as `a.b.c`, returns its names.
 fn dotted_path(expr: &ast::Expr) -> Option<Vec<Ident>> {
     match &expr.kind {
         Syntax::Name(name) => Some(vec![Ident { name: name.clone(), span: expr.span }]),
@@ -45,7 +45,7 @@ impl Resolver<'_> {
         }
     }
 
-    /// The class that an expression such as `Order` or `shop.Order.Line` names, if it names one.
+    /// If the expression names a class, as `Order` or `shop.Order.Line` may, returns that class.
     pub fn class_named_by(&mut self, expr: &ast::Expr) -> Option<Type> {
         let path = dotted_path(expr)
             .filter(|path| path.last().is_some_and(|it| is_class_name(&it.name)))?;
@@ -53,7 +53,7 @@ impl Resolver<'_> {
             None | Some(Meaning::Class(_)) => self.find_class_at(&path)?,
             Some(_) => return None,
         };
-        // A constant of one class may be made from that of another that comes later.
+        // Evaluate the class's constants now, in case this is in a constant of an earlier class.
         if let Some(class) = class.class() {
             self.evaluate_constants(class.id);
         }
@@ -71,7 +71,8 @@ impl Resolver<'_> {
         self.qualified(target, key, style, null_safe)
     }
 
-    /// A key that is read after a dot is taken as text, so `m.1` is `m['1']`. Null stays null.
+    /// Resolves the key of an access. After a dot, a non-null key is converted to a string, so
+    /// `m.1` reads `m['1']`.
     pub fn key(&mut self, key: &ast::Expr, style: AccessStyle) -> Expr {
         let key = self.expr(key);
         if style == AccessStyle::Square || key.ty == Type::String {
@@ -131,7 +132,8 @@ impl Resolver<'_> {
         }
     }
 
-    /// The place that `target.key` or `target[key]` stands for, and the type of what is there.
+    /// Resolves `target.key` or `target[key]` to a place and its static type. Returns `None` after
+    /// reporting an error.
     pub fn member_place(
         &mut self,
         target: Expr,

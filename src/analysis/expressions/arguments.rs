@@ -1,4 +1,5 @@
-//! Arguments, and how far they can be matched to parameters before the script runs.
+//! Resolves call arguments, and checks them against the parameters as far as possible at compile
+//! time.
 
 use crate::analysis::{Problem, Referent, Resolver};
 use crate::java::text::Str;
@@ -8,12 +9,12 @@ use crate::language::syntax::ast::{self, ExprKind as Syntax};
 use crate::language::types::{Conversion, Param, Params, Presence, Type};
 use crate::runtime::builtins::Builtin;
 
-/// How arguments meet their parameters.
+/// How a call's arguments are matched to parameters.
 #[derive(PartialEq)]
 pub enum Fit {
-    /// Each is for the parameter in its own position.
+    /// Positionally, at compile time.
     InOrder,
-    /// They are named, or may be a list to spread, and are matched as the script runs.
+    /// At run time, because they are named or may be a single list that is spread.
     Later,
 }
 
@@ -52,7 +53,8 @@ impl Resolver<'_> {
         }
     }
 
-    /// Gives `None` for arguments that can never fit, which are reported.
+    /// Checks a call's arguments against `params`, and says how they will be matched. Returns
+    /// `None` after reporting an error.
     pub fn check_call(
         &mut self,
         callee: &str,
@@ -76,7 +78,8 @@ impl Resolver<'_> {
         }
     }
 
-    /// The position of the parameter for each argument.
+    /// Matches arguments to parameters and checks their types. Returns the parameter index of each
+    /// argument, or `None` after reporting an error.
     pub fn match_args(
         &mut self,
         callee: &str,

@@ -1,4 +1,4 @@
-//! Calls of functions and methods, and the construction of instances.
+//! Resolves function calls, method calls and `new`.
 
 use std::rc::Rc;
 
@@ -17,7 +17,8 @@ use crate::language::syntax::ast::{self, ExprKind as Syntax, Ident};
 use crate::language::types::{ClassId, Conversion, Param, Signature, Type};
 use crate::runtime::builtins::{self, Quoting};
 
-/// A function or method of the script that is known before it runs.
+/// A call target whose signature is known at compile time: a function or method declared in the
+/// script.
 struct Known {
     callee: Callee,
     name: String,
@@ -120,7 +121,8 @@ impl Resolver<'_> {
         Known { callee, name: method.name.to_string(), signature: Rc::clone(&method.signature) }
     }
 
-    /// `later` builds the call for arguments that cannot be matched yet.
+    /// Builds a call whose signature is known at compile time. If the arguments can only be matched
+    /// at run time (named or spread), `later` builds a dynamic call instead.
     fn known_call(
         &mut self,
         known: Known,
@@ -168,7 +170,7 @@ impl Resolver<'_> {
         Expr::new(ExprKind::CallBuiltin(id, args), builtin.returns.clone(), span)
     }
 
-    /// The class and position of the method of this name, if the type has one that is not static.
+    /// Looks up the non-static method `name` of `ty`, and returns its class and method index.
     pub fn instance_method(&self, ty: &Type, name: &str) -> Option<(ClassId, usize)> {
         let class = self.environment.class(ty.class()?.id);
         let &Member::Method(position) = class.member(name)? else { return None };
@@ -182,7 +184,8 @@ impl Resolver<'_> {
         self.exact_call(Callee::Method(class, position), (class, position), this, args, span)
     }
 
-    /// Calls the method in one position of a class, and never looks for it by name.
+    /// Builds a call of the method at a given index in a class, with no lookup by name at run time.
+    /// Used for `super` calls and forwarders.
     fn exact_call(
         &mut self,
         callee: Callee,
@@ -242,12 +245,14 @@ impl Resolver<'_> {
         if receiver.ty.class().is_none() || ty.is_any() {
             return Expr::new(by_name(Some(receiver), args), ty, span);
         }
-        // A subclass may replace a built-in method with one that gives something else.
+        // A subclass can replace a built-in method with one of another return type, so convert the
+        // result.
         let call = Expr::new(by_name(Some(receiver), args), Type::Any, span);
         self.convert(Conversion::As, call, ty, span)
     }
 
-    /// Checks a call that is dispatched by name as far as the receiver's type allows.
+    /// Type-checks a dynamically dispatched method call as far as the receiver's static type
+    /// allows, and returns its result type.
     fn method_type(&mut self, target: &Expr, name: &str, args: &Args, span: Span) -> Type {
         let receiver = &target.ty;
         if let (Some(class), Some(member)) =
@@ -263,7 +268,7 @@ impl Resolver<'_> {
             return Type::Any;
         }
         let Some(builtin) = builtins::method(receiver, name) else {
-            // A map may hold a closure under that name.
+            // Not an error for a map, which may hold a closure under that key.
             if *receiver != Type::Map {
                 self.report(self.no_member(receiver, "method", name), span);
             }
@@ -276,7 +281,8 @@ impl Resolver<'_> {
         if builtin.returns == Type::Number { receiver.clone() } else { builtin.returns.clone() }
     }
 
-    /// `new Class(…)`: by position the required fields, or by name any of them.
+    /// Resolves `new Class(…)`. Positional arguments set the required fields, and named arguments
+    /// can set any field.
     pub fn construction(&mut self, path: &[Ident], syntax: &ast::Args, span: Span) -> Expr {
         let (ty, args) = (self.class_at(path), self.args(syntax));
         let Some(ty) = ty else { return stand_in(span) };

@@ -1,4 +1,4 @@
-//! Conversions: those that are written, and those that a declared type implies.
+//! Resolves type conversions, both explicit (casts and `as`) and implicit.
 
 use super::low_bits::keeps_only_low_bits;
 use crate::analysis::build::is_stand_in;
@@ -9,7 +9,7 @@ use crate::language::syntax::ast;
 use crate::language::types::{Conversion, Type};
 
 impl Resolver<'_> {
-    /// The conversion that a declared type implies.
+    /// Implicitly converts `value` to the declared type `to`, if it is not of that type already.
     pub fn cast(&mut self, value: Expr, to: &Type) -> Expr {
         let span = value.span;
         self.cast_at(value, to, span)
@@ -23,7 +23,8 @@ impl Resolver<'_> {
         }
     }
 
-    /// `(Type)value` or `value as Type`, which has that type even if it has nothing to do.
+    /// Resolves `(Type)value` or `value as Type`. The result has exactly that static type, even for
+    /// an upcast that does nothing at run time.
     pub fn explicit(
         &mut self,
         how: Conversion,
@@ -37,8 +38,8 @@ impl Resolver<'_> {
         if value.ty == to { value } else { self.downcast_or_convert(how, value, to, span) }
     }
 
-    /// The conversion that storing a value implies. Unlike an argument or a result, the value may
-    /// go down to a subclass, unless it is plainly an instance of another class.
+    /// The implicit conversion for an assignment. Unlike an argument or a return value, it allows a
+    /// downcast that is checked at run time, unless the value is a `new` of the wrong class.
     pub fn assigned(&mut self, value: Expr, to: &Type) -> Expr {
         if value.ty.is_subtype_of(to) || matches!(value.kind, ExprKind::New(..)) {
             return self.cast(value, to);

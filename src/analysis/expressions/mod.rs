@@ -1,4 +1,8 @@
-//! Expressions: the dispatch on their kinds, and literals and strings.
+//! Resolves and type-checks expressions.
+//!
+//! Start at `operand`, which dispatches on the kind of AST node. Literals and strings are handled
+//! here, and the other kinds in the files named for them: `operator.rs`, `call.rs` with
+//! `arguments.rs`, `assign.rs` with `target.rs`, and so on.
 
 pub mod access;
 mod arguments;
@@ -53,7 +57,8 @@ impl Resolver<'_> {
                 let entries = entries.iter().map(|(key, value)| (self.expr(key), self.expr(value)));
                 Expr::new(ExprKind::Map(entries.collect()), Type::Map, span)
             }
-            // The grammar allows several items only as the target of an assignment.
+            // There is exactly one item here: the grammar allows a tuple only as an assignment's
+            // target.
             Syntax::Parenthesized(items) => {
                 items.first().map_or(Expr::null(span), |only| self.operand(only))
             }
@@ -144,7 +149,8 @@ impl Resolver<'_> {
         })
     }
 
-    /// An expression of which only the truth matters.
+    /// Resolves an expression that is used as a condition. A regex without flags is rejected there,
+    /// because it is just a string and would not match anything.
     pub fn condition(&mut self, expr: &ast::Expr) -> Expr {
         if matches!(&expr.kind, Syntax::Regex(regex) if regex.flags.is_empty()) {
             self.report(Problem::RegexAsCondition, expr.span);

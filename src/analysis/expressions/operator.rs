@@ -1,4 +1,4 @@
-//! Operators that assign nothing.
+//! Resolves unary, binary and conditional operators. Assignments are in `assign.rs`.
 
 use super::low_bits::is_mask;
 use crate::analysis::build::after;
@@ -12,7 +12,8 @@ use crate::language::types::{
     Conversion, Type, binary_result, relation_is_defined, unary_is_defined,
 };
 
-/// A longer chain is cut into statements, so that the tree stays shallow however long a sum is.
+/// In a chain of operators, the result so far is spilled to a temporary after this many, so that a
+/// very long sum does not make the tree deep.
 const LONGEST_NESTED_CHAIN: usize = 16;
 
 impl Resolver<'_> {
@@ -57,7 +58,8 @@ impl Resolver<'_> {
     }
 
     pub fn binary(&mut self, op: BinaryOp, left: Expr, right: Expr, span: Span) -> Expr {
-        // A single character is left out, because it may stand for its code.
+        // `x + 'text'` is a concatenation, unless the text is one character, which may be added to
+        // a number as its character code.
         if let (BinaryOp::Add, Some(text)) = (op, right.as_text())
             && text.size() != 1
         {
@@ -79,7 +81,7 @@ impl Resolver<'_> {
         self.fold(Expr::new(ExprKind::Binary(op, left.into(), right.into()), ty, span))
     }
 
-    /// `left ?: right`, which has the type of its left side.
+    /// Resolves `left ?: right`, whose static type is that of `left`.
     fn left_unless_null(&mut self, left: Expr, right: Expr, span: Span) -> Expr {
         let ty = left.ty.stored();
         if !Conversion::Cast.is_possible(&right.ty, &ty) {
@@ -128,7 +130,7 @@ pub fn operands(symbol: &'static str, left: &Type, right: &Type) -> Problem {
     Problem::Operands { symbol, left: left.stored(), right: right.stored() }
 }
 
-/// The type of `test ? then : otherwise`, if the two branches can have one.
+/// The static type of `test ? then : otherwise`, or `None` if the branches' types are incompatible.
 fn conditional_type(then: &Expr, otherwise: &Expr) -> Option<Type> {
     match (then.ty.stored(), otherwise.ty.stored()) {
         (_, ty) if then.is_null() => Some(ty.or_null()),

@@ -1,4 +1,4 @@
-//! Scopes, and the declaring of variables in them.
+//! Lexical scopes, and the declaration, reading and writing of variables.
 
 use foldhash::HashMap;
 
@@ -12,24 +12,28 @@ use crate::language::types::Type;
 #[derive(Default)]
 pub struct Scope {
     pub symbols: HashMap<Name, Symbol>,
-    /// The position of each of those among the index's locals, if there is an index.
+    /// For each symbol, its position in the name index's list of locals. Empty unless a tool asked
+    /// for an index.
     pub indexed: HashMap<Name, usize>,
-    /// Variables that no statement declares, such as those that patterns bind.
+    /// Variables with no declaration statement, such as those bound by patterns. They are reset on
+    /// entry to the scope.
     pub implicit: Vec<VariableId>,
-    /// Remembers the latest regex match in this scope.
+    /// The hidden variable that holds this scope's latest regex match, for `$1` and so on.
     pub regex_state: Option<VariableId>,
-    /// The position of the statement being resolved.
+    /// The index in its block of the statement being resolved.
     pub statement: usize,
-    /// Which statement mentions which, if the scope has functions that may need moving up.
+    /// The dependencies between this block's statements, for hoisting functions. `None` if the
+    /// block declares no functions.
     pub mentions: Option<Vec<Mention>>,
 }
 
-/// A statement's use of something that a statement of the same block declares.
+/// A dependency between two statements of a block: statement `by` uses a variable or function that
+/// statement `declared_by` declares.
 pub struct Mention {
     pub by: usize,
     pub declared_by: usize,
     pub variable: VariableId,
-    /// A function is named here, inside another function, and not to be called.
+    /// Whether this is a function used as a value (not called) from inside another function.
     pub is_captured_as_value: bool,
     pub span: Span,
 }
@@ -38,9 +42,10 @@ pub struct Mention {
 pub enum Symbol {
     Variable(Binding),
     Constant(Literal),
-    /// The `x` of `eval('x + 1', [x: 2])`. This variable holds the map.
+    /// A variable passed to `eval`, such as the `x` of `eval('x + 1', [x: 2])`. The id is that of
+    /// the hidden variable that holds the map.
     EvalVariable(VariableId),
-    /// A variable whose first value is being resolved.
+    /// A variable whose initialiser is still being resolved, so that using it is an error.
     Unfinished,
 }
 
@@ -48,9 +53,9 @@ pub enum Symbol {
 pub struct Binding {
     pub variable: VariableId,
     pub mutability: Mutability,
-    /// The position of the statement that declares it, if one does.
+    /// The index in its block of the statement that declares the variable, if there is one.
     pub statement: Option<usize>,
-    /// Whether its first value is certainly not null.
+    /// Whether the initialiser is a list, map or new array, and so is certainly not null.
     pub starts_filled: bool,
     /// The closure that is its first value.
     pub closure: Option<FunctionId>,
@@ -71,14 +76,14 @@ impl Resolver<'_> {
         &mut self.context.scopes[innermost]
     }
 
-    /// Does some work in a new scope, and gives the scope's implicit variables with the result.
+    /// Runs `work` in a new scope. Returns the scope's implicit variables, and the result.
     pub fn in_scope<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> (Vec<VariableId>, T) {
         self.context.scopes.push(Scope::default());
         let result = work(self);
         (self.context.scopes.pop().unwrap_or_default().implicit, result)
     }
 
-    /// A block of the statements that `work` gives, with a scope of its own.
+    /// Runs `work` in a new scope, and wraps the statements that it returns in a block.
     pub fn scoped(&mut self, span: Span, work: impl FnOnce(&mut Self) -> Vec<Expr>) -> Expr {
         let (implicit, statements) = self.in_scope(work);
         Expr::block(implicit, statements, span)
@@ -88,7 +93,8 @@ impl Resolver<'_> {
         self.context.class.is_none() && self.context.scopes.len() == 1
     }
 
-    /// Whether a declaration here outlives the script, and may replace an earlier one.
+    /// Whether this is the top level of a REPL entry, where a declaration creates a global and may
+    /// replace an earlier one.
     pub fn is_at_prompt(&self) -> bool {
         self.role == Role::Prompt && self.is_top_level()
     }
@@ -101,19 +107,20 @@ impl Resolver<'_> {
         VariableId(self.program.variables.len() - 1)
     }
 
-    /// A variable of the current function that no name leads to.
+    /// Creates a compiler-generated local in the current function. `name` is only for debug output.
     pub fn hidden_variable(&mut self, name: &str, ty: Type) -> VariableId {
         self.add_variable(name, ty, Home::Local(self.context.body.function))
     }
 
-    /// Evaluates `value` once, into a hidden variable that `statements` then declares.
+    /// Stores `value` in a new temporary so that it is evaluated only once. Appends the declaration
+    /// to `statements`, and returns the temporary.
     pub fn keep(&mut self, value: Expr, statements: &mut Vec<Expr>) -> VariableId {
         let variable = self.hidden_variable("(kept)", value.ty.clone());
         statements.push(declaration(variable, value));
         variable
     }
 
-    /// Claims a name, so that a mention of it in its own first value can be refused.
+    /// Reserves a name before its initialiser is resolved, so that `def x = x + 1` is an error.
     pub fn reserve(&mut self, name: &Ident) {
         if !self.is_at_prompt() {
             self.define(name, Symbol::Unfinished);
@@ -132,7 +139,8 @@ impl Resolver<'_> {
         self.note_declaration(self.context.scopes.len() - 1, name, &symbol);
         let was_free = match replaced {
             None | Some(Symbol::Unfinished) => true,
-            // That use above the declaration is the mistake, and is reported as an unknown name.
+            // An implicit variable that was only read so far is not a redeclaration. The earlier
+            // read is the mistake, and is reported as an unknown name.
             Some(Symbol::Variable(it)) => self.undeclared.is_only_read(it.variable),
             Some(Symbol::Constant(_) | Symbol::EvalVariable(_)) => false,
         };
@@ -141,7 +149,8 @@ impl Resolver<'_> {
         }
     }
 
-    /// A variable for a name in the innermost scope. It is not yet defined there.
+    /// Allocates a variable for `name`, choosing its storage from the current scope and the
+    /// script's role. The name is not visible until `define` is called.
     pub fn bind(&mut self, name: &Name, ty: Type, mutability: Mutability) -> Binding {
         let home = match self.role {
             _ if !self.is_top_level() => Home::Local(self.context.body.function),
@@ -149,7 +158,8 @@ impl Resolver<'_> {
                 Home::Global(self.environment.declare_global(name, ty.stored(), mutability))
             }
             Role::Eval { .. } => Home::Local(FunctionId::MAIN),
-            // What a filter declares for each line is still there for its `END`.
+            // Under `-n` or `-p`, top-level variables are globals so that the `END` block can see
+            // them.
             Role::Filter { .. } => Home::Global(self.environment.add_nameless_global()),
             Role::Script => Home::TopLevel,
         };
@@ -162,7 +172,8 @@ impl Resolver<'_> {
         binding.variable
     }
 
-    /// Declares a variable that starts blank when its scope is entered, and is assigned later.
+    /// Declares a variable with no initialiser. It is reset to null or zero on entry to its scope,
+    /// and assigned later.
     pub fn declare_implicit(&mut self, name: &Ident, ty: Type) -> VariableId {
         let variable = self.declare(name, ty, Mutability::Mutable);
         self.make_implicit(variable);
@@ -174,13 +185,14 @@ impl Resolver<'_> {
         self.scope().implicit.push(variable);
     }
 
-    /// The innermost symbol of this name, and the position of its scope.
+    /// Finds the innermost symbol called `name`, and returns it with the index of its scope.
     pub fn find_symbol(&self, name: &str) -> Option<(usize, &Symbol)> {
         let mut scopes = self.context.scopes.iter().enumerate().rev();
         scopes.find_map(|(position, scope)| Some((position, scope.symbols.get(name)?)))
     }
 
-    /// Records that the current function mentions a variable, which it may have to capture.
+    /// Records a use of `variable` by the current function, adding it to the function's free
+    /// variables if it belongs to an enclosing function.
     pub fn mention(&mut self, variable: VariableId) {
         let function = self.context.body.function;
         let is_outer = match self.program[variable].home {
@@ -204,7 +216,7 @@ impl Resolver<'_> {
         )
     }
 
-    /// The variable as the target of an assignment.
+    /// Marks a variable as reassigned, and returns it as the target of an assignment.
     pub fn written(&mut self, variable: VariableId) -> Place {
         self.mention(variable);
         self.program[variable].is_reassigned = true;
@@ -212,7 +224,7 @@ impl Resolver<'_> {
     }
 }
 
-/// The name `it`, as if written at this place.
+/// A synthetic identifier `it`, located at `span`.
 pub fn it_at(span: Span) -> Ident {
     Ident { name: "it".into(), span }
 }

@@ -1,4 +1,5 @@
-//! Finds patterns that can never match: by the subject's type, or because of an earlier case.
+//! Detects patterns that can never match, either because of the subject's type or because an
+//! earlier case covers them.
 
 use foldhash::HashMap;
 
@@ -6,7 +7,8 @@ use crate::java::text::Str;
 use crate::language::ir::{Literal, Pattern, VariableId};
 use crate::language::types::Type;
 
-/// The subject's type and the pattern's, at the point where no value could have both.
+/// If no value of type `subject` can match `pattern`, returns the two incompatible types. For an
+/// array, these may be the types of an element and its pattern.
 pub fn mismatch(subject: &Type, pattern: &Pattern) -> Option<(Type, Type)> {
     let ty = pattern.ty();
     match (subject, pattern) {
@@ -18,20 +20,20 @@ pub fn mismatch(subject: &Type, pattern: &Pattern) -> Option<(Type, Type)> {
     }
 }
 
-/// What the cases of a switch so far are sure to match.
+/// The patterns of a `switch` seen so far, for detecting unreachable cases.
 pub struct Coverage {
     subject: Type,
     outlines: Vec<Outline>,
 }
 
-/// As much of a pattern as can be compared with another before the script runs.
+/// A pattern reduced to what is known at compile time, for testing whether it covers another.
 #[derive(Clone, PartialEq)]
 enum Outline {
     Type(Type, Option<VariableId>),
     Literal(Literal),
-    /// The value that a variable of the same pattern was given.
+    /// A test for equality with a variable, such as the second `a` in `[a, a]`.
     Repeat(VariableId),
-    /// Some value of the type that only running can tell.
+    /// A value of this type that is known only at run time.
     Unknown(Type),
     List(Vec<Outline>),
     Rest,
@@ -44,21 +46,22 @@ impl Coverage {
         Self { subject, outlines: Vec::new() }
     }
 
-    /// Whether a `default` would have nothing left.
+    /// Whether the cases so far match every value, which makes a `default` unreachable.
     pub fn takes_anything(&self) -> bool {
         let is_total =
             |ty: &Type| ty.is_any() || (ty.class().is_some() && self.subject.is_subtype_of(ty));
         self.outlines.iter().any(|outline| matches!(outline, Outline::Type(ty, _) if is_total(ty)))
     }
 
-    /// Adds a pattern, and tells whether any value can reach it.
+    /// Records a pattern. Returns false if it is unreachable, because earlier cases cover it.
     pub fn admit(&mut self, pattern: &Pattern, is_guarded: bool) -> bool {
         let outline = Outline::of(pattern);
         let is_covered = self.outlines.iter().any(|earlier| match earlier {
             Outline::Type(ty, _) if *ty == self.subject => true,
             _ => !is_guarded && earlier.covers(&outline, &mut HashMap::default()),
         });
-        // A repeated literal is the parser's to refuse, and leaving them out keeps this linear.
+        // Literals are not recorded, which keeps a large `switch` linear. The parser already
+        // rejects duplicates.
         if !is_guarded && !matches!(outline, Outline::Literal(_)) {
             self.outlines.push(outline);
         }
@@ -97,7 +100,8 @@ impl Outline {
         }
     }
 
-    /// Whether this matches all that `later` does. `bound` has what its variables stand for.
+    /// Whether this pattern matches every value that `later` does. `bound` maps this pattern's
+    /// variables to the parts of `later` that they matched.
     fn covers<'a>(&self, later: &'a Self, bound: &mut HashMap<VariableId, &'a Self>) -> bool {
         match (self, later) {
             (Self::Type(ty, variable), _) => {

@@ -1,4 +1,7 @@
-//! The patterns of `switch` and `for`, and the variables that they bind.
+//! Resolves the patterns of `switch` and `for`, and declares the variables that they bind.
+//!
+//! Start with `switch.rs`, which desugars a `switch` into `if`s. This file resolves each pattern,
+//! and `coverage.rs` finds the cases that can never match.
 
 mod coverage;
 mod rivals;
@@ -20,16 +23,18 @@ use crate::language::syntax::ast::{
 };
 use crate::language::types::{Conversion, Type};
 
-/// The variables of one case, which its alternatives share.
+/// The variables bound by one `switch` case. Its alternative patterns share them.
 #[derive(Default)]
 pub struct Bindings {
     declared: Vec<(Name, VariableId)>,
-    /// Those that the current alternative has bound. A further mention must match their value.
+    /// The variables already bound by the current alternative. A repeated name, as in `[a, a]`,
+    /// tests for equality with the first.
     bound: Vec<VariableId>,
 }
 
 impl Resolver<'_> {
-    /// The test of a `for` loop's pattern.
+    /// Resolves a `for` loop's pattern to a boolean expression that matches it against the variable
+    /// `it`.
     pub fn lone_pattern(&mut self, it: VariableId, syntax: &ast::Pattern) -> Expr {
         let pattern = self.whole_pattern(it, syntax, &mut Bindings::default());
         self.test_of(it, pattern, syntax.span)
@@ -39,7 +44,8 @@ impl Resolver<'_> {
         Expr::new(ExprKind::Matches(Box::new(self.read(it, span)), pattern), Type::Boolean, span)
     }
 
-    /// One alternative of a case, which is reported if `it` can never match it.
+    /// Resolves a top-level pattern (one alternative of a case), and reports an error if the type
+    /// of the subject `it` can never match it.
     pub fn whole_pattern(
         &mut self,
         it: VariableId,
@@ -61,7 +67,8 @@ impl Resolver<'_> {
             PatternKind::Rest(None) => Pattern::Rest(None),
             PatternKind::Rest(Some(name)) => {
                 let variable = self.bound_variable(name, None, bindings);
-                // Nothing tests the rest against a type that another alternative gave the name.
+                // Another alternative gave this name a type, but `*name` performs no type test, so
+                // reject it.
                 if !self.program[variable].ty.is_any() {
                     self.report(Problem::AlreadyDeclared(name.name.clone()), name.span);
                 }
@@ -107,14 +114,17 @@ impl Resolver<'_> {
         }
     }
 
-    /// What a name in a pattern already means, if that is a constant.
+    /// If a name in a pattern refers to a constant, returns its value. Otherwise the name is a
+    /// binding.
     pub fn constant_named(&mut self, name: &Ident) -> Option<Literal> {
-        // Any other meaning is about to be hidden, so it does not matter that it is out of reach.
+        // Ignore lookup errors, such as for an inaccessible field, since the binding will shadow
+        // the name.
         let meaning = self.quietly(|this| this.find_meaning(&name.name, name.span, true));
         if let Some(Meaning::Constant(literal)) = meaning { Some(literal) } else { None }
     }
 
-    /// The constant that a pattern such as `MAX` or `Limits.MAX` names, though it looks like a type.
+    /// If a pattern that parsed as a type, such as `MAX` or `Limits.MAX`, names a constant, returns
+    /// its value.
     fn constant_at(&mut self, ty: &TypeExpr) -> Option<Literal> {
         let (BaseType::Class(path), 0) = (&ty.base, ty.dimensions) else { return None };
         match path.split_last()? {
@@ -151,7 +161,8 @@ impl Resolver<'_> {
         }
     }
 
-    /// Only the first mention of a variable in a case may give its type.
+    /// Returns the variable for a binding, declaring it on its first occurrence in the case. Only
+    /// that first occurrence may have a type.
     fn bound_variable(
         &mut self,
         name: &Ident,
@@ -178,7 +189,8 @@ impl Resolver<'_> {
         variable
     }
 
-    /// A pattern's variable may not hide another, which its author might think it is matching.
+    /// Reports a pattern variable that shadows an existing variable, since the author probably
+    /// meant to match against that variable's value.
     pub fn check_not_shadowing(&mut self, name: &Ident) {
         if let Some((_, Symbol::Variable(binding))) = self.find_symbol(&name.name)
             && binding.mutability != Mutability::Function
@@ -220,7 +232,8 @@ impl Resolver<'_> {
         Some(Pattern::Instance(ty, fields.collect()))
     }
 
-    /// A number in a pattern takes the declared type of its field, if that keeps its value.
+    /// Checks a pattern against its field's declared type. A number literal is converted to that
+    /// type if its value is preserved.
     fn field_pattern(&mut self, pattern: Pattern, field: &Type, span: Span) -> Pattern {
         let is_possible = |from: &Type, to: &Type| Conversion::As.is_possible(from, to);
         if !is_possible(field, &pattern.ty()) && !is_possible(&pattern.ty(), field) {

@@ -1,4 +1,5 @@
-//! `switch`, which becomes a chain of `if`s that each test `it`.
+//! Desugars `switch` into a declaration of `it` and a chain of `if`s that match it against each
+//! case.
 
 use super::Bindings;
 use super::coverage::Coverage;
@@ -89,7 +90,8 @@ impl Resolver<'_> {
         if tests.is_empty() {
             return last;
         }
-        // A flat `if` and not a nest of `||`, since a case may list thousands of values.
+        // Join the alternatives with a flat `if`, since nested `||`s would be too deep for a case
+        // that lists thousands of values.
         let arms =
             tests.into_iter().map(|test| (test, Expr::literal(Literal::Boolean(true), span)));
         Expr::new(ExprKind::If(arms.collect(), Box::new(last)), Type::Boolean, span)

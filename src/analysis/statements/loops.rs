@@ -1,4 +1,4 @@
-//! Loops, `break` and `continue`.
+//! Resolves loops, `break` and `continue`.
 
 use super::Want;
 use crate::analysis::build::{after, assignment, declaration, if_else, not, stand_in};
@@ -24,7 +24,8 @@ impl Resolver<'_> {
                 self.scoped(span, |this| vec![this.until(syntax, condition.as_ref(), span)])
             }
             LoopHeader::For { init, condition, updates } => {
-                // A bare `i = 0` declares `i`, which then outlives the loop.
+                // In `for (i = 0; …)`, an unknown `i` is declared in the enclosing scope, and
+                // outlives the loop.
                 let counters: Vec<_> =
                     init.iter().map(assignment_to_name).collect::<Option<_>>().unwrap_or_default();
                 let mut code: Vec<Expr> =
@@ -101,7 +102,9 @@ impl Resolver<'_> {
         after(code, Expr::new(ExprKind::Loop(Box::new(whole)), Type::Any, span))
     }
 
-    /// A loop catches jumps only from its body, so `while (more() or break)` must move there:
+    /// Rewrites a loop whose condition or update contains its own `break` or `continue`, such as
+    /// `while (more() or break)`. The evaluator catches jumps only from a loop's body, so the
+    /// header moves there:
     ///
     /// ```text
     /// while (true) { if (hasStarted) UPDATE; hasStarted = true; CONDITION or break; BODY }
@@ -130,7 +133,7 @@ impl Resolver<'_> {
         }
     }
 
-    /// `name = value` in the header of a `for`, which declares the name if it is unknown.
+    /// Resolves `name = value` in the first clause of a `for`, declaring `name` if it is unknown.
     fn counter(&mut self, name: &Ident, value: &ast::Expr) -> Expr {
         let value = self.expr(value);
         if self.find_meaning(&name.name, name.span, false).is_none() {
@@ -165,7 +168,8 @@ impl Resolver<'_> {
         after(setup, Expr::new(each, Type::Any, span))
     }
 
-    /// What a `for` loops over, and the type of each item. Those of a list literal share a type.
+    /// Resolves the collection of a `for … in` loop, and returns it with its item type. The items
+    /// of a list literal are converted to their common type.
     fn loop_items(&mut self, syntax: &ast::Expr) -> (Expr, Type) {
         let items = self.expr(syntax);
         if !items.ty.is_any() && !Receiver::Iterable.accepts_type(&items.ty) {
@@ -184,7 +188,8 @@ impl Resolver<'_> {
         (Expr::new(ExprKind::List(literal), Type::List, items.span), ty)
     }
 
-    /// The name and type of the pattern, if it is only a variable that takes every item.
+    /// If a loop's pattern is a plain variable that matches every item, returns its name and type.
+    /// Such a loop needs no pattern test.
     fn lone_variable<'a>(
         &mut self,
         pattern: &'a ast::Pattern,
@@ -241,7 +246,8 @@ impl Resolver<'_> {
         (it, vec![if_else(test, body, otherwise, span)])
     }
 
-    /// `break` or `continue`, which `make` builds from the loop that it names.
+    /// Resolves `break` or `continue`: finds the target loop, and passes its id to `make` to build
+    /// the node.
     pub fn jump(
         &mut self,
         keyword: &'static str,
@@ -259,7 +265,7 @@ impl Resolver<'_> {
     }
 }
 
-/// The name and the value, if the statement is `name = value`.
+/// If the statement is `name = value`, returns the name and the value.
 fn assignment_to_name(statement: &Stmt) -> Option<(Ident, &ast::Expr)> {
     if let StmtKind::Expr(expr) = &statement.kind
         && let ast::ExprKind::Assign { target, op: AssignOp::Plain, value, .. } = &expr.kind

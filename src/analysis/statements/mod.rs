@@ -1,4 +1,9 @@
-//! Blocks and `if`, and the value that a statement has.
+//! Resolves statements. The resolved tree has only expressions, so each statement becomes one or
+//! more expressions, and the last statement of a block supplies the block's value.
+//!
+//! Start at `statements`, which resolves a block. This file also handles `if`. Declarations are in
+//! `variables.rs` and `function.rs`, and loops in `loops.rs`. `hoist.rs` reorders function
+//! declarations so that they can be called from above.
 
 mod eager_chain;
 mod function;
@@ -14,17 +19,18 @@ use crate::language::source::Span;
 use crate::language::syntax::ast::{self, Ident, Stmt, StmtKind};
 use crate::language::types::Type;
 
-/// What becomes of the value of a statement.
+/// How the value of a statement is used.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Want<'a> {
     Nothing,
-    /// It is the value of a `do`, so the branches of an `if` are given one type.
+    /// As the value of an expression such as `do { … }`, so the branches of an `if` are converted
+    /// to a common type.
     Value,
-    /// It is the result of a function of this type.
+    /// As the result of a function with this return type.
     Result(&'a Type),
 }
 
-/// For a statement that declares a function: its variable, and the function.
+/// If a statement declares a function, the variable and function id allocated for it in advance.
 type Announced = Option<(VariableId, FunctionId)>;
 
 impl Resolver<'_> {
@@ -32,7 +38,7 @@ impl Resolver<'_> {
         self.scoped(block.span, |this| this.statements(&block.statements, want, block.span))
     }
 
-    /// Statements in the innermost scope. `want` applies to the last.
+    /// Resolves a list of statements in the current scope. `want` applies only to the last one.
     pub fn statements(&mut self, statements: &[Stmt], want: Want, span: Span) -> Vec<Expr> {
         let functions = self.announce_all(statements);
         self.scope().mentions = functions.iter().any(Option::is_some).then(Vec::new);
@@ -101,14 +107,15 @@ impl Resolver<'_> {
                 code.push(self.loop_statement(syntax, span));
                 code.extend(self.no_value(want, span));
             }
-            // These have been dealt with before the statements around them.
+            // Classes and functions were already resolved, before the statements around them.
             StmtKind::Class(_) | StmtKind::Function(_) => code.extend(self.no_value(want, span)),
         }
         code.iter_mut().for_each(|part| part.statement = Some(span));
         code
     }
 
-    /// The body of an `if` or a loop, which has a scope of its own only if it is in braces.
+    /// Resolves the body of an `if` or a loop. It gets its own scope only if it is a block in
+    /// braces.
     pub fn body(&mut self, statement: &Stmt, want: Want) -> Expr {
         let code = self.statement(statement, want);
         Expr::block(Vec::new(), code, statement.span)
@@ -154,7 +161,7 @@ impl Resolver<'_> {
         }
     }
 
-    /// An `if` whose branches are converted to the nearest type that holds them all.
+    /// Builds an `if` expression whose branches are all converted to their common type.
     pub fn unified_choice(&mut self, arms: Vec<(Expr, Expr)>, otherwise: Expr, span: Span) -> Expr {
         let ty = arms.iter().fold(otherwise.ty.stored(), |ty, (_, result)| ty.common(&result.ty));
         let arms = arms.into_iter().map(|(test, result)| (test, self.cast(result, &ty))).collect();
@@ -162,7 +169,8 @@ impl Resolver<'_> {
         Expr::new(ExprKind::If(arms, otherwise), ty, span)
     }
 
-    /// The value of a statement that has none, if a value is wanted.
+    /// The result for a statement that has no value, such as a loop: nothing if it is unused, an
+    /// error if a primitive must be returned, and otherwise null.
     fn no_value(&mut self, want: Want, span: Span) -> Option<Expr> {
         match want {
             Want::Nothing => None,
@@ -180,7 +188,7 @@ impl Resolver<'_> {
         })
     }
 
-    /// A declaration is worth the last variable that it declares.
+    /// The value of a declaration statement, if one is wanted: that of the last variable declared.
     fn declared_value(&mut self, name: Option<&Ident>, want: Want) -> Option<Expr> {
         let name = name.filter(|_| want != Want::Nothing)?;
         let value = self.name(&name.name, name.span);

@@ -1,4 +1,4 @@
-//! Declarations of variables and constants.
+//! Resolves declarations of variables and constants.
 
 use std::rc::Rc;
 
@@ -11,7 +11,8 @@ use crate::language::syntax::ast::{self, Ident};
 use crate::language::types::Type;
 
 impl Resolver<'_> {
-    /// Gives the last name declared.
+    /// Resolves a declaration such as `int a = 1, b`, appending its code to `code`. Returns the
+    /// last name declared.
     pub fn variables<'a>(
         &mut self,
         syntax: &'a ast::Variables,
@@ -36,7 +37,7 @@ impl Resolver<'_> {
         syntax.names.last().map(|(name, _)| name)
     }
 
-    /// Declares one variable. Without a declared type it takes that of its value.
+    /// Declares one variable. If `ty` is `None`, the type is inferred from the initialiser.
     fn variable(
         &mut self,
         name: &Ident,
@@ -95,7 +96,7 @@ impl Resolver<'_> {
     }
 }
 
-/// What a variable holds if its declaration gives it nothing.
+/// The initial value of a variable that is declared without an initialiser.
 fn default_value(ty: &Type, span: Span) -> Expr {
     match ty {
         Type::List => Expr::new(ExprKind::List(Vec::new()), Type::List, span),
