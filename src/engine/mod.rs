@@ -247,7 +247,14 @@ impl Engine {
         }
         let limit = self.interpreter.budget.limits.allocation;
         let result = self.interpreter.run(|frame| {
-            let value = frame.run_script(&script.main)?;
+            let outcome = frame.run_script(&script.main);
+            // `exit` leaves the loop over records before it can print the rows of `--to table`.
+            if outcome.as_ref().is_err_and(|error| matches!(error.fault(), inner::Fault::Exit(_)))
+                && let Some(rest) = frame.interpreter.records.finish()?
+            {
+                frame.interpreter.print(&rest, false)?;
+            }
+            let value = outcome?;
             match script.mode {
                 Mode::Value => return Value::from_inner(&value, limit),
                 Mode::Command => print_final_value(frame, &value)?,

@@ -132,9 +132,16 @@ impl RecordLoop for Frame<'_> {
         written
     }
 
-    fn end_records(&mut self) -> bool {
+    fn end_records(&mut self) -> Result<bool> {
         self.interpreter.input.abandon_edits();
-        self.interpreter.input.current().is_none()
+        if let Some(rest) = self.interpreter.records.finish()? {
+            self.interpreter.print(&rest, false)?;
+        }
+        Ok(self.interpreter.input.current().is_none())
+    }
+
+    fn allows_formulas(&self) -> bool {
+        self.interpreter.records.allows_formulas
     }
 
     fn print(&mut self, text: &Str, ends_line: bool) -> Result<()> {

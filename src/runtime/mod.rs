@@ -16,6 +16,8 @@ pub mod ops;
 
 pub mod json;
 
+pub mod table;
+
 pub mod csv;
 
 pub mod records;

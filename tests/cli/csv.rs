@@ -1,4 +1,4 @@
-//! `--csv`, on files as people and spreadsheets save them.
+//! `--csv` and `--tsv`, on files as people and spreadsheets save them.
 
 use crate::common::{Folder, Run, jactl, utf16};
 
@@ -20,6 +20,7 @@ fn every_way_of_saving_a_table_gives_the_same_rows() {
         "\"a\",\"b\"\n\"1\",\"é\"",
         "\n \n,\n a , b\n,\n\n1,é\n\"\",\n",
         "a,b,,\n1,é,, \n",
+        "a|b\n1|é\n",
         "sep=|\na|b\n1|é\n",
     ];
     for text in texts.map(str::as_bytes).into_iter().chain([&utf16[..]]) {
@@ -28,10 +29,76 @@ fn every_way_of_saving_a_table_gives_the_same_rows() {
 }
 
 #[test]
-fn the_separator_is_counted_outside_quotes_and_a_tie_is_a_comma() {
+fn the_separator_is_counted_outside_quotes() {
     rows("\"a,\n,b\";c\n1;2\n").prints("{\"a,\\n,b\":\"1\",\"c\":\"2\"}\n");
     rows("a;b,c\n1,2\n").prints("{\"a;b\":\"1\",\"c\":\"2\"}\n");
     rows("5\" disk;b\n1;2\n").prints("{\"5\\\" disk\":\"1\",\"b\":\"2\"}\n");
+}
+
+#[test]
+fn the_next_rows_decide_between_the_separators_of_the_first() {
+    for (text, keys) in [
+        ("a,b,c;d\n1;2\n", "['a,b,c', 'd']"),
+        ("a|b|c,d\n1,2\n", "['a|b|c', 'd']"),
+        ("a;b,c\n1;2,5\n\n3;4\n", "['a', 'b,c']"),
+        ("a;b, c\n1;2,5\n", "['a', 'b, c']"),
+        ("a;b,c\n1;2,5\n", "['a;b', 'c']"),
+    ] {
+        jactl(&["--csv", "-e", "println it.keys(); break"], text).prints(&format!("{keys}\n"));
+    }
+}
+
+#[test]
+fn comments_above_the_header_are_refused() {
+    rows("# notes\na;b\n1;2\n").complains(1, "", &["--skip 1"]);
+    rows("# notes, more\na,b\n1,2\n").complains(1, "", &["--skip 1"]);
+    rows("# one\r\n\r\n# 2\r\na\r\n1\r\n").complains(1, "", &["--skip 3"]);
+    rows("# of items,b\n1,2\n").prints("{\"# of items\":\"1\",\"b\":\"2\"}\n");
+    jactl(&["--csv", "-F,", "-pe", ""], "# a,b\nx,y\n").prints("# a,b\nx,y\n");
+}
+
+#[test]
+fn in_tsv_quotes_are_text_and_a_tab_in_a_cell_is_an_error() {
+    let text = "a\tb\n1\t\"Hi\n2\t5\" disk\n";
+    jactl(&["--tsv", "-pe", "it.b += '\"'"], text).prints("a\tb\n1\t\"Hi\"\n2\t5\" disk\"\n");
+    jactl(&["--tsv", "-pe", "it.b = 'x\\ty'"], text).complains(1, "", &["tab", "line 2"]);
+}
+
+#[test]
+fn a_quote_that_may_swallow_rows_of_tabs_is_refused() {
+    let text = "a\tb\n1\t\"x\n2\ty\"\n";
+    rows(text).complains(1, "", &["line 2", "--tsv", r"-F '\t'"]);
+    jactl(&["--csv", "-F", r"\t", "-e", "println it.a"], text).prints("1\n");
+    rows("a\tb\n1\t\"x\ny\"\n").prints("{\"a\":\"1\",\"b\":\"x\\ny\"}\n");
+}
+
+#[test]
+fn repeated_and_empty_names_get_keys_and_are_written_as_they_were() {
+    let text = "a,a,,a_2,a,\n1,2,3,4,5,\n1,2,3,4,5,6\n";
+    let keys = "'a', 'a_3', 'column_3', 'a_2', 'a_4'";
+    let expected = format!("[{keys}]\n[{keys}, 'column_6']\n");
+    jactl(&["--csv", "-e", "println it.keys()"], text).prints(&expected);
+    edited("", text).prints(text);
+}
+
+#[test]
+fn a_row_of_two_quotes_is_one_empty_cell() {
+    edited("", "v\n\"\"\n\n1\n").prints("v\n\"\"\n1\n");
+    edited("it.remove('b')", "a,b\n,1\n").prints("a\n\"\"\n");
+}
+
+#[test]
+fn an_unchanged_cell_keeps_its_quotes_wherever_its_column_moves() {
+    edited("it = [b: it.b, a: it.a, c: it.a]", "\"a\",b\n\"007\",5\" disk\n")
+        .prints("b,\"a\",c\n5\" disk,\"007\",007\n");
+}
+
+#[test]
+fn the_header_is_written_even_if_no_row_is() {
+    for script in ["continue", "break"] {
+        edited(script, "a;b\n1;2\n").prints("a;b\n");
+    }
+    edited("END { println 'end' }", "a,b").prints("a,b\nend\n");
 }
 
 #[test]
@@ -65,7 +132,10 @@ fn a_short_row_has_nulls() {
 fn a_title_is_refused_with_the_number_of_lines_to_skip() {
     rows("Sales\nMarch\n\na,b\n1,2\n").complains(1, "{\"Sales\":\"March\"}\n", &["--skip 3"]);
     rows("Sales,\na,b\n1,2\n").complains(1, "", &["line 2 of standard input", "--skip 1"]);
-    jactl(&["--csv", "-e", ""], "Sales\na;b\n1;2\n").complains(0, "", &["one column", "--skip"]);
+    for title in ["Sales", "Sales, March", ";;Sales", "Sales;;"] {
+        rows(format!("{title}\na;b;c\n1;2;3\n")).complains(1, "", &["--skip 1"]);
+    }
+    jactl(&["--csv", "-e", ""], "tags\na;b\nc\n").complains(0, "", &["one column", "--skip"]);
 }
 
 #[test]
@@ -75,9 +145,8 @@ fn headings_over_groups_of_columns_are_taken_for_a_title() {
 }
 
 #[test]
-fn a_long_row_and_a_repeated_name_are_refused() {
+fn a_long_row_is_refused() {
     rows("a,b\n1,2,3\n").complains(1, "", &["line 2", "3 cells"]);
-    rows("a,b, a\n").complains(1, "", &["line 1", "`a` twice"]);
 }
 
 #[test]

@@ -36,8 +36,7 @@ fn so_may_a_script() {
 }
 
 #[test]
-fn invalid_utf8_is_replaced() {
-    jactl(&["-pe", ""], b"a\xffb\n").complains(0, "a\u{fffd}b\n", &["line 1"]);
+fn invalid_utf8_in_a_script_is_replaced() {
     jactl(&[], b"'\xff' // caf\xe9").prints("\u{fffd}\n");
 }
 

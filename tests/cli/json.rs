@@ -16,10 +16,40 @@ fn values_may_share_a_line_or_take_several() {
 }
 
 #[test]
+fn only_rfc_8259_is_accepted() {
+    let numbers = ["01234", "-01", "2.", "2.e1", "-.5", "1e", "1e+-2", "1-2", "-", "+1", "1.2.3"];
+    let others = [r#""C:\dir""#, "\"a\tb\"", "\u{c}1", "nulltrue", "[1,]", "NaN", "'a'"];
+    for text in numbers.into_iter().chain(others) {
+        copied(text).complains(1, "", &["invalid JSON at line 1"]);
+        let unread = format!("{{\"x\": {text}}}");
+        jactl(&["--json", "-e", "it.a"], unread).complains(1, "", &["invalid JSON"]);
+    }
+    jactl(&["-e", r#"'[007, "\\d\t"]'.fromJson().size()"#], "").prints("2\n");
+}
+
+#[test]
+fn the_items_of_each_array_are_records() {
+    let items = |text| jactl(&["--json", "--items", "-pe", "it = [lineNumber(), it]"], text);
+    items("[\n 1,\n [2]\n] [] [ ]\n[{}]").prints("[2,1]\n[3,[2]]\n[5,{}]\n");
+    for broken in ["[1,]", "[1", "[1 2]", "[1,,2]"] {
+        items(broken).complains(1, "[1,1]\n", &["invalid JSON"]);
+    }
+    items("{}").complains(1, "", &["--items"]);
+}
+
+#[test]
+fn dates_and_number_keys_are_written_as_text() {
+    let value = "[(1): LocalDate.parse('2024-02-29')]";
+    let expected = "{\"1\":\"2024-02-29\"}\n";
+    jactl(&["--json", "-pe", &format!("it = {value}")], "0").prints(expected);
+    jactl(&["-e", &format!("{value}.toJson(0)")], "").prints(expected);
+    jactl(&["-e", &format!("{value}.toJson()")], "").complains(1, "", &["must be a String"]);
+}
+
+#[test]
 fn a_number_that_passes_through_keeps_its_spelling() {
     let numbers = "[1.10,12345678901234567890123,1e400,1.5E-10,-0,-0.0]\n";
     copied(numbers).prints(numbers);
-    copied("[2.e1,02e1]").prints("[20,20]\n");
     jactl(&["--json", "-pe", "it[0] += 1"], "[1e2,1e2]").prints("[101,1e2]\n");
 }
 

@@ -3,6 +3,7 @@
 #![cfg(feature = "cli")]
 
 mod common;
+mod convert;
 mod csv;
 mod encodings;
 mod errors;
@@ -12,6 +13,7 @@ mod golden;
 mod help;
 mod in_place;
 mod json;
+mod layout_kept;
 mod limits;
 mod lsp;
 mod options;

@@ -70,7 +70,7 @@ impl ScriptOptions {
     /// How the script is to run: once, or once for each record.
     pub fn mode(&self) -> Mode {
         match &self.settings {
-            it if it.prints => Mode::EachLinePrinted,
+            it if it.prints || it.records.to.is_some() => Mode::EachLinePrinted,
             it if it.loops || it.records.implies_loop() => Mode::EachLine,
             _ => Mode::Command,
         }

@@ -1,159 +1,262 @@
-//! Cutting the lines of a CSV file into the cells of each row.
+//! Splitting the lines of a CSV or TSV file into rows of cells.
 
-use csv_core::{ReadFieldResult, ReaderBuilder};
+use std::borrow::Cow;
+use std::ops::Range;
+
 use memchr::{memchr, memchr_iter};
 
-use crate::java::text::Str;
+use super::dialect::{Dialect, is_blank};
+use super::guess;
+use crate::java::text::{Origin, Str};
 use crate::runtime::input::{BeforeWaiting, Reader};
 use crate::runtime::value::limits::check_size;
-use crate::runtime::value::{Error, Result, Value};
+use crate::runtime::value::{Error, Result};
 
 /// An unclosed quote makes one row of the rest of the file, which is refused at this size.
 const MAX_ROW_BYTES: usize = 64 << 20;
 
-/// In order of preference.
-pub const USUAL_SEPARATORS: [u8; 3] = *b",;\t";
+/// A row as it is written in the file. No string is made of a cell until it is asked for.
+#[derive(Clone)]
+pub struct RawRow {
+    /// Text that contains the row. Usually this is the reader's whole buffer.
+    block: Str,
+    /// Where the row is in `block`, without its final newline.
+    whole: Range<usize>,
+    cells: Vec<RawCell>,
+}
+
+#[derive(Clone)]
+struct RawCell {
+    /// Where the cell is in the block, with its quotes.
+    bytes: Range<usize>,
+    quoting: Quoting,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Quoting {
+    /// Any quotes are part of the text, as in `5" disk` and `"Big" Joe`.
+    None,
+    /// The text is all that is between the first byte and the last.
+    Simple,
+    /// There are doubled quotes inside, or spaces after the closing quote.
+    Escaped,
+}
+
+impl RawRow {
+    pub fn len(&self) -> usize {
+        self.cells.len()
+    }
+
+    pub fn as_written(&self) -> &str {
+        &self.block[self.whole.clone()]
+    }
+
+    /// A cell with its quotes.
+    #[inline]
+    pub fn cell_as_written(&self, position: usize) -> Option<&str> {
+        Some(&self.block[self.cells.get(position)?.bytes.clone()])
+    }
+
+    /// A cell without its quotes.
+    #[inline]
+    pub fn text(&self, position: usize) -> Option<Cow<'_, str>> {
+        let written = self.cell_as_written(position)?;
+        Some(match self.cells[position].quoting {
+            Quoting::None => written.into(),
+            Quoting::Simple => written[1..written.len() - 1].into(),
+            Quoting::Escaped => {
+                let (inside, spaces) = written[1..].rsplit_once('"')?;
+                (inside.replace("\"\"", "\"") + spaces).into()
+            }
+        })
+    }
+
+    pub fn texts(&self) -> impl DoubleEndedIterator<Item = Cow<'_, str>> + ExactSizeIterator {
+        (0..self.len()).map(|position| self.text(position).unwrap_or_default())
+    }
+
+    /// A cell as the script sees it.
+    #[inline]
+    pub fn cell(&self, position: usize, origin: Origin) -> Option<Str> {
+        match self.cells.get(position)? {
+            RawCell { bytes, quoting: Quoting::None } => {
+                Some(self.block.slice_cell(bytes.clone(), origin))
+            }
+            _ => Some(Str::cell(&self.text(position)?, origin)),
+        }
+    }
+
+    /// A row that is only `""` is not blank, since that is how one empty cell is written.
+    #[inline]
+    fn is_blank(&self) -> bool {
+        self.texts().all(|text| is_blank(&text))
+            && !matches!(self.cells[..], [RawCell { quoting: Quoting::Simple, .. }])
+    }
+
+    #[inline]
+    fn push(&mut self, bytes: Range<usize>, quoting: Quoting) -> Result<()> {
+        if self.cells.len() == self.cells.capacity() {
+            check_size::<RawCell>(self.cells.len() + 1)?;
+        }
+        self.cells.push(RawCell { bytes, quoting });
+        Ok(())
+    }
+}
 
 pub struct Splitter {
-    /// Unless it is given, the first row decides it.
-    pub separator: Option<u8>,
-    /// Built for the first row that has a quote.
-    parser: Option<Box<csv_core::Reader>>,
-    /// Those of the latest row.
-    pub cells: Vec<Str>,
+    /// `None` until the first row has decided it.
+    dialect: Option<Dialect>,
+    /// Whether the dialect comes from the first rows, and not from the user or a `sep=` line.
+    pub is_guessed: bool,
+    has_header: bool,
+    /// The latest row.
+    pub row: RawRow,
+    /// In a file that is edited in place, the blank rows and the `sep=` line that were passed
+    /// over, with their newlines. The caller takes them, to write them back.
+    pub skipped: String,
 }
 
 impl Splitter {
-    pub fn new(separator: Option<u8>) -> Self {
-        Self { separator, parser: None, cells: Vec::new() }
+    pub fn new(dialect: Option<Dialect>, has_header: bool) -> Self {
+        let row = RawRow { block: "".into(), whole: 0..0, cells: Vec::new() };
+        Self { dialect, is_guessed: false, has_header, row, skipped: String::new() }
     }
 
-    /// Moves on to the next row that is not blank. Gives false at the end of the file.
+    pub fn dialect(&self) -> Dialect {
+        self.dialect.unwrap_or(Dialect::CSV)
+    }
+
+    /// Moves to the next row that is not blank. Returns false at the end of the file.
     pub fn next_row(&mut self, reader: &mut Reader, wait: BeforeWaiting) -> Result<bool> {
         (reader.needs_exact_line_ends, reader.longest_line) = (true, MAX_ROW_BYTES);
-        while let Some(line) = reader.read_line(wait)? {
-            check_row_size(line.len(), reader)?;
-            self.cells.clear();
-            match self.separator {
-                None if line.trim().is_empty() => {}
-                // Excel reads such a first line as the name of the separator.
-                None if let [b's', b'e', b'p', b'=', separator] = *line.as_bytes() => {
-                    self.separator = Some(separator);
-                    reader.write_back(&line, true)?;
-                }
-                Some(separator) if memchr(b'"', line.as_bytes()).is_none() => {
-                    self.split_unquoted(&line, separator)?;
-                }
-                _ => self.split(RowText::new(&line, reader), reader, wait)?,
+        while let Some((block, line)) = reader.find_line(wait)? {
+            (self.row.block, self.row.whole) = (block.clone(), line);
+            self.row.cells.clear();
+            check_row_size(self.row.whole.len(), reader)?;
+            if self.dialect.is_some() || self.choose_dialect(reader, wait)? {
+                self.split(reader, wait)?;
             }
-            if !self.cells.iter().all(|cell| is_blank(cell)) {
+            if !self.row.is_blank() {
                 return Ok(true);
+            }
+            if reader.is_edited() {
+                self.skipped.extend([self.row.as_written(), reader.line_end()]);
             }
         }
         Ok(false)
     }
 
-    /// Most lines have no quote, and their cells need no copying byte by byte.
-    fn split_unquoted(&mut self, line: &Str, separator: u8) -> Result<()> {
-        let mut start = 0;
-        for end in memchr_iter(separator, line.as_bytes()).chain([line.len()]) {
-            check_size::<Value>(self.cells.len() + 1)?;
-            self.cells.push(line.slice(start..end));
+    /// Looks at a line before the first row. Returns whether that line is the first row.
+    #[cold]
+    fn choose_dialect(&mut self, reader: &mut Reader, wait: BeforeWaiting) -> Result<bool> {
+        let line = self.row.as_written();
+        // Excel reads a first line such as `sep=;` as naming the separator.
+        if let Some(named) = line.strip_prefix("sep=").and_then(|it| Dialect::separated_by(it).ok())
+        {
+            self.dialect = Some(named);
+        } else if !is_blank(line) {
+            if self.has_header {
+                guess::refuse_notes(line, reader, wait)?;
+            }
+            self.dialect = Some(Dialect::csv(guess::separator(line, reader, wait)?));
+            self.is_guessed = true;
+        }
+        Ok(self.is_guessed)
+    }
+
+    #[inline]
+    fn split(&mut self, reader: &mut Reader, wait: BeforeWaiting) -> Result<()> {
+        let Dialect { separator, has_quotes } = self.dialect();
+        let (block, Range { start, end }) = (self.row.block.clone(), self.row.whole.clone());
+        let (bytes, mut cell_start) = (&block.as_bytes()[..end], start);
+        let cell_ends = memchr_iter(separator, &bytes[start..]).map(|offset| start + offset);
+        for cell_end in cell_ends.chain([end]) {
+            if has_quotes && bytes.get(cell_start) == Some(&b'"') {
+                return self.split_with_quotes(cell_start, reader, wait);
+            }
+            self.row.push(cell_start..cell_end, Quoting::None)?;
+            cell_start = cell_end + 1;
+        }
+        Ok(())
+    }
+
+    /// Splits the rest of the row, from a cell that starts with a quote.
+    fn split_with_quotes(
+        &mut self,
+        mut start: usize,
+        reader: &mut Reader,
+        wait: BeforeWaiting,
+    ) -> Result<()> {
+        let separator = self.dialect().separator;
+        while start <= self.row.whole.end {
+            let (mut quotes_end, mut quoting) = (start, Quoting::None);
+            // A doubled quote is read as the end of one quoted part and the start of the next.
+            while self.rest(quotes_end).starts_with(b"\"") {
+                quoting = if quotes_end == start { Quoting::Simple } else { Quoting::Escaped };
+                quotes_end += 1;
+                while memchr(b'"', self.rest(quotes_end)).is_none() {
+                    let moved_by = self.row.whole.start;
+                    (start, quotes_end) = (start - moved_by, self.row.whole.len());
+                    self.add_line(reader, wait)?;
+                }
+                quotes_end += memchr(b'"', self.rest(quotes_end)).unwrap_or(0) + 1;
+            }
+            let rest = self.rest(quotes_end);
+            let tail = &rest[..memchr(separator, rest).unwrap_or(rest.len())];
+            let end = quotes_end + tail.len();
+            let quoted = &self.row.block[start..quotes_end];
+            let has_lines = || quoted.contains(['\n', '\r']);
+            if tail.iter().any(|&byte| byte != b' ') {
+                if has_lines() {
+                    // The quote that seemed to close this cell opens another, some rows below.
+                    return Err(self.unclosed_quote(reader));
+                }
+                quoting = Quoting::None;
+            } else if self.may_be_tsv() && has_lines() && quoted.contains('\t') {
+                return Err(ambiguous_quote(reader));
+            } else if !tail.is_empty() && quoting != Quoting::None {
+                quoting = Quoting::Escaped;
+            }
+            self.row.push(start..end, quoting)?;
             start = end + 1;
         }
         Ok(())
     }
 
-    fn split(&mut self, mut row: RowText, reader: &mut Reader, wait: BeforeWaiting) -> Result<()> {
-        let separator = match self.separator {
-            Some(separator) => separator,
-            None => *self.separator.insert(row.commonest_separator(reader, wait)?),
-        };
-        let parser = (self.parser)
-            .get_or_insert_with(|| Box::new(ReaderBuilder::new().delimiter(separator).build()));
-        let (mut cell, mut cell_length, mut start, mut end) = (Vec::new(), 0, 0, 0);
-        loop {
-            cell.resize(row.0.len(), 0);
-            let (outcome, read, written) =
-                parser.read_field(&row.0.as_bytes()[end..], &mut cell[cell_length..]);
-            (end, cell_length) = (end + read, cell_length + written);
-            let ReadFieldResult::Field { record_end } = outcome else {
-                row.add_line(reader, wait)?;
-                continue;
-            };
-            let as_written = &row.0[start..end - 1];
-            check_size::<Value>(self.cells.len() + 1)?;
-            self.cells.push(if !as_written.starts_with('"') {
-                as_written.into()
-            } else if is_well_quoted(as_written) {
-                String::from_utf8_lossy(&cell[..cell_length]).as_ref().into()
-            } else if as_written.contains(['\n', '\r']) {
-                // The quote that seems to close this cell opens another, some rows below.
-                return Err(unclosed_quote(reader));
-            } else {
-                // As in `"Big" Joe`, the quotes are part of the text.
-                as_written.into()
-            });
-            if record_end {
-                return Ok(());
-            }
-            (start, cell_length) = (end, 0);
-        }
-    }
-}
-
-#[inline]
-pub fn is_blank(cell: &str) -> bool {
-    cell.chars().all(char::is_whitespace)
-}
-
-/// Whether a cell ends with a quote, but for spaces, and the quotes within it come in pairs.
-fn is_well_quoted(cell: &str) -> bool {
-    let Some(inside) = cell[1..].trim_end_matches(' ').strip_suffix('"') else { return false };
-    !inside.contains('"') || inside.split("\"\"").all(|part| !part.contains('"'))
-}
-
-/// The lines of a row so far, each with a line end.
-struct RowText(String);
-
-impl RowText {
-    fn new(first_line: &str, reader: &Reader) -> Self {
-        let mut row = Self(String::with_capacity(first_line.len() + 2));
-        row.push(first_line, reader);
-        row
+    fn rest(&self, offset: usize) -> &[u8] {
+        &self.row.block.as_bytes()[offset..self.row.whole.end]
     }
 
-    fn push(&mut self, line: &str, reader: &Reader) {
-        self.0.extend([line, if reader.line_end().is_empty() { "\n" } else { reader.line_end() }]);
-    }
-
-    /// For a row that is inside quotes at the end of its line.
+    /// Extends a row whose line ended inside quotes. The row moves to the start of its own block.
     fn add_line(&mut self, reader: &mut Reader, wait: BeforeWaiting) -> Result<()> {
-        let line = reader.continue_record(wait)?.ok_or_else(|| unclosed_quote(reader))?;
-        check_row_size(self.0.len() + line.len(), reader)?;
-        self.push(&line, reader);
+        let newline = reader.line_end();
+        let line = reader.continue_record(wait)?.ok_or_else(|| self.unclosed_quote(reader))?;
+        check_row_size(self.row.whole.len() + line.len(), reader)?;
+        let RawRow { block, whole, cells } = &mut self.row;
+        if whole.len() < block.len() {
+            *block = block.slice(whole.clone());
+            for RawCell { bytes, .. } in cells {
+                *bytes = bytes.start - whole.start..bytes.end - whole.start;
+            }
+        }
+        block.append(newline);
+        block.append(&line);
+        *whole = 0..block.len();
         Ok(())
     }
 
-    /// The usual separator that the row has most of outside quotes, or a comma in a tie.
-    fn commonest_separator(&mut self, reader: &mut Reader, wait: BeforeWaiting) -> Result<u8> {
-        let (mut counts, mut is_quoted, mut may_open, mut at) = ([0; 3], false, true, 0);
-        while at < self.0.len() {
-            let byte = self.0.as_bytes()[at];
-            let separator = USUAL_SEPARATORS.iter().position(|it| *it == byte && !is_quoted);
-            let is_quote = byte == b'"' && (is_quoted || may_open);
-            separator.into_iter().for_each(|index| counts[index] += 1);
-            (is_quoted, may_open, at) =
-                (is_quoted != is_quote, is_quote || separator.is_some(), at + 1);
-            if is_quoted && at == self.0.len() {
-                self.add_line(reader, wait)?;
-            }
-        }
-        Ok(match counts {
-            [commas, semicolons, tabs] if semicolons > commas.max(tabs) => b';',
-            [commas, semicolons, tabs] if tabs > commas.max(semicolons) => b'\t',
-            _ => b',',
-        })
+    /// Whether the file has tabs and nobody has said that its quotes are special.
+    fn may_be_tsv(&self) -> bool {
+        self.is_guessed && self.dialect().separator == b'\t'
+    }
+
+    fn unclosed_quote(&self, reader: &Reader) -> Error {
+        let hint = match self.may_be_tsv() && reader.is_file() {
+            true => "if quotes are ordinary text in this file, use --tsv",
+            false => r#"a quote inside a cell is doubled, as in "5"" disk""#,
+        };
+        Error::new(format!("the row on line {} has a quote that is never closed", reader.line()))
+            .with_hints([hint.into()])
     }
 }
 
@@ -167,7 +270,12 @@ fn check_row_size(bytes: usize, reader: &Reader) -> Result<()> {
     Err(Error::new(message).with_hints(["it may have a quote that is never closed".into()]))
 }
 
-fn unclosed_quote(reader: &Reader) -> Error {
-    Error::new(format!("the row on line {} has a quote that is never closed", reader.line()))
-        .with_hints([r#"a quote inside a cell is doubled, as in "5"" disk""#.into()])
+fn ambiguous_quote(reader: &Reader) -> Error {
+    let hint = match reader.is_file() {
+        true => r"if quotes are ordinary text, use --tsv; if they quote cells, add -F '\t'",
+        false => r"if the quotes do enclose one cell, use `fromCsv(separator: '\t')`",
+    };
+    let line = reader.line();
+    Error::new(format!("a quote on line {line} may enclose one cell, or be text in several rows"))
+        .with_hints([hint.into()])
 }

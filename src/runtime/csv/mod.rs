@@ -1,20 +1,17 @@
-//! CSV to rows and back, for `--csv`, `fromCsv` and `toCsv`.
+//! CSV and TSV to rows and back, for `--csv`, `--tsv`, `--to`, `fromCsv` and `toCsv`.
+//!
+//! Start at `read.rs`, which makes a value of each row. It gets the cells from `cells.rs` and their
+//! names from `header.rs`, while `guess.rs` finds the separator. `write.rs` is the way back.
+//!
+//! No crate does the splitting, because each cell must be kept as it was written, quotes and all.
 
 mod cells;
+mod dialect;
+mod guess;
+mod header;
 mod read;
 mod write;
 
+pub use self::dialect::Dialect;
 pub use self::read::Rows;
-pub use self::write::{Formulas, Writer};
-use crate::runtime::value::{Result, fail};
-
-/// The byte of a separator that a user gives.
-pub fn separator(text: &str) -> Result<u8> {
-    match *text.as_bytes() {
-        [byte] if !b"\"\r\n".contains(&byte) => Ok(byte),
-        _ => fail!(
-            "a separator of CSV is one ASCII character, other than a quote or a line end, not `{}`",
-            text.escape_debug()
-        ),
-    }
-}
+pub use self::write::Writer;

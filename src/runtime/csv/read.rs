@@ -1,113 +1,170 @@
-//! The rows of a CSV file as values: maps under a header, and lists without one.
+//! The rows of a CSV or TSV file as values: maps under a header, and lists without one.
 
-use super::cells::{Splitter, USUAL_SEPARATORS, is_blank};
-use crate::java::text::Str;
+use std::mem;
+
+use super::cells::{RawRow, Splitter};
+use super::dialect::{Dialect, is_blank};
+use super::guess;
+use super::header::Header;
+use crate::java::text::{CellKind, Origin, Str};
 use crate::runtime::input::{BeforeWaiting, Reader};
-use crate::runtime::value::display::abbreviate;
 use crate::runtime::value::limits::count_work;
 use crate::runtime::value::{Error, Map, Result, Value};
 
+/// How many rows are checked for being the real header, below a title.
+const TITLE_ROWS: u64 = 5;
+
 pub struct Rows {
     splitter: Splitter,
-    /// `None` if the file has no header.
-    names: Option<Vec<Str>>,
-    /// Has the names as its keys. Each row starts as a copy of it.
-    blank_row: Map,
+    /// `None` under `--no-header`, and for an empty file.
+    header: Option<Header>,
+    /// The usual keys of a row, and those of a row that has cells in the header's padding.
+    shapes: [Shape; 2],
+    rows_read: u64,
+    /// Whether the latest row is one cell, which another separator would have split.
+    has_unused_separator: bool,
+}
+
+/// The columns that a row's map has.
+#[derive(Default)]
+struct Shape {
+    /// A map with their keys, which every row shares.
+    keys: Map,
+    positions: Vec<usize>,
+}
+
+impl Shape {
+    fn new(keys: &[Str], is_wanted: impl Fn(&Str) -> bool) -> Result<Self> {
+        let positions: Vec<usize> = (0..keys.len()).filter(|&it| is_wanted(&keys[it])).collect();
+        let map = Map::with_capacity(positions.len());
+        positions.iter().try_for_each(|&it| map.insert(keys[it].clone().into(), Value::NULL))?;
+        Ok(Self { keys: map, positions })
+    }
 }
 
 impl Rows {
-    /// Reads the header, if the file is to have one.
+    /// Reads the header, if the file is to have one. Without a dialect, the first rows decide it.
     pub fn open(
         reader: &mut Reader,
         wait: BeforeWaiting,
-        separator: Option<u8>,
+        dialect: Option<Dialect>,
         has_header: bool,
     ) -> Result<Self> {
-        let mut splitter = Splitter::new(separator);
-        if !has_header {
-            return Ok(Self { splitter, names: None, blank_row: Map::default() });
+        let (splitter, shapes) = (Splitter::new(dialect, has_header), Default::default());
+        let mut rows =
+            Self { splitter, header: None, shapes, rows_read: 0, has_unused_separator: false };
+        if has_header && rows.splitter.next_row(reader, wait)? {
+            rows.header = Some(Header::new(rows.row().clone(), rows.origin(reader)));
+            rows.select_columns(|_| true)?;
         }
-        let mut names: Vec<Str> = match splitter.next_row(reader, wait)? {
-            true => splitter.cells.iter().map(|name| name.trim().into()).collect(),
-            false => Vec::new(),
-        };
-        // A spreadsheet pads every row to the width of the widest.
-        while names.pop_if(|name| name.is_empty()).is_some() {}
-        check_distinct(&names, reader)?;
-        let blank_row = Map::with_capacity(names.len());
-        names.iter().try_for_each(|name| blank_row.insert(name.clone().into(), Value::NULL))?;
-        Ok(Self { splitter, names: Some(names), blank_row })
+        Ok(rows)
     }
 
-    pub fn separator(&self) -> u8 {
-        self.splitter.separator.unwrap_or(b',')
+    /// Leaves the other columns out of later rows, to save making cells that nothing reads.
+    pub fn select_columns(&mut self, is_wanted: impl Fn(&Str) -> bool) -> Result<()> {
+        if let Some(Header { keys, width, .. }) = &self.header {
+            self.shapes = [Shape::new(&keys[..*width], &is_wanted)?, Shape::new(keys, &is_wanted)?];
+        }
+        Ok(())
     }
 
-    /// Those of the header.
-    pub fn names(&self) -> &[Str] {
-        self.names.as_deref().unwrap_or_default()
+    pub fn dialect(&self) -> Dialect {
+        self.splitter.dialect()
     }
 
-    /// Those of the latest row, as they were read.
-    pub fn cells(&self) -> &[Str] {
-        &self.splitter.cells
+    /// The keys of all columns, or none if there is no header.
+    pub fn keys(&self) -> &[Str] {
+        self.header.as_ref().map_or(&[], |header| &header.keys)
+    }
+
+    /// The keys without those of the header's padding.
+    pub fn named_keys(&self) -> &[Str] {
+        self.header.as_ref().map_or(&[], |header| &header.keys[..header.width])
+    }
+
+    pub(super) fn header(&self) -> Option<&Header> {
+        self.header.as_ref()
+    }
+
+    /// The latest row.
+    pub(super) fn row(&self) -> &RawRow {
+        &self.splitter.row
+    }
+
+    /// In a file that is edited in place, the text that belongs to no row, since the last call.
+    pub fn take_skipped(&mut self) -> String {
+        mem::take(&mut self.splitter.skipped)
     }
 
     pub fn next(&mut self, reader: &mut Reader, wait: BeforeWaiting) -> Result<Option<Value>> {
         if !self.splitter.next_row(reader, wait)? {
             return Ok(None);
         }
-        let mut cells = self.cells().iter().cloned();
-        let Some(names) = &self.names else {
-            return Ok(Some(cells.map(Value::from).collect::<Vec<_>>().into()));
-        };
-        count_work(names.len())?;
-        let row = self.blank_row.with_values(names.iter().map(|_| cells.next().into()).collect());
-        match cells.rposition(|cell| !is_blank(&cell)) {
-            Some(last) => Err(too_many_cells(names.len() + last + 1, names, reader)),
-            None => Ok(Some(row.into())),
+        self.rows_read += 1;
+        if self.rows_read <= TITLE_ROWS {
+            self.refuse_title(reader, wait)?;
         }
+        let (row, origin) = (self.row(), self.origin(reader));
+        count_work(row.len())?;
+        let cell = |position: usize| Value::from(row.cell(position, origin));
+        let Some(header) = &self.header else {
+            return Ok(Some((0..row.len()).map(cell).collect::<Vec<_>>().into()));
+        };
+        let is_filled = |position: &usize| row.text(*position).is_some_and(|it| !is_blank(&it));
+        let shape = match (header.width..row.len()).rfind(is_filled) {
+            None => &self.shapes[0],
+            Some(last) if last < header.keys.len() => &self.shapes[1],
+            Some(last) => return Err(too_many_cells(last + 1, header, false, reader)),
+        };
+        Ok(Some(shape.keys.with_values(shape.positions.iter().copied().map(cell).collect()).into()))
+    }
+
+    #[inline]
+    fn origin(&self, reader: &Reader) -> Origin {
+        let has_semicolons = self.dialect().separator == b';';
+        Origin::new(
+            if has_semicolons { CellKind::SemicolonCsv } else { CellKind::Csv },
+            reader.line(),
+        )
+    }
+
+    /// Fails if the latest row seems to be the real header.
+    #[cold]
+    fn refuse_title(&mut self, reader: &mut Reader, wait: BeforeWaiting) -> Result<()> {
+        let (Some(header), row) = (&self.header, &self.splitter.row) else { return Ok(()) };
+        if header.is_title_above(row) {
+            let cells = row.texts().rposition(|text| !is_blank(&text)).map_or(0, |last| last + 1);
+            return Err(too_many_cells(cells, header, true, reader));
+        }
+        self.has_unused_separator = self.splitter.is_guessed
+            && row.len() == 1
+            && guess::refuse_title(row.as_written(), self.dialect().separator, reader, wait)?;
+        Ok(())
     }
 
     /// Whether the latest row has a space after each separator, as in `1, Oslo, 2.50`.
     pub fn has_spaced_cells(&self) -> bool {
-        self.cells().len() > 1 && self.cells()[1..].iter().all(|cell| cell.starts_with(' '))
+        self.row().len() > 1 && self.row().texts().skip(1).all(|cell| cell.starts_with(' '))
     }
 
-    /// Whether the latest row would have several cells by another separator, though the header has
-    /// one name. So it is when a title stands above a table with semicolons.
+    /// Whether the file is read as one column, although another separator would split the latest
+    /// row.
     pub fn suggests_another_separator(&self) -> bool {
-        let is_another = |byte| USUAL_SEPARATORS.contains(&byte) && byte != self.separator();
-        self.names().len() == 1 && self.cells().iter().any(|cell| cell.bytes().any(is_another))
+        self.keys().len() == 1 && self.has_unused_separator
     }
-}
-
-fn check_distinct(names: &[Str], reader: &Reader) -> Result<()> {
-    let mut seen = foldhash::HashSet::default();
-    let Some(name) = names.iter().find(|name| !seen.insert(name.as_str())) else { return Ok(()) };
-    let (line, fault) = match name.as_str() {
-        "" => (reader.line(), "more than one column without a name".into()),
-        name => (reader.line(), format!("the name `{}` twice", abbreviate(name))),
-    };
-    let hint = match reader.is_file() {
-        true => format!("if it is no header, give --no-header, or pass over it with --skip {line}"),
-        false => "if it is no header, use `fromCsv(header: false)`".into(),
-    };
-    Err(Error::new(format!("the header on line {line} has {fault}")).with_hints([hint]))
 }
 
 #[cold]
-fn too_many_cells(cells: usize, header: &[Str], reader: &Reader) -> Error {
-    let (line, names) = (reader.line(), header.len());
-    // Headings over groups of columns leave gaps. A first column of row labels often has no name.
-    let has_gap = header.iter().skip(1).any(|name| name.is_empty());
-    let hint = if names * 2 > cells && !has_gap {
-        "a cell that holds the separator needs quotes around it".into()
-    } else if reader.is_file() {
-        format!("the first row looks like a title: pass over it with --skip {}", line - 1)
+fn too_many_cells(cells: usize, header: &Header, is_title: bool, reader: &Reader) -> Error {
+    let line = reader.line();
+    let (names, hint) = if is_title {
+        let names = header.row.texts().filter(|name| !is_blank(name)).count();
+        (names, format!("the first row looks like a title: {}", guess::skip_hint(line - 1, reader)))
+    } else if header.width * 2 <= cells {
+        (header.width, guess::skip_hint(line - 1, reader))
     } else {
-        "the first row looks like a title, which must be cut off first".into()
+        (header.width, "a cell that holds the separator needs quotes around it".into())
     };
-    Error::new(format!("the row on line {line} has {cells} cells, but the header has {names}"))
+    Error::new(format!("the row on line {line} has {cells} cells, but the header names {names}"))
         .with_hints([hint])
 }

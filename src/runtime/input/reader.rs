@@ -126,8 +126,7 @@ impl Reader {
 
     #[inline]
     fn pass_line(&mut self, wait: BeforeWaiting) -> Result<Option<Range<usize>>> {
-        let length = self.length_before(|bytes| memchr2(b'\n', b'\r', bytes), wait)?;
-        while self.needs_exact_line_ends && self.unread()[length..] == *b"\r" && self.fill(wait)? {}
+        let length = self.end_of_line(0, wait)?;
         match self.unread()[length..] {
             [b'\n', ..] => self.line_end = "\n",
             [b'\r', b'\n', ..] => self.line_end = "\r\n",
@@ -143,9 +142,26 @@ impl Reader {
         Ok(Some(line))
     }
 
+    /// The line that starts at `offset` in the unread text, which stays unread. Moves `offset` to
+    /// the line after it.
+    pub fn peek_line(&mut self, offset: &mut usize, wait: BeforeWaiting) -> Result<Option<Str>> {
+        let line = *offset..self.end_of_line(*offset, wait)?;
+        let rest = &self.unread()[line.end..];
+        *offset = line.end + if rest.starts_with(b"\r\n") { 2 } else { rest.len().min(1) };
+        Ok((*offset > line.start).then(|| self.slice(line)))
+    }
+
+    /// Reads until the line that starts at `offset` has arrived, and returns where it ends.
+    #[inline]
+    fn end_of_line(&mut self, offset: usize, wait: BeforeWaiting) -> Result<usize> {
+        let end = self.search(offset, |bytes| memchr2(b'\n', b'\r', bytes), wait)?;
+        while self.needs_exact_line_ends && self.unread()[end..] == *b"\r" && self.fill(wait)? {}
+        Ok(end)
+    }
+
     /// The text up to the next NUL, which counts as one line, and whether that NUL was there.
     pub fn read_to_nul(&mut self, wait: BeforeWaiting) -> Result<Option<(Str, bool)>> {
-        let length = self.length_before(|bytes| memchr(0, bytes), wait)?;
+        let length = self.search(0, |bytes| memchr(0, bytes), wait)?;
         if self.unread().is_empty() {
             return Ok(None);
         }
@@ -164,14 +180,15 @@ impl Reader {
         self.start += length;
     }
 
-    /// Reads until `find` finds something, and gives how much unread text lies before that.
+    /// Reads until `find` succeeds on the unread text after the offset `searched`. Returns the
+    /// offset of what it found, or of the end.
     #[inline]
-    fn length_before(
+    fn search(
         &mut self,
+        mut searched: usize,
         find: impl Fn(&[u8]) -> Option<usize>,
         wait: BeforeWaiting,
     ) -> Result<usize> {
-        let mut searched = 0;
         loop {
             if let Some(offset) = find(&self.unread()[searched..]) {
                 return Ok(searched + offset);
@@ -219,16 +236,14 @@ impl Reader {
         self.line = self.progress.lines + 1;
     }
 
-    /// Reads the end of the line, if only spaces lie before it, so that `line_end` tells of it.
-    pub fn finish_line(&mut self, wait: BeforeWaiting) -> Result<()> {
-        let spaces =
-            self.length_before(|it| it.iter().position(|it| !b" \t".contains(it)), wait)?;
-        match self.unread().get(spaces) {
-            None => self.is_line_open = true,
-            Some(b'\n' | b'\r') => _ = self.pass_line(wait)?,
-            Some(_) => {}
+    /// If only spaces are left on the current line, consumes the line and returns the spaces.
+    pub fn finish_line(&mut self, wait: BeforeWaiting) -> Result<Option<Str>> {
+        let spaces = self.search(0, |it| it.iter().position(|it| !b" \t".contains(it)), wait)?;
+        if !matches!(self.unread().get(spaces), None | Some(b'\n' | b'\r')) {
+            return Ok(None);
         }
-        Ok(())
+        self.is_line_open = spaces == self.unread().len();
+        Ok(Some(self.continue_record(wait)?.unwrap_or_else(|| "".into())))
     }
 
     /// Adds what one read gives to the unread text. Gives false if there is no more to read.
@@ -304,7 +319,9 @@ impl Reader {
 
     /// Writes to the new version, if there is one. A line ends as the one last read did.
     pub fn write_back(&mut self, text: &str, ends_line: bool) -> Result<()> {
-        let Some(edit) = &mut self.edit else { return Ok(()) };
+        let Some(edit) = self.edit.as_mut().filter(|_| ends_line || !text.is_empty()) else {
+            return Ok(());
+        };
         edit.write(text)?;
         match (ends_line, self.is_line_open) {
             (true, true) => edit.hold_line_end(self.line_end),

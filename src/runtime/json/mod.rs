@@ -1,7 +1,8 @@
 //! JSON text to values, and back.
 //!
-//! No crate does this for us, because Jactl's JSON is its own: a number keeps its scale and
-//! picks its type by size, `007` and raw tabs are accepted, and a repeated key is not.
+//! `read.rs` has one parser with two sets of rules: those of `fromJson()`, which accepts `007` and
+//! raw tabs as the reference does, and the strict RFC 8259 of `--json`. No crate does this for us,
+//! because a number must keep its scale and its spelling. `write.rs` is the way back.
 
 mod read;
 mod spellings;
@@ -11,5 +12,6 @@ mod typed;
 mod write;
 
 pub use self::read::{Stream, read};
+pub use self::spellings::Spellings;
 pub use self::typed::read_as;
 pub use self::write::{Style, write};

@@ -4,7 +4,6 @@ use std::hash::BuildHasher;
 use std::rc::Rc;
 
 use foldhash::fast::FixedState;
-use memchr::memchr3;
 
 use super::spellings::Spellings;
 use crate::java::number::Decimal;
@@ -29,44 +28,60 @@ pub fn read(text: &Str) -> Result<Value> {
 }
 
 const RECENT_KEYS: usize = 256;
+const FORM_FEED: u8 = 0x0C;
 
 /// Reads values one after another, as `--json` does.
 ///
-/// Unlike `fromJson()` it makes every whole number a long, and lets a repeated key stand. It also
-/// refuses a line end in a string, so that a missing quote is found on its own line.
+/// Unlike `fromJson()`, it accepts only RFC 8259, makes every whole number a long, and lets the
+/// last of a repeated key stand.
 pub struct Stream {
-    /// The records of a file mostly have the same keys, which need be made only once.
+    /// Whether the values are the items of top-level arrays, as under `--items`.
+    pub reads_items: bool,
+    is_in_array: bool,
+    /// A cache by hash. The records of a file mostly have the same keys, so each is made once.
     recent_keys: [Option<Str>; RECENT_KEYS],
-    /// Those of the latest value.
+    /// How the numbers of the latest value were written.
     pub spellings: Spellings,
     /// If the script reads only these keys of a record, the others are checked but not built.
     pub wanted_keys: Option<Rc<[Str]>>,
-}
-
-impl Default for Stream {
-    fn default() -> Self {
-        Self {
-            recent_keys: [const { None }; RECENT_KEYS],
-            spellings: Spellings::default(),
-            wanted_keys: None,
-        }
-    }
+    /// In a file that is edited in place, the latest value as it was written.
+    pub text: String,
+    /// In a file that is edited in place, the text before the latest value or the end of the file.
+    pub gap: String,
 }
 
 impl Stream {
+    pub fn new(reads_items: bool) -> Self {
+        Self {
+            reads_items,
+            is_in_array: false,
+            recent_keys: [const { None }; RECENT_KEYS],
+            spellings: Spellings::default(),
+            wanted_keys: None,
+            text: String::new(),
+            gap: String::new(),
+        }
+    }
+
     pub fn read(&mut self, reader: &mut Reader, wait: BeforeWaiting) -> Result<Option<Value>> {
         self.spellings.clear();
-        let wanted = self.wanted_keys.clone();
+        let (wanted, reads_items) = (self.wanted_keys.clone(), self.reads_items);
+        let mut is_in_array = self.is_in_array;
         let mut parser = Parser { reader, wait, offset: 0, stream: Some(self) };
-        let Some(first) = parser.peek()? else { return Ok(None) };
-        parser.release();
-        parser.reader.start_record();
-        let value = match first {
-            b'{' => parser.map(Depth::default().deeper()?, wanted.as_deref())?,
-            _ => parser.value(Depth::default())?,
+        let has_value = match reads_items {
+            true => parser.move_to_item(&mut is_in_array)?,
+            false => parser.peek()?.is_some(),
         };
-        parser.release();
-        Ok(Some(value))
+        let (gap, mut value) = (parser.take_parsed(), None);
+        if has_value {
+            parser.reader.start_record();
+            value = Some(match parser.peek()? {
+                Some(b'{') => parser.map(Depth::default().deeper()?, wanted.as_deref())?,
+                _ => parser.value(Depth::default())?,
+            });
+        }
+        (self.text, self.gap, self.is_in_array) = (parser.take_parsed(), gap, is_in_array);
+        Ok(value)
     }
 }
 
@@ -94,13 +109,43 @@ impl Parser<'_> {
         self.reader.skip(std::mem::take(&mut self.offset));
     }
 
+    /// Releases what has been parsed, and returns it if the file is being edited in place.
+    fn take_parsed(&mut self) -> String {
+        let kept = if self.reader.is_edited() { self.offset } else { 0 };
+        let text = self.reader.unread_text()[..kept].to_owned();
+        self.release();
+        text
+    }
+
+    /// Moves past brackets and commas to the next item of a top-level array. Returns false at the
+    /// end of the text.
+    fn move_to_item(&mut self, is_in_array: &mut bool) -> Result<bool> {
+        loop {
+            let bracket = match (self.peek()?, *is_in_array) {
+                (None, false) => return Ok(false),
+                (Some(byte @ b'['), false) | (Some(byte @ (b',' | b']')), true) => byte,
+                (_, true) => return Err(self.expected("`,` or `]`")),
+                (_, false) => {
+                    let hint = "--items reads the items of an array; leave it out for other values";
+                    return Err(self.expected("`[`").with_hints([hint.into()]));
+                }
+            };
+            (self.offset, *is_in_array) = (self.offset + 1, bracket != b']');
+            if *is_in_array && (self.peek()? != Some(b']') || bracket == b',') {
+                return Ok(true);
+            }
+        }
+    }
+
     /// Makes the rest longer, unless the text has ended.
     #[cold]
     fn read_more(&mut self) -> Result<bool> {
         if self.stream.is_none() {
             return Ok(false);
         }
-        self.release();
+        if !self.reader.is_edited() {
+            self.release();
+        }
         self.reader.fill(self.wait)
     }
 
@@ -109,7 +154,8 @@ impl Parser<'_> {
     fn peek(&mut self) -> Result<Option<u8>> {
         loop {
             match self.reader.unread().get(self.offset).copied() {
-                Some(byte) if byte.is_ascii_whitespace() => self.offset += 1,
+                Some(b' ' | b'\n' | b'\r' | b'\t') => self.offset += 1,
+                Some(FORM_FEED) if self.stream.is_none() => self.offset += 1,
                 None if self.read_more()? => {}
                 next => return Ok(next),
             }
@@ -137,6 +183,12 @@ impl Parser<'_> {
             if !word.starts_with(self.rest()) || !self.read_more()? {
                 return Err(self.expected("a value"));
             }
+        }
+        // Two values of a stream need no space between them, but `nulltrue` is one bad word.
+        if self.stream.is_some()
+            && self.rest().get(word.len()).is_some_and(u8::is_ascii_alphanumeric)
+        {
+            return Err(self.expected("a value"));
         }
         self.offset += word.len();
         Ok(meaning)
@@ -261,6 +313,9 @@ impl Parser<'_> {
             }
         }
         let digits = &self.reader.unread_text()[self.offset..][..length];
+        if self.stream.is_some() && !has_standard_digits(digits.as_bytes()) {
+            return Err(self.expected("a number"));
+        }
         let number = match (digits.parse::<i64>(), &self.stream) {
             (Ok(whole), None) => i32::try_from(whole).map_or_else(|_| whole.into(), Value::from),
             (Ok(whole), Some(_)) if digits != "-0" => Value::data_long(whole),
@@ -287,8 +342,12 @@ impl Parser<'_> {
             match rest[length - 1] {
                 b'"' => return Ok(Quoted { length, has_escapes }),
                 b'\\' => (length, has_escapes) = (length + 1, true),
-                _ if self.stream.is_some() => break,
-                _ => {}
+                _ if self.stream.is_none() => {}
+                b'\n' | b'\r' => break,
+                control => {
+                    let reason = format!("U+{control:04X} must be escaped inside a string");
+                    return Err(self.invalid(self.offset + length - 1, &reason));
+                }
             }
         }
         Err(self.invalid(self.offset, "this string has no closing quote"))
@@ -327,6 +386,11 @@ impl Parser<'_> {
             Some(b'n') => '\n',
             Some(b'r') => '\r',
             Some(b't') => '\t',
+            _ if self.stream.is_some() => {
+                self.offset -= 1;
+                let hint = r"a backslash in a JSON string is written `\\`";
+                return Err(self.expected("a valid escape").with_hints([hint.into()]));
+            }
             _ => {
                 text.push('\\');
                 return Ok(());
@@ -365,13 +429,33 @@ impl Parser<'_> {
     }
 }
 
-/// The next byte of a string that needs a closer look. Most strings end so soon that `memchr3` would
-/// take longer to set up.
+/// Whether a number has no leading zero, and has digits on both sides of any decimal point.
+#[inline]
+fn has_standard_digits(number: &[u8]) -> bool {
+    let unsigned = number.strip_prefix(b"-").unwrap_or(number);
+    let (whole, rest) =
+        unsigned.split_at(unsigned.iter().take_while(|it| it.is_ascii_digit()).count());
+    matches!(whole, [_] | [b'1'..=b'9', ..])
+        && matches!(rest, [] | [b'.', b'0'..=b'9', ..] | [b'e' | b'E', ..])
+}
+
+/// Finds the next quote, backslash or control character. It tests eight bytes at once, which on
+/// short strings is faster than setting up a vector search.
 #[inline]
 fn find_stop(bytes: &[u8]) -> Option<usize> {
-    let (head, tail) = bytes.split_at(bytes.len().min(16));
-    let near = head.iter().position(|byte| matches!(byte, b'"' | b'\\' | b'\n'));
-    near.or_else(|| Some(head.len() + memchr3(b'"', b'\\', b'\n', tail)?))
+    const ONES: u64 = u64::from_le_bytes([1; 8]);
+    // Sets the top bit of the first byte that is below `limit`, and of none before it.
+    let below =
+        |word: u64, limit: u8| word.wrapping_sub(ONES * u64::from(limit)) & !word & (ONES << 7);
+    let equal = |word: u64, byte: u8| below(word ^ (ONES * u64::from(byte)), 1);
+    let (words, tail) = bytes.as_chunks();
+    for (index, word) in words.iter().copied().map(u64::from_le_bytes).enumerate() {
+        let stops = below(word, b' ') | equal(word, b'"') | equal(word, b'\\');
+        if stops != 0 {
+            return Some(index * 8 + stops.trailing_zeros() as usize / 8);
+        }
+    }
+    Some(words.len() * 8 + tail.iter().position(|byte| matches!(byte, b'"' | b'\\' | ..b' '))?)
 }
 
 /// A string as it is written.

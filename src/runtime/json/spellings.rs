@@ -18,7 +18,6 @@ impl Spellings {
     pub fn note(&mut self, number: &Value, spelling: &str) {
         if let View::Decimal(decimal) = number.view()
             && (decimal.is_zero() && spelling.starts_with('-') || spelling.contains(['e', 'E']))
-            && is_standard(spelling)
         {
             self.0.insert(ptr::from_ref(decimal), (number.clone(), spelling.into()));
         }
@@ -33,12 +32,4 @@ impl Spellings {
             self.0 = HashMap::default();
         }
     }
-}
-
-/// `2.e3` and `02e3` are read, but must not be written.
-fn is_standard(spelling: &str) -> bool {
-    let mantissa = spelling.trim_start_matches('-').split(['e', 'E']).next().unwrap_or_default();
-    let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, "0"));
-    (whole == "0" || whole.starts_with(|first| ('1'..='9').contains(&first)))
-        && !fraction.is_empty()
 }

@@ -74,7 +74,7 @@ proptest! {
         let text = write(&value(&data), style).unwrap();
         let trickle = Trickle(format!("{text}\r\n{text}").into_bytes().into_iter());
         let mut reader = Reader::new("pipe", Box::new(trickle), Decoding::default());
-        let mut stream = Stream::default();
+        let mut stream = Stream::new(false);
         for line in [1, 1 + text.lines().count() as u64] {
             let read = stream.read(&mut reader, &mut || Ok(())).unwrap().unwrap();
             prop_assert_eq!((&write(&read, style).unwrap(), reader.line()), (&text, line));

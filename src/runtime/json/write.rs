@@ -13,13 +13,18 @@ use crate::runtime::value::{Result, Value, View, fail};
 #[derive(Clone, Copy, Default)]
 pub struct Style<'a> {
     /// Writes as `jq` does: in UTF-8, and with each item on a line of its own, indented by so many
-    /// spaces. With 0 it is all on one line.
+    /// spaces. With 0 it is all on one line. A date, and a key that is a number, become strings.
     pub indent: Option<usize>,
     pub spellings: Option<&'a Spellings>,
 }
 
+impl Style<'_> {
+    /// One line of UTF-8.
+    pub const ONE_LINE: Self = Self { indent: Some(0), spellings: None };
+}
+
 pub fn write(value: &Value, style: Style) -> Result<String> {
-    let mut writer = Writer { out: String::new(), style, margin: 0 };
+    let mut writer = Writer { out: String::with_capacity(128), style, margin: 0 };
     writer.value(value, Depth::default())?;
     Ok(writer.out)
 }
@@ -47,6 +52,9 @@ impl Writer<'_> {
                 self.out.push_str(spelling);
             }
             View::Double(number) if number.is_finite() => append_scalar(&mut self.out, value),
+            View::Temporal(date) if self.style.indent.is_some() => {
+                self.string(&date.to_string())?
+            }
             View::Double(_) | View::Function(_) | View::Temporal(_) => {
                 fail!("JSON has no form for {}", describe(value))
             }
@@ -61,10 +69,16 @@ impl Writer<'_> {
 
     fn entries(&mut self, all: impl Iterator<Item = (Value, Value)>, depth: Depth) -> Result<()> {
         self.between(['{', '}'], all, |this, (key, value)| {
-            let Some(name) = key.as_string() else {
-                fail!("a key in JSON must be a String, not {}", describe(&key));
-            };
-            this.string(name)?;
+            let is_printable = key.as_number().is_some() || key.as_temporal().is_some();
+            match key.as_string() {
+                Some(name) => this.string(name)?,
+                None if is_printable && this.style.indent.is_some() => {
+                    this.out.push('"');
+                    append_scalar(&mut this.out, &key);
+                    this.out.push('"');
+                }
+                None => fail!("a key in JSON must be a String, not {}", describe(&key)),
+            }
             this.out.push_str(if this.margin > 0 { ": " } else { ":" });
             this.value(&value, depth)
         })
@@ -112,13 +126,17 @@ impl Writer<'_> {
             _ => !is_utf8 || u32::from(character) >= surrogate::FIRST_STAND_IN,
         };
         self.out.push('"');
-        while let Some((at, character)) = text.match_indices(needs_escape).next() {
+        // Most strings need no escape, and a test of bytes shows that faster than one of characters.
+        let is_plain =
+            text.bytes().all(|byte| matches!(byte, b' ' | b'!' | b'#'..=b'[' | b']'..=b'~'));
+        while !is_plain && let Some((at, character)) = text.match_indices(needs_escape).next() {
             check_size::<u8>(self.out.len() + text.len())?;
             self.out.push_str(&text[..at]);
             surrogate::units(character).for_each(|unit| self.escape(unit));
             text = &text[at + character.len()..];
         }
-        self.out.extend([text, "\""]);
+        self.out.push_str(text);
+        self.out.push('"');
         Ok(())
     }
 

@@ -1,18 +1,18 @@
-//! Rows of CSV as records.
+//! Rows of CSV or TSV as records.
 
 use std::mem;
 
-use super::format::Format;
+use super::format::{Format, Source};
 use crate::java::text::Str;
 use crate::language::diagnostic::{Diagnostic, did_you_mean};
-use crate::runtime::csv::{Formulas, Rows, Writer};
+use crate::runtime::csv::{Dialect, Rows, Writer};
 use crate::runtime::input::{BeforeWaiting, Reader, mention_file};
 use crate::runtime::value::display::abbreviate;
 use crate::runtime::value::{Result, Runtime, Value};
 
 pub struct CsvOptions {
-    /// Without one, the first row of each file decides.
-    pub separator: Option<u8>,
+    /// If `None`, the first rows of each file decide.
+    pub dialect: Option<Dialect>,
     pub has_header: bool,
     pub allows_formulas: bool,
     /// Whether each row is written back, as under `-p`.
@@ -24,10 +24,13 @@ pub struct Csv {
     options: CsvOptions,
     /// The names that the script reads, until a header lacks them.
     expected_columns: Vec<Str>,
-    /// Those of the current file.
+    /// The only columns that the script can see, unless it uses a row as a whole.
+    wanted_columns: Option<Vec<Str>>,
+    /// The reader of the current file.
     rows: Option<Rows>,
     is_at_first_row: bool,
-    header_line_end: &'static str,
+    /// Set while a file is edited in place: the newline after its header.
+    edited_header_end: Option<&'static str>,
     /// Made for the first row that is written. A file that is edited in place has its own.
     writer: Option<Writer>,
 }
@@ -37,11 +40,22 @@ impl Csv {
         Self {
             options,
             expected_columns: Vec::new(),
+            wanted_columns: None,
             rows: None,
             is_at_first_row: false,
-            header_line_end: "\n",
+            edited_header_end: None,
             writer: None,
         }
+    }
+
+    /// The source's header, if no row has been written, since the output must still have one.
+    fn missing_header(&mut self) -> Result<Option<String>> {
+        let is_due = self.options.is_printed && self.writer.is_none();
+        let Some(rows) = self.rows.as_ref().filter(|it| is_due && !it.keys().is_empty()) else {
+            return Ok(None);
+        };
+        let header = self.writer.insert(Writer::new(rows.dialect(), true)).header_of(rows)?;
+        Ok(Some(header + self.edited_header_end.unwrap_or("\n")))
     }
 }
 
@@ -50,18 +64,28 @@ impl Format for Csv {
         false
     }
 
-    fn expect_names(&mut self, names: Vec<Str>, _: bool) {
+    fn expect_names(&mut self, names: Vec<Str>, is_whole: bool) {
+        self.wanted_columns = (!is_whole).then(|| names.clone());
         self.expected_columns = names;
     }
 
     fn begin_file(&mut self, reader: &mut Reader, wait: BeforeWaiting) -> Result<()> {
-        let rows = Rows::open(reader, wait, self.options.separator, self.options.has_header)?;
-        let is_missing = |it: &mut Str| !rows.names().is_empty() && !rows.names().contains(it);
+        let mut rows = Rows::open(reader, wait, self.options.dialect, self.options.has_header)?;
+        let is_missing = |it: &mut Str| !rows.keys().is_empty() && !rows.keys().contains(it);
         for name in self.expected_columns.extract_if(.., is_missing) {
-            (self.options.warn)(missing_column(&name, rows.names(), reader));
+            (self.options.warn)(missing_column(&name, rows.named_keys(), reader));
+        }
+        if let Some(wanted) = &self.wanted_columns {
+            rows.select_columns(|key| {
+                wanted.iter().any(|it| it.to_lowercase() == key.to_lowercase())
+            })?;
         }
         if reader.is_edited() {
-            (self.writer, self.header_line_end) = (None, reader.line_end());
+            (self.writer, self.edited_header_end) = (None, Some(reader.line_end()));
+            reader.write_back(&rows.take_skipped(), false)?;
+        } else if self.options.has_header && rows.keys().is_empty() && self.rows.is_some() {
+            // An empty file must not hide the header of the file before it from `finish`.
+            return Ok(());
         }
         (self.rows, self.is_at_first_row) = (Some(rows), true);
         Ok(())
@@ -70,14 +94,12 @@ impl Format for Csv {
     fn read(&mut self, reader: &mut Reader, wait: BeforeWaiting) -> Result<Option<Value>> {
         let Some(rows) = &mut self.rows else { return Ok(None) };
         let row = rows.next(reader, wait)?;
-        if row.is_none() {
-            // An edited file that loses all its rows, or never had any, still keeps its header.
-            if self.options.is_printed && self.writer.is_none() && !rows.names().is_empty() {
-                let header = Writer::new(rows.separator()).header_of(rows);
-                reader.write_back(&(header + self.header_line_end), false)?;
-            }
-        } else if mem::take(&mut self.is_at_first_row) {
-            if self.options.separator.is_none() && rows.suggests_another_separator() {
+        if row.is_none() && reader.is_edited() && self.options.is_printed {
+            let blank_rows = rows.take_skipped();
+            reader
+                .write_back(&(self.missing_header()?.unwrap_or_default() + &blank_rows), false)?;
+        } else if row.is_some() && mem::take(&mut self.is_at_first_row) {
+            if rows.suggests_another_separator() {
                 (self.options.warn)(one_column(reader));
             } else if rows.has_spaced_cells() {
                 (self.options.warn)(spaced_cells(reader));
@@ -87,16 +109,32 @@ impl Format for Csv {
     }
 
     fn write(&mut self, runtime: &mut dyn Runtime, record: &Value) -> Result<()> {
-        let Some(rows) = &self.rows else { return Ok(()) };
-        let writer = self.writer.get_or_insert_with(|| Writer::new(rows.separator()));
-        let formulas =
-            if self.options.allows_formulas { Formulas::Any } else { Formulas::AsRead(rows) };
-        let header = writer.header_for(runtime, record, formulas)?;
-        if let Some(header) = header.filter(|_| self.options.has_header) {
-            runtime.print(&(header + self.header_line_end).into(), false)?;
+        let Some(rows) = &mut self.rows else { return Ok(()) };
+        let new_writer = || Writer::new(rows.dialect(), self.options.allows_formulas);
+        let writer = self.writer.get_or_insert_with(new_writer);
+        let mut text = String::new();
+        if writer.take_row(runtime, record, Some(rows))? && self.options.has_header {
+            text = writer.header(Some(rows))? + self.edited_header_end.unwrap_or("\n");
         }
-        let row = writer.row(runtime, record, formulas)?;
-        runtime.print(&row.into(), true)
+        // Blank rows were held back until now, because they must come after the header.
+        text += &rows.take_skipped();
+        text.reserve(128);
+        match self.edited_header_end.and_then(|_| writer.unchanged_row(rows)) {
+            Some(row) => text += row,
+            None => writer.append_row(runtime, Some(rows), &mut text)?,
+        }
+        runtime.print(&text.into(), true)
+    }
+
+    fn finish(&mut self) -> Result<String> {
+        match self.edited_header_end {
+            Some(_) => Ok(String::new()),
+            None => Ok(self.missing_header()?.unwrap_or_default()),
+        }
+    }
+
+    fn source(&self) -> Source<'_> {
+        self.rows.as_ref().map_or(Source::Text, Source::Rows)
     }
 }
 
@@ -112,21 +150,17 @@ fn missing_column(name: &str, names: &[Str], reader: &Reader) -> Diagnostic {
             format!("its columns are {}{more}", shown.collect::<Vec<_>>().join(", "))
         }
     });
-    warning(format!("{} has no column `{name}`", mention_file(reader.name())), hint)
+    Diagnostic::warning(format!("{} has no column `{name}`", mention_file(reader.name())), hint)
 }
 
 fn one_column(reader: &Reader) -> Diagnostic {
     let (file, line) = (mention_file(reader.name()), reader.line());
     let message = format!("{file} is read as one column, but line {line} seems to have several");
-    warning(message, OTHER_LAYOUTS.into())
+    Diagnostic::warning(message, OTHER_LAYOUTS)
 }
 
 fn spaced_cells(reader: &Reader) -> Diagnostic {
     let (file, line) = (mention_file(reader.name()), reader.line());
     let message = format!("line {line} of {file} has a space after each separator");
-    warning(message, "it is part of the cell, until `trim()` drops it".into())
-}
-
-fn warning(message: String, hint: String) -> Diagnostic {
-    Diagnostic::warning(message, hint)
+    Diagnostic::warning(message, "the space is part of the cell; `trim()` removes it")
 }

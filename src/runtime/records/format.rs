@@ -1,20 +1,22 @@
-//! What a format of records must provide.
+//! The interface that each record format implements.
 
 use crate::java::text::Str;
+use crate::runtime::csv::Rows;
 use crate::runtime::input::{BeforeWaiting, Reader};
+use crate::runtime::json::Spellings;
 use crate::runtime::value::{Result, Runtime, Value};
 
 /// A reader and a writer of records.
 ///
 /// In a file that is edited in place, `Reader::write_back` keeps text that belongs to no record,
-/// and a printed line ends as the line last read did.
+/// and a printed line gets the same newline as the line last read.
 pub trait Format {
     /// Whether every record is a string.
     fn gives_text(&self) -> bool {
         true
     }
 
-    /// Hears which names the script reads from a record, as in `it.price`, and whether it
+    /// Is told which names the script reads from a record, as in `it.price`, and whether the script
     /// also uses the record as a whole.
     fn expect_names(&mut self, _names: Vec<Str>, _is_whole: bool) {}
 
@@ -27,4 +29,32 @@ pub trait Format {
 
     /// Prints what the script left in `it`, as `-p` does.
     fn write(&mut self, runtime: &mut dyn Runtime, record: &Value) -> Result<()>;
+
+    /// The output that is still due when the loop ends, such as the header of a table with no rows.
+    fn finish(&mut self) -> Result<String> {
+        Ok(String::new())
+    }
+
+    /// Lets the writer of another format see how the latest record was written.
+    fn source(&self) -> Source<'_> {
+        Source::Text
+    }
+}
+
+/// What a format remembers of the text that it has read.
+#[derive(Clone, Copy)]
+pub enum Source<'a> {
+    Text,
+    Rows(&'a Rows),
+    /// `is_item` is true under `--items`.
+    Json {
+        spellings: &'a Spellings,
+        is_item: bool,
+    },
+}
+
+impl<'a> Source<'a> {
+    pub fn rows(self) -> Option<&'a Rows> {
+        if let Self::Rows(rows) = self { Some(rows) } else { None }
+    }
 }

@@ -4,6 +4,7 @@
 //! writer for this one loop. The loop itself is ordinary resolved code, which `analysis/script`
 //! puts around the script.
 
+mod convert;
 mod csv;
 mod fields;
 mod format;
@@ -33,6 +34,8 @@ pub struct RecordKind {
 pub struct Records {
     /// Without one, a record is a line.
     pub format: Option<Box<dyn Format>>,
+    /// Whether `--formulas` was given, which `toCsv()` obeys too.
+    pub allows_formulas: bool,
     fields: Option<Fields>,
     /// How many lines to pass over at the start of each file.
     skip: u64,
@@ -112,6 +115,12 @@ impl Records {
 
     pub fn replace_field(&mut self, line: &Str, index: i64, text: &str) -> Result<Str> {
         self.fields.as_mut().map_or(Ok(line.clone()), |fields| fields.replace(line, index, text))
+    }
+
+    /// The output that is still due when the loop ends, such as that of `--to table`.
+    pub fn finish(&mut self) -> Result<Option<Str>> {
+        let text = self.format.as_mut().map(|format| format.finish()).transpose()?;
+        Ok(text.filter(|text| !text.is_empty()).map(Str::from))
     }
 
     pub fn fields(&self) -> List {

@@ -5,14 +5,15 @@
 use std::rc::Rc;
 
 use super::Records;
+use super::convert::{Converted, OutputFormat};
 use super::csv::{Csv, CsvOptions};
 use super::fields::Separator;
 use super::format::Format;
 use super::json::Json;
-use super::text::{NulTerminated, Paragraphs};
+use super::text::{Lines, NulTerminated, Paragraphs};
 use crate::java::regex::{Flags, Pattern};
 use crate::language::diagnostic::Diagnostic;
-use crate::runtime::csv;
+use crate::runtime::csv::Dialect;
 use crate::runtime::value::{Result, fail};
 
 /// One field for each command-line option. The default reads plain lines.
@@ -23,13 +24,16 @@ pub struct RecordOptions {
     /// `-F`
     pub separator: Option<String>,
     pub csv: bool,
+    pub tsv: bool,
     pub no_header: bool,
     pub formulas: bool,
     pub json: bool,
+    pub items: bool,
     pub paragraphs: bool,
     /// `-0`
     pub nul: bool,
     pub skip: Option<u64>,
+    pub to: Option<OutputFormat>,
 }
 
 /// Whether the script runs once for each record, and whether the record is then written back.
@@ -54,25 +58,35 @@ impl RecordOptions {
     /// Fails if the options contradict each other, or if one of them would have no effect.
     pub fn build(&self, each: Loop, warn: Warn) -> Result<Records> {
         self.check(each)?;
-        let format: Option<Box<dyn Format>> = match self {
-            Self { csv: true, .. } => Some(Box::new(self.csv(each, warn)?)),
-            Self { json: true, .. } => Some(Box::new(Json::default())),
+        let mut format: Option<Box<dyn Format>> = match self {
+            _ if self.is_tabular() => Some(Box::new(self.csv(each, warn)?)),
+            Self { json: true, .. } => Some(Box::new(Json::new(self.items, each == Loop::Printed))),
             Self { paragraphs: true, .. } => Some(Box::new(Paragraphs::default())),
             Self { nul: true, .. } => Some(Box::new(NulTerminated::default())),
             _ => None,
         };
+        if let Some(to) = self.to {
+            let input = format.unwrap_or_else(|| Box::new(Lines));
+            format = Some(Box::new(Converted::new(input, to, self.formulas)));
+        }
         let separator = match &self.separator {
             _ if self.csv => None,
             Some(text) => Some(field_separator(text)?),
             None => self.splits.then_some(Separator::WhiteSpace),
         };
-        Ok(Records::new(format, separator, self.skip.unwrap_or(0)))
+        let records = Records::new(format, separator, self.skip.unwrap_or(0));
+        Ok(Records { allows_formulas: self.formulas, ..records })
+    }
+
+    fn is_tabular(&self) -> bool {
+        self.csv || self.tsv
     }
 
     /// The spelling of each record format that was chosen.
     fn formats(&self) -> impl Iterator<Item = &'static str> {
         let all = [
             ("--csv", self.csv),
+            ("--tsv", self.tsv),
             ("--json", self.json),
             ("--paragraphs", self.paragraphs),
             ("-0", self.nul),
@@ -84,10 +98,12 @@ impl RecordOptions {
         let mut formats = self.formats();
         let (first, second) = match (formats.next(), formats.next()) {
             (Some(first), Some(second)) => (first, second),
-            (Some(format), _) if self.splits && (self.csv || self.json) => ("-a", format),
-            (Some(format), _) if self.separator.is_some() && self.json => ("-F", format),
-            _ if self.no_header && !self.csv => fail!("--no-header needs --csv"),
-            _ if self.formulas && !self.csv => fail!("--formulas needs --csv"),
+            (Some(format), _) if self.splits && (self.is_tabular() || self.json) => ("-a", format),
+            (Some(format), _) if self.separator.is_some() && (self.tsv || self.json) => {
+                ("-F", format)
+            }
+            _ if self.no_header && !self.is_tabular() => fail!("--no-header needs --csv or --tsv"),
+            _ if self.items && !self.json => fail!("--items needs --json"),
             _ if self.skip.is_some() && each == Loop::None => fail!("--skip needs -n or -p"),
             _ => return Ok(()),
         };
@@ -95,12 +111,13 @@ impl RecordOptions {
     }
 
     fn csv(&self, each: Loop, warn: Warn) -> Result<Csv> {
-        let byte_of = |text: &str| match field_separator(text) {
-            Ok(Separator::Byte(byte)) => csv::separator(&char::from(byte).to_string()),
-            _ => csv::separator(text),
+        let dialect_of = |text: &str| match field_separator(text) {
+            Ok(Separator::Byte(byte)) => Dialect::separated_by(&char::from(byte).to_string()),
+            _ => Dialect::separated_by(text),
         };
+        let named = self.separator.as_deref().map(dialect_of).transpose()?;
         Ok(Csv::new(CsvOptions {
-            separator: self.separator.as_deref().map(byte_of).transpose()?,
+            dialect: named.or(self.tsv.then_some(Dialect::TSV)),
             has_header: !self.no_header,
             allows_formulas: self.formulas,
             is_printed: each == Loop::Printed,

@@ -1,10 +1,24 @@
-//! The formats whose records are strings: paragraphs, and text that a NUL ends.
+//! The formats whose records are strings: lines, paragraphs, and NUL-terminated text.
 
 use super::format::Format;
 use crate::runtime::input::{BeforeWaiting, Reader};
 use crate::runtime::value::display::to_text;
 use crate::runtime::value::limits::check_size;
 use crate::runtime::value::{Result, Runtime, Value};
+
+/// Plain lines, for `--to` to wrap. Without `--to`, the loop reads lines by itself, which is faster.
+pub struct Lines;
+
+impl Format for Lines {
+    fn read(&mut self, reader: &mut Reader, wait: BeforeWaiting) -> Result<Option<Value>> {
+        Ok(reader.read_line(wait)?.map(Value::from))
+    }
+
+    fn write(&mut self, runtime: &mut dyn Runtime, record: &Value) -> Result<()> {
+        let text = to_text(runtime, record)?;
+        runtime.print(&text, true)
+    }
+}
 
 /// The lines up to a blank one, joined by LFs.
 #[derive(Default)]

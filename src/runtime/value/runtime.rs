@@ -75,8 +75,11 @@ pub trait RecordLoop {
 
     fn write_record(&mut self, record: &Value) -> Result<()>;
 
-    /// Gives whether the input was read to its end.
-    fn end_records(&mut self) -> bool;
+    /// Prints any output that was held back, and returns whether the input was read to its end.
+    fn end_records(&mut self) -> Result<bool>;
+
+    /// Whether `--formulas` was given.
+    fn allows_formulas(&self) -> bool;
 
     /// As the script's own `print` or `println` would, for a format that writes a record.
     fn print(&mut self, text: &Str, ends_line: bool) -> Result<()>;

@@ -44,7 +44,7 @@ pub const ROWS: &[Builtin] = &[
         "endRecords",
         &[],
         Type::Boolean,
-        Body::Value(|runtime, _| Ok(runtime.end_records().into())),
+        Body::Value(|runtime, _| Ok(runtime.end_records()?.into())),
     ),
 ];
 
