@@ -174,11 +174,10 @@ fn each_file_has_its_own_header_and_the_output_has_one() {
 }
 
 #[test]
-fn a_missing_column_gets_one_warning_unless_the_script_assigns_it() {
-    let folder = Folder::with(&[("f", "price\n1\n2\n")]);
-    let run = folder.run(&["--csv", "-e", "it.Price; it['Price']", "f", "f"], "");
-    run.complains(0, "", &["f has no column `Price`", "did you mean `price`?"]);
-    assert_eq!(run.stderr.matches("warning").count(), 1);
+fn every_file_must_have_the_columns_that_the_script_reads() {
+    let folder = Folder::with(&[("f", "price\n1\n2\n"), ("g", "prize\n3\n")]);
+    let run = folder.run(&["--csv", "-e", "println it['Price']", "f", "g"], "");
+    run.complains(1, "1\n2\n", &["g has no column `Price`", "did you mean `prize`?"]);
     folder.run(&["--csv", "-e", "it.n++; it.n; [[x: 1]].each{ it.x }", "f"], "").prints("");
 }
 

@@ -1,6 +1,7 @@
 //! The rows of a CSV or TSV file as values: maps under a header, and lists without one.
 
 use std::mem;
+use std::rc::Rc;
 
 use super::cells::{RawRow, Splitter};
 use super::dialect::{Dialect, is_blank};
@@ -9,7 +10,7 @@ use super::header::Header;
 use crate::java::text::{CellKind, Origin, Str};
 use crate::runtime::input::{BeforeWaiting, Reader};
 use crate::runtime::value::limits::count_work;
-use crate::runtime::value::{Error, Map, Result, Value};
+use crate::runtime::value::{Columns, Error, Map, Result, Value};
 
 /// How many rows are checked for being the real header, below a title.
 const TITLE_ROWS: u64 = 5;
@@ -66,6 +67,12 @@ impl Rows {
             self.shapes = [Shape::new(&keys[..*width], &is_wanted)?, Shape::new(keys, &is_wanted)?];
         }
         Ok(())
+    }
+
+    /// Lets later rows find a column in any letter case, and report one that does not exist.
+    pub fn set_columns(&self, columns: Columns) {
+        let columns = Rc::new(columns);
+        self.shapes.iter().for_each(|shape| shape.keys.set_columns(Rc::clone(&columns)));
     }
 
     pub fn dialect(&self) -> Dialect {

@@ -4,12 +4,11 @@ use std::mem;
 use std::str::FromStr;
 
 use super::format::{Format, Source};
-use crate::java::text::Str;
 use crate::runtime::csv::{Dialect, Writer};
 use crate::runtime::input::{BeforeWaiting, Reader};
 use crate::runtime::json::{self, Style};
 use crate::runtime::table::{Table, named_row};
-use crate::runtime::value::{Error, Result, Runtime, Value};
+use crate::runtime::value::{Error, RecordUses, Result, Runtime, Value};
 
 /// The value of `--to`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -64,8 +63,8 @@ impl Format for Converted {
         self.input.gives_text()
     }
 
-    fn expect_names(&mut self, names: Vec<Str>, is_whole: bool) {
-        self.input.expect_names(names, is_whole);
+    fn prepare(&mut self, uses: RecordUses) {
+        self.input.prepare(uses);
     }
 
     fn begin_file(&mut self, reader: &mut Reader, wait: BeforeWaiting) -> Result<()> {

@@ -3,12 +3,10 @@
 use std::mem;
 
 use super::format::{Format, Source};
-use crate::java::text::Str;
-use crate::language::diagnostic::{Diagnostic, did_you_mean};
+use crate::language::diagnostic::Diagnostic;
 use crate::runtime::csv::{Dialect, Rows, Writer};
 use crate::runtime::input::{BeforeWaiting, Reader, mention_file};
-use crate::runtime::value::display::abbreviate;
-use crate::runtime::value::{Result, Runtime, Value};
+use crate::runtime::value::{Columns, RecordUses, Result, Runtime, Value};
 
 pub struct CsvOptions {
     /// If `None`, the first rows of each file decide.
@@ -22,10 +20,7 @@ pub struct CsvOptions {
 
 pub struct Csv {
     options: CsvOptions,
-    /// The names that the script reads, until a header lacks them.
-    expected_columns: Vec<Str>,
-    /// The only columns that the script can see, unless it uses a row as a whole.
-    wanted_columns: Option<Vec<Str>>,
+    uses: RecordUses,
     /// The reader of the current file.
     rows: Option<Rows>,
     is_at_first_row: bool,
@@ -39,8 +34,7 @@ impl Csv {
     pub fn new(options: CsvOptions) -> Self {
         Self {
             options,
-            expected_columns: Vec::new(),
-            wanted_columns: None,
+            uses: RecordUses::default(),
             rows: None,
             is_at_first_row: false,
             edited_header_end: None,
@@ -64,21 +58,20 @@ impl Format for Csv {
         false
     }
 
-    fn expect_names(&mut self, names: Vec<Str>, is_whole: bool) {
-        self.wanted_columns = (!is_whole).then(|| names.clone());
-        self.expected_columns = names;
+    fn prepare(&mut self, uses: RecordUses) {
+        self.uses = uses;
     }
 
     fn begin_file(&mut self, reader: &mut Reader, wait: BeforeWaiting) -> Result<()> {
         let mut rows = Rows::open(reader, wait, self.options.dialect, self.options.has_header)?;
-        let is_missing = |it: &mut Str| !rows.keys().is_empty() && !rows.keys().contains(it);
-        for name in self.expected_columns.extract_if(.., is_missing) {
-            (self.options.warn)(missing_column(&name, rows.named_keys(), reader));
+        if !self.uses.is_whole {
+            let wanted: Vec<String> =
+                self.uses.names_read.iter().map(|name| name.to_lowercase()).collect();
+            rows.select_columns(|key| wanted.contains(&key.to_lowercase()))?;
         }
-        if let Some(wanted) = &self.wanted_columns {
-            rows.select_columns(|key| {
-                wanted.iter().any(|it| it.to_lowercase() == key.to_lowercase())
-            })?;
+        if !rows.keys().is_empty() {
+            let (file, named) = (mention_file(reader.name()), rows.named_keys().len());
+            rows.set_columns(Columns::new(file, rows.keys(), named, &self.uses)?);
         }
         if reader.is_edited() {
             (self.writer, self.edited_header_end) = (None, Some(reader.line_end()));
@@ -139,19 +132,6 @@ impl Format for Csv {
 }
 
 const OTHER_LAYOUTS: &str = "--skip N passes over a title of N lines, and -F names the separator";
-
-fn missing_column(name: &str, names: &[Str], reader: &Reader) -> Diagnostic {
-    const MOST_SHOWN: usize = 12;
-    let hint = did_you_mean(name, names.iter().map(Str::as_str)).unwrap_or_else(|| match names {
-        [only] => format!("its only column is `{}`: {OTHER_LAYOUTS}", abbreviate(only)),
-        _ => {
-            let shown = names.iter().take(MOST_SHOWN).map(|it| format!("`{}`", abbreviate(it)));
-            let more = if names.len() > MOST_SHOWN { ", …" } else { "" };
-            format!("its columns are {}{more}", shown.collect::<Vec<_>>().join(", "))
-        }
-    });
-    Diagnostic::warning(format!("{} has no column `{name}`", mention_file(reader.name())), hint)
-}
 
 fn one_column(reader: &Reader) -> Diagnostic {
     let (file, line) = (mention_file(reader.name()), reader.line());

@@ -1,10 +1,9 @@
 //! The interface that each record format implements.
 
-use crate::java::text::Str;
 use crate::runtime::csv::Rows;
 use crate::runtime::input::{BeforeWaiting, Reader};
 use crate::runtime::json::Spellings;
-use crate::runtime::value::{Result, Runtime, Value};
+use crate::runtime::value::{RecordUses, Result, Runtime, Value};
 
 /// A reader and a writer of records.
 ///
@@ -16,9 +15,8 @@ pub trait Format {
         true
     }
 
-    /// Is told which names the script reads from a record, as in `it.price`, and whether the script
-    /// also uses the record as a whole.
-    fn expect_names(&mut self, _names: Vec<Str>, _is_whole: bool) {}
+    /// Is told what the script does with a record, before the first one is read.
+    fn prepare(&mut self, _: RecordUses) {}
 
     fn begin_file(&mut self, _: &mut Reader, _: BeforeWaiting) -> Result<()> {
         Ok(())

@@ -10,7 +10,7 @@ use crate::java::text::Str;
 use crate::runtime::input::{BeforeWaiting, Reader};
 use crate::runtime::json::{self, Stream, Style};
 use crate::runtime::value::limits::check_size;
-use crate::runtime::value::{Result, Runtime, Value};
+use crate::runtime::value::{RecordUses, Result, Runtime, Value};
 
 pub struct Json {
     stream: Stream,
@@ -101,8 +101,8 @@ impl Format for Json {
         false
     }
 
-    fn expect_names(&mut self, names: Vec<Str>, is_whole: bool) {
-        self.stream.wanted_keys = (!is_whole).then(|| names.into());
+    fn prepare(&mut self, uses: RecordUses) {
+        self.stream.wanted_keys = (!uses.is_whole).then(|| uses.names_read.into());
     }
 
     fn begin_file(&mut self, reader: &mut Reader, _: BeforeWaiting) -> Result<()> {

@@ -66,7 +66,7 @@ impl Records {
             fields.wanted = FieldSet(uses.fields);
         }
         if let Some(format) = &mut self.format {
-            format.expect_names(uses.names_read, uses.is_whole);
+            format.prepare(uses);
         }
     }
 

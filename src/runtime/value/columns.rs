@@ -25,14 +25,16 @@ pub struct Columns {
     /// The file, as a message names it.
     file: String,
     names: Vec<Str>,
+    named: usize,
     /// The names that can be found in any letter case.
     caseless: Vec<Str>,
     required_of_stored_rows: Vec<Str>,
 }
 
 impl Columns {
-    /// Fails if the script requires a column that is not among `names`.
-    pub fn new(file: &str, names: &[Str], uses: &RecordUses) -> Result<Self, Error> {
+    /// Fails if the script requires a column that is not among `names`. Those after the first
+    /// `named` stand for empty cells at the end of the header, and no hint mentions them.
+    pub fn new(file: &str, names: &[Str], named: usize, uses: &RecordUses) -> Result<Self, Error> {
         let mut spellings = foldhash::HashMap::<String, u32>::default();
         for name in names.iter().chain(&uses.case_sensitive) {
             *spellings.entry(name.to_lowercase()).or_default() += 1;
@@ -41,6 +43,7 @@ impl Columns {
         let columns = Self {
             file: file.to_owned(),
             names: names.to_vec(),
+            named,
             caseless: caseless.cloned().collect(),
             required_of_stored_rows: uses.required_of_stored_rows.clone(),
         };
@@ -71,7 +74,7 @@ impl Columns {
     fn unknown_column(&self, name: &str) -> Error {
         const MOST_SHOWN: usize = 12;
         let quoted = |name: &Str| format!("`{}`", abbreviate(name));
-        let listing = || match &self.names[..] {
+        let listing = || match &self.names[..self.named] {
             [only] => format!(
                 "its only column is {}: --skip N skips a title of N lines, and -F sets the separator",
                 quoted(only)

@@ -187,10 +187,10 @@ impl Map {
     }
 
     /// Makes this map, and the maps that are later made from it, rows of a file with these columns.
-    pub fn set_columns(&self, columns: Columns) {
+    pub fn set_columns(&self, columns: Rc<Columns>) {
         let mut table = self.0.borrow_mut();
         let keys = Rc::make_mut(&mut table.keys);
-        (keys.columns, keys.has_aliases) = (Some(Rc::new(columns)), true);
+        (keys.columns, keys.has_aliases) = (Some(columns), true);
     }
 
     pub fn columns(&self) -> Option<Rc<Columns>> {
