@@ -17,13 +17,18 @@ jobs:
             target: x86_64-unknown-linux-gnu
             container: quay.io/pypa/manylinux_2_28_x86_64
           - { os: macos-latest, target: aarch64-apple-darwin }
-          - { os: windows-latest, target: x86_64-pc-windows-msvc, suffix: .exe }
+          # With the C runtime linked in, it needs no Visual C++ Redistributable.
+          - os: windows-latest
+            target: x86_64-pc-windows-msvc
+            suffix: .exe
+            rustflags: -C target-feature=+crt-static
     runs-on: ${{ matrix.os }}
     container: ${{ matrix.container }}
     defaults:
       run:
         shell: bash
     env:
+      RUSTFLAGS: ${{ matrix.rustflags }}
       NAME: jactl-${{ github.ref_name }}-${{ matrix.target }}
       EXECUTABLE: target/${{ matrix.target }}/release/jactl${{ matrix.suffix }}
     steps:
