@@ -27,6 +27,8 @@ pub struct Environment {
     /// Whether the use of one of our additions to the library is an error.
     pub is_portable: bool,
     pub overflow: Overflow,
+    /// Whether a filter's output replaces its input files, as under `--in-place`.
+    pub edits_in_place: bool,
     /// Whether the analysis leaves warnings out of its diagnostics.
     pub hides_warnings: bool,
     /// Receives a script's warnings when it is compiled, and warnings about its input as it runs.

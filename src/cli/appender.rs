@@ -12,6 +12,7 @@ use std::path::{Path, PathBuf};
 use encoding_rs::ISO_2022_JP;
 use foldhash::HashMap;
 
+use super::streams;
 use crate::language::diagnostic::plain_words;
 use crate::runtime::encoder::{Charset, Encoder};
 
@@ -85,7 +86,10 @@ impl Appender {
             let file = &mut self.files[position];
             file.write(self.charset).map_err(|error| {
                 let (path, reason) = (file.real_path.display(), plain_words(&error));
-                io::Error::new(error.kind(), format!("cannot append to `{path}`: {reason}"))
+                let message = format!("cannot append to `{path}`: {reason}");
+                // The call that gets this error may be an unrelated one, inside an `eval`.
+                streams::note_failed_write(message.clone());
+                io::Error::new(error.kind(), message)
             })
         };
         self.waiting.drain(..).map(write).fold(Ok(()), Result::and)

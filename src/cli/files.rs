@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use flate2::read::MultiGzDecoder;
 
+use super::replacement::StandardStream;
 use crate::Error;
 use crate::java::text;
 use crate::language::diagnostic::plain_words;
@@ -41,6 +42,10 @@ pub fn on_disk(path: &Path) -> Option<&Path> {
 /// Checks now that an input can be read, but leaves it closed until it is.
 pub fn open_later(path: &Path) -> Result<impl Read + use<>, Error> {
     check_readable(path).map_err(|error| cannot_read(path, &error))?;
+    let file = on_disk(path).unwrap_or("/dev/stdin".as_ref());
+    if file.is_file() && StandardStream::at(file) == Some(StandardStream::Output) {
+        return Err(input_is_output(path));
+    }
     Ok(LazyFile { path: path.to_owned(), reader: None })
 }
 
@@ -80,7 +85,13 @@ pub fn name_of(path: &Path) -> String {
     path.display().to_string()
 }
 
-fn cannot_read(path: &Path, error: &io::Error) -> Error {
+/// The error for `jactl -p … f >> f`, which would read its own output until the disk was full.
+pub fn input_is_output(path: &Path) -> Error {
+    let message = format!("{} is both an input and the output", mention_file(&name_of(path)));
+    Error::new(message).with_hints(["write to another file, or use --in-place alone".into()])
+}
+
+pub fn cannot_read(path: &Path, error: &io::Error) -> Error {
     Error::new(format!("cannot read {}: {}", mention_file(&name_of(path)), plain_words(error)))
 }
 

@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use super::files::{self, STANDARD_INPUT};
-use super::{replacement, streams};
+use super::replacement::{self, Destination};
+use super::streams;
 use crate::language::diagnostic::plain_words;
 use crate::{Error, tools};
 
@@ -30,7 +31,7 @@ pub fn run(paths: &[PathBuf], only_checks: bool) -> Result<ExitCode, Error> {
                 status = ExitCode::FAILURE;
             }
             Ok(_) if only_checks => {}
-            Ok(file) if path == STANDARD_INPUT => streams::print(file.new)?,
+            Ok(file) if is_stream(path) => streams::print(file.new)?,
             outcome => {
                 if let Err(error) = outcome.and_then(|file| file.save(path)) {
                     streams::report(error.diagnostics(), true);
@@ -40,6 +41,11 @@ pub fn run(paths: &[PathBuf], only_checks: bool) -> Result<ExitCode, Error> {
         }
     }
     Ok(status)
+}
+
+/// Whether the script comes from a pipe or a file descriptor, and so has no file to go back to.
+fn is_stream(path: &Path) -> bool {
+    path == STANDARD_INPUT || matches!(Destination::of(path), Ok(Destination::Stream))
 }
 
 struct Formatted {

@@ -5,6 +5,7 @@ mod data;
 mod files;
 mod format;
 mod golden;
+mod history;
 mod host;
 mod lsp;
 mod options;
@@ -14,7 +15,24 @@ mod replacement;
 mod script_options;
 #[cfg(unix)]
 mod signals;
+/// Other systems have no such signals, and Ctrl-C ends the process at once.
+#[cfg(not(unix))]
+mod signals {
+    pub fn catch(_: crate::Canceller, _includes_ctrl_c: bool) {}
+    pub fn defer() {}
+    pub fn is_caught() -> bool {
+        false
+    }
+    pub fn end_if_caught() {}
+    pub fn with_terminal_saved<T>(edit: impl FnOnce() -> T) -> T {
+        edit()
+    }
+}
+mod status;
 mod streams;
+#[cfg(test)]
+mod tests;
+mod watch;
 mod watchdog;
 
 use std::io::{self, IsTerminal};
@@ -30,7 +48,7 @@ use self::profile::Profiler;
 use self::watchdog::{Watch, Watchdog};
 use crate::language::diagnostic::{Diagnostic, Severity};
 use crate::runtime::output::output_error;
-use crate::{Engine, Error, ErrorKind, Limits, Mode, Value};
+use crate::{Engine, Error, Input, Limits, Mode, Value};
 
 /// Does what the command line asks.
 pub fn main() -> ExitCode {
@@ -39,17 +57,8 @@ pub fn main() -> ExitCode {
         Err(usage) => (show_usage(&usage), false),
     };
     data::progress::erase();
-    #[cfg(unix)]
     signals::end_if_caught();
-    outcome.unwrap_or_else(|error| match error.kind() {
-        // A reader that has seen enough, as `head` soon has, is no failure.
-        ErrorKind::OutputClosed => ExitCode::SUCCESS,
-        ErrorKind::Exit(status) => status.into(),
-        _ => {
-            streams::report(error.diagnostics(), full_errors);
-            ExitCode::FAILURE
-        }
-    })
+    status::conclude(outcome, full_errors)
 }
 
 /// Shows the help, the version, or what is wrong with the options.
@@ -71,6 +80,11 @@ fn obey(options: &mut Options) -> Result<ExitCode, Error> {
     if options.man || options.completions.is_some() {
         return describe_command(options).map(|()| ExitCode::SUCCESS);
     }
+    if options.watching.is_wanted() {
+        return watch::run(&options.watched_paths()?, options.golden.is_wanted())
+            .map(|()| ExitCode::SUCCESS);
+    }
+    options.watching.access_log.as_deref().into_iter().for_each(watch::access_log::open);
     if options.format.is_wanted {
         return format::run(&options.files, options.check);
     }
@@ -112,8 +126,13 @@ fn configured_engine(options: &Options) -> Result<Engine, Error> {
     let mut engine = Engine::new();
     streams::connect_output(&mut engine, options.data().charset())?;
     engine.on_warnings(streams::warn);
-    if !options.sandbox {
-        engine.set_host(host::System::new(options.data().charset()));
+    if options.sandbox {
+        engine.set_host(host::Sandbox);
+    } else {
+        engine.set_host(host::System::new(options.data().charset(), engine.output()));
+    }
+    if options.data().options.in_place.is_some() {
+        engine.expect_edit_in_place();
     }
     let script_path = options.script_and_inputs().0.and_then(|it| files::on_disk(it));
     // In a sandbox, classes come only from the directories that `-P` grants.
@@ -146,16 +165,22 @@ fn apply_options(engine: &mut Engine, options: &Options) -> Result<(), Error> {
 }
 
 fn run(engine: &mut Engine, options: &mut Options) -> Result<(), Error> {
-    #[cfg(unix)]
     signals::catch(engine.canceller(), true);
-    let _watch = watch(engine, options)?;
+    let _watch = start_watchdog(engine, options)?;
+    run_script(engine, options)
+}
+
+fn run_script(engine: &mut Engine, options: &mut Options) -> Result<(), Error> {
     let script = named_script(options).unwrap_or_else(piped_script)?;
     options.read_options_line(&script)?;
     let ScriptText { name, text } = script;
-    engine.set_input(match options.script_and_inputs() {
-        (_, []) => options.data().input(&[STANDARD_INPUT.into()])?,
-        (_, inputs) => options.data().input(inputs)?,
-    });
+    let standard_input = [STANDARD_INPUT.into()];
+    let inputs = Some(options.script_and_inputs().1).filter(|it| !it.is_empty());
+    let (input, edits) = options
+        .data()
+        .input_and_edits(inputs.unwrap_or(&standard_input), &options.named_scripts())?;
+    engine.set_input(input);
+    options.profiling.check_destination(options.named_files())?;
     data::progress::start(options.script_and_inputs().1);
     let profiler = Profiler::start(&options.profiling, engine)?;
     apply_options(engine, options)?;
@@ -169,18 +194,24 @@ fn run(engine: &mut Engine, options: &mut Options) -> Result<(), Error> {
         streams::remark(&format!("{name} {uses}"));
     }
     let outcome = engine.run(&script).map(drop);
+    // The engine is never dropped, so this is what removes the temporary file of an unfinished edit.
+    engine.set_input(Input::new());
+    let outcome = match outcome {
+        Err(error) if !status::is_silent(&error) => Err(error),
+        outcome => status::followed_by(outcome, edits.check_all_done()),
+    };
     // A script that fails, or has to be stopped, is often the very one to profile.
-    outcome.and(profiler.map_or(Ok(()), |profiler| profiler.report(engine)))
+    status::followed_by(outcome, profiler.map_or(Ok(()), |profiler| profiler.report(engine)))
 }
 
-fn watch(engine: &Engine, options: &Options) -> Result<Option<Watch>, Error> {
+fn start_watchdog(engine: &Engine, options: &Options) -> Result<Option<Watch>, Error> {
     let (time, memory) = (options.timeout, options.max_memory);
     Watchdog { time, memory, canceller: engine.canceller() }.watch_script()
 }
 
 /// Under `--check` every file is a script. Warnings alone are no failure.
 fn check(engine: &mut Engine, options: &Options) -> Result<ExitCode, Error> {
-    let _watch = watch(engine, options)?;
+    let _watch = start_watchdog(engine, options)?;
     apply_options(engine, options)?;
     let files = options.files.iter().map(|path| (files::on_disk(path), ScriptText::read(path)));
     let inline = inline_script(options).map(|script| (None, Ok(script)));

@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 use std::io::{self, IsTerminal};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use bytesize::ByteSize;
@@ -10,10 +10,11 @@ use clap::{ArgAction, Parser};
 use clap_complete::Shell;
 
 use super::data::{Data, DataOptions};
-use super::files::ScriptText;
+use super::files::{self, ScriptText};
 use super::format::FormatOptions;
 use super::golden::{Conditions, TestOptions};
 use super::profile::ProfileOptions;
+use super::watch::WatchOptions;
 use crate::{Error, Mode, ScriptOptions};
 
 const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), " (Jactl 2.9.2)");
@@ -63,6 +64,9 @@ pub struct Options {
 
     #[command(flatten)]
     pub golden: TestOptions,
+
+    #[command(flatten)]
+    pub watching: WatchOptions,
 
     /// Run the language server (LSP), for an editor
     #[arg(long = "lsp", hide_short_help = true, conflicts_with_all = [
@@ -180,7 +184,32 @@ impl Options {
         let mut options: Vec<String> = self.script_options.to_arguments().collect();
         options.extend(self.max_memory.map(|size| format!("--max-memory={}", size.0)));
         options.extend(self.no_fast_paths.then(|| "--no-fast-paths".into()));
+        let access_log = self.watching.access_log.as_ref();
+        options.extend(access_log.map(|path| format!("--access-log={}", path.display())));
         Conditions { timeout: self.timeout, options }
+    }
+
+    /// The script's file and that of `-g`.
+    pub fn named_scripts(&self) -> Vec<&Path> {
+        self.script_and_inputs().0.into_iter().chain(&self.globals).map(PathBuf::as_path).collect()
+    }
+
+    /// Every file on the command line, except standard input.
+    pub fn named_files(&self) -> impl Iterator<Item = &Path> {
+        self.files.iter().chain(&self.globals).filter_map(|path| files::on_disk(path))
+    }
+
+    /// The paths that `--watch` starts with. Each run may add more.
+    pub fn watched_paths(&self) -> Result<Vec<&Path>, Error> {
+        match self.files.first() {
+            None if self.golden.is_wanted() => Ok(vec![Path::new(".")]),
+            first
+                if self.code.is_some() || first.is_some_and(|it| files::on_disk(it).is_some()) =>
+            {
+                Ok(self.named_files().collect())
+            }
+            _ => Err(Error::new("--watch needs a script's file, -e or --test")),
+        }
     }
 
     pub fn has_script(&self) -> bool {

@@ -2,14 +2,14 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fmt::Write;
-use std::path::PathBuf;
+use std::io;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
-use std::{fs, io};
 
-use super::streams;
+use super::{replacement, streams};
 use crate::eval::{Line, LineId, Trace};
 use crate::language::diagnostic::{CLOSURE_NAME, plain_words};
 use crate::language::source::Location;
@@ -25,6 +25,30 @@ pub struct ProfileOptions {
     #[arg(long, value_name = "FILE", num_args = 0..=1, require_equals = true)]
     #[arg(hide_short_help = true, conflicts_with_all = ["interactive", "check"])]
     pub profile: Option<Option<PathBuf>>,
+}
+
+impl ProfileOptions {
+    /// Fails if the profile would overwrite a script, or one of the files that the run reads.
+    pub fn check_destination<'a>(
+        &self,
+        mut read: impl Iterator<Item = &'a Path>,
+    ) -> Result<(), Error> {
+        let Some(Some(path)) = &self.profile else { return Ok(()) };
+        let is_profile =
+            |other: &Path| other.is_file() && same_file::is_same_file(path, other).unwrap_or(false);
+        let is_script = path.extension().is_some_and(|extension| extension == "jactl");
+        if path.is_file()
+            && (is_script || read.any(is_profile) || is_profile(Path::new("/dev/stdin")))
+        {
+            let message = format!(
+                "--profile would overwrite {}, which is a script or an input",
+                path.display()
+            );
+            return Err(Error::new(message)
+                .with_hints(["name a new file, as in --profile=stacks.txt".into()]));
+        }
+        Ok(())
+    }
 }
 
 /// How often each stack of lines was seen, from the outermost call inwards.
@@ -62,7 +86,7 @@ impl Profiler {
         let trace = engine.trace().take().unwrap_or_default();
         streams::remark(summary(&samples, &trace, time).trim_end());
         let Some(path) = &self.folded_stacks else { return Ok(()) };
-        fs::write(path, folded(&samples, &trace))
+        replacement::write(path, folded(&samples, &trace).as_bytes())
             .map_err(|error| failure(&format!("write {}", path.display()), &error))
     }
 }

@@ -1,48 +1,84 @@
-//! Makes Ctrl-C and SIGTERM stop the script first, and end the process afterwards.
+//! Handles Ctrl-C, SIGTERM and SIGHUP by stopping the work first, and ending the process afterwards.
 //!
-//! A script that stops by itself passes on what it has printed, and removes its temporary files.
-//! The process then ends by the same signal, so that a shell sees what it expects.
+//! A script that is stopped this way flushes its output and removes its temporary files. The process
+//! then ends by the same signal, so that the shell sees the status it expects.
 
-use std::sync::OnceLock;
-use std::{fs, process, thread};
+use std::fs::{self, File};
+use std::io::Write;
+use std::sync::{Mutex, OnceLock};
+use std::{process, thread};
 
 use nix::sys::signal::{SigSet, Signal, raise};
+use nix::sys::termios::{SetArg, Termios, tcgetattr, tcsetattr};
 
 use super::watchdog;
 use crate::Canceller;
 
-static CAUGHT: OnceLock<Signal> = OnceLock::new();
+const END_BRACKETED_PASTE: &[u8] = b"\x1b[?2004l";
 
-/// Catches SIGTERM, and SIGINT unless Ctrl-C has another meaning, as it has at the prompt. Call it
-/// before starting any thread, since only later ones are shielded from the signals.
+static CAUGHT: OnceLock<Signal> = OnceLock::new();
+/// The terminal and its normal settings, while the line editor has it in raw mode.
+static SAVED_TERMINAL: Mutex<Option<(File, Termios)>> = Mutex::new(None);
+
+/// Makes a signal cancel the script. In the REPL, Ctrl-C has its own meaning and is left out.
+///
+/// Call this before starting any thread: only later threads inherit the blocked signals.
 pub fn catch(canceller: Canceller, includes_ctrl_c: bool) {
+    listen(includes_ctrl_c, move || watchdog::ask_to_stop(&canceller, "interrupted", || false));
+}
+
+/// Delays the effect of a signal, for a caller that polls [`is_caught`] and stops its children.
+pub fn defer() {
+    listen(true, || thread::sleep(watchdog::LONG_GRACE));
+}
+
+pub fn is_caught() -> bool {
+    CAUGHT.get().is_some()
+}
+
+/// On a signal, calls `wait_for_stop` on another thread, and ends the process when that returns.
+fn listen(includes_ctrl_c: bool, wait_for_stop: impl FnOnce() + Send + 'static) {
     let ctrl_c = includes_ctrl_c.then_some(Signal::SIGINT);
-    let signals: SigSet = ctrl_c.into_iter().chain([Signal::SIGTERM]).collect();
-    let listen = move || {
+    let signals: SigSet = ctrl_c.into_iter().chain([Signal::SIGTERM, Signal::SIGHUP]).collect();
+    let listener = move || {
         let mut received = std::iter::from_fn(|| signals.wait().ok());
         if let Some(signal) = received.find(|&signal| !is_ignored(signal)) {
             CAUGHT.get_or_init(|| signal);
-            watchdog::ask_to_stop(&canceller, "interrupted", || false);
+            wait_for_stop();
             end_if_caught();
         }
     };
-    // If this fails a signal ends the process at once, which is no reason not to run the script.
-    if signals.thread_block().is_ok() && thread::Builder::new().spawn(listen).is_err() {
+    // If this fails, a signal ends the process at once, which is no reason not to run the script.
+    if signals.thread_block().is_ok() && thread::Builder::new().spawn(listener).is_err() {
         let _ = signals.thread_unblock();
     }
 }
 
-/// Ends the process by the signal that was caught, if one was.
+/// Ends the process by the signal that was caught, if there was one.
 pub fn end_if_caught() {
-    if let Some(&signal) = CAUGHT.get() {
-        let _ = SigSet::from(signal).thread_unblock().and_then(|()| raise(signal));
-        // The first process of a container cannot be ended by a signal of its own.
-        process::exit(128 + signal as i32);
+    let Some(&signal) = CAUGHT.get() else { return };
+    if let Some((mut terminal, settings)) = SAVED_TERMINAL.lock().ok().and_then(|mut it| it.take())
+    {
+        let _ = tcsetattr(&terminal, SetArg::TCSANOW, &settings);
+        let _ = terminal.write_all(END_BRACKETED_PASTE);
     }
+    let _ = SigSet::from(signal).thread_unblock().and_then(|()| raise(signal));
+    // The first process of a container cannot be ended by a signal that it sends itself.
+    process::exit(128 + signal as i32);
 }
 
-/// A shell script starts its background jobs with SIGINT ignored. Linux, unlike other systems,
-/// still hands such a signal to a thread that waits for it.
+/// Runs a line editor, so that a signal which ends the process meanwhile restores the terminal.
+pub fn with_terminal_saved<T>(edit: impl FnOnce() -> T) -> T {
+    let save = |state| SAVED_TERMINAL.lock().map(|mut saved| *saved = state).ok();
+    let terminal = File::options().write(true).open("/dev/tty").ok();
+    save(terminal.and_then(|terminal| tcgetattr(&terminal).ok().map(|it| (terminal, it))));
+    let result = edit();
+    save(None);
+    result
+}
+
+/// `nohup` ignores SIGHUP, and a shell script's background jobs ignore SIGINT. Linux, unlike other
+/// systems, still delivers an ignored signal to a thread that waits for it.
 fn is_ignored(signal: Signal) -> bool {
     let status = fs::read_to_string("/proc/self/status").unwrap_or_default();
     let mask = status.lines().find_map(|line| line.strip_prefix("SigIgn:"));

@@ -1,12 +1,12 @@
 //! Writing to standard output and standard error, either of which may be closed or full.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::fs::File;
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::rc::Rc;
 
 use super::data::progress;
-use crate::language::diagnostic::{self, Diagnostic, Style};
+use crate::language::diagnostic::{self, Diagnostic, Style, plain_words};
 use crate::runtime::encoder::Charset;
 use crate::runtime::output::output_error;
 use crate::{Engine, Error};
@@ -15,20 +15,54 @@ const BUFFER_SIZE: usize = 64 << 10;
 
 thread_local! {
     static HAS_WARNED: Cell<bool> = const { Cell::new(false) };
+    /// The message of the first write that lost data.
+    static FAILED_WRITE: RefCell<Option<String>> = const { RefCell::new(None) };
 }
 
 /// Sends what scripts print to standard output: by lines on a terminal, and otherwise in blocks.
 pub fn connect_output(engine: &mut Engine, mut charset: Charset) -> Result<(), Error> {
     if io::stdout().is_terminal() {
-        engine.set_output(io::stdout());
+        engine.set_output(CheckedOutput(io::stdout()));
     } else {
         let stdout = unbuffered_stdout().map_err(output_error)?;
         // After `>>`, a byte order mark would land in the middle of the file.
         charset.has_mark = charset.has_mark && stdout.metadata().is_ok_and(|it| it.len() == 0);
-        engine.set_output(BufWriter::with_capacity(BUFFER_SIZE, stdout));
+        engine.set_output(BufWriter::with_capacity(BUFFER_SIZE, CheckedOutput(stdout)));
     }
     engine.set_output_charset(charset);
     Ok(())
+}
+
+/// Standard output, whose failures are remembered however the script handles them.
+struct CheckedOutput<W>(W);
+
+impl<W: Write> Write for CheckedOutput<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.write(bytes).inspect_err(note_output_error)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush().inspect_err(note_output_error)
+    }
+}
+
+fn note_output_error(error: &io::Error) {
+    if !matches!(error.kind(), io::ErrorKind::BrokenPipe | io::ErrorKind::Interrupted) {
+        note_failed_write(format!("cannot write the output: {}", plain_words(error)));
+    }
+}
+
+/// Records that data was lost, so that the command fails even if the error is caught.
+pub fn note_failed_write(message: String) {
+    FAILED_WRITE.with_borrow_mut(|first| _ = first.get_or_insert(message));
+}
+
+pub fn has_failed_write() -> bool {
+    FAILED_WRITE.with_borrow(Option::is_some)
+}
+
+pub fn take_failed_write() -> Option<String> {
+    FAILED_WRITE.take()
 }
 
 /// `Stdout` would split each block at its last line end, and write it in two parts.

@@ -18,7 +18,7 @@ const POLLING_INTERVAL: Duration = Duration::from_millis(2);
 /// How long a script that has nothing more to say is given to stop by itself.
 const SHORT_GRACE: Duration = Duration::from_millis(100);
 /// How long any other is given. Its reader may never take the rest of its output.
-const LONG_GRACE: Duration = Duration::from_secs(3);
+pub const LONG_GRACE: Duration = Duration::from_secs(3);
 /// What an entry may add to variables that already fill the memory limit.
 const ROOM_TO_RECOVER: ByteSize = ByteSize::mib(4);
 

@@ -1,5 +1,6 @@
 //! The settings of an engine that only the command line offers.
 
+use std::cell::RefCell;
 use std::path::Path;
 use std::rc::Rc;
 
@@ -7,6 +8,7 @@ use super::Engine;
 use crate::eval::{Switches, Trace};
 use crate::language::diagnostic::Diagnostic;
 use crate::runtime::encoder::Charset;
+use crate::runtime::output::Output;
 
 impl Engine {
     /// Like [`set_warning_handler`](Self::set_warning_handler), but leaves the rendering to `handler`.
@@ -17,6 +19,16 @@ impl Engine {
     /// Sets the encoding of the current output.
     pub(crate) fn set_output_charset(&mut self, charset: Charset) {
         self.interpreter.budget.output.borrow_mut().set_charset(charset);
+    }
+
+    /// The buffer that `print` writes to, for a host that must write in order with it.
+    pub(crate) fn output(&self) -> Rc<RefCell<Output>> {
+        Rc::clone(&self.interpreter.budget.output)
+    }
+
+    /// Makes it an error to compile a filter that can never print, and so would empty its files.
+    pub(crate) fn expect_edit_in_place(&mut self) {
+        self.interpreter.environment.edits_in_place = true;
     }
 
     pub(crate) fn trace(&mut self) -> &mut Option<Trace> {

@@ -14,7 +14,7 @@ use crate::runtime::host::Host;
 use crate::runtime::input::Input;
 use crate::runtime::records::Records;
 use crate::runtime::value::limits::{Depth, count_work};
-use crate::runtime::value::{self, Result, Value};
+use crate::runtime::value::{self, Fault, Result, Value};
 
 /// A larger buffer for text is not kept for reuse.
 const LARGEST_SCRATCH: usize = 1 << 16;
@@ -64,8 +64,16 @@ impl Interpreter {
             stack::release_spare_stacks();
             self.segments = Segments::default();
         }
-        let flushed = self.budget.finish();
-        result.and_then(|value| flushed.map(|()| value))
+        match (result, self.budget.finish()) {
+            // These two endings are not failures, so they must not hide lost output.
+            (Err(ending), Err(lost))
+                if matches!(ending.fault(), Fault::Exit(_) | Fault::OutputClosed)
+                    && lost.fault() == Fault::Io =>
+            {
+                Err(lost)
+            }
+            (result, flushed) => result.and_then(|value| flushed.map(|()| value)),
+        }
     }
 
     /// Keeps a buffer that was taken from `scratch` for the next text to be built.

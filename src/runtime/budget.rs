@@ -267,7 +267,8 @@ impl Run {
 
     fn flush(&self) -> Result<()> {
         let appended = self.host.flush().map_err(|error| Error::of(Fault::Io, error.to_string()));
-        self.flush_output().and(appended)
+        // A closed pipe is not a failure, so it must not hide a failed append.
+        appended.and(self.flush_output())
     }
 
     fn flush_output(&self) -> Result<()> {

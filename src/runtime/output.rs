@@ -34,8 +34,9 @@ impl Output {
         if ends_line { self.writer.write_all(b"\n") } else { Ok(()) }
     }
 
+    /// Writes text that has no escaped surrogates in it.
     #[cold]
-    fn write(&mut self, text: &str) -> io::Result<()> {
+    pub fn write(&mut self, text: &str) -> io::Result<()> {
         let Some(encoder) = &mut self.encoder else {
             return self.writer.write_all(text.as_bytes());
         };

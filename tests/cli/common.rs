@@ -19,6 +19,11 @@ pub fn allow_interrupts() {
     let _ = ctrlc::set_handler(|| std::process::exit(130));
 }
 
+/// A pipe whose reader has gone, as after `| head`.
+pub fn closed_pipe() -> std::io::PipeWriter {
+    std::io::pipe().unwrap().1
+}
+
 /// The text in UTF-16, after a byte-order mark.
 pub fn utf16(text: &str, to_bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
     format!("\u{feff}{text}").encode_utf16().flat_map(to_bytes).collect()
@@ -75,6 +80,17 @@ impl Folder {
         file.write_all(stdin.as_ref()).unwrap();
         file.rewind().unwrap();
         Run::of(self.jactl(args).stdin(file))
+    }
+}
+
+#[cfg(unix)]
+impl Folder {
+    /// Runs a shell command in which `jactl` is the executable under test.
+    pub fn shell(&self, command: &str) -> Run {
+        let mut shell = Command::new("sh");
+        shell.args(["-c", &format!("jactl() {{ \"$0\" \"$@\"; }}; {command}")]);
+        shell.arg(env!("CARGO_BIN_EXE_jactl")).current_dir(&self.0).env_remove("CLICOLOR_FORCE");
+        Run::of(shell.stdin(std::process::Stdio::null()))
     }
 }
 

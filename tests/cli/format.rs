@@ -58,3 +58,12 @@ fn it_needs_a_file() {
     jactl(&["--format"], UNTIDY).complains(1, "", &["FILE"]);
     jactl(&["--format", "-e", "1", "a.jactl"], "").complains(1, "", &["cannot be used with"]);
 }
+
+#[test]
+#[cfg(unix)]
+fn dev_stdin_is_filtered_as_a_dash_is() {
+    let folder = Folder::with(&[("f", "def  x=1\n")]);
+    folder.shell("cat f | jactl --format /dev/stdin").prints("def x = 1\n");
+    folder.shell("jactl --format /dev/stdin < f").prints("def x = 1\n");
+    assert_eq!(folder.text("f"), "def  x=1\n");
+}

@@ -1,6 +1,6 @@
 //! `--test` and `--bless`.
 
-use crate::common::{Folder, Run, utf16};
+use crate::common::{Folder, Run, closed_pipe, utf16};
 
 const DOUBLE: &str = "println((nextLine() ?: 'none') * 2)";
 
@@ -123,4 +123,32 @@ fn a_case_that_does_not_end_fails_and_is_not_recorded() {
         assert!(run.stdout.contains(reason) && run.status == Some(1), "{run:?}");
     }
     assert_eq!(folder.file_count(), 3);
+}
+
+#[test]
+fn a_case_that_passes_the_memory_limit_is_not_recorded() {
+    let growing = "def all = []; while (true) all <<= 'x' * 100000";
+    let scripts = [("a.jactl", growing), ("b.jactl", "'x' * 1000000000")];
+    let folder = Folder::with(&[&scripts[..], &[("a.out", "good"), ("b.out", "good")]].concat());
+    let run = report(&folder, &["--bless", "--max-memory", "100M"]);
+    assert!(run.status == Some(1) && run.stdout.ends_with("0 passed, 2 failed\n"), "{run:?}");
+    assert_eq!(["a.out", "b.out"].map(|name| folder.text(name)), ["good"; 2]);
+}
+
+#[test]
+#[cfg(unix)]
+fn a_full_disk_or_a_signal_leaves_the_old_record() {
+    let folder = Folder::with(&[("a.jactl", "print 'x' * 100000"), ("a.out", "good")]);
+    assert_eq!(folder.shell("trap '' XFSZ; ulimit -f 8; jactl --bless").status, Some(1));
+    // Without the trap, the case's own write ends it by SIGXFSZ.
+    folder.write("a.jactl", "writeFile('big', 'x' * 100000)");
+    let run = folder.shell("ulimit -c 0; ulimit -f 8; jactl --bless");
+    assert!(run.status == Some(1) && run.stdout.contains("ended by signal"), "{run:?}");
+    assert_eq!(folder.text("a.out"), "good");
+}
+
+#[test]
+fn tests_that_are_cut_short_by_their_reader_have_not_passed() {
+    let folder = Folder::with(&[("a.jactl", "1"), ("a.out", "1\n")]);
+    Run::of(folder.jactl(&["--test"]).stdout(closed_pipe())).complains(1, "", &[]);
 }

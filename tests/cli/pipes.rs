@@ -1,13 +1,9 @@
 //! Standard streams that are closed, full or slow.
 
-use std::io::{self, BufRead, BufReader, Read, Write};
+use std::io::{BufRead, BufReader, Read, Write};
 use std::process::Stdio;
 
-use crate::common::{Folder, Run};
-
-fn closed_pipe() -> io::PipeWriter {
-    io::pipe().unwrap().1
-}
+use crate::common::{Folder, Run, closed_pipe};
 
 #[test]
 fn a_closed_stdout_ends_the_run_quietly() {

@@ -60,3 +60,12 @@ fn a_file_that_cannot_be_written_is_an_error() {
     let run = Folder::with(&[]).run(&["--profile=missing/stacks.txt", "-e", "1"], "");
     run.complains(1, "1\n", &["cannot write missing/stacks.txt"]);
 }
+
+#[test]
+fn the_stacks_never_overwrite_the_script_or_an_input() {
+    let folder = Folder::with(&[("s", "println 1"), ("in", "a")]);
+    for option in ["--profile=./s", "--profile=in"] {
+        folder.run(&[option, "s", "in"], "").complains(1, "", &["would overwrite"]);
+    }
+    assert_eq!(["s", "in"].map(|name| folder.text(name)), ["println 1", "a"]);
+}

@@ -55,7 +55,6 @@ fn a_full_disk_is_an_error() {
 }
 
 #[test]
-#[cfg(unix)]
 fn a_folder_is_listed_in_order() {
     let folder = Folder::with(&[("d/b", ""), ("d/c/inner", ""), ("d/a", "")]);
     run(&folder, "println listFiles('d')").prints("['d/a', 'd/b', 'd/c']\n");
@@ -102,4 +101,46 @@ fn a_class_is_found_beside_the_script_after_the_roots() {
 #[test]
 fn exit_ends_a_session_at_the_prompt() {
     jactl(&["-i"], "1\nexit(4)\n2\n").complains(4, "1\n", &[]);
+}
+
+#[test]
+fn a_path_that_ends_in_a_slash_is_not_made_a_file() {
+    let folder = Folder::with(&[]);
+    run(&folder, "writeFile('out/', 'x')").complains(1, "", &["`out/`", "directory"]);
+    assert_eq!(folder.file_count(), 0);
+}
+
+#[test]
+#[cfg(unix)]
+fn a_file_may_have_the_longest_possible_name() {
+    run(&Folder::with(&[]), "2.each{ writeFile('n' * 255, \"$it\") }; readFile('n' * 255)")
+        .prints("1\n");
+}
+
+#[test]
+#[cfg(unix)]
+fn writing_through_a_dangling_link_creates_its_target() {
+    let folder = Folder::with(&[]);
+    folder.shell("ln -s target link; jactl -e \"writeFile('link', 'x')\"; test -L link").prints("");
+    assert_eq!(folder.text("target"), "x");
+}
+
+#[test]
+fn a_sandbox_loads_classes_only_from_the_roots_that_it_is_given() {
+    let class = "class Secret { const KEY = 7 }";
+    let folder =
+        Folder::with(&[("Secret.jactl", class), ("s", "Secret.KEY"), ("e", "eval('Secret.KEY')")]);
+    folder.run(&["--sandbox", "s"], "").complains(1, "", &["Secret"]);
+    folder.run(&["--sandbox", "e"], "").prints("");
+    folder.run(&["--sandbox", "-P", ".", "s"], "").prints("7\n");
+}
+
+#[test]
+#[cfg(all(target_os = "linux", target_endian = "little"))]
+fn the_executable_is_position_independent() {
+    use std::io::Read;
+    const SHARED_OBJECT: u8 = 3;
+    let mut elf_header = [0; 17];
+    std::fs::File::open(env!("CARGO_BIN_EXE_jactl")).unwrap().read_exact(&mut elf_header).unwrap();
+    assert_eq!(elf_header[16], SHARED_OBJECT);
 }

@@ -1,4 +1,4 @@
-//! Ctrl-C and SIGTERM end the process as a shell expects, and lose nothing that was printed.
+//! Ctrl-C, SIGTERM and SIGHUP end the process as a shell expects, and lose nothing that was printed.
 
 #![cfg(unix)]
 
@@ -81,4 +81,46 @@ fn a_signal_that_the_shell_ignores_stays_ignored() {
     thread::sleep(Duration::from_millis(300));
     started.child.stdin.take().unwrap().write_all(b"alive\n").unwrap();
     assert_eq!(started.end(), ("alive\n".into(), None));
+}
+
+#[test]
+fn a_hang_up_keeps_the_output_and_the_appends() {
+    let folder = crate::common::Folder::with(&[]);
+    let code = format!("{READY}; print 'kept'; appendFile('f', 'kept'); while (true) {{}}");
+    let started = Started::new(&mut folder.jactl(&["-e", &code]));
+    started.send(Signal::SIGHUP);
+    assert_eq!(started.end(), ("kept".into(), Some(Signal::SIGHUP as i32)));
+    assert_eq!(folder.text("f"), "kept");
+}
+
+#[test]
+fn a_signal_to_the_tests_ends_their_cases_too() {
+    let script = "appendFile('fifo', 'ready\\n'); while (true) sleep(10)";
+    let folder = crate::common::Folder::with(&[("a.jactl", script), ("a.out", "")]);
+    folder.shell("mkfifo fifo").prints("");
+    let mut tests = folder.jactl(&["--test"]).stdout(Stdio::null()).spawn().unwrap();
+    let mut fifo = BufReader::new(std::fs::File::open(folder.path("fifo")).unwrap());
+    fifo.skip_until(b'\n').unwrap();
+    kill(Pid::from_raw(tests.id() as i32), Signal::SIGTERM).unwrap();
+    assert_eq!(tests.wait().unwrap().signal(), Some(Signal::SIGTERM as i32));
+    // With the case gone, the FIFO has no writer, so a read finds its end instead of waiting.
+    nix::fcntl::fcntl(fifo.get_ref(), nix::fcntl::F_SETFL(nix::fcntl::OFlag::O_NONBLOCK)).unwrap();
+    assert_eq!(fifo.read(&mut [0]).ok(), Some(0));
+}
+
+#[test]
+fn a_signal_at_the_repl_restores_the_terminal() {
+    let home = tempfile::tempdir().unwrap();
+    // The inner shell prints the process id that `exec` then gives to the REPL.
+    let command = r#"sh -c 'echo "pid $$."; exec "$0"' "$0"; stty -a"#;
+    let mut shell = Command::new("sh");
+    shell.args(["-c", command, JACTL]).env("HOME", home.path()).env_remove("XDG_STATE_HOME");
+    shell.env("TERM", "xterm");
+    let mut terminal = rexpect::session::spawn_command(shell, Some(120_000)).unwrap();
+    terminal.exp_string("pid ").unwrap();
+    let pid = terminal.exp_char('.').unwrap().parse().unwrap();
+    terminal.exp_string("\x1b[?2004h").unwrap();
+    kill(Pid::from_raw(pid), Signal::SIGTERM).unwrap();
+    let rest = terminal.exp_eof().unwrap();
+    assert!(rest.contains("\x1b[?2004l") && rest.contains(" icanon"), "{rest}");
 }

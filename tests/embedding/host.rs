@@ -83,3 +83,22 @@ fn supplies_class_files() -> Outcome {
     assert_eq!(engine.eval("Tax.RATE")?, 20.into());
     Ok(())
 }
+
+#[test]
+fn a_failed_flush_is_not_hidden_by_exit() {
+    struct FullDisk;
+
+    impl Host for FullDisk {
+        fn permit_exit(&self) -> std::io::Result<()> {
+            Ok(())
+        }
+
+        fn flush(&self) -> std::io::Result<()> {
+            Err(std::io::ErrorKind::StorageFull.into())
+        }
+    }
+
+    let mut engine = Engine::new();
+    engine.set_host(FullDisk);
+    assert_eq!(engine.eval("exit(0)").unwrap_err().kind(), ErrorKind::Io);
+}

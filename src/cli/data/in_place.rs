@@ -1,14 +1,15 @@
 //! `--in-place`: the new version of a file, which replaces the old one whole or not at all.
 
-use std::ffi::OsStr;
 use std::fs::File;
 use std::io::{self, BufWriter, Read, Seek, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
+use std::rc::Rc;
 
 use encoding_rs::Encoding;
 
-use crate::cli::replacement::{self, Replacement};
-use crate::language::diagnostic::plain_words;
+use super::edits::PlannedEdit;
+use crate::cli::replacement::Replacement;
+use crate::cli::streams;
 use crate::runtime::encoder::{Charset, Encoder, is_unicode};
 use crate::runtime::input::Draft;
 use crate::runtime::value::{Error, Fault, Result};
@@ -17,9 +18,7 @@ const BUFFER_SIZE: usize = 64 << 10;
 
 /// The edit of one file. It opens nothing until that file's turn comes.
 pub struct InPlace {
-    path: PathBuf,
-    /// Where to keep the old version.
-    backup: Option<PathBuf>,
+    edit: Rc<PlannedEdit>,
     encoding: &'static Encoding,
     encoder: Encoder,
     /// If not, a script that prints nothing has most likely been given no `-p` by mistake.
@@ -29,28 +28,18 @@ pub struct InPlace {
 }
 
 impl InPlace {
-    pub fn new(path: &Path, suffix: &OsStr, encoding: &'static Encoding, may_empty: bool) -> Self {
-        let backup =
-            (!suffix.is_empty()).then(|| [path.as_os_str(), suffix].join("".as_ref()).into());
+    pub fn new(edit: Rc<PlannedEdit>, encoding: &'static Encoding, may_empty: bool) -> Self {
         let encoder = Encoder::new(Charset::unmarked(encoding));
-        Self {
-            path: path.to_owned(),
-            backup,
-            encoding,
-            encoder,
-            may_empty,
-            has_text: false,
-            output: None,
-        }
+        Self { edit, encoding, encoder, may_empty, has_text: false, output: None }
     }
 
     /// Starts with the old file's byte-order mark, if it has one.
     fn start(&mut self) -> io::Result<BufWriter<NewVersion>> {
-        let (mut old, mut head) = (File::open(&self.path)?, Vec::new());
+        let (mut old, mut head) = (File::open(&self.edit.file)?, Vec::new());
         (&old).take(3).read_to_end(&mut head)?;
         old.rewind()?;
         let version =
-            NewVersion { path: self.path.clone(), old, same_length: 0, replacement: None };
+            NewVersion { path: self.edit.file.clone(), old, same_length: 0, replacement: None };
         let mut output = BufWriter::with_capacity(BUFFER_SIZE, version);
         if let Some((encoding, length)) =
             Encoding::for_bom(&head).filter(|_| is_unicode(self.encoding))
@@ -94,19 +83,25 @@ impl InPlace {
                 "the script printed nothing: add -p to keep its records, or -n to empty it",
             ));
         }
-        let replacement = version.take_replacement()?;
-        if let Some(backup) = &self.backup {
-            let mut copy = replacement::begin(backup)?;
-            copy.set_permissions(version.old.metadata()?.permissions())?;
-            version.old.rewind()?;
-            io::copy(&mut version.old, copy.as_file_mut())?;
-            copy.commit()?;
+        // After either of these, records that the new version lacks might exist nowhere else.
+        if streams::has_warned() {
+            return Err(io::Error::other("there was a warning; --no-warnings edits it anyway"));
+        } else if streams::has_failed_write() {
+            return Err(io::Error::other("an earlier write failed"));
         }
+        // The old backup is overwritten only once nothing but a rename is left to fail.
+        let replacement = version.take_replacement()?.prepare()?;
+        if let Some(mut backup) = self.edit.begin_backup()? {
+            version.old.rewind()?;
+            io::copy(&mut version.old, &mut backup)?;
+            backup.commit()?;
+        }
+        self.edit.check_unchanged()?;
         replacement.commit()
     }
 
     fn failure(&self, error: &io::Error) -> Error {
-        Error::of(Fault::Io, format!("cannot edit {}: {}", self.path.display(), plain_words(error)))
+        Error::of(Fault::Io, self.edit.describe_failure(error))
     }
 }
 
@@ -120,7 +115,9 @@ impl Draft for InPlace {
     }
 
     fn finish(mut self: Box<Self>) -> Result<()> {
-        self.replace_file().map_err(|error| self.failure(&error))
+        self.replace_file().map_err(|error| self.failure(&error))?;
+        self.edit.is_done.set(true);
+        Ok(())
     }
 }
 
@@ -149,9 +146,9 @@ impl NewVersion {
         if let Some(replacement) = self.replacement.take() {
             return Ok(replacement);
         }
-        let mut replacement = replacement::begin(&self.path)?;
+        let mut replacement = Replacement::begin(&self.path)?;
         self.old.rewind()?;
-        io::copy(&mut (&self.old).take(self.same_length), replacement.as_file_mut())?;
+        io::copy(&mut (&self.old).take(self.same_length), &mut replacement)?;
         Ok(replacement)
     }
 }

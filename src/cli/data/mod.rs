@@ -1,18 +1,19 @@
 //! Turns the input files, and the options for decoding and editing them, into the engine's input.
 
+mod edits;
 mod in_place;
 mod options;
 pub mod progress;
 
-use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
+pub use self::edits::Edits;
 use self::in_place::InPlace;
 pub use self::options::DataOptions;
-use super::files::{self, STANDARD_INPUT};
-use super::streams;
+use super::{files, streams};
 use crate::runtime::encoder::Charset;
-use crate::runtime::input::{Decoding, Reader, mention_file};
+use crate::runtime::input::{Decoding, Reader};
 use crate::{Error, Input, Mode, ScriptOptions};
 
 /// The options for data, with what the other options mean for them.
@@ -35,37 +36,52 @@ impl Data<'_> {
         Ok(())
     }
 
-    /// The files one after another. Each is checked now, and open only while it is being read.
+    /// The files one after another. Each is checked now, and is open only while it is being read.
     pub fn input(&self, paths: &[PathBuf]) -> Result<Input, Error> {
-        if self.options.in_place.is_some() && self.script_options.mode() == Mode::Command {
+        self.input_of(paths.iter().map(|path| self.reader(path)))
+    }
+
+    /// Like [`input`](Self::input), but under `--in-place` each file also receives the script's
+    /// output. `scripts` are the other files that the command uses.
+    pub fn input_and_edits(
+        &self,
+        paths: &[PathBuf],
+        scripts: &[&Path],
+    ) -> Result<(Input, Edits), Error> {
+        let Some(suffix) = &self.options.in_place else {
+            return Ok((self.input(paths)?, Edits::default()));
+        };
+        if self.script_options.mode() == Mode::Command {
             return Err(Error::new("--in-place needs -n or -p"));
         }
-        let decoding = Decoding { encoding: self.charset().encoding, is_lossy: self.options.lossy };
-        let mut input = Input::with_decoding(decoding);
-        for path in paths {
-            let bytes = files::decompressed(path, progress::Counted(files::open_later(path)?));
-            let mut reader = Reader::new(&files::name_of(path), bytes, decoding);
-            reader.may_block = !files::on_disk(path).unwrap_or("/dev/stdin".as_ref()).is_file();
-            input.push(match &self.options.in_place {
-                Some(suffix) => reader.edited_into(self.edit(path, suffix)?),
-                None => reader,
-            });
+        let edits = Edits::plan(paths, suffix, scripts)?;
+        let may_empty = self.script_options.has("-n") || self.script_options.has("-p");
+        let input = self.input_of(edits.0.iter().map(|edit| {
+            let draft = InPlace::new(Rc::clone(edit), self.charset().encoding, may_empty);
+            Ok(self.reader(&edit.name)?.edited_into(Box::new(draft)))
+        }))?;
+        Ok((input, edits))
+    }
+
+    fn input_of(
+        &self,
+        readers: impl Iterator<Item = Result<Reader, Error>>,
+    ) -> Result<Input, Error> {
+        let mut input = Input::with_decoding(self.decoding());
+        for reader in readers {
+            input.push(reader?);
         }
         Ok(input)
     }
 
-    fn edit(&self, path: &Path, suffix: &OsStr) -> Result<Box<InPlace>, Error> {
-        if path == STANDARD_INPUT || !path.is_file() {
-            let name = files::name_of(path);
-            let name = mention_file(&name);
-            return Err(Error::new(format!("--in-place edits files, and {name} is not one")));
-        }
-        if files::is_compressed(path) {
-            let message = format!("--in-place cannot edit {}, which is compressed", path.display());
-            let hint = "decompress it first, or pipe the output through gzip to a new file";
-            return Err(Error::new(message).with_hints([hint.into()]));
-        }
-        let may_empty = self.script_options.has("-n") || self.script_options.has("-p");
-        Ok(Box::new(InPlace::new(path, suffix, self.charset().encoding, may_empty)))
+    fn reader(&self, path: &Path) -> Result<Reader, Error> {
+        let bytes = files::decompressed(path, progress::Counted(files::open_later(path)?));
+        let mut reader = Reader::new(&files::name_of(path), bytes, self.decoding());
+        reader.may_block = !files::on_disk(path).unwrap_or("/dev/stdin".as_ref()).is_file();
+        Ok(reader)
+    }
+
+    fn decoding(&self) -> Decoding {
+        Decoding { encoding: self.charset().encoding, is_lossy: self.options.lossy }
     }
 }

@@ -11,7 +11,7 @@ use crate::runtime::encoder::Charset;
 pub struct DataOptions {
     /// Edit each file; with SUFFIX, keep the old one too
     #[arg(long, value_name = "SUFFIX", num_args = 0..=1, require_equals = true)]
-    #[arg(default_missing_value = "")]
+    #[arg(default_missing_value = "", conflicts_with = "interactive")]
     pub in_place: Option<OsString>,
 
     /// Read and write in this encoding, such as latin1, and not UTF-8

@@ -1,12 +1,12 @@
 //! One golden test: a script, its input, and the file that holds what it must print.
 
-use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Duration;
 use std::{env, io};
 
+use crate::cli::replacement::directory_of;
 use crate::engine::options::{find_options_line, split_words};
 use crate::java::text;
 use crate::language::diagnostic::plain_words;
@@ -41,13 +41,13 @@ impl Case {
         let arguments = script.lines().find_map(|line| line.strip_prefix("// arguments:"));
         let after = split_words(arguments.unwrap_or_default())?;
         let mut own_options = before.iter().chain(&after).take_while(|word| *word != "--");
-        if own_options.any(|word| ["--test", "--bless"].contains(&&**word)) {
-            return Err("a test that runs the tests would never end".into());
+        if own_options.any(|word| ["--test", "--bless", "--watch"].contains(&&**word)) {
+            return Err("a test that uses --test, --bless or --watch would never end".into());
         }
 
         let jactl = env::current_exe().map_err(cannot("find", Path::new("jactl")))?;
         let mut command = Command::new(jactl);
-        command.current_dir(folder_of(&self.script)).env("NO_COLOR", "1").stdin(self.input()?);
+        command.current_dir(directory_of(&self.script)).env("NO_COLOR", "1").stdin(self.input()?);
         command.args(before).args(options).arg(as_argument(&self.script)).args(after);
         Ok(command)
     }
@@ -64,10 +64,6 @@ impl Case {
 /// Words a failure to do something with a file.
 pub fn cannot(verb: &str, path: &Path) -> impl FnOnce(io::Error) -> String {
     move |error| format!("cannot {verb} {}: {}", path.display(), plain_words(&error))
-}
-
-pub fn folder_of(file: &Path) -> &Path {
-    file.parent().filter(|folder| *folder != OsStr::new("")).unwrap_or(Path::new("."))
 }
 
 /// The file's name alone, so that messages are the same wherever the tests are started.

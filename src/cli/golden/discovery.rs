@@ -5,8 +5,9 @@ use std::fs::{self, DirEntry};
 use std::iter;
 use std::path::{Path, PathBuf};
 
-use super::case::{Case, cannot, folder_of};
+use super::case::{Case, cannot};
 use crate::Error;
+use crate::cli::replacement::directory_of;
 
 /// The cases under each folder and those of each file, in the order of their names.
 /// With `includes_new`, also those that have no `.out` yet.
@@ -51,7 +52,7 @@ impl Search {
 
     fn add_script(&mut self, script: &Path) -> Result<(), String> {
         let name = script.file_stem().unwrap_or_default().as_encoded_bytes();
-        let names = entries(folder_of(script))?.into_iter().map(|entry| entry.file_name());
+        let names = entries(directory_of(script))?.into_iter().map(|entry| entry.file_name());
         let related = names.filter(|other| other.as_encoded_bytes().starts_with(name));
         let cases = related.filter_map(|other| self.case_of(&script.with_file_name(other)));
         let mut cases: Vec<Case> = cases.filter(|case| case.script == script).collect();

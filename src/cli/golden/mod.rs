@@ -15,8 +15,8 @@ use std::time::{Duration, Instant};
 use self::case::Case;
 pub use self::case::Conditions;
 use self::verdict::Verdict;
-use super::streams;
-use crate::Error;
+use super::{signals, streams};
+use crate::{Error, ErrorKind};
 
 #[derive(clap::Args)]
 #[group(id = "golden", multiple = true, conflicts_with_all = [
@@ -39,6 +39,7 @@ impl TestOptions {
 
     /// Runs the cases that are named by `paths` or lie under them.
     pub fn run(&self, paths: &[PathBuf], conditions: &Conditions) -> Result<ExitCode, Error> {
+        signals::defer();
         let cases = discovery::cases(paths, self.bless)?;
         let judge = |case: &Case| {
             let start = Instant::now();
@@ -46,10 +47,16 @@ impl TestOptions {
             (verdict.unwrap_or_else(Verdict::Failed), start.elapsed())
         };
         let mut failed = 0;
-        side_by_side(&cases, judge, |case, (verdict, time)| {
+        let shown = side_by_side(&cases, judge, |case, (verdict, time)| {
             failed += usize::from(matches!(verdict, Verdict::Failed(_)));
             show(case, &verdict, time)
-        })?;
+        });
+        signals::end_if_caught();
+        match shown {
+            // A reader such as `head` has left, and the tests that did not run have not passed.
+            Err(error) if error.kind() == ErrorKind::OutputClosed => return Ok(ExitCode::FAILURE),
+            shown => shown?,
+        }
         if cases.is_empty() {
             streams::remark(
                 "There are no tests. To make one of a script: jactl --bless NAME.jactl",
@@ -82,7 +89,8 @@ fn side_by_side<T: Send>(
 ) -> Result<(), Error> {
     let (senders, results): (Vec<_>, Vec<_>) = cases.iter().map(|_| mpsc::channel()).unzip();
     let queue = Mutex::new(cases.iter().zip(senders));
-    let next = || queue.lock().ok()?.next();
+    // After a signal the remaining cases are dropped, which ends the wait for their results.
+    let next = || queue.lock().ok()?.find(|_| !signals::is_caught());
     // A result cannot be sent once reporting has failed, as it does when `head` has seen enough.
     let worker = || while next().is_some_and(|(case, sender)| sender.send(work(case)).is_ok()) {};
     thread::scope(|scope| {

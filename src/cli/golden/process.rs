@@ -6,6 +6,10 @@ use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
+use crate::cli::signals;
+
+/// How soon a case is killed after `--test` itself gets a signal.
+const SIGNAL_POLL: Duration = Duration::from_millis(20);
 /// How much a case may write to each stream. A loop that prints for ever would fill the memory.
 const MAX_OUTPUT: u64 = 64 << 20;
 /// The line of a transcript above what went to standard error.
@@ -27,9 +31,14 @@ impl Outcome {
         let stdout = collect(child.stdout.take(), sender.clone());
         let stderr = collect(child.stderr.take(), sender);
         let objection = loop {
-            match endings.recv_timeout(timeout.saturating_sub(start.elapsed())) {
+            let time_left = timeout.saturating_sub(start.elapsed());
+            match endings.recv_timeout(time_left.min(SIGNAL_POLL)) {
                 Ok(size) if size <= MAX_OUTPUT => {}
                 Ok(_) => break format!("printed more than the limit of {} MiB", MAX_OUTPUT >> 20),
+                Err(RecvTimeoutError::Timeout) if signals::is_caught() => {
+                    break "interrupted".into();
+                }
+                Err(RecvTimeoutError::Timeout) if time_left > SIGNAL_POLL => {}
                 Err(RecvTimeoutError::Timeout) => {
                     break format!("stopped at the time limit of {} s", timeout.as_secs_f64());
                 }
@@ -44,6 +53,21 @@ impl Outcome {
         Err(io::Error::other(objection))
     }
 
+    /// Fails if a signal or a limit on the whole process cut the run short. Its output then depends
+    /// on timing, so it must not pass or be recorded.
+    pub fn check_ran_to_its_end(&self, has_memory_limit: bool) -> Result<(), String> {
+        let is_limit = |message: &&str| {
+            message.starts_with("the script passed its")
+                || has_memory_limit && message.contains("the limit for one value")
+        };
+        let mut errors = self.stderr.lines().filter_map(|line| line.strip_prefix("error: "));
+        match (self.status.code(), errors.find(is_limit)) {
+            (None, _) => Err(format!("ended by {}", self.status)),
+            (Some(1), Some(message)) => Err(message.to_owned()),
+            _ => Ok(()),
+        }
+    }
+
     /// Standard output, then standard error and the exit status, unless they are empty and 0.
     pub fn transcript(&self) -> String {
         let mut transcript = self.stdout.clone();
@@ -51,9 +75,8 @@ impl Outcome {
             transcript += &format!("{STDERR_HEADING}\n{}", self.stderr);
         }
         match self.status.code() {
-            Some(0) => transcript,
+            Some(0) | None => transcript,
             Some(code) => transcript + &format!("--- exit status {code}\n"),
-            None => transcript + &format!("--- {}\n", self.status),
         }
     }
 }

@@ -7,6 +7,7 @@ use similar::TextDiff;
 
 use super::case::{Case, Conditions, cannot};
 use super::process::{Outcome, STDERR_HEADING};
+use crate::cli::replacement;
 use crate::java::text;
 
 /// A diff is cut to this many lines, and each line to this many characters.
@@ -29,8 +30,12 @@ impl Verdict {
             read => Some(read.map_err(cannot("read", &case.record))?),
         };
         let expected = text::decode(record.as_deref().unwrap_or_default()).replace("\r\n", "\n");
-        let outcome = Outcome::of(case.command(&conditions.options)?, conditions.timeout);
-        let outcome = outcome.map_err(|error| error.to_string())?;
+        let command = case.command(&conditions.options)?;
+        let has_memory_limit =
+            command.get_args().any(|it| it.as_encoded_bytes().starts_with(b"--max-memory"));
+        let outcome =
+            Outcome::of(command, conditions.timeout).map_err(|error| error.to_string())?;
+        outcome.check_ran_to_its_end(has_memory_limit)?;
 
         // Standard error often holds timings, so that of a success counts only if the file asks.
         let has_failed = !outcome.status.success();
@@ -45,7 +50,8 @@ impl Verdict {
         if !may_record {
             return Err(diff(&expected, &actual));
         }
-        fs::write(&case.record, actual).map_err(cannot("write", &case.record))?;
+        replacement::write(&case.record, actual.as_bytes())
+            .map_err(cannot("write", &case.record))?;
         if has_failed {
             remarks = format!("The script fails, and {} now expects that.", case.record.display());
         }

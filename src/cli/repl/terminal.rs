@@ -2,12 +2,9 @@
 
 use std::borrow::Cow;
 use std::cell::{Cell, RefCell};
-use std::fs;
 use std::io::{self, IsTerminal};
-use std::path::PathBuf;
 
 use anstream::{AutoStream, ColorChoice};
-use etcetera::BaseStrategy;
 use rustyline::completion::{Completer, FilenameCompleter, Pair};
 use rustyline::error::ReadlineError;
 use rustyline::highlight::{CmdKind, Highlighter};
@@ -23,16 +20,17 @@ use super::complete::{Completion, complete};
 use super::highlight::highlight;
 use super::{Console, entry};
 use crate::Error;
+use crate::cli::history::{HistoryFile, LONGEST_HISTORY};
+use crate::cli::signals;
 use crate::engine::Session;
 
 const PROMPT: &str = "> ";
 /// As wide as the prompt, so that the lines of an entry stand under one another.
 const INDENT: &str = "  ";
-const LONGEST_HISTORY: usize = 10_000;
 
 pub struct Terminal<'a, 'e> {
     editor: Editor<Assistant<'a, 'e>, FileHistory>,
-    history_file: Option<PathBuf>,
+    history_file: Option<HistoryFile>,
 }
 
 impl<'a, 'e> Terminal<'a, 'e> {
@@ -54,10 +52,9 @@ impl<'a, 'e> Terminal<'a, 'e> {
         let enter = KeyEvent(KeyCode::Enter, Modifiers::NONE);
         editor.bind_sequence(enter, EventHandler::Conditional(Box::new(IndentNextLine)));
 
-        let history_file = history_file();
-        if let Some(path) = &history_file {
-            // There is none on the first run, and the prompt works without it.
-            let _ = editor.load_history(path);
+        let mut history_file = HistoryFile::of_user();
+        for entry in history_file.iter_mut().flat_map(HistoryFile::load) {
+            editor.add_history_entry(entry).map_err(unusable)?;
         }
         Ok(Self { editor, history_file })
     }
@@ -70,7 +67,7 @@ impl<'a, 'e> Terminal<'a, 'e> {
 impl Console for Terminal<'_, '_> {
     fn read_entry(&mut self) -> Result<Option<String>, Error> {
         self.editor.helper().inspect(|assistant| assistant.is_editing.set(true));
-        match self.editor.readline(PROMPT) {
+        match signals::with_terminal_saved(|| self.editor.readline(PROMPT)) {
             Ok(entry) => Ok(Some(entry)),
             Err(ReadlineError::Interrupted) => Ok(Some(String::new())),
             Err(ReadlineError::Io(error)) if error.kind() == io::ErrorKind::InvalidData => {
@@ -82,9 +79,10 @@ impl Console for Terminal<'_, '_> {
     }
 
     fn record(&mut self, entry: &str) {
-        // Saved at once, so that nothing is lost if the process is killed. It may be read-only.
-        if let (Ok(true), Some(path)) = (self.editor.add_history_entry(entry), &self.history_file) {
-            let _ = self.editor.append_history(path);
+        if let (Ok(true), Some(file)) =
+            (self.editor.add_history_entry(entry), &mut self.history_file)
+        {
+            file.append(entry);
         }
     }
 
@@ -92,13 +90,6 @@ impl Console for Terminal<'_, '_> {
         let (columns, _) = self.editor.dimensions().filter(|_| io::stdout().is_terminal())?;
         Some(columns.into())
     }
-}
-
-fn history_file() -> Option<PathBuf> {
-    let platform = etcetera::choose_base_strategy().ok()?;
-    let folder = platform.state_dir().unwrap_or_else(|| platform.data_dir()).join("jactl");
-    fs::create_dir_all(&folder).ok()?;
-    Some(folder.join("history"))
 }
 
 fn unusable(error: ReadlineError) -> Error {

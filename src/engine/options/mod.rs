@@ -80,10 +80,6 @@ impl ScriptOptions {
         &self.settings.roots
     }
 
-    pub(crate) fn hides_warnings(&self) -> bool {
-        self.settings.hides_warnings
-    }
-
     pub(crate) fn has(&self, spelling: &str) -> bool {
         self.given.iter().any(|(row, _)| row.spelling == spelling)
     }
