@@ -35,6 +35,8 @@ pub struct Environment {
     pub warning_handler: Option<WarningHandler>,
     /// What `it` is in a filter.
     pub records: RecordKind,
+    /// Whether the script being compiled will run under the debugger.
+    pub is_debugged: bool,
     pub globals: SharedMap<Name, Global>,
     /// The size of the engine's table of variables, which also has nameless entries.
     pub global_count: usize,

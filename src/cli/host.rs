@@ -42,12 +42,18 @@ pub struct System {
     /// Which standard stream, if any, each path of `appendFile` refers to. This cache spares every
     /// append several system calls.
     appended_streams: RefCell<HashMap<String, Option<StandardStream>>>,
+    /// Takes what would go to standard error.
+    error_output: Option<fn(&str)>,
 }
 
 impl System {
     pub fn new(charset: Charset, output: Rc<RefCell<Output>>) -> Self {
         let appender = RefCell::new(Appender::new(charset));
-        Self { appender, charset, output, appended_streams: RefCell::default() }
+        Self { appender, charset, output, appended_streams: RefCell::default(), error_output: None }
+    }
+
+    pub fn with_error_output(self, write: fn(&str)) -> Self {
+        Self { error_output: Some(write), ..self }
     }
 
     fn appended_stream(&self, path: &str) -> Option<StandardStream> {
@@ -69,6 +75,10 @@ impl System {
             StandardStream::Output => output.write(text),
             StandardStream::Error => {
                 output.flush()?;
+                if let Some(write) = self.error_output {
+                    write(text);
+                    return Ok(());
+                }
                 data::progress::erase();
                 stream.write(text.as_bytes())
             }
@@ -151,11 +161,14 @@ impl Host for System {
     }
 
     fn print_error(&self, line: &str) -> io::Result<()> {
-        data::progress::erase();
-        io::stderr().write_all(format!("{line}\n").as_bytes())
+        self.write_to(StandardStream::Error, &format!("{line}\n"))
     }
 
     fn permit_exit(&self) -> io::Result<()> {
+        Ok(())
+    }
+
+    fn permit_breakpoint(&self) -> io::Result<()> {
         Ok(())
     }
 

@@ -1,9 +1,11 @@
 //! The command line.
 
 mod appender;
+mod dap;
 mod data;
 mod files;
 mod format;
+mod framing;
 mod golden;
 mod history;
 mod host;
@@ -45,6 +47,7 @@ use clap::CommandFactory;
 use self::files::{STANDARD_INPUT, ScriptText};
 use self::options::Options;
 use self::profile::Profiler;
+use self::repl::debug::ScriptDebugger;
 use self::watchdog::{Watch, Watchdog};
 use crate::language::diagnostic::{Diagnostic, Severity};
 use crate::runtime::output::output_error;
@@ -97,6 +100,10 @@ fn obey(options: &mut Options) -> Result<ExitCode, Error> {
         apply_options(engine, options)?;
         return lsp::serve(engine, &options.script_options);
     }
+    if options.serves_debugger {
+        dap::serve(engine, options);
+        return Ok(ExitCode::SUCCESS);
+    }
     if options.check {
         return check(engine, options);
     }
@@ -126,6 +133,8 @@ fn configured_engine(options: &Options) -> Result<Engine, Error> {
     let mut engine = Engine::new();
     streams::connect_output(&mut engine, options.data().charset())?;
     engine.on_warnings(streams::warn);
+    // A value may be a secret, which a log must not get unless the user asks.
+    engine.show_values_in_errors(options.full_errors || io::stderr().is_terminal());
     if options.sandbox {
         engine.set_host(host::Sandbox);
     } else {
@@ -139,12 +148,16 @@ fn configured_engine(options: &Options) -> Result<Engine, Error> {
     engine.set_script_path(script_path.filter(|_| !options.sandbox));
     engine.switches().are_all_off = options.no_fast_paths;
     engine.switches().off = options.without_fast_path.clone();
+    engine.set_limits(limits(options));
+    Ok(engine)
+}
+
+fn limits(options: &Options) -> Limits {
     let mut limits = Limits { time: options.timeout, ..Limits::default() };
     if let Some(bytes) = options.max_memory.and_then(|size| usize::try_from(size.0).ok()) {
         limits.allocation = limits.allocation.min(bytes);
     }
-    engine.set_limits(limits);
-    Ok(engine)
+    limits
 }
 
 /// Applies the script options, and defines `args`, then the variables of `-V`, then those of `-g`.
@@ -166,11 +179,11 @@ fn apply_options(engine: &mut Engine, options: &Options) -> Result<(), Error> {
 
 fn run(engine: &mut Engine, options: &mut Options) -> Result<(), Error> {
     signals::catch(engine.canceller(), true);
-    let _watch = start_watchdog(engine, options)?;
     run_script(engine, options)
 }
 
 fn run_script(engine: &mut Engine, options: &mut Options) -> Result<(), Error> {
+    let mut _watch = start_watchdog(engine, options)?;
     let script = named_script(options).unwrap_or_else(piped_script)?;
     options.read_options_line(&script)?;
     let ScriptText { name, text } = script;
@@ -181,19 +194,30 @@ fn run_script(engine: &mut Engine, options: &mut Options) -> Result<(), Error> {
         .input_and_edits(inputs.unwrap_or(&standard_input), &options.named_scripts())?;
     engine.set_input(input);
     options.profiling.check_destination(options.named_files())?;
-    data::progress::start(options.script_and_inputs().1);
     let profiler = Profiler::start(&options.profiling, engine)?;
     apply_options(engine, options)?;
     if options.dumps {
         streams::print(engine.dump(options.mode(), &name, &text)?)?;
     }
     engine.switches().is_last_script = true;
+    let debugger = ScriptDebugger::attach(engine, options)?;
     let script = engine.compile_as(options.mode(), &name, &text)?;
+    if engine.is_debugging() {
+        // The user may take any time at the debugger's prompt.
+        options.timeout = None;
+        engine.set_limits(limits(options));
+        _watch = start_watchdog(engine, options)?;
+    } else {
+        data::progress::start(options.script_and_inputs().1);
+    }
     options.data().refuse_edit_after_warning()?;
     for (name, uses) in engine.switches().uses.iter().filter(|_| options.list_fast_paths) {
         streams::remark(&format!("{name} {uses}"));
     }
-    let outcome = engine.run(&script).map(drop);
+    let mut outcome = engine.run(&script).map(drop);
+    if let Some(debugger) = debugger {
+        outcome = debugger.finish(engine, outcome);
+    }
     // The engine is never dropped, so this is what removes the temporary file of an unfinished edit.
     engine.set_input(Input::new());
     let outcome = match outcome {

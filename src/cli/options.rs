@@ -54,7 +54,7 @@ pub struct Options {
     #[arg(short = 'd', overrides_with = "dumps", hide_short_help = true)]
     pub dumps: bool,
 
-    /// Show errors in full, with every caller
+    /// Show errors in full, with every caller and the values on the failing line
     #[arg(short = 'E', overrides_with = "full_errors", hide_short_help = true)]
     pub full_errors: bool,
 
@@ -73,6 +73,16 @@ pub struct Options {
         "code", "files", "-n", "-p", "interactive", "globals", "check",
     ])]
     pub serves_editor: bool,
+
+    /// Stop in the debugger before the first statement
+    #[arg(long, hide_short_help = true, conflicts_with_all = ["check", "serves_editor"])]
+    pub debug: bool,
+
+    /// Run the debugger for an editor (DAP)
+    #[arg(long = "dap", hide_short_help = true, conflicts_with_all = [
+        "code", "files", "interactive", "check", "serves_editor", "debug", "timeout", "max_memory",
+    ])]
+    pub serves_debugger: bool,
 
     /// Ignored: some editors add it to the command of a language server
     #[arg(long, hide = true, requires = "serves_editor")]

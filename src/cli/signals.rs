@@ -17,6 +17,7 @@ use crate::Canceller;
 const END_BRACKETED_PASTE: &[u8] = b"\x1b[?2004l";
 
 static CAUGHT: OnceLock<Signal> = OnceLock::new();
+static CTRL_C_HANDLER: OnceLock<Box<dyn Fn() -> bool + Send + Sync>> = OnceLock::new();
 /// The terminal and its normal settings, while the line editor has it in raw mode.
 static SAVED_TERMINAL: Mutex<Option<(File, Termios)>> = Mutex::new(None);
 
@@ -32,6 +33,11 @@ pub fn defer() {
     listen(true, || thread::sleep(watchdog::LONG_GRACE));
 }
 
+/// From now on offers each Ctrl-C to `handler` first. If that gives true, the script goes on.
+pub fn divert_ctrl_c(handler: impl Fn() -> bool + Send + Sync + 'static) {
+    CTRL_C_HANDLER.get_or_init(|| Box::new(handler));
+}
+
 pub fn is_caught() -> bool {
     CAUGHT.get().is_some()
 }
@@ -42,7 +48,10 @@ fn listen(includes_ctrl_c: bool, wait_for_stop: impl FnOnce() + Send + 'static) 
     let signals: SigSet = ctrl_c.into_iter().chain([Signal::SIGTERM, Signal::SIGHUP]).collect();
     let listener = move || {
         let mut received = std::iter::from_fn(|| signals.wait().ok());
-        if let Some(signal) = received.find(|&signal| !is_ignored(signal)) {
+        let is_diverted = |signal| {
+            signal == Signal::SIGINT && CTRL_C_HANDLER.get().is_some_and(|handle| handle())
+        };
+        if let Some(signal) = received.find(|&signal| !is_ignored(signal) && !is_diverted(signal)) {
             CAUGHT.get_or_init(|| signal);
             wait_for_stop();
             end_if_caught();

@@ -3,7 +3,6 @@
 use std::cell::{Cell, RefCell};
 use std::fs::File;
 use std::io::{self, BufWriter, IsTerminal, Write};
-use std::rc::Rc;
 
 use super::data::progress;
 use crate::language::diagnostic::{self, Diagnostic, Style, plain_words};
@@ -17,12 +16,14 @@ thread_local! {
     static HAS_WARNED: Cell<bool> = const { Cell::new(false) };
     /// The message of the first write that lost data.
     static FAILED_WRITE: RefCell<Option<String>> = const { RefCell::new(None) };
+    /// Whether a script has left a line of the terminal unfinished.
+    static IS_LINE_OPEN: Cell<bool> = const { Cell::new(false) };
 }
 
 /// Sends what scripts print to standard output: by lines on a terminal, and otherwise in blocks.
 pub fn connect_output(engine: &mut Engine, mut charset: Charset) -> Result<(), Error> {
     if io::stdout().is_terminal() {
-        engine.set_output(CheckedOutput(io::stdout()));
+        engine.set_output(CheckedOutput(TrackedStdout));
     } else {
         let stdout = unbuffered_stdout().map_err(output_error)?;
         // After `>>`, a byte order mark would land in the middle of the file.
@@ -104,31 +105,19 @@ pub fn remark(text: &str) {
     let _ = writeln!(anstream::stderr(), "{text}");
 }
 
-/// Whether a script has left a line of the terminal unfinished, which a prompt would draw over.
-#[derive(Clone, Default)]
-pub struct OpenLine(Rc<Cell<bool>>);
-
-impl OpenLine {
-    pub fn track(engine: &mut Engine) -> Self {
-        let open_line = Self::default();
-        if io::stdout().is_terminal() {
-            engine.set_output(TrackedStdout(open_line.clone()));
-        }
-        open_line
-    }
-
-    pub fn end(&self) -> Result<(), Error> {
-        if self.0.take() { print("\n") } else { Ok(()) }
-    }
+/// Ends a line that a script has left unfinished on the terminal, which a prompt would draw over.
+pub fn end_open_line() -> Result<(), Error> {
+    if IS_LINE_OPEN.take() { print("\n") } else { Ok(()) }
 }
 
-struct TrackedStdout(OpenLine);
+/// Standard output, which notes whether the last byte written to it ended a line.
+struct TrackedStdout;
 
 impl Write for TrackedStdout {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         let count = io::stdout().write(bytes)?;
         if let Some(&last) = bytes[..count].last() {
-            self.0.0.set(last != b'\n');
+            IS_LINE_OPEN.set(last != b'\n');
         }
         Ok(count)
     }

@@ -64,6 +64,11 @@ impl Error {
         self.diagnostics.first()?.location.as_ref().map(|at| (at.line(), at.column()))
     }
 
+    /// Ends the process with status 1 and no message, since the user knows why already.
+    pub(crate) fn silent_failure() -> Self {
+        Self { kind: ErrorKind::Exit(1), ..Self::new("the script was abandoned") }
+    }
+
     pub(crate) fn compiling(mut diagnostics: Vec<Diagnostic>) -> Self {
         diagnostics.retain(|diagnostic| diagnostic.severity == Severity::Error);
         Self { kind: ErrorKind::Compile, diagnostics }

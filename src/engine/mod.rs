@@ -1,5 +1,6 @@
 //! The public API: compile scripts, run them, and exchange values with them.
 
+mod debugging;
 mod error;
 mod function;
 mod inspect;

@@ -1,9 +1,12 @@
 //! An engine as the prompt uses it: each entry is a script whose declarations stay.
 
+use std::time::Duration;
+
 use super::inspect::analyser;
 use super::{Canceller, Engine, Error, print_final_value, store};
 use crate::analysis::{Analyser, Environment, Global, Mutability, Role};
-use crate::eval::{Interpreter, Sequel};
+use crate::eval::{Debugger, Interpreter, Sequel};
+use crate::java::text::Str;
 use crate::language::source::Source;
 use crate::language::syntax::ast::Name;
 use crate::language::syntax::is_identifier;
@@ -14,7 +17,7 @@ use crate::runtime::value::{self, Overflow, Runtime, Value, View};
 pub const LAST_RESULT: &str = "_";
 
 pub struct Session<'a> {
-    interpreter: &'a mut Interpreter,
+    pub(super) interpreter: &'a mut Interpreter,
 }
 
 impl<'a> Session<'a> {
@@ -27,19 +30,32 @@ impl<'a> Session<'a> {
     }
 
     /// A Ctrl-C or a limit that came too late for the last entry was not meant for the next.
-    fn forget_late_request(&self) {
+    pub fn forget_late_request(&self) {
         self.interpreter.budget.interrupt.take_request();
     }
 
-    /// Runs an entry and gives its value. If it fails, what it had done so far stands.
+    pub fn debugger(&mut self) -> Debugger<'_> {
+        Debugger(self.interpreter)
+    }
+
+    /// Runs an entry and gives its value. If it fails, what it had done so far stands, except that
+    /// in the debugger the variables get their old values back.
     pub fn enter(&mut self, name: &str, text: &str) -> Result<Value, Error> {
         self.forget_late_request();
-        let before = self.interpreter.environment.clone();
-        let main =
-            self.interpreter.compile(&Source::new(name, text), Role::Prompt, Sequel::SharesGlobals);
-        let main = main.map_err(Error::compiling)?;
-        let outcome = self.interpreter.run(|frame| frame.run_script(&main));
-        Ok(outcome.inspect_err(|_| self.undo_unreached_declarations(&before))?)
+        self.interpreter.in_selected_call(|interpreter| {
+            let before = interpreter.environment.clone();
+            let main =
+                interpreter.compile(&Source::new(name, text), Role::Prompt, Sequel::SharesGlobals);
+            let main = main.map_err(Error::compiling)?;
+            let outcome = interpreter.run(|frame| frame.run_script(&main));
+            Ok(outcome
+                .inspect_err(|_| Session { interpreter }.undo_unreached_declarations(&before))?)
+        })
+    }
+
+    /// Limits the time of later entries. At a stop, the script keeps its own limit.
+    pub fn limit_time(&mut self, time: Duration) {
+        self.interpreter.budget.limits.time = Some(time);
     }
 
     /// Runs a script with the output that `jactl FILE` would give.
@@ -52,10 +68,11 @@ impl<'a> Session<'a> {
         Ok(())
     }
 
-    /// Whether the value of the entry just run is worth showing. The `true` of a `println` is not.
-    pub fn is_news(&self, value: &Value) -> bool {
+    /// Whether to show the value of the entry just run. The `true` of a `println` is not shown, and
+    /// null is shown only in the debugger, where it is often the answer.
+    pub fn is_worth_showing(&self, value: &Value) -> bool {
         match value.view() {
-            View::Null => false,
+            View::Null => self.interpreter.debug.is_inspecting() && !self.interpreter.has_printed,
             View::Boolean(true) => !self.interpreter.has_printed,
             _ => true,
         }
@@ -65,15 +82,13 @@ impl<'a> Session<'a> {
         store(self.interpreter, LAST_RESULT, result, Mutability::Mutable);
     }
 
-    /// Prints a line, in making which script code may run, such as a `toString()`.
-    pub fn print(
+    /// Does work during which script code may run, such as a `toString()`.
+    pub fn with_runtime<T>(
         &mut self,
-        line: impl FnOnce(&mut dyn Runtime) -> value::Result<String>,
-    ) -> Result<(), Error> {
+        work: impl FnOnce(&mut dyn Runtime) -> value::Result<T>,
+    ) -> Result<T, Error> {
         self.forget_late_request();
-        Ok(self.interpreter.run(|frame| {
-            line(frame).and_then(|line| frame.interpreter.print(&line.into(), true))
-        })?)
+        Ok(self.interpreter.run(|frame| work(frame))?)
     }
 
     pub fn set_input(&mut self, input: Input) {
@@ -96,6 +111,20 @@ impl<'a> Session<'a> {
         let mut variables: Vec<_> = named.map(|(name, it)| (name.clone(), value(it))).collect();
         variables.sort_by(|(left, _), (right, _)| left.cmp(right));
         variables
+    }
+
+    /// The script's top-level variables and constants, without those that the selected call hides.
+    pub fn top_level_variables(&mut self) -> Vec<(Str, Value)> {
+        let locals = self.debugger().locals();
+        let variables =
+            self.variables().into_iter().map(|(name, value)| (Str::from(&*name), value));
+        let is_own =
+            |name: &str| name != LAST_RESULT && !locals.iter().any(|it| it.0.as_str() == name);
+        let is_declared_function = |name: &str| {
+            let global = self.interpreter.environment.globals.get(name);
+            matches!(global, Some(Global::Variable { mutability: Mutability::Function, .. }))
+        };
+        variables.filter(|(name, _)| is_own(name) && !is_declared_function(name)).collect()
     }
 
     /// What analyses the next entry.

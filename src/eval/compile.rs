@@ -8,7 +8,7 @@ use super::lower::Lowerer;
 use super::machine::{Interpreter, Routine};
 use super::stack;
 use super::switches::Sequel;
-use crate::analysis::{self, Resolved, Role};
+use crate::analysis::{Resolved, Role};
 use crate::language::diagnostic::Diagnostic;
 use crate::language::ir::{ExprKind, FunctionId, Program};
 use crate::language::source::Source;
@@ -22,8 +22,7 @@ impl Interpreter {
         sequel: Sequel,
     ) -> Result<Rc<Routine>, Vec<Diagnostic>> {
         stack::with_room_to_compile(|| {
-            let Resolved { program, environment, warnings } =
-                analysis::resolve(source, role, &self.environment)?;
+            let Resolved { program, environment, warnings } = self.resolve(source, role)?;
             self.environment = environment;
             // The text of an `eval` is often data, and may be compiled any number of times.
             if let Some(handler) = &self.environment.warning_handler
@@ -38,14 +37,20 @@ impl Interpreter {
 
     fn load(&mut self, mut program: Program, role: Role, sequel: Sequel) -> Rc<Routine> {
         self.may_eval |= program.expressions().any(|it| matches!(it.kind, ExprKind::Eval { .. }));
+        // The debugger compiles more code while the script runs.
+        let sequel = if self.environment.is_debugged { Sequel::SharesGlobals } else { sequel };
         let fast_paths = FastPaths::prepare(&mut program, self, role, sequel);
         self.make_room_for_globals();
 
         let mut lowerer =
             Lowerer::new(&program, &self.environment, fast_paths, self.trace.as_mut());
+        if self.debug.needs_scopes() || self.environment.is_debugged {
+            lowerer.record_scopes(&mut self.debug.points);
+        }
         lowerer.add_classes(&mut self.classes);
         let main = Rc::new(lowerer.routine(FunctionId::MAIN));
         self.switches = FastPaths::finish(lowerer, &mut self.functions, &mut self.globals);
+        self.environment.is_debugged = false;
         main
     }
 }

@@ -107,11 +107,12 @@ impl Frame<'_> {
         work(self).map_err(|error| self.raise(error, span))
     }
 
-    /// What a routine's body amounts to when it unwinds: a `return`, or an error.
+    /// What a routine's body amounts to when it unwinds: a `return`, or an error. If the routine
+    /// shares this frame, call this before clearing its slots, since an error may show their values.
     #[inline(never)]
     pub(super) fn stop_at(&mut self, routine: &Routine, unwind: Unwind) -> Result<Value> {
         match self.catch(unwind) {
-            Reason::Error(error) => Err(error.leaving(&routine.name, &routine.source)),
+            Reason::Error(error) => Err(self.leave(routine, error)),
             Reason::Return(value) => Ok(value),
             Reason::None | Reason::Break(_) | Reason::Continue(_) => {
                 unreachable!("the analysis lets no jump leave a function")
@@ -171,6 +172,9 @@ impl<'a> Frame<'a> {
         captures: &[Value],
         prepare: impl FnOnce(&mut [Value]),
     ) -> Flow<Value> {
+        if self.is_debugged_call(routine) {
+            return self.enter_debugged(base, routine, captures, prepare);
+        }
         let (size, depth) = (routine.frame_size, self.depth + 1);
         let mut segment = self.interpreter.segments.take(size as usize);
         let arguments = &mut self.slots[base..];
@@ -183,18 +187,18 @@ impl<'a> Frame<'a> {
     }
 
     #[inline(always)]
-    fn run(&mut self, routine: &Routine) -> Flow<Value> {
+    pub(super) fn run(&mut self, routine: &Routine) -> Flow<Value> {
         let position = stack::position(self);
         #[cfg(target_family = "wasm")]
         if stack::wasm::needs_new_stack(position) {
             let host = std::rc::Rc::clone(&self.interpreter.budget.host);
             return stack::wasm::on_new_stack(&*host, || self.run(routine))
-                .unwrap_or_else(|error| Err(self.abandon(Some(error))));
+                .unwrap_or_else(|error| Err(self.abandon(routine, Some(error))));
         }
         if let Err(error) = self.interpreter.budget.call(self.depth, position) {
-            return Err(self.abandon(Some(error)));
+            return Err(self.abandon(routine, Some(error)));
         }
-        let Ok(result) = routine.body.eval(self) else { return Err(self.abandon(None)) };
+        let Ok(result) = routine.body.eval(self) else { return Err(self.abandon(routine, None)) };
         for slot in &mut self.slots[..routine.slots_to_clear as usize] {
             slot.clear();
         }
@@ -203,7 +207,8 @@ impl<'a> Frame<'a> {
 
     /// Goes on unwinding, or starts to with an error. Any slot may then hold something.
     #[inline(never)]
-    fn abandon(&mut self, error: Option<Error>) -> Unwind {
+    fn abandon(&mut self, routine: &Routine, error: Option<Error>) -> Unwind {
+        self.record_own_frame(routine);
         self.slots[..self.size as usize].iter_mut().for_each(Value::clear);
         error.map_or(Unwind(()), |error| self.unwind(Reason::Error(error)))
     }

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::debug::state::DebugState;
 use super::eval_cache::EvalCache;
 use super::machine::{Frame, Interpreter, Reason};
 use super::stack::{self, Segments};
@@ -31,6 +32,8 @@ impl Interpreter {
             budget: Budget::new(),
             switches: Switches::default(),
             trace: None,
+            debug: DebugState::default(),
+            on_stop: None,
             functions: Vec::new(),
             classes: Vec::new(),
             reason: Reason::None,
@@ -58,7 +61,7 @@ impl Interpreter {
         self.has_printed = false;
         let result = stack::on_large_stack(|stack| {
             self.budget.start(stack);
-            work(&mut Frame::outermost(self))
+            work(&mut Frame::outermost(self)).map_err(|error| self.explain(error))
         });
         if self.budget.went_deep() {
             stack::release_spare_stacks();
@@ -87,7 +90,8 @@ impl Interpreter {
 
     pub fn print(&mut self, text: &Str, newline: bool) -> Result<()> {
         self.has_printed = true;
-        match self.input.edited_file() {
+        // What is typed into the debugger must not end up in a file that is being edited.
+        match self.input.edited_file().filter(|_| !self.debug.is_inspecting()) {
             Some(file) => file.write_back(text, newline),
             None => self.budget.print(text, newline),
         }

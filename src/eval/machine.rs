@@ -7,6 +7,8 @@ use std::cell::OnceCell;
 use std::rc::Rc;
 use std::sync::Arc;
 
+use super::debug::scopes::Scopes;
+use super::debug::state::{DebugState, Resume, Stop};
 use super::eval_cache::EvalCache;
 use super::stack::Segments;
 use super::switches::Switches;
@@ -78,6 +80,8 @@ pub struct Routine {
     pub(super) untyped_arity: Option<usize>,
     /// Whether the slot after the parameters is for the function itself, which it calls.
     pub(super) needs_itself: bool,
+    /// Where its variables are, if errors show values or a debugger is attached.
+    pub(super) scopes: Option<Rc<Scopes>>,
 }
 
 /// One call of a routine.
@@ -106,6 +110,9 @@ pub struct ClassCode {
     pub initialisers: SharedVec<(usize, Rc<Routine>)>,
 }
 
+/// The debugger's user interface. It is called when a script stops, and an error ends the script.
+pub type FrontEnd = Box<dyn FnMut(&mut Interpreter, Stop) -> Result<Resume, Error>>;
+
 /// All that lasts from one run to the next.
 pub struct Interpreter {
     pub environment: Environment,
@@ -118,6 +125,8 @@ pub struct Interpreter {
     pub switches: Switches,
     /// While there is one, scripts are compiled for profiling.
     pub trace: Option<Trace>,
+    pub debug: DebugState,
+    pub on_stop: Option<FrontEnd>,
 
     /// Nodes refer to this code by its position, so that recursion makes no cycle of `Rc`s.
     pub(super) functions: Vec<Rc<Routine>>,

@@ -9,6 +9,7 @@ mod arguments;
 mod call;
 mod class;
 mod compile;
+mod debug;
 mod eval_cache;
 mod fast;
 mod frame;
@@ -26,6 +27,8 @@ mod stack;
 mod switches;
 mod trace;
 
+pub use self::debug::control::Debugger;
+pub use self::debug::state::{Activation, Resume, Stop};
 pub use self::function::host_function;
 pub use self::machine::{Frame, Interpreter, Routine};
 pub use self::stack::with_room_to_compile;

@@ -119,6 +119,11 @@ pub trait Host {
         refuse()
     }
 
+    /// Lets a script call `breakpoint`, which does nothing unless a debugger is attached.
+    fn permit_breakpoint(&self) -> io::Result<()> {
+        refuse()
+    }
+
     /// Writes out whatever the host has held back. It is called at the end of every run.
     fn flush(&self) -> io::Result<()> {
         Ok(())

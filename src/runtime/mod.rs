@@ -4,6 +4,8 @@ pub mod host;
 
 pub mod value;
 
+pub mod preview;
+
 pub mod encoder;
 
 pub mod output;

@@ -115,6 +115,12 @@ impl Run {
     #[track_caller]
     pub fn complains(&self, status: i32, stdout: &str, words: &[&str]) {
         assert_eq!((&*self.stdout, self.status), (stdout, Some(status)), "{}", self.stderr);
+        self.complains_of(words);
+    }
+
+    /// Asserts that stderr mentions each of `words`.
+    #[track_caller]
+    pub fn complains_of(&self, words: &[&str]) {
         for word in words {
             assert!(self.stderr.contains(word), "no `{word}` in:\n{}", self.stderr);
         }

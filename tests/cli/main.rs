@@ -5,7 +5,10 @@
 mod common;
 mod convert;
 mod csv;
+mod dap;
+mod debugger;
 mod encodings;
+mod error_values;
 mod errors;
 mod files;
 mod format;

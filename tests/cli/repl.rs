@@ -235,3 +235,39 @@ fn wrap_turns_the_overflow_error_off_and_on() {
     let entries = "int most = 2147483647\n:wrap\nmost + 1\n:wrap off\nmost + 2\n";
     enter(entries).complains(0, "2147483647\n-2147483648\n", &["overflow: 2147483647 + 2"]);
 }
+
+#[test]
+fn a_bare_load_runs_the_last_script_again() {
+    let run = folder().run(&["-i", "tally.jactl", "numbers.txt"], "add(1)\n:load\n:l\n");
+    run.prints("6\n7\n6\n6\n");
+}
+
+#[test]
+fn time_takes_a_command_or_times_every_entry() {
+    let run = enter(":time :load tally.jactl\n:time\n1\n2\n:time\n3\n");
+    assert_eq!(run.stderr.matches("took ").count(), 3, "{run:?}");
+}
+
+#[cfg(unix)]
+#[test]
+fn edit_runs_the_script_or_the_entry_that_the_editor_saved() {
+    let folder = folder();
+    folder.write("entries", "1 + 1\n:edit\n:edit 'a b.txt'\n:edit\n");
+    folder.write("a b.txt", "40\n");
+    let edit = |options: &[&str], editor: &str| {
+        let entries = std::fs::File::open(folder.path("entries")).unwrap();
+        Run::of(folder.jactl(options).env("VISUAL", editor).stdin(entries))
+    };
+    edit(&["-i"], "false").complains(0, "2\n", &["`false` failed"]);
+    edit(&["-i", "--sandbox"], "touch ran").complains(0, "2\n", &["--sandbox"]);
+    let append = "f() { echo '  .abs() * 2' >> \"$1\"; }; f";
+    edit(&["-i"], append).prints("2\n3\n80\n160\n");
+}
+
+#[test]
+fn doc_describes_keywords_and_operators() {
+    assert!(enter(":doc ?=").stdout.contains("Assigns only if"));
+    let both = enter(":doc Decimal").stdout;
+    assert!(both.contains("numeric types") && both.contains("sqrt"), "{both}");
+    enter(":doc swich").complains(0, "", &["`switch`"]);
+}

@@ -35,6 +35,17 @@ impl Prompt {
         prompt
     }
 
+    /// Runs a shell command, in which `$0` is the executable and `a.jactl` is the script.
+    fn shell(home: &TempDir, script: &str, line: &str) -> Self {
+        crate::common::allow_interrupts();
+        fs::write(home.path().join("a.jactl"), script).unwrap();
+        let mut command = Command::new("sh");
+        command.args(["-c", &format!("{line}; echo status $?"), env!("CARGO_BIN_EXE_jactl")]);
+        command.env("HOME", home.path()).env_remove("XDG_STATE_HOME").current_dir(home);
+        command.env("TERM", "xterm").env("NO_COLOR", "1");
+        Self(spawn_command(command, Some(PATIENCE_MS)).unwrap())
+    }
+
     fn press(&mut self, keys: &str) {
         self.0.send(keys).unwrap();
         self.0.flush().unwrap();
@@ -148,4 +159,103 @@ fn entries_and_errors_have_colour_unless_it_is_refused() {
     assert!(coloured.enter("nope").contains('\x1b'));
     coloured.press("'text'");
     coloured.wait_for("\x1b[32mtext");
+}
+
+#[test]
+fn grids_and_records_are_shown_as_pictures_and_tables() {
+    let home = home();
+    let mut prompt = Prompt::start(&home);
+    assert_eq!(prompt.enter("['#..', '.#.'].map{ it as List }"), "#..\n.#.\n(2 rows of 3)\n");
+    assert_eq!(prompt.enter("['cat', 'dog']"), "['cat', 'dog']\n");
+    assert!(prompt.enter("99.map{ '.' * 99 }").ends_with("..\n(99 rows of 99, shown in part)\n"));
+    let table = "name  age\nAnn    31\nBo      4\n(2 records)\n";
+    assert_eq!(prompt.enter("[[name: 'Ann', age: 31], [name: 'Bo', age: 4]]"), table);
+    assert_eq!(prompt.enter("[[a: 1], [b: 2]]"), "[[a:1], [b:2]]\n");
+    assert!(
+        prompt
+            .enter("def m = [:]; m.a = 60.reduce(m){ x, i -> [x, x] }; [m, m]")
+            .starts_with("[\n")
+    );
+}
+
+const SUMS: &str = "\
+def total = 0
+stream(nextLine).each{ line ->
+  breakpoint() if line == '2'
+  total += line as int
+}
+println \"total $total\"";
+
+#[test]
+fn breakpoint_reads_the_terminal_and_leaves_the_pipes_to_the_script() {
+    for term in ["xterm", "dumb"] {
+        let home = home();
+        let mut prompt =
+            Prompt::shell(&home, SUMS, &format!("seq 3 | TERM={term} \"$0\" a.jactl > out"));
+        assert!(prompt.wait_for("debug> ").contains("a.jactl:3 in a closure\n"));
+        prompt.press("total += 100 * line.size()\r:next\r\r:continue\r");
+        let shown = prompt.wait_for("status 0");
+        assert!(shown.contains("101\n") && shown.contains("= line = '3'"), "{shown}");
+        assert_eq!(fs::read_to_string(home.path().join("out")).unwrap(), "total 106\n");
+    }
+}
+
+#[test]
+fn ctrl_c_pauses_a_debugged_script_and_interrupts_only_an_expression() {
+    let home = home();
+    let script = "def n = 0\nprintln 'go' * 2\nwhile (n >= 0) {\n  n = 7\n}\nprintln 'ended' * 2";
+    let mut prompt = Prompt::shell(&home, script, "exec \"$0\" --debug a.jactl");
+    prompt.wait_for(READY);
+    prompt.press(":continue\r");
+    prompt.wait_for("gogo");
+    prompt.press(CTRL_C);
+    assert!(prompt.wait_for(READY).contains("Paused."));
+    prompt.enter(":break 4");
+    prompt.enter(":continue");
+    prompt.enter(":next");
+
+    prompt.press("n = -1; println 'in' * 2; while (true) {}\r");
+    prompt.wait_for("inin");
+    prompt.press(CTRL_C);
+    assert!(prompt.wait_for(READY).contains("interrupted"));
+    assert_eq!(prompt.enter("n"), "7\n");
+    prompt.press("n = -1\r:c\r");
+    prompt.wait_for("endedended");
+}
+
+#[test]
+fn an_error_under_debug_opens_the_failing_call_and_the_status_is_1() {
+    let home = home();
+    let script = "def f(divisor) {\n  6 / divisor\n}\nf(0L)";
+    let mut prompt = Prompt::shell(&home, script, "\"$0\" --debug a.jactl");
+    prompt.wait_for(READY);
+    let shown = prompt.enter(":c");
+    assert!(shown.contains("where: divisor = 0L") && shown.contains("failing call"), "{shown}");
+    assert_eq!(prompt.enter("divi\t + 1"), "1\n");
+    prompt.press(CTRL_D);
+    prompt.wait_for("status 1");
+}
+
+#[test]
+fn ctrl_c_under_i_opens_the_running_call() {
+    let home = home();
+    let script = "def f(size) {\n  for (turn in [5]) for (i in size) while (true) println 'go' * 2 if size == 9 && size--\n}\nf(9)";
+    let mut prompt = Prompt::shell(&home, script, "exec \"$0\" -i a.jactl");
+    prompt.wait_for("gogo");
+    prompt.press(CTRL_C);
+    assert!(prompt.wait_for(READY).contains("a.jactl:2 in `f`"));
+    assert_eq!(prompt.enter("[size, turn, i]"), "[8, 5, 0]\n");
+}
+
+#[test]
+fn an_entry_can_stop_at_a_breakpoint_and_be_abandoned() {
+    let home = home();
+    let mut prompt = Prompt::start(&home);
+    prompt.enter("def apply(f, n) { f(n) + 1 }; def twice(n) { breakpoint(); 2 * n }");
+    assert!(prompt.enter("apply(twice, 4)").contains("in `twice`"));
+    prompt.enter("n = 10");
+    assert_eq!(prompt.enter(":c"), "21\n");
+    prompt.enter("twice(1)");
+    assert!(prompt.enter(":q").contains("abandoned"));
+    assert_eq!(prompt.enter("apply({ it }, 1)"), "2\n");
 }

@@ -57,6 +57,7 @@ impl Resolver<'_> {
         self.in_scopes(name, span, is_call)
             .or_else(|| self.in_classes(name, span))
             .or_else(|| self.in_globals(name))
+            .or_else(|| self.in_debugged_instance(name))
             .or_else(|| self.visible_class(name, span).map(Meaning::Class))
             .or_else(|| self.imported_static(name))
             .or_else(|| {
@@ -148,6 +149,14 @@ impl Resolver<'_> {
     /// static type is that date type.
     pub fn date_static(&self, owner: &Type, name: &str) -> Option<Meaning> {
         self.in_class_type(owner, name).filter(|_| matches!(owner, Type::Temporal(_)))
+    }
+
+    /// A member of `this`, in code that is typed into the debugger while it is in a method.
+    fn in_debugged_instance(&self, name: &Name) -> Option<Meaning> {
+        let this = self.context.this.filter(|_| self.context.class.is_none())?;
+        let class = self.program[this].ty.class()?.id;
+        self.environment.class(class).member(name)?;
+        Some(self.static_member(class, name).unwrap_or(Meaning::OwnMember))
     }
 
     fn imported_static(&self, name: &Name) -> Option<Meaning> {

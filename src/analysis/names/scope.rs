@@ -128,7 +128,7 @@ impl Resolver<'_> {
     }
 
     pub fn define(&mut self, name: &Ident, symbol: Symbol) {
-        if self.is_at_prompt()
+        if (self.is_at_prompt() || self.environment.is_debugged && self.is_top_level())
             && let Symbol::Constant(literal) = &symbol
         {
             self.environment

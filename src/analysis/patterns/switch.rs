@@ -35,7 +35,7 @@ impl Resolver<'_> {
             let mut cases: Vec<(Vec<Alternative>, Expr)> = Vec::new();
             for case in &switch.cases {
                 let (variables, case) = this.in_scope(|this| {
-                    (this.alternatives(it, case, &mut coverage), this.expr(&case.result))
+                    (this.alternatives(it, case, &mut coverage), this.case_result(&case.result))
                 });
                 this.scope().implicit.extend(variables);
                 cases.push(case);
@@ -50,11 +50,16 @@ impl Resolver<'_> {
                 Some((span, _)) if coverage.takes_anything() => {
                     this.fail(Problem::UnreachableCase, *span)
                 }
-                Some((_, result)) => this.expr(result),
+                Some((_, result)) => this.case_result(result),
                 None => Expr::null(span),
             };
             vec![declaration(it, subject), this.unified_choice(arms, otherwise, span)]
         })
+    }
+
+    /// A case's result counts as a statement, so that the debugger can stop there.
+    fn case_result(&mut self, result: &ast::Expr) -> Expr {
+        Expr { statement: Some(result.span), ..self.expr(result) }
     }
 
     fn alternatives(

@@ -76,9 +76,13 @@ impl Resolver<'_> {
         let end = code_of(self, Phase::End);
         script.extend(prints.then(|| self.write_back(it)));
 
+        // The debugger can show any part of a record, so it counts as reading all of it.
+        let shown = if self.environment.is_debugged { [Some(it), fields] } else { [None, None] };
+        let shown: Vec<Expr> =
+            shown.into_iter().flatten().map(|it| self.read(it, nowhere())).collect();
         // The script's own statements are not yet among the program's functions.
         let function_bodies = self.program.functions.iter().flat_map(Function::code);
-        let code = begin.iter().chain(&script).chain(&end).chain(function_bodies);
+        let code = begin.iter().chain(&script).chain(&end).chain(&shown).chain(function_bodies);
         let code: Vec<&Expr> = code.flat_map(Expr::descendants).collect();
         let record_uses = Uses::of(it, &code);
         let is_it_used = record_uses.is_whole() || !record_uses.names_read().is_empty();

@@ -11,7 +11,7 @@ use self::filter::phase;
 use super::environment::Namespace;
 use super::names::scope::Symbol;
 use super::statements::Want;
-use super::{Mutability, Resolver};
+use super::{Global, Mutability, Resolver};
 use crate::java::text::Str;
 use crate::language::ir::{Expr, FunctionId, FunctionKind, Home};
 use crate::language::source::Span;
@@ -65,6 +65,10 @@ impl Resolver<'_> {
                 .scoped(span, |this| this.statements(&statements, Want::Result(&Type::Any), span)),
             Role::Prompt => self.scoped(span, |this| this.entry_at_prompt(&statements, span)),
         };
+        // What is typed into the debugger is compiled as a REPL entry, and needs the script's classes.
+        if self.environment.is_debugged {
+            self.environment.session = self.namespace().clone();
+        }
     }
 
     fn declare_eval_variables(&mut self, names: &[Str]) {
@@ -80,6 +84,12 @@ impl Resolver<'_> {
         let state = self.add_variable("$", Type::Any, Home::Global(index));
         self.program[state].is_read = true;
         self.scope().regex_state = Some(state);
+        // While the debugger is in a method, it binds a global to the method's `this`.
+        if let Some(Global::Variable { index, ty, .. }) =
+            self.environment.globals.get("this").cloned()
+        {
+            self.context.this = Some(self.add_variable("this", ty, Home::Global(index)));
+        }
 
         let mut code = self.statements(statements, Want::Result(&Type::Any), span);
         code.extend(statements.last().and_then(|last| self.shown_instead(last, span)));

@@ -2,7 +2,7 @@
 //! request has been cancelled before it starts on that request.
 
 use std::collections::VecDeque;
-use std::io::{self, BufRead, Read, Write};
+use std::io;
 use std::sync::mpsc::{self, Receiver};
 use std::{iter, thread};
 
@@ -10,7 +10,10 @@ use lsp_server::{ErrorCode, Message, Notification, RequestId};
 use lsp_types::notification::{Cancel, Notification as _};
 use serde_json::{Value, json};
 
-/// A valid message, or the error response for an invalid one.
+use crate::cli::framing::{read_body, write_body};
+
+/// A valid message, or the error response for an invalid one. That response may have a null id,
+/// which a [`Message`] cannot hold.
 type Arrival = Result<Message, Value>;
 
 /// The queue of messages from the editor.
@@ -35,7 +38,7 @@ impl Inbox {
         while let Some(arrival) = self.arrived.pop_front().or_else(|| self.reader.recv().ok()) {
             match arrival {
                 Ok(message) => return Ok(Some(message)),
-                Err(error) => send_raw(&error)?,
+                Err(error) => write_body(&error)?,
             }
         }
         Ok(None)
@@ -63,30 +66,6 @@ impl Inbox {
 
 pub fn send(message: Message) -> io::Result<()> {
     message.write(&mut io::stdout().lock())
-}
-
-/// Sends the response to an unreadable message. Its id is null, which a [`Message`] cannot hold.
-fn send_raw(message: &Value) -> io::Result<()> {
-    let (body, mut output) = (message.to_string(), io::stdout().lock());
-    write!(output, "Content-Length: {}\r\n\r\n{body}", body.len()).and_then(|()| output.flush())
-}
-
-/// Reads the body of one message. Unlike [`Message::read`], this recovers from a broken header,
-/// and does not allocate whatever length a header claims. Without a length the body is empty.
-fn read_body(input: &mut impl BufRead) -> Option<Vec<u8>> {
-    let mut length = 0;
-    loop {
-        let line = input.split(b'\n').next()?.ok()?;
-        let line = String::from_utf8_lossy(&line).to_ascii_lowercase();
-        match line.rsplit_once("content-length:") {
-            Some((_, digits)) => length = digits.trim().parse().unwrap_or(0),
-            None if line.trim().is_empty() => break,
-            None => {}
-        }
-    }
-    let mut body = Vec::new();
-    input.take(length).read_to_end(&mut body).ok()?;
-    Some(body)
 }
 
 fn decode(body: &[u8]) -> Arrival {

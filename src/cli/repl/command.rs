@@ -1,10 +1,11 @@
-//! The commands of the prompt, which start with a colon.
+//! The table of the REPL's commands, which start with a colon, and the parsing of their arguments.
 
 use std::path::PathBuf;
 
 use rustyline::completion::unescape;
 
 use crate::Error;
+use crate::eval::Resume;
 use crate::language::diagnostic::did_you_mean;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -12,6 +13,7 @@ pub enum Action {
     Help,
     Quit,
     Load,
+    Edit,
     Input,
     Doc,
     Type,
@@ -24,21 +26,53 @@ pub enum Action {
     Clear,
     History,
     Recall,
+    Debugger(DebugAction),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum DebugAction {
+    Open,
+    Where,
+    Up,
+    Down,
+    List,
+    Resume(Resume),
+    Break,
+    Delete,
+}
+
+/// What the prompt is open on.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Context {
+    TopLevel,
+    /// A call of a script that can go on.
+    Stopped,
+    /// A call that an error has ended.
+    Failed,
+}
+
+impl Context {
+    pub fn prompt(self) -> &'static str {
+        if self == Self::TopLevel { "> " } else { "debug> " }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Argument {
     None,
     File,
+    OptionalFile,
     Builtin,
     Code,
-    /// As the help shows it.
+    OptionalCode,
+    OptionalNumber,
+    /// Any text or none. This is how the help shows it.
     Other(&'static str),
 }
 
 pub struct Command {
     pub action: Action,
-    /// The help shows the first.
+    /// The help shows the first name.
     pub names: &'static [&'static str],
     pub argument: Argument,
     summary: &'static str,
@@ -54,12 +88,14 @@ const fn command(
 }
 
 #[rustfmt::skip]
-pub const COMMANDS: &[Command] = &[
-    command(Action::Load, &["load", "read"], Argument::File, "Run a script, and keep what it declares"),
+const COMMANDS: &[Command] = &[
+    command(Action::Load, &["load", "read", "l"], Argument::OptionalFile, "Run a script, or the last one again"),
+    command(Action::Edit, &["edit"], Argument::OptionalFile, "Edit and run a script, or else the last entry"),
     command(Action::Input, &["input"], Argument::File, "Feed a file to nextLine(), from its start"),
-    command(Action::Doc, &["doc"], Argument::Builtin, "Describe a built-in, or list a type's methods"),
+    command(Action::Doc, &["doc", "d"], Argument::Builtin, "Describe a built-in, type, keyword or operator"),
     command(Action::Type, &["type"], Argument::Code, "Run the code, and show the type of its value"),
-    command(Action::Time, &["time"], Argument::Code, "Run the code, and show how long it took"),
+    command(Action::Time, &["time"], Argument::OptionalCode, "Time the code, or turn timing on or off"),
+    command(Action::Debugger(DebugAction::Open), &["debug"], Argument::None, "Open the call in which the last entry failed"),
     command(Action::Vars, &["vars"], Argument::None, "List the variables"),
     command(Action::Show, &["show"], Argument::None, "List the variables in full, with maps indented"),
     command(Action::Imports, &["imports"], Argument::None, "List the imports"),
@@ -72,29 +108,62 @@ pub const COMMANDS: &[Command] = &[
     command(Action::Quit, &["quit", "exit", "x"], Argument::None, "Leave, as Ctrl-D does"),
 ];
 
+/// These are listed, and can be abbreviated, only while the prompt is in a call.
+#[rustfmt::skip]
+const DEBUGGER_COMMANDS: &[Command] = {
+    use DebugAction::{Break, Delete, Down, List, Up, Where};
+    const fn debugger(action: DebugAction, names: &'static [&'static str], argument: Argument, summary: &'static str) -> Command {
+        command(Action::Debugger(action), names, argument, summary)
+    }
+    &[
+        debugger(Where, &["where", "w"], Argument::None, "List the calls, from the innermost out"),
+        debugger(Up, &["up", "u"], Argument::OptionalNumber, "Move to the caller"),
+        debugger(Down, &["down", "d"], Argument::OptionalNumber, "Move back towards the innermost call"),
+        debugger(List, &["list", "l"], Argument::None, "Show the code around the current line"),
+        debugger(DebugAction::Resume(Resume::StepIn), &["step", "s"], Argument::None, "Run to the next line, entering calls"),
+        debugger(DebugAction::Resume(Resume::StepOver), &["next", "n"], Argument::None, "Run to the next line of this call"),
+        debugger(DebugAction::Resume(Resume::StepOut), &["finish", "f"], Argument::None, "Run until this call returns"),
+        debugger(DebugAction::Resume(Resume::Continue), &["continue", "c"], Argument::None, "Run to the next breakpoint, or leave a failed call"),
+        debugger(Break, &["break", "b"], Argument::Other(" LINE"), "Set a breakpoint, with an optional `if CONDITION`, or list them"),
+        debugger(Delete, &["delete"], Argument::OptionalNumber, "Remove breakpoint N, or all of them"),
+    ]
+};
+
 const KEYS: &str = "\
 Any unambiguous prefix will do, such as :q. The last result is _.
 Tab completes, Ctrl-R searches the history, and Ctrl-C stops running code.";
+const DEBUGGER_KEYS: &str = "\
+Any other entry runs in this call. The first letter of a command will do, such as :n.
+Enter repeats :step or :next, and Ctrl-C pauses the script.";
+
+/// The commands that Tab offers and that a prefix can stand for.
+pub fn commands(context: Context) -> impl Iterator<Item = &'static Command> + Clone {
+    DEBUGGER_COMMANDS.iter().filter(move |_| context != Context::TopLevel).chain(COMMANDS)
+}
 
 impl Command {
     /// The command that a line names, and the rest of the line.
-    pub fn find(line: &str) -> Result<(&'static Self, &str), Error> {
+    pub fn find(line: &str, context: Context) -> Result<(&'static Self, &str), Error> {
         let line = line.trim_start().trim_start_matches(':');
         let end = if line.starts_with('!') { Some(1) } else { line.find(char::is_whitespace) };
         let (word, argument) = line.split_at(end.unwrap_or(line.len()));
-        if let Some(exact) = COMMANDS.iter().find(|command| command.names.contains(&word)) {
-            return Ok((exact, argument.trim()));
+        let argument = argument.trim();
+        // In a call, `:l` is `:list` but `:l day9.jactl` is `:load`, so the argument breaks a tie.
+        let spelt_out = DEBUGGER_COMMANDS.iter().filter(|it| it.names[0] == word);
+        let exact = commands(context).filter(|it| it.names.contains(&word)).chain(spelt_out);
+        if let Some(best) = exact.min_by_key(|it| it.check_argument(argument).is_err()) {
+            return Ok((best, argument));
         }
         let fits = |command: &&Self| command.names.iter().any(|name| name.starts_with(word));
-        match COMMANDS.iter().filter(fits).collect::<Vec<_>>()[..] {
-            [only] => Ok((only, argument.trim())),
+        match commands(context).filter(fits).collect::<Vec<_>>()[..] {
+            [only] => Ok((only, argument)),
             ref several if !several.is_empty() && !word.is_empty() => {
                 let names: Vec<_> =
                     several.iter().map(|it| format!("`:{}`", it.names[0])).collect();
                 Err(Error::new(format!("`:{word}` could be {}", names.join(" or "))))
             }
             _ => {
-                let hint = did_you_mean(word, COMMANDS.iter().flat_map(|it| it.names).copied());
+                let hint = did_you_mean(word, commands(context).flat_map(|it| it.names).copied());
                 let hint = hint.unwrap_or_else(|| "`:help` lists the commands".into());
                 Err(Error::new(format!("unknown command `:{word}`")).with_hints([hint]))
             }
@@ -103,7 +172,9 @@ impl Command {
 
     pub fn check_argument(&self, argument: &str) -> Result<(), Error> {
         match self.argument {
-            Argument::Other(_) => Ok(()),
+            Argument::Other(_) | Argument::OptionalFile | Argument::OptionalCode => Ok(()),
+            Argument::OptionalNumber if argument.is_empty() => Ok(()),
+            Argument::OptionalNumber => number(argument).map(drop),
             wanted if (wanted == Argument::None) == argument.is_empty() => Ok(()),
             _ => Err(Error::new(format!("this command is written `{}`", self.usage()))),
         }
@@ -113,6 +184,9 @@ impl Command {
         let argument = match self.argument {
             Argument::None => "",
             Argument::File => " FILE",
+            Argument::OptionalFile => " [FILE]",
+            Argument::OptionalCode => " [CODE]",
+            Argument::OptionalNumber => " [N]",
             Argument::Builtin => " NAME",
             Argument::Code => " CODE",
             Argument::Other(text) => text,
@@ -121,12 +195,19 @@ impl Command {
     }
 }
 
-pub fn help() -> String {
-    let lines = COMMANDS.iter().map(|it| format!("{:14}{}\n", it.usage(), it.summary));
-    lines.collect::<String>() + KEYS
+pub fn help(context: Context) -> String {
+    let is_useful_in_call = |it: &&Command| {
+        use Action::{Debugger, Doc, Help, Quit, Type, Vars};
+        matches!(it.action, Debugger(_) | Vars | Type | Doc | Help | Quit)
+            && it.action != Debugger(DebugAction::Open)
+    };
+    let listed =
+        commands(context).filter(|it| context == Context::TopLevel || is_useful_in_call(it));
+    let lines = listed.map(|it| format!("{:14}{}\n", it.usage(), it.summary));
+    lines.collect::<String>() + if context == Context::TopLevel { KEYS } else { DEBUGGER_KEYS }
 }
 
-/// A file's name as a shell would take it, which is how Tab completes it.
+/// A file's name, with quotes, backslashes and `~` read as a shell would. Tab completes it so.
 pub fn path(argument: &str) -> PathBuf {
     let unquoted = |quote| argument.strip_prefix(quote)?.strip_suffix(quote);
     let name = match unquoted('"').or_else(|| unquoted('\'')) {
@@ -157,7 +238,8 @@ mod tests {
     use super::*;
 
     fn found(line: &str) -> Result<(Action, &str), String> {
-        let found = Command::find(line).map_err(|error| error.message().to_owned())?;
+        let found =
+            Command::find(line, Context::TopLevel).map_err(|error| error.message().to_owned())?;
         Ok((found.0.action, found.1))
     }
 

@@ -1,8 +1,9 @@
 //! The words that Tab offers.
 
-use super::command::{Argument, COMMANDS, Command};
-use super::entry;
-use crate::engine::{LAST_RESULT, Session};
+use super::command::{Argument, Command, Context, commands};
+use super::{entry, keywords};
+use crate::analysis::Analyser;
+use crate::engine::LAST_RESULT;
 use crate::language::syntax::is_name_character;
 use crate::runtime::builtins::{self, Builtin};
 use crate::tools::Document;
@@ -14,18 +15,20 @@ pub enum Completion {
 }
 
 /// `typed` is the entry up to the cursor.
-pub fn complete(session: &Session, typed: &str) -> Completion {
+pub fn complete(analyser: Analyser, context: Context, typed: &str) -> Completion {
     let (before, prefix) = typed.split_at(typed.trim_end_matches(is_name_character).len());
-    let mut words = match Command::find(typed) {
-        _ if !entry::is_command(typed) => in_code(session, typed),
-        _ if before.trim_start() == ":" => command_names(),
-        Ok((command, _)) if command.argument == Argument::File => return Completion::FileName,
-        Ok((command, _)) if command.argument == Argument::Code => {
-            in_code(session, typed.trim_start().split_once(' ').map_or("", |(_, code)| code))
+    let mut words = match Command::find(typed, context).map(|(command, _)| command.argument) {
+        _ if !entry::is_command(typed) => in_code(analyser, typed),
+        _ if before.trim_start() == ":" => command_names(context),
+        Ok(Argument::File | Argument::OptionalFile) => return Completion::FileName,
+        Ok(Argument::Code | Argument::OptionalCode) => {
+            in_code(analyser, typed.trim_start().split_once(' ').map_or("", |(_, code)| code))
         }
-        Ok((command, _)) if command.argument == Argument::Builtin => {
-            builtins::all().flat_map(Builtin::names).map(str::to_owned).collect()
-        }
+        Ok(Argument::Builtin) => builtins::all()
+            .flat_map(Builtin::names)
+            .chain(keywords::names())
+            .map(str::to_owned)
+            .collect(),
         _ => Vec::new(),
     };
     words.retain(|word| word.starts_with(prefix));
@@ -34,23 +37,23 @@ pub fn complete(session: &Session, typed: &str) -> Completion {
     Completion::Words(before.len(), words)
 }
 
-fn command_names() -> Vec<String> {
-    let names = COMMANDS.iter().flat_map(|command| command.names).filter(|name| name.len() > 1);
+fn command_names(context: Context) -> Vec<String> {
+    let names = commands(context).flat_map(|command| command.names).filter(|name| name.len() > 1);
     names.map(|&name| name.to_owned()).collect()
 }
 
 /// The words that may stand at the end of this code.
-fn in_code(session: &Session, code: &str) -> Vec<String> {
+fn in_code(analyser: Analyser, code: &str) -> Vec<String> {
     let receiver = if code.trim_start().starts_with('.') { LAST_RESULT } else { "" };
     let code = format!("{receiver}{code}");
-    let offers = Document::seen_by(session.analyser(), "", &code).completions(code.len());
+    let offers = Document::seen_by(analyser, "", &code).completions(code.len());
     offers.items.into_iter().map(|offer| offer.name).collect()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Engine;
+    use crate::engine::{Engine, Session};
 
     const DECLARATIONS: &str = "
         class Point { int across; def mirror() { this }; static def origin() { new Point(0) } }
@@ -60,7 +63,7 @@ mod tests {
         let mut engine = Engine::new();
         let mut session = Session::new(&mut engine);
         session.enter("test", DECLARATIONS).unwrap();
-        match complete(&session, typed) {
+        match complete(session.analyser(), Context::TopLevel, typed) {
             Completion::Words(_, words) => words,
             Completion::FileName => vec!["(a file)".into()],
         }

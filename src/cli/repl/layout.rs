@@ -1,15 +1,14 @@
 //! Fits a result to a screen: a long one is laid out over lines, and cut short with a count.
 
+use super::grid;
+use crate::runtime::preview::{Children, children};
 use crate::runtime::value::display::{Shown, beginning};
-use crate::runtime::value::{Result, Runtime, Value, View};
+use crate::runtime::value::{Result, Runtime, Value};
 
 /// About how many rows a result may take.
 const ROWS: usize = 20;
 const INDENT: usize = 2;
 const NARROWEST: usize = 20;
-
-/// Each item of a container, after its key if it has one.
-type Items<'a> = Box<dyn Iterator<Item = (Option<Value>, Value)> + 'a>;
 
 /// The value, after a label that may be empty.
 pub fn lay_out(
@@ -19,6 +18,12 @@ pub fn lay_out(
     width: usize,
 ) -> Result<String> {
     let width = width.max(NARROWEST);
+    if label.is_empty()
+        && let Some(text) =
+            grid::table(runtime, value, width)?.or_else(|| grid::picture(value, width))
+    {
+        return Ok(text);
+    }
     let mut page = Page { runtime, width, rows: Vec::new() };
     let excerpt = page.excerpt(label, value, Shown::Alone)?;
     if !fits(&excerpt.text, width) && page.container(label, value, 0)? {
@@ -101,19 +106,10 @@ impl Page<'_> {
         Ok(())
     }
 
-    fn items_of<'a>(&mut self, value: &'a Value) -> Result<Option<(usize, Items<'a>)>> {
-        Ok(Some(match value.view() {
-            View::List(list) => {
-                (list.len(), Box::new((0..).map_while(|index| Some((None, list.get(index)?)))))
-            }
-            View::Array(array) => (array.len(), Box::new(array.iter().map(|item| (None, item)))),
-            View::Map(map) => (map.len(), Box::new(map.entries().map(|(k, v)| (Some(k), v)))),
-            View::Instance(instance) if self.runtime.call_to_string(instance)?.is_none() => {
-                let fields = instance.entries().map(|(name, it)| (Some(name.clone().into()), it));
-                (instance.class().fields.len(), Box::new(fields))
-            }
-            _ => return Ok(None),
-        }))
+    /// An instance whose class has its own `toString()` is shown by that, and not by its fields.
+    fn items_of<'a>(&mut self, value: &'a Value) -> Result<Option<(usize, Children<'a>)>> {
+        let own_text = value.as_instance().map(|it| self.runtime.call_to_string(it)).transpose()?;
+        Ok(children(value, 0).filter(|_| own_text.flatten().is_none()))
     }
 
     fn add_row(&mut self, margin: usize, text: &str) {
@@ -167,10 +163,7 @@ mod tests {
         let mut engine = Engine::new();
         let mut session = Session::new(&mut engine);
         let value = session.enter("test", code).unwrap();
-        let mut text = String::new();
-        let keep = |page: &String| text.clone_from(page);
-        session.print(|runtime| lay_out(runtime, "", &value, 40).inspect(keep)).unwrap();
-        text
+        session.with_runtime(|runtime| lay_out(runtime, "", &value, 40)).unwrap()
     }
 
     #[test]

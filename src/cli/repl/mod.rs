@@ -1,27 +1,36 @@
-//! The interactive prompt: read an entry, run it, show its value.
+//! The REPL, and the debugger's prompt, which is the same loop opened in a call of the script.
+//!
+//! This file has the loop: read an entry, then run it as code or as a command. `console` is where
+//! entries come from (`terminal` or `pipe`), and `entry` decides where one ends. `command` is the
+//! table of commands, and `debug` has those of the debugger. `layout` fits results to the screen.
 
 mod command;
 mod complete;
+mod console;
+pub mod debug;
+mod editor;
 mod entry;
+mod grid;
 mod highlight;
+mod keywords;
 mod layout;
 mod pipe;
 mod terminal;
 
-use std::cell::RefCell;
 use std::io::{self, IsTerminal};
-use std::ops::ControlFlow;
 use std::path::PathBuf;
+use std::rc::Rc;
 use std::time::Instant;
 
-use self::command::{Action, Command};
-use self::pipe::Pipe;
-use self::terminal::Terminal;
+use self::command::{Action, Command, Context};
+use self::console::Console;
+use self::debug::CtrlC;
 use super::files::ScriptText;
 use super::options::Options;
-use super::streams::{self, OpenLine};
+use super::streams;
 use super::watchdog::Watchdog;
 use crate::engine::{LAST_RESULT, Session};
+use crate::eval::Resume;
 use crate::language::types::Type;
 use crate::runtime::builtins::{self, docs};
 use crate::runtime::value::Value;
@@ -33,86 +42,101 @@ const GREETING: &str =
 const LISTED_HISTORY: usize = 50;
 const WIDTH_OF_A_PIPE: usize = 80;
 
-/// Where entries come from.
-trait Console {
-    /// Gives `None` when there will be no more.
-    fn read_entry(&mut self) -> Result<Option<String>, Error>;
-
-    /// Lets the user recall the entry.
-    fn record(&mut self, _entry: &str) {}
-
-    /// The columns of the screen, if results go to one.
-    fn width(&mut self) -> Option<usize> {
-        None
-    }
-}
-
 /// Runs the script, if there is one, and then each entry until the user leaves.
 pub fn run(
     engine: &mut Engine,
     options: &Options,
     script: Option<ScriptText>,
 ) -> Result<(), Error> {
-    let (_, inputs) = options.script_and_inputs();
+    let (path, inputs) = options.script_and_inputs();
     engine.set_input(options.data().input(inputs)?);
-    #[cfg(unix)]
-    super::signals::catch(engine.canceller(), !io::stdin().is_terminal());
-    let open_line = OpenLine::track(engine);
-    let session = &RefCell::new(Session::new(engine));
-
-    let (console, history): (Box<dyn Console>, _) = if io::stdin().is_terminal() {
-        let canceller = session.borrow().canceller();
-        // Without the handler Ctrl-C would end the process, which is no reason not to start.
-        let _ = ctrlc::set_handler(move || canceller.cancel("interrupted"));
+    let is_terminal = io::stdin().is_terminal();
+    super::signals::catch(engine.canceller(), !is_terminal);
+    let ctrl_c = CtrlC::new(engine);
+    if is_terminal {
+        ctrl_c.install();
         if io::stdout().is_terminal() {
             streams::print(GREETING)?;
         }
-        let terminal = Terminal::open(session)?;
-        let history = terminal.history();
-        (Box::new(terminal), history)
-    } else {
-        (Box::new(Pipe::open()), Vec::new())
-    };
-    let inputs = inputs.to_vec();
-    let mut repl = Repl { session, console, options, history, inputs, open_line, entry_count: 0 };
-    if let Some(ScriptText { name, text }) = script {
-        repl.attempt(|repl| repl.watched(|session| session.run_as_command(&name, &text)))?;
     }
-    repl.converse()
+    let console = Rc::new(Console::on_standard_streams(options.full_errors)?);
+    engine.keep_failed_calls();
+    if is_terminal || options.debug {
+        debug::attach_to_repl(engine, &console, &ctrl_c, options.debug && script.is_some());
+    }
+
+    let mut repl = Repl::new(Session::new(engine), &console, &ctrl_c);
+    (repl.options, repl.inputs, repl.last_file) = (Some(options), inputs.to_vec(), path.cloned());
+    if let Some(ScriptText { name, text }) = script
+        && repl.attempt(|repl| repl.watched(|it| it.run_as_command(&name, &text)))?.is_none()
+    {
+        repl.open_failed_call()?;
+    }
+    repl.converse().map(drop)
 }
 
-struct Repl<'a, 'e> {
-    session: &'a RefCell<Session<'e>>,
-    console: Box<dyn Console + 'a>,
-    options: &'a Options,
-    history: Vec<String>,
+struct Repl<'a> {
+    session: Session<'a>,
+    console: &'a Console,
+    ctrl_c: &'a CtrlC,
+    /// `None` at a prompt that the debugger has opened, which cannot load scripts or change input.
+    options: Option<&'a Options>,
     /// The files that `nextLine()` reads.
     inputs: Vec<PathBuf>,
-    open_line: OpenLine,
-    entry_count: usize,
+    /// The script that a bare `:load` or `:edit` means.
+    last_file: Option<PathBuf>,
+    /// Whether every entry is timed.
+    is_timing: bool,
 }
 
-impl Repl<'_, '_> {
-    fn converse(&mut self) -> Result<(), Error> {
-        while let Some(text) = self.console.read_entry()? {
+/// What follows an entry.
+enum Next {
+    Entry,
+    Quit,
+    /// The prompt closes, and the script that it belongs to goes on.
+    Resume(Resume),
+}
+
+impl<'a> Repl<'a> {
+    fn new(session: Session<'a>, console: &'a Console, ctrl_c: &'a CtrlC) -> Self {
+        let (options, inputs, last_file) = (None, Vec::new(), None);
+        Self { session, console, ctrl_c, options, inputs, last_file, is_timing: false }
+    }
+
+    /// Gives how a stopped script is to go on, or `None` if the user has left.
+    fn converse(&mut self) -> Result<Option<Resume>, Error> {
+        loop {
+            let context = self.context();
+            let Some(text) = self.console.read_entry(&self.session, context)? else {
+                return Ok(None);
+            };
             for entry in entry::split_commands(&text) {
-                if let Some(ControlFlow::Break(())) = self.attempt(|repl| repl.respond(entry))? {
-                    return Ok(());
+                match self.attempt(|repl| repl.respond(entry))? {
+                    Some(Next::Quit) => return Ok(None),
+                    Some(Next::Resume(how)) => return Ok(Some(how)),
+                    Some(Next::Entry) | None => {}
                 }
             }
         }
-        Ok(())
     }
 
-    /// Reports a failure and carries on, unless nobody is reading.
+    fn context(&mut self) -> Context {
+        let debugger = self.session.debugger();
+        match debugger.selected() {
+            None => Context::TopLevel,
+            Some(_) if debugger.can_resume() => Context::Stopped,
+            Some(_) => Context::Failed,
+        }
+    }
+
+    /// Reports a failure and gives `None`, unless the failure must end the process.
     fn attempt<T>(
         &mut self,
         work: impl FnOnce(&mut Self) -> Result<T, Error>,
     ) -> Result<Option<T>, Error> {
         let outcome = work(self);
-        #[cfg(unix)]
         super::signals::end_if_caught();
-        self.open_line.end()?;
+        streams::end_open_line()?;
         match outcome {
             Ok(value) => Ok(Some(value)),
             Err(error) if matches!(error.kind(), ErrorKind::OutputClosed | ErrorKind::Exit(_)) => {
@@ -121,137 +145,200 @@ impl Repl<'_, '_> {
             Err(error) => {
                 if error.kind() == ErrorKind::Cancelled && self.console.width().is_some() {
                     // The terminal has echoed a ^C.
-                    streams::print("\n")?;
+                    self.console.say("")?;
                 }
-                streams::report(error.diagnostics(), self.options.full_errors);
+                self.console.report(error.diagnostics());
                 Ok(None)
             }
         }
     }
 
-    fn respond(&mut self, entry: &str) -> Result<ControlFlow<()>, Error> {
+    fn respond(&mut self, entry: &str) -> Result<Next, Error> {
         if entry.trim().is_empty() || entry::is_dropped(entry) {
-            return Ok(ControlFlow::Continue(()));
+            return Ok(self.repeat_step());
         }
-        let command = entry::is_command(entry).then(|| Command::find(entry));
+        let command = entry::is_command(entry).then(|| Command::find(entry, self.context()));
         if !matches!(command, Some(Ok((Command { action: Action::Recall, .. }, _)))) {
             self.console.record(entry);
-            self.history.push(entry.to_owned());
         }
-        match command.transpose()? {
-            Some((command, argument)) => {
-                command.check_argument(argument)?;
-                self.obey(command.action, argument)
-            }
-            None => {
-                let value = self.evaluate(entry)?;
-                self.show_result(value).map(ControlFlow::Continue)
-            }
+        match self.is_timing && command.is_none() {
+            true => self.time(entry),
+            false => self.run_entry(entry),
         }
     }
 
-    fn obey(&mut self, action: Action, argument: &str) -> Result<ControlFlow<()>, Error> {
+    fn run_entry(&mut self, entry: &str) -> Result<Next, Error> {
+        if entry::is_command(entry) {
+            let (command, argument) = Command::find(entry, self.context())?;
+            command.check_argument(argument)?;
+            return self.obey(command.action, argument);
+        }
+        let value = self.evaluate(entry)?;
+        self.show_result(value).map(|()| Next::Entry)
+    }
+
+    fn obey(&mut self, action: Action, argument: &str) -> Result<Next, Error> {
         match action {
-            Action::Quit => return Ok(ControlFlow::Break(())),
+            Action::Quit => return Ok(Next::Quit),
             Action::Recall => return self.recall(argument),
-            Action::Help if argument.is_empty() => self.say(command::help())?,
+            Action::Debugger(action) => return self.obey_debugger(action, argument),
+            Action::Time if !argument.is_empty() => return self.time(argument),
+            Action::Time => {
+                self.is_timing = !self.is_timing;
+                self.console.remark(if self.is_timing { "timing is on" } else { "timing is off" });
+            }
+            Action::Help if argument.is_empty() => {
+                self.console.say(&command::help(self.context()))?
+            }
             Action::Help | Action::Doc => self.show_documentation(argument)?,
             Action::Load => self.load(argument)?,
+            Action::Edit => return self.edit(argument),
             Action::Input => {
                 let inputs = vec![command::path(argument)];
-                self.session.borrow_mut().set_input(self.options.data().input(&inputs)?);
+                self.session.set_input(self.options()?.data().input(&inputs)?);
                 self.inputs = inputs;
             }
             Action::Type => {
                 let value = self.evaluate(argument)?;
-                self.say(if value.is_null() { "null".into() } else { value.ty().to_string() })?;
+                let name = if value.is_null() { "null".into() } else { value.ty().to_string() };
+                self.console.say(&name)?;
             }
-            Action::Time => self.time(argument)?,
+            Action::Vars if self.context() != Context::TopLevel => self.list_call_variables()?,
             Action::Vars => self.list_variables(Notation::PLAIN)?,
             Action::Show => self.list_variables(Notation::Script { indent: 2 })?,
             Action::Imports => {
-                let imports = self.session.borrow().imports().to_vec();
-                imports.into_iter().try_for_each(|import| self.say(import))?;
+                self.session.imports().iter().try_for_each(|it| self.console.say(it))?
             }
-            Action::Purge => self.session.borrow_mut().purge(),
-            Action::Wrap => self.session.borrow_mut().set_wrapping(command::is_on(argument)?),
+            Action::Purge => {
+                self.return_to_top_level()?;
+                self.session.purge();
+            }
+            Action::Wrap => self.session.set_wrapping(command::is_on(argument)?),
             Action::Clear => {}
             Action::History => self.list_history(argument)?,
         }
-        Ok(ControlFlow::Continue(()))
+        Ok(Next::Entry)
+    }
+
+    /// The options of the command line, for a command that only the REPL itself has.
+    fn options(&self) -> Result<&'a Options, Error> {
+        self.options
+            .ok_or_else(|| Error::new("this command cannot be used while a script is stopped"))
+    }
+
+    fn return_to_top_level(&mut self) -> Result<(), Error> {
+        self.options()?;
+        self.session.debugger().close_failed_calls();
+        Ok(())
     }
 
     fn evaluate(&mut self, code: &str) -> Result<Value, Error> {
-        if !self.session.borrow().is_reading_input() {
+        if !self.session.is_reading_input() {
             self.rewind_input()?;
         }
-        self.entry_count += 1;
-        let name = format!("entry-{}", self.entry_count);
+        let name = self.console.next_entry_name();
         let receiver = if entry::starts_with_dot(code) { LAST_RESULT } else { "" };
-        let code = format!("{receiver}{code}");
-        self.watched(|session| session.enter(&name, &code))
+        self.session.debugger().forget_failed_calls();
+        self.watched(|session| session.enter(&name, &format!("{receiver}{code}")))
     }
 
     /// Runs script code under `--timeout` and `--max-memory`.
-    fn watched<T>(&self, work: impl FnOnce(&mut Session) -> Result<T, Error>) -> Result<T, Error> {
-        let (time, memory) = (self.options.timeout, self.options.max_memory);
-        let canceller = self.session.borrow().canceller();
-        let _watch = Watchdog { time, memory, canceller }.watch_entry()?;
-        work(&mut self.session.borrow_mut())
+    fn watched<T>(
+        &mut self,
+        work: impl FnOnce(&mut Session) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        let Some(options) = self.options else { return work(&mut self.session) };
+        let (time, memory) = (options.timeout, options.max_memory);
+        let _watch =
+            Watchdog { time, memory, canceller: self.session.canceller() }.watch_entry()?;
+        let outcome = work(&mut self.session);
+        // The entry may have ended in the middle of a step.
+        self.session.debugger().stop_on_entry(false);
+        self.ctrl_c.set_pauses(false);
+        outcome
     }
 
-    /// A pipe cannot be read twice, and so is left as it is.
-    fn rewind_input(&self) -> Result<(), Error> {
-        if self.inputs.iter().all(|path| path.is_file()) {
-            self.session.borrow_mut().set_input(self.options.data().input(&self.inputs)?);
+    /// Opens the input files again. A pipe cannot be read twice, and so is left as it is.
+    fn rewind_input(&mut self) -> Result<(), Error> {
+        if let Some(options) = self.options
+            && self.inputs.iter().all(|path| path.is_file())
+        {
+            self.session.set_input(options.data().input(&self.inputs)?);
         }
         Ok(())
     }
 
     fn show_result(&mut self, value: Value) -> Result<(), Error> {
-        if !self.session.borrow().is_news(&value) {
+        if !self.session.is_worth_showing(&value) {
             return Ok(());
         }
-        self.session.borrow_mut().remember(value.clone());
-        self.open_line.end()?;
+        self.session.remember(value.clone());
         self.show("", &value, Notation::PLAIN)
     }
 
     fn show(&mut self, label: &str, value: &Value, notation: Notation) -> Result<(), Error> {
         let width = self.console.width().filter(|_| notation == Notation::PLAIN);
-        self.watched(|session| {
-            session.print(|runtime| match width {
+        let text = self.watched(|session| {
+            session.with_runtime(|runtime| match width {
                 Some(width) => layout::lay_out(runtime, label, value, width),
                 None => Ok(format!("{label}{}", to_text_in(runtime, value, notation)?)),
             })
-        })
+        })?;
+        streams::end_open_line()?;
+        match self.console.has_own_screen() {
+            true => self.console.say(&text),
+            // The script's output has the encoding that the user asked for.
+            false => self.session.with_runtime(|runtime| runtime.print(&text.into(), true)),
+        }
     }
 
-    fn say(&self, text: String) -> Result<(), Error> {
-        self.open_line.end()?;
-        streams::print(text + "\n")
-    }
-
+    /// Runs the named script, or else the last one again.
     fn load(&mut self, file: &str) -> Result<(), Error> {
-        let ScriptText { name, text } = ScriptText::read(&command::path(file))?;
+        self.return_to_top_level()?;
+        let path = self.named_or_last_file(file).ok_or_else(|| {
+            Error::new("no script has been loaded yet, so name one: `:load FILE`")
+        })?;
+        let ScriptText { name, text } = ScriptText::read(&path)?;
+        self.last_file = Some(path);
         self.rewind_input()?;
+        self.session.debugger().forget_failed_calls();
         let value = self.watched(|session| session.enter(&name, &text))?;
         self.show_result(value)
     }
 
-    fn time(&mut self, code: &str) -> Result<(), Error> {
+    fn named_or_last_file(&self, file: &str) -> Option<PathBuf> {
+        if file.is_empty() { self.last_file.clone() } else { Some(command::path(file)) }
+    }
+
+    /// Edits a script and loads it. If there is none, edits the last entry and runs that.
+    fn edit(&mut self, file: &str) -> Result<Next, Error> {
+        if self.options()?.sandbox {
+            return Err(Error::new("under --sandbox, `:edit` cannot start an editor"));
+        }
+        if let Some(path) = self.named_or_last_file(file) {
+            editor::edit_file(&path)?;
+            return self.load(file).map(|()| Next::Entry);
+        }
+        let last_code = self.console.history().iter().rfind(|it| !entry::is_command(it)).cloned();
+        self.respond(editor::edit_text(&last_code.unwrap_or_default())?.trim_end())
+    }
+
+    fn time(&mut self, entry: &str) -> Result<Next, Error> {
         let start = Instant::now();
-        let value = self.evaluate(code)?;
+        // Laying out the result is not part of the time, except for a command.
+        let (next, value) = match entry::is_command(entry) {
+            true => (self.run_entry(entry)?, None),
+            false => (Next::Entry, Some(self.evaluate(entry)?)),
+        };
         let elapsed = start.elapsed();
-        self.show_result(value)?;
-        self.open_line.end()?;
-        streams::remark(&format!("took {:.3} ms", elapsed.as_secs_f64() * 1000.0));
-        Ok(())
+        value.map_or(Ok(()), |value| self.show_result(value))?;
+        streams::end_open_line()?;
+        self.console.remark(&format!("took {:.3} ms", elapsed.as_secs_f64() * 1000.0));
+        Ok(next)
     }
 
     fn list_variables(&mut self, notation: Notation) -> Result<(), Error> {
-        let variables = self.session.borrow().variables();
-        for (name, value) in &variables {
+        for (name, value) in &self.session.variables() {
             self.show(&format!("{name}="), value, notation)?;
         }
         Ok(())
@@ -260,30 +347,34 @@ impl Repl<'_, '_> {
     fn show_documentation(&mut self, topic: &str) -> Result<(), Error> {
         let topic = topic.trim_end_matches("()");
         let width = self.console.width().unwrap_or(WIDTH_OF_A_PIPE);
-        let text = docs::describe(topic).ok_or_else(|| {
-            let names = builtins::all().flat_map(builtins::Builtin::names);
+        // A type such as `Decimal` is a keyword, and also has methods.
+        let parts: Vec<_> =
+            [keywords::describe(topic), docs::describe(topic)].into_iter().flatten().collect();
+        if parts.is_empty() {
+            let names = builtins::all().flat_map(builtins::Builtin::names).chain(keywords::names());
             let hint = builtins::method_hint(&Type::Any, topic, names);
-            Error::new(format!("there is no built-in named `{topic}`")).with_hints(hint)
-        })?;
-        self.say(layout::wrap(&text, width))
+            let message = format!("there is no built-in, keyword or operator named `{topic}`");
+            return Err(Error::new(message).with_hints(hint));
+        }
+        self.console.say(&layout::wrap(&parts.join("\n\n"), width))
     }
 
     fn list_history(&self, count: &str) -> Result<(), Error> {
         let count = if count.is_empty() { LISTED_HISTORY } else { command::number(count)? };
-        let mut latest =
-            self.history.iter().zip(1..).skip(self.history.len().saturating_sub(count));
+        let history = self.console.history();
+        let mut latest = history.iter().zip(1..).skip(history.len().saturating_sub(count));
         latest.try_for_each(|(entry, number): (_, usize)| {
-            self.say(format!("{number}: {}", entry.replace('\n', "\n  ")))
+            self.console.say(&format!("{number}: {}", entry.replace('\n', "\n  ")))
         })
     }
 
-    fn recall(&mut self, number: &str) -> Result<ControlFlow<()>, Error> {
+    fn recall(&mut self, number: &str) -> Result<Next, Error> {
         let index = command::number(number)?.checked_sub(1);
-        let entry = index.and_then(|index| self.history.get(index)).cloned();
+        let entry = index.and_then(|index| self.console.history().get(index).cloned());
         let entry =
             entry.ok_or_else(|| Error::new(format!("the history has no entry {number}")))?;
         if self.console.width().is_some() {
-            self.say(entry.clone())?;
+            self.console.say(&entry)?;
         }
         self.respond(&entry)
     }

@@ -1,8 +1,8 @@
 //! Reading entries from a pipe or a file, with no prompt.
 
-use std::io;
+use std::io::Read;
 
-use super::{Console, entry};
+use super::entry;
 use crate::Error;
 use crate::java::text::surrogate;
 use crate::runtime::input::{Decoding, Reader, STANDARD_INPUT};
@@ -10,10 +10,10 @@ use crate::runtime::input::{Decoding, Reader, STANDARD_INPUT};
 pub struct Pipe(Reader);
 
 impl Pipe {
-    pub fn open() -> Self {
+    pub fn new(stream: impl Read + 'static) -> Self {
         // Entries are source code, which is decoded as leniently as a script file.
         let decoding = Decoding { is_lossy: true, ..Decoding::default() };
-        Self(Reader::new(STANDARD_INPUT, Box::new(io::stdin()), decoding))
+        Self(Reader::new(STANDARD_INPUT, Box::new(stream), decoding))
     }
 
     /// Only what has already arrived counts, since the writer may be waiting for an answer.
@@ -21,10 +21,8 @@ impl Pipe {
         entry::is_unfinished(entry)
             || !entry::is_command(entry) && entry::is_continued_by(self.0.unread_text())
     }
-}
 
-impl Console for Pipe {
-    fn read_entry(&mut self) -> Result<Option<String>, Error> {
+    pub fn read_entry(&mut self) -> Result<Option<String>, Error> {
         let (mut entry, mut unasked_lines) = (String::new(), 0);
         while let Some(line) = self.0.read_line(&mut || Ok(()))? {
             entry += &surrogate::export(&line);

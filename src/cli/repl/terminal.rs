@@ -1,7 +1,7 @@
 //! Reading entries from a person: line editing, and a history that is kept between runs.
 
 use std::borrow::Cow;
-use std::cell::{Cell, RefCell};
+use std::cell::Cell;
 use std::io::{self, IsTerminal};
 
 use anstream::{AutoStream, ColorChoice};
@@ -16,25 +16,29 @@ use rustyline::{
     Event, EventContext, EventHandler, Helper, KeyCode, KeyEvent, Modifiers, RepeatCount,
 };
 
+use super::command::Context as PromptContext;
 use super::complete::{Completion, complete};
+use super::entry;
 use super::highlight::highlight;
-use super::{Console, entry};
 use crate::Error;
+use crate::analysis::{Analyser, Environment, Role};
 use crate::cli::history::{HistoryFile, LONGEST_HISTORY};
 use crate::cli::signals;
 use crate::engine::Session;
+use crate::runtime::value::Value;
 
-const PROMPT: &str = "> ";
-/// As wide as the prompt, so that the lines of an entry stand under one another.
+/// As wide as the REPL's prompt, so that the lines of an entry are aligned.
 const INDENT: &str = "  ";
 
-pub struct Terminal<'a, 'e> {
-    editor: Editor<Assistant<'a, 'e>, FileHistory>,
+pub struct Terminal {
+    editor: Editor<Assistant, FileHistory>,
     history_file: Option<HistoryFile>,
+    shows_results: bool,
 }
 
-impl<'a, 'e> Terminal<'a, 'e> {
-    pub fn open(session: &'a RefCell<Session<'e>>) -> Result<Self, Error> {
+impl Terminal {
+    /// `shows_results` says whether results go to this terminal too, and not to a pipe or a file.
+    pub fn open(shows_results: bool) -> Result<Self, Error> {
         let has_colour = AutoStream::choice(&io::stdout()) != ColorChoice::Never;
         let config = Config::builder()
             .max_history_size(LONGEST_HISTORY)
@@ -42,13 +46,12 @@ impl<'a, 'e> Terminal<'a, 'e> {
             .completion_type(CompletionType::List)
             .completion_show_all_if_ambiguous(true)
             .color_mode(if has_colour { ColorMode::Enabled } else { ColorMode::Disabled })
-            .behavior(if io::stdout().is_terminal() {
+            .behavior(if io::stdout().is_terminal() && io::stdin().is_terminal() {
                 Behavior::Stdio
             } else {
                 Behavior::PreferTerm
             });
         let mut editor = Editor::with_config(config.build()).map_err(unusable)?;
-        editor.set_helper(Some(Assistant { session, is_editing: Cell::new(true) }));
         let enter = KeyEvent(KeyCode::Enter, Modifiers::NONE);
         editor.bind_sequence(enter, EventHandler::Conditional(Box::new(IndentNextLine)));
 
@@ -56,29 +59,38 @@ impl<'a, 'e> Terminal<'a, 'e> {
         for entry in history_file.iter_mut().flat_map(HistoryFile::load) {
             editor.add_history_entry(entry).map_err(unusable)?;
         }
-        Ok(Self { editor, history_file })
+        Ok(Self { editor, history_file, shows_results })
     }
 
     pub fn history(&self) -> Vec<String> {
         self.editor.history().iter().cloned().collect()
     }
-}
 
-impl Console for Terminal<'_, '_> {
-    fn read_entry(&mut self) -> Result<Option<String>, Error> {
-        self.editor.helper().inspect(|assistant| assistant.is_editing.set(true));
-        match signals::with_terminal_saved(|| self.editor.readline(PROMPT)) {
-            Ok(entry) => Ok(Some(entry)),
-            Err(ReadlineError::Interrupted) => Ok(Some(String::new())),
-            Err(ReadlineError::Io(error)) if error.kind() == io::ErrorKind::InvalidData => {
-                Ok(Some(String::new()))
+    /// Gives `None` when the user leaves.
+    pub fn read_entry(
+        &mut self,
+        session: &Session,
+        context: PromptContext,
+    ) -> Result<Option<String>, Error> {
+        let Analyser { environment, values, .. } = session.analyser();
+        let names = Names { environment, values: values.to_vec(), context };
+        self.editor.set_helper(Some(Assistant { names, is_editing: Cell::new(true) }));
+        let entry = loop {
+            self.editor.helper().inspect(|assistant| assistant.is_editing.set(true));
+            match signals::with_terminal_saved(|| self.editor.readline(context.prompt())) {
+                Ok(entry) => break Ok(Some(entry)),
+                Err(ReadlineError::Interrupted) => {}
+                Err(ReadlineError::Io(error)) if error.kind() == io::ErrorKind::InvalidData => {}
+                Err(ReadlineError::Eof) => break Ok(None),
+                Err(error) => break Err(unusable(error)),
             }
-            Err(ReadlineError::Eof) => Ok(None),
-            Err(error) => Err(unusable(error)),
-        }
+        };
+        // The copies of the variables must not keep their values alive while the entry runs.
+        self.editor.set_helper(None);
+        entry
     }
 
-    fn record(&mut self, entry: &str) {
+    pub fn record(&mut self, entry: &str) {
         if let (Ok(true), Some(file)) =
             (self.editor.add_history_entry(entry), &mut self.history_file)
         {
@@ -86,8 +98,8 @@ impl Console for Terminal<'_, '_> {
         }
     }
 
-    fn width(&mut self) -> Option<usize> {
-        let (columns, _) = self.editor.dimensions().filter(|_| io::stdout().is_terminal())?;
+    pub fn width(&mut self) -> Option<usize> {
+        let (columns, _) = self.editor.dimensions().filter(|_| self.shows_results)?;
         Some(columns.into())
     }
 }
@@ -97,26 +109,33 @@ fn unusable(error: ReadlineError) -> Error {
 }
 
 /// Answers the editor's questions about the entry being typed.
-struct Assistant<'a, 'e> {
-    session: &'a RefCell<Session<'e>>,
+struct Assistant {
+    names: Names,
     /// False for the last drawing of an entry, which leaves no bracket marked.
     is_editing: Cell<bool>,
 }
 
-impl Helper for Assistant<'_, '_> {}
+/// A copy of what completion needs to know about the session.
+struct Names {
+    environment: Environment,
+    values: Vec<Value>,
+    context: PromptContext,
+}
 
-impl Hinter for Assistant<'_, '_> {
+impl Helper for Assistant {}
+
+impl Hinter for Assistant {
     type Hint = String;
 }
 
-impl Validator for Assistant<'_, '_> {
+impl Validator for Assistant {
     fn validate(&self, context: &mut ValidationContext) -> rustyline::Result<ValidationResult> {
         let is_unfinished = entry::is_unfinished(context.input());
         Ok(if is_unfinished { ValidationResult::Incomplete } else { ValidationResult::Valid(None) })
     }
 }
 
-impl Highlighter for Assistant<'_, '_> {
+impl Highlighter for Assistant {
     fn highlight<'l>(&self, text: &'l str, cursor: usize) -> Cow<'l, str> {
         highlight(text, self.is_editing.get().then_some(cursor)).into()
     }
@@ -127,7 +146,7 @@ impl Highlighter for Assistant<'_, '_> {
     }
 }
 
-impl Completer for Assistant<'_, '_> {
+impl Completer for Assistant {
     type Candidate = Pair;
 
     fn complete(
@@ -141,7 +160,14 @@ impl Completer for Assistant<'_, '_> {
         if typed.rsplit('\n').next().is_some_and(|line| line.trim().is_empty()) {
             return Ok((cursor, vec![pair(INDENT.into())]));
         }
-        match complete(&self.session.borrow(), typed) {
+        let Names { environment, values, context } = &self.names;
+        let analyser = Analyser {
+            role: Role::Prompt,
+            environment: environment.clone(),
+            values,
+            options_error: None,
+        };
+        match complete(analyser, *context, typed) {
             Completion::Words(start, words) => Ok((start, words.into_iter().map(pair).collect())),
             Completion::FileName => FilenameCompleter::new().complete_path(text, cursor),
         }

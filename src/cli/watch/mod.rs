@@ -31,7 +31,7 @@ const GRACE: Duration = Duration::from_secs(1);
 pub struct WatchOptions {
     /// Run again whenever a script or input changes
     #[arg(long, conflicts_with_all = [
-        "interactive", "in_place", "bless", "is_wanted", "serves_editor",
+        "interactive", "in_place", "bless", "is_wanted", "serves_editor", "debug", "serves_debugger",
     ])]
     watch: bool,
 

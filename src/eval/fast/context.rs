@@ -11,9 +11,18 @@ use crate::language::types::{ClassId, Type};
 
 pub type Lowerer<'a> = lower::Lowerer<'a, FastPaths>;
 
+/// The rules that a debugged script uses. Each works within one expression, so every statement and
+/// call still runs, and every variable stays where the debugger can read and assign it.
+#[rustfmt::skip]
+const RULES_WHEN_DEBUGGED: &[&str] = &[
+    "arithmetic", "bare_stores", "choices", "closures", "comparisons", "conversions", "extremes",
+    "instances", "intrinsics", "known_calls", "methods", "reads", "records", "stores", "updates",
+];
+
 #[derive(Default)]
 pub struct FastPaths {
     pub(super) switches: Switches,
+    pub(super) is_debugged: bool,
     /// The globals from this position on are this program's own, and no other code can name them.
     pub(super) first_own_global: usize,
     /// The closures that run in the frame where they are written.
@@ -51,7 +60,8 @@ pub(super) struct Candidate {
 
 impl FastPaths {
     pub(super) fn is_on(&self, name: &str) -> bool {
-        !self.switches.are_all_off && !self.switches.off.iter().any(|off| off == name)
+        let is_off = self.switches.are_all_off || self.switches.off.iter().any(|off| off == name);
+        !is_off && (!self.is_debugged || RULES_WHEN_DEBUGGED.contains(&name))
     }
 
     pub(super) fn count_uses(&mut self, name: &'static str, count: usize) {

@@ -83,6 +83,7 @@ impl FastPaths {
     ) -> Self {
         let mut this = Self::default();
         this.switches = mem::take(&mut interpreter.switches);
+        this.is_debugged = interpreter.environment.is_debugged;
         this.first_own_global = interpreter.environment.global_count;
         if this.switches.uses.is_empty() {
             let names =

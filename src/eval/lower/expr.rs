@@ -22,7 +22,9 @@ use crate::runtime::value::Value;
 
 impl<S: Substitutes> Lowerer<'_, S> {
     pub fn expr(&mut self, expr: &Expr) -> Operand {
-        self.traced(expr, |this| S::expr(this, expr).unwrap_or_else(|| this.plain(expr)))
+        self.with_stop_point(expr, |this| {
+            this.traced(expr, |this| S::expr(this, expr).unwrap_or_else(|| this.plain(expr)))
+        })
     }
 
     pub fn exprs(&mut self, exprs: &[Expr]) -> Box<[Operand]> {

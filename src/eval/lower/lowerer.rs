@@ -7,6 +7,7 @@ use foldhash::HashMap;
 
 use super::captures::Captures;
 use crate::analysis::Environment;
+use crate::eval::debug::state::StopPoint;
 use crate::eval::frame::Storage;
 use crate::eval::operand::Operand;
 use crate::eval::trace::{LineId, Trace};
@@ -31,6 +32,17 @@ pub struct Lowerer<'a, S> {
     /// It is there under a profiler.
     pub(super) trace: Option<&'a mut Trace>,
     pub(super) traced_line: Option<LineId>,
+    /// Present if routines are to get tables of their variables.
+    pub(super) debug: Option<DebugInfo<'a>>,
+}
+
+/// The stop points of a debugged script, while it is being lowered.
+pub(super) struct DebugInfo<'a> {
+    pub points: &'a mut Vec<StopPoint>,
+    /// The positions of the points whose functions are still being lowered.
+    pub unplaced: Vec<(FunctionId, *const Expr, usize)>,
+    /// The conditions that will get a point when they are lowered, and whether each is a loop's.
+    pub conditions: HashMap<*const Expr, bool>,
 }
 
 /// The slots of the frame that is being laid out. They are given out as from a stack: the
@@ -62,7 +74,14 @@ impl<'a, S: Substitutes> Lowerer<'a, S> {
             function: FunctionId::MAIN,
             trace,
             traced_line: None,
+            debug: None,
         }
+    }
+
+    /// Gives each routine a table of its variables. A debugged script adds to `points`.
+    pub fn record_scopes(&mut self, points: &'a mut Vec<StopPoint>) {
+        self.debug =
+            Some(DebugInfo { points, unplaced: Vec::new(), conditions: HashMap::default() });
     }
 
     pub fn take_slot(&mut self) -> usize {

@@ -2,6 +2,7 @@
 
 mod captures;
 mod class;
+mod debug;
 mod expr;
 mod lowerer;
 mod routine;

@@ -45,7 +45,7 @@ impl<S: Substitutes> Lowerer<'_, S> {
         let body = S::body(self, id).unwrap_or_else(|| self.expr(&function.body));
         (self.function, self.traced_line) = outer;
         let declared = &function.signature.params;
-        Routine {
+        let routine = Routine {
             name: function.name.clone(),
             source: Arc::clone(&function.source),
             signature: Rc::clone(&function.signature),
@@ -54,7 +54,9 @@ impl<S: Substitutes> Lowerer<'_, S> {
             slots_to_clear: self.layout.slots_to_clear as u32,
             untyped_arity: declared.iter().all(|it| it.ty.is_any()).then_some(declared.len()),
             needs_itself: self.captures.own_name(id).is_some(),
-        }
+            scopes: None,
+        };
+        self.with_scopes(id, routine)
     }
 
     /// What a parameter needs before the body runs: its default, and a cell if it is shared.

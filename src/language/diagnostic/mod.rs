@@ -8,7 +8,7 @@ mod suggest;
 
 use std::sync::Arc;
 
-pub use self::render::{Style, render};
+pub use self::render::{Style, render, sanitize};
 pub use self::suggest::{did_you_mean, suggested_name};
 use crate::language::source::{Location, Source, Span};
 
@@ -30,6 +30,8 @@ pub struct Diagnostic {
     pub hints: Vec<String>,
     /// Extra context, such as the input line being processed, shown as `note:` lines.
     pub notes: Vec<String>,
+    /// `name = value` for each variable on the line of a run-time error, if those are shown.
+    pub values: Vec<String>,
     /// The stack trace of a run-time error, innermost call first.
     pub trace: Vec<Caller>,
 }
@@ -53,6 +55,7 @@ impl Diagnostic {
             related: None,
             hints: Vec::new(),
             notes: Vec::new(),
+            values: Vec::new(),
             trace: Vec::new(),
         }
     }

@@ -60,6 +60,9 @@ impl Diagnostic {
         let notes = trace_lines(&self.trace, style).into_iter().chain(self.notes.iter().cloned());
         let group = title
             .elements(self.location.as_ref().map(|at| self.snippet(at)))
+            .elements(self.values.iter().map(|value| {
+                Level::NOTE.with_name("where").message(sanitize(value, LONGEST_REMARK))
+            }))
             .elements(notes.map(|note| Level::NOTE.message(sanitize(&note, LONGEST_REMARK))))
             .elements(
                 self.hints.iter().map(|it| Level::HELP.message(sanitize(it, LONGEST_REMARK))),
@@ -120,7 +123,7 @@ fn trace_line(Caller { callee, location, repeats }: &Caller) -> String {
 
 /// Makes untrusted text safe to print: control characters become visible symbols, and the middle is
 /// elided if the text is over `longest` bytes.
-fn sanitize(text: &str, longest: usize) -> String {
+pub fn sanitize(text: &str, longest: usize) -> String {
     let text = normalize_untrusted_str(&surrogate::export(text)).replace(is_c1_control, "¿");
     if text.len() <= longest {
         return text;

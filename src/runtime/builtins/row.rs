@@ -115,6 +115,7 @@ pub enum Need {
     Environment,
     ErrorOutput,
     Exit,
+    Debugger,
 }
 
 /// Whether Jactl on the JVM has the built-in too.

@@ -3,6 +3,7 @@
 //! Code that works on values gives a bare message. The node that called it adds its span, and
 //! each function that the error leaves turns that span into a location in its own source.
 
+use std::any::Any;
 use std::sync::Arc;
 
 use crate::java::number::NumberError;
@@ -36,6 +37,7 @@ struct Details {
     left: Option<Str>,
     /// How many circumstances stand before the message.
     contexts: u8,
+    attachment: Option<Box<dyn Any>>,
 }
 
 /// What kind of thing went wrong, which decides who may catch it.
@@ -68,7 +70,8 @@ impl Error {
     #[cold]
     pub fn of(fault: Fault, message: impl Into<String>) -> Self {
         let diagnostic = Diagnostic::error(message);
-        Self(Box::new(Details { fault, diagnostic, site: None, left: None, contexts: 0 }))
+        let (site, left, attachment) = (None, None, None);
+        Self(Box::new(Details { fault, diagnostic, site, left, contexts: 0, attachment }))
     }
 
     /// An error about these operands, of the null kind if any of them is null.
@@ -80,6 +83,27 @@ impl Error {
 
     pub fn fault(&self) -> Fault {
         self.0.fault
+    }
+
+    /// Where the error is in the function that it has reached, once a node has placed it.
+    pub fn site(&self) -> Option<Span> {
+        self.0.site
+    }
+
+    /// Whether this is the place that the error's message points to.
+    pub fn is_at(&self, location: &Location) -> bool {
+        self.0.diagnostic.location.as_ref() == Some(location)
+    }
+
+    /// Data that the evaluator carries along with the error. It is always of one type.
+    pub fn attachment<T: Any + Default>(&mut self) -> &mut T {
+        let attachment = self.0.attachment.get_or_insert_with(|| Box::new(T::default()));
+        attachment.downcast_mut().expect("an error has one type of attachment")
+    }
+
+    pub fn with_values(mut self, values: Vec<String>) -> Self {
+        self.0.diagnostic.values = values;
+        self
     }
 
     pub fn with_hints(mut self, hints: impl IntoIterator<Item = String>) -> Self {

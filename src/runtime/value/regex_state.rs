@@ -13,7 +13,7 @@ use crate::java::text::Str;
 #[derive(Clone, Default)]
 pub struct RegexState(pub(super) Rc<RefCell<Memory>>);
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Memory {
     /// The text of the last match, if it succeeded.
     matched: Option<Str>,
@@ -24,6 +24,11 @@ pub(super) struct Memory {
 }
 
 impl RegexState {
+    /// A state with the same contents, which later matches change separately.
+    pub fn copy(&self) -> Self {
+        Self(Rc::new(RefCell::new(self.0.borrow().clone())))
+    }
+
     /// Finds and remembers the next match after `previous`.
     pub fn find(
         &self,

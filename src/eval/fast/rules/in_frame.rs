@@ -96,8 +96,9 @@ impl Quarters for InFrame {
     ) -> Result<Value> {
         frame.interpreter.budget.step()?;
         fill(&mut frame.slots[self.slots.start..]);
-        let result = slots::one_deeper(frame, |frame| routine.body.eval(frame));
+        let result = slots::one_deeper(frame, |frame| routine.body.eval(frame))
+            .or_else(|unwind| frame.stop_at(routine, unwind));
         slots::clear(frame, &self.slots);
-        result.or_else(|unwind| frame.stop_at(routine, unwind))
+        result
     }
 }

@@ -108,7 +108,10 @@ impl Article {
         if !row.aliases.is_empty() {
             text += &format!(" Also called `{}`.", row.aliases.join("`, `"));
         }
-        if let Some(Need::Files | Need::Environment | Need::ErrorOutput | Need::Exit) = row.needs {
+        if let Some(
+            Need::Files | Need::Environment | Need::ErrorOutput | Need::Exit | Need::Debugger,
+        ) = row.needs
+        {
             text += " Denied in a sandbox.";
         }
         match (row.origin, row.params.last()) {

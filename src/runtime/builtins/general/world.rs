@@ -63,6 +63,10 @@ pub const ROWS: &[Builtin] = rows! {
     /// runs, and `eval` does not catch it.
     fn Global.exit(status?: Int) -> Any = Value(exit), added, needs(Need::Exit);
     example "exit(2) unless fileExists('notes'); 'found'" => "found";
+
+    /// Stops the script in the debugger. Without a terminal or an editor's debugger it does nothing.
+    fn Global.breakpoint() -> Any = Value(breakpoint), added, needs(Need::Debugger);
+    example "[4, 0].map{ breakpoint() if it < 0; it + 1 }" => "[5, 1]";
 };
 
 fn line_number(runtime: &mut dyn Runtime, _: Call) -> Result<Value> {
@@ -149,4 +153,10 @@ fn exit(runtime: &mut dyn Runtime, call: Call) -> Result<Value> {
     };
     runtime.host().permit_exit().map_err(|error| failure("exit", &error))?;
     Err(Error::of(Fault::Exit(status), format!("the script exited with status {status}")))
+}
+
+/// Only asks for permission. In a debugged script, the evaluator stops after this call.
+fn breakpoint(runtime: &mut dyn Runtime, _: Call) -> Result<Value> {
+    let permission = runtime.host().permit_breakpoint();
+    permission.map(|()| Value::NULL).map_err(|error| failure("stop at a breakpoint", &error))
 }

@@ -35,6 +35,10 @@ impl Host for Scratch {
         Ok(())
     }
 
+    fn permit_breakpoint(&self) -> io::Result<()> {
+        Ok(())
+    }
+
     fn variable(&self, _: &str) -> io::Result<Option<String>> {
         Ok(None)
     }

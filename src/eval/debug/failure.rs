@@ -1,0 +1,122 @@
+//! Keeps the frames that an error unwinds through, and puts the failing line's values in the error.
+
+use std::rc::Rc;
+
+use super::scopes::Position;
+use super::state::Activation;
+use crate::eval::machine::{Frame, Interpreter, Reason, Routine};
+use crate::runtime::preview::preview;
+use crate::runtime::value::{Error, Fault, Value};
+
+/// How many values an error shows, and about how many bytes each may take.
+const MOST_VALUES: usize = 8;
+const PREVIEW_LENGTH: usize = 60;
+
+/// Travels inside an error, so that it is freed at once if the script catches the error.
+#[derive(Default)]
+struct Unwound {
+    /// From the innermost out.
+    calls: Vec<Activation>,
+    /// Whether the routine that the error is leaving has been recorded already.
+    is_recorded: bool,
+}
+
+impl Frame<'_> {
+    /// Records this frame, which is the routine's own, if an error is unwinding through it.
+    #[inline]
+    pub(in crate::eval) fn record_own_frame(&mut self, routine: &Routine) {
+        if matches!(self.interpreter.reason, Reason::Error(_)) && routine.scopes.is_some() {
+            self.record_pending_error(routine);
+        }
+    }
+
+    #[cold]
+    fn record_pending_error(&mut self, routine: &Routine) {
+        let frame = (&self.slots[..self.size as usize], self.captures);
+        if let Reason::Error(error) = &mut self.interpreter.reason
+            && let Some(call) = failed_call(error, routine, frame)
+        {
+            let unwound = error.attachment::<Unwound>();
+            unwound.calls.push(call);
+            unwound.is_recorded = true;
+        }
+    }
+
+    /// Notes that an error leaves a routine. If the routine ran in this frame, as an inlined one
+    /// does, its slots must not have been cleared yet.
+    #[cold]
+    pub(in crate::eval) fn leave(&self, routine: &Routine, mut error: Error) -> Error {
+        let frame = (&self.slots[..self.size as usize], self.captures);
+        if routine.scopes.is_some()
+            && !std::mem::take(&mut error.attachment::<Unwound>().is_recorded)
+            && let Some(call) = failed_call(&error, routine, frame)
+        {
+            error.attachment::<Unwound>().calls.push(call);
+        }
+        error.leaving(&routine.name, &routine.source)
+    }
+}
+
+fn failed_call(
+    error: &Error,
+    routine: &Routine,
+    (slots, captures): (&[Value], &[Value]),
+) -> Option<Activation> {
+    let position = match error.fault() {
+        Fault::Cancelled => Position::Interrupt(error.site()?),
+        _ => Position::Failure(error.site()?),
+    };
+    Some(Activation {
+        scopes: Rc::clone(routine.scopes.as_ref()?),
+        position,
+        progress: None,
+        values: [slots, captures].concat(),
+        slot_count: slots.len(),
+    })
+}
+
+impl Interpreter {
+    /// Adds the values on the failing line to the error that has ended a run.
+    #[cold]
+    pub(in crate::eval) fn explain(&mut self, mut error: Error) -> Error {
+        let mut calls = std::mem::take(&mut error.attachment::<Unwound>().calls);
+        if let Some(innermost) = calls.first().filter(|_| self.debug.shows_values)
+            && error.is_at(&innermost.location())
+        {
+            error = error.with_values(values_on_line(innermost, &self.globals));
+        }
+        if self.debug.keeps_failed_calls && !self.debug.is_inspecting() {
+            calls.reverse();
+            self.debug.failed_calls = calls;
+        }
+        error
+    }
+}
+
+/// `name = value` for the variables that the call's line uses, in the order of their first uses.
+pub(super) fn values_on_line(call: &Activation, globals: &[Value]) -> Vec<String> {
+    let (line, site) = (call.location().line_range(), call.position.span().start());
+    let variables = call.scopes.variables_at(call.position);
+    let mut uses: Vec<_> = variables
+        .flat_map(|it| it.uses.iter().map(move |&(span, group)| (span.start(), group, it)))
+        .filter(|(start, ..)| line.contains(start))
+        .collect();
+    // A long line keeps the variables that are nearest to the error.
+    uses.sort_by_key(|(start, ..)| start.abs_diff(site));
+
+    let mut shown: Vec<(usize, String, Value)> = Vec::new();
+    for (start, group, variable) in uses {
+        let name = group.map_or(variable.name.to_string(), |group| format!("${group}"));
+        let value = call.read(variable.address, globals).and_then(|value| match group {
+            Some(group) => Some(value.as_regex_state()?.group(group)),
+            None => value.as_function().is_none().then_some(value),
+        });
+        if let Some(earlier) = shown.iter_mut().find(|it| it.1 == name) {
+            earlier.0 = earlier.0.min(start);
+        } else if shown.len() < MOST_VALUES {
+            shown.extend(value.map(|value| (start, name, value)));
+        }
+    }
+    shown.sort_by_key(|(start, ..)| *start);
+    shown.iter().map(|(_, name, it)| format!("{name} = {}", preview(it, PREVIEW_LENGTH))).collect()
+}

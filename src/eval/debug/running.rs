@@ -1,0 +1,216 @@
+//! Running a debugged script: its stop points, its calls, and the hand-over to the front end.
+
+use std::mem;
+use std::rc::Rc;
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::state::{Activation, Progress, Resume, Stepping, Stop};
+use crate::eval::machine::{Flow, Frame, Interpreter, Node, Reason, Routine};
+use crate::runtime::budget::Budget;
+use crate::runtime::value::{Outcome, Result, Value};
+
+/// The `frame_size` of a debugged routine. No frame has that much room left, so every call of the
+/// routine takes the cold path of `Frame::enter_at`, and the hot path needs no test for a debugger.
+pub const DEBUGGED_FRAME_SIZE: u32 = u32::MAX;
+
+/// Wraps a statement or condition of a debugged script.
+pub struct AtStopPoint {
+    pub point: usize,
+    pub node: Box<dyn Node>,
+}
+
+impl AtStopPoint {
+    #[inline]
+    fn around<T>(
+        &self,
+        frame: &mut Frame,
+        run: impl FnOnce(&dyn Node, &mut Frame) -> Flow<T>,
+    ) -> Flow<T> {
+        let debug = &mut frame.interpreter.debug;
+        let here = Progress { point: self.point, depth: frame.depth };
+        let outer = debug.current.replace(here);
+        let may_stop = debug.points[self.point].has_breakpoint
+            || debug.stepping.is_some()
+            || debug.pause_request.load(Relaxed);
+        let arrived = if may_stop { frame.arrive(here) } else { Ok(()) };
+        let result = arrived.and_then(|()| run(&*self.node, frame));
+        frame.interpreter.debug.current = outer;
+        result
+    }
+}
+
+impl Node for AtStopPoint {
+    fn eval(&self, frame: &mut Frame) -> Flow<Value> {
+        self.around(frame, |node, frame| node.eval(frame))
+    }
+
+    fn exec(&self, frame: &mut Frame) -> Flow<()> {
+        self.around(frame, |node, frame| node.exec(frame))
+    }
+
+    fn test(&self, frame: &mut Frame) -> Flow<bool> {
+        self.around(frame, |node, frame| node.test(frame))
+    }
+
+    fn lazy(&self, frame: &mut Frame) -> Flow<Outcome> {
+        self.around(frame, |node, frame| node.lazy(frame))
+    }
+}
+
+/// Wraps a call of `breakpoint()`. The built-in itself only asks the host for permission.
+pub struct BreakpointCall(pub Box<dyn Node>);
+
+impl Node for BreakpointCall {
+    fn eval(&self, frame: &mut Frame) -> Flow<Value> {
+        let result = self.0.eval(frame)?;
+        frame.stop_if(|_| Some(Stop::Requested)).map(|()| result)
+    }
+}
+
+impl Frame<'_> {
+    /// Whether a call from this frame to the routine involves the debugger.
+    pub(in crate::eval) fn is_debugged_call(&self, routine: &Routine) -> bool {
+        routine.frame_size == DEBUGGED_FRAME_SIZE || self.progress().is_some()
+    }
+
+    /// The statement that this frame is running, if its routine is debugged.
+    fn progress(&self) -> Option<Progress> {
+        self.interpreter.debug.current.filter(|it| it.depth == self.depth)
+    }
+
+    /// As `enter_at`. The callee gets no spare slots, so its own calls come here too.
+    pub(in crate::eval) fn enter_debugged(
+        &mut self,
+        base: usize,
+        routine: &Routine,
+        captures: &[Value],
+        prepare: impl FnOnce(&mut [Value]),
+    ) -> Flow<Value> {
+        let size = routine.scopes.as_ref().map_or(routine.frame_size, |it| it.frame_size);
+        let (mut slots, depth) = (vec![Value::NULL; size as usize], self.depth + 1);
+        slots.iter_mut().zip(&mut self.slots[base..]).for_each(|(to, from)| mem::swap(to, from));
+        prepare(&mut slots);
+        let result = self.suspended(|interpreter| {
+            Frame { interpreter, slots: &mut slots, captures, size, depth }.run(routine)
+        });
+        match self.interpreter.debug.stepping {
+            Some(Stepping::From(start, Resume::StepOut)) if depth <= start.depth => {
+                self.stop_after_call(result)
+            }
+            _ => result,
+        }
+    }
+
+    /// Does some work while this frame's variables are on the debugger's stack of callers.
+    fn suspended<T>(&mut self, work: impl FnOnce(&mut Interpreter) -> T) -> T {
+        let Some(progress) = self.progress() else { return work(self.interpreter) };
+        let (debug, slot_count) = (&mut self.interpreter.debug, self.size as usize);
+        let mut values = Vec::with_capacity(slot_count + self.captures.len());
+        values.extend(self.slots[..slot_count].iter_mut().map(mem::take));
+        values.extend_from_slice(self.captures);
+        let (scopes, position) = debug.points[progress.point].place();
+        let (scopes, progress) = (Rc::clone(scopes), debug.current.take());
+        debug.callers.push(Activation { scopes, position, progress, values, slot_count });
+
+        let result = work(self.interpreter);
+
+        let debug = &mut self.interpreter.debug;
+        let mut call = debug.callers.pop().expect("this frame was pushed above");
+        self.slots[..slot_count].swap_with_slice(&mut call.values[..slot_count]);
+        debug.current = progress;
+        result
+    }
+
+    /// Stops in the caller with the value of the call, unless the call failed.
+    #[cold]
+    fn stop_after_call(&mut self, result: Flow<Value>) -> Flow<Value> {
+        let value = result.or_else(|unwind| self.catch_return(unwind))?;
+        self.stop_if(|_| Some(Stop::Returned(value.clone()))).map(|()| value)
+    }
+
+    /// Stops before a statement, if a breakpoint, a step or a request calls for that.
+    #[cold]
+    fn arrive(&mut self, here: Progress) -> Flow<()> {
+        let debug = &self.interpreter.debug;
+        let step = debug.stepping.and_then(|it| self.interpreter.end_of_step(it, here));
+        if step.is_some() || debug.points[here.point].has_breakpoint {
+            self.stop_if(|interpreter| match step {
+                Some(Stop::Entry) => step,
+                _ => interpreter.breakpoint_hit(here.point).or(step),
+            })?;
+        }
+        if self.interpreter.can_stop() && self.interpreter.debug.pause_request.swap(false, Relaxed)
+        {
+            self.stop_if(|_| Some(Stop::Pause))?;
+        }
+        Ok(())
+    }
+
+    /// Suspends the script, and hands it to the front end if `reason` gives a reason to.
+    fn stop_if(&mut self, reason: impl FnOnce(&mut Interpreter) -> Option<Stop>) -> Flow<()> {
+        if self.progress().is_none() || !self.interpreter.can_stop() {
+            return Ok(());
+        }
+        let outcome = self.suspended(|interpreter| {
+            let Some(mut front_end) = interpreter.on_stop.take() else { return Ok(()) };
+            let outcome = interpreter.between_statements(|interpreter| {
+                let Some(stop) = reason(interpreter) else { return Ok(()) };
+                interpreter.hand_over(|interpreter| front_end(interpreter, stop))
+            });
+            interpreter.on_stop = Some(front_end);
+            outcome
+        });
+        outcome.map_err(|error| self.unwind(Reason::Error(error)))
+    }
+}
+
+impl Interpreter {
+    /// Whether a step ends here. A step moves by lines, except that it ends where it began if a
+    /// loop on one line comes back there.
+    fn end_of_step(&self, stepping: Stepping, here: Progress) -> Option<Stop> {
+        let Stepping::From(start, kind) = stepping else { return Some(Stop::Entry) };
+        let is_on_same_line = || {
+            let [here, start] = [here, start].map(|it| self.debug.points[it.point].location());
+            here.source.name == start.source.name && here.line() == start.line()
+        };
+        let ends = match kind {
+            _ if here.depth < start.depth => true,
+            Resume::StepOut => false,
+            _ if here.depth > start.depth => kind == Resume::StepIn,
+            _ => here == start || !is_on_same_line(),
+        };
+        ends.then_some(Stop::Step)
+    }
+
+    /// Lets `work` run other code in the middle of a script. That code gets a budget of its own,
+    /// since an interrupt or a limit that stops a run stops it for good.
+    fn between_statements<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let mut budget = Budget::new();
+        budget.limits = self.budget.limits.clone();
+        budget.interrupt = self.budget.interrupt.clone();
+        budget.host = Rc::clone(&self.budget.host);
+        budget.output = Rc::clone(&self.budget.output);
+        let outer = (mem::replace(&mut self.budget, budget), self.has_printed);
+        let result = work(self);
+        (self.budget, self.has_printed) = outer;
+        result
+    }
+
+    /// Opens the suspended calls to the front end, and sets up the step that it asks for.
+    fn hand_over(&mut self, front_end: impl FnOnce(&mut Self) -> Result<Resume>) -> Result<()> {
+        // A run of nothing flushes what the script has printed so far.
+        self.run(|_| Ok(()))?;
+        self.debug.keeps_failed_calls = true;
+        let calls = mem::take(&mut self.debug.callers);
+        self.inspect(calls);
+        let resume = front_end(self);
+        let (calls, selected) = self.end_inspection();
+        match (resume.as_ref().copied(), calls.get(selected).and_then(|it| it.progress)) {
+            (Ok(Resume::AsBefore), _) => {}
+            (Ok(Resume::Continue) | Err(_), _) | (_, None) => self.debug.stepping = None,
+            (Ok(kind), Some(start)) => self.debug.stepping = Some(Stepping::From(start, kind)),
+        }
+        self.debug.callers = calls;
+        resume.map(drop)
+    }
+}

@@ -1,0 +1,246 @@
+//! The table of a routine's variables: where each is stored, and where it holds a value.
+//!
+//! Slots are reused and are not cleared between uses, so a slot means nothing outside its
+//! variable's scope. The routine's expressions are numbered in pre-order, and a scope is a range of
+//! those numbers.
+
+use std::ops::Range;
+use std::ptr;
+use std::sync::Arc;
+
+use foldhash::HashMap;
+
+use crate::java::text::Str;
+use crate::language::ir::{Expr, ExprKind, FunctionId, Place, Program, VariableId};
+use crate::language::source::{Source, Span};
+use crate::language::types::Type;
+
+/// The name under which the REPL keeps the last regex match, for `$1`.
+pub const LAST_MATCH: &str = "$";
+
+pub struct Scopes {
+    pub function: Str,
+    pub is_top_level: bool,
+    pub source: Arc<Source>,
+    /// The real size of the routine's frame, which a debugged routine does not state itself.
+    pub frame_size: u32,
+    /// Outer variables come before the inner ones that hide them.
+    variables: Vec<Variable>,
+    /// The span and number of each expression that can fail.
+    sites: Vec<(Span, u32)>,
+}
+
+pub struct Variable {
+    pub name: Str,
+    pub ty: Type,
+    pub address: Address,
+    /// Where the routine reads it. The number is the `1` of `$1`.
+    pub uses: Vec<(Span, Option<usize>)>,
+    scope: Range<u32>,
+    /// The span of the `for` loop whose variable it is. An interrupt between turns points there.
+    loop_span: Option<Span>,
+}
+
+/// Where a variable, or the cell that holds it, is stored.
+#[derive(Clone, Copy)]
+pub enum Address {
+    Slot(usize),
+    Captured(usize),
+    Global(usize),
+}
+
+/// How far a call has got in its routine.
+#[derive(Clone, Copy)]
+pub enum Position {
+    /// At the statement that has this span and number.
+    Statement(Span, u32),
+    /// At the expression that failed.
+    Failure(Span),
+    /// At the loop or call that noticed a request to stop.
+    Interrupt(Span),
+}
+
+impl Position {
+    pub fn span(self) -> Span {
+        let (Self::Statement(span, _) | Self::Failure(span) | Self::Interrupt(span)) = self;
+        span
+    }
+}
+
+/// The number of each expression of a routine.
+pub type Numbers = HashMap<*const Expr, u32>;
+
+impl Scopes {
+    /// Builds the table of a function that has just been lowered. A variable for which
+    /// `address_of` gives `None` is left out.
+    pub fn of(
+        program: &Program,
+        id: FunctionId,
+        frame_size: u32,
+        address_of: impl Fn(VariableId) -> Option<Address>,
+    ) -> (Self, Numbers) {
+        let function = &program[id];
+        let mut builder = Builder { next: 1, ..Builder::default() };
+        for param in &function.params {
+            param.default.iter().for_each(|default| builder.visit(default));
+            builder.open(param.variable);
+        }
+        builder.visit(&function.body);
+
+        let mut found: Vec<_> = builder.found.into_iter().collect();
+        found.sort_by_key(|(id, found)| (found.scope.start, id.0));
+        let variable = |(id, Found { scope, uses, loop_span }): (VariableId, Found)| {
+            let name = match program[id].name.as_str() {
+                "(match)" => LAST_MATCH.into(),
+                hidden if hidden.starts_with('(') => return None,
+                _ => program[id].name.clone(),
+            };
+            let ty = program[id].ty.clone();
+            Some(Variable { name, ty, address: address_of(id)?, uses, scope, loop_span })
+        };
+        let scopes = Self {
+            function: function.name.clone(),
+            is_top_level: id == FunctionId::MAIN,
+            source: Arc::clone(&function.source),
+            frame_size,
+            variables: found.into_iter().filter_map(variable).collect(),
+            sites: builder.sites,
+        };
+        (scopes, builder.numbers)
+    }
+
+    /// The variables that certainly hold their values at a position, including hidden outer ones.
+    ///
+    /// An error gives only a span, and several expressions may share that. A variable must then be
+    /// in scope at all of them.
+    pub fn variables_at(&self, position: Position) -> impl DoubleEndedIterator<Item = &Variable> {
+        let numbers: Vec<u32> = match position {
+            Position::Statement(_, number) => vec![number],
+            Position::Failure(span) | Position::Interrupt(span) => {
+                self.sites.iter().filter(|site| site.0 == span).map(|site| site.1).collect()
+            }
+        };
+        self.variables.iter().filter(move |variable| match (position, &numbers[..]) {
+            (Position::Interrupt(span), _) if variable.loop_span == Some(span) => true,
+            (_, []) => variable.scope == EVERYWHERE,
+            (_, numbers) => numbers.iter().all(|number| variable.scope.contains(number)),
+        })
+    }
+
+    /// The variables that a name can refer to at a position, from the outermost in.
+    pub fn visible_at(&self, position: Position) -> Vec<&Variable> {
+        let mut names = foldhash::HashSet::default();
+        let innermost_first = self.variables_at(position).rev();
+        let mut visible: Vec<_> = innermost_first.filter(|it| names.insert(&*it.name)).collect();
+        visible.reverse();
+        visible
+    }
+}
+
+/// The scope of a variable that the routine uses but does not declare.
+const EVERYWHERE: Range<u32> = 0..u32::MAX;
+
+struct Found {
+    scope: Range<u32>,
+    uses: Vec<(Span, Option<usize>)>,
+    loop_span: Option<Span>,
+}
+
+#[derive(Default)]
+struct Builder {
+    /// The number of the next expression.
+    next: u32,
+    found: HashMap<VariableId, Found>,
+    /// The variables whose scopes have begun and not ended, from the outermost in.
+    open: Vec<VariableId>,
+    /// Whether the expression being visited is part of a condition. What a pattern binds there
+    /// lasts until the end of the branch that the condition guards.
+    is_in_condition: bool,
+    sites: Vec<(Span, u32)>,
+    numbers: Numbers,
+}
+
+impl Builder {
+    fn visit(&mut self, expr: &Expr) {
+        self.number(expr);
+        let visit_children = |this: &mut Self| expr.children().iter().for_each(|it| this.visit(it));
+        match &expr.kind {
+            ExprKind::Block(block) => self.scoped(|this| {
+                block.implicit.iter().for_each(|&variable| this.open(variable));
+                visit_children(this);
+            }),
+            ExprKind::Declare(variable, value) => {
+                self.visit(value);
+                self.open(*variable);
+            }
+            ExprKind::ForEach(it) => self.scoped(|this| {
+                this.visit(&it.items);
+                this.open(it.variable);
+                this.entry(it.variable).loop_span = Some(expr.span);
+                this.visit(&it.body);
+            }),
+            ExprKind::Matches(_, pattern) => {
+                visit_children(self);
+                pattern.variables().into_iter().for_each(|variable| self.open(variable));
+            }
+            ExprKind::If(arms, otherwise) if !self.is_in_condition => {
+                arms.iter().for_each(|(condition, branch)| self.arm(condition, branch));
+                self.visit(otherwise);
+            }
+            ExprKind::Group(state, group) => self.note_use(*state, expr.span, Some(*group)),
+            kind => {
+                let place = match kind {
+                    ExprKind::Update(update) => Some(&update.place),
+                    _ => expr.place_read(),
+                };
+                match (place, kind) {
+                    (Some(&Place::Variable(read)), _) => self.note_use(read, expr.span, None),
+                    (_, &ExprKind::Assign(Place::Variable(written), _)) => _ = self.entry(written),
+                    _ => {}
+                }
+                visit_children(self);
+            }
+        }
+    }
+
+    fn number(&mut self, expr: &Expr) {
+        let cannot_fail = matches!(expr.kind, ExprKind::Block(_) | ExprKind::Literal(_));
+        self.sites.extend((!cannot_fail).then_some((expr.span, self.next)));
+        self.numbers.insert(ptr::from_ref(expr), self.next);
+        self.next += 1;
+    }
+
+    fn arm(&mut self, condition: &Expr, branch: &Expr) {
+        self.scoped(|this| {
+            this.is_in_condition = true;
+            this.visit(condition);
+            this.is_in_condition = false;
+            this.visit(branch);
+        });
+    }
+
+    fn scoped(&mut self, work: impl FnOnce(&mut Self)) {
+        let outer_count = self.open.len();
+        work(self);
+        for variable in self.open.split_off(outer_count) {
+            let end = self.next;
+            let scope = &mut self.entry(variable).scope;
+            scope.end = scope.end.min(end);
+        }
+    }
+
+    /// Starts a variable's scope here. A pattern narrows the scope that its block has opened.
+    fn open(&mut self, variable: VariableId) {
+        self.entry(variable).scope = self.next..u32::MAX;
+        self.open.push(variable);
+    }
+
+    fn note_use(&mut self, variable: VariableId, span: Span, group: Option<usize>) {
+        self.entry(variable).uses.extend((span != Span::default()).then_some((span, group)));
+    }
+
+    fn entry(&mut self, variable: VariableId) -> &mut Found {
+        let outer = || Found { scope: EVERYWHERE, uses: Vec::new(), loop_span: None };
+        self.found.entry(variable).or_insert_with(outer)
+    }
+}

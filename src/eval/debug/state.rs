@@ -1,0 +1,210 @@
+//! What the interpreter remembers for the debugger. An ordinary run leaves all of it empty.
+
+use std::fmt;
+use std::rc::Rc;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use super::scopes::{Address, Position, Scopes};
+use crate::analysis::Global;
+use crate::language::diagnostic::Diagnostic;
+use crate::language::source::{Location, Span};
+use crate::language::syntax::ast::Name;
+use crate::runtime::value::Value;
+
+#[derive(Default)]
+pub struct DebugState {
+    /// Whether an error lists the values of the variables on its line.
+    pub shows_values: bool,
+    /// Whether the calls that an error left are kept after the run, in `failed_calls`.
+    pub keeps_failed_calls: bool,
+    /// Whether the next script gets stop points even if it never calls `breakpoint()`.
+    pub debugs_next_script: bool,
+    /// Another thread sets this to stop the script at its next statement.
+    pub pause_request: Arc<AtomicBool>,
+
+    pub(in crate::eval) points: Vec<StopPoint>,
+    pub(super) breakpoints: Vec<Breakpoint>,
+    pub(super) last_breakpoint_id: usize,
+    /// The statement that is running, unless a call has been made from it.
+    pub(super) current: Option<Progress>,
+    /// The calls that are waiting for the running one, from the outermost in.
+    pub(super) callers: Vec<Activation>,
+    pub(super) stepping: Option<Stepping>,
+    /// The calls that a front end is looking at. No script stops while there are any.
+    pub(super) inspection: Option<Inspection>,
+    pub(super) failed_calls: Vec<Activation>,
+}
+
+impl DebugState {
+    pub fn has_stop_points(&self) -> bool {
+        !self.points.is_empty()
+    }
+
+    pub fn is_inspecting(&self) -> bool {
+        self.inspection.is_some()
+    }
+
+    /// Whether routines need tables of their variables, even if they are not debugged.
+    pub(in crate::eval) fn needs_scopes(&self) -> bool {
+        self.shows_values || self.keeps_failed_calls
+    }
+}
+
+/// A place where a debugged script can stop: a statement, or the condition of a loop or `else if`.
+pub struct StopPoint {
+    pub span: Span,
+    pub is_loop_condition: bool,
+    pub has_breakpoint: bool,
+    /// Its routine's table and its number there, which are known once the routine is lowered.
+    pub scope: Option<(Rc<Scopes>, u32)>,
+}
+
+impl StopPoint {
+    pub(super) fn place(&self) -> (&Rc<Scopes>, Position) {
+        let (scopes, number) = self.scope.as_ref().expect("only a lowered routine can run");
+        (scopes, Position::Statement(self.span, *number))
+    }
+
+    pub(super) fn location(&self) -> Location {
+        Location::new(&self.place().0.source, self.span)
+    }
+}
+
+/// A stop point, as reached by the call at some depth.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Progress {
+    pub point: usize,
+    pub depth: u32,
+}
+
+/// A call that is suspended or has failed, with the contents of its frame.
+pub struct Activation {
+    pub(super) scopes: Rc<Scopes>,
+    pub(super) position: Position,
+    /// `None` for a call that has failed, and so cannot be stepped through.
+    pub(super) progress: Option<Progress>,
+    /// The frame's slots, and then its captures.
+    pub(super) values: Vec<Value>,
+    pub(super) slot_count: usize,
+}
+
+impl Activation {
+    pub fn function(&self) -> &str {
+        &self.scopes.function
+    }
+
+    pub fn is_top_level(&self) -> bool {
+        self.scopes.is_top_level
+    }
+
+    pub fn location(&self) -> Location {
+        Location::new(&self.scopes.source, self.position.span())
+    }
+
+    /// Gives `None` for a variable that has no value yet.
+    pub(super) fn read(&self, address: Address, globals: &[Value]) -> Option<Value> {
+        let stored = match address {
+            Address::Slot(slot) => self.values[..self.slot_count].get(slot),
+            Address::Captured(index) => self.values.get(self.slot_count + index),
+            Address::Global(index) => globals.get(index),
+        }?;
+        let value = stored.as_cell().map_or_else(|| stored.clone(), |cell| cell.get());
+        (!value.is_absent()).then_some(value)
+    }
+
+    /// `address` must be one that `read` has given a value for.
+    pub(super) fn write(&mut self, address: Address, globals: &mut [Value], value: Value) {
+        let stored = match address {
+            Address::Slot(slot) => &mut self.values[slot],
+            Address::Captured(index) => &mut self.values[self.slot_count + index],
+            Address::Global(index) => &mut globals[index],
+        };
+        match stored.as_cell() {
+            Some(cell) => cell.set(value),
+            None => *stored = value,
+        }
+    }
+}
+
+/// A call stack that a front end is looking at.
+pub struct Inspection {
+    /// From the outermost in.
+    pub calls: Vec<Activation>,
+    /// The position in `calls` of the one whose variables expressions see.
+    pub selected: usize,
+    pub bindings: Bindings,
+}
+
+/// A call's variables, copied into globals so that code compiled as a REPL entry can use them.
+#[derive(Default)]
+pub struct Bindings {
+    pub copies: Vec<CopiedVariable>,
+    /// What each name meant before it was bound or hidden.
+    pub shadowed: Vec<(Name, Option<Global>)>,
+}
+
+pub struct CopiedVariable {
+    pub from: Address,
+    pub global: usize,
+    /// The value when it was copied, by which an assignment to the copy is noticed.
+    pub original: Value,
+}
+
+pub struct Breakpoint {
+    pub id: usize,
+    pub location: Location,
+    pub(super) point: usize,
+    pub condition: Option<Condition>,
+}
+
+impl fmt::Display for Breakpoint {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { id, location, condition, .. } = self;
+        write!(formatter, "Breakpoint {id} at {}:{}", location.source.name, location.line())?;
+        condition.iter().try_for_each(|condition| write!(formatter, " if {}", condition.text))
+    }
+}
+
+pub struct Condition {
+    pub text: String,
+    /// The compiled condition, as a function of no arguments.
+    pub(super) test: Value,
+    pub(super) bindings: Bindings,
+}
+
+/// Why a script has stopped.
+pub enum Stop {
+    /// Before its first statement.
+    Entry,
+    Step,
+    /// A call that was being finished has returned this value.
+    Returned(Value),
+    Pause,
+    /// At a call of `breakpoint()`.
+    Requested,
+    /// At the breakpoint that has this id.
+    Breakpoint(usize),
+    /// At a breakpoint whose condition failed with this error.
+    FailedCondition(usize, Box<Diagnostic>),
+}
+
+/// How a stopped script goes on. A step is relative to the selected call.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Resume {
+    Continue,
+    /// To the next line, in any call.
+    StepIn,
+    /// To the next line of this call or of a caller.
+    StepOver,
+    /// Until this call returns.
+    StepOut,
+    /// As if it had not stopped, so that a step under way is finished.
+    AsBefore,
+}
+
+#[derive(Clone, Copy)]
+pub enum Stepping {
+    ToEntry,
+    From(Progress, Resume),
+}
