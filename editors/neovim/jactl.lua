@@ -21,6 +21,25 @@ vim.lsp.config('jactl', {
 })
 vim.lsp.enable('jactl')
 
+-- With nvim-dap, `:DapContinue` debugs the open script. NAME.txt is its input, if that exists.
+vim.api.nvim_create_autocmd('FileType', {
+  pattern = 'jactl',
+  once = true,
+  callback = function()
+    local has_dap, dap = pcall(require, 'dap')
+    if not has_dap then
+      return
+    end
+    local function input()
+      local path = vim.fn.expand('%:p:r') .. '.txt'
+      return vim.fn.filereadable(path) == 1 and path or ''
+    end
+    dap.adapters.jactl = { type = 'executable', command = 'jactl', args = { '--dap' } }
+    dap.configurations.jactl = dap.configurations.jactl
+      or { { type = 'jactl', request = 'launch', name = 'Script', program = '${file}', input = input } }
+  end,
+})
+
 -- Neovim does not watch files on Linux, so have the server look for changed class files whenever
 -- the user comes back from another program.
 vim.api.nvim_create_autocmd({ 'FocusGained', 'VimResume', 'ShellCmdPost', 'TermLeave' }, {

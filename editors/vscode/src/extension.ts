@@ -1,7 +1,15 @@
-// Connects VS Code to `jactl --lsp`, which does all the work.
+// Connects VS Code to `jactl --lsp` and `jactl --dap`, which do all the work.
 
-import { type ExtensionContext, window, workspace } from "vscode";
+import {
+  DebugAdapterExecutable,
+  type DebugConfiguration,
+  debug,
+  type ExtensionContext,
+  window,
+  workspace,
+} from "vscode";
 import { LanguageClient } from "vscode-languageclient/node";
+import { forOpenScript, withDefaults } from "./launch";
 
 const PATH_SETTING: string = "jactl.path";
 
@@ -14,7 +22,16 @@ export async function activate(context: ExtensionContext): Promise<void> {
       await startServer();
     }
   });
-  context.subscriptions.push(onNewPath);
+  const adapters = debug.registerDebugAdapterDescriptorFactory("jactl", {
+    createDebugAdapterDescriptor: (): DebugAdapterExecutable =>
+      new DebugAdapterExecutable(executable(), ["--dap"]),
+  });
+  const configurations = debug.registerDebugConfigurationProvider("jactl", {
+    resolveDebugConfiguration: (_, given): DebugConfiguration => forOpenScript(given),
+    resolveDebugConfigurationWithSubstitutedVariables: (folder, given): DebugConfiguration =>
+      withDefaults(given, folder?.uri.fsPath),
+  });
+  context.subscriptions.push(onNewPath, adapters, configurations);
   await startServer();
 }
 
@@ -24,8 +41,12 @@ export async function deactivate(): Promise<void> {
   }
 }
 
+function executable(): string {
+  return workspace.getConfiguration().get(PATH_SETTING) || "jactl";
+}
+
 async function startServer(): Promise<void> {
-  const command: string = workspace.getConfiguration().get(PATH_SETTING) || "jactl";
+  const command: string = executable();
   client = new LanguageClient(
     "jactl",
     "Jactl",
