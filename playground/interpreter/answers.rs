@@ -1,18 +1,19 @@
-//! The editor's questions, answered as the JSON that `page/messages.ts` describes.
+//! Answers the editor's questions, in the JSON that `page/messages.ts` describes.
 //!
-//! The tools count bytes and the editor counts UTF-16 units, so each position is converted here.
+//! `jactl::tools` counts positions in bytes and the editor in UTF-16 units, so they are converted.
 
 use std::ops::Range;
 
 use jactl::tools::{self, Colour, Description, Document};
+use jactl::{Mode, ScriptOptions};
 use serde_json::{Value, json};
 use wasm_bindgen::prelude::wasm_bindgen;
 
-use crate::{SCRIPT_NAME, browser, mode_named};
+use crate::{SCRIPT_NAME, browser};
 
 #[wasm_bindgen]
-pub fn colours(script: &str, mode: &str) -> String {
-    answer(script, mode, |document, positions| {
+pub fn colours(script: &str, options: &str) -> String {
+    answer(script, options, |document, positions| {
         let span = |(range, colour): (Range<usize>, Colour)| {
             let name = match colour {
                 Colour::Word(kind) => format!("{kind:?}"),
@@ -26,8 +27,8 @@ pub fn colours(script: &str, mode: &str) -> String {
 }
 
 #[wasm_bindgen]
-pub fn problems(script: &str, mode: &str) -> String {
-    answer(script, mode, |document, positions| {
+pub fn problems(script: &str, options: &str) -> String {
+    answer(script, options, |document, positions| {
         let fix = |(range, insert)| json!({ "range": positions.range(range), "insert": insert });
         let problems = document.problems().into_iter().map(|problem| {
             json!({
@@ -43,8 +44,8 @@ pub fn problems(script: &str, mode: &str) -> String {
 }
 
 #[wasm_bindgen]
-pub fn completions(script: &str, mode: &str, cursor: usize) -> String {
-    answer(script, mode, |document, positions| {
+pub fn completions(script: &str, options: &str, cursor: usize) -> String {
+    answer(script, options, |document, positions| {
         let found = document.completions(positions.byte(cursor));
         let items = found.items.into_iter().map(|item| {
             let kind = format!("{:?}", item.kind).to_lowercase();
@@ -55,8 +56,8 @@ pub fn completions(script: &str, mode: &str, cursor: usize) -> String {
 }
 
 #[wasm_bindgen]
-pub fn hover(script: &str, mode: &str, cursor: usize) -> String {
-    answer(script, mode, |document, positions| {
+pub fn hover(script: &str, options: &str, cursor: usize) -> String {
+    answer(script, options, |document, positions| {
         document.hover(positions.byte(cursor)).map_or(Value::Null, |(range, description)| {
             json!({ "range": positions.range(range), "description": describe(description) })
         })
@@ -72,9 +73,12 @@ pub fn format(script: &str) -> String {
     .to_string()
 }
 
-fn answer(script: &str, mode: &str, ask: impl FnOnce(&Document, &Positions) -> Value) -> String {
+fn answer(script: &str, options: &str, ask: impl FnOnce(&Document, &Positions) -> Value) -> String {
     let engine = browser::engine();
-    let document = Document::new(&engine, mode_named(mode), SCRIPT_NAME, script);
+    // The options may be half typed. A run reports what is wrong with them.
+    let options = ScriptOptions::parse(options).unwrap_or_default();
+    let document =
+        Document::new(&engine, Mode::Command, SCRIPT_NAME, script).with_options(&options);
     ask(&document, &Positions::of(script)).to_string()
 }
 
@@ -82,7 +86,7 @@ fn describe(Description { declaration, text, example, .. }: Description) -> Valu
     json!({ "declaration": declaration, "text": text, "example": example })
 }
 
-/// For each UTF-16 unit of a text, the byte at which its character starts. Its end comes last.
+/// The byte offset of the character at each UTF-16 offset of a text, followed by the text's length.
 struct Positions(Vec<usize>);
 
 impl Positions {

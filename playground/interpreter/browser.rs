@@ -1,4 +1,4 @@
-//! The browser as a host: its clock and random numbers, its limits, and no files at all.
+//! The `Host` of the playground: the browser's clock and random numbers, limits, and no files.
 
 use std::cell::Cell;
 use std::io::{self, Write};
@@ -9,12 +9,14 @@ use std::time::Duration;
 use jactl::{Engine, Host, Limits};
 use wasm_bindgen::prelude::wasm_bindgen;
 
+use crate::stacks;
+
 const MEBIBYTE: usize = 1 << 20;
 const WASM_PAGE: usize = 1 << 16;
-const MOST_MEMORY: usize = 512 * MEBIBYTE;
-const MOST_OUTPUT: usize = 1_000_000;
+const MAX_MEMORY: usize = 512 * MEBIBYTE;
+const MAX_OUTPUT: usize = 1_000_000;
 
-/// The worker provides these.
+/// `page/worker.ts` provides these functions.
 #[wasm_bindgen(js_namespace = jactlHost)]
 extern "C" {
     fn write(text: &str);
@@ -24,8 +26,6 @@ extern "C" {
     #[wasm_bindgen(js_name = timeZone)]
     fn time_zone() -> String;
     fn random() -> u64;
-    #[wasm_bindgen(js_name = deepestCall)]
-    fn deepest_call() -> u32;
 }
 
 #[wasm_bindgen]
@@ -38,16 +38,20 @@ extern "C" {
 
 pub fn engine() -> Engine {
     let (mut engine, mut limits) = (Engine::new(), Limits::default());
-    (limits.depth, limits.allocation) = (deepest_call(), MOST_MEMORY / 2);
+    limits.allocation = MAX_MEMORY / 2;
     engine.set_limits(limits);
     let output = OutputPane::default();
     engine.set_output(output.clone());
-    engine.set_host(Browser { output });
-    // As the executable has it.
+    let browser = Browser { output };
+    engine.set_host(browser.clone());
+    // A warning that does not fit in the output is not worth failing for.
+    engine.set_warning_handler(move |warning| drop(browser.print_error(warning.trim_end())));
+    // The executable always defines `args`, so scripts may use it.
     engine.set_global("args", Vec::<String>::new()).expect("`args` is a legal name");
     engine
 }
 
+#[derive(Clone)]
 struct Browser {
     output: OutputPane,
 }
@@ -75,13 +79,17 @@ impl Host for Browser {
 
     fn review(&self) -> Result<(), String> {
         send_output(false);
-        if std::arch::wasm32::memory_size::<0>() > MOST_MEMORY / WASM_PAGE {
+        if std::arch::wasm32::memory_size::<0>() > MAX_MEMORY / WASM_PAGE {
             return Err(format!(
                 "the script passed its memory limit of {} MiB",
-                MOST_MEMORY / MEBIBYTE
+                MAX_MEMORY / MEBIBYTE
             ));
         }
         Ok(())
+    }
+
+    fn on_new_stack(&self, work: &mut dyn FnMut()) -> Result<(), String> {
+        stacks::on_new_stack(work)
     }
 
     fn class_file(&self, _: &Path) -> Option<io::Result<String>> {
@@ -97,7 +105,7 @@ impl Host for Browser {
     }
 }
 
-/// Hands each piece of text to the worker at once, so that none is lost if this module crashes.
+/// Passes output to the worker unbuffered, so that none is lost if this module crashes.
 #[derive(Clone, Default)]
 struct OutputPane {
     bytes_written: Rc<Cell<usize>>,
@@ -106,12 +114,12 @@ struct OutputPane {
 impl Write for OutputPane {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         let text = String::from_utf8_lossy(bytes);
-        let fitting = text.floor_char_boundary(MOST_OUTPUT - self.bytes_written.get());
+        let fitting = text.floor_char_boundary(MAX_OUTPUT - self.bytes_written.get());
         write(&text[..fitting]);
         self.bytes_written.update(|count| count + fitting);
         if fitting < text.len() {
             return Err(io::Error::other(format!(
-                "it is cut off at the limit of {MOST_OUTPUT} bytes"
+                "it is cut off at the limit of {MAX_OUTPUT} bytes"
             )));
         }
         Ok(bytes.len())

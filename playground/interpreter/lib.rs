@@ -1,28 +1,28 @@
-//! The interpreter as the page's workers call it. `page/worker.ts` is the other side.
+//! The interpreter as a WebAssembly module, which `page/worker.ts` loads.
+//!
+//! This file runs scripts. `browser` is the host that they run in, `stacks` makes deep recursion
+//! possible, and `answers` serves the editor.
 
 #![cfg(target_family = "wasm")]
 
 mod answers;
 mod browser;
+mod stacks;
 
 use std::io::Cursor;
 
-use jactl::{ErrorKind, Input, Mode};
+use jactl::{Error, ErrorKind, Input, ScriptOptions};
 use serde_json::json;
 use wasm_bindgen::prelude::wasm_bindgen;
 
-/// What messages call the script.
+/// The script's name in messages.
 const SCRIPT_NAME: &str = "script.jactl";
 
-/// Runs a script, and gives its `Ending` as JSON.
+/// Runs a script under command-line options. Returns the JSON of an `Ending`, without its time.
 #[wasm_bindgen]
-pub fn run(script: &str, input: String, mode: &str) -> String {
-    // The worker ends with the run, so there is no need to free anything.
-    let engine = Box::leak(Box::new(browser::engine()));
-    engine.set_input(Input::new().then("the input", Cursor::new(input)));
-    let compiled = engine.compile_as(mode_named(mode), SCRIPT_NAME, script);
-    match compiled.and_then(|script| engine.run(&script)) {
-        Ok(_) => json!({ "status": 0 }),
+pub fn run(script: &str, input: String, options: &str) -> String {
+    match execute(script, input, options) {
+        Ok(()) => json!({ "status": 0 }),
         Err(error) => match error.kind() {
             ErrorKind::Exit(status) => json!({ "status": status }),
             _ => json!({ "status": 1, "error": error.to_string(), "place": error.position() }),
@@ -31,16 +31,20 @@ pub fn run(script: &str, input: String, mode: &str) -> String {
     .to_string()
 }
 
-/// The text of a file, as the executable would read it.
-#[wasm_bindgen]
-pub fn decode(bytes: &[u8]) -> String {
-    jactl::tools::decode(bytes)
+fn execute(script: &str, input: String, options: &str) -> Result<(), Error> {
+    let options = ScriptOptions::parse(options)?.with_line_of(SCRIPT_NAME, script)?;
+    // The worker ends with the run, so freeing the script's data would only waste time.
+    let engine = Box::leak(Box::new(browser::engine()));
+    engine.apply_options(&options)?;
+    engine.set_input(Input::new().then("the input", Cursor::new(input)));
+    let script = engine.compile_as(options.mode(), SCRIPT_NAME, script)?;
+    engine.run(&script).map(drop)
 }
 
-fn mode_named(name: &str) -> Mode {
-    match name {
-        "each-line" => Mode::EachLine,
-        "each-line-printed" => Mode::EachLinePrinted,
-        _ => Mode::Command,
-    }
+/// Decodes a file as the executable does: as UTF-8, unless a byte order mark says UTF-16. Returns
+/// `None` if the bytes are not valid.
+#[wasm_bindgen]
+pub fn decode(bytes: &[u8]) -> Option<String> {
+    let (text, _, has_errors) = encoding_rs::UTF_8.decode(bytes);
+    (!has_errors).then(|| text.into_owned())
 }

@@ -1,4 +1,4 @@
-// Finding and making elements. Text only ever goes in as text.
+// Finds and creates elements. Strings are always inserted as text, never parsed as HTML.
 
 export function byId<T extends HTMLElement>(id: string, type: new () => T): T {
   const found = document.getElementById(id);

@@ -1,95 +1,125 @@
-// The page's side of the workers: one for each run, and one that answers the editor.
+// The page's side of the workers: a new worker for each run, and one that answers the editor.
 
 import type { Ending, Questions, Reply, Request } from "./messages.ts";
 import type { Program } from "./program.ts";
 
-/** Compiled once, and shared by every worker. */
-export const compiled: Promise<WebAssembly.Module> = fetch("jactl_bg.wasm").then(async (response) =>
-  WebAssembly.compile(await response.arrayBuffer()),
-);
+/** Compiled once and shared by every worker. It is forgotten after a failure, to allow a retry. */
+let module: Promise<WebAssembly.Module> | undefined;
+let onLoad: (hasLoaded: boolean) => void = () => {};
 
-/** A worker that takes requests at once, though the interpreter may still be on its way. */
-class Helper {
+/** Reports the outcome of each attempt to start a worker. */
+export function watchLoading(listener: typeof onLoad): void {
+  onLoad = listener;
+}
+
+async function download(): Promise<WebAssembly.Module> {
+  return WebAssembly.compile(await (await fetch("jactl_bg.wasm")).arrayBuffer());
+}
+
+/** A worker that queues requests until the interpreter has loaded. */
+class InterpreterWorker {
+  onReply: (reply: Reply) => void = () => {};
+  onFailure: (hadStarted: boolean) => void = () => {};
+  state: "loading" | "started" | "ended" = "loading";
   readonly #worker = new Worker("worker.js", { type: "module" });
+  /** Unlike the worker's own port, this still delivers what was sent before `terminate()`. */
+  readonly #channel = new MessageChannel();
 
   constructor() {
-    this.#post((module) => ({ kind: "start", module }));
-  }
-
-  listen(onReply: (reply: Reply) => void, onCrash: () => void): void {
-    this.#worker.onmessage = (event: MessageEvent<Reply>) => onReply(event.data);
-    this.#worker.onerror = onCrash;
+    this.#worker.onerror = (event) => {
+      event.preventDefault();
+      this.#fail();
+    };
+    this.#channel.port1.onmessage = ({ data: reply }: MessageEvent<Reply>) => {
+      if (reply.kind === "started" && this.state === "loading") {
+        this.state = "started";
+        onLoad(true);
+      }
+      this.onReply(reply);
+    };
+    module ??= download();
+    module.then(
+      (compiled) => this.#worker.postMessage(compiled, [this.#channel.port2]),
+      () => this.#fail(),
+    );
   }
 
   send(request: Request): void {
-    this.#post(() => request);
+    this.#channel.port1.postMessage(request);
   }
 
   end(): void {
-    this.#worker.onmessage = this.#worker.onerror = null;
+    this.state = "ended";
     this.#worker.terminate();
   }
 
-  #post(request: (module: WebAssembly.Module) => Request): void {
-    compiled.then(
-      (module) => this.#worker.postMessage(request(module)),
-      // The page tells the visitor, once.
-      () => undefined,
-    );
+  #fail(): void {
+    if (this.state === "ended") return;
+    const hadStarted = this.state === "started";
+    this.end();
+    if (!hadStarted) {
+      module = undefined;
+      onLoad(false);
+    }
+    this.onFailure(hadStarted);
   }
 }
 
 export interface RunListener {
+  onStart(): void;
+  /** This may still be called just after the run is stopped, with text printed before then. */
   onOutput(text: string): void;
-  onEnd(ending: Ending, milliseconds?: number): void;
+  /** There is no ending if the interpreter could not be loaded. */
+  onEnd(ending?: Ending): void;
 }
 
-/** Each run has a new worker, which leaves nothing behind. The next is started ahead of time. */
-let spare = new Helper();
+/** The worker for the next run, started in advance. */
+let spare = new InterpreterWorker();
 
-/** Starts a run, and gives the function that stops it. */
+/** Starts a run, and returns the function that stops it. */
 export function run(program: Program, listener: RunListener): () => void {
-  const helper = spare;
-  spare = new Helper();
-  const end = (ending: Ending, milliseconds?: number): void => {
-    helper.end();
-    listener.onEnd(ending, milliseconds);
+  const worker = spare.state === "ended" ? new InterpreterWorker() : spare;
+  spare = new InterpreterWorker();
+  worker.onFailure = () => listener.onEnd();
+  worker.onReply = (reply) => {
+    if (reply.kind === "output") listener.onOutput(reply.text);
+    if (worker.state === "ended") return;
+    if (reply.kind === "started") listener.onStart();
+    if (reply.kind === "end") {
+      worker.end();
+      listener.onEnd(reply.ending);
+    }
   };
-  helper.listen(
-    (reply) => {
-      if (reply.kind === "output") listener.onOutput(reply.text);
-      if (reply.kind === "end") end(reply.ending, reply.milliseconds);
-    },
-    () => end({ status: 1, error: "error: the interpreter could not be started" }),
-  );
-  helper.send({ kind: "run", program });
-  return () => helper.end();
+  if (worker.state === "started") listener.onStart();
+  worker.send({ kind: "run", program });
+  return () => worker.end();
 }
 
-/** Who waits for each answer, in the order of the questions. */
+let analyser: InterpreterWorker | undefined;
+/** The callbacks for the analyser's answers, in the order of the questions. */
 const waiting: ((answer: unknown) => void)[] = [];
-let assistant = newAssistant();
-let hasCrashed = false;
 
-function newAssistant(): Helper {
-  const helper = new Helper();
-  helper.listen(
-    (reply) => reply.kind === "answer" && waiting.shift()?.(reply.answer),
-    () => {
-      helper.end();
-      hasCrashed = true;
-      for (const resolve of waiting.splice(0)) resolve(undefined);
-    },
-  );
-  return helper;
+function startAnalyser(): InterpreterWorker {
+  const worker = new InterpreterWorker();
+  worker.onReply = (reply) => {
+    if (reply.kind === "answer" && worker === analyser) waiting.shift()?.(reply.answer);
+  };
+  worker.onFailure = () => {
+    analyser = undefined;
+    for (const resolve of waiting.splice(0)) resolve(undefined);
+  };
+  return worker;
 }
 
-/** Gives `undefined` if the question was too much for the worker, as a vastly deep script may be. */
+/**
+ * Resolves to `undefined` if the interpreter could not be loaded, or crashed, as it can on a very
+ * deeply nested script. The next question then starts a new worker.
+ */
 export function ask<Name extends keyof Questions>(
   question: Name,
   ...args: Parameters<Questions[Name]>
 ): Promise<ReturnType<Questions[Name]> | undefined> {
-  if (hasCrashed) [assistant, hasCrashed] = [newAssistant(), false];
-  assistant.send({ kind: "ask", question, args });
+  analyser ??= startAnalyser();
+  analyser.send({ kind: "ask", question, args });
   return new Promise((resolve) => waiting.push(resolve as (answer: unknown) => void));
 }

@@ -1,13 +1,6 @@
-// Jactl for CodeMirror. All that needs knowledge of the language is asked of the interpreter.
+// Jactl support for CodeMirror. Whatever needs knowledge of the language is asked of the interpreter.
 
-import {
-  acceptCompletion,
-  autocompletion,
-  type CompletionContext,
-  type CompletionResult,
-  closeBrackets,
-  closeBracketsKeymap,
-} from "@codemirror/autocomplete";
+import { closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
 import { indentWithTab } from "@codemirror/commands";
 import {
   bracketMatching,
@@ -15,7 +8,6 @@ import {
   indentOnInput,
   indentService,
 } from "@codemirror/language";
-import { type Diagnostic, linter, lintKeymap } from "@codemirror/lint";
 import { EditorState, type Extension, StateEffect, StateField } from "@codemirror/state";
 import {
   Decoration,
@@ -26,26 +18,32 @@ import {
   type Tooltip,
   tooltips,
   ViewPlugin,
+  type ViewUpdate,
 } from "@codemirror/view";
-import { element } from "./dom.ts";
+import { completion } from "./completion.ts";
+import { describe } from "./description.ts";
 import { ask } from "./interpreter.ts";
-import type { Description, Problem } from "./messages.ts";
-import type { Mode } from "./program.ts";
+import { problems } from "./problems.ts";
 
-/** Dispatch it when the mode changes, since under -n a script has other variables. */
-export const modeChanged = StateEffect.define<null>();
+const refresh = StateEffect.define<null>();
 
-export function jactl(mode: () => Mode): Extension {
+/** Analyses an unchanged script again. Options such as `-n` change which variables it has. */
+export function reanalyse(view: EditorView): void {
+  view.dispatch({ effects: refresh.of(null) });
+}
+
+function isRefresh({ transactions }: ViewUpdate): boolean {
+  return transactions.some(({ effects }) => effects.some((effect) => effect.is(refresh)));
+}
+
+/** `options` returns the command-line options under which the script will run. */
+export function jactl(options: () => string): Extension {
   return [
-    colouring(mode),
-    linter((view) => diagnose(view.state, mode()), {
-      delay: 400,
-      needsRefresh: (update) =>
-        update.transactions.some((it) => it.effects.some((effect) => effect.is(modeChanged))),
-    }),
-    autocompletion({ override: [(context) => complete(context, mode())] }),
-    hoverTooltip((view, position) => hover(view.state, mode(), position)),
-    // Outside the pane, so that its edges do not cut them off.
+    colouring(options),
+    problems(options, isRefresh),
+    completion(options),
+    hoverTooltip((view, position) => hover(view.state, options(), position)),
+    // Tooltips are attached outside the pane, so that its edges do not clip them.
     tooltips({ parent: document.body }),
     EditorState.languageData.of(() => [
       { commentTokens: { line: "//" }, indentOnInput: /^\s*[}\])]$/ },
@@ -54,14 +52,13 @@ export function jactl(mode: () => Mode): Extension {
     indentOnInput(),
     bracketMatching(),
     closeBrackets(),
-    keymap.of([{ key: "Tab", run: acceptCompletion }, indentWithTab]),
-    keymap.of([...closeBracketsKeymap, ...lintKeymap]),
+    keymap.of([indentWithTab, ...closeBracketsKeymap]),
   ];
 }
 
 const setColours = StateEffect.define<DecorationSet>();
 
-/** The old colours move with an edit until the new ones come. */
+/** After an edit, the existing colours move with the text until the worker sends new ones. */
 const colours = StateField.define<DecorationSet>({
   create: () => Decoration.none,
   update: (old, { changes, effects }) =>
@@ -69,14 +66,14 @@ const colours = StateField.define<DecorationSet>({
   provide: (field) => EditorView.decorations.from(field),
 });
 
-function colouring(mode: () => Mode): Extension {
+function colouring(options: () => string): Extension {
   const painter = ViewPlugin.define((view) => {
     let isAsking = false;
     const paint = async (): Promise<void> => {
       if (isAsking) return;
       isAsking = true;
       const { doc } = view.state;
-      const spans = (await ask("colours", doc.toString(), mode())) ?? [];
+      const spans = (await ask("colours", doc.toString(), options())) ?? [];
       isAsking = false;
       if (view.state.doc !== doc) return paint();
       const marks = spans.map(({ range, colour }) =>
@@ -85,43 +82,17 @@ function colouring(mode: () => Mode): Extension {
       view.dispatch({ effects: setColours.of(Decoration.set(marks, true)) });
     };
     void paint();
-    return { update: ({ docChanged }) => docChanged && void paint() };
+    return { update: (update) => (update.docChanged || isRefresh(update)) && void paint() };
   });
   return [colours, painter];
 }
 
-async function diagnose({ doc }: EditorState, mode: Mode): Promise<Diagnostic[]> {
-  return ((await ask("problems", doc.toString(), mode)) ?? []).map(toDiagnostic);
-}
-
-function toDiagnostic({ range, isError, message, hints, fix }: Problem): Diagnostic {
-  const actions = (fix ? [fix] : []).map(({ range: { from, to }, insert }) => ({
-    name: `Change to ${insert}`,
-    // The problem may have moved since it was found.
-    apply(view: EditorView, now: number): void {
-      const shift = now - range.from;
-      view.dispatch({ changes: { from: from + shift, to: to + shift, insert } });
-    },
-  }));
-  const renderMessage = (): Node =>
-    element("div", "", prose(message), ...hints.map((hint) => prose(hint, "aside")));
-  return { ...range, severity: isError ? "error" : "warning", message, actions, renderMessage };
-}
-
-async function complete(context: CompletionContext, mode: Mode): Promise<CompletionResult | null> {
-  if (!context.explicit && !context.matchBefore(/(?:\.|\b[A-Za-z_]\w*)$/)) return null;
-  const found = await ask("completions", context.state.doc.toString(), mode, context.pos);
-  if (!found) return null;
-  const options = found.items.map(({ name, kind, description }) => ({
-    label: name,
-    type: kind,
-    info: description.declaration ? () => describe(description) : undefined,
-  }));
-  return { from: found.range.from, options, validFor: /^\w*$/ };
-}
-
-async function hover({ doc }: EditorState, mode: Mode, position: number): Promise<Tooltip | null> {
-  const found = await ask("hover", doc.toString(), mode, position);
+async function hover(
+  { doc }: EditorState,
+  options: string,
+  position: number,
+): Promise<Tooltip | null> {
+  const found = await ask("hover", doc.toString(), options, position);
   if (!found) return null;
   const { range, description } = found;
   return {
@@ -132,20 +103,7 @@ async function hover({ doc }: EditorState, mode: Mode, position: number): Promis
   };
 }
 
-function describe({ declaration, text, example }: Description): HTMLElement {
-  const card = element("div", "description", element("pre", "declaration", declaration));
-  if (text) card.append(prose(text));
-  if (example) card.append(element("pre", "aside", example));
-  return card;
-}
-
-/** A paragraph, in which what stands between backticks is code. */
-function prose(text: string, className = ""): HTMLElement {
-  const parts = text.split(/`([^`]+)`/);
-  return element("p", className, ...parts.map((it, at) => (at % 2 ? element("code", "", it) : it)));
-}
-
-/** As the line above, but further in after an opening bracket, and further out for a closing one. */
+/** Indents like the line above, one step more after an opening bracket, one less for a closing one. */
 function indentation(context: IndentContext, position: number): number {
   const line = context.lineAt(position, 1);
   if (line.from === 0) return 0;

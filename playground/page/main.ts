@@ -1,19 +1,22 @@
-// Joins the buttons and keys to the parts of the page.
+// The page's entry point. It connects the buttons, keys and address to the other modules.
 
 import { byId } from "./dom.ts";
 import { acceptFiles } from "./files.ts";
-import { ask, compiled } from "./interpreter.ts";
-import { fromFragment, isLink, toFragment } from "./link.ts";
+import { ask, watchLoading } from "./interpreter.ts";
+import { reanalyse } from "./language.ts";
+import { fromFragment, isLink, NewerLinkError, toFragment } from "./link.ts";
 import { clearNotice, showNotice } from "./notice.ts";
 import { Output } from "./output.ts";
+import { enableSplitter } from "./splitters.ts";
 import { Workspace } from "./workspace.ts";
 
-const output = new Output(showPlace);
+const loadFailure = byId("load-failure", HTMLElement);
+const output = new Output(goToPlace);
 
-// Only our own examples run unasked.
-const workspace = new Workspace((kind) => {
-  if (kind === "example") output.run(workspace.program);
-  else output.clear("Not run yet");
+const workspace = new Workspace({
+  // Only the bundled examples run without being asked to.
+  onOpen: (isExample) => (isExample ? output.run(workspace.program) : output.clear("Not run yet")),
+  onEdit: () => output.markStale(),
 });
 
 function run(): void {
@@ -21,8 +24,8 @@ function run(): void {
   byId("output-pane", HTMLElement).scrollIntoView({ block: "nearest" });
 }
 
-/** The column counts characters, where the editor counts UTF-16 units. */
-function showPlace(lineNumber: number, column: number): void {
+/** Moves the cursor. `column` counts characters, whereas the editor counts UTF-16 units. */
+function goToPlace(lineNumber: number, column: number): void {
   const { view } = workspace.script;
   const line = view.state.doc.line(Math.min(lineNumber, view.state.doc.lines));
   const anchor = line.from + [...line.text].slice(0, column - 1).join("").length;
@@ -32,14 +35,16 @@ function showPlace(lineNumber: number, column: number): void {
 
 async function format(): Promise<void> {
   const before = workspace.script.text;
-  const answer = (await ask("format", before)) ?? { refusal: "it nests too deeply" };
+  const answer = (await ask("format", before)) ?? {
+    refusal: loadFailure.hidden ? "it nests too deeply" : "the interpreter has not loaded",
+  };
   if (workspace.script.text !== before) return;
   if ("refusal" in answer) {
-    if (answer.place) showPlace(...answer.place);
+    if (answer.place) goToPlace(...answer.place);
     return showNotice(`The script cannot be formatted: ${answer.refusal}.`);
   }
   clearNotice();
-  if (answer.text !== before) workspace.script.replace(answer.text);
+  workspace.script.patch(answer.text);
 }
 
 async function share(): Promise<void> {
@@ -57,7 +62,7 @@ async function share(): Promise<void> {
   field.setSelectionRange(0, link.length, "backward");
 }
 
-/** A browser may refuse, and has no clipboard at all for a page that came over plain HTTP. */
+/** Returns whether it worked. A browser may refuse, and always does over plain HTTP. */
 async function copy(text: string): Promise<boolean> {
   try {
     await navigator.clipboard.writeText(text);
@@ -68,22 +73,36 @@ async function copy(text: string): Promise<boolean> {
 }
 
 async function copyOutput(): Promise<void> {
+  if (output.text === "") return showNotice("There is no output to copy.");
   const isCopied = await copy(output.text);
   showNotice(isCopied ? "The output is copied." : "This browser does not allow copying.");
 }
 
+/** Opens the link in the address if there is one, and otherwise the visitor's own work. */
 async function followAddress(): Promise<void> {
-  if (!isLink(location.hash)) return workspace.resume();
+  const link = location.hash;
+  if (!isLink(link)) return workspace.resume();
   try {
-    workspace.openLink(await fromFragment(location.hash));
+    workspace.openLink(await fromFragment(link));
     showNotice("This script came from a link. It runs when you ask.", {
       label: "Run",
       accept: run,
     });
   } catch (error) {
-    workspace.resume();
-    showNotice((error as Error).message);
+    await workspace.resume();
+    const isNewer = error instanceof NewerLinkError;
+    // Resuming cleared the address, but a reload needs the link.
+    if (isNewer) history.replaceState(history.state, "", link);
+    const reload = { label: "Reload", accept: () => location.reload() };
+    showNotice((error as Error).message, isNewer ? reload : undefined);
   }
+}
+
+/** Any request starts a new attempt to load. A run that the failure prevented is tried again. */
+function retryLoading(): void {
+  loadFailure.hidden = true;
+  reanalyse(workspace.script.view);
+  if (output.couldNotRun) run();
 }
 
 function onKey(event: KeyboardEvent): void {
@@ -101,6 +120,7 @@ const actions: Record<string, () => void> = {
   format,
   share,
   "copy-output": copyOutput,
+  retry: retryLoading,
   help: () => byId("help-dialog", HTMLDialogElement).showModal(),
 };
 for (const [id, action] of Object.entries(actions)) byId(id, HTMLButtonElement).onclick = action;
@@ -108,10 +128,11 @@ for (const [id, action] of Object.entries(actions)) byId(id, HTMLButtonElement).
 if (/Mac|iPhone|iPad/.test(navigator.userAgent)) {
   for (const key of document.querySelectorAll(".control-key")) key.textContent = "⌘";
 }
-compiled.catch(() => {
-  output.clear("Not run yet");
-  showNotice("The interpreter could not be loaded. Check the connection, and reload the page.");
+watchLoading((hasLoaded) => {
+  loadFailure.hidden = hasLoaded;
 });
+byId("not-started", HTMLElement).remove();
+document.querySelectorAll<HTMLElement>(".splitter").forEach(enableSplitter);
 acceptFiles(workspace);
 addEventListener("keydown", onKey);
 addEventListener("hashchange", followAddress);

@@ -1,6 +1,6 @@
-// What the page and its workers say to each other. Positions are in UTF-16 units.
+// The messages between the page and its workers. Positions are in UTF-16 units.
 
-import type { Mode, Program } from "./program.ts";
+import type { Program } from "./program.ts";
 
 export interface Range {
   from: number;
@@ -12,7 +12,7 @@ export interface Problem {
   isError: boolean;
   message: string;
   hints: string[];
-  /** A misspelt name, and the one that was probably meant. */
+  /** The range of a misspelt name, and the name that was probably meant. */
   fix: { range: Range; insert: string } | null;
 }
 
@@ -27,7 +27,7 @@ export interface Completions {
   items: { name: string; kind: string; description: Description }[];
 }
 
-/** A line and a column, both counted from 1, if there is a place to point to. */
+/** A line and a column, both counted from 1, or `null` for an error with no place in the script. */
 export type Place = [number, number] | null;
 
 /** How a run ended. */
@@ -35,28 +35,29 @@ export interface Ending {
   status: number;
   error?: string;
   place?: Place;
+  milliseconds: number;
 }
 
 /** The questions that a worker answers, none of which runs the script. */
 export interface Questions {
-  colours(script: string, mode: Mode): { range: Range; colour: string }[];
-  problems(script: string, mode: Mode): Problem[];
-  completions(script: string, mode: Mode, cursor: number): Completions;
+  colours(script: string, options: string): { range: Range; colour: string }[];
+  problems(script: string, options: string): Problem[];
+  completions(script: string, options: string, cursor: number): Completions;
   hover(
     script: string,
-    mode: Mode,
+    options: string,
     cursor: number,
   ): { range: Range; description: Description } | null;
   format(script: string): { text: string } | { refusal: string; place?: Place };
-  decode(bytes: Uint8Array): string;
+  /** Returns `null` for bytes that are not valid text. */
+  decode(bytes: Uint8Array): string | null;
 }
 
 export type Request =
-  | { kind: "start"; module: WebAssembly.Module }
-  | { kind: "run"; program: Program }
-  | { kind: "ask"; question: keyof Questions; args: unknown[] };
+  { kind: "run"; program: Program } | { kind: "ask"; question: keyof Questions; args: unknown[] };
 
 export type Reply =
+  | { kind: "started" }
   | { kind: "output"; text: string }
-  | { kind: "end"; ending: Ending; milliseconds: number }
+  | { kind: "end"; ending: Ending }
   | { kind: "answer"; answer: unknown };

@@ -1,12 +1,10 @@
-// What the page runs, and the one stored form in which both links and drafts keep it.
-
-const MODES = ["once", "each-line", "each-line-printed"] as const;
-export type Mode = (typeof MODES)[number];
+// A program is everything that one run needs. Links and drafts both store one.
 
 export interface Program {
   script: string;
   input: string;
-  mode: Mode;
+  /** As they are written on the command line, such as `--csv -p`. The interpreter parses them. */
+  options: string;
 }
 
 export interface Example {
@@ -14,10 +12,23 @@ export interface Example {
   program: Program;
 }
 
-/** The program in data that came from outside, or `undefined` if it holds none. */
+/** Version 1 of links and drafts stored one of these modes in place of options. */
+const OPTIONS_OF_MODE = new Map<unknown, string>([
+  ["once", ""],
+  ["each-line", "-n"],
+  ["each-line-printed", "-p"],
+]);
+
+/** Validates JSON from a link or from storage. Returns `undefined` if it is not a program. */
 export function asProgram(data: unknown): Program | undefined {
-  const { script, input, mode: name } = Object(data) as Record<string, unknown>;
-  const mode = MODES.find((known) => known === name);
-  if (typeof script !== "string" || typeof input !== "string" || !mode) return undefined;
-  return { script, input, mode };
+  const { script, input, options } = Object(data) as Record<string, unknown>;
+  const isValid =
+    typeof script === "string" && typeof input === "string" && typeof options === "string";
+  return isValid ? { script, input, options } : undefined;
+}
+
+/** Validates and upgrades a version 1 program, which has `script`, `input` and `mode`. */
+export function asVersion1Program(data: unknown): Program | undefined {
+  const fields = Object(data) as Record<string, unknown>;
+  return asProgram({ ...fields, options: OPTIONS_OF_MODE.get(fields.mode) });
 }

@@ -12,7 +12,7 @@ function run(command: string, ...args: string[]): void {
   execFileSync(command, args, { stdio: "inherit" });
 }
 
-/** Puts a Rust that has the WebAssembly target on the PATH, and installs one if need be. */
+/** Puts a Rust that has the WebAssembly target on the PATH, and installs one if necessary. */
 function findToolchain(): void {
   const libraries = spawnSync("rustc", ["--print", "target-libdir", "--target", TARGET]);
   if (existsSync(String(libraries.stdout).trim())) return;
@@ -29,18 +29,18 @@ function findToolchain(): void {
 }
 
 function build(): void {
-  const folder = ["--locked", "--target-dir", "target"];
-  run("cargo", "build", ...folder, "--lib", "--target", TARGET, "--release");
+  const shared = ["--locked", "--target-dir", "target"];
+  run("cargo", "build", ...shared, "--lib", "--target", TARGET, "--release");
   const module = `target/${TARGET}/release/jactl_playground.wasm`;
-  run("cargo", "run", ...folder, "--bin", "bindgen", "--", module, "generated");
+  run("cargo", "test", ...shared, "--test", "bindgen", "--", module, "generated");
 }
 
 function lint(): void {
   run("cargo", "fmt", "--check");
-  // The release profile shares the generated parser with the build.
+  // The release profile lets Clippy reuse the parser that the build generated.
   const strictly = ["--locked", "--", "-D", "warnings"];
   run("cargo", "clippy", "--lib", "--target", TARGET, "--release", ...strictly);
-  run("cargo", "clippy", "--bin", "bindgen", ...strictly);
+  run("cargo", "clippy", "--test", "bindgen", ...strictly);
 }
 
 findToolchain();

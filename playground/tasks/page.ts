@@ -5,13 +5,13 @@ import { context } from "esbuild";
 import type { Example } from "../page/program.ts";
 
 const SCRIPTS = "../scripts";
-/** Such a script cannot run in a browser, and is left out of the menu. */
+/** A script that uses files cannot run in a browser, so it is left out of the menu. */
 const USES_FILES = /\b(listFiles|readFile|readLines|writeFile|appendFile)\b/;
 
 function example(name: string): Example {
   const read = (path: string): string => (existsSync(path) ? readFileSync(path, "utf8") : "");
   const [script, input] = [read(`${SCRIPTS}/${name}.jactl`), read(`${SCRIPTS}/${name}.txt`)];
-  return { name, program: { script, input, mode: "once" } };
+  return { name, program: { script, input, options: "" } };
 }
 
 const names = readdirSync(SCRIPTS).flatMap((file) => file.match(/^.+(?=\.jactl$)/) ?? []);

@@ -1,130 +1,121 @@
-// Serves dist/ and opens it in a real Chromium, as a first-time visitor would.
+// The actions of a visitor in one tab, as tests and benchmarks use them.
 
-import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
-import { after, test } from "node:test";
-import { context } from "esbuild";
-import { type BrowserContextOptions, chromium, type Locator, type Page } from "playwright-core";
-
-function findChromium(): string {
-  const folders = process.env.PATH?.split(delimiter) ?? [];
-  const places = ["chromium", "google-chrome"].flatMap((name) =>
-    folders.map((it) => join(it, name)),
-  );
-  return process.env.CHROMIUM ?? places.find(existsSync) ?? assert.fail("set CHROMIUM to its path");
-}
-
-const server = await context({});
-const { port } = await server.serve({ servedir: "dist", host: "127.0.0.1" });
-const browser = await chromium.launch({
-  executablePath: findChromium(),
-  args: ["--disable-gpu", "--disable-quic"],
-});
-after(() => Promise.all([browser.close(), server.dispose()]));
-
-const PATIENCE_MS = 60_000;
-const faults: string[] = [];
-
-export const HOME = `http://127.0.0.1:${port}/`;
-
-async function arrive(options: BrowserContextOptions = {}): Promise<Page> {
-  const permissions = ["clipboard-read", "clipboard-write"];
-  const profile = await browser.newContext({ permissions, ...options });
-  profile.setDefaultTimeout(PATIENCE_MS);
-  profile.on("weberror", (fault) => faults.push(String(fault.error())));
-  profile.on("request", (request) => {
-    if (!request.url().startsWith(HOME)) faults.push(request.url());
-  });
-  return profile.newPage();
-}
-
-/** A new profile takes longer to start than most tests take to run, so they share one. */
-const usualPage = await arrive();
-
-/** Declares a test. It fails too if the page throws, or asks another site for anything. */
-export function visit(
-  name: string,
-  act: (visitor: Visitor) => Promise<void>,
-  options?: BrowserContextOptions,
-): void {
-  test(name, async () => {
-    const visitor = new Visitor(options ? await arrive(options) : usualPage);
-    // The icon is a page of the same site that remembers nothing.
-    await visitor.page.goto(`${HOME}icon.svg`);
-    await visitor.page.evaluate(() => localStorage.clear());
-    await visitor.page.goto(HOME);
-    await visitor.sees("#status", "Finished");
-    await act(visitor);
-    assert.deepEqual(faults.splice(0), []);
-  });
-}
+import type { Locator, Page } from "playwright-core";
+import { HOME } from "./browser.ts";
 
 type PaneName = "Script" | "Input" | "Output";
 
 export class Visitor {
   constructor(readonly page: Page) {}
 
+  /** Erases the site's storage, opens the page, and waits for its first example to finish. */
+  async startAfresh(): Promise<void> {
+    // The icon has the page's origin, and so its storage, but runs no script.
+    await this.page.goto(`${HOME}icon.svg`);
+    await this.page.evaluate(async () => {
+      localStorage.clear();
+      await new Promise((done) => {
+        indexedDB.deleteDatabase("jactl").onsuccess = done;
+      });
+    });
+    await this.page.goto(HOME);
+    await this.sees("#status", "Finished");
+  }
+
   pane(name: PaneName): Locator {
-    return this.page.getByRole("textbox", { name, exact: true });
+    return this.page.locator(`#${name.toLowerCase()} .cm-content`);
   }
 
   async click(name: string): Promise<void> {
     await this.page.getByRole("button", { name, exact: true }).first().click();
   }
 
-  async choose(label: string): Promise<void> {
-    await this.page.getByLabel("Program").selectOption({ label });
+  async press(...keys: string[]): Promise<void> {
+    for (const key of keys) await this.page.keyboard.press(key);
+  }
+
+  /** Opens a draft or an example from the menu, and waits until its script contains `script`. */
+  async choose(label: string, script: string): Promise<void> {
+    await this.page.locator("#menu").selectOption({ label });
+    await this.sees("#script", script);
   }
 
   async sees(selector: string, hasText: string | RegExp): Promise<void> {
     await this.page.locator(selector, { hasText }).first().waitFor();
   }
 
-  async write(name: PaneName, text: string): Promise<void> {
-    await this.pane(name).focus();
-    await this.page.keyboard.press("ControlOrMeta+a");
-    await this.page.keyboard.press("Delete");
-    await this.page.keyboard.insertText(text);
+  /** Reloads the page, and waits until its script contains `script`. */
+  async reload(script: string): Promise<void> {
+    await this.page.reload();
+    await this.sees("#script", script);
   }
 
-  /** The whole text, of which the page holds only the lines in view. */
-  async read(name: PaneName): Promise<string> {
-    await this.page.evaluate(() => navigator.clipboard.writeText(""));
+  async newTab(): Promise<Visitor> {
+    const tab = await this.page.context().newPage();
+    await tab.goto(HOME);
+    return new Visitor(tab);
+  }
+
+  /** Replaces the text of a pane by pasting. */
+  async write(name: PaneName, text: string): Promise<void> {
     await this.pane(name).focus();
-    await this.page.keyboard.press("ControlOrMeta+a");
-    await this.page.keyboard.press("ControlOrMeta+c");
-    return this.clipboard();
+    await this.press("ControlOrMeta+a", "Delete");
+    await this.pane(name).evaluate((content, pasted) => {
+      const clipboardData = new DataTransfer();
+      clipboardData.setData("text/plain", pasted);
+      const event = new Event("paste", { bubbles: true, cancelable: true });
+      content.dispatchEvent(Object.assign(event, { clipboardData }));
+    }, text);
+  }
+
+  /** Copies the whole text of a pane. The DOM holds only the lines that are in view. */
+  async read(name: PaneName): Promise<string> {
+    await this.pane(name).focus();
+    await this.press("ControlOrMeta+a");
+    return this.pane(name).evaluate((content) => {
+      const clipboardData = new DataTransfer();
+      const event = new Event("copy", { bubbles: true, cancelable: true });
+      content.dispatchEvent(Object.assign(event, { clipboardData }));
+      return clipboardData.getData("text/plain");
+    });
   }
 
   clipboard(): Promise<string> {
     return this.page.evaluate(() => navigator.clipboard.readText());
   }
 
-  /** Runs a script, or else the one that is there, to its end. Gives what it printed. */
+  /** Runs `script`, or else the script that is there, to its end. Returns what it printed. */
   async run(script?: string): Promise<string> {
     if (script !== undefined) await this.write("Script", script);
-    await this.page.keyboard.press("ControlOrMeta+Enter");
+    await this.press("ControlOrMeta+Enter");
     await this.sees("#status", /^(Finished|Failed|Exited)/);
     return this.read("Output");
   }
 
-  async drop(name: string, bytes: Uint8Array): Promise<void> {
-    const dataTransfer = await this.page.evaluateHandle(
-      ([name, base64]) => {
-        const transfer = new DataTransfer();
-        transfer.items.add(
-          new File([Uint8Array.from(atob(base64), (it) => it.charCodeAt(0))], name),
-        );
-        return transfer;
-      },
-      [name, Buffer.from(bytes).toString("base64")] as const,
-    );
-    await this.pane("Input").dispatchEvent("drop", { dataTransfer });
-    await this.sees("#notice", name);
+  /** Drops files together, and waits for a notice that names the first. */
+  async drop(files: Record<string, string | Buffer>): Promise<void> {
+    const encoded = Object.entries(files).map(([name, contents]) => ({
+      name,
+      base64: Buffer.from(contents).toString("base64"),
+    }));
+    await this.pane("Input").evaluate((content, dropped) => {
+      const dataTransfer = new DataTransfer();
+      for (const { name, base64 } of dropped) {
+        const binary = atob(base64);
+        const bytes = new Uint8Array(binary.length).map((_, at) => binary.charCodeAt(at));
+        dataTransfer.items.add(new File([bytes], name));
+      }
+      const event = new Event("drop", { bubbles: true, cancelable: true });
+      content.dispatchEvent(Object.assign(event, { dataTransfer }));
+    }, encoded);
+    await this.sees("#notice", encoded[0]?.name ?? "");
   }
 
   async chooseFile(name: string, buffer: Buffer): Promise<void> {
     await this.page.locator("#file").setInputFiles({ name, buffer, mimeType: "text/plain" });
+  }
+
+  async box(selector: string): Promise<DOMRect> {
+    return this.page.locator(selector).evaluate((it) => it.getBoundingClientRect().toJSON());
   }
 }

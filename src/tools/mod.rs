@@ -34,4 +34,3 @@ pub use self::references::Reference;
 pub use self::rename::Renaming;
 pub use self::signature::SignatureHelp;
 pub use self::unsaved::Unsaved;
-pub use crate::java::text::decode;
