@@ -40,10 +40,7 @@ impl Node for NewList {
             [] => List::default().into(),
             [only] => List::single(only.eval(frame)?).into(),
             [first, second] => List::pair(first.eval(frame)?, second.eval(frame)?).into(),
-            [a, b, c] => {
-                let items = [a.eval(frame)?, b.eval(frame)?, c.eval(frame)?];
-                Vec::from(items).into()
-            }
+            [a, b, c] => List::triple(a.eval(frame)?, b.eval(frame)?, c.eval(frame)?).into(),
             many => Operand::eval_all(many, frame)?.into(),
         })
     }

@@ -6,7 +6,7 @@ use std::iter::repeat_n;
 use super::spellings::Spellings;
 use crate::java::text::surrogate;
 use crate::runtime::value::display::{append_scalar, describe};
-use crate::runtime::value::limits::{Depth, check_size};
+use crate::runtime::value::limits::{Depth, reserve_text};
 use crate::runtime::value::{Result, Value, View, fail};
 
 /// The default is that of `toJson()`: one line of ASCII.
@@ -60,7 +60,7 @@ impl Writer<'_> {
             }
             _ => append_scalar(&mut self.out, value),
         }
-        check_size::<u8>(self.out.len())
+        reserve_text(&mut self.out, 0)
     }
 
     fn items(&mut self, items: impl Iterator<Item = Value>, depth: Depth) -> Result<()> {
@@ -110,7 +110,7 @@ impl Writer<'_> {
 
     fn start_line(&mut self, margin: usize) -> Result<()> {
         if self.margin > 0 {
-            check_size::<u8>(self.out.len() + margin)?;
+            reserve_text(&mut self.out, margin)?;
             self.out.push('\n');
             self.out.extend(repeat_n(' ', margin));
         }
@@ -130,7 +130,7 @@ impl Writer<'_> {
         let is_plain =
             text.bytes().all(|byte| matches!(byte, b' ' | b'!' | b'#'..=b'[' | b']'..=b'~'));
         while !is_plain && let Some((at, character)) = text.match_indices(needs_escape).next() {
-            check_size::<u8>(self.out.len() + text.len())?;
+            reserve_text(&mut self.out, at)?;
             self.out.push_str(&text[..at]);
             surrogate::units(character).for_each(|unit| self.escape(unit));
             text = &text[at + character.len()..];

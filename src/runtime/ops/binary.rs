@@ -4,7 +4,7 @@ use super::{arithmetic, cells, compare};
 use crate::java::text::Str;
 use crate::language::syntax::operator::BinaryOp;
 use crate::runtime::value::display::{describe, to_text};
-use crate::runtime::value::limits::{check_size, check_whole, count_work};
+use crate::runtime::value::limits::{check_size, check_whole};
 use crate::runtime::value::{Error, List, Map, Number, Result, Runtime, Value, View, fail};
 
 /// `left op right`, which changes neither.
@@ -23,12 +23,12 @@ pub fn apply(
             repeat(text, &right.cell_to_number()?)
         }
         (BinaryOp::Add | BinaryOp::ShiftLeft, View::List(list)) => {
-            count_work(list.len())?;
+            check_whole::<Value>(list.len())?;
             let copy = List::from(list.to_vec());
             add_to_list(op, &copy, right).map(|()| copy.into())
         }
         (BinaryOp::Add | BinaryOp::Subtract, View::Map(map)) => {
-            count_work(map.len())?;
+            check_whole::<Value>(map.len())?;
             let copy = map.copy();
             change_map(op, &copy, right).map(|()| copy.into())
         }

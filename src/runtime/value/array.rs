@@ -203,11 +203,10 @@ fn store<T>(cells: &[Cell<T>], index: usize, bare: Option<T>) -> bool {
 }
 
 impl Container for Contents {
-    fn visit(&self, visit: &mut dyn FnMut(&Value)) {
-        if let Elements::Objects(values) = &self.elements
-            && let Ok(values) = values.try_borrow()
-        {
-            values.iter().for_each(visit);
+    fn visit(&self, visit: &mut dyn FnMut(&[Value])) -> bool {
+        match &self.elements {
+            Elements::Objects(values) => values.try_borrow().map(|values| visit(&values)).is_ok(),
+            Elements::Bare(_) => true,
         }
     }
 

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use foldhash::HashSet;
 
-use super::limits::{Depth, check_size, count_work};
+use super::limits::{Depth, count_work, reserve_text};
 use super::{Instance, Result, Runtime, Value, View};
 use crate::java::number::format_double;
 use crate::java::text::Str;
@@ -68,7 +68,7 @@ pub fn append(runtime: &mut dyn Runtime, out: &mut String, value: &Value) -> Res
     if let Some(number) = value.as_int_or_long() {
         out.push_str(itoa::Buffer::new().format(number));
     } else if let Some(text) = value.as_string() {
-        check_size::<u8>(out.len() + text.len())?;
+        reserve_text(out, text.len())?;
         out.push_str(text);
     } else {
         append_other(runtime, out, value)?;
@@ -192,7 +192,7 @@ impl<'a> Printer<'a> {
                 self.out.push_str(&number.scientific());
             }
             (View::String(text), _) => {
-                check_size::<u8>(self.out.len() + text.len())?;
+                reserve_text(self.out, text.len())?;
                 count_work(text.len())?;
                 self.out.push_str(text);
             }
@@ -204,7 +204,7 @@ impl<'a> Printer<'a> {
             }
             (_, Some(_)) => self.out.push_str("<CIRCULAR_REF>"),
         }
-        check_size::<u8>(self.out.len())
+        reserve_text(self.out, 0)
     }
 
     fn container(&mut self, value: &Value, at: Position) -> Result<()> {
@@ -311,7 +311,7 @@ impl<'a> Printer<'a> {
 
     fn new_line_if(&mut self, is_wanted: bool, margin: usize) -> Result<()> {
         if is_wanted {
-            check_size::<u8>(self.out.len() + margin)?;
+            reserve_text(self.out, margin)?;
             self.out.push('\n');
             self.out.extend(std::iter::repeat_n(' ', margin));
         }

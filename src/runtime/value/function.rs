@@ -3,6 +3,7 @@
 use std::any::Any;
 use std::cell::RefCell;
 use std::rc::Rc;
+use std::slice;
 
 use super::Value;
 use super::cycles::{Container, note_store};
@@ -38,8 +39,9 @@ impl Function {
 }
 
 impl Container for Closure {
-    fn visit(&self, visit: &mut dyn FnMut(&Value)) {
-        self.captures.iter().for_each(visit);
+    fn visit(&self, visit: &mut dyn FnMut(&[Value])) -> bool {
+        visit(&self.captures);
+        true
     }
 
     /// Captures never change, so a cycle always has another link at which to break.
@@ -72,8 +74,8 @@ impl SharedCell {
 }
 
 impl Container for CellContents {
-    fn visit(&self, visit: &mut dyn FnMut(&Value)) {
-        visit(&self.value.borrow());
+    fn visit(&self, visit: &mut dyn FnMut(&[Value])) -> bool {
+        self.value.try_borrow().map(|value| visit(slice::from_ref(&value))).is_ok()
     }
 
     fn clear(&self) {

@@ -17,12 +17,37 @@ pub(super) struct Contents {
     fields: RefCell<Fields>,
 }
 
+/// How many fields are stored inline. The instance then takes one allocation of 96 bytes.
+const FEW: usize = 4;
+
 /// The values of an instance's fields, by position.
 #[derive(Clone)]
 pub enum Fields {
-    /// Up to two lie inside the instance, which then takes one allocation of 64 bytes.
-    Few([Value; 2]),
+    /// Inline, padded with nulls.
+    Few([Value; FEW]),
     Many(Box<[Value]>),
+}
+
+impl Fields {
+    /// Evaluates each field in order, without a temporary vector if the fields fit inline.
+    #[inline(always)]
+    pub fn evaluate<T, E>(
+        sources: &[T],
+        mut evaluate: impl FnMut(&T) -> Result<Value, E>,
+    ) -> Result<Self, E> {
+        const NULL: Value = Value::NULL;
+        Ok(Self::Few(match sources {
+            [a] => [evaluate(a)?, NULL, NULL, NULL],
+            [a, b] => [evaluate(a)?, evaluate(b)?, NULL, NULL],
+            [a, b, c] => [evaluate(a)?, evaluate(b)?, evaluate(c)?, NULL],
+            [a, b, c, d] => [evaluate(a)?, evaluate(b)?, evaluate(c)?, evaluate(d)?],
+            _ => {
+                let mut values = Vec::with_capacity(sources.len());
+                sources.iter().try_for_each(|source| evaluate(source).map(|it| values.push(it)))?;
+                return Ok(Self::Many(values.into()));
+            }
+        }))
+    }
 }
 
 impl Instance {
@@ -91,7 +116,7 @@ impl Instance {
 impl FromIterator<Value> for Fields {
     fn from_iter<I: IntoIterator<Item = Value>>(values: I) -> Self {
         let mut values: Vec<Value> = values.into_iter().collect();
-        if values.len() > 2 {
+        if values.len() > FEW {
             return Self::Many(values.into());
         }
         Self::Few(std::array::from_fn(|index| values.get_mut(index).map(Value::take).into()))
@@ -121,10 +146,10 @@ impl DerefMut for Fields {
 }
 
 impl Container for Contents {
-    fn visit(&self, visit: &mut dyn FnMut(&Value)) {
-        if let Ok(fields) = self.fields.try_borrow() {
-            fields.iter().for_each(visit);
-        }
+    #[inline]
+    fn visit(&self, visit: &mut dyn FnMut(&[Value])) -> bool {
+        let in_use = ..self.class.fields.len();
+        self.fields.try_borrow().map(|fields| visit(fields.get(in_use).unwrap_or_default())).is_ok()
     }
 
     fn clear(&self) {

@@ -10,8 +10,10 @@ use std::rc::Rc;
 
 use super::Value;
 
-/// How many items fit inside the list itself, which then takes 64 bytes.
-const FEW: usize = 2;
+/// How many items are stored inline. The list then takes one allocation of 80 bytes.
+const FEW: usize = 3;
+/// The capacity of the vector that a list gets when it outgrows its inline items.
+const FIRST_CAPACITY: usize = 8;
 /// A shorter part is copied, which costs less than it does to share and later to part again.
 const SHORTEST_SHARED: usize = 16;
 
@@ -78,7 +80,7 @@ impl Items {
     #[inline(always)]
     pub fn get_unshared(&self, index: usize) -> Option<&Value> {
         match &self.store {
-            Store::Few(values) => (index < self.len()).then(|| &values[index % FEW]),
+            Store::Few(values) => values.get(index).filter(|_| index < self.len()),
             Store::Many(Many::Own(values)) => values.get(index.checked_add(self.start as usize)?),
             Store::Many(Many::Shared { .. }) => None,
         }
@@ -88,7 +90,7 @@ impl Items {
     #[inline(always)]
     pub fn get_mut(&mut self, index: usize) -> Option<&mut Value> {
         match &mut self.store {
-            Store::Few(values) => (index < self.len as usize).then(|| &mut values[index % FEW]),
+            Store::Few(values) => values.get_mut(index).filter(|_| index < self.len as usize),
             Store::Many(Many::Own(values)) => {
                 values.get_mut(index.checked_add(self.start as usize)?)
             }
@@ -126,7 +128,7 @@ impl Items {
         let range = self.range();
         let values = match &mut self.store {
             Store::Few(few) => {
-                let mut values = Vec::with_capacity(2 * FEW);
+                let mut values = Vec::with_capacity(FIRST_CAPACITY);
                 values.extend(few[range].iter_mut().map(Value::take));
                 values
             }

@@ -3,8 +3,7 @@
 
 use std::rc::Rc;
 
-use hashbrown::HashTable;
-
+use super::hash_index::HashIndex;
 use super::{Columns, Value};
 use crate::java::text::Fingerprint;
 
@@ -16,13 +15,15 @@ pub(super) struct KeySet {
     /// A removal leaves a hole, so that the other keys keep their positions.
     keys: Vec<Option<Key>>,
     /// The positions by hash, or empty while they are few.
-    index: HashTable<u32>,
+    index: HashIndex,
     len: u32,
     /// Only holes lie before this position, so a map used as a queue finds its head at once.
     first: u32,
     /// Whether a key may be found under another spelling: a cell under the number that it spells,
     /// or a column under another letter case. Other maps skip the second search after a miss.
     pub has_aliases: bool,
+    /// Whether any key is or was a container, which could be part of a cycle.
+    pub has_containers: bool,
     /// Set in the rows of a CSV or TSV file.
     pub columns: Option<Rc<Columns>>,
 }
@@ -74,48 +75,37 @@ impl KeySet {
         if self.keys.len() <= LARGEST_UNINDEXED {
             return (0..self.keys.len()).find(|&position| self.has_at(position, hash, is_key));
         }
-        // With `find`, the compiler would leave a call in this loop.
-        for &position in self.index.iter_hash(hash.spread()) {
-            if self.has_at(position as usize, hash, is_key) {
-                return Some(position as usize);
-            }
-        }
-        None
+        self.index.find(hash.spread(), |position| self.has_at(position, hash, is_key))
     }
 
     #[inline]
     pub fn push(&mut self, key: Key) {
         self.has_aliases |= key.value.as_data_cell().is_some();
+        self.has_containers |= key.value.is_container();
+        let (hash, position) = (key.hash, self.keys.len());
         self.keys.push(Some(key));
         self.len += 1;
-        match self.keys.len() - 1 {
-            ..LARGEST_UNINDEXED => {}
-            LARGEST_UNINDEXED => self.rebuild_index(),
-            last => self.add_to_index(last),
+        if self.index.has_room_for(position) {
+            self.index.insert(hash.spread(), position);
+        } else if position >= LARGEST_UNINDEXED {
+            self.rebuild_index();
         }
     }
 
-    fn add_to_index(&mut self, position: usize) {
-        let hash_at = |position: usize| self.keys[position].as_ref().map(|it| it.hash.spread());
-        if let Some(hash) = hash_at(position) {
-            let rehash = |&position: &u32| hash_at(position as usize).unwrap_or_default();
-            self.index.insert_unique(hash, position as u32, rehash);
-        }
-    }
-
+    #[inline(never)]
     fn rebuild_index(&mut self) {
-        self.index = HashTable::new();
+        self.index = HashIndex::default();
         if self.keys.len() > LARGEST_UNINDEXED {
-            self.index = HashTable::with_capacity(self.keys.len());
-            (0..self.keys.len()).for_each(|position| self.add_to_index(position));
+            self.index = HashIndex::with_room_for(self.keys.len() - 1);
+            for (position, key) in self.keys.iter().enumerate() {
+                key.iter().for_each(|key| self.index.insert(key.hash.spread(), position));
+            }
         }
     }
 
     pub fn remove(&mut self, position: usize) -> Option<Key> {
         let key = self.keys[position].take()?;
-        if let Ok(indexed) = self.index.find_entry(key.hash.spread(), |&at| at == position as u32) {
-            indexed.remove();
-        }
+        self.index.remove(key.hash.spread(), position);
         self.len -= 1;
         while let Some(None) = self.keys.get(self.first_position()) {
             self.first += 1;

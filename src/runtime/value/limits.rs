@@ -14,6 +14,9 @@ pub const MAX_ALLOCATION: usize = i32::MAX as usize;
 /// The deepest data that can be printed, compared, hashed or exchanged as JSON.
 pub const MAX_NESTING: usize = 10_000;
 
+/// Up to this size, a text's buffer grows in the usual way, by doubling.
+const LARGEST_DOUBLED_TEXT: usize = 128 << 20;
+
 /// How many items or bytes are handled before the supervisor is asked whether to go on.
 const WORK_PER_REPORT: usize = 1 << 16;
 
@@ -26,6 +29,7 @@ pub trait Supervisor {
 thread_local! {
     static LARGEST_ALLOCATION: Cell<usize> = const { Cell::new(MAX_ALLOCATION) };
     static WORK_LEFT: Cell<usize> = const { Cell::new(WORK_PER_REPORT) };
+    static BYTES_ALLOCATED: Cell<u64> = const { Cell::new(0) };
     static SUPERVISOR: RefCell<Option<Rc<dyn Supervisor>>> = const { RefCell::new(None) };
 }
 
@@ -63,19 +67,53 @@ fn report_work(latest: usize) -> Result<()> {
     Ok(())
 }
 
-/// Checks that `count` items of type `T` fit in one value. It counts as one item of work, so a loop
-/// that checks as it grows can be stopped.
+/// Checks that a value which is growing by one item can hold `count` items of type `T`. It also
+/// counts one unit of work, so a loop that checks as it grows can be stopped.
 #[inline]
 pub fn check_size<T>(count: usize) -> Result<()> {
     check_bytes(count.saturating_mul(size_of::<T>()), LARGEST_ALLOCATION.get())?;
+    count_allocation(size_of::<T>());
     count_work(1)
 }
 
-/// As [`check_size`], for a value that is about to be made in one go, such as `'x' * n`.
+/// Checks that a value of `count` items of type `T` can be made in one go, as `'x' * n` is.
 #[inline]
 pub fn check_whole<T>(count: usize) -> Result<()> {
-    check_bytes(count.saturating_mul(size_of::<T>()), LARGEST_ALLOCATION.get())?;
+    let bytes = count.saturating_mul(size_of::<T>());
+    check_bytes(bytes, LARGEST_ALLOCATION.get())?;
+    count_allocation(bytes);
     count_work(count)
+}
+
+/// Must be called before `extra` bytes are appended to a text whose final size is not known.
+#[inline]
+pub fn reserve_text(text: &mut String, extra: usize) -> Result<()> {
+    let size = text.len().saturating_add(extra);
+    check_size::<u8>(size)?;
+    count_allocation(extra);
+    if size > LARGEST_DOUBLED_TEXT { reserve_up_to_limit(text, extra) } else { Ok(()) }
+}
+
+/// Doubling a vast buffer could ask for twice the limit, and hold the old copy too. So this reserves
+/// the whole limit once, which takes only address space until it is written.
+#[cold]
+fn reserve_up_to_limit(text: &mut String, extra: usize) -> Result<()> {
+    /// Room for the brackets and digits that are appended between two checks.
+    const SLACK: usize = 1 << 20;
+    let room = LARGEST_ALLOCATION.get().saturating_add(SLACK) - text.len();
+    (text.try_reserve_exact(room).or_else(|_| text.try_reserve(extra + SLACK))).map_err(|_| {
+        Error::new(format!("there is not enough memory for a text of {} MiB", text.len() >> 20))
+    })
+}
+
+#[inline(always)]
+fn count_allocation(bytes: usize) {
+    BYTES_ALLOCATED.set(BYTES_ALLOCATED.get().wrapping_add(bytes as u64));
+}
+
+/// An estimate of the bytes that values have taken on this thread so far, whether freed or not.
+pub(super) fn bytes_allocated() -> u64 {
+    BYTES_ALLOCATED.get()
 }
 
 #[inline]

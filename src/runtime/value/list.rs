@@ -24,12 +24,17 @@ impl List {
 
     #[inline]
     pub fn single(only: Value) -> Self {
-        Self::new(Items::few([only, Value::NULL], 1))
+        Self::new(Items::few([only, Value::NULL, Value::NULL], 1))
     }
 
     #[inline]
     pub fn pair(first: Value, second: Value) -> Self {
-        Self::new(Items::few([first, second], 2))
+        Self::new(Items::few([first, second, Value::NULL], 2))
+    }
+
+    #[inline]
+    pub fn triple(first: Value, second: Value, third: Value) -> Self {
+        Self::new(Items::few([first, second, third], 3))
     }
 
     #[inline]
@@ -167,16 +172,17 @@ impl From<&[Value]> for List {
         match items {
             [only] => Self::single(only.clone()),
             [first, second] => Self::pair(first.clone(), second.clone()),
+            [a, b, c] => Self::triple(a.clone(), b.clone(), c.clone()),
             _ => items.to_vec().into(),
         }
     }
 }
 
 impl Container for RefCell<Items> {
-    fn visit(&self, visit: &mut dyn FnMut(&Value)) {
-        if let Some(items) = self.try_borrow().ok().filter(|items| items.shared().is_none()) {
-            items.iter().for_each(visit);
-        }
+    #[inline]
+    fn visit(&self, visit: &mut dyn FnMut(&[Value])) -> bool {
+        let items = self.try_borrow().ok().filter(|items| items.shared().is_none());
+        items.map(|items| visit(&items)).is_some()
     }
 
     fn shared_part(&self) -> Option<Rc<dyn Container>> {
@@ -188,12 +194,13 @@ impl Container for RefCell<Items> {
     }
 }
 
-/// The items that several lists share.
+/// The buffer of items that several lists share.
 impl Container for Vec<Value> {
-    fn visit(&self, visit: &mut dyn FnMut(&Value)) {
-        self.iter().for_each(visit);
+    fn visit(&self, visit: &mut dyn FnMut(&[Value])) -> bool {
+        visit(self);
+        true
     }
 
-    /// They go when those lists are cleared.
+    /// The buffer is freed when the lists that share it are cleared.
     fn clear(&self) {}
 }

@@ -2,6 +2,7 @@
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
+use std::slice;
 
 use super::cycles::{Container, note_store};
 use super::key::{hash_key, hash_simple_key, is_same_key};
@@ -51,7 +52,7 @@ impl Map {
     /// A new map with the same entries.
     pub fn copy(&self) -> Self {
         let mut table = self.0.borrow().clone();
-        if table.keys.iter().any(Value::is_container) {
+        if table.keys.has_containers {
             Rc::make_mut(&mut table.keys);
         }
         Self::of(table)
@@ -118,7 +119,7 @@ impl Map {
     #[inline]
     pub fn with_values(&self, values: Vec<Value>) -> Self {
         let keys = Rc::clone(&self.0.borrow().keys);
-        debug_assert_eq!(values.len(), keys.by_position().len());
+        debug_assert!(values.len() == keys.by_position().len() && !keys.has_containers);
         Self::of(Table::new(keys, values))
     }
 
@@ -353,13 +354,14 @@ impl Iterator for Entries {
 }
 
 impl Container for RefCell<Table> {
-    fn visit(&self, visit: &mut dyn FnMut(&Value)) {
-        let Ok(table) = self.try_borrow() else { return };
-        table.values.iter().for_each(&mut *visit);
-        // Shared keys lead nowhere.
-        if Rc::strong_count(&table.keys) == 1 {
-            table.keys.iter().for_each(visit);
+    #[inline]
+    fn visit(&self, visit: &mut dyn FnMut(&[Value])) -> bool {
+        let Ok(table) = self.try_borrow() else { return false };
+        visit(&table.values);
+        if table.keys.has_containers {
+            table.keys.iter().map(slice::from_ref).for_each(visit);
         }
+        true
     }
 
     fn clear(&self) {

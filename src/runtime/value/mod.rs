@@ -8,6 +8,7 @@ mod data_cell;
 pub mod display;
 mod error;
 mod function;
+mod hash_index;
 mod instance;
 mod items;
 mod key;

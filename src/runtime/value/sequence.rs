@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use super::display::describe;
-use super::limits::{check_size, count_work};
+use super::limits::{check_size, check_whole, count_work};
 use super::map::Entries;
 use super::{Array, Error, List, Result, Runtime, Value, View, fail};
 use crate::java::text::Str;
@@ -180,7 +180,7 @@ impl Sequence {
 
     pub fn collect(mut self, runtime: &mut dyn Runtime) -> Result<Vec<Value>> {
         if let Walk::List(list, 0) = self.0 {
-            count_work(list.len())?;
+            check_whole::<Value>(list.len())?;
             return Ok(list.into_vec());
         }
         let mut items = Vec::new();

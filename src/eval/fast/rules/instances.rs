@@ -55,11 +55,11 @@ struct NewInstance {
 
 impl Node for NewInstance {
     fn eval(&self, frame: &mut Frame) -> Flow<Value> {
-        let fields = match &*self.fields {
-            [only] => Fields::Few([only.eval(frame)?, Value::NULL]),
-            [first, second] => Fields::Few([first.eval(frame)?, second.eval(frame)?]),
-            many => Fields::Many(Operand::eval_all(many, frame)?.into()),
-        };
+        let fields = Fields::evaluate(
+            &self.fields,
+            #[inline(always)]
+            |field| field.eval(frame),
+        )?;
         Ok(Instance::new(Rc::clone(&self.class), fields).into())
     }
 }

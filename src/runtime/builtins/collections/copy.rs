@@ -2,7 +2,7 @@
 
 use crate::runtime::builtins::call::Call;
 use crate::runtime::builtins::row::Builtin;
-use crate::runtime::value::limits::count_work;
+use crate::runtime::value::limits::{check_whole, count_work};
 use crate::runtime::value::{Array, List, Map, Result, Runtime, Value};
 
 pub const ROWS: &[Builtin] = rows! {
@@ -33,12 +33,12 @@ pub const ROWS: &[Builtin] = rows! {
 
 fn copy_list(_: &mut dyn Runtime, call: Call) -> Result<Value> {
     let list: &List = call.receiver()?;
-    count_work(list.len()).map(|()| list.to_vec().into())
+    check_whole::<Value>(list.len()).map(|()| list.to_vec().into())
 }
 
 fn copy_map(_: &mut dyn Runtime, call: Call) -> Result<Value> {
     let map: &Map = call.receiver()?;
-    count_work(map.len()).map(|()| map.copy().into())
+    check_whole::<Value>(map.len()).map(|()| map.copy().into())
 }
 
 fn copy_array(_: &mut dyn Runtime, call: Call) -> Result<Value> {
@@ -53,7 +53,7 @@ fn copy_array(_: &mut dyn Runtime, call: Call) -> Result<Value> {
 
 fn list_of(call: Call, part: impl Fn((Value, Value)) -> Value) -> Result<Value> {
     let map: &Map = call.receiver()?;
-    count_work(map.len()).map(|()| map.entries().map(part).collect::<Vec<_>>().into())
+    check_whole::<Value>(map.len()).map(|()| map.entries().map(part).collect::<Vec<_>>().into())
 }
 
 fn map_values(runtime: &mut dyn Runtime, call: Call) -> Result<Value> {

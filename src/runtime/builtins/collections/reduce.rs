@@ -11,7 +11,7 @@ use crate::runtime::builtins::row::{Builtin, Quick};
 use crate::runtime::ops::arithmetic;
 use crate::runtime::ops::convert::insert_pair;
 use crate::runtime::value::display::{append, describe};
-use crate::runtime::value::limits::{check_size, check_whole};
+use crate::runtime::value::limits::{check_whole, reserve_text};
 use crate::runtime::value::{
     Error, List, Map, Overflow, Result, Runtime, Sequence, Value, View, fail,
 };
@@ -221,7 +221,7 @@ fn join(runtime: &mut dyn Runtime, mut items: Sequence, call: Call) -> Result<Va
     let mut text = String::with_capacity(64);
     let (mut separator, given) = ("", call.optional(0).map_or("", Str::as_str));
     while let Some(item) = items.next(runtime)? {
-        check_size::<u8>(text.len() + separator.len())?;
+        reserve_text(&mut text, separator.len())?;
         text.push_str(separator);
         append(runtime, &mut text, &item)?;
         separator = given;

@@ -9,7 +9,9 @@ use crate::runtime::ops::compare::equal;
 use crate::runtime::value::limits::{Depth, check_size, count_work};
 use crate::runtime::value::{Content, Number, Result, Value, View};
 
-#[derive(Default)]
+/// A new tally has room for this many values, so that short lists never make it grow.
+const FIRST_CAPACITY: usize = 28;
+
 pub(super) struct Tally {
     /// Each value and its count, in order of first sight.
     entries: Vec<(Value, i64)>,
@@ -20,6 +22,13 @@ pub(super) struct Tally {
 struct Bucket {
     hash: u32,
     position: u32,
+}
+
+impl Default for Tally {
+    fn default() -> Self {
+        let entries = Vec::with_capacity(FIRST_CAPACITY);
+        Self { entries, index: HashTable::with_capacity(FIRST_CAPACITY) }
+    }
 }
 
 impl Tally {
