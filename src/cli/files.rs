@@ -1,4 +1,4 @@
-//! Reading the scripts and input files that the user names.
+//! Opens and reads the scripts and input files that the command line names.
 
 use std::fs::{self, File};
 use std::io::{self, Read};
@@ -13,7 +13,7 @@ use crate::language::diagnostic::plain_words;
 pub use crate::runtime::input::STANDARD_INPUT;
 use crate::runtime::input::mention_file;
 
-/// A script that is yet to be compiled.
+/// A script's text, and the name that error messages use for it.
 pub struct ScriptText {
     pub name: String,
     pub text: String,
@@ -26,7 +26,7 @@ impl ScriptText {
     }
 }
 
-/// The name that messages call a script by, and its bytes.
+/// Returns the name that error messages use for a script, and its bytes.
 pub fn read_script(path: &Path) -> Result<(String, Vec<u8>), Error> {
     let mut bytes = Vec::new();
     let outcome = open(path).and_then(|mut reader| reader.read_to_end(&mut bytes));
@@ -34,12 +34,13 @@ pub fn read_script(path: &Path) -> Result<(String, Vec<u8>), Error> {
     Ok((on_disk(path).map_or("stdin".into(), name_of), bytes))
 }
 
-/// The path, unless it stands for the standard input.
+/// Returns the path, or `None` if it is `-`, which means standard input.
 pub fn on_disk(path: &Path) -> Option<&Path> {
     (path != STANDARD_INPUT).then_some(path)
 }
 
-/// Checks now that an input can be read, but leaves it closed until it is.
+/// Checks now that an input file is usable, but opens it only on the first read. There may be more
+/// input files than file descriptors.
 pub fn open_later(path: &Path) -> Result<impl Read + use<>, Error> {
     check_readable(path).map_err(|error| cannot_read(path, &error))?;
     let file = on_disk(path).unwrap_or("/dev/stdin".as_ref());
@@ -54,7 +55,7 @@ pub fn is_compressed(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"))
 }
 
-/// The contents of the file at `path`, given its bytes.
+/// Wraps the bytes of the file at `path` in a gzip decoder, if its name calls for one.
 pub fn decompressed(path: &Path, bytes: impl Read + 'static) -> Box<dyn Read> {
     if is_compressed(path) { Box::new(MultiGzDecoder::new(bytes)) } else { Box::new(bytes) }
 }
@@ -72,7 +73,7 @@ fn check_readable(path: &Path) -> io::Result<()> {
     match fs::metadata(path)? {
         kind if kind.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
         kind if kind.is_file() => File::open(path).map(drop),
-        // To open a named pipe and close it again would cut off its writer.
+        // Opening a FIFO and closing it again would disconnect its writer.
         _ => Ok(()),
     }
 }

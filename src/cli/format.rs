@@ -1,4 +1,4 @@
-//! `--format`: laying out script files in place, or standard input on its way to the output.
+//! `--format`: reformats script files in place, or filters standard input to standard output.
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -11,7 +11,7 @@ use crate::{Error, tools};
 
 #[derive(clap::Args)]
 pub struct FormatOptions {
-    /// Tidy the layout of each FILE, in place
+    /// Format each FILE in place
     ///
     /// With --check, change nothing, list the files that would change, and exit with 1 if there are
     /// any. A FILE of - is read from stdin and printed.
@@ -21,7 +21,8 @@ pub struct FormatOptions {
     pub is_wanted: bool,
 }
 
-/// A file that cannot be formatted is reported and left alone, and the others still get their turn.
+/// Formats each file. One that cannot be formatted is reported and left unchanged, and the rest are
+/// still processed.
 pub fn run(paths: &[PathBuf], only_checks: bool) -> Result<ExitCode, Error> {
     let mut status = ExitCode::SUCCESS;
     for path in paths {
@@ -55,7 +56,8 @@ struct Formatted {
 }
 
 impl Formatted {
-    /// Only UTF-8 is accepted, since any other text would not be written back as it was read.
+    /// Reads and formats a script. Only UTF-8 is accepted, since any other encoding would not be
+    /// written back as it was read.
     fn read(path: &Path) -> Result<Self, Error> {
         let (name, bytes) = files::read_script(path)?;
         let old = String::from_utf8(bytes)

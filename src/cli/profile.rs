@@ -1,4 +1,5 @@
-//! `--profile`: samples where a script is, from another thread, and reports where its time went.
+//! `--profile`: a sampling profiler. A second thread records the script's call stack every
+//! millisecond, and the report shows which lines and functions took the time.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fmt::Write;
@@ -21,7 +22,7 @@ const WIDEST_SOURCE: usize = 72;
 
 #[derive(clap::Args)]
 pub struct ProfileOptions {
-    /// Show the lines and functions that take the time; =FILE writes stacks for a flame graph
+    /// Show the slowest lines and functions; =FILE also writes folded stacks for a flame graph
     #[arg(long, value_name = "FILE", num_args = 0..=1, require_equals = true)]
     #[arg(hide_short_help = true, conflicts_with_all = ["interactive", "check"])]
     pub profile: Option<Option<PathBuf>>,
@@ -51,22 +52,24 @@ impl ProfileOptions {
     }
 }
 
-/// How often each stack of lines was seen, from the outermost call inwards.
+/// The number of samples of each call stack. A stack lists its lines from the outermost call
+/// inwards.
 type Samples = HashMap<Vec<LineId>, u64>;
 
 pub struct Profiler {
     folded_stacks: Option<PathBuf>,
     start: Instant,
-    hang_up: Sender<()>,
+    stop_signal: Sender<()>,
     sampler: JoinHandle<Samples>,
 }
 
 impl Profiler {
-    /// Starts one if it is wanted. It sees only the scripts that the engine compiles afterwards.
+    /// Starts the profiler if `--profile` was given. Only scripts that are compiled afterwards are
+    /// profiled.
     pub fn start(options: &ProfileOptions, engine: &mut Engine) -> Result<Option<Self>, Error> {
         let Some(folded_stacks) = options.profile.clone() else { return Ok(None) };
         let whereabouts = Arc::clone(&engine.trace().get_or_insert_default().whereabouts);
-        let (hang_up, receiver) = mpsc::channel();
+        let (stop_signal, receiver) = mpsc::channel();
         let sample = move || {
             let mut samples = Samples::new();
             while receiver.recv_timeout(SAMPLING_INTERVAL) == Err(RecvTimeoutError::Timeout) {
@@ -77,11 +80,11 @@ impl Profiler {
         let sampler = thread::Builder::new()
             .spawn(sample)
             .map_err(|it| failure("start the profiler", &it))?;
-        Ok(Some(Self { folded_stacks, start: Instant::now(), hang_up, sampler }))
+        Ok(Some(Self { folded_stacks, start: Instant::now(), stop_signal, sampler }))
     }
 
     pub fn report(self, engine: &mut Engine) -> Result<(), Error> {
-        drop(self.hang_up);
+        drop(self.stop_signal);
         let (time, samples) = (self.start.elapsed(), self.sampler.join().unwrap_or_default());
         let trace = engine.trace().take().unwrap_or_default();
         streams::remark(summary(&samples, &trace, time).trim_end());
@@ -119,14 +122,15 @@ fn summary(samples: &Samples, trace: &Trace, time: Duration) -> String {
     text
 }
 
-/// The samples in which something was itself running, and those in which it or its callees were.
+/// The sample counts of a line or function: `own` is its self time, and `total` includes the
+/// functions that it calls.
 #[derive(Default)]
 struct Share {
     own: u64,
     total: u64,
 }
 
-/// The largest shares, among the lines that `key` counts as one.
+/// Groups the sampled lines by `key`, and returns the groups with the most samples.
 fn tally(
     samples: &Samples,
     trace: &Trace,
@@ -136,7 +140,7 @@ fn tally(
     let keys: HashMap<LineId, _> = seen.into_iter().map(|id| (id, key(trace.get(id)))).collect();
     let mut shares = BTreeMap::<_, Share>::new();
     for (stack, count) in samples {
-        // A recursion is in one stack many times, and counts once.
+        // A recursive function appears in one stack many times, but must count once.
         for key in stack.iter().map(|id| &keys[id]).collect::<HashSet<_>>() {
             let share = shares.entry(key).or_default();
             share.total += count;
@@ -149,7 +153,8 @@ fn tally(
     rows
 }
 
-/// A line for each stack: its frames with `;` between them, and then its count.
+/// Formats the samples as folded stacks for a flame graph: one line per stack, with its frames
+/// joined by `;` and then its count.
 fn folded(samples: &Samples, trace: &Trace) -> String {
     let frame = |&id: &LineId| {
         let line = trace.get(id);

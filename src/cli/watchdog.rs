@@ -1,7 +1,9 @@
-//! Enforces `--timeout` and `--max-memory` from a thread, which exists only if one is given.
+//! Enforces `--timeout` and `--max-memory` from a background thread, which starts only if one of
+//! them is given.
 //!
-//! A script that is asked to stop soon does, with an error that shows where it was. One that does
-//! not, because it waits for input or multiplies two vast numbers, is ended with the process.
+//! At a limit, the thread cancels the script, which normally stops soon with an error that shows
+//! where it was. If the script is blocked on input, or inside one long operation such as
+//! multiplying two huge numbers, the thread ends the process instead.
 
 use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
@@ -15,11 +17,12 @@ use crate::runtime::value::collect_cycles;
 use crate::{Canceller, Error};
 
 const POLLING_INTERVAL: Duration = Duration::from_millis(2);
-/// How long a script that has nothing more to say is given to stop by itself.
+/// How long to wait for a cancelled script to stop, when it has no output left to flush.
 const SHORT_GRACE: Duration = Duration::from_millis(100);
-/// How long any other is given. Its reader may never take the rest of its output.
+/// The longest wait for a cancelled script. It may be blocked writing to a pipe that nobody reads.
 pub const LONG_GRACE: Duration = Duration::from_secs(3);
-/// What an entry may add to variables that already fill the memory limit.
+/// The extra memory that a REPL entry may use when earlier entries' variables already fill the
+/// limit.
 const ROOM_TO_RECOVER: ByteSize = ByteSize::mib(4);
 
 pub struct Watchdog {
@@ -28,18 +31,20 @@ pub struct Watchdog {
     pub canceller: Canceller,
 }
 
-/// The watch lasts until this is dropped.
+/// The watchdog thread runs until this guard is dropped.
 pub struct Watch {
-    _hang_up: Sender<()>,
+    _stop_signal: Sender<()>,
 }
 
 impl Watchdog {
-    /// Watches a script, and ends the process if the script does not stop.
+    /// Enforces the limits on a script, and ends the process if the script does not stop when
+    /// cancelled.
     pub fn watch_script(self) -> Result<Option<Watch>, Error> {
         self.start(ByteSize(0), |watchdog, reason| {
-            // Stopping takes a moment, in which the peak must not reach twice the limit.
-            let last_straw = watchdog.memory.map(|limit| ByteSize(limit.0 / 4 * 7));
-            let is_urgent = || last_straw.is_some_and(|bytes| resident_memory() > Some(bytes));
+            // Stopping takes a moment, during which memory may keep growing. It must not reach
+            // twice the limit.
+            let hard_limit = watchdog.memory.map(|limit| ByteSize(limit.0 / 4 * 7));
+            let is_urgent = || hard_limit.is_some_and(|bytes| resident_memory() > Some(bytes));
             ask_to_stop(&watchdog.canceller, reason, is_urgent);
             let note = "it was waiting to read or write, or busy with one long operation";
             let mut diagnostic = Diagnostic::error(reason);
@@ -49,8 +54,8 @@ impl Watchdog {
         })
     }
 
-    /// Watches an entry at the prompt. The variables may fill the memory limit already, and
-    /// `list = null` must then still run.
+    /// Enforces the limits on one REPL entry. Existing variables may already fill the memory limit,
+    /// and `list = null` must then still be able to run.
     pub fn watch_entry(self) -> Result<Option<Watch>, Error> {
         let in_use = self.memory.and_then(|_| {
             collect_cycles();
@@ -61,7 +66,8 @@ impl Watchdog {
         self.start(allowed, |watchdog, reason| watchdog.canceller.cancel(reason))
     }
 
-    /// `allowed` is as much memory as may be used whatever the limit.
+    /// Starts the thread, which calls `stop` at a limit. The memory limit is raised to `allowed` if
+    /// it is lower.
     fn start(self, allowed: ByteSize, stop: fn(&Self, &str)) -> Result<Option<Watch>, Error> {
         if self.time.is_none() && self.memory.is_none() {
             return Ok(None);
@@ -73,7 +79,7 @@ impl Watchdog {
         let start = Instant::now();
         let watch = move || {
             while receiver.recv_timeout(POLLING_INTERVAL) == Err(RecvTimeoutError::Timeout) {
-                if let Some(reason) = self.broken_limit(start, allowed) {
+                if let Some(reason) = self.exceeded_limit(start, allowed) {
                     return stop(&self, &reason);
                 }
             }
@@ -81,10 +87,10 @@ impl Watchdog {
         thread::Builder::new().spawn(watch).map_err(|error| {
             Error::new(format!("cannot watch the script's limits: {}", plain_words(&error)))
         })?;
-        Ok(Some(Watch { _hang_up: sender }))
+        Ok(Some(Watch { _stop_signal: sender }))
     }
 
-    fn broken_limit(&self, start: Instant, allowed: ByteSize) -> Option<String> {
+    fn exceeded_limit(&self, start: Instant, allowed: ByteSize) -> Option<String> {
         if let Some(limit) = self.time.filter(|&limit| start.elapsed() > limit) {
             return Some(format!("the script passed its time limit of {} s", limit.as_secs_f64()));
         }
@@ -93,7 +99,8 @@ impl Watchdog {
     }
 }
 
-/// Asks the script to stop, which ends the process. Returns when it is no use waiting any longer.
+/// Cancels the script, whose thread then normally ends the process. Returns only if that has not
+/// happened in time, or if `is_urgent` becomes true.
 pub fn ask_to_stop(canceller: &Canceller, reason: &str, is_urgent: impl Fn() -> bool) {
     canceller.cancel(reason);
     let asked = Instant::now();

@@ -1,4 +1,4 @@
-//! Rust closures as functions of a script.
+//! Adapts Rust closures so that scripts can call them.
 
 use super::{Error, Value};
 use crate::runtime::value as inner;
@@ -49,7 +49,7 @@ fn wrong_count(wanted: usize, given: usize) -> Error {
     Error::new(format!("it takes {wanted} argument{plural}, but was given {given}"))
 }
 
-/// The function in terms of the interpreter's own values and errors.
+/// Wraps a host function so that it takes and returns the interpreter's internal values and errors.
 pub(super) fn adapt<Params, F: HostFunction<Params>>(
     name: &str,
     function: F,

@@ -1,4 +1,4 @@
-//! Looking at a script without running it, for `--check`, `-d` and the tools.
+//! Analyses a script without running it, for `--check`, `-d` and the editor tools.
 
 use super::{Engine, Error, Mode, ScriptOptions};
 use crate::analysis::{self, Analyser, Role};

@@ -1,4 +1,4 @@
-//! The settings of an engine that only the command line offers.
+//! Engine settings that only the command line uses, and that are not in the public API.
 
 use std::cell::RefCell;
 use std::path::Path;
@@ -39,7 +39,8 @@ impl Engine {
         &mut self.interpreter.switches
     }
 
-    /// Says where the script is, so that classes are found beside it. That is an addition too.
+    /// Sets the script's path, so that class files are also found in its directory. That is an
+    /// addition to Jactl, so `--portable` turns it off.
     pub(crate) fn set_script_path(&mut self, path: Option<&Path>) {
         let environment = &mut self.interpreter.environment;
         let folder = path.and_then(Path::parent).filter(|_| !environment.is_portable);

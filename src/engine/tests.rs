@@ -1,4 +1,5 @@
-//! Any text compiles, or gives errors that point into it and can be shown.
+//! Property tests: any text either compiles, or gives errors that have valid spans and can be
+//! rendered.
 
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -15,7 +16,7 @@ const OPERANDS: &[&str] = &[
     "'😀'", "\"$i\"", "/(a)/r", "[]", "[:]", "new A()", "int",
 ];
 
-/// Each `@` stands for more code.
+/// Templates for random code. Each `@` is replaced by another random fragment.
 #[rustfmt::skip]
 const FORMS: &[&str] = &[
     "(@)", "-@", "!@", "@++", "@ + @", "@ < @", "@ && @", "@ = @", "@ += @", "@ ?= @", "@ in @",
@@ -31,7 +32,7 @@ fn token_soup() -> impl Strategy<Value = String> {
     prop::collection::vec(prop_oneof![marks, word], 0..6).prop_map(|tokens| tokens.join(" "))
 }
 
-/// Code that mostly parses, and so reaches the resolver, but seldom makes sense.
+/// Generates code that usually parses, and so reaches the resolver, but is seldom valid.
 fn nonsense() -> impl Strategy<Value = String> {
     select(OPERANDS).prop_map(str::to_owned).prop_recursive(3, 12, 3, |inner| {
         (select(FORMS), prop::array::uniform3(inner)).prop_map(|(form, parts)| {

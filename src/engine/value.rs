@@ -10,13 +10,15 @@ use crate::runtime::value::display::{abbreviate, append_scalar};
 use crate::runtime::value::limits::{MAX_ALLOCATION, check_bytes, count_work};
 use crate::runtime::value::{self as inner, Map, View, fail};
 
-/// A host's own code walks and drops these by recursion, perhaps on a small stack.
+/// The deepest data that a script may hand to the host. The host's code walks and drops a `Value`
+/// recursively, perhaps on a small stack.
 const MAX_DEPTH: usize = 500;
 
-/// A value on its way into a script or out of one. It is a copy, and shares nothing with either.
+/// A value that is passed to a script or returned from one. It is a deep copy, so it shares nothing
+/// with the script.
 ///
-/// On the way out a byte becomes an `Int`, an array a `List`, an instance a `Map` of its fields,
-/// and a date or function its text. Data nested more than 500 deep cannot come out.
+/// When a script returns a value, a byte becomes an `Int`, an array a `List`, an instance a `Map`
+/// of its fields, and a date or function its text. Data nested more than 500 deep is an error.
 ///
 /// ```
 /// let value = jactl::Engine::new().eval("[1, 2].map{ it * 1.5 }")?;
@@ -48,7 +50,7 @@ pub enum Value {
 }
 
 impl Value {
-    /// A copy that takes at most `limit` bytes.
+    /// Copies an internal value, and fails if the copy would take more than `limit` bytes.
     pub(super) fn from_inner(value: &inner::Value, limit: usize) -> inner::Result<Self> {
         Copier { bytes: 0, limit: limit.min(MAX_ALLOCATION) }.copy(value, 0)
     }
@@ -110,7 +112,8 @@ impl Value {
     }
 }
 
-/// Counts what it copies, because data that shares its parts can be far larger as a tree.
+/// Copies internal values within a size limit. Data that shares its parts can be exponentially
+/// larger when copied as a tree.
 struct Copier {
     bytes: usize,
     limit: usize,

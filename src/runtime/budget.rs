@@ -1,8 +1,8 @@
-//! Stopping a script: at a limit on its time, steps or depth, or when another thread asks.
+//! Stops a script at a limit on its time, steps or call depth, or when another thread cancels it.
 //!
-//! Every call and every turn of a loop is a step, and a step only counts a number down. When that
-//! runs out, the run is reviewed: the clock is read, and any request to stop is seen. A long
-//! operation, such as a sort, brings about the same review by counting its work.
+//! Every call and every loop iteration is a step, and a step only decrements a counter. When the
+//! counter reaches zero, the run is *reviewed*: the clock is read and any cancellation is noticed.
+//! A long operation, such as a sort, triggers the same review by reporting its work.
 
 use std::cell::{Cell, OnceCell, RefCell};
 use std::io;
@@ -24,9 +24,10 @@ const WORK_PER_STEP: usize = 1024;
 /// Appended files are flushed only before this much work in one piece, since flushing a thousand
 /// files is slow. Shorter work ends soon enough for the script to stop by itself.
 const LONG_WORK: usize = 1 << 17;
-/// How soon a sleeping script notices that it must stop.
+/// `sleep` waits in slices of this length, so that a cancelled script wakes up promptly.
 const SLEEP_SLICE: Duration = Duration::from_millis(10);
-/// A run that uses more of the native stack than this has gone deep.
+/// A run that uses more native stack than this has "gone deep", and its stack memory is released
+/// afterwards.
 const SHALLOW_STACK: usize = 1 << 20;
 
 /// Limits on each run of a script.
@@ -38,15 +39,15 @@ const SHALLOW_STACK: usize = 1 << 20;
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Limits {
-    /// How long it may take. There is no limit by default.
+    /// The longest that a run may take. There is no limit by default.
     pub time: Option<Duration>,
-    /// How many calls and turns of loops it may make. A long operation, such as a sort, takes a
-    /// step for about every thousand items. There is no limit by default.
+    /// The most calls and loop iterations that a run may make. A long operation, such as a sort,
+    /// counts one step for about every thousand items. There is no limit by default.
     pub steps: Option<u64>,
-    /// How deep its calls may nest: by default 200,000.
+    /// The deepest that calls may nest. The default is 200,000.
     pub depth: u32,
-    /// How many bytes one string, list, map or array may take, and the host's copy of its result
-    /// or of a global: at most, and by default, 2 GiB.
+    /// The most bytes that one string, list, map or array may take. It also bounds the host's copy
+    /// of a result or a global. The default, and the maximum, is 2 GiB.
     pub allocation: usize,
 }
 
@@ -56,11 +57,12 @@ impl Default for Limits {
     }
 }
 
-/// The part of a budget that other threads can reach.
+/// The state that a run shares with other threads, so that they can cancel it.
 #[derive(Debug, Default)]
 pub struct Interrupt {
-    /// The steps until the next review. Another thread brings the review forward by setting it to
-    /// zero. A step under way may overwrite that, but then steps are quick and it soon runs out.
+    /// The number of steps until the next review. Another thread forces a review by storing zero. A
+    /// step in progress may overwrite that zero, but then the script is taking steps, so the next
+    /// review is near anyway.
     countdown: AtomicU32,
     is_requested: AtomicBool,
     reason: Mutex<String>,
@@ -71,37 +73,38 @@ impl Interrupt {
     pub fn request(&self, reason: &str) {
         reason.clone_into(&mut self.reason.lock().unwrap_or_else(PoisonError::into_inner));
         self.is_requested.store(true, SeqCst);
-        self.bring_review_forward();
+        self.force_review();
     }
 
-    /// Makes the very next step a review.
-    fn bring_review_forward(&self) {
+    /// Makes the next step trigger a review.
+    fn force_review(&self) {
         self.countdown.store(0, SeqCst);
     }
 
-    /// Withdraws any request, and gives its reason.
+    /// Clears any pending cancellation, and returns its reason.
     pub fn take_request(&self) -> Option<String> {
         let was_requested = self.is_requested.load(SeqCst) && self.is_requested.swap(false, SeqCst);
         was_requested.then(|| self.reason.lock().unwrap_or_else(PoisonError::into_inner).clone())
     }
 
-    /// Whether to end the process now would lose something: output that is not yet flushed, or an
-    /// error that is on its way out.
+    /// Whether ending the process now would lose unflushed output, or an error that is about to be
+    /// reported.
     pub fn has_more_to_say(&self) -> bool {
         self.has_more_to_say.load(Relaxed)
     }
 }
 
-/// An engine's limits, and the host and output that a run spends them on.
+/// An engine's limits, with its host and output, which must be flushed when a run stops.
 pub struct Budget {
     pub limits: Limits,
     pub interrupt: Arc<Interrupt>,
     pub host: Rc<dyn Host>,
     pub output: Rc<RefCell<Output>>,
     run: Option<(Rc<Run>, InForce)>,
-    /// The lowest position on the native stack at which a call may start.
+    /// The lowest address on the native stack at which a call may start.
     stack_floor: usize,
-    /// The position below which a call needs a closer look: the floor, once the run has gone deep.
+    /// A call below this stack address takes the slow path. It starts `SHALLOW_STACK` below the
+    /// top, to detect that the run has gone deep, and then moves down to `stack_floor`.
     stack_mark: usize,
 }
 
@@ -129,22 +132,22 @@ impl Budget {
             output: Rc::clone(&self.output),
             deadline: self.limits.time.and_then(|time| self.host.elapsed().checked_add(time)),
             steps_left: Cell::new(self.limits.steps.unwrap_or(u64::MAX)),
-            verdict: OnceCell::new(),
+            stop_reason: OnceCell::new(),
         });
-        // The first step is a review, for a request that came before the run began still stands.
+        // Make the first step a review, so that a cancellation from before the run takes effect.
         self.interrupt.countdown.store(0, Relaxed);
-        // A run that panicked left its limits in force.
+        // Drop any previous run first: one that panicked is still here, with its limits installed.
         self.run = None;
         self.run = Some((Rc::clone(&run), limits::enforce(self.limits.allocation, run)));
     }
 
-    /// Ends a run, and passes on the last of its output. A run that was stopped has failed, even if
-    /// it got to its end.
+    /// Ends a run and flushes its output. A run that was cancelled or passed a limit fails, even if
+    /// it reached its end.
     pub fn finish(&mut self) -> Result<()> {
         let finished = self.output.borrow_mut().finish().map_err(output_error);
         let flushed = self.flush();
-        let verdict = self.run.take().map_or(Ok(()), |(run, _)| run.repeat_verdict());
-        verdict.and(finished).and(flushed)
+        let stop_reason = self.run.take().map_or(Ok(()), |(run, _)| run.check_stop_reason());
+        stop_reason.and(finished).and(flushed)
     }
 
     pub fn went_deep(&self) -> bool {
@@ -179,7 +182,8 @@ impl Budget {
         if stack_position < self.stack_floor { Err(too_deep(depth)) } else { self.step() }
     }
 
-    /// Pays for this step, and in advance for those until the next review.
+    /// Reviews the run, charging the step limit for this step and for all those until the next
+    /// review.
     #[cold]
     fn review_step(&self) -> Result<()> {
         let Some((run, _)) = &self.run else { return Ok(()) };
@@ -190,7 +194,8 @@ impl Budget {
 
     #[inline]
     pub fn print(&self, text: &Str, ends_line: bool) -> Result<()> {
-        // A pattern that was stopped midway gives "no match", and nothing must be printed of that.
+        // A regex search that was cancelled reports "no match". Check for cancellation first, so
+        // that a result based on that is never printed.
         limits::count_work(1)?;
         self.interrupt.has_more_to_say.store(true, Relaxed);
         self.output.borrow_mut().print(text, ends_line).map_err(output_error)
@@ -200,7 +205,8 @@ impl Budget {
         self.run.as_ref().map_or(Ok(()), |(run, _)| run.flush())
     }
 
-    /// Prepares to wait, as for input, during which the script cannot be stopped.
+    /// Checks the limits and flushes the output before a blocking wait, such as for input, during
+    /// which the script cannot be stopped.
     pub fn before_waiting(&self) -> Result<()> {
         self.run.as_ref().map_or(Ok(()), |(run, _)| run.review(0).and_then(|()| run.flush()))
     }
@@ -217,7 +223,8 @@ impl Budget {
     }
 }
 
-/// One run of a script. Long operations reach it through their thread, and steps through the budget.
+/// The state of one run. Steps reach it through the `Budget`, and long operations through a
+/// thread-local.
 struct Run {
     limits: Limits,
     interrupt: Arc<Interrupt>,
@@ -225,27 +232,28 @@ struct Run {
     output: Rc<RefCell<Output>>,
     deadline: Option<Duration>,
     steps_left: Cell<u64>,
-    /// Why the run must stop. It is kept, so that a script cannot go on if the error gets lost.
-    verdict: OnceCell<(Fault, String)>,
+    /// Why the run must stop. Every later review repeats it, so the script cannot continue even if
+    /// some code swallows the error.
+    stop_reason: OnceCell<(Fault, String)>,
 }
 
 impl Run {
     fn review(&self, steps: u64) -> Result<()> {
-        if self.verdict.get().is_none()
+        if self.stop_reason.get().is_none()
             && let Err(error) = self.spend(steps)
         {
-            self.verdict.get_or_init(|| (error.fault(), error.into_diagnostic().message));
-            // Freeing the script's data may take a while, and its reader should not have to wait.
-            // If this fails, the reason for stopping is still the better news.
+            self.stop_reason.get_or_init(|| (error.fault(), error.into_diagnostic().message));
+            // Flush now, because freeing the script's data may take a while. A failure here is
+            // ignored, since the reason for stopping is the more useful error.
             let _ = self.flush();
         }
-        self.repeat_verdict()
+        self.check_stop_reason()
     }
 
-    fn repeat_verdict(&self) -> Result<()> {
-        let Some((fault, reason)) = self.verdict.get() else { return Ok(()) };
+    fn check_stop_reason(&self) -> Result<()> {
+        let Some((fault, reason)) = self.stop_reason.get() else { return Ok(()) };
         self.interrupt.has_more_to_say.store(true, Relaxed);
-        self.interrupt.bring_review_forward();
+        self.interrupt.force_review();
         Err(Error::of(*fault, reason))
     }
 
@@ -272,16 +280,17 @@ impl Run {
     }
 
     fn flush_output(&self) -> Result<()> {
-        // The output is in use if it is the output's own writer that counts work.
+        // The output is already borrowed if this review was triggered from inside its writer.
         let Ok(mut output) = self.output.try_borrow_mut() else { return Ok(()) };
         output.flush().map_err(output_error)?;
-        self.interrupt.has_more_to_say.store(self.verdict.get().is_some(), Relaxed);
+        self.interrupt.has_more_to_say.store(self.stop_reason.get().is_some(), Relaxed);
         Ok(())
     }
 }
 
 impl Supervisor for Run {
-    /// Some work cannot be stopped once it has begun, so what has been printed goes out first.
+    /// Reviews the run before a long operation. Some of those cannot be interrupted, so output is
+    /// flushed first.
     fn review_work(&self, work: usize) -> Result<()> {
         self.review((work / WORK_PER_STEP) as u64)?;
         if work < LONG_WORK { self.flush_output() } else { self.flush() }

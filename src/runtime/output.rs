@@ -1,4 +1,5 @@
-//! Where `print` and `println` write.
+//! The destination of `print` and `println`: a writer, plus the conversion of Java's UTF-16 strings
+//! to its encoding.
 
 use std::io::{self, Write};
 
@@ -10,7 +11,7 @@ use crate::runtime::value::{Error, Fault};
 pub struct Output {
     writer: Box<dyn Write>,
     held: HeldHalf,
-    /// `None` for UTF-8.
+    /// `None` for UTF-8, which needs no conversion.
     encoder: Option<Encoder>,
 }
 
@@ -62,8 +63,8 @@ impl Output {
     }
 }
 
-/// The first half of a surrogate pair, held back until the next print shows whether the second
-/// follows, as it does in `'🎉'.each{ print it }`.
+/// A high surrogate at the end of printed text. It is held back until the next print shows whether
+/// the low surrogate follows, as it does in `'🎉'.each{ print it }`.
 #[derive(Default)]
 pub struct HeldHalf(Option<u16>);
 
@@ -73,7 +74,8 @@ impl HeldHalf {
         self.0.is_none()
     }
 
-    /// What can be written now of the half and then `text`. A half on its own becomes `?`.
+    /// Returns the held surrogate followed by `text`, as valid Unicode in which an unpaired
+    /// surrogate is `?`. A high surrogate at the end is held back, unless `is_last`.
     pub fn export(&mut self, text: &str, is_last: bool) -> String {
         if self.is_empty() && !surrogate::may_occur_in(text) {
             return text.to_owned();

@@ -42,7 +42,7 @@ fn each_out_file_under_the_folder_is_a_case() {
 fn a_failure_gets_a_diff() {
     let folder = Folder::with(&[("a.jactl", r"println 1; print '2\r\n'"), ("a.out", "1\n2\n")]);
     let diff = ["--- expected", "+++ actual", "@@ -1,2 +1,2 @@", " 1", "-2", r"+2\r"];
-    let diff = [&diff[..], &["They differ only in spaces or line ends."]].concat();
+    let diff = [&diff[..], &["They differ only in spaces or line endings."]].concat();
     let expected = format!("FAIL  a\n      {}\n0 passed, 1 failed\n", diff.join("\n      "));
     report(&folder, &["--test"]).complains(1, &expected, &[]);
 }

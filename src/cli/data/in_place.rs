@@ -1,4 +1,5 @@
-//! `--in-place`: the new version of a file, which replaces the old one whole or not at all.
+//! `--in-place`: collects the new contents of one file, and replaces the file and its backup at the
+//! end.
 
 use std::fs::File;
 use std::io::{self, BufWriter, Read, Seek, Write};
@@ -16,12 +17,14 @@ use crate::runtime::value::{Error, Fault, Result};
 
 const BUFFER_SIZE: usize = 64 << 10;
 
-/// The edit of one file. It opens nothing until that file's turn comes.
+/// Receives the script's output for one edited file. It opens the file only when the first output
+/// arrives.
 pub struct InPlace {
     edit: Rc<PlannedEdit>,
     encoding: &'static Encoding,
     encoder: Encoder,
-    /// If not, a script that prints nothing has most likely been given no `-p` by mistake.
+    /// Whether empty output may empty the file. Without an explicit `-n` or `-p`, empty output most
+    /// likely means that `-p` was forgotten.
     may_empty: bool,
     has_text: bool,
     output: Option<BufWriter<NewVersion>>,
@@ -33,7 +36,8 @@ impl InPlace {
         Self { edit, encoding, encoder, may_empty, has_text: false, output: None }
     }
 
-    /// Starts with the old file's byte-order mark, if it has one.
+    /// Opens the old file and starts the new version, with the same byte order mark if there is
+    /// one.
     fn start(&mut self) -> io::Result<BufWriter<NewVersion>> {
         let (mut old, mut head) = (File::open(&self.edit.file)?, Vec::new());
         (&old).take(3).read_to_end(&mut head)?;
@@ -64,7 +68,7 @@ impl InPlace {
         self.output.iter_mut().try_for_each(|output| output.write_all(&bytes))
     }
 
-    /// Ends the encoded text so far, and writes bytes after it.
+    /// Writes bytes that are already encoded, after ending any shift state that the encoder is in.
     fn write_bytes(&mut self, bytes: &[u8]) -> io::Result<()> {
         self.write_with(|encoder, out| {
             encoder.finish(out);
@@ -83,7 +87,8 @@ impl InPlace {
                 "the script printed nothing: add -p to keep its records, or -n to empty it",
             ));
         }
-        // After either of these, records that the new version lacks might exist nowhere else.
+        // After a warning or a failed write, records that the new version lacks might exist nowhere
+        // else.
         if streams::has_warned() {
             return Err(io::Error::other("there was a warning; --no-warnings edits it anyway"));
         } else if streams::has_failed_write() {
@@ -121,11 +126,12 @@ impl Draft for InPlace {
     }
 }
 
-/// Writes nothing to the disk while the new bytes are the same as the old.
+/// A writer for the new contents. It creates the temporary file only at the first byte that differs
+/// from the old file, so an unchanged file is never touched.
 struct NewVersion {
     path: PathBuf,
     old: File,
-    /// How many bytes were the same.
+    /// The length of the prefix that the old and new contents have in common.
     same_length: u64,
     replacement: Option<Replacement>,
 }
@@ -141,7 +147,7 @@ impl NewVersion {
         Ok(old == bytes)
     }
 
-    /// The replacement so far. A new one starts with the bytes that were the same.
+    /// Takes the temporary file, first creating it with the common prefix if it does not exist yet.
     fn take_replacement(&mut self) -> io::Result<Replacement> {
         if let Some(replacement) = self.replacement.take() {
             return Ok(replacement);

@@ -11,29 +11,30 @@ use crate::engine::options::{find_options_line, split_words};
 use crate::java::text;
 use crate::language::diagnostic::plain_words;
 
-/// What applies to every case of one run.
+/// The settings that apply to every case of one `--test` command.
 pub struct Conditions {
     pub timeout: Option<Duration>,
-    /// Options that each case's process gets.
+    /// Command-line options for each case's process.
     pub options: Vec<String>,
 }
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub struct Case {
-    /// `day9.sample.out`, which need not exist yet. The input is `day9.sample.txt`, if that does.
+    /// The expected output, such as `day9.sample.out`, which `--bless` may have yet to create. The
+    /// case's input is `day9.sample.txt`, if that file exists.
     pub record: PathBuf,
-    /// `day9.jactl`
+    /// The script, such as `day9.jactl`.
     pub script: PathBuf,
 }
 
 impl Case {
-    /// `day9.sample`, with its folder.
+    /// The name that the report shows, such as `puzzles/day9.sample`.
     pub fn name(&self) -> String {
         self.record.with_extension("").display().to_string()
     }
 
-    /// The command that runs the script in its own folder. The script's lines `// options: -n` and
-    /// `// arguments: a.csv` give words to put before and after its name.
+    /// Builds the command that runs the script in its own directory. The words of the script's `//
+    /// options:` line go before its name, and those of its `// arguments:` line go after.
     pub fn command(&self, options: &[String]) -> Result<Command, String> {
         let script = text::decode(&fs::read(&self.script).map_err(cannot("read", &self.script))?);
         let script = script.trim_start_matches('\u{feff}');
@@ -61,12 +62,13 @@ impl Case {
     }
 }
 
-/// Words a failure to do something with a file.
+/// Returns a function that turns an I/O error into a message such as "cannot read a.out: …".
 pub fn cannot(verb: &str, path: &Path) -> impl FnOnce(io::Error) -> String {
     move |error| format!("cannot {verb} {}: {}", path.display(), plain_words(&error))
 }
 
-/// The file's name alone, so that messages are the same wherever the tests are started.
+/// The script's name without its directory, so that error messages are the same wherever the tests
+/// are started.
 fn as_argument(script: &Path) -> PathBuf {
     let name = script.file_name().unwrap_or_default();
     let looks_like_an_option = name.as_encoded_bytes().starts_with(b"-");

@@ -9,10 +9,10 @@ use super::case::{Case, cannot};
 use crate::Error;
 use crate::cli::replacement::directory_of;
 
-/// The cases under each folder and those of each file, in the order of their names.
-/// With `includes_new`, also those that have no `.out` yet.
+/// Finds the cases under each directory and those of each file, sorted by name. With
+/// `includes_new`, as under `--bless`, it also finds cases that have no `.out` file yet.
 pub fn cases(paths: &[PathBuf], includes_new: bool) -> Result<Vec<Case>, Error> {
-    let mut search = Search { cases: BTreeSet::new(), includes_new };
+    let mut search = CaseFinder { cases: BTreeSet::new(), includes_new };
     let here = [PathBuf::from(".")];
     for path in if paths.is_empty() { &here[..] } else { paths } {
         search.add(path).map_err(Error::new)?;
@@ -20,15 +20,15 @@ pub fn cases(paths: &[PathBuf], includes_new: bool) -> Result<Vec<Case>, Error> 
     Ok(search.cases.into_iter().collect())
 }
 
-struct Search {
+struct CaseFinder {
     cases: BTreeSet<Case>,
     includes_new: bool,
 }
 
-impl Search {
+impl CaseFinder {
     fn add(&mut self, path: &Path) -> Result<(), String> {
         if fs::metadata(path).map_err(cannot("read", path))?.is_dir() {
-            self.add_folder(path)
+            self.add_directory(path)
         } else if has_extension(path, "jactl") {
             self.add_script(without_dot(path))
         } else {
@@ -38,13 +38,14 @@ impl Search {
         }
     }
 
-    /// Hidden folders such as `.git` are left out, and so are links, which may lead in a circle.
-    fn add_folder(&mut self, folder: &Path) -> Result<(), String> {
-        for entry in entries(folder)? {
+    /// Skips hidden directories such as `.git`, and symbolic links to directories, which could form
+    /// a cycle.
+    fn add_directory(&mut self, directory: &Path) -> Result<(), String> {
+        for entry in entries(directory)? {
             if !entry.file_type().is_ok_and(|kind| kind.is_dir()) {
                 self.cases.extend(self.case_of(&entry.path()));
             } else if !entry.file_name().as_encoded_bytes().starts_with(b".") {
-                self.add_folder(&entry.path())?;
+                self.add_directory(&entry.path())?;
             }
         }
         Ok(())
@@ -63,7 +64,8 @@ impl Search {
         Ok(())
     }
 
-    /// `a.b.out` belongs to `a.b.jactl` if there is one, and otherwise to `a.jactl`.
+    /// The case that a `.out` or `.txt` file belongs to. The script of `a.b.out` is `a.b.jactl` if
+    /// that exists, and otherwise `a.jactl`.
     fn case_of(&self, file: &Path) -> Option<Case> {
         let file = without_dot(file);
         if !(has_extension(file, "out") || self.includes_new && has_extension(file, "txt")) {
@@ -77,8 +79,8 @@ impl Search {
     }
 }
 
-fn entries(folder: &Path) -> Result<Vec<DirEntry>, String> {
-    fs::read_dir(folder).and_then(Iterator::collect).map_err(cannot("read", folder))
+fn entries(directory: &Path) -> Result<Vec<DirEntry>, String> {
+    fs::read_dir(directory).and_then(Iterator::collect).map_err(cannot("read", directory))
 }
 
 fn has_extension(path: &Path, wanted: &str) -> bool {

@@ -1,4 +1,7 @@
-//! `--test` and `--bless`: running scripts, and comparing what they print with their `.out` files.
+//! `--test` and `--bless`: runs scripts, and compares what they print with their `.out` files.
+//!
+//! `discovery` finds the cases, `case` builds each one's command, `process` runs it as a child
+//! process, and `verdict` compares or records its output. Start at [`TestOptions::run`].
 
 mod case;
 mod discovery;
@@ -37,17 +40,17 @@ impl TestOptions {
         self.test || self.bless
     }
 
-    /// Runs the cases that are named by `paths` or lie under them.
+    /// Runs the cases that `paths` name, searching any directories among them.
     pub fn run(&self, paths: &[PathBuf], conditions: &Conditions) -> Result<ExitCode, Error> {
         signals::defer();
         let cases = discovery::cases(paths, self.bless)?;
         let judge = |case: &Case| {
             let start = Instant::now();
-            let verdict = Verdict::reach(case, conditions, self.bless);
+            let verdict = Verdict::of(case, conditions, self.bless);
             (verdict.unwrap_or_else(Verdict::Failed), start.elapsed())
         };
         let mut failed = 0;
-        let shown = side_by_side(&cases, judge, |case, (verdict, time)| {
+        let shown = run_in_parallel(&cases, judge, |case, (verdict, time)| {
             failed += usize::from(matches!(verdict, Verdict::Failed(_)));
             show(case, &verdict, time)
         });
@@ -81,8 +84,8 @@ fn show(case: &Case, verdict: &Verdict, time: Duration) -> Result<(), Error> {
     Ok(())
 }
 
-/// Works on the cases with a thread for each core, and reports the results in the cases' order.
-fn side_by_side<T: Send>(
+/// Runs `work` on the cases with one thread per core, and reports the results in the cases' order.
+fn run_in_parallel<T: Send>(
     cases: &[Case],
     work: impl Fn(&Case) -> T + Sync,
     mut report: impl FnMut(&Case, T) -> Result<(), Error>,
@@ -91,7 +94,7 @@ fn side_by_side<T: Send>(
     let queue = Mutex::new(cases.iter().zip(senders));
     // After a signal the remaining cases are dropped, which ends the wait for their results.
     let next = || queue.lock().ok()?.find(|_| !signals::is_caught());
-    // A result cannot be sent once reporting has failed, as it does when `head` has seen enough.
+    // A worker stops when its result cannot be sent, which means that reporting has failed.
     let worker = || while next().is_some_and(|(case, sender)| sender.send(work(case)).is_ok()) {};
     thread::scope(|scope| {
         for _ in 0..thread::available_parallelism().map_or(1, NonZero::get).min(cases.len()) {

@@ -10,12 +10,13 @@ use crate::cli::signals;
 
 /// How soon a case is killed after `--test` itself gets a signal.
 const SIGNAL_POLL: Duration = Duration::from_millis(20);
-/// How much a case may write to each stream. A loop that prints for ever would fill the memory.
+/// How many bytes a case may write to each stream. Without a limit, an endless printing loop would
+/// fill memory.
 const MAX_OUTPUT: u64 = 64 << 20;
-/// The line of a transcript above what went to standard error.
+/// The line in a `.out` file that separates standard output from standard error.
 pub const STDERR_HEADING: &str = "--- stderr";
 
-/// All that a user sees of a finished command.
+/// The output and exit status of a finished process.
 pub struct Outcome {
     pub stdout: String,
     pub stderr: String,
@@ -23,14 +24,15 @@ pub struct Outcome {
 }
 
 impl Outcome {
-    /// Fails if the process had to be stopped, with the reason as the error's message.
+    /// Runs the command to completion. If the process has to be killed, the error's message says
+    /// why.
     pub fn of(mut command: Command, timeout: Option<Duration>) -> io::Result<Self> {
         let (start, timeout) = (Instant::now(), timeout.unwrap_or(Duration::MAX));
         let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
         let (sender, endings) = mpsc::channel();
         let stdout = collect(child.stdout.take(), sender.clone());
         let stderr = collect(child.stderr.take(), sender);
-        let objection = loop {
+        let reason = loop {
             let time_left = timeout.saturating_sub(start.elapsed());
             match endings.recv_timeout(time_left.min(SIGNAL_POLL)) {
                 Ok(size) if size <= MAX_OUTPUT => {}
@@ -50,7 +52,7 @@ impl Outcome {
         };
         child.kill()?;
         child.wait()?;
-        Err(io::Error::other(objection))
+        Err(io::Error::other(reason))
     }
 
     /// Fails if a signal or a limit on the whole process cut the run short. Its output then depends
@@ -68,7 +70,8 @@ impl Outcome {
         }
     }
 
-    /// Standard output, then standard error and the exit status, unless they are empty and 0.
+    /// The text of a `.out` file: standard output, then standard error if there was any, then the
+    /// exit status if it was not 0.
     pub fn transcript(&self) -> String {
         let mut transcript = self.stdout.clone();
         if !self.stderr.is_empty() {
@@ -83,7 +86,7 @@ impl Outcome {
 
 type Collector = JoinHandle<io::Result<Vec<u8>>>;
 
-/// Reads a pipe on a thread of its own, which sends the size when it is done.
+/// Reads a pipe on a new thread, which sends the number of bytes to `done` at the end.
 fn collect(pipe: Option<impl Read + Send + 'static>, done: Sender<u64>) -> io::Result<Collector> {
     let pipe = pipe.ok_or(io::ErrorKind::BrokenPipe)?;
     thread::Builder::new().spawn(move || {

@@ -1,4 +1,4 @@
-//! Holds what a case printed against its `.out` file, or records it there.
+//! Compares a case's output with its `.out` file, or under `--bless` writes it there.
 
 use std::time::Duration;
 use std::{fs, io};
@@ -10,13 +10,14 @@ use super::process::{Outcome, STDERR_HEADING};
 use crate::cli::replacement;
 use crate::java::text;
 
-/// A diff is cut to this many lines, and each line to this many characters.
+/// A diff is truncated to this many lines, and each line to this many characters.
 const DIFF_LINES: usize = 100;
 const DIFF_WIDTH: usize = 500;
-/// After this long, a diff settles for being longer than it need be.
-const DIFF_PATIENCE: Duration = Duration::from_secs(1);
+/// After this long, the diff algorithm stops looking for a minimal diff and returns a longer one.
+const DIFF_TIMEOUT: Duration = Duration::from_secs(1);
 
-/// The `remarks` are for the user to read, such as the progress that a script reported.
+/// The result of one case. `remarks` is extra text to show the user, such as the script's standard
+/// error.
 pub enum Verdict {
     Passed { remarks: String },
     Recorded { remarks: String },
@@ -24,7 +25,7 @@ pub enum Verdict {
 }
 
 impl Verdict {
-    pub fn reach(case: &Case, conditions: &Conditions, may_record: bool) -> Result<Self, String> {
+    pub fn of(case: &Case, conditions: &Conditions, may_record: bool) -> Result<Self, String> {
         let record = match fs::read(&case.record) {
             Err(error) if may_record && error.kind() == io::ErrorKind::NotFound => None,
             read => Some(read.map_err(cannot("read", &case.record))?),
@@ -37,7 +38,8 @@ impl Verdict {
             Outcome::of(command, conditions.timeout).map_err(|error| error.to_string())?;
         outcome.check_ran_to_its_end(has_memory_limit)?;
 
-        // Standard error often holds timings, so that of a success counts only if the file asks.
+        // Standard error often holds timings, so for a script that succeeds it is compared only if
+        // the `.out` file has a section for it.
         let has_failed = !outcome.status.success();
         let (actual, mut remarks) = if has_failed || expected.contains(STDERR_HEADING) {
             (outcome.transcript(), String::new())
@@ -60,7 +62,7 @@ impl Verdict {
 }
 
 fn diff(expected: &str, actual: &str) -> String {
-    let diff = TextDiff::configure().timeout(DIFF_PATIENCE).diff_lines(expected, actual);
+    let diff = TextDiff::configure().timeout(DIFF_TIMEOUT).diff_lines(expected, actual);
     let diff = diff.unified_diff().header("expected", "actual").to_string();
     let mut lines = diff.split_terminator('\n');
     let mut shown: Vec<String> = lines.by_ref().take(DIFF_LINES).map(legible).collect();
@@ -69,12 +71,13 @@ fn diff(expected: &str, actual: &str) -> String {
         rest => shown.push(format!("... and {rest} more lines")),
     }
     if expected.split_whitespace().eq(actual.split_whitespace()) {
-        shown.push("They differ only in spaces or line ends.".into());
+        shown.push("They differ only in spaces or line endings.".into());
     }
     shown.join("\n")
 }
 
-/// The line with its control characters spelt out, since `\r` would hide the difference.
+/// Truncates a line of a diff and escapes its control characters, since a raw `\r` would hide the
+/// difference.
 fn legible(line: &str) -> String {
     let mut shown = String::new();
     for (column, character) in line.chars().enumerate() {
