@@ -82,6 +82,7 @@ pub enum Problem {
     NoMatchYet(usize),
     PosixClass(&'static str),
     BackslashGroup(char),
+    EditPrintsNothing,
 
     // Classes and packages
     UnknownClass {
@@ -224,6 +225,9 @@ impl Problem {
                     "word" => r"write `\w`".into(),
                     _ => format!(r"write `\p{{{}{}}}`", name[..1].to_uppercase(), &name[1..]),
                 }),
+            Self::EditPrintsNothing => hinted(
+                "--in-place would empty each file, because this script prints nothing for its records",
+                "add -p to write each record back; for a job on the whole file, use `writeFile` instead of --in-place"),
             Self::BackslashGroup(digit) => hinted(
                 format!("in a replacement, `\\{digit}` is not a group: it would insert the digit {digit}"),
                 format!("for the group, write `${digit}`")),

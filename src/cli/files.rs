@@ -8,8 +8,8 @@ use flate2::read::MultiGzDecoder;
 
 use super::replacement::StandardStream;
 use crate::Error;
-use crate::java::text;
 use crate::language::diagnostic::plain_words;
+use crate::language::syntax::decode_script;
 pub use crate::runtime::input::STANDARD_INPUT;
 use crate::runtime::input::mention_file;
 
@@ -22,7 +22,7 @@ pub struct ScriptText {
 impl ScriptText {
     pub fn read(path: &Path) -> Result<Self, Error> {
         let (name, bytes) = read_script(path)?;
-        Ok(Self { name, text: text::decode(&bytes) })
+        Ok(Self { name, text: decode_script(&bytes).map_err(|error| cannot_read(path, &error))? })
     }
 }
 
@@ -60,7 +60,7 @@ pub fn decompressed(path: &Path, bytes: impl Read + 'static) -> Box<dyn Read> {
     if is_compressed(path) { Box::new(MultiGzDecoder::new(bytes)) } else { Box::new(bytes) }
 }
 
-pub fn check_folder(path: &Path) -> Result<(), Error> {
+pub fn check_class_directory(path: &Path) -> Result<(), Error> {
     fs::read_dir(path).map(drop).map_err(|error| {
         Error::new(format!("cannot load classes from {}: {}", path.display(), plain_words(&error)))
     })

@@ -13,8 +13,9 @@ use crate::{Error, tools};
 pub struct FormatOptions {
     /// Format each FILE in place
     ///
-    /// With --check, change nothing, list the files that would change, and exit with 1 if there are
-    /// any. A FILE of - is read from stdin and printed.
+    /// With --check: only list the files that would change, and exit with 1 if there are any.
+    ///
+    /// A FILE of - is read from standard input and printed.
     #[arg(long = "format", requires = "files", conflicts_with_all = [
         "code", "-n", "-p", "interactive", "-V", "globals", "dumps", "args", "golden",
     ])]

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::env;
 use std::fs::{self, DirEntry, File};
-use std::io::{self, ErrorKind, Read, Write};
+use std::io::{self, ErrorKind, Read};
 use std::path::{Path, is_separator};
 use std::rc::Rc;
 

@@ -1,4 +1,4 @@
-//! The options of the command, from which its help, completions and manual page are made.
+//! The command line's options. Their doc comments are the text of the help and the manual page.
 
 use std::ffi::OsString;
 use std::io::{self, IsTerminal};
@@ -21,16 +21,17 @@ const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), " (Jactl 2.9.2)");
 const USAGE: &str = "jactl [OPTIONS] [SCRIPT | -e CODE] [INPUT]... [-- ARG...]";
 const EXAMPLES: &str = "\
 Examples:
-  jactl rope.jactl moves.txt           Run a script, which reads the file
-  jactl -pe 's/colour/color/g' a.txt   Edit each line, as sed would
-  jactl                                Start the interactive prompt";
-/// Without blank lines, so that `-h` fits a screen of 24 rows. The rarer options wait for `--help`.
+  jactl rope.jactl moves.txt           Run a script on an input file
+  jactl -pe 's/colour/color/g' a.txt   Search and replace, as sed would
+  jactl                                Start the REPL";
+/// The layout of `-h`, which has no blank lines so that it fits a screen of 24 rows.
 const HELP: &str = "{usage-heading} {usage}\n{options}{after-help}";
 
-/// Run a script in the Jactl language, or start an interactive prompt
+/// Run a script in the Jactl language, or start an interactive REPL
 #[derive(Parser)]
 #[command(name = "jactl", version = VERSION, override_usage = USAGE)]
 #[command(help_template = HELP, after_help = EXAMPLES, disable_version_flag = true)]
+#[command(disable_help_flag = true)]
 pub struct Options {
     /// Run CODE instead of a script file
     #[arg(short = 'e', value_name = "CODE", allow_hyphen_values = true)]
@@ -42,23 +43,23 @@ pub struct Options {
     #[command(flatten)]
     data: DataOptions,
 
-    /// Start the prompt, after running any script
+    /// Start the REPL, after running any script
     #[arg(short = 'i', conflicts_with = "check")]
     interactive: bool,
 
-    /// Set variables from the map that a script gives
-    #[arg(short = 'g', value_name = "FILE")]
+    /// Run FILE first, and set a variable for each entry of the map that it returns
+    #[arg(short = 'g', value_name = "FILE", hide_short_help = true)]
     pub globals: Option<PathBuf>,
 
-    /// Print the script's compiled form, then run it
+    /// Print the script's resolved syntax tree, then run it
     #[arg(short = 'd', overrides_with = "dumps", hide_short_help = true)]
     pub dumps: bool,
 
-    /// Show errors in full, with every caller and the values on the failing line
+    /// Show errors in full, with the whole stack trace and the values on the failing line
     #[arg(short = 'E', overrides_with = "full_errors", hide_short_help = true)]
     pub full_errors: bool,
 
-    /// Report mistakes in scripts, and run nothing
+    /// Lint scripts for errors, without running them
     #[arg(long)]
     pub check: bool,
 
@@ -94,48 +95,52 @@ pub struct Options {
     #[command(flatten)]
     pub profiling: ProfileOptions,
 
-    /// Stop a script that runs for longer
+    /// Stop the script after this many seconds
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     pub timeout: Option<Duration>,
 
-    /// Stop a script that needs more, such as 500M or 2G
-    #[arg(long, value_name = "SIZE", value_parser = size)]
+    /// Stop the script if it uses more memory, such as 500M or 2G
+    #[arg(long, value_name = "SIZE", value_parser = size, hide_short_help = true)]
     pub max_memory: Option<ByteSize>,
 
-    /// Deny the script files, env(), eprintln() and exit()
+    /// Run an untrusted script: no files, environment, stderr or exit(), and classes only from -P
     #[arg(long, hide_short_help = true)]
     pub sandbox: bool,
 
-    /// Print completions for a shell, such as bash
+    /// Print a completion script for bash, zsh, fish, elvish or powershell
     #[arg(long, value_name = "SHELL", hide_possible_values = true, hide_short_help = true)]
     pub completions: Option<Shell>,
 
-    /// Print the manual page
+    /// Print the man page
     #[arg(long, hide_short_help = true)]
     pub man: bool,
+
+    /// Print help; --help lists every option
+    #[arg(short = 'h', long, action = ArgAction::Help)]
+    help: (),
 
     /// Print the version
     #[arg(short = 'v', long, action = ArgAction::Version)]
     version: (),
 
-    /// The script, unless -e gives it, and then the files that nextLine() reads; - is stdin
+    /// The script, unless -e gives it, and then the input files; - is standard input
     #[arg(value_name = "FILE")]
     pub files: Vec<PathBuf>,
 
-    /// Run FILE, and give it every later argument as `args`
+    /// Run FILE, and pass it every later argument as `args`, for a #! line
     #[arg(long, value_names = ["FILE", "ARG"], num_args = 1.., allow_hyphen_values = true)]
     #[arg(conflicts_with = "code", hide_short_help = true)]
     script: Vec<OsString>,
 
-    /// The list that the script sees as `args`
+    /// Arguments for the script, which sees them as the list `args`
     #[arg(last = true, value_name = "ARG")]
     pub args: Vec<OsString>,
 
-    /// Run by the plain definition of everything, to test the fast paths against
+    /// Turn off every fast path, to test them against the plain evaluator
     #[arg(long, hide = true)]
     pub no_fast_paths: bool,
 
-    /// Do without one fast path, to measure what it gains
+    /// Turn off one fast path, to measure its gain
     #[arg(long, hide = true, value_name = "NAME")]
     pub without_fast_path: Vec<String>,
 
@@ -166,7 +171,7 @@ impl Options {
         Ok(options)
     }
 
-    /// Adds the options that the script states for itself.
+    /// Adds the options of the script's own `// options:` line.
     pub fn read_options_line(&mut self, script: &ScriptText) -> Result<(), Error> {
         self.script_options = self.merged_with_line_of(script)?;
         Ok(())
@@ -231,7 +236,7 @@ impl Options {
         self.interactive || is_bare && io::stdin().is_terminal()
     }
 
-    /// The file that holds the script, and those that are its input.
+    /// The script's file, unless `-e` gives the script, and the input files.
     pub fn script_and_inputs(&self) -> (Option<&PathBuf>, &[PathBuf]) {
         match self.files.split_first() {
             Some((script, inputs)) if self.code.is_none() => (Some(script), inputs),
@@ -246,7 +251,7 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
 }
 
 fn size(text: &str) -> Result<ByteSize, &'static str> {
-    // As with `sort -S` and `java -Xmx`, a bare letter is a power of 1,024.
+    // As with `sort -S` and `java -Xmx`, a unit of one letter is a power of 1,024.
     let has_bare_letter = text.ends_with(|unit| "KMGTkmgt".contains(unit));
     let size = if has_bare_letter { format!("{text}iB").parse() } else { text.parse() };
     size.ok().filter(|it| *it > ByteSize(0)).ok_or("expected a size, such as 500M or 2G")

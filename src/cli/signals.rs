@@ -33,7 +33,7 @@ pub fn defer() {
     listen(true, || thread::sleep(watchdog::LONG_GRACE));
 }
 
-/// From now on offers each Ctrl-C to `handler` first. If that gives true, the script goes on.
+/// Offers each later Ctrl-C to `handler` first. If the handler returns true, the script continues.
 pub fn divert_ctrl_c(handler: impl Fn() -> bool + Send + Sync + 'static) {
     CTRL_C_HANDLER.get_or_init(|| Box::new(handler));
 }

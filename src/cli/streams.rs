@@ -1,4 +1,4 @@
-//! Writing to standard output and standard error, either of which may be closed or full.
+//! Writes to standard output and standard error, either of which may be closed or full.
 
 use std::cell::{Cell, RefCell};
 use std::fs::File;
@@ -20,7 +20,8 @@ thread_local! {
     static IS_LINE_OPEN: Cell<bool> = const { Cell::new(false) };
 }
 
-/// Sends what scripts print to standard output: by lines on a terminal, and otherwise in blocks.
+/// Connects `print` to standard output, which is line-buffered on a terminal and block-buffered
+/// otherwise.
 pub fn connect_output(engine: &mut Engine, mut charset: Charset) -> Result<(), Error> {
     if io::stdout().is_terminal() {
         engine.set_output(CheckedOutput(TrackedStdout));
@@ -66,7 +67,8 @@ pub fn take_failed_write() -> Option<String> {
     FAILED_WRITE.take()
 }
 
-/// `Stdout` would split each block at its last line end, and write it in two parts.
+/// A duplicate of the standard output handle. Rust's `Stdout` is always line-buffered, so it would
+/// split each block into two writes.
 fn unbuffered_stdout() -> io::Result<File> {
     #[cfg(unix)]
     let handle = std::os::fd::AsFd::as_fd(&io::stdout()).try_clone_to_owned();
@@ -82,7 +84,7 @@ pub fn print(text: impl AsRef<[u8]>) -> Result<(), Error> {
     Ok(written.map_err(output_error)?)
 }
 
-/// Writes to standard error, in colour if that is a terminal whose user has not refused it.
+/// Writes diagnostics to standard error, in colour if that is a terminal and `NO_COLOR` is not set.
 pub fn report(diagnostics: &[Diagnostic], is_full: bool) {
     remark(&diagnostic::render(diagnostics, Style { has_colour: true, is_full }));
 }
@@ -101,7 +103,8 @@ pub fn has_warned() -> bool {
 /// Writes a line to standard error.
 pub fn remark(text: &str) {
     progress::erase();
-    // The stream strips the colours where they are not wanted. If it fails, nobody can be told.
+    // `anstream` strips the colours where they are not wanted. If the write fails, there is nowhere
+    // to report it.
     let _ = writeln!(anstream::stderr(), "{text}");
 }
 

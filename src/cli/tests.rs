@@ -7,7 +7,9 @@ use clap::Parser;
 
 use super::options::Options;
 use super::replacement::STEPS_UNTIL_FAILURE;
-use super::{configured_engine, run_script, status};
+use super::run::run_script;
+use super::setup::configured_engine;
+use super::status;
 
 const OLD_BACKUP: &str = "an earlier backup\n";
 

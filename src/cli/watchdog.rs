@@ -32,14 +32,14 @@ pub struct Watchdog {
 }
 
 /// The watchdog thread runs until this guard is dropped.
-pub struct Watch {
+pub struct WatchdogGuard {
     _stop_signal: Sender<()>,
 }
 
 impl Watchdog {
     /// Enforces the limits on a script, and ends the process if the script does not stop when
     /// cancelled.
-    pub fn watch_script(self) -> Result<Option<Watch>, Error> {
+    pub fn watch_script(self) -> Result<Option<WatchdogGuard>, Error> {
         self.start(ByteSize(0), |watchdog, reason| {
             // Stopping takes a moment, during which memory may keep growing. It must not reach
             // twice the limit.
@@ -56,7 +56,7 @@ impl Watchdog {
 
     /// Enforces the limits on one REPL entry. Existing variables may already fill the memory limit,
     /// and `list = null` must then still be able to run.
-    pub fn watch_entry(self) -> Result<Option<Watch>, Error> {
+    pub fn watch_entry(self) -> Result<Option<WatchdogGuard>, Error> {
         let in_use = self.memory.and_then(|_| {
             collect_cycles();
             mimalloc::collect(true);
@@ -68,7 +68,11 @@ impl Watchdog {
 
     /// Starts the thread, which calls `stop` at a limit. The memory limit is raised to `allowed` if
     /// it is lower.
-    fn start(self, allowed: ByteSize, stop: fn(&Self, &str)) -> Result<Option<Watch>, Error> {
+    fn start(
+        self,
+        allowed: ByteSize,
+        stop: fn(&Self, &str),
+    ) -> Result<Option<WatchdogGuard>, Error> {
         if self.time.is_none() && self.memory.is_none() {
             return Ok(None);
         }
@@ -87,7 +91,7 @@ impl Watchdog {
         thread::Builder::new().spawn(watch).map_err(|error| {
             Error::new(format!("cannot watch the script's limits: {}", plain_words(&error)))
         })?;
-        Ok(Some(Watch { _stop_signal: sender }))
+        Ok(Some(WatchdogGuard { _stop_signal: sender }))
     }
 
     fn exceeded_limit(&self, start: Instant, allowed: ByteSize) -> Option<String> {

@@ -19,7 +19,7 @@ use crate::runtime::value::{self, Fault};
 #[derive(Clone)]
 pub struct Error {
     kind: ErrorKind,
-    /// At least one. Only compiling gives more.
+    /// Never empty. Only a compile error can have more than one.
     diagnostics: Vec<Diagnostic>,
 }
 
@@ -27,9 +27,9 @@ pub struct Error {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum ErrorKind {
-    /// The script has a mistake, and none of it ran.
+    /// The script has a compile error, and none of it ran.
     Compile,
-    /// The script or a function of the host failed, or a value would not convert.
+    /// The script or a host function failed, or a value could not be converted.
     Runtime,
     /// The script passed its [limit](crate::Limits) on time, steps or depth.
     Limit,
@@ -44,27 +44,29 @@ pub enum ErrorKind {
 }
 
 impl Error {
-    /// An error for a function of the host to fail with.
+    /// Creates a runtime error, for a host function to return.
     pub fn new(message: impl Into<String>) -> Self {
         Self { kind: ErrorKind::Runtime, diagnostics: vec![Diagnostic::error(message)] }
     }
 
-    /// What kind of thing went wrong.
+    /// The kind of error.
     pub fn kind(&self) -> ErrorKind {
         self.kind
     }
 
-    /// What went wrong, without where. Of several mistakes, it is the first.
+    /// The message, without its location. If there are several compile errors, it is the first
+    /// one's.
     pub fn message(&self) -> &str {
         self.diagnostics.first().map_or("", |first| &first.message)
     }
 
-    /// The line and column of the script at which it went wrong, both counted from 1.
+    /// The line and column of the error in the script, both counted from 1.
     pub fn position(&self) -> Option<(usize, usize)> {
         self.diagnostics.first()?.location.as_ref().map(|at| (at.line(), at.column()))
     }
 
-    /// Ends the process with status 1 and no message, since the user knows why already.
+    /// An error that ends the process with status 1 and no message, for a failure that has already
+    /// been shown.
     pub(crate) fn silent_failure() -> Self {
         Self { kind: ErrorKind::Exit(1), ..Self::new("the script was abandoned") }
     }
@@ -85,7 +87,8 @@ impl Error {
         self
     }
 
-    /// Names the record being read. An error in the input itself has no place in the script.
+    /// Adds a note that names the record being read. An error from the generated loop over records
+    /// loses its empty location.
     pub(crate) fn in_filter(mut self, record: Option<Position>) -> Self {
         for diagnostic in &mut self.diagnostics {
             diagnostic.location.take_if(|it| it.span == Span::default());
@@ -121,7 +124,7 @@ impl fmt::Display for Error {
     }
 }
 
-/// The same as `Display`, so that `unwrap` and a failing `main` show the script's line too.
+/// Formats like `Display`, so that `unwrap` and a failing `main` also show the script's line.
 impl fmt::Debug for Error {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(self, formatter)

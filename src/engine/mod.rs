@@ -1,4 +1,9 @@
 //! The public API: compile scripts, run them, and exchange values with them.
+//!
+//! Start at [`Engine`], a thin layer over the interpreter in `eval`. `value`, `function` and `error`
+//! convert between the interpreter's types and the public ones, and `options` parses the options
+//! that say what a script means. The other modules are not public: they serve the executable's
+//! REPL (`session`), debugger (`debugging`), `--check` (`inspect`) and hidden options (`settings`).
 
 mod debugging;
 mod error;
@@ -61,24 +66,25 @@ pub struct Engine {
 pub struct Script {
     main: Rc<Routine>,
     mode: Mode,
-    /// Tells its engine from any other.
+    /// Identifies the engine that compiled the script, by pointer equality.
     engine: Arc<Interrupt>,
 }
 
-/// What running a script means.
+/// How a script is run, and what happens to its result.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Mode {
-    /// It runs once, and gives its final value.
+    /// The script runs once, and its final value is returned.
     #[default]
     Value,
-    /// It runs once as `jactl FILE` would: its final value is printed, if it printed nothing else.
+    /// The script runs once, as under `jactl FILE`: its final value is printed, unless it printed
+    /// something itself.
     Command,
-    /// It runs for each line of input, which is `it`, as under `jactl -n`.
+    /// The script runs for each line of input, which is `it`, as under `jactl -n`.
     EachLine,
-    /// As `EachLine`, and then prints `it`, as under `jactl -p`.
+    /// Like `EachLine`, and `it` is printed after each line, as under `jactl -p`.
     EachLinePrinted,
-    /// It runs once, and the entries of the map that it gives become globals, as under `jactl -g`.
+    /// The script runs once and returns a map, whose entries become globals, as under `jactl -g`.
     Globals,
 }
 
@@ -110,7 +116,7 @@ impl Canceller {
         self.0.request(reason);
     }
 
-    /// Whether to end the process now would lose the script's output or its error.
+    /// Whether ending the process now would lose the script's output or its error message.
     pub(crate) fn has_more_to_say(&self) -> bool {
         self.0.has_more_to_say()
     }
@@ -127,13 +133,13 @@ impl Engine {
         self.interpreter.input = input;
     }
 
-    /// Sets where `print` and `println` write. It is flushed before a script waits for input,
-    /// sleeps or starts on something long, and when a run ends.
+    /// Sets where `print` and `println` write. The output is flushed before a script waits for
+    /// input, sleeps or starts a long operation, and when a run ends.
     pub fn set_output(&mut self, output: impl Write + 'static) {
         self.interpreter.budget.output.replace(Output::new(output));
     }
 
-    /// Sets what stands between scripts and the world: the clock, files and the environment.
+    /// Sets the [`Host`], which gives scripts the clock, files and the environment.
     pub fn set_host(&mut self, host: impl Host + 'static) {
         self.interpreter.set_host(Rc::new(host));
     }
@@ -155,7 +161,8 @@ impl Engine {
         self.interpreter.environment.overflow = Overflow::wrapping_if(wraps);
     }
 
-    /// Lets scripts load classes: `a.b.C` from `a/b/C.jactl` in the first folder that has it.
+    /// Lets scripts load classes: `a.b.C` comes from `a/b/C.jactl` in the first directory that has
+    /// it.
     pub fn set_package_roots(&mut self, roots: impl IntoIterator<Item = PathBuf>) {
         self.interpreter.environment.class_path.roots = roots.into_iter().collect();
     }
@@ -170,8 +177,8 @@ impl Engine {
         Canceller(Arc::clone(&self.interpreter.budget.interrupt))
     }
 
-    /// Sets a variable that scripts can read and assign. It must exist before one that uses it is
-    /// compiled.
+    /// Sets a variable that scripts can read and assign. It must be set before a script that uses
+    /// it is compiled.
     ///
     /// # Errors
     /// If `name` is not a legal name, or `value` holds a `Decimal` that is not a number.
@@ -180,10 +187,10 @@ impl Engine {
         Ok(define(&mut self.interpreter, name, value, Mutability::Mutable)?)
     }
 
-    /// The value that a global has now.
+    /// The current value of a global.
     ///
     /// # Errors
-    /// If there is no such global, or its value holds itself.
+    /// If there is no such global, or its value is cyclic.
     pub fn global(&self, name: &str) -> Result<Value, Error> {
         let limit = self.interpreter.budget.limits.allocation;
         match self.interpreter.environment.globals.get(name) {
@@ -195,7 +202,7 @@ impl Engine {
         }
     }
 
-    /// Makes a Rust closure of up to six parameters a function that later scripts can call.
+    /// Registers a Rust closure of up to six parameters as a function that later scripts can call.
     ///
     /// ```
     /// let mut engine = jactl::Engine::new();
@@ -215,10 +222,10 @@ impl Engine {
         Ok(define(&mut self.interpreter, name, value, Mutability::HostFunction)?)
     }
 
-    /// Compiles a script, which messages will call `name`.
+    /// Compiles a script. Error messages refer to it as `name`.
     ///
     /// # Errors
-    /// Every mistake that can be seen without running it.
+    /// All the compile errors of the script.
     pub fn compile(&mut self, name: &str, text: &str) -> Result<Script, Error> {
         self.compile_as(Mode::Value, name, text)
     }
@@ -226,7 +233,7 @@ impl Engine {
     /// Compiles a script to run in one of the ways that the command line offers.
     ///
     /// # Errors
-    /// Every mistake that can be seen without running it.
+    /// All the compile errors of the script.
     pub fn compile_as(&mut self, mode: Mode, name: &str, text: &str) -> Result<Script, Error> {
         let sequel = match mode {
             Mode::Globals => Sequel::GetsResult,
@@ -238,7 +245,7 @@ impl Engine {
         Ok(Script { main: main.map_err(Error::compiling)?, mode, engine })
     }
 
-    /// Runs a script. It gives its final value under [`Mode::Value`], and otherwise null.
+    /// Runs a script. Returns its final value under [`Mode::Value`], and null in the other modes.
     ///
     /// # Errors
     /// If the script fails, passes a limit or is cancelled, or if another engine compiled it.
@@ -323,7 +330,7 @@ fn define_all(interpreter: &mut Interpreter, globals: &inner::Value) -> inner::R
         None if globals.is_null() => return Ok(()),
         None => fail!("a script of globals must give a Map, not {}", describe(globals)),
     };
-    // No script could name an entry under any other key.
+    // Skip keys that are not identifiers, since no script could refer to them.
     let named = entries.filter_map(|(key, value)| Some((key.into_string()?, value)));
     named
         .filter(|(name, _)| is_identifier(name))

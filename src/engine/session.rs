@@ -1,4 +1,4 @@
-//! An engine as the prompt uses it: each entry is a script whose declarations stay.
+//! An engine as the REPL uses it: each entry is compiled as a script whose declarations persist.
 
 use std::time::Duration;
 
@@ -29,7 +29,8 @@ impl<'a> Session<'a> {
         Canceller(self.interpreter.budget.interrupt.clone())
     }
 
-    /// A Ctrl-C or a limit that came too late for the last entry was not meant for the next.
+    /// Discards a cancellation that arrived after the last entry had ended, so that it does not
+    /// stop the next one.
     pub fn forget_late_request(&self) {
         self.interpreter.budget.interrupt.take_request();
     }
@@ -38,8 +39,8 @@ impl<'a> Session<'a> {
         Debugger(self.interpreter)
     }
 
-    /// Runs an entry and gives its value. If it fails, what it had done so far stands, except that
-    /// in the debugger the variables get their old values back.
+    /// Runs an entry and returns its value. If it fails, its side effects so far remain, except
+    /// that in the debugger the variables get their old values back.
     pub fn enter(&mut self, name: &str, text: &str) -> Result<Value, Error> {
         self.forget_late_request();
         self.interpreter.in_selected_call(|interpreter| {
@@ -82,7 +83,8 @@ impl<'a> Session<'a> {
         store(self.interpreter, LAST_RESULT, result, Mutability::Mutable);
     }
 
-    /// Does work during which script code may run, such as a `toString()`.
+    /// Runs `work` under the engine's limits, for work that may call script code, such as a
+    /// `toString()`.
     pub fn with_runtime<T>(
         &mut self,
         work: impl FnOnce(&mut dyn Runtime) -> value::Result<T>,
@@ -95,7 +97,7 @@ impl<'a> Session<'a> {
         self.interpreter.input = input;
     }
 
-    /// Whether `nextLine()` has given a line of the input, and has not yet come to its end.
+    /// Whether `nextLine()` is partway through the input.
     pub fn is_reading_input(&self) -> bool {
         self.interpreter.input.position().is_some()
     }
@@ -127,7 +129,7 @@ impl<'a> Session<'a> {
         variables.filter(|(name, _)| is_own(name) && !is_declared_function(name)).collect()
     }
 
-    /// What analyses the next entry.
+    /// An analyser that sees the names that the next entry would see.
     pub fn analyser(&self) -> Analyser<'_> {
         analyser(self.interpreter, Role::Prompt)
     }
@@ -151,7 +153,8 @@ impl<'a> Session<'a> {
         value::collect_cycles();
     }
 
-    /// Gives back its earlier meaning to each name whose new variable never got a value.
+    /// After a failed entry, restores the previous meaning of each name whose new declaration never
+    /// ran.
     fn undo_unreached_declarations(&mut self, before: &Environment) {
         let Interpreter { environment, globals: values, .. } = &mut *self.interpreter;
         for (name, global) in &environment.globals.clone() {

@@ -1,4 +1,5 @@
-//! All that a script can learn of the outside world or do to it, besides reading and printing.
+//! The `Host` trait, through which a script reaches the clock, files and the environment, and the
+//! search path for class files.
 
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -6,13 +7,13 @@ use std::rc::Rc;
 use std::sync::OnceLock;
 use std::time::{Duration, Instant, SystemTime};
 
-use crate::java::text;
 use crate::java::time::Zone;
+use crate::language::syntax::decode_script;
 
-/// What stands between a script and the world.
+/// A script's interface to the outside world: the clock, random numbers, files and the environment.
 ///
-/// Every method has a default, and a new [`Engine`](crate::Engine) uses them all: the clock, the
-/// random numbers and the class files are this machine's, and the rest is refused.
+/// Every method has a default, which a new [`Engine`](crate::Engine) uses. The defaults provide the
+/// system's clock, random numbers and class files, and deny everything else.
 ///
 /// ```
 /// struct Staging;
@@ -28,12 +29,12 @@ use crate::java::time::Zone;
 /// ```
 #[expect(unused_variables, reason = "a default that refuses has no use for its arguments")]
 pub trait Host {
-    /// The time since the start of 1970, UTC.
+    /// The time since the Unix epoch.
     fn now(&self) -> Duration {
         SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default()
     }
 
-    /// The time since any fixed moment, on a clock that never goes back. It measures time limits.
+    /// A monotonic clock: the time since any fixed moment. Time limits are measured with it.
     fn elapsed(&self) -> Duration {
         static ORIGIN: OnceLock<Instant> = OnceLock::new();
         ORIGIN.get_or_init(Instant::now).elapsed()
@@ -49,13 +50,14 @@ pub trait Host {
         fastrand::u64(..)
     }
 
-    /// Waits. A long `sleep` comes in short pieces, between which the script can be stopped.
+    /// Sleeps. A script's long `sleep` arrives as many short calls, so that it can be cancelled
+    /// between them.
     fn sleep(&self, duration: Duration) {
         std::thread::sleep(duration);
     }
 
-    /// Is called every few hundred steps, and during a long operation. An error stops the run as a
-    /// limit does, with that message. It is how a host keeps a limit of its own, as on total memory.
+    /// Called every few hundred steps, and during long operations. Returning an error stops the run
+    /// with that message, so a host can enforce its own limits, such as one on total memory.
     fn review(&self) -> Result<(), String> {
         Ok(())
     }
@@ -71,10 +73,10 @@ pub trait Host {
 
     /// The text of a file under a package root, or `None` if there is no such file.
     fn class_file(&self, path: &Path) -> Option<io::Result<String>> {
-        path.is_file().then(|| Ok(text::decode(&std::fs::read(path)?)))
+        path.is_file().then(|| decode_script(&std::fs::read(path)?))
     }
 
-    /// Whether there is such a folder under a package root, as `import shop.*` needs.
+    /// Whether this directory exists under a package root, for `import shop.*`.
     fn is_class_folder(&self, path: &Path) -> bool {
         path.is_dir()
     }
@@ -84,22 +86,22 @@ pub trait Host {
         refuse()
     }
 
-    /// Answers `fileExists`.
+    /// Whether a file or directory exists, for `fileExists`.
     fn file_exists(&self, path: &str) -> io::Result<bool> {
         refuse()
     }
 
-    /// The paths of all that a folder holds, in any order, for `listFiles`.
+    /// The paths of a directory's entries, in any order, for `listFiles`.
     fn list_files(&self, folder: &str) -> io::Result<Vec<String>> {
         refuse()
     }
 
-    /// Replaces a file whole or not at all, for `writeFile`.
+    /// Replaces a file's contents atomically, for `writeFile`.
     fn replace_file(&self, path: &str, text: &str) -> io::Result<()> {
         refuse()
     }
 
-    /// Adds to the end of a file, for `appendFile`. The text may wait for [`flush`](Self::flush).
+    /// Appends to a file, for `appendFile`. The text may be buffered until [`flush`](Self::flush).
     fn append_file(&self, path: &str, text: &str) -> io::Result<()> {
         refuse()
     }
@@ -124,7 +126,8 @@ pub trait Host {
         refuse()
     }
 
-    /// Writes out whatever the host has held back. It is called at the end of every run.
+    /// Writes out anything that the host has buffered. It is called at the end of every run, among
+    /// other times.
     fn flush(&self) -> io::Result<()> {
         Ok(())
     }
@@ -134,28 +137,30 @@ fn refuse<T>() -> io::Result<T> {
     Err(io::Error::new(io::ErrorKind::PermissionDenied, "the script runs in a sandbox"))
 }
 
-/// The host of a new engine.
+/// The host of a new engine, with the default for every method.
 pub struct Sandbox;
 
 impl Host for Sandbox {}
 
-/// Where classes are loaded from: `shop.Order` is `shop/Order.jactl` under the first root with it.
+/// The directories that classes are loaded from. `shop.Order` is `shop/Order.jactl` under the first
+/// root that has that file.
 #[derive(Clone)]
 pub struct ClassPath {
     pub roots: Vec<PathBuf>,
-    /// The last resort, for a name that means nothing else.
+    /// The script's own directory. It is searched last, and only for a name that has no other
+    /// meaning.
     pub script_folder: Option<PathBuf>,
     pub host: Rc<dyn Host>,
 }
 
 impl ClassPath {
-    /// The path and the text of the file of a class, if there is one.
+    /// Finds a class's file under the roots, and returns its path and its text.
     pub fn find_class(&self, full_name: &str) -> Option<(PathBuf, io::Result<String>)> {
         let mut files = self.places_of(full_name).map(|place| place.with_extension("jactl"));
         files.find_map(|path| self.host.class_file(&path).map(|text| (path, text)))
     }
 
-    /// The path whose only root is the script's folder.
+    /// A class path whose only root is the script's directory.
     pub fn beside_script(&self) -> Self {
         let roots = self.script_folder.iter().cloned().collect();
         Self { roots, script_folder: None, host: Rc::clone(&self.host) }

@@ -1,4 +1,4 @@
-//! Runs the executable in a folder of its own.
+//! Helpers that run the executable in a temporary directory.
 
 use std::fs;
 use std::io::{Seek, Write};
@@ -7,13 +7,13 @@ use std::process::Command;
 
 use tempfile::TempDir;
 
-/// Runs the executable in an empty folder.
+/// Runs the executable in an empty temporary directory.
 pub fn jactl(args: &[&str], stdin: impl AsRef<[u8]>) -> Run {
     Folder::with(&[]).run(args, stdin)
 }
 
-/// Lets SIGINT reach the processes that start from now on. A background job ignores it, and hands
-/// that on to them, unless it has a handler.
+/// Makes sure that child processes can receive SIGINT. A shell's background job ignores SIGINT, and
+/// its children inherit that unless it installs a handler.
 #[cfg(unix)]
 pub fn allow_interrupts() {
     let _ = ctrlc::set_handler(|| std::process::exit(130));
@@ -24,14 +24,14 @@ pub fn closed_pipe() -> std::io::PipeWriter {
     std::io::pipe().unwrap().1
 }
 
-/// The text in UTF-16, after a byte-order mark.
+/// The text in UTF-16, after a byte order mark.
 pub fn utf16(text: &str, to_bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
     format!("\u{feff}{text}").encode_utf16().flat_map(to_bytes).collect()
 }
 
 pub struct Folder(pub TempDir);
 
-/// All that a user sees of a finished run.
+/// The output and exit status of a finished run.
 #[derive(Debug)]
 pub struct Run {
     pub stdout: String,
@@ -40,7 +40,7 @@ pub struct Run {
 }
 
 impl Folder {
-    /// Each file is a path and its contents.
+    /// Creates a temporary directory with these files, each given as a path and its contents.
     pub fn with(files: &[(&str, &str)]) -> Self {
         let folder = Self(TempDir::new().unwrap());
         files.iter().for_each(|(name, text)| folder.write(name, text));
@@ -75,7 +75,7 @@ impl Folder {
     }
 
     pub fn run(&self, args: &[&str], stdin: impl AsRef<[u8]>) -> Run {
-        // A file, unlike a pipe, needs no second thread to fill it.
+        // Standard input is a file, because a pipe would need a second thread to fill it.
         let mut file = tempfile::tempfile().unwrap();
         file.write_all(stdin.as_ref()).unwrap();
         file.rewind().unwrap();
@@ -105,7 +105,7 @@ impl Run {
         }
     }
 
-    /// Asserts a success with just this output.
+    /// Asserts exit status 0, exactly this standard output, and nothing on standard error.
     #[track_caller]
     pub fn prints(&self, expected: &str) {
         assert_eq!((&*self.stdout, &*self.stderr, self.status), (expected, "", Some(0)));

@@ -30,14 +30,18 @@ fn input_may_have_any_line_ends_and_a_byte_order_mark() {
 }
 
 #[test]
-fn so_may_a_script() {
+fn a_script_may_have_any_line_ends_and_a_byte_order_mark() {
     jactl(&[], "\u{feff}#!/usr/bin/env jactl\r\n[1,\r\n2].sum()\r\n").prints("3\n");
     jactl(&[], utf16("'é'", u16::to_le_bytes)).prints("é\n");
 }
 
 #[test]
-fn invalid_utf8_in_a_script_is_replaced() {
-    jactl(&[], b"'\xff' // caf\xe9").prints("\u{fffd}\n");
+fn invalid_utf8_in_a_script_or_a_class_file_is_an_error_except_in_a_comment() {
+    jactl(&[], b"1 // caf\xe9").prints("1\n");
+    jactl(&[], b"1\n'caf\xe9'").complains(1, "", &["line 2 is not valid UTF-8"]);
+    let folder = Folder::with(&[]);
+    folder.write("Menu.jactl", b"class Menu { const ITEM = 'caf\xe9' }");
+    folder.run(&["-P.", "-e", "Menu.ITEM"], "").complains(1, "", &["Menu.jactl", "not valid"]);
 }
 
 #[cfg(target_os = "linux")]

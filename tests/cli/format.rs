@@ -54,7 +54,7 @@ fn a_tidy_file_is_not_written_again() {
 }
 
 #[test]
-fn it_needs_a_file() {
+fn format_needs_a_file() {
     jactl(&["--format"], UNTIDY).complains(1, "", &["FILE"]);
     jactl(&["--format", "-e", "1", "a.jactl"], "").complains(1, "", &["cannot be used with"]);
 }

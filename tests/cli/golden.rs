@@ -4,7 +4,7 @@ use crate::common::{Folder, Run, closed_pipe, utf16};
 
 const DOUBLE: &str = "println((nextLine() ?: 'none') * 2)";
 
-/// Runs the command, and takes the times out of its report.
+/// Runs the command, and removes the timings from its report.
 fn report(folder: &Folder, args: &[&str]) -> Run {
     let run = folder.run(args, "not for the cases\n");
     let untimed = |line: &str| match line.rsplit_once(" (").filter(|_| line.ends_with(" ms)")) {

@@ -1,4 +1,4 @@
-//! What the command says of itself, and of a misused option.
+//! The help, the version, the man page, and errors in the options.
 
 use crate::common::jactl;
 
@@ -22,4 +22,14 @@ fn a_misused_option_exits_with_1() {
     jactl(&["-e", "1", "-e", "2"], "").complains(1, "", &["-e"]);
     jactl(&["--timeout", "soon", "-e", "1"], "").complains(1, "", &["positive number"]);
     jactl(&["-C", "Main"], "").complains(1, "", &["JVM"]);
+}
+
+#[test]
+fn the_long_help_and_the_manual_page_describe_the_rarer_options_too() {
+    for option in ["--help", "--man"] {
+        let text = jactl(&[option], "").stdout;
+        for words in ["Run an untrusted script", "Skip the first N lines", "exit status"] {
+            assert!(text.contains(words), "no `{words}` in {option}:\n{text}");
+        }
+    }
 }

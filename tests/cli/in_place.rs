@@ -2,7 +2,7 @@
 
 use crate::common::{Folder, Run};
 
-/// Edits the file `f`, which must succeed in silence, and gives what it then holds.
+/// Edits the file `f`, asserts a silent success, and returns the file's new contents.
 #[track_caller]
 fn edit(options: &[&str], bytes: impl AsRef<[u8]>) -> Vec<u8> {
     let folder = Folder::with(&[]);
@@ -12,13 +12,14 @@ fn edit(options: &[&str], bytes: impl AsRef<[u8]>) -> Vec<u8> {
     folder.bytes("f")
 }
 
-/// Enough lines that some of the new version has reached the disk before the last.
+/// A text that is longer than the write buffer, so part of its new version is on disk before its
+/// last line is read.
 fn long_text() -> String {
     "a line of some length, so that buffers fill\n".repeat(5000) + "last\n"
 }
 
-/// Edits a short file and then a long one, at whose last line `trouble` runs. The first must end
-/// new and the second old.
+/// Edits a short file and then a long one, running the code `trouble` at the long one's last line.
+/// Asserts that the short file is edited and the long one is unchanged.
 #[track_caller]
 fn with_trouble(trouble: &str, run: impl FnOnce(&Folder, &[&str]) -> Run) -> Run {
     let folder = Folder::with(&[("short", "a\n"), ("long", &long_text())]);
@@ -26,7 +27,8 @@ fn with_trouble(trouble: &str, run: impl FnOnce(&Folder, &[&str]) -> Run) -> Run
     let outcome = run(&folder, &["--in-place", "-pe", &script, "short", "long"]);
     assert_eq!(folder.text("short"), "A\n");
     assert!(folder.text("long") == long_text());
-    // Elsewhere the new version has a name while it is written, and a kill leaves it behind.
+    // On other systems the temporary file has a name while it is written, and a kill leaves it
+    // behind.
     assert!(folder.file_count() == 2 || !cfg!(target_os = "linux"));
     outcome
 }
@@ -92,7 +94,6 @@ fn no_line_moves_to_another_file() {
 }
 
 #[test]
-#[ignore]
 fn a_forgotten_p_does_not_empty_the_file() {
     let folder = Folder::with(&[("f", "{}\n")]);
     for options in [

@@ -23,7 +23,6 @@ fn an_edit_can_write_to_the_real_standard_output() {
 }
 
 #[test]
-#[ignore]
 fn appending_to_a_closed_standard_output_ends_the_run_quietly() {
     let folder = Folder::with(&[]);
     let mut command = folder.jactl(&["-e", "while (true) appendFile('/dev/stdout', 'y')"]);
@@ -79,7 +78,6 @@ fn an_input_cannot_also_be_the_output() {
 }
 
 #[test]
-#[ignore]
 fn an_edit_is_dropped_if_the_lines_that_it_moved_were_not_saved() {
     let folder = Folder::with(&[("f", "keep\nmove\n")]);
     let code = "if (/move/r) { appendFile('/dev/full', it); continue }";

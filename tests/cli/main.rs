@@ -1,4 +1,4 @@
-//! The executable as a user meets it, with one file for each subject.
+//! End-to-end tests of the executable, with one file for each subject.
 
 #![cfg(feature = "cli")]
 

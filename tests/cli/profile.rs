@@ -49,7 +49,7 @@ fn a_stage_of_a_chain_is_charged_to_its_own_line() {
 }
 
 #[test]
-fn it_reports_after_a_timeout() {
+fn the_profile_is_shown_after_a_timeout() {
     let script = "def n = 0\nwhile (true) sleep(5)";
     let run = Folder::with(&[]).run(&["--profile", "--timeout", "0.5", "-e", script], "");
     run.complains(1, "", &["-e:2 ", "time limit"]);

@@ -1,4 +1,5 @@
-//! What a script can reach from the command line: files, its place in the input, and classes.
+//! What a script can reach when the executable runs it: files, the environment, its position in the
+//! input, and class files.
 
 use crate::common::{Folder, Run, jactl};
 

@@ -14,7 +14,7 @@ use nix::unistd::Pid;
 const JACTL: &str = env!("CARGO_BIN_EXE_jactl");
 const READY: &str = "println 'ready'; sleep(1)";
 
-/// A process whose script has begun.
+/// A `jactl` process whose script has started running.
 struct Started {
     child: Child,
     stdout: BufReader<ChildStdout>,
@@ -38,7 +38,7 @@ impl Started {
         kill(Pid::from_raw(self.child.id() as i32), signal).unwrap();
     }
 
-    /// The rest of its output, and the signal that ended it.
+    /// Waits for the process, and returns the rest of its output and the signal that ended it.
     fn end(mut self) -> (String, Option<i32>) {
         let mut rest = String::new();
         self.stdout.read_to_string(&mut rest).unwrap();

@@ -132,7 +132,7 @@ fn tests_run_again_when_an_expected_output_changes() {
 }
 
 #[test]
-fn it_needs_a_script_and_never_edits() {
+fn watch_needs_a_script_and_never_edits() {
     jactl(&["--watch"], "1").complains(1, "", &["--watch needs"]);
     jactl(&["--watch", "--in-place", "-pe", "", "f"], "").complains(1, "", &["--in-place"]);
 }

@@ -1,4 +1,4 @@
-//! What the tests of the public API share.
+//! Helpers for the tests of the public API.
 
 use std::cell::RefCell;
 use std::io::{self, Write};
@@ -12,7 +12,7 @@ pub fn eval(text: &str) -> Result<Value, Error> {
     Engine::new().eval(text)
 }
 
-/// An output that the host can read after giving it to an engine.
+/// A shared output buffer, which a test can read after giving a clone to an engine.
 #[derive(Clone, Default)]
 pub struct Captured(Rc<RefCell<Vec<u8>>>);
 

@@ -1,4 +1,4 @@
-//! Values on their way into a script and out of it.
+//! Converting values between Rust and a script.
 
 use std::collections::{BTreeMap, HashMap};
 

@@ -1,4 +1,4 @@
-//! What a host learns of a failure, and what is left after it.
+//! The errors that a host receives, and the engine's state after one.
 
 use std::io::{self, Write};
 use std::thread;

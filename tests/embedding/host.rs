@@ -1,4 +1,4 @@
-//! A `Host` of the program's own, in place of this machine.
+//! Replacing the clock, random numbers and class files with a custom `Host`.
 
 use std::cell::Cell;
 use std::io;
@@ -9,7 +9,7 @@ use jactl::{Engine, ErrorKind, Host};
 
 use crate::common::Outcome;
 
-/// A world in which time passes only during a sleep.
+/// A host with a simulated clock, which advances only during a sleep.
 #[derive(Default)]
 struct Simulation(Cell<Duration>);
 

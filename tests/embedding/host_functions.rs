@@ -1,4 +1,4 @@
-//! Rust closures as functions of a script.
+//! Calling Rust closures from a script.
 
 use std::cell::RefCell;
 use std::rc::Rc;

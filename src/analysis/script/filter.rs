@@ -74,6 +74,9 @@ impl Resolver<'_> {
         let mut begin = code_of(self, Phase::Begin);
         let (id, mut script) = self.in_loop(None, |this| code_of(this, Phase::Body));
         let end = code_of(self, Phase::End);
+        if self.environment.edits_in_place && !prints {
+            self.check_edit_prints(&begin, &script, span);
+        }
         script.extend(prints.then(|| self.write_back(it)));
 
         // The debugger can show any part of a record, so it counts as reading all of it.

@@ -2,6 +2,7 @@
 
 mod columns;
 mod filter;
+mod in_place;
 mod record_uses;
 
 use std::rc::Rc;

@@ -230,7 +230,7 @@ fn compile(engine: &mut Engine, options: &mut Options, request: &Request) -> Res
     options.read_options_line(&script)?;
     engine.set_script_path(Some(&*program).filter(|_| !options.sandbox));
     engine.set_input(options.data().input(&inputs)?);
-    super::apply_options(engine, options)?;
+    super::setup::apply_options(engine, options)?;
     if request.arguments["noDebug"] != true {
         engine.debug_next_script();
         Session::new(engine).debugger().stop_on_entry(request.arguments["stopOnEntry"] == true);

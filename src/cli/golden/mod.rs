@@ -26,11 +26,11 @@ use crate::{Error, ErrorKind};
     "code", "-n", "-p", "interactive", "-V", "globals", "-P", "-k", "dumps", "check", "sandbox", "args",
 ])]
 pub struct TestOptions {
-    /// Check that each NAME.jactl prints its NAME.out
+    /// Run tests: compare output with each NAME.out
     #[arg(long)]
     test: bool,
 
-    /// As --test, but write what is printed to the .out files
+    /// Like --test, but update the .out files with the actual output
     #[arg(long, hide_short_help = true)]
     bless: bool,
 }

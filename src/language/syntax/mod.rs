@@ -16,6 +16,7 @@
 mod actions;
 pub mod ast;
 mod checks;
+mod decoding;
 mod disambiguate;
 mod error;
 mod height;
@@ -37,6 +38,7 @@ lalrpop_util::lalrpop_mod!(
     "/jactl.rs"
 );
 
+pub use decoding::decode_script;
 pub use error::foreign_keyword_hint;
 pub use highlight::{TokenClass, classify};
 pub use lexer::is_identifier;

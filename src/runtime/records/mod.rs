@@ -77,7 +77,14 @@ impl Records {
                 self.begin_file(reader, wait)?;
             }
             match self.read_from(reader, wait)? {
-                None => input.finish_file()?,
+                None => {
+                    // Records that the script moved to another file must be saved before the
+                    // edited file loses them.
+                    if reader.is_edited() {
+                        wait()?;
+                    }
+                    input.finish_file()?
+                }
                 record => return Ok(record),
             }
         }

@@ -7,6 +7,7 @@ use crate::language::diagnostic::plain_words;
 use crate::runtime::builtins::call::Call;
 use crate::runtime::builtins::row::{Builtin, Need};
 use crate::runtime::builtins::sizes::int;
+use crate::runtime::output::output_error;
 use crate::runtime::value::display::to_text;
 use crate::runtime::value::limits::count_work;
 use crate::runtime::value::{Error, Fault, Result, Runtime, Sequence, Value, fail};
@@ -84,7 +85,11 @@ fn import(outside: &str) -> Value {
 /// Asks the host to do something to what the first argument names. `verb` is for the error.
 fn ask<T>(call: Call, verb: &str, request: impl FnOnce(&str) -> io::Result<T>) -> Result<T> {
     let name: &Str = call.arg(0)?;
-    request(&surrogate::export(name)).map_err(|error| failure(&format!("{verb} `{name}`"), &error))
+    request(&surrogate::export(name)).map_err(|error| match error.kind() {
+        // A write to `/dev/stdout` ends the run as `println` does once its reader has gone.
+        io::ErrorKind::BrokenPipe => output_error(error),
+        _ => failure(&format!("{verb} `{name}`"), &error),
+    })
 }
 
 #[cold]
