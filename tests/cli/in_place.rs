@@ -59,7 +59,7 @@ fn a_crlf_that_is_split_between_two_reads_is_kept() {
 fn every_format_keeps_its_line_ends() {
     let csv = edit(&["--csv", "-pe", "it.b = 0"], "a;b\r\n\"x\ny\";2\n3;4");
     assert_eq!(csv, b"a;b\r\n\"x\ny\";0\n3;0");
-    assert_eq!(edit(&["--json", "-pe", "it += 1"], "1 2 \r\n3"), b"2\n3\r\n4");
+    assert_eq!(edit(&["--json", "-pe", "it += 1"], "1 2 \r\n3"), b"2 3 \r\n4");
     let paragraphs = edit(&["--paragraphs", "-pe", "s/a/b/g"], "\r\na\r\na\r\n\r\n\r\na");
     assert_eq!(paragraphs, b"\r\nb\r\nb\r\n\r\n\r\nb");
     assert_eq!(edit(&["-0", "-pe", "s/a/b/"], "a\0a"), b"b\0b");
