@@ -3,7 +3,7 @@
 use super::files::{STANDARD_INPUT, ScriptText};
 use super::options::Options;
 use super::profile::Profiler;
-use super::repl::debug::ScriptDebugger;
+use super::repl::ScriptDebugger;
 use super::setup::{apply_options, limits, named_script, piped_script, start_watchdog};
 use super::{data, signals, status, streams};
 use crate::{Engine, Error, Input};

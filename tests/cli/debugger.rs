@@ -190,3 +190,9 @@ fn the_example_scripts_print_the_same_when_debugged() {
         assert!(run.stdout.ends_with(&std::fs::read_to_string(path("out")).unwrap()), "{run:?}");
     }
 }
+
+#[test]
+fn a_vast_result_is_cut_short_even_on_a_pipe() {
+    let shown = answers("0", "60.reduce(0){ inner, i -> [inner, inner] }\n");
+    assert!(shown.starts_with("[[[[") && shown.ends_with(" ...") && shown.len() < 2000, "{shown}");
+}

@@ -257,5 +257,6 @@ fn an_entry_can_stop_at_a_breakpoint_and_be_abandoned() {
     assert_eq!(prompt.enter(":c"), "21\n");
     prompt.enter("twice(1)");
     assert!(prompt.enter(":q").contains("abandoned"));
-    assert_eq!(prompt.enter("apply({ it }, 1)"), "2\n");
+    assert!(prompt.enter("apply({ 1 / it }, 0)").contains("`:debug` opens"));
+    assert!(prompt.enter(":debug").contains("= it = 0"));
 }

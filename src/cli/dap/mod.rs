@@ -12,9 +12,10 @@ mod requests;
 mod variables;
 
 use std::cell::RefCell;
-use std::env;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
+use std::time::Duration;
+use std::{env, thread};
 
 use serde_json::{Value as Json, json};
 
@@ -31,6 +32,10 @@ use crate::eval::{Resume, Stop};
 use crate::language::diagnostic::{self, Diagnostic, Style, plain_words};
 use crate::runtime::preview::preview;
 use crate::{Engine, Error, ErrorKind, Script};
+
+/// The time between the answer to a step and the next stop. Helix may handle two messages that
+/// arrive together in either order, and would then take a stopped script to be running.
+const DELAY_AFTER_RESUMING: Duration = Duration::from_millis(30);
 
 /// Serves one debugging session.
 pub fn serve(engine: &mut Engine, options: &mut Options) {
@@ -200,6 +205,7 @@ impl Adapter {
         // Editors step in the innermost call, whichever one they have last looked at.
         session.debugger().select(0);
         (self.phase, self.variables) = (Phase::Launched, Variables::default());
+        thread::sleep(DELAY_AFTER_RESUMING);
         resume
     }
 }

@@ -124,7 +124,7 @@ const DEBUGGER_COMMANDS: &[Command] = {
         debugger(DebugAction::Resume(Resume::StepOver), &["next", "n"], Argument::None, "Run to the next line of this call"),
         debugger(DebugAction::Resume(Resume::StepOut), &["finish", "f"], Argument::None, "Run until this call returns"),
         debugger(DebugAction::Resume(Resume::Continue), &["continue", "c"], Argument::None, "Run to the next breakpoint, or leave a failed call"),
-        debugger(Break, &["break", "b"], Argument::Other(" LINE"), "Set a breakpoint, with an optional `if CONDITION`, or list them"),
+        debugger(Break, &["break", "b"], Argument::Other(" LINE"), "Set a breakpoint, as in :break 9 if n > 2, or list them"),
         debugger(Delete, &["delete"], Argument::OptionalNumber, "Remove breakpoint N, or all of them"),
     ]
 };
@@ -133,7 +133,7 @@ const KEYS: &str = "\
 Any unambiguous prefix will do, such as :q. The last result is _.
 Tab completes, Ctrl-R searches the history, and Ctrl-C stops running code.";
 const DEBUGGER_KEYS: &str = "\
-Any other entry runs in this call. The first letter of a command will do, such as :n.
+Any other entry runs in this call. Most commands go by their first letter, as :n does.
 Enter repeats :step or :next, and Ctrl-C pauses the script.";
 
 /// The commands that Tab offers and that a prefix can stand for.

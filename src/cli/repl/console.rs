@@ -26,6 +26,8 @@ pub struct Console {
     /// The terminal, if answers must stay out of the script's output.
     screen: Option<File>,
     history: RefCell<Vec<String>>,
+    /// How many entries of the history come from earlier runs.
+    loaded_count: usize,
     entry_count: Cell<usize>,
     shows_full_errors: bool,
 }
@@ -69,8 +71,8 @@ impl Console {
             EntrySource::Terminal(terminal) => terminal.history(),
             EntrySource::Pipe(_) => Vec::new(),
         };
-        let (source, history) = (source.into(), history.into());
-        Self { source, screen, history, entry_count: Cell::new(0), shows_full_errors }
+        let (loaded_count, source, history) = (history.len(), source.into(), history.into());
+        Self { source, screen, history, loaded_count, entry_count: Cell::new(0), shows_full_errors }
     }
 
     /// Gives `None` when there will be no more.
@@ -93,6 +95,11 @@ impl Console {
 
     pub fn history(&self) -> Ref<'_, Vec<String>> {
         self.history.borrow()
+    }
+
+    /// The latest entry of this run.
+    pub fn last_entry(&self) -> Option<String> {
+        self.history()[self.loaded_count..].last().cloned()
     }
 
     /// What error messages will call the next entry.

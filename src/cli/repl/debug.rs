@@ -1,159 +1,30 @@
-//! The debugger at the prompt: how a stopped script opens one, and the commands there.
+//! The debugger's commands, and the text that describes a stop.
 
-use std::cell::OnceCell;
-use std::io::{self, IsTerminal};
 use std::path::Path;
-use std::rc::Rc;
-use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
-use std::sync::atomic::Ordering::SeqCst;
 
 use super::command::{self, Action, Command, Context, DebugAction};
-use super::console::Console;
-use super::{Next, Repl};
-use crate::cli::options::Options;
+use super::{Next, Repl, WIDTH_OF_A_PIPE, entry};
+use crate::Error;
 use crate::cli::streams;
-use crate::engine::Session;
 use crate::eval::{Activation, Resume, Stop};
 use crate::language::diagnostic::{CLOSURE_NAME, mention, sanitize};
 use crate::language::source::Location;
 use crate::runtime::preview::preview;
-use crate::{Canceller, Engine, Error, ErrorKind};
 
 /// How many lines `:list` shows on each side of the current one.
 const LINES_AROUND: usize = 5;
 /// How many calls `:where` shows on each side of the selected one.
 const CALLS_AROUND: usize = 15;
-/// About how many bytes a value may take, and the most that a line of the script may.
+/// About how many bytes of a value `:vars` shows.
 const PREVIEW_LENGTH: usize = 100;
+/// A longer line of the script is shown without its middle.
 const LONGEST_LINE: usize = 400;
-
-/// The debugger of a script that is run without `-i`. Its console opens at the first stop.
-pub struct ScriptDebugger {
-    console: OnceCell<Console>,
-    ctrl_c: CtrlC,
-    shows_full_errors: bool,
-}
-
-impl ScriptDebugger {
-    /// Prepares for the next script that is compiled. Gives `None` if nobody could use a prompt.
-    pub fn attach(engine: &mut Engine, options: &Options) -> Result<Option<Rc<Self>>, Error> {
-        let is_watched = options.debug || io::stderr().is_terminal() || io::stdout().is_terminal();
-        if !(is_watched && Console::has_terminal()) {
-            let hint = "to take commands from standard input instead, add -i".to_owned();
-            let error = || Error::new("--debug needs a terminal").with_hints([hint]);
-            return if options.debug { Err(error()) } else { Ok(None) };
-        }
-        let (ctrl_c, shows_full_errors) = (CtrlC::new(engine), options.full_errors);
-        let this = Rc::new(Self { console: OnceCell::new(), ctrl_c, shows_full_errors });
-        let attached = Rc::clone(&this);
-        engine.attach_debugger(move |session, stop| {
-            let resume = Repl::new(session, attached.console()?, &attached.ctrl_c).at_stop(stop)?;
-            resume.ok_or_else(Error::silent_failure)
-        });
-        if options.debug {
-            stop_on_entry(engine);
-        }
-        Ok(Some(this))
-    }
-
-    fn console(&self) -> Result<&Console, Error> {
-        if let Some(console) = self.console.get() {
-            return Ok(console);
-        }
-        let console = Console::on_terminal(self.shows_full_errors)?;
-        #[cfg(unix)]
-        crate::cli::signals::divert_ctrl_c({
-            let ctrl_c = self.ctrl_c.clone();
-            move || ctrl_c.handle()
-        });
-        #[cfg(not(unix))]
-        self.ctrl_c.install();
-        Ok(self.console.get_or_init(|| console))
-    }
-
-    /// If the script has failed after the user began to debug it, opens the failing call.
-    pub fn finish(&self, engine: &mut Engine, outcome: Result<(), Error>) -> Result<(), Error> {
-        let (Some(console), Err(error)) = (self.console.get(), &outcome) else { return outcome };
-        if !matches!(error.kind(), ErrorKind::Runtime | ErrorKind::Limit) {
-            return outcome;
-        }
-        streams::end_open_line()?;
-        streams::report(error.diagnostics(), self.shows_full_errors);
-        self.ctrl_c.set_pauses(false);
-        let mut repl = Repl::new(Session::new(engine), console, &self.ctrl_c);
-        if repl.open_failed_call()? {
-            repl.converse()?;
-        }
-        Err(Error::silent_failure())
-    }
-}
-
-/// Lets the REPL's entries stop at `breakpoint()`, and its script before the first statement.
-pub(super) fn attach_to_repl(
-    engine: &mut Engine,
-    console: &Rc<Console>,
-    ctrl_c: &CtrlC,
-    stops_on_entry: bool,
-) {
-    let (console, ctrl_c) = (Rc::clone(console), ctrl_c.clone());
-    engine.attach_debugger(move |session, stop| {
-        let resume = Repl::new(session, &console, &ctrl_c).at_stop(stop)?;
-        resume.ok_or_else(|| Error::new("the script was abandoned in the debugger"))
-    });
-    if stops_on_entry {
-        stop_on_entry(engine);
-    }
-}
-
-fn stop_on_entry(engine: &mut Engine) {
-    engine.debug_next_script();
-    Session::new(engine).debugger().stop_on_entry(true);
-}
-
-/// Decides what Ctrl-C does: it pauses a script that was resumed from the debugger, and interrupts
-/// any other code.
-#[derive(Clone)]
-pub(super) struct CtrlC {
-    canceller: Canceller,
-    pause_request: Arc<AtomicBool>,
-    pauses: Arc<AtomicBool>,
-}
-
-impl CtrlC {
-    pub fn new(engine: &Engine) -> Self {
-        let (canceller, pause_request) = (engine.canceller(), engine.pause_request());
-        Self { canceller, pause_request, pauses: Arc::default() }
-    }
-
-    pub fn install(&self) {
-        let this = self.clone();
-        // Without the handler Ctrl-C would end the process, which is no reason not to start.
-        let _ = ctrlc::set_handler(move || {
-            if !this.handle() {
-                this.canceller.cancel("interrupted");
-            }
-        });
-    }
-
-    pub fn set_pauses(&self, pauses: bool) {
-        self.pauses.store(pauses, SeqCst);
-        self.pause_request.store(false, SeqCst);
-    }
-
-    /// Gives false if the script has not answered an earlier Ctrl-C, as in one long operation.
-    fn handle(&self) -> bool {
-        if self.pauses.load(SeqCst) {
-            return !self.pause_request.swap(true, SeqCst);
-        }
-        self.canceller.cancel("interrupted");
-        true
-    }
-}
+/// Aligns the values under the text of the source line.
+const VALUES_MARGIN: &str = "      = ";
 
 impl Repl<'_> {
     /// Says where and why the script has stopped, and takes entries until it is to go on.
-    fn at_stop(&mut self, stop: Stop) -> Result<Option<Resume>, Error> {
+    pub(super) fn at_stop(&mut self, stop: Stop) -> Result<Option<Resume>, Error> {
         self.ctrl_c.set_pauses(false);
         streams::end_open_line()?;
         let reason = match stop {
@@ -191,9 +62,9 @@ impl Repl<'_> {
 
     /// An empty entry at a terminal repeats the command before it, if that was a step.
     pub(super) fn repeat_step(&mut self) -> Next {
-        let (context, history) = (self.context(), self.console.history());
-        let last_command = history.last().filter(|it| super::entry::is_command(it));
-        match last_command.and_then(|it| Command::find(it, context).ok()).map(|it| it.0.action) {
+        let context = self.context();
+        let last_command = self.console.last_entry().filter(|it| entry::is_command(it));
+        match last_command.and_then(|it| Some(Command::find(&it, context).ok()?.0.action)) {
             Some(Action::Debugger(DebugAction::Resume(
                 how @ (Resume::StepIn | Resume::StepOver),
             ))) if context == Context::Stopped && self.console.is_terminal() => Next::Resume(how),
@@ -243,9 +114,13 @@ impl Repl<'_> {
         let Some(call) = debugger.selected() else { return String::new() };
         let (at, values) = (call.location(), debugger.values_on_line());
         let mut lines = vec![place_of(call), source_line(&at, at.line(), ' ')];
+        // The values share a row if they fit on one.
+        let room =
+            self.console.width().unwrap_or(WIDTH_OF_A_PIPE).saturating_sub(VALUES_MARGIN.len());
+        let row = values.join(", ");
+        let rows = if (1..=room).contains(&row.len()) { vec![row] } else { values };
         lines.extend(
-            (!values.is_empty())
-                .then(|| format!("      = {}", sanitize(&values.join(", "), usize::MAX))),
+            rows.iter().map(|row| format!("{VALUES_MARGIN}{}", sanitize(row, LONGEST_LINE))),
         );
         lines.join("\n")
     }

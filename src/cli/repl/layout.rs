@@ -32,6 +32,12 @@ pub fn lay_out(
     Ok(excerpt.shorten(ROWS, width))
 }
 
+/// The value on one line, as `println` shows it, but cut to about a screenful.
+pub fn cut_short(runtime: &mut dyn Runtime, value: &Value) -> Result<String> {
+    let mut page = Page { runtime, width: super::WIDTH_OF_A_PIPE, rows: Vec::new() };
+    Ok(page.excerpt("", value, Shown::Alone)?.shorten(ROWS, page.width))
+}
+
 /// Breaks each long line between words, and keeps its indent.
 pub fn wrap(text: &str, width: usize) -> String {
     let mut rows: Vec<String> = Vec::new();

@@ -2,12 +2,15 @@
 //!
 //! This file has the loop: read an entry, then run it as code or as a command. `console` is where
 //! entries come from (`terminal` or `pipe`), and `entry` decides where one ends. `command` is the
-//! table of commands, and `debug` has those of the debugger. `layout` fits results to the screen.
+//! table of commands, and `debug` has those of the debugger. `attach` opens the loop when a script
+//! stops. `layout` fits results to the screen.
 
+mod attach;
 mod command;
 mod complete;
 mod console;
-pub mod debug;
+mod ctrl_c;
+mod debug;
 mod editor;
 mod entry;
 mod grid;
@@ -22,9 +25,10 @@ use std::path::PathBuf;
 use std::rc::Rc;
 use std::time::Instant;
 
+pub use self::attach::ScriptDebugger;
 use self::command::{Action, Command, Context};
 use self::console::Console;
-use self::debug::CtrlC;
+use self::ctrl_c::CtrlC;
 use super::files::ScriptText;
 use super::options::Options;
 use super::streams;
@@ -40,6 +44,7 @@ use crate::{Engine, Error, ErrorKind};
 const GREETING: &str =
     concat!("jactl ", env!("CARGO_PKG_VERSION"), ". Type :help for help, or Ctrl-D to leave.\n");
 const LISTED_HISTORY: usize = 50;
+/// The width that text is wrapped to when it does not go to a screen.
 const WIDTH_OF_A_PIPE: usize = 80;
 
 /// Runs the script, if there is one, and then each entry until the user leaves.
@@ -62,7 +67,7 @@ pub fn run(
     let console = Rc::new(Console::on_standard_streams(options.full_errors)?);
     engine.keep_failed_calls();
     if is_terminal || options.debug {
-        debug::attach_to_repl(engine, &console, &ctrl_c, options.debug && script.is_some());
+        attach::to_repl(engine, &console, &ctrl_c, options.debug && script.is_some());
     }
 
     let mut repl = Repl::new(Session::new(engine), &console, &ctrl_c);
@@ -111,13 +116,23 @@ impl<'a> Repl<'a> {
                 return Ok(None);
             };
             for entry in entry::split_commands(&text) {
-                match self.attempt(|repl| repl.respond(entry))? {
+                match self
+                    .attempt(|repl| repl.respond(entry).map_err(|it| repl.offer_debugger(it)))?
+                {
                     Some(Next::Quit) => return Ok(None),
                     Some(Next::Resume(how)) => return Ok(Some(how)),
                     Some(Next::Entry) | None => {}
                 }
             }
         }
+    }
+
+    /// Tells a person about `:debug`, if the error came from inside a call.
+    fn offer_debugger(&mut self, error: Error) -> Error {
+        let is_in_call = error.diagnostics().iter().any(|it| !it.trace.is_empty());
+        let is_useful =
+            is_in_call && self.console.is_terminal() && self.context() == Context::TopLevel;
+        error.with_hints(is_useful.then(|| "`:debug` opens the failing call".into()))
     }
 
     fn context(&mut self) -> Context {
@@ -278,9 +293,11 @@ impl<'a> Repl<'a> {
 
     fn show(&mut self, label: &str, value: &Value, notation: Notation) -> Result<(), Error> {
         let width = self.console.width().filter(|_| notation == Notation::PLAIN);
+        let is_shortened = notation == Notation::PLAIN && self.context() != Context::TopLevel;
         let text = self.watched(|session| {
             session.with_runtime(|runtime| match width {
                 Some(width) => layout::lay_out(runtime, label, value, width),
+                None if is_shortened => layout::cut_short(runtime, value),
                 None => Ok(format!("{label}{}", to_text_in(runtime, value, notation)?)),
             })
         })?;

@@ -1,5 +1,6 @@
 //! Keeps the frames that an error unwinds through, and puts the failing line's values in the error.
 
+use std::mem;
 use std::rc::Rc;
 
 use super::scopes::Position;
@@ -33,12 +34,9 @@ impl Frame<'_> {
     #[cold]
     fn record_pending_error(&mut self, routine: &Routine) {
         let frame = (&self.slots[..self.size as usize], self.captures);
-        if let Reason::Error(error) = &mut self.interpreter.reason
-            && let Some(call) = failed_call(error, routine, frame)
-        {
-            let unwound = error.attachment::<Unwound>();
-            unwound.calls.push(call);
-            unwound.is_recorded = true;
+        if let Reason::Error(error) = &mut self.interpreter.reason {
+            record(error, routine, frame, self.interpreter.debug.keeps_failed_calls);
+            error.attachment::<Unwound>().is_recorded = true;
         }
     }
 
@@ -47,39 +45,43 @@ impl Frame<'_> {
     #[cold]
     pub(in crate::eval) fn leave(&self, routine: &Routine, mut error: Error) -> Error {
         let frame = (&self.slots[..self.size as usize], self.captures);
-        if routine.scopes.is_some()
-            && !std::mem::take(&mut error.attachment::<Unwound>().is_recorded)
-            && let Some(call) = failed_call(&error, routine, frame)
-        {
-            error.attachment::<Unwound>().calls.push(call);
+        if routine.scopes.is_some() && !mem::take(&mut error.attachment::<Unwound>().is_recorded) {
+            record(&mut error, routine, frame, self.interpreter.debug.keeps_failed_calls);
         }
         error.leaving(&routine.name, &routine.source)
     }
 }
 
-fn failed_call(
-    error: &Error,
+/// Copies a frame's slots and captures into the error. The message needs only the innermost frame.
+fn record(
+    error: &mut Error,
     routine: &Routine,
     (slots, captures): (&[Value], &[Value]),
-) -> Option<Activation> {
+    keeps_all: bool,
+) {
+    let (Some(site), Some(scopes)) = (error.site(), &routine.scopes) else { return };
     let position = match error.fault() {
-        Fault::Cancelled => Position::Interrupt(error.site()?),
-        _ => Position::Failure(error.site()?),
+        Fault::Cancelled => Position::Interrupt(site),
+        _ => Position::Failure(site),
     };
-    Some(Activation {
-        scopes: Rc::clone(routine.scopes.as_ref()?),
-        position,
-        progress: None,
-        values: [slots, captures].concat(),
-        slot_count: slots.len(),
-    })
+    let calls = &mut error.attachment::<Unwound>().calls;
+    if keeps_all || calls.is_empty() {
+        let (scopes, values) = (Rc::clone(scopes), [slots, captures].concat());
+        calls.push(Activation {
+            scopes,
+            position,
+            progress: None,
+            values,
+            slot_count: slots.len(),
+        });
+    }
 }
 
 impl Interpreter {
     /// Adds the values on the failing line to the error that has ended a run.
     #[cold]
     pub(in crate::eval) fn explain(&mut self, mut error: Error) -> Error {
-        let mut calls = std::mem::take(&mut error.attachment::<Unwound>().calls);
+        let mut calls = mem::take(&mut error.attachment::<Unwound>().calls);
         if let Some(innermost) = calls.first().filter(|_| self.debug.shows_values)
             && error.is_at(&innermost.location())
         {
