@@ -1,4 +1,5 @@
-//! The debugger's commands, driven through a pipe. `terminal.rs` has what needs a terminal.
+//! The debugger's commands, driven through a pipe. The tests that need a terminal are in
+//! `terminal.rs`.
 
 use crate::common::{Folder, Run, jactl};
 

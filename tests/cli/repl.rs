@@ -1,4 +1,4 @@
-//! The prompt, driven through a pipe. `terminal.rs` has what needs a terminal.
+//! The REPL, driven through a pipe. The tests that need a terminal are in `terminal.rs`.
 
 use crate::common::{Folder, Run};
 

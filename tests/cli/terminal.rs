@@ -1,4 +1,4 @@
-//! The prompt as a person uses it, on a pseudo-terminal.
+//! The REPL and the debugger's prompt, on a pseudo-terminal.
 
 #![cfg(unix)]
 
@@ -8,7 +8,7 @@ use std::process::Command;
 use rexpect::session::{PtySession, spawn_command};
 use tempfile::TempDir;
 
-const PATIENCE_MS: u64 = 120_000;
+const TIMEOUT_MS: u64 = 120_000;
 /// The editor turns on bracketed paste when it is ready for an entry, and off when it has one.
 const READY: &str = "\x1b[?2004h";
 const ACCEPTED: &str = "\x1b[?2004l";
@@ -29,7 +29,7 @@ impl Prompt {
         let mut command = Command::new(env!("CARGO_BIN_EXE_jactl"));
         command.env_clear().env("HOME", home.path()).env("TERM", "xterm").current_dir(home);
         adjust(&mut command);
-        let mut prompt = Self(spawn_command(command, Some(PATIENCE_MS)).unwrap());
+        let mut prompt = Self(spawn_command(command, Some(TIMEOUT_MS)).unwrap());
         assert!(prompt.wait_for(READY).contains(":help"));
         prompt.wait_for("> ");
         prompt
@@ -43,7 +43,7 @@ impl Prompt {
         command.args(["-c", &format!("{line}; echo status $?"), env!("CARGO_BIN_EXE_jactl")]);
         command.env("HOME", home.path()).env_remove("XDG_STATE_HOME").current_dir(home);
         command.env("TERM", "xterm").env("NO_COLOR", "1");
-        Self(spawn_command(command, Some(PATIENCE_MS)).unwrap())
+        Self(spawn_command(command, Some(TIMEOUT_MS)).unwrap())
     }
 
     fn press(&mut self, keys: &str) {
@@ -51,7 +51,7 @@ impl Prompt {
         self.0.flush().unwrap();
     }
 
-    /// Gives what came before the text.
+    /// Waits until the text appears, and gives the output that came before it.
     fn wait_for(&mut self, text: &str) -> String {
         self.0.exp_string(text).unwrap().replace('\r', "")
     }

@@ -61,7 +61,7 @@ impl ScriptDebugger {
         self.ctrl_c.set_pauses(false);
         let mut repl = Repl::new(Session::new(engine), console, &self.ctrl_c);
         if repl.open_failed_call()? {
-            repl.converse()?;
+            repl.read_and_run()?;
         }
         Err(Error::silent_failure())
     }

@@ -41,13 +41,13 @@ pub enum DebugAction {
     Delete,
 }
 
-/// What the prompt is open on.
+/// Where entries run, which decides the prompt's text and the available commands.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Context {
     TopLevel,
-    /// A call of a script that can go on.
+    /// In a call of a script that the debugger has stopped, and that can be resumed.
     Stopped,
-    /// A call that an error has ended.
+    /// In a call that an error has ended.
     Failed,
 }
 
@@ -66,7 +66,7 @@ pub enum Argument {
     Code,
     OptionalCode,
     OptionalNumber,
-    /// Any text or none. This is how the help shows it.
+    /// Any text or none. The string is the placeholder that `:help` shows.
     Other(&'static str),
 }
 
@@ -108,7 +108,7 @@ const COMMANDS: &[Command] = &[
     command(Action::Quit, &["quit", "exit", "x"], Argument::None, "Leave, as Ctrl-D does"),
 ];
 
-/// These are listed, and can be abbreviated, only while the prompt is in a call.
+/// The debugger's commands. At the top level they are not listed, and must be typed in full.
 #[rustfmt::skip]
 const DEBUGGER_COMMANDS: &[Command] = {
     use DebugAction::{Break, Delete, Down, List, Up, Where};
@@ -207,7 +207,7 @@ pub fn help(context: Context) -> String {
     lines.collect::<String>() + if context == Context::TopLevel { KEYS } else { DEBUGGER_KEYS }
 }
 
-/// A file's name, with quotes, backslashes and `~` read as a shell would. Tab completes it so.
+/// A file's name, with quotes, backslashes and `~` read as a shell would. Tab completes in that form.
 pub fn path(argument: &str) -> PathBuf {
     let unquoted = |quote| argument.strip_prefix(quote)?.strip_suffix(quote);
     let name = match unquoted('"').or_else(|| unquoted('\'')) {

@@ -1,4 +1,4 @@
-//! The words that Tab offers.
+//! Tab completion, for code, commands and their arguments.
 
 use super::command::{Argument, Command, Context, commands};
 use super::{entry, keywords};
@@ -9,7 +9,7 @@ use crate::runtime::builtins::{self, Builtin};
 use crate::tools::Document;
 
 pub enum Completion {
-    /// Each may replace the text from this position to the cursor.
+    /// The candidates, each of which replaces the text from this byte offset to the cursor.
     Words(usize, Vec<String>),
     FileName,
 }
@@ -42,7 +42,7 @@ fn command_names(context: Context) -> Vec<String> {
     names.map(|&name| name.to_owned()).collect()
 }
 
-/// The words that may stand at the end of this code.
+/// The completions for a cursor at the end of `code`.
 fn in_code(analyser: Analyser, code: &str) -> Vec<String> {
     let receiver = if code.trim_start().starts_with('.') { LAST_RESULT } else { "" };
     let code = format!("{receiver}{code}");

@@ -1,4 +1,4 @@
-//! Where entries come from and answers go. The REPL and every prompt that the debugger opens from
+//! The input and output of a prompt. The REPL and every prompt that the debugger opens from
 //! it share one console, and so one history.
 
 use std::cell::{Cell, Ref, RefCell};
@@ -23,7 +23,7 @@ const TERMINAL_OUTPUT: &str = if cfg!(windows) { "CONOUT$" } else { "/dev/tty" }
 
 pub struct Console {
     source: RefCell<EntrySource>,
-    /// The terminal, if answers must stay out of the script's output.
+    /// The terminal, if results must stay out of the script's output.
     screen: Option<File>,
     history: RefCell<Vec<String>>,
     /// How many entries of the history come from earlier runs.
@@ -75,7 +75,7 @@ impl Console {
         Self { source, screen, history, loaded_count, entry_count: Cell::new(0), shows_full_errors }
     }
 
-    /// Gives `None` when there will be no more.
+    /// Gives `None` at the end of the input.
     pub fn read_entry(&self, session: &Session, context: Context) -> Result<Option<String>, Error> {
         match &mut *self.source.borrow_mut() {
             EntrySource::Terminal(terminal) => terminal.read_entry(session, context),
@@ -102,7 +102,7 @@ impl Console {
         self.history()[self.loaded_count..].last().cloned()
     }
 
-    /// What error messages will call the next entry.
+    /// The source name of the next entry, for error messages.
     pub fn next_entry_name(&self) -> String {
         self.entry_count.update(|count| count + 1);
         format!("entry-{}", self.entry_count.get())
@@ -116,15 +116,15 @@ impl Console {
         self.screen.is_some()
     }
 
-    /// The columns of the screen, if answers go to one.
+    /// The columns of the screen, if results go to one.
     pub fn width(&self) -> Option<usize> {
         match &mut *self.source.borrow_mut() {
             EntrySource::Terminal(terminal) => terminal.width(),
-            EntrySource::Pipe(_) => self.has_own_screen().then_some(super::WIDTH_OF_A_PIPE),
+            EntrySource::Pipe(_) => self.has_own_screen().then_some(super::DEFAULT_WIDTH),
         }
     }
 
-    /// Writes a line of an answer.
+    /// Writes a result or a command's output, and a newline.
     pub fn say(&self, text: &str) -> Result<(), Error> {
         streams::end_open_line()?;
         let line = format!("{}\n", surrogate::export(text));
@@ -134,7 +134,7 @@ impl Console {
         }
     }
 
-    /// Writes a line that is not an answer. On a pipe it goes to standard error.
+    /// Writes an error or a notice. It goes to standard error, unless the console has its own screen.
     pub fn remark(&self, text: &str) {
         match self.screen.as_ref().map(File::try_clone) {
             // The stream strips the colours where they are not wanted.

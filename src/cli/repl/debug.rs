@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::command::{self, Action, Command, Context, DebugAction};
-use super::{Next, Repl, WIDTH_OF_A_PIPE, entry};
+use super::{DEFAULT_WIDTH, Next, Repl, entry};
 use crate::Error;
 use crate::cli::streams;
 use crate::eval::{Activation, Resume, Stop};
@@ -43,7 +43,7 @@ impl Repl<'_> {
         };
         let place = self.describe_call();
         self.console.say(&(reason + &place))?;
-        let resume = self.converse();
+        let resume = self.read_and_run();
         self.session.forget_late_request();
         self.ctrl_c.set_pauses(true);
         resume
@@ -72,7 +72,7 @@ impl Repl<'_> {
         }
     }
 
-    pub(super) fn obey_debugger(
+    pub(super) fn run_debugger_command(
         &mut self,
         action: DebugAction,
         argument: &str,
@@ -116,7 +116,7 @@ impl Repl<'_> {
         let mut lines = vec![place_of(call), source_line(&at, at.line(), ' ')];
         // The values share a row if they fit on one.
         let room =
-            self.console.width().unwrap_or(WIDTH_OF_A_PIPE).saturating_sub(VALUES_MARGIN.len());
+            self.console.width().unwrap_or(DEFAULT_WIDTH).saturating_sub(VALUES_MARGIN.len());
         let row = values.join(", ");
         let rows = if (1..=room).contains(&row.len()) { vec![row] } else { values };
         lines.extend(

@@ -1,13 +1,15 @@
-//! Where one entry ends and the next begins.
+//! Decides where one entry ends and the next begins. An entry is what the REPL runs in one go: a
+//! command, or one or more lines of code.
 
 use crate::eval::with_room_to_compile;
 use crate::language::syntax::{self, TokenClass, classify};
 
-/// As the last line of an unfinished entry, it drops the entry.
+/// Typing this as the last line of an unfinished entry discards the entry.
 const CLEAR: &str = ":clear";
-/// A shorter entry is parsed after each line, so that a syntax error ends it at once.
+/// An entry with fewer bytes than this is parsed after every line, so that a syntax error is
+/// reported at once.
 const LONG_ENTRY: usize = 1000;
-/// No statement starts with one of these, so a line that does belongs to the line above.
+/// No statement can start with one of these tokens, so a line that does continues the line above.
 const CONTINUING_TOKENS: &[&str] =
     &["else", "until", "and", "or", ".", "?.", "?", "?:", "&&", "||"];
 
@@ -19,7 +21,7 @@ pub fn is_dropped(entry: &str) -> bool {
     entry.lines().last().is_some_and(|line| line.trim() == CLEAR)
 }
 
-/// A paste may start with commands, each of which is an entry of its own.
+/// Splits pasted text into its leading commands, one entry each, and the code that follows them.
 pub fn split_commands(mut text: &str) -> Vec<&str> {
     let mut entries = Vec::new();
     while let Some((command, rest)) = text.split_once('\n').filter(|_| is_command(text)) {
@@ -36,10 +38,11 @@ pub fn is_unfinished(entry: &str) -> bool {
     !is_command(entry) && !is_dropped(entry) && with_room_to_compile(ends_early)
 }
 
-/// How many of the lines that follow an unfinished entry need not be asked whether they finish it.
+/// How many of the `following` lines can be added to an unfinished entry without parsing it again,
+/// because none of them can be its last.
 ///
-/// To parse a long paste again after each line would take quadratic time. This looks as far ahead
-/// as the entry is long, so the entry about doubles between one parse and the next.
+/// Parsing a long paste after every line would take quadratic time. The lookahead is as long as the
+/// entry, so the entry roughly doubles between one parse and the next.
 pub fn lines_that_cannot_finish(entry: &str, following: &str) -> usize {
     if entry.len() < LONG_ENTRY {
         return 0;
@@ -49,8 +52,8 @@ pub fn lines_that_cannot_finish(entry: &str, following: &str) -> usize {
     text.get(entry.len()..end).map_or(0, |lines| lines.matches('\n').count())
 }
 
-/// The first line end from `start` on that is in no bracket, string or comment, and has no operator
-/// beside it to carry the statement on.
+/// The offset of the first newline from `start` on that could end a statement. Such a newline is
+/// outside all brackets, strings and comments, and has no operator next to it.
 fn first_possible_end(text: &str, start: usize) -> Option<usize> {
     let (mut depth, mut gap_start, mut wants_operand) = (0_usize, start, false);
     for (span, class) in classify(text) {
@@ -72,13 +75,13 @@ fn first_possible_end(text: &str, start: usize) -> Option<usize> {
     None
 }
 
-/// Whether a space on the next line would be part of a string.
+/// Whether the entry ends inside a string, regex or comment, where indenting would change the text.
 pub fn ends_in_text(entry: &str) -> bool {
     let continued = format!("{entry}\n ");
     classify(&continued).last().is_some_and(|(span, _)| span.end() == continued.len())
 }
 
-/// Whether the lines that follow a finished entry carry it on, as `else` and `.map{ … }` do.
+/// Whether the lines that follow a finished entry continue it, as `else` and `.map{ … }` do.
 pub fn is_continued_by(following: &str) -> bool {
     let first_token = |line: &str| {
         let (span, _) = classify(line).into_iter().find(|it| it.1 != TokenClass::Comment)?;
@@ -87,7 +90,7 @@ pub fn is_continued_by(following: &str) -> bool {
     following.lines().find_map(first_token).unwrap_or(false)
 }
 
-/// Whether the entry is a method call that lacks its receiver.
+/// Whether the entry starts like `.size()`, and so applies to the last result.
 pub fn starts_with_dot(entry: &str) -> bool {
     entry.trim_start().strip_prefix('.').is_some_and(|rest| rest.starts_with(char::is_alphabetic))
 }

@@ -1,4 +1,4 @@
-//! Colours for the entry being typed, from the same lexer that will read it.
+//! Syntax highlighting for the entry being typed, using the language's own lexer.
 
 use std::fmt::Write;
 
@@ -10,7 +10,7 @@ use crate::language::syntax::{TokenClass, classify};
 
 const MATCHED_BRACKET: Style = Style::new().bold().underline();
 
-/// The entry in colour. A bracket at the cursor is marked, together with its partner.
+/// The entry with ANSI colours. A bracket at the cursor and its matching bracket are emphasised.
 pub fn highlight(text: &str, cursor: Option<usize>) -> String {
     if entry::is_command(text) {
         return text.to_owned();
@@ -44,7 +44,7 @@ fn style_of(class: TokenClass) -> Style {
     }
 }
 
-/// The innermost pair of brackets of which one touches the cursor.
+/// The innermost pair of matching brackets that has one bracket next to the cursor.
 fn brackets_at(tokens: &[(Span, TokenClass)], cursor: usize) -> Option<[Span; 2]> {
     let mut open = Vec::new();
     let mut pairs = tokens.iter().filter_map(|&(span, class)| {

@@ -1,4 +1,5 @@
-//! Fits a result to a screen: a long one is laid out over lines, and cut short with a count.
+//! Fits a result to the screen. A long result is spread over several lines, and if it is still too
+//! long it is truncated, with a count of what is left out.
 
 use super::grid;
 use crate::runtime::preview::{Children, children};
@@ -10,7 +11,7 @@ const ROWS: usize = 20;
 const INDENT: usize = 2;
 const NARROWEST: usize = 20;
 
-/// The value, after a label that may be empty.
+/// The text for a value on a screen of this width, after a `label` such as `name=`, or after none.
 pub fn lay_out(
     runtime: &mut dyn Runtime,
     label: &str,
@@ -34,7 +35,7 @@ pub fn lay_out(
 
 /// The value on one line, as `println` shows it, but cut to about a screenful.
 pub fn cut_short(runtime: &mut dyn Runtime, value: &Value) -> Result<String> {
-    let mut page = Page { runtime, width: super::WIDTH_OF_A_PIPE, rows: Vec::new() };
+    let mut page = Page { runtime, width: super::DEFAULT_WIDTH, rows: Vec::new() };
     Ok(page.excerpt("", value, Shown::Alone)?.shorten(ROWS, page.width))
 }
 
@@ -53,6 +54,7 @@ pub fn wrap(text: &str, width: usize) -> String {
     rows.join("\n")
 }
 
+/// The rows of text that have been laid out so far for one result.
 struct Page<'a> {
     runtime: &'a mut dyn Runtime,
     width: usize,
@@ -73,7 +75,8 @@ impl Page<'_> {
         Ok(Excerpt { text: format!("{label}{text}"), is_cut })
     }
 
-    /// Spreads the value over rows, if it has items and there is room. Says whether it did.
+    /// Adds a container as several rows. Returns false if the value is not a container, or if there
+    /// is no room left.
     fn container(&mut self, label: &str, value: &Value, margin: usize) -> Result<bool> {
         let has_room = margin < self.width / 4 && self.rows.len() < ROWS - 2;
         let Some((count, items)) = self.items_of(value)?.filter(|_| has_room) else {
@@ -87,7 +90,7 @@ impl Page<'_> {
             let comma = if index + 1 < count { "," } else { "" };
             let excerpt = self.excerpt(&label, &item, Shown::AsItem)?;
 
-            // Short items of a list share a row. Anything with a structure of its own does not.
+            // Short list items share a row. Long items and map entries get a row each.
             let is_word = label.is_empty() && fits(&excerpt.text, self.width / 4);
             let last_row = self.rows.last_mut().filter(|_| is_word && follows_word);
             follows_word = is_word;
@@ -136,9 +139,9 @@ fn append_if_room(row: &mut String, word: &str, width: usize) -> bool {
 }
 
 impl Excerpt {
-    /// As much of it as a terminal would show in this many rows.
+    /// The text, truncated to what a terminal of this width shows in this many rows.
     fn shorten(&self, rows: usize, width: usize) -> String {
-        // Where the text is only a beginning, the size of the rest is not known.
+        // If the excerpt was itself cut, the number of remaining characters is unknown.
         let room_for_ending =
             if self.is_cut { " ..." } else { " ... 1000000 more characters" }.len();
         let mut cells = 0;

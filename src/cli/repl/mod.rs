@@ -45,7 +45,7 @@ const GREETING: &str =
     concat!("jactl ", env!("CARGO_PKG_VERSION"), ". Type :help for help, or Ctrl-D to leave.\n");
 const LISTED_HISTORY: usize = 50;
 /// The width that text is wrapped to when it does not go to a screen.
-const WIDTH_OF_A_PIPE: usize = 80;
+const DEFAULT_WIDTH: usize = 80;
 
 /// Runs the script, if there is one, and then each entry until the user leaves.
 pub fn run(
@@ -73,11 +73,13 @@ pub fn run(
     let mut repl = Repl::new(Session::new(engine), &console, &ctrl_c);
     (repl.options, repl.inputs, repl.last_file) = (Some(options), inputs.to_vec(), path.cloned());
     if let Some(ScriptText { name, text }) = script
-        && repl.attempt(|repl| repl.watched(|it| it.run_as_command(&name, &text)))?.is_none()
+        && repl
+            .reporting_errors(|repl| repl.with_limits(|it| it.run_as_command(&name, &text)))?
+            .is_none()
     {
         repl.open_failed_call()?;
     }
-    repl.converse().map(drop)
+    repl.read_and_run().map(drop)
 }
 
 struct Repl<'a> {
@@ -94,7 +96,7 @@ struct Repl<'a> {
     is_timing: bool,
 }
 
-/// What follows an entry.
+/// What the loop does after an entry.
 enum Next {
     Entry,
     Quit,
@@ -108,17 +110,17 @@ impl<'a> Repl<'a> {
         Self { session, console, ctrl_c, options, inputs, last_file, is_timing: false }
     }
 
-    /// Gives how a stopped script is to go on, or `None` if the user has left.
-    fn converse(&mut self) -> Result<Option<Resume>, Error> {
+    /// Runs entries until the user resumes a stopped script, or quits, which gives `None`.
+    fn read_and_run(&mut self) -> Result<Option<Resume>, Error> {
         loop {
             let context = self.context();
             let Some(text) = self.console.read_entry(&self.session, context)? else {
                 return Ok(None);
             };
             for entry in entry::split_commands(&text) {
-                match self
-                    .attempt(|repl| repl.respond(entry).map_err(|it| repl.offer_debugger(it)))?
-                {
+                match self.reporting_errors(|repl| {
+                    repl.respond(entry).map_err(|it| repl.offer_debugger(it))
+                })? {
                     Some(Next::Quit) => return Ok(None),
                     Some(Next::Resume(how)) => return Ok(Some(how)),
                     Some(Next::Entry) | None => {}
@@ -144,8 +146,8 @@ impl<'a> Repl<'a> {
         }
     }
 
-    /// Reports a failure and gives `None`, unless the failure must end the process.
-    fn attempt<T>(
+    /// Does some work. An error is reported and becomes `None`, unless it must end the process.
+    fn reporting_errors<T>(
         &mut self,
         work: impl FnOnce(&mut Self) -> Result<T, Error>,
     ) -> Result<Option<T>, Error> {
@@ -186,17 +188,17 @@ impl<'a> Repl<'a> {
         if entry::is_command(entry) {
             let (command, argument) = Command::find(entry, self.context())?;
             command.check_argument(argument)?;
-            return self.obey(command.action, argument);
+            return self.run_command(command.action, argument);
         }
         let value = self.evaluate(entry)?;
         self.show_result(value).map(|()| Next::Entry)
     }
 
-    fn obey(&mut self, action: Action, argument: &str) -> Result<Next, Error> {
+    fn run_command(&mut self, action: Action, argument: &str) -> Result<Next, Error> {
         match action {
             Action::Quit => return Ok(Next::Quit),
             Action::Recall => return self.recall(argument),
-            Action::Debugger(action) => return self.obey_debugger(action, argument),
+            Action::Debugger(action) => return self.run_debugger_command(action, argument),
             Action::Time if !argument.is_empty() => return self.time(argument),
             Action::Time => {
                 self.is_timing = !self.is_timing;
@@ -235,7 +237,7 @@ impl<'a> Repl<'a> {
         Ok(Next::Entry)
     }
 
-    /// The options of the command line, for a command that only the REPL itself has.
+    /// The command line's options. Fails at a prompt that the debugger has opened, which has none.
     fn options(&self) -> Result<&'a Options, Error> {
         self.options
             .ok_or_else(|| Error::new("this command cannot be used while a script is stopped"))
@@ -254,11 +256,11 @@ impl<'a> Repl<'a> {
         let name = self.console.next_entry_name();
         let receiver = if entry::starts_with_dot(code) { LAST_RESULT } else { "" };
         self.session.debugger().forget_failed_calls();
-        self.watched(|session| session.enter(&name, &format!("{receiver}{code}")))
+        self.with_limits(|session| session.enter(&name, &format!("{receiver}{code}")))
     }
 
     /// Runs script code under `--timeout` and `--max-memory`.
-    fn watched<T>(
+    fn with_limits<T>(
         &mut self,
         work: impl FnOnce(&mut Session) -> Result<T, Error>,
     ) -> Result<T, Error> {
@@ -267,7 +269,7 @@ impl<'a> Repl<'a> {
         let _watch =
             Watchdog { time, memory, canceller: self.session.canceller() }.watch_entry()?;
         let outcome = work(&mut self.session);
-        // The entry may have ended in the middle of a step.
+        // Cancels a step that was under way when the entry ended.
         self.session.debugger().stop_on_entry(false);
         self.ctrl_c.set_pauses(false);
         outcome
@@ -294,7 +296,7 @@ impl<'a> Repl<'a> {
     fn show(&mut self, label: &str, value: &Value, notation: Notation) -> Result<(), Error> {
         let width = self.console.width().filter(|_| notation == Notation::PLAIN);
         let is_shortened = notation == Notation::PLAIN && self.context() != Context::TopLevel;
-        let text = self.watched(|session| {
+        let text = self.with_limits(|session| {
             session.with_runtime(|runtime| match width {
                 Some(width) => layout::lay_out(runtime, label, value, width),
                 None if is_shortened => layout::cut_short(runtime, value),
@@ -304,7 +306,7 @@ impl<'a> Repl<'a> {
         streams::end_open_line()?;
         match self.console.has_own_screen() {
             true => self.console.say(&text),
-            // The script's output has the encoding that the user asked for.
+            // Printing as the script does applies the encoding that the user asked for.
             false => self.session.with_runtime(|runtime| runtime.print(&text.into(), true)),
         }
     }
@@ -319,7 +321,7 @@ impl<'a> Repl<'a> {
         self.last_file = Some(path);
         self.rewind_input()?;
         self.session.debugger().forget_failed_calls();
-        let value = self.watched(|session| session.enter(&name, &text))?;
+        let value = self.with_limits(|session| session.enter(&name, &text))?;
         self.show_result(value)
     }
 
@@ -342,7 +344,7 @@ impl<'a> Repl<'a> {
 
     fn time(&mut self, entry: &str) -> Result<Next, Error> {
         let start = Instant::now();
-        // Laying out the result is not part of the time, except for a command.
+        // For code, the time excludes showing the result.
         let (next, value) = match entry::is_command(entry) {
             true => (self.run_entry(entry)?, None),
             false => (Next::Entry, Some(self.evaluate(entry)?)),
@@ -363,7 +365,7 @@ impl<'a> Repl<'a> {
 
     fn show_documentation(&mut self, topic: &str) -> Result<(), Error> {
         let topic = topic.trim_end_matches("()");
-        let width = self.console.width().unwrap_or(WIDTH_OF_A_PIPE);
+        let width = self.console.width().unwrap_or(DEFAULT_WIDTH);
         // A type such as `Decimal` is a keyword, and also has methods.
         let parts: Vec<_> =
             [keywords::describe(topic), docs::describe(topic)].into_iter().flatten().collect();

@@ -1,4 +1,4 @@
-//! Reading entries from a pipe or a file, with no prompt.
+//! Reads entries from a pipe or a file, with no prompt.
 
 use std::io::Read;
 
@@ -16,21 +16,23 @@ impl Pipe {
         Self(Reader::new(STANDARD_INPUT, Box::new(stream), decoding))
     }
 
-    /// Only what has already arrived counts, since the writer may be waiting for an answer.
+    /// Whether the next line belongs to this entry. It looks only at input that has already arrived,
+    /// since the writer may be waiting for an answer before it sends more.
     fn continues(&self, entry: &str) -> bool {
         entry::is_unfinished(entry)
             || !entry::is_command(entry) && entry::is_continued_by(self.0.unread_text())
     }
 
     pub fn read_entry(&mut self) -> Result<Option<String>, Error> {
-        let (mut entry, mut unasked_lines) = (String::new(), 0);
+        let (mut entry, mut lines_before_next_parse) = (String::new(), 0);
         while let Some(line) = self.0.read_line(&mut || Ok(()))? {
             entry += &surrogate::export(&line);
             entry.extend((!self.0.line_end().is_empty()).then_some('\n'));
-            if unasked_lines > 0 && !entry::is_dropped(&entry) {
-                unasked_lines -= 1;
+            if lines_before_next_parse > 0 && !entry::is_dropped(&entry) {
+                lines_before_next_parse -= 1;
             } else if self.continues(&entry) {
-                unasked_lines = entry::lines_that_cannot_finish(&entry, self.0.unread_text());
+                lines_before_next_parse =
+                    entry::lines_that_cannot_finish(&entry, self.0.unread_text());
             } else {
                 break;
             }

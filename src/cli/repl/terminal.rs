@@ -1,4 +1,4 @@
-//! Reading entries from a person: line editing, and a history that is kept between runs.
+//! Reads entries from a terminal with rustyline: line editing, completion, highlighting and history.
 
 use std::borrow::Cow;
 use std::cell::Cell;
@@ -31,7 +31,7 @@ use crate::runtime::value::Value;
 const INDENT: &str = "  ";
 
 pub struct Terminal {
-    editor: Editor<Assistant, FileHistory>,
+    editor: Editor<EditorHelper, FileHistory>,
     history_file: Option<HistoryFile>,
     shows_results: bool,
 }
@@ -74,9 +74,9 @@ impl Terminal {
     ) -> Result<Option<String>, Error> {
         let Analyser { environment, values, .. } = session.analyser();
         let names = Names { environment, values: values.to_vec(), context };
-        self.editor.set_helper(Some(Assistant { names, is_editing: Cell::new(true) }));
+        self.editor.set_helper(Some(EditorHelper { names, is_editing: Cell::new(true) }));
         let entry = loop {
-            self.editor.helper().inspect(|assistant| assistant.is_editing.set(true));
+            self.editor.helper().inspect(|helper| helper.is_editing.set(true));
             match signals::with_terminal_saved(|| self.editor.readline(context.prompt())) {
                 Ok(entry) => break Ok(Some(entry)),
                 Err(ReadlineError::Interrupted) => {}
@@ -108,10 +108,10 @@ fn unusable(error: ReadlineError) -> Error {
     Error::new(format!("cannot use the terminal: {error}"))
 }
 
-/// Answers the editor's questions about the entry being typed.
-struct Assistant {
+/// Rustyline's helper, which completes, highlights and validates the entry being typed.
+struct EditorHelper {
     names: Names,
-    /// False for the last drawing of an entry, which leaves no bracket marked.
+    /// False while a submitted entry is drawn for the last time, so that no bracket stays emphasised.
     is_editing: Cell<bool>,
 }
 
@@ -122,20 +122,20 @@ struct Names {
     context: PromptContext,
 }
 
-impl Helper for Assistant {}
+impl Helper for EditorHelper {}
 
-impl Hinter for Assistant {
+impl Hinter for EditorHelper {
     type Hint = String;
 }
 
-impl Validator for Assistant {
+impl Validator for EditorHelper {
     fn validate(&self, context: &mut ValidationContext) -> rustyline::Result<ValidationResult> {
         let is_unfinished = entry::is_unfinished(context.input());
         Ok(if is_unfinished { ValidationResult::Incomplete } else { ValidationResult::Valid(None) })
     }
 }
 
-impl Highlighter for Assistant {
+impl Highlighter for EditorHelper {
     fn highlight<'l>(&self, text: &'l str, cursor: usize) -> Cow<'l, str> {
         highlight(text, self.is_editing.get().then_some(cursor)).into()
     }
@@ -146,7 +146,7 @@ impl Highlighter for Assistant {
     }
 }
 
-impl Completer for Assistant {
+impl Completer for EditorHelper {
     type Candidate = Pair;
 
     fn complete(
@@ -174,7 +174,7 @@ impl Completer for Assistant {
     }
 }
 
-/// Enter on an unfinished entry, except inside a string.
+/// Handles Enter on an unfinished entry by starting an indented line, except inside a string.
 struct IndentNextLine;
 
 impl ConditionalEventHandler for IndentNextLine {
