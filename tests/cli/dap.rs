@@ -347,3 +347,14 @@ fn a_filter_shows_its_whole_record() {
     editor.stopped();
     assert_eq!(editor.evaluate("it"), "[a:'1', b:'2']");
 }
+
+#[test]
+fn helix_gets_its_first_stop_twice_and_a_step_response_without_a_body() {
+    let folder = folder(SCRIPT);
+    let mut editor = Editor::start(&folder, json!({ "clientID": "hx" }));
+    editor.ask("launch", json!({ "program": "a.jactl", "stopOnEntry": true }));
+    editor.ask("configurationDone", Value::Null);
+    assert_eq!([editor.stopped(), editor.stopped()], [at("entry", 2), at("entry", 2)]);
+    assert_eq!(editor.request("next", json!({ "threadId": 1 })).get("body"), None);
+    assert_eq!(editor.stopped(), at("step", 8));
+}

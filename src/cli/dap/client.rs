@@ -42,17 +42,21 @@ impl Request {
         None
     }
 
+    /// Sends the response. A null body is left out.
     pub fn respond(&self, outcome: Result<Json, Error>) {
         let mut response = json!({
             "type": "response", "request_seq": self.seq, "command": self.command, "success": outcome.is_ok(),
         });
-        response["body"] = outcome.unwrap_or_else(|error| {
+        let body = outcome.unwrap_or_else(|error| {
             response["message"] = error.message().into();
             // An editor reads `{name}` in `format` as a variable, so the message is passed as one.
             let (variables, show_user) = (json!({ "_message": error.message() }), self.command == "launch");
             let format = if error.message().contains('{') { "{_message}" } else { error.message() };
             json!({ "error": { "id": 1, "format": format, "variables": variables, "showUser": show_user } })
         });
+        if !body.is_null() {
+            response["body"] = body;
+        }
         send_numbered(response);
     }
 

@@ -15,7 +15,7 @@ use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::time::Duration;
-use std::{env, thread};
+use std::{env, mem, thread};
 
 use serde_json::{Value as Json, json};
 
@@ -72,6 +72,8 @@ struct Adapter {
     variables: Variables,
     phase: Phase,
     stops_on_errors: bool,
+    /// Helix 25.07 selects no thread at a session's first `stopped` event, so it is sent that twice.
+    repeats_next_stop: bool,
     /// The error that has ended the script, while the editor looks at its calls.
     failure: Option<Error>,
     is_disconnected: bool,
@@ -94,6 +96,7 @@ impl Adapter {
             variables: Variables::default(),
             phase: Phase::BeforeLaunch,
             stops_on_errors: true,
+            repeats_next_stop: false,
             failure: None,
             is_disconnected: false,
         }
@@ -134,7 +137,7 @@ impl Adapter {
         if let Err(error) = &script {
             send_diagnostics(error.diagnostics());
         }
-        request.respond(script.as_ref().map(|_| json!({})).map_err(Error::clone));
+        request.respond(script.as_ref().map(|_| Json::Null).map_err(Error::clone));
         let script = script.ok()?;
         self.phase = Phase::Launched;
         self.breakpoints.place_pending(&mut Session::new(engine).debugger(), self.origins);
@@ -193,6 +196,9 @@ impl Adapter {
     /// Sends a `stopped` event, and answers requests until the script is to go on or to end.
     fn stay_stopped(&mut self, session: &mut Session, mut event: Json) -> Option<Resume> {
         (event["threadId"], event["allThreadsStopped"]) = (THREAD.into(), true.into());
+        if mem::take(&mut self.repeats_next_stop) {
+            send_event("stopped", event.clone());
+        }
         send_event("stopped", event);
         self.phase = Phase::Stopped;
         let resume = loop {

@@ -31,13 +31,15 @@ pub enum Action {
 
 impl Adapter {
     pub(super) fn answer(&mut self, session: &mut Session, request: Request) -> Option<Action> {
-        let resume = |how| (Ok(json!({ "allThreadsContinued": true })), Some(Action::Resume(how)));
+        let resume = |how| (Ok(Json::Null), Some(Action::Resume(how)));
         let (outcome, action) = match (&*request.command, self.phase) {
             ("launch", Phase::BeforeLaunch) => return Some(Action::Launch(request)),
-            ("configurationDone", _) => (Ok(json!({})), Some(Action::Start)),
-            ("pause", _) => (Ok(json!({})), Some(Action::Pause)),
-            ("terminate" | "disconnect", _) => (Ok(json!({})), Some(Action::End)),
-            ("continue", Phase::Stopped) => resume(Resume::Continue),
+            ("configurationDone", _) => (Ok(Json::Null), Some(Action::Start)),
+            ("pause", _) => (Ok(Json::Null), Some(Action::Pause)),
+            ("terminate" | "disconnect", _) => (Ok(Json::Null), Some(Action::End)),
+            ("continue", Phase::Stopped) => {
+                (Ok(json!({ "allThreadsContinued": true })), Some(Action::Resume(Resume::Continue)))
+            }
             ("next", Phase::Stopped) => resume(Resume::StepOver),
             ("stepIn", Phase::Stopped) => resume(Resume::StepIn),
             ("stepOut", Phase::Stopped) => resume(Resume::StepOut),
@@ -57,6 +59,7 @@ impl Adapter {
         match &*request.command {
             "initialize" => {
                 self.origins = Origins::of(&request.arguments);
+                self.repeats_next_stop = request.arguments["clientID"] == "hx";
                 Ok(capabilities())
             }
             "launch" => Err(Error::new("a script has been launched already")),
@@ -66,7 +69,7 @@ impl Adapter {
             }
             "setExceptionBreakpoints" => {
                 self.stops_on_errors = request.list("filters")?.iter().any(|it| it == ERRORS);
-                Ok(json!({}))
+                Ok(Json::Null)
             }
             "exceptionInfo" => {
                 let error =
