@@ -280,7 +280,9 @@ fn operand_hint(symbol: &str, left: &Type, right: &Type) -> Option<String> {
         ("+", _, Type::String) => "to join them as text, interpolate: `\"${a}${b}\"`",
         ("%", Type::String, _) => "to format, use `sprintf`",
         ("-", Type::List, _) => LIST_DIFFERENCE,
-        ("*", Type::List, _) => "to repeat a value, use `n.map{ value }`",
+        ("*", Type::List, _) => {
+            "to repeat a value use `n.map{ value }`, and a list `n.flatMap{ list }`"
+        }
         (_, Type::String, _) | (_, _, Type::String) => {
             "to use text as a number, convert it with `as int`"
         }

@@ -18,7 +18,7 @@ const ARTICLES: &[Article] = &[
     ("switch default", "Gives the result of the first case that matches: a literal, type, regex, or a list, map or class pattern. A name binds, `_` takes any one item, `*` any number, and `if` adds a test.", "switch ([3, 4]) { [] -> 0; [x, y] if x < y -> y - x; default -> -1 }", "1"),
     ("class extends new this super static", "Declares a class. `new` takes the fields that have no default, by position or by name.", "class Point { int x, y = 0; def sum() { x + y } }; new Point(x: 1, y: 2).sum()", "3"),
     ("import package", "`import a.b.C` loads a class from `a/b/C.jactl`, and `import static` names its constants and static methods. `package` says where a class file belongs.", "import static LocalDate.of; of(2024, 2, 29)", "2024-02-29"),
-    ("print println", "Write a value, and `println` then a newline. Both give true.", "print '' and 'done'", "true"),
+    ("print println", "Write a value, and `println` then a newline. Both give true.", "print 'total: '; println 6 * 7", "total: 42"),
     ("die", "Stops the script with an error message.", "def n = 1; die \"bad: $n\" if n < 0; n", "1"),
     ("eval", "Runs text as a script, with the entries of a map as its variables. After an error it gives null.", "eval('x * 2', [x: 21])", "42"),
     ("BEGIN END", "Blocks that run before and after the rest of the script, which under -n or -p runs for each line.", "END { text + 'b' }; BEGIN { text = 'a' }", "ab"),
@@ -26,7 +26,7 @@ const ARTICLES: &[Article] = &[
     ("in !in", "Tests for an item of a list, a key of a map, or a part of a string.", "[2 in [1, 2], 'a' in [a: 1], 'x' !in 'abc']", "[true, true, true]"),
     ("instanceof !instanceof", "Tests the type of a value.", "def x = 1L; [x instanceof long, x !instanceof int]", "[true, true]"),
     ("&& || ! and or not", "Logic that stops early and gives a boolean. The words bind more loosely than assignment, so they can join statements.", "def x; true and x = 3; [x, 0 || 'a', !x]", "[3, true, false]"),
-    ("== != === !==", "`==` compares contents. `===` tests whether two lists, maps or instances are the same object.", "[[1] == [1], [1] === [1]]", "[true, false]"),
+    ("== != === !==", "`==` compares contents. `===` tests whether two lists, maps or instances are the same object.", "def a = [1], b = [1]; [a == b, a === b]", "[true, false]"),
     ("< <= > >= <=>", "Compare numbers or strings. `<=>` gives -1, 0 or 1, as `sort` needs.", "[3, 1, 2].sort{ a, b -> b <=> a }", "[3, 2, 1]"),
     ("+ - * /", "Arithmetic; `/` on whole numbers drops the fraction. `+` also joins strings, lists and maps, `*` repeats a string, and `-` removes a map's keys.", "[7 / 2, 'ab' * 2, [1] + [2], [a: 1, b: 2] - ['a']]", "[3, 'abab', [1, 2], [b:2]]"),
     ("% %%", "`%` is the modulus, which has the sign of the right side, as in Python. `%%` is the remainder, as in C and Java.", "[-7 % 3, -7 %% 3]", "[2, -1]"),
@@ -62,10 +62,15 @@ mod tests {
     #[test]
     fn every_example_shows_what_it_says() {
         for (_, _, example, shows) in ARTICLES {
-            let mut engine = Engine::new();
+            let (mut engine, output) = (Engine::new(), tempfile::NamedTempFile::new().unwrap());
+            engine.set_output(output.reopen().unwrap());
             let mut session = Session::new(&mut engine);
             let value = session.enter("example", example).unwrap();
-            assert_eq!(session.with_runtime(|it| to_text(it, &value)).unwrap().as_str(), *shows);
+            let mut shown = std::fs::read_to_string(output).unwrap();
+            if session.is_worth_showing(&value) {
+                shown += &session.with_runtime(|it| to_text(it, &value)).unwrap();
+            }
+            assert_eq!(shown.trim_end(), *shows);
         }
     }
 }
