@@ -52,6 +52,12 @@ impl Decimal {
         self.scale
     }
 
+    /// The magnitude of the unscaled value and the scale, if that magnitude fits in 64 bits.
+    pub fn short_magnitude(&self) -> Option<(u64, i32)> {
+        let Small(unscaled) = self.unscaled else { return None };
+        Some((unscaled.unsigned_abs().try_into().ok()?, self.scale))
+    }
+
     pub fn is_zero(&self) -> bool {
         self.unscaled.is_zero()
     }

@@ -12,7 +12,7 @@ const DEFAULT_PRECISION: usize = 6;
 const SMALLEST_FIXED_EXPONENT: i64 = -4;
 
 /// Formats a double or Decimal. Returns `None` if the argument's type does not suit `style`.
-pub fn format(argument: Argument<'_>, style: Style, specifier: &Specifier<'_>) -> Option<String> {
+pub fn format(argument: Argument<'_>, style: Style, specifier: &Specifier) -> Option<String> {
     let (is_negative, digits) = match argument {
         Argument::Double(double) if double.is_nan() => return Some("NaN".into()),
         Argument::Double(double) if double.is_infinite() => {
@@ -38,6 +38,49 @@ pub fn format(argument: Argument<'_>, style: Style, specifier: &Specifier<'_>) -
         Style::Hexadecimal => return None,
     };
     Some(layout::number(is_negative, "", &magnitude, specifier))
+}
+
+/// Room for a sign, a point and the digits of a `u64`.
+pub type ShortBuffer = [u8; 22];
+
+/// The fast path of a `%f` with no flags, for a number whose digits fit in 64 bits.
+pub fn short_fixed<'a>(
+    argument: Argument<'_>,
+    specifier: &Specifier,
+    buffer: &'a mut ShortBuffer,
+) -> Option<&'a str> {
+    let (is_negative, (unscaled, scale)) = match argument {
+        Argument::Decimal(decimal) => (decimal.is_negative(), decimal.short_magnitude()?),
+        Argument::Double(it) => {
+            (it.is_sign_negative(), Decimal::from_double(it)?.short_magnitude()?)
+        }
+        _ => return None,
+    };
+    let places = Some(specifier.precision.unwrap_or(DEFAULT_PRECISION)).filter(|it| *it < 20)?;
+    let shift = places as i32 - scale;
+    let factor = 10_u64.checked_pow(shift.unsigned_abs())?;
+    let mut rest = match shift {
+        0.. => unscaled.checked_mul(factor)?,
+        _ => unscaled.checked_add(factor / 2)? / factor,
+    };
+    let mut start = buffer.len();
+    let mut prepend = |byte: u8| {
+        start -= 1;
+        buffer[start] = byte;
+    };
+    for written in 0.. {
+        if written > places && rest == 0 {
+            break;
+        } else if written == places && places > 0 {
+            prepend(b'.');
+        }
+        prepend(b'0' + (rest % 10) as u8);
+        rest /= 10;
+    }
+    if is_negative {
+        prepend(b'-');
+    }
+    str::from_utf8(&buffer[start..]).ok()
 }
 
 /// An unsigned decimal number as ASCII digits. The first digit has the place value `10^exponent`.

@@ -4,7 +4,7 @@ use super::specifier::{Radix, Specifier};
 use super::{Argument, layout};
 
 /// Formats a byte, int or long. Returns `None` for an argument of any other type.
-pub fn format(argument: Argument<'_>, radix: Radix, specifier: &Specifier<'_>) -> Option<String> {
+pub fn format(argument: Argument<'_>, radix: Radix, specifier: &Specifier) -> Option<String> {
     // `%o` and `%x` show the two's complement bits, so the digits of -1 depend on the type's width.
     let (value, bits): (i64, u64) = match argument {
         Argument::Byte(byte) => (byte.into(), byte.into()),

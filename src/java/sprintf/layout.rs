@@ -1,25 +1,37 @@
 //! Applies a specifier's width and flags: padding, signs, leading zeros and thousands separators.
 
-use std::iter::repeat_n;
-
 use super::specifier::Specifier;
 use crate::java::text::surrogate;
 
 /// Appends `text` to `out`, padded with spaces to the specifier's width in UTF-16 code units.
-pub fn pad(out: &mut String, text: &str, specifier: &Specifier<'_>) {
+pub fn pad(out: &mut String, text: &str, specifier: &Specifier) {
     let Some(width) = specifier.width else { return out.push_str(text) };
     let length =
         if text.is_ascii() { text.len() } else { surrogate::units(text).take(width).count() };
     let blanks = width.saturating_sub(length);
-    let (before, after) = if specifier.has_flag('-') { (0, blanks) } else { (blanks, 0) };
-    out.extend(repeat_n(' ', before));
-    out.push_str(text);
-    out.extend(repeat_n(' ', after));
+    if specifier.has_flag('-') {
+        out.push_str(text);
+        push_spaces(out, blanks);
+    } else {
+        push_spaces(out, blanks);
+        out.push_str(text);
+    }
+}
+
+/// Copies spaces in runs, which is several times faster than pushing them one at a time.
+#[inline]
+fn push_spaces(out: &mut String, count: usize) {
+    const RUN: &str = "                                ";
+    let end = out.len() + count;
+    while out.len() < end {
+        out.push_str(RUN);
+    }
+    out.truncate(end);
 }
 
 /// The prefix and suffix that show a number's sign. The `(` flag puts a negative number in
 /// parentheses.
-pub fn sign(is_negative: bool, specifier: &Specifier<'_>) -> (&'static str, &'static str) {
+pub fn sign(is_negative: bool, specifier: &Specifier) -> (&'static str, &'static str) {
     match is_negative {
         true if specifier.has_flag('(') => ("(", ")"),
         true => ("-", ""),
@@ -31,12 +43,7 @@ pub fn sign(is_negative: bool, specifier: &Specifier<'_>) -> (&'static str, &'st
 
 /// Assembles a number from its sign, a prefix such as `0x` and its digits, adding the zero padding
 /// and thousands separators that the flags ask for.
-pub fn number(
-    is_negative: bool,
-    prefix: &str,
-    magnitude: &str,
-    specifier: &Specifier<'_>,
-) -> String {
+pub fn number(is_negative: bool, prefix: &str, magnitude: &str, specifier: &Specifier) -> String {
     let (before, after) = sign(is_negative, specifier);
     let magnitude = if specifier.has_flag(',') { &group_thousands(magnitude) } else { magnitude };
     let length = before.len() + prefix.len() + magnitude.len() + after.len();

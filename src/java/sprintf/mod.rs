@@ -1,6 +1,6 @@
 //! `sprintf`, compatible with Java's `String.format`.
 //!
-//! Start at [`format()`]. For each `%`, `specifier.rs` parses and validates the specifier. Then
+//! Start at [`format()`]. `template.rs` splits the format, and `specifier.rs` parses each `%`. Then
 //! `integer.rs`, `float.rs`, `hex_float.rs` or `text.rs` converts the argument, and `layout.rs`
 //! adds signs, separators and padding.
 
@@ -10,13 +10,15 @@ mod hex_float;
 mod integer;
 mod layout;
 mod specifier;
+mod template;
 mod text;
 
 use std::borrow::Cow;
 
 pub use error::FormatError;
 
-use self::specifier::{ArgumentIndex, Conversion, Radix, Specifier};
+use self::specifier::{ArgumentIndex, Conversion, Radix, Specifier, Style};
+use self::template::Template;
 use crate::java::number::{Decimal, format_double};
 
 /// The limit on a specifier's width and precision.
@@ -89,21 +91,19 @@ impl<'a> Argument<'a> {
 pub fn format(format: &str, args: &[Argument<'_>]) -> Result<String, FormatError> {
     let mut out = String::with_capacity(format.len() + 32 * args.len());
     let mut arguments = Arguments { all: args, next: 0, previous: None };
-    let mut rest = format;
-    while let Some(start) = rest.bytes().position(|byte| byte == b'%') {
-        out.push_str(&rest[..start]);
-        let specifier = Specifier::parse(&rest[start..])?;
-        rest = &rest[start + specifier.source.len()..];
+    let template = Template::of(format)?;
+    for (literal, specifier) in &template.parts {
+        out.push_str(literal);
         match specifier.conversion {
-            Conversion::Percent => layout::pad(&mut out, "%", &specifier),
+            Conversion::Percent => layout::pad(&mut out, "%", specifier),
             Conversion::Newline => out.push('\n'),
-            _ => append(&mut out, arguments.take(&specifier)?, &specifier)?,
+            _ => append(&mut out, arguments.take(specifier)?, specifier)?,
         }
         if out.len() > MAX_LENGTH {
             return Err(FormatError::TooLong);
         }
     }
-    Ok(out + rest)
+    Ok(out + &template.ending)
 }
 
 struct Arguments<'a> {
@@ -113,7 +113,7 @@ struct Arguments<'a> {
 }
 
 impl<'a> Arguments<'a> {
-    fn take(&mut self, specifier: &Specifier<'_>) -> Result<Argument<'a>, FormatError> {
+    fn take(&mut self, specifier: &Specifier) -> Result<Argument<'a>, FormatError> {
         let index = match specifier.position {
             ArgumentIndex::Next => Some(self.next),
             ArgumentIndex::Previous => self.previous,
@@ -122,24 +122,29 @@ impl<'a> Arguments<'a> {
         self.next += usize::from(specifier.position == ArgumentIndex::Next);
         self.previous = index;
         let argument = index.and_then(|index| self.all.get(index));
-        argument.copied().ok_or_else(|| FormatError::NoArgument(specifier.source.into()))
+        argument.copied().ok_or_else(|| FormatError::NoArgument(specifier.source.as_str().into()))
     }
 }
 
-/// Formats one argument and appends it to `out`. A plain `%d` or `%s`, the common case, is written
-/// without allocating an intermediate string.
+/// Formats one argument and appends it to `out`. The common cases, a plain `%d`, `%s` or `%f`, are
+/// written without allocating an intermediate string.
 fn append(
     out: &mut String,
     argument: Argument<'_>,
-    specifier: &Specifier<'_>,
+    specifier: &Specifier,
 ) -> Result<(), FormatError> {
-    let mut digits = itoa::Buffer::new();
+    let (mut digits, mut fixed_digits) = (itoa::Buffer::new(), float::ShortBuffer::default());
     let text = match (specifier.conversion, argument) {
         (_, Argument::Untyped(value)) => return append_untyped(out, value, specifier),
-        _ if !specifier.only_pads() => &convert(argument, specifier)?,
+        _ if !specifier.is_plain() => &convert(argument, specifier)?,
+        (Conversion::Float(Style::Fixed), _)
+            if let Some(text) = float::short_fixed(argument, specifier, &mut fixed_digits) =>
+        {
+            text
+        }
         (Conversion::Integer(Radix::Decimal), Argument::Int(int)) => digits.format(int),
         (Conversion::Integer(Radix::Decimal), Argument::Long(long)) => digits.format(long),
-        (Conversion::Text, Argument::Text(text)) => text,
+        (Conversion::Text, Argument::Text(text)) if specifier.precision.is_none() => text,
         _ => &convert(argument, specifier)?,
     };
     layout::pad(out, text, specifier);
@@ -149,7 +154,7 @@ fn append(
 fn append_untyped(
     out: &mut String,
     value: &dyn Untyped,
-    specifier: &Specifier<'_>,
+    specifier: &Specifier,
 ) -> Result<(), FormatError> {
     let is_integer = match specifier.conversion {
         Conversion::Integer(_) => true,
@@ -162,16 +167,13 @@ fn append_untyped(
 }
 
 #[cold]
-fn wrong_type(specifier: &Specifier<'_>, found: String) -> FormatError {
+fn wrong_type(specifier: &Specifier, found: String) -> FormatError {
     let wanted = specifier.conversion.accepted_types();
-    FormatError::WrongType { specifier: specifier.source.into(), wanted, found }
+    FormatError::WrongType { specifier: specifier.source.as_str().into(), wanted, found }
 }
 
 /// Converts an argument to text as `specifier` asks, except for padding it with spaces.
-fn convert<'a>(
-    argument: Argument<'a>,
-    specifier: &Specifier<'_>,
-) -> Result<Cow<'a, str>, FormatError> {
+fn convert<'a>(argument: Argument<'a>, specifier: &Specifier) -> Result<Cow<'a, str>, FormatError> {
     let cut = |text| Some(text::truncate(text, specifier.precision));
     let converted = match (specifier.conversion, argument) {
         (Conversion::Boolean, Argument::Null | Argument::Boolean(false)) => cut("false".into()),

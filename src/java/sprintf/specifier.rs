@@ -1,12 +1,17 @@
 //! Parses and validates one format specifier: `%[number$][flags][width][.precision]letter`.
 
+use compact_str::CompactString;
+
 use super::{FormatError, MAX_WIDTH};
 
-pub struct Specifier<'a> {
+/// Every flag. A flag's position here is its bit in `Specifier::flags`.
+const FLAGS: [u8; 8] = *b"-#+ 0,(<";
+
+pub struct Specifier {
     /// The specifier's text in the format string, such as `%-5d`.
-    pub source: &'a str,
+    pub source: CompactString,
     pub position: ArgumentIndex,
-    flags: &'a str,
+    flags: u8,
     pub width: Option<usize>,
     pub precision: Option<usize>,
     pub conversion: Conversion,
@@ -99,12 +104,12 @@ impl Conversion {
     }
 }
 
-impl<'a> Specifier<'a> {
+impl Specifier {
     /// Parses the specifier at the start of `text`, whose first character must be `%`.
-    pub fn parse(text: &'a str) -> Result<Self, FormatError> {
+    pub fn parse(text: &str) -> Result<Self, FormatError> {
         let mut rest = &text[1..];
         let argument_number = take_number(&mut rest, Some, |after| after.strip_prefix('$'));
-        let flags = take_while(&mut rest, is_flag);
+        let flags = take_while(&mut rest, |byte| FLAGS.contains(&byte));
         let width = take_number(&mut rest, Some, Some);
         let precision = take_number(&mut rest, |text| text.strip_prefix('.'), Some);
         let mut characters = rest.chars();
@@ -121,36 +126,35 @@ impl<'a> Specifier<'a> {
             None => ArgumentIndex::Next,
         };
         let is_upper_case = letter.is_some_and(char::is_uppercase);
+        let bits = flags.bytes().fold(0, |bits, flag| bits | bit_of(flag));
+        let source = source.into();
         let specifier =
-            Self { source, position, flags, width, precision, conversion, is_upper_case };
-        specifier.check_flags()?;
+            Self { source, position, flags: bits, width, precision, conversion, is_upper_case };
+        specifier.check_flags(flags)?;
         specifier.check_sizes()?;
         Ok(specifier)
     }
 
+    #[inline]
     pub fn has_flag(&self, flag: char) -> bool {
-        self.flags.chars().any(|given| given == flag)
+        self.flags & bit_of(flag as u8) != 0
     }
 
-    /// Whether the specifier asks for nothing beyond padding with spaces: no precision, no upper
-    /// case, and no flag other than `-`.
-    pub fn only_pads(&self) -> bool {
-        self.flags.bytes().all(|flag| flag == b'-')
-            && self.precision.is_none()
-            && !self.is_upper_case
+    /// Whether the specifier has no flag other than `-`, and does not ask for upper case.
+    pub fn is_plain(&self) -> bool {
+        self.flags & !bit_of(b'-') == 0 && !self.is_upper_case
     }
 
-    fn check_flags(&self) -> Result<(), FormatError> {
-        for (index, flag) in self.flags.char_indices() {
+    fn check_flags(&self, flags: &str) -> Result<(), FormatError> {
+        for (index, flag) in flags.char_indices() {
             if !self.conversion.accepted_flags().contains(flag) {
-                return Err(FormatError::UnwantedFlag(self.source.into(), flag));
+                return Err(FormatError::UnwantedFlag(self.source.as_str().into(), flag));
             }
             if matches!(flag, '-' | '0') && self.width.is_none() {
-                return Err(FormatError::FlagNeedsWidth(self.source.into(), flag));
+                return Err(FormatError::FlagNeedsWidth(self.source.as_str().into(), flag));
             }
-            if let Some(earlier) = self.flags[..index].chars().find(|&earlier| clash(earlier, flag))
-            {
-                return Err(FormatError::ClashingFlags(self.source.into(), earlier, flag));
+            if let Some(earlier) = flags[..index].chars().find(|&earlier| clash(earlier, flag)) {
+                return Err(FormatError::ClashingFlags(self.source.as_str().into(), earlier, flag));
             }
         }
         Ok(())
@@ -158,19 +162,20 @@ impl<'a> Specifier<'a> {
 
     fn check_sizes(&self) -> Result<(), FormatError> {
         if self.precision.is_some() && !self.conversion.accepts_precision() {
-            Err(FormatError::UnwantedSize(self.source.into(), "precision"))
+            Err(FormatError::UnwantedSize(self.source.as_str().into(), "precision"))
         } else if self.width.is_some() && self.conversion == Conversion::Newline {
-            Err(FormatError::UnwantedSize(self.source.into(), "width"))
+            Err(FormatError::UnwantedSize(self.source.as_str().into(), "width"))
         } else if self.width.max(self.precision) > Some(MAX_WIDTH) {
-            Err(FormatError::TooWide(self.source.into()))
+            Err(FormatError::TooWide(self.source.as_str().into()))
         } else {
             Ok(())
         }
     }
 }
 
-fn is_flag(byte: u8) -> bool {
-    matches!(byte, b'-' | b'#' | b'+' | b' ' | b'0' | b',' | b'(' | b'<')
+#[inline]
+fn bit_of(flag: u8) -> u8 {
+    FLAGS.iter().position(|it| *it == flag).map_or(0, |index| 1 << index)
 }
 
 fn clash(first: char, second: char) -> bool {

@@ -116,3 +116,21 @@ proptest! {
         }
     }
 }
+
+proptest! {
+    #![proptest_config(crate::testing::seeded(500))]
+
+    /// The `(` flag turns the fast path off, and changes only how the sign is shown.
+    #[test]
+    fn the_fast_path_of_f_agrees_with_the_general_one(
+        number in "-?[0-9]{1,21}(\\.[0459]{1,21})?(e-?[0-9])?",
+        places in 0..22_usize,
+    ) {
+        let number = Decimal::parse(&number).unwrap();
+        for argument in [Argument::Decimal(&number), Argument::Double(number.to_double())] {
+            let [fast, general] =
+                ["", "("].map(|flag| format(&format!("%{flag}.{places}f"), &[argument]).unwrap());
+            prop_assert_eq!(fast, general.replace('(', "-").replace(')', ""));
+        }
+    }
+}
