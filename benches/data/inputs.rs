@@ -1,4 +1,4 @@
-//! The same generated orders in three formats.
+//! The same generated orders in several formats.
 
 use std::io::{self, Write};
 
@@ -10,9 +10,13 @@ const ITEMS: [&str; 5] = ["kettle", "lamp", "bicycle", "notebook", "umbrella"];
 pub enum Format {
     /// Eight columns between spaces, as in a log.
     Columns,
+    /// Like `Columns`, with a price such as `12.50` in place of the cents.
+    Prices,
     /// Eight columns under a header. One row in eight has a quoted cell.
     Csv,
     JsonLines,
+    /// The objects of `JsonLines` as the items of one array.
+    JsonArray,
 }
 
 impl Format {
@@ -27,7 +31,16 @@ impl Format {
             let (city, item) = (CITIES[random.usize(..8)], ITEMS[random.usize(..5)]);
             let (count, cents) = (random.u8(1..10), random.u16(100..10_000));
             let note = if random.u8(..8) == 0 { "\"gift, wrapped\"" } else { "standard" };
+            if let Self::JsonArray = self {
+                write!(out, "{}", if id == 0 { '[' } else { ',' })?;
+            }
             match self {
+                Self::Prices => writeln!(
+                    out,
+                    "{id} {date} {customer} {city} {item} {count} {}.{:02} /orders/{id}/receipt",
+                    cents / 100,
+                    cents % 100
+                )?,
                 Self::Columns => writeln!(
                     out,
                     "{id} {date} {customer} {city} {item} {count} {cents} /orders/{id}/receipt"
@@ -35,12 +48,12 @@ impl Format {
                 Self::Csv => {
                     writeln!(out, "{id},{date},{customer},{city},{item},{count},{cents},{note}")?;
                 }
-                Self::JsonLines => writeln!(
+                Self::JsonLines | Self::JsonArray => writeln!(
                     out,
                     r#"{{"id":{id},"date":"{date}","customer":{{"name":"{customer}","city":"{city}"}},"items":["{item}"],"count":{count},"cents":{cents}}}"#
                 )?,
             }
         }
-        Ok(())
+        if let Self::JsonArray = self { writeln!(out, "]") } else { Ok(()) }
     }
 }

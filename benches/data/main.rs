@@ -6,8 +6,9 @@
 mod common;
 mod inputs;
 
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Seek};
+use std::path::Path;
 use std::process::{Command, ExitCode};
 
 use clap::Parser;
@@ -43,6 +44,30 @@ const JOBS: &[Job] = &[
         peer: &["mawk", r#"{ n[$3]++ } END { print n["customer7"] }"#],
     },
     Job {
+        name: "total-whole",
+        format: Format::Columns,
+        ours: &["-ae", "sums[fields[2]] += fields[6]; END { println sums.customer7 }"],
+        peer: &["mawk", r#"{ sums[$3] += $7 } END { printf "%.0f\n", sums["customer7"] }"#],
+    },
+    Job {
+        name: "total-decimal",
+        format: Format::Prices,
+        ours: &["-ae", "sums[fields[2]] += fields[6]; END { println sums.customer7 }"],
+        peer: &["mawk", r#"{ sums[$3] += $7 } END { printf "%.2f\n", sums["customer7"] }"#],
+    },
+    Job {
+        name: "sprintf",
+        format: Format::Prices,
+        ours: &["-ae", "println sprintf('%-20s %8.2f', fields[2], fields[6])"],
+        peer: &["mawk", r#"{ printf "%-20s %8.2f\n", $3, $7 }"#],
+    },
+    Job {
+        name: "split-files",
+        format: Format::Columns,
+        ours: &["-ae", r#"appendFile("${fields[2]}.log", "$it\n")"#],
+        peer: &["mawk", r#"{ print >> ($3 ".log") }"#],
+    },
+    Job {
         name: "csv-total",
         format: Format::Csv,
         ours: &[
@@ -52,6 +77,24 @@ const JOBS: &[Job] = &[
              END { sums.each{ city, sum -> println \"$city $sum\" } }",
         ],
         peer: &["mlr", "--icsv", "--onidx", "stats1", "-a", "sum", "-f", "cents", "-g", "city"],
+    },
+    Job {
+        name: "csv-to-json",
+        format: Format::Csv,
+        ours: &["--csv", "--to", "json", "-e", ""],
+        peer: &["mlr", "--icsv", "--ojsonl", "--jvquoteall", "cat"],
+    },
+    Job {
+        name: "csv-sort",
+        format: Format::Csv,
+        ours: &["--csv", "-e", "rows <<= it; END { print rows.sortBy{ it.cents }.toCsv() }"],
+        peer: &["mlr", "--csv", "sort", "-nf", "cents"],
+    },
+    Job {
+        name: "json-items",
+        format: Format::JsonArray,
+        ours: &["--json", "--items", "-pe", "continue unless it.cents > 9000"],
+        peer: &["jq", "-c", ".[] | select(.cents > 9000)"],
     },
     Job {
         name: "json-field",
@@ -99,10 +142,15 @@ fn compare(options: &Options) -> io::Result<()> {
 fn measure(job: &Job, options: &Options) -> io::Result<(Sample, Option<Sample>)> {
     let input = generated(|file| job.format.write(file, options.records))?;
     let run = |program: &str, arguments: &[&str]| {
-        let mut output = tempfile::tempfile()?;
+        let (mut output, directory) = (tempfile::tempfile()?, tempfile::tempdir()?);
         let mut command = Command::new(program);
-        command.args(arguments).arg(input.path()).stdout(output.try_clone()?);
+        command
+            .args(arguments)
+            .arg(input.path())
+            .stdout(output.try_clone()?)
+            .current_dir(&directory);
         let sample = Sample::of(&mut command)?;
+        append_files(directory.path(), &mut output)?;
         output.rewind().map(|()| (sample, output))
     };
     let (mut best, mut peer_best) = (Sample::WORST, None);
@@ -121,9 +169,19 @@ fn measure(job: &Job, options: &Options) -> io::Result<(Sample, Option<Sample>)>
     Ok((best, peer_best))
 }
 
-/// By lines, since this program's own peak of memory would count in its children's.
+/// Adds the files that a job wrote to its output, in the order of their names.
+fn append_files(directory: &Path, output: &mut File) -> io::Result<()> {
+    let paths = fs::read_dir(directory)?.map(|entry| Ok(entry?.path()));
+    let mut paths = paths.collect::<io::Result<Vec<_>>>()?;
+    paths.sort();
+    paths.iter().try_for_each(|path| io::copy(&mut File::open(path)?, output).map(drop))
+}
+
+/// Compares line by line, because this program's own peak memory would count in its children's.
 fn check_same(job: &Job, ours: File, theirs: File) -> io::Result<()> {
-    let lines = |file| BufReader::new(file).lines().map(Result::ok);
+    // Miller puts a space after each colon and comma of JSON.
+    let compact = |line: String| line.replace("\": ", "\":").replace(", \"", ",\"");
+    let lines = |file| BufReader::new(file).lines().map(|line| line.ok().map(compact));
     match lines(ours).eq(lines(theirs)) {
         true => Ok(()),
         false => Err(io::Error::other(format!("jactl and {} differ on {}", job.peer[0], job.name))),

@@ -195,6 +195,15 @@ fn only_a_formula_that_the_script_made_is_guarded() {
     jactl(&["--csv", "--formulas", "-pe", "it.a = '=1'"], "a\n1\n").prints("a\n=1\n");
 }
 
+/// Equal cells share one string once the script has kept some thousands of rows.
+#[test]
+fn the_rows_of_a_long_file_that_is_kept_whole_stay_independent() {
+    let text: String = (0..10_000).map(|id| format!("{id},\"x{}\"\n", id % 3)).collect();
+    let script =
+        "rows <<= it; END { rows[-1].b += '!'; rows.sortBy{ -it.a }.limit(4).each{ print it.b } }";
+    jactl(&["--csv", "-e", script], format!("a,b\n{text}")).prints("x0!x2x1x0");
+}
+
 #[test]
 fn without_a_header_rows_are_lists() {
     jactl(&["--csv", "--no-header", "-pe", "it <<= it.size()"], "a;b\nc\n").prints("a;b;2\nc;1\n");

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use memchr::{memchr, memchr_iter};
+use memchr::memchr;
 
 use super::dialect::{Dialect, is_blank};
 use super::guess;
@@ -168,16 +168,19 @@ impl Splitter {
     fn split(&mut self, reader: &mut Reader, wait: BeforeWaiting) -> Result<()> {
         let Dialect { separator, has_quotes } = self.dialect();
         let (block, Range { start, end }) = (self.row.block.clone(), self.row.whole.clone());
-        let (bytes, mut cell_start) = (&block.as_bytes()[..end], start);
-        let cell_ends = memchr_iter(separator, &bytes[start..]).map(|offset| start + offset);
-        for cell_end in cell_ends.chain([end]) {
-            if has_quotes && bytes.get(cell_start) == Some(&b'"') {
+        let (bytes, mut cell_start) = (block.as_bytes(), start);
+        loop {
+            if has_quotes && cell_start < end && bytes[cell_start] == b'"' {
                 return self.split_with_quotes(cell_start, reader, wait);
             }
+            let cell_end =
+                cell_start + length_before(separator, &bytes[cell_start..], end - cell_start);
             self.row.push(cell_start..cell_end, Quoting::None)?;
+            if cell_end == end {
+                return Ok(());
+            }
             cell_start = cell_end + 1;
         }
-        Ok(())
     }
 
     /// Splits the rest of the row, from a cell that starts with a quote.
@@ -258,6 +261,26 @@ impl Splitter {
         Error::new(format!("the row on line {} has a quote that is never closed", reader.line()))
             .with_hints([hint.into()])
     }
+}
+
+/// How many bytes come before the first `separator`, up to `limit`. It tests eight at once, which
+/// for a typical cell is faster than setting up a vector search.
+#[inline]
+fn length_before(separator: u8, bytes: &[u8], limit: usize) -> usize {
+    const ONES: u64 = u64::from_le_bytes([1; 8]);
+    let mut length = 0;
+    while length < limit
+        && let Some(word) = bytes[length..].first_chunk()
+    {
+        // The lowest bit that is set here is the top bit of the first byte that matches.
+        let difference = u64::from_le_bytes(*word) ^ (ONES * u64::from(separator));
+        let matches = difference.wrapping_sub(ONES) & !difference & (ONES << 7);
+        if matches != 0 {
+            return limit.min(length + matches.trailing_zeros() as usize / 8);
+        }
+        length += 8;
+    }
+    (length..limit).find(|&at| bytes[at] == separator).unwrap_or(limit)
 }
 
 #[inline]

@@ -10,6 +10,7 @@ mod dialect;
 mod guess;
 mod header;
 mod read;
+mod sharing;
 mod write;
 
 pub use self::dialect::Dialect;

@@ -7,6 +7,7 @@ use super::cells::{RawRow, Splitter};
 use super::dialect::{Dialect, is_blank};
 use super::guess;
 use super::header::Header;
+use super::sharing::CellSharing;
 use crate::java::text::{CellKind, Origin, Str};
 use crate::runtime::input::{BeforeWaiting, Reader};
 use crate::runtime::value::limits::count_work;
@@ -21,6 +22,7 @@ pub struct Rows {
     header: Option<Header>,
     /// The usual keys of a row, and those of a row that has cells in the header's padding.
     shapes: [Shape; 2],
+    sharing: CellSharing,
     rows_read: u64,
     /// Whether the latest row is one cell, which another separator would have split.
     has_unused_separator: bool,
@@ -51,9 +53,9 @@ impl Rows {
         dialect: Option<Dialect>,
         has_header: bool,
     ) -> Result<Self> {
-        let (splitter, shapes) = (Splitter::new(dialect, has_header), Default::default());
-        let mut rows =
-            Self { splitter, header: None, shapes, rows_read: 0, has_unused_separator: false };
+        let splitter = Splitter::new(dialect, has_header);
+        let (header, shapes, sharing, rows_read, has_unused_separator) = Default::default();
+        let mut rows = Self { splitter, header, shapes, sharing, rows_read, has_unused_separator };
         if has_header && rows.splitter.next_row(reader, wait)? {
             rows.header = Some(Header::new(rows.row().clone(), rows.origin(reader)));
             rows.select_columns(|_| true)?;
@@ -111,11 +113,10 @@ impl Rows {
         if self.rows_read <= TITLE_ROWS {
             self.refuse_title(reader, wait)?;
         }
-        let (row, origin) = (self.row(), self.origin(reader));
+        let (row, origin) = (&self.splitter.row, self.origin(reader));
         count_work(row.len())?;
-        let cell = |position: usize| Value::from(row.cell(position, origin));
         let Some(header) = &self.header else {
-            return Ok(Some((0..row.len()).map(cell).collect::<Vec<_>>().into()));
+            return Ok(Some(self.sharing.cells(row, self.rows_read, 0..row.len(), origin).into()));
         };
         let is_filled = |position: &usize| row.text(*position).is_some_and(|it| !is_blank(&it));
         let shape = match (header.width..row.len()).rfind(is_filled) {
@@ -123,7 +124,9 @@ impl Rows {
             Some(last) if last < header.keys.len() => &self.shapes[1],
             Some(last) => return Err(too_many_cells(last + 1, header, false, reader)),
         };
-        Ok(Some(shape.keys.with_values(shape.positions.iter().copied().map(cell).collect()).into()))
+        let cells =
+            self.sharing.cells(row, self.rows_read, shape.positions.iter().copied(), origin);
+        Ok(Some(shape.keys.with_values(cells).into()))
     }
 
     #[inline]

@@ -10,6 +10,7 @@ use crate::java::text::{CellKind, Str};
 use crate::runtime::table::{Columns, cell_text, named_row};
 use crate::runtime::value::display::{abbreviate, describe};
 use crate::runtime::value::limits::check_size;
+use crate::runtime::value::prefetch::prefetched;
 use crate::runtime::value::{Error, Map, Result, Runtime, Sequence, Value, View, fail};
 
 pub struct Writer {
@@ -31,14 +32,14 @@ impl Writer {
     /// All the rows, under a header made from the keys of all of them.
     pub fn write_all(mut self, runtime: &mut dyn Runtime, rows: &[Value]) -> Result<String> {
         let (mut columns, mut text) = (Columns::default(), String::new());
-        for row in rows {
+        for row in prefetched(rows) {
             named_row(row)?.iter().try_for_each(|row| columns.add_keys_of(runtime, row))?;
         }
         if !columns.names().is_empty() {
             self.columns = Some(columns.without_placeholders());
             text = self.header(None)? + "\n";
         }
-        for row in rows {
+        for row in prefetched(rows) {
             self.take_row(runtime, row, None)?;
             self.append_row(runtime, None, &mut text)?;
             text.push('\n');

@@ -17,6 +17,7 @@ pub mod limits;
 mod list;
 mod map;
 mod number;
+pub mod prefetch;
 mod regex_state;
 mod release;
 mod runtime;
