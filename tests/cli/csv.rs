@@ -65,6 +65,13 @@ fn in_tsv_quotes_are_text_and_a_tab_in_a_cell_is_an_error() {
 }
 
 #[test]
+fn csv_that_is_read_as_tsv_gets_a_warning() {
+    for text in ["a,b\n1,2\n", "\"a\"\t\"b\"\n1\t2\n"] {
+        jactl(&["--tsv", "-e", ""], text).complains(0, "", &["looks like CSV", "--csv"]);
+    }
+}
+
+#[test]
 fn a_quote_that_may_swallow_rows_of_tabs_is_refused() {
     let text = "a\tb\n1\t\"x\n2\ty\"\n";
     rows(text).complains(1, "", &["line 2", "--tsv", r"-F '\t'"]);

@@ -122,7 +122,7 @@ impl Rows {
         let shape = match (header.width..row.len()).rfind(is_filled) {
             None => &self.shapes[0],
             Some(last) if last < header.keys.len() => &self.shapes[1],
-            Some(last) => return Err(too_many_cells(last + 1, header, false, reader)),
+            Some(last) => return Err(self.too_many_cells(last + 1, header, false, reader)),
         };
         let cells =
             self.sharing.cells(row, self.rows_read, shape.positions.iter().copied(), origin);
@@ -144,7 +144,7 @@ impl Rows {
         let (Some(header), row) = (&self.header, &self.splitter.row) else { return Ok(()) };
         if header.is_title_above(row) {
             let cells = row.texts().rposition(|text| !is_blank(&text)).map_or(0, |last| last + 1);
-            return Err(too_many_cells(cells, header, true, reader));
+            return Err(self.too_many_cells(cells, header, true, reader));
         }
         self.has_unused_separator = self.splitter.is_guessed
             && row.len() == 1
@@ -157,24 +157,47 @@ impl Rows {
         self.row().len() > 1 && self.row().texts().skip(1).all(|cell| cell.starts_with(' '))
     }
 
+    /// Whether a file that is read as TSV seems to be CSV: every name is in quotes, or the only
+    /// column has commas or semicolons in both the header and the latest row.
+    pub fn suggests_csv(&self) -> bool {
+        let Some(header) = self.header().filter(|_| !self.dialect().has_quotes) else {
+            return false;
+        };
+        let is_in_both =
+            |it: char| [&header.row, self.row()].iter().all(|row| row.as_written().contains(it));
+        self.named_keys().iter().all(|name| name.starts_with('"') && name.ends_with('"'))
+            || header.keys.len() == 1 && (is_in_both(',') || is_in_both(';'))
+    }
+
     /// Whether the file is read as one column, although another separator would split the latest
     /// row.
     pub fn suggests_another_separator(&self) -> bool {
         self.keys().len() == 1 && self.has_unused_separator
     }
-}
 
-#[cold]
-fn too_many_cells(cells: usize, header: &Header, is_title: bool, reader: &Reader) -> Error {
-    let line = reader.line();
-    let (names, hint) = if is_title {
-        let names = header.row.texts().filter(|name| !is_blank(name)).count();
-        (names, format!("the first row looks like a title: {}", guess::skip_hint(line - 1, reader)))
-    } else if header.width * 2 <= cells {
-        (header.width, guess::skip_hint(line - 1, reader))
-    } else {
-        (header.width, "a cell that holds the separator needs quotes around it".into())
-    };
-    Error::new(format!("the row on line {line} has {cells} cells, but the header names {names}"))
+    #[cold]
+    fn too_many_cells(
+        &self,
+        cells: usize,
+        header: &Header,
+        is_title: bool,
+        reader: &Reader,
+    ) -> Error {
+        let (line, mut names) = (reader.line(), header.width);
+        let hint = if is_title {
+            names = header.row.texts().filter(|name| !is_blank(name)).count();
+            format!("the first row looks like a title: {}", guess::skip_hint(line - 1, reader))
+        } else if header.width * 2 <= cells {
+            guess::skip_hint(line - 1, reader)
+        } else if self.dialect().has_quotes {
+            "a cell that holds the separator needs quotes around it".into()
+        } else {
+            "a cell of TSV cannot hold a tab; if the file puts such cells in quotes, use --csv"
+                .into()
+        };
+        Error::new(format!(
+            "the row on line {line} has {cells} cells, but the header names {names}"
+        ))
         .with_hints([hint])
+    }
 }

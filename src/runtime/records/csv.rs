@@ -94,6 +94,8 @@ impl Format for Csv {
         } else if row.is_some() && mem::take(&mut self.is_at_first_row) {
             if rows.suggests_another_separator() {
                 (self.options.warn)(one_column(reader));
+            } else if rows.suggests_csv() {
+                (self.options.warn)(not_tsv(reader));
             } else if rows.has_spaced_cells() {
                 (self.options.warn)(spaced_cells(reader));
             }
@@ -137,6 +139,11 @@ fn one_column(reader: &Reader) -> Diagnostic {
     let (file, line) = (mention_file(reader.name()), reader.line());
     let message = format!("{file} is read as one column, but line {line} seems to have several");
     Diagnostic::warning(message, OTHER_LAYOUTS)
+}
+
+fn not_tsv(reader: &Reader) -> Diagnostic {
+    let message = format!("{} looks like CSV, but is read as TSV", mention_file(reader.name()));
+    Diagnostic::warning(message, "--csv finds the separator, and removes the quotes around cells")
 }
 
 fn spaced_cells(reader: &Reader) -> Diagnostic {
