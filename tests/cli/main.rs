@@ -25,6 +25,7 @@ mod options_line;
 mod permissions;
 mod pipes;
 mod profile;
+mod progress;
 mod reach;
 mod records;
 mod repl;

@@ -77,11 +77,30 @@ impl Data<'_> {
     fn reader(&self, path: &Path) -> Result<Reader, Error> {
         let bytes = files::decompressed(path, progress::Counted(files::open_later(path)?));
         let mut reader = Reader::new(&files::name_of(path), bytes, self.decoding());
-        reader.may_block = !files::on_disk(path).unwrap_or("/dev/stdin".as_ref()).is_file();
+        match files::on_disk(path) {
+            Some(path) if path.is_file() => reader.may_block = || false,
+            #[cfg(unix)]
+            None => reader.may_block = is_stdin_empty,
+            _ => {}
+        }
         Ok(reader)
     }
 
     fn decoding(&self) -> Decoding {
         Decoding { encoding: self.charset().encoding, is_lossy: self.options.lossy }
     }
+}
+
+/// Whether reading standard input now would have to wait.
+#[cfg(unix)]
+fn is_stdin_empty() -> bool {
+    use std::os::fd::AsFd;
+
+    use nix::poll::{PollFd, PollFlags, PollTimeout, poll};
+
+    let stdin = std::io::stdin();
+    let mut descriptors = [PollFd::new(stdin.as_fd(), PollFlags::POLLIN)];
+    // macOS cannot poll a terminal, and then reports another event.
+    poll(&mut descriptors, PollTimeout::ZERO) != Ok(1)
+        || descriptors[0].revents().is_none_or(|events| !events.contains(PollFlags::POLLIN))
 }

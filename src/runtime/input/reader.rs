@@ -22,9 +22,9 @@ pub struct Reader {
     name: String,
     /// `None` once they have all been read.
     blocks: Option<Blocks>,
-    /// Whether a read can wait for another process. Reading a regular file cannot, so the
-    /// script's output need not be flushed first.
-    pub may_block: bool,
+    /// Tells whether the next read might wait for another process. If not, the script's output
+    /// need not be flushed first.
+    pub may_block: fn() -> bool,
     /// A block of text at a time, from which lines are cut without being checked again.
     text: Str,
     /// Where the unread part of `text` starts.
@@ -59,7 +59,7 @@ impl Reader {
         Self {
             name: String::new(),
             blocks: None,
-            may_block: true,
+            may_block: || true,
             text,
             start: 0,
             progress: Progress::default(),
@@ -254,7 +254,7 @@ impl Reader {
             let encoding = blocks.encoding().name();
             return Err(self.invalid_bytes(encoding));
         }
-        if self.may_block { wait() } else { count_work(BLOCK_SIZE) }?;
+        if (self.may_block)() { wait() } else { count_work(BLOCK_SIZE) }?;
         match blocks.read(&mut [0; BLOCK_SIZE]) {
             Ok((bytes, text)) => {
                 self.blocks.take_if(|blocks| bytes.is_empty() && !blocks.has_failed);
