@@ -20,7 +20,7 @@ pub struct Rows {
     splitter: Splitter,
     /// `None` under `--no-header`, and for an empty file.
     header: Option<Header>,
-    /// The usual keys of a row, and those of a row that has cells in the header's padding.
+    /// The columns of an ordinary row, and of a row that fills the header's trailing unnamed columns.
     shapes: [Shape; 2],
     sharing: CellSharing,
     rows_read: u64,
@@ -31,7 +31,7 @@ pub struct Rows {
 /// The columns that a row's map has.
 #[derive(Default)]
 struct Shape {
-    /// A map with their keys, which every row shares.
+    /// A template map. Every row shares its keys.
     keys: Map,
     positions: Vec<usize>,
 }
@@ -86,7 +86,7 @@ impl Rows {
         self.header.as_ref().map_or(&[], |header| &header.keys)
     }
 
-    /// The keys without those of the header's padding.
+    /// The keys up to the last column that has a name.
     pub fn named_keys(&self) -> &[Str] {
         self.header.as_ref().map_or(&[], |header| &header.keys[..header.width])
     }

@@ -1,4 +1,4 @@
-//! The new version of a file that is edited in place, to which the script's output goes.
+//! The new version of a file that is edited in place. It receives the script's output.
 
 use std::mem;
 
@@ -9,22 +9,23 @@ use crate::java::text::surrogate;
 use crate::runtime::output::HeldHalf;
 use crate::runtime::value::Result;
 
-/// Where the new version is stored. If it is dropped unfinished, the file stays as it was.
+/// Storage for a file's new version. Dropping a draft without `finish` leaves the file unchanged.
 pub trait Draft {
     fn write(&mut self, text: &str) -> Result<()>;
 
     /// Writes bytes of the old version as they are, without encoding them.
     fn copy(&mut self, bytes: &[u8]) -> Result<()>;
 
-    /// Puts what was written in the place of the file.
+    /// Replaces the file with what was written.
     fn finish(self: Box<Self>) -> Result<()>;
 }
 
 pub(super) struct Edit {
     draft: Box<dyn Draft>,
-    /// Whether the loop over records has reached the file. What `BEGIN` prints is no part of it.
+    /// Whether the loop over records has reached the file. Until then, as in `BEGIN`, the script
+    /// prints to standard output.
     pub has_begun: bool,
-    /// A line end that is written only if more follows, because the file's last line has none.
+    /// A newline that is written only if more text follows, because the old file ended without one.
     held_line_end: &'static str,
     held_half: HeldHalf,
     pub original: Option<OriginalBytes>,

@@ -1,4 +1,8 @@
 //! The text that a script reads: files and pipes, one after another.
+//!
+//! [`Input`] is a queue of sources. Start at `reader.rs`, which buffers one source and splits it
+//! into lines, on top of `decoding.rs`. Under `--in-place` a reader also owns the file's new
+//! version (`edit.rs`), so that output goes to the file that its record came from.
 
 mod decoding;
 mod edit;
@@ -22,7 +26,7 @@ use crate::runtime::value::limits::check_size;
 
 /// The text that a script reads with `nextLine()`: any number of named sources, one after another.
 ///
-/// Each is UTF-8, or UTF-16 with a byte-order mark. A line ends at LF, CRLF or CR, and where its
+/// Each is UTF-8, or UTF-16 with a byte order mark. A newlines at LF, CRLF or CR, and where its
 /// source ends. Invalid bytes are an error that names the source and the line.
 ///
 /// ```
@@ -33,9 +37,9 @@ use crate::runtime::value::limits::check_size;
 /// ```
 #[derive(Default)]
 pub struct Input {
-    /// The first is being read.
+    /// The sources that remain. The one at the front is being read.
     readers: VecDeque<Reader>,
-    /// The name and last line of the latest one to end, for `lineNumber()` in an `END` block.
+    /// The name and last line number of the latest source to end, for `lineNumber()` in `END`.
     finished: Option<(String, u64)>,
     finished_count: u64,
     decoding: Decoding,
@@ -51,7 +55,7 @@ impl Input {
         Self { decoding, ..Self::default() }
     }
 
-    /// Adds a source after those so far. It needs no buffer of its own.
+    /// Adds a source at the end. The reader need not be buffered.
     pub fn then(mut self, name: &str, reader: impl Read + 'static) -> Self {
         self.readers.push_back(Reader::new(name, Box::new(reader), self.decoding));
         self
@@ -61,15 +65,15 @@ impl Input {
         self.readers.push_back(reader);
     }
 
-    /// The input of one other file, which is decoded as this one is.
+    /// A separate input for one file, with this input's decoding. `readFile` and `readLines` use it.
     pub(crate) fn sibling(&self, name: &str, reader: impl Read + 'static) -> Self {
         Self::with_decoding(self.decoding).then(name, reader)
     }
 
-    /// `before_waiting` is called before each read that might block.
+    /// The next line of any source. `before_waiting` is called before each read that might block.
     ///
-    /// A file that is edited in place is the whole input until the loop over records leaves it, so
-    /// that no line of one file is written to another.
+    /// At the end of a file that is edited in place this returns `None`, and only the loop over
+    /// records moves on. That keeps a line of one file from being written to another.
     pub(crate) fn read_line(
         &mut self,
         mut before_waiting: impl FnMut() -> Result<()>,
@@ -88,7 +92,7 @@ impl Input {
         Ok(None)
     }
 
-    /// All that is left, with an LF for each line end and between two files.
+    /// All the remaining text, with every newline as LF, and an LF between two files.
     pub(crate) fn read_rest(
         &mut self,
         mut before_waiting: impl FnMut() -> Result<()>,
@@ -109,7 +113,7 @@ impl Input {
         Some((self.finished_count, self.readers.front_mut()?))
     }
 
-    /// Leaves a file that has been read to its end. If it is edited, the new version replaces it.
+    /// Moves on from a file that has been read to its end. Under `--in-place`, this replaces it.
     pub(crate) fn finish_file(&mut self) -> Result<()> {
         let Some(mut reader) = self.readers.pop_front() else { return Ok(()) };
         if let Some(Position { file, line }) = reader.position() {
@@ -125,17 +129,17 @@ impl Input {
         self.readers.front_mut().filter(|reader| reader.takes_output())
     }
 
-    /// Leaves the files that have not been read to their ends as they were.
+    /// Discards the new versions of the files that were not read to the end, so they stay unchanged.
     pub(crate) fn abandon_edits(&mut self) {
         self.readers.iter_mut().for_each(|reader| drop(reader.take_edit()));
     }
 
-    /// The line last read, until its file has ended.
+    /// The position of the line last read, or `None` once its file has ended.
     pub(crate) fn position(&self) -> Option<Position<'_>> {
         self.readers.front()?.position()
     }
 
-    /// The line last read, even if its file has ended.
+    /// The position of the line last read, even if its file has ended.
     pub(crate) fn last_read(&self) -> Option<Position<'_>> {
         let finished = self.finished.as_ref().map(|(file, line)| Position { file, line: *line });
         self.position().or(finished)

@@ -1,4 +1,4 @@
-//! Places in the input, as messages name them.
+//! Positions in the input, for error messages.
 
 use std::fmt;
 
@@ -20,12 +20,12 @@ impl fmt::Display for Position<'_> {
     }
 }
 
-/// A file as a message speaks of it.
+/// A file's name for a message, in which `-` becomes "standard input".
 pub fn mention_file(name: &str) -> &str {
     if name == STANDARD_INPUT { "standard input" } else { name }
 }
 
-/// How much text lies before a point: so many whole lines, and then so many characters.
+/// A point in a text, as the number of whole lines before it and of characters on its own line.
 #[derive(Clone, Copy, Default)]
 pub struct Progress {
     pub lines: u64,

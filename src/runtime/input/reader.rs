@@ -1,4 +1,4 @@
-//! One file or pipe, cut into lines as it arrives.
+//! A buffered reader of one file or pipe, which splits the text into lines as it arrives.
 
 use std::io::{ErrorKind, Read};
 use std::mem;
@@ -14,33 +14,35 @@ use crate::language::diagnostic::plain_words;
 use crate::runtime::value::limits::{check_size, count_work};
 use crate::runtime::value::{Error, Fault, Result};
 
-/// Called before each read that might block, so that the script's output can be sent on first and
-/// its limits checked.
+/// A callback that runs before each read that might block. It flushes the script's output and
+/// checks its limits.
 pub type BeforeWaiting<'a> = &'a mut dyn FnMut() -> Result<()>;
 
 pub struct Reader {
     name: String,
-    /// `None` once they have all been read.
+    /// The source of more text, or `None` once the end has been reached.
     blocks: Option<Blocks>,
     /// Tells whether the next read might wait for another process. If not, the script's output
     /// need not be flushed first.
     pub may_block: fn() -> bool,
-    /// A block of text at a time, from which lines are cut without being checked again.
+    /// The buffer of decoded text. Lines are sliced from it without being validated again.
     text: Str,
     /// Where the unread part of `text` starts.
     start: usize,
     progress: Progress,
     /// The line on which the latest record starts, or 0 before the first.
     line: u64,
-    /// The latest line end.
+    /// The newline that was read most recently: LF, CRLF or CR.
     line_end: &'static str,
-    /// The line last read is the last of the file, and has no line end.
+    /// Whether the line last read ended at the end of the file, with no newline.
     is_line_open: bool,
-    /// A CR was the last byte to arrive, and an LF that follows belongs to it.
+    /// Whether the buffer ended in a CR that was consumed. An LF that arrives next completes a CRLF.
     awaits_line_feed: bool,
-    /// Whether to wait for that LF, so as to tell CR from CRLF. If not, a line is given at once.
+    /// Whether to read past a CR at the end of the buffer, to tell CR from CRLF. If false, the line
+    /// is returned without waiting, as an interactive pipe needs.
     pub needs_exact_line_ends: bool,
-    /// A longer line is cut short, for a reader that will refuse it and need not see its end.
+    /// Reading stops partway through a line of more bytes than this. A format that refuses such
+    /// lines sets the limit, so that it need not buffer them first.
     pub longest_line: usize,
     edit: Option<Edit>,
 }
@@ -54,7 +56,7 @@ impl Reader {
         }
     }
 
-    /// Reads a string of the script's, as `fromCsv()` does.
+    /// A reader of a string in memory, for `fromCsv()` and `fromJson()`.
     pub fn of_text(text: Str) -> Self {
         Self {
             name: String::new(),
@@ -77,7 +79,7 @@ impl Reader {
         &self.name
     }
 
-    /// Whether it reads a file or a pipe, and not a string.
+    /// Whether the source is a file or a pipe, and not a string in memory.
     pub fn is_file(&self) -> bool {
         !self.name.is_empty()
     }
@@ -92,12 +94,12 @@ impl Reader {
         self.line
     }
 
-    /// The end of the line last read, which the last line of a file may lack.
+    /// The newline after the line last read. It is empty if the file ended without one.
     pub fn line_end(&self) -> &'static str {
         if self.is_line_open { "" } else { self.line_end }
     }
 
-    /// That of the latest line that had one.
+    /// The most recent newline of the file. Unlike [`line_end`](Self::line_end), it is never empty.
     pub fn usual_line_end(&self) -> &'static str {
         self.line_end
     }
@@ -108,7 +110,7 @@ impl Reader {
         Ok(self.find_line(wait)?.map(|(block, line)| block.slice(line)))
     }
 
-    /// As `read_line`, but gives where the line lies in a larger text, and makes no string of it.
+    /// Like `read_line`, but returns the buffer and the line's range in it, to avoid an allocation.
     #[inline]
     pub fn find_line(&mut self, wait: BeforeWaiting) -> Result<Option<(&Str, Range<usize>)>> {
         let previous = mem::replace(&mut self.line, self.progress.lines + 1);
@@ -201,7 +203,8 @@ impl Reader {
     }
 }
 
-/// For formats that are not made of lines, such as JSON. Offsets count from the first unread byte.
+/// Direct access to the buffer, for formats such as JSON that are not made of lines. Offsets count
+/// from the first unread byte.
 impl Reader {
     /// The UTF-8 that has arrived and is yet to be read.
     #[inline]
@@ -219,19 +222,19 @@ impl Reader {
         self.text.slice(self.start + bytes.start..self.start + bytes.end)
     }
 
-    /// How much of the file lies before an offset.
+    /// The number of lines and characters in the file before `offset`.
     pub fn progress_at(&self, offset: usize) -> Progress {
         self.progress.after(&self.unread_text()[..offset])
     }
 
-    /// Takes the text before an offset as read.
+    /// Consumes the text before `offset`.
     pub fn skip(&mut self, offset: usize) {
         self.awaits_line_feed |= offset == self.unread().len() && self.unread().ends_with(b"\r");
         self.progress = self.progress_at(offset);
         self.consume(offset);
     }
 
-    /// Makes the first unread character the position.
+    /// Notes that a record starts at the first unread character, for messages and `lineNumber()`.
     pub fn start_record(&mut self) {
         self.line = self.progress.lines + 1;
     }
@@ -246,7 +249,7 @@ impl Reader {
         Ok(Some(self.continue_record(wait)?.unwrap_or_else(|| "".into())))
     }
 
-    /// Adds what one read gives to the unread text. Gives false if there is no more to read.
+    /// Reads once and appends the text to the buffer. Returns false if the source has ended.
     #[inline(never)]
     pub fn fill(&mut self, wait: BeforeWaiting) -> Result<bool> {
         let Some(blocks) = &mut self.blocks else { return Ok(false) };
@@ -307,7 +310,7 @@ impl Reader {
         self.edit.is_some()
     }
 
-    /// From now on, what the script prints belongs to this file, if it is being edited.
+    /// Under `--in-place`, sends the script's output to this file from now on.
     pub fn begin_edit(&mut self) {
         self.edit.iter_mut().for_each(|edit| edit.has_begun = true);
     }
@@ -317,7 +320,8 @@ impl Reader {
         self.edit.as_ref().is_some_and(|edit| edit.has_begun)
     }
 
-    /// Writes to the new version, if there is one. A line ends as the one last read did.
+    /// Under `--in-place`, writes to the file's new version. With `ends_line`, it adds the same
+    /// newline as the line last read had.
     pub fn write_back(&mut self, text: &str, ends_line: bool) -> Result<()> {
         let Some(edit) = self.edit.as_mut().filter(|_| ends_line || !text.is_empty()) else {
             return Ok(());

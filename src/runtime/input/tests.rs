@@ -1,10 +1,10 @@
-//! Lines and encodings, with the bytes arriving in awkward pieces.
+//! Tests of lines and encodings, with the input split between reads at awkward points.
 
 use std::io::{self, Read};
 
 use super::Input;
 
-/// A file that gives one piece for each read.
+/// A source that returns one piece for each read.
 fn arriving(pieces: &[&'static [u8]]) -> Box<dyn Read> {
     pieces.iter().fold(Box::new(io::empty()), |before, piece| Box::new(before.chain(*piece)))
 }

@@ -13,7 +13,7 @@ use crate::runtime::value::display::abbreviate;
 use crate::runtime::value::limits::{Depth, check_size};
 use crate::runtime::value::{Error, Map, Result, Value};
 
-/// Reads a whole text, as `fromJson()` does. Text with nothing in it reads as null.
+/// Parses a whole string, for `fromJson()`. Blank text gives null.
 pub fn read(text: &Str) -> Result<Value> {
     let (reader, wait) = (&mut Reader::of_text(text.clone()), &mut || Ok(()));
     let mut parser = Parser { reader, wait, offset: 0, stream: None };
@@ -38,7 +38,7 @@ pub struct Stream {
     /// Whether the values are the items of top-level arrays, as under `--items`.
     pub reads_items: bool,
     is_in_array: bool,
-    /// A cache by hash. The records of a file mostly have the same keys, so each is made once.
+    /// A direct-mapped cache of keys. Records mostly repeat their keys, so each is allocated once.
     recent_keys: [Option<Str>; RECENT_KEYS],
     /// How the numbers of the latest value were written.
     pub spellings: Spellings,
@@ -104,7 +104,7 @@ impl Parser<'_> {
         &self.reader.unread_text()[self.offset..]
     }
 
-    /// Lets the reader forget what has been parsed.
+    /// Consumes the parsed text, so that the reader can drop it from its buffer.
     fn release(&mut self) {
         self.reader.skip(std::mem::take(&mut self.offset));
     }
@@ -137,7 +137,7 @@ impl Parser<'_> {
         }
     }
 
-    /// Makes the rest longer, unless the text has ended.
+    /// Reads more input. Returns false at the end of the text.
     #[cold]
     fn read_more(&mut self) -> Result<bool> {
         if self.stream.is_none() {
@@ -194,7 +194,8 @@ impl Parser<'_> {
         Ok(meaning)
     }
 
-    /// Reads the parts between the bracket that is next and `close`, with commas between them.
+    /// Calls `read_part` for each comma-separated part between the opening bracket, which must be
+    /// the next byte, and `close`.
     #[inline]
     fn each_part(
         &mut self,
@@ -225,7 +226,7 @@ impl Parser<'_> {
         Ok(items.into())
     }
 
-    /// Leaves out any key that is not among the `wanted`.
+    /// Parses an object. If `wanted` is given, the other keys are validated but left out.
     fn map(&mut self, depth: Depth, wanted: Option<&[Str]>) -> Result<Value> {
         let map = Map::default();
         self.each_part(b'}', |this| {
@@ -239,7 +240,7 @@ impl Parser<'_> {
         Ok(map.into())
     }
 
-    /// Checks a value as `value` does, but builds no string, list or map.
+    /// Validates the next value without building any string, list or map.
     fn pass_over(&mut self, depth: Depth) -> Result<()> {
         match self.peek()? {
             Some(b'"') => self.pass_over_string(),
@@ -328,7 +329,7 @@ impl Parser<'_> {
         Ok(number)
     }
 
-    /// Reads until the whole of the string that starts here has arrived.
+    /// Finds the end of the string that starts at the current offset, reading more input as needed.
     #[inline]
     fn measure_string(&mut self) -> Result<Quoted> {
         let (mut length, mut has_escapes) = (1, false);
@@ -364,7 +365,7 @@ impl Parser<'_> {
         Ok(text)
     }
 
-    /// The text between the quote that is next and the one at `end`.
+    /// Decodes the escapes of the string that starts at the current offset and closes at `end`.
     fn unescape(&mut self, end: usize) -> Result<String> {
         let mut text = String::new();
         self.offset += 1;
@@ -458,10 +459,10 @@ fn find_stop(bytes: &[u8]) -> Option<usize> {
     Some(words.len() * 8 + tail.iter().position(|byte| matches!(byte, b'"' | b'\\' | ..b' '))?)
 }
 
-/// A string as it is written.
+/// The extent of a string literal in the JSON text.
 #[derive(Clone, Copy)]
 struct Quoted {
-    /// In bytes, with both quotes.
+    /// The length in bytes, including both quotes.
     length: usize,
     has_escapes: bool,
 }

@@ -1,4 +1,4 @@
-//! How the numbers of a record were written, so that those which pass through come out the same.
+//! The original spelling of a record's numbers, so that an untouched number is written as it was read.
 //!
 //! A Decimal prints `1.10` as it was read, but would print `1e3` as `1000` and `-0.0` as `0.0`.
 
@@ -9,7 +9,8 @@ use foldhash::HashMap;
 use crate::java::number::Decimal;
 use crate::runtime::value::{Value, View};
 
-/// By the address of each Decimal, which is kept alive so that no other can take that address.
+/// Spellings by the address of their Decimal. Each entry also holds the Decimal, so that its address
+/// cannot be reused by another.
 #[derive(Default)]
 pub struct Spellings(HashMap<*const Decimal, (Value, Box<str>)>);
 

@@ -1,4 +1,4 @@
-//! What is written reads back, however its bytes arrive, and no text makes the reader panic.
+//! Property tests: JSON round-trips however its bytes are split, and no text makes the parser panic.
 
 use proptest::prelude::*;
 
@@ -9,7 +9,7 @@ use crate::runtime::input::{Decoding, Reader};
 use crate::runtime::value::{Map, Value, is_same_key};
 use crate::testing::seeded;
 
-/// Plain data from which to build a value, which has no `Debug` of its own.
+/// A description of a value. Proptest needs `Debug`, which `Value` does not implement.
 #[derive(Clone, Debug)]
 enum Data {
     Flag(Option<bool>),
@@ -50,7 +50,7 @@ fn value(data: &Data) -> Value {
     }
 }
 
-/// Gives one byte for each read.
+/// A source that returns one byte for each read.
 struct Trickle(std::vec::IntoIter<u8>);
 
 impl std::io::Read for Trickle {

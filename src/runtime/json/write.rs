@@ -9,11 +9,11 @@ use crate::runtime::value::display::{append_scalar, describe};
 use crate::runtime::value::limits::{Depth, reserve_text};
 use crate::runtime::value::{Result, Value, View, fail};
 
-/// The default is that of `toJson()`: one line of ASCII.
+/// How JSON is laid out. The default is one line of ASCII, as plain `toJson()` writes.
 #[derive(Clone, Copy, Default)]
 pub struct Style<'a> {
-    /// Writes as `jq` does: in UTF-8, and with each item on a line of its own, indented by so many
-    /// spaces. With 0 it is all on one line. A date, and a key that is a number, become strings.
+    /// If set, the output is UTF-8 as from `jq`, with this many spaces for each level, or on one
+    /// line for 0. Dates and number keys are then written as strings, and not refused.
     pub indent: Option<usize>,
     pub spellings: Option<&'a Spellings>,
 }
@@ -122,7 +122,7 @@ impl Writer<'_> {
         let needs_escape = |character| match character {
             '"' | '\\' | ..' ' | '\u{7F}' => true,
             ' '..='~' => false,
-            // Half a surrogate pair has no form in UTF-8.
+            // A lone surrogate cannot be encoded in UTF-8, so it is always escaped.
             _ => !is_utf8 || u32::from(character) >= surrogate::FIRST_STAND_IN,
         };
         self.out.push('"');

@@ -24,9 +24,9 @@ pub struct Csv {
     /// The reader of the current file.
     rows: Option<Rows>,
     is_at_first_row: bool,
-    /// Set while a file is edited in place: the newline after its header.
+    /// The newline after the header of a file that is edited in place. `None` for any other file.
     edited_header_end: Option<&'static str>,
-    /// Made for the first row that is written. A file that is edited in place has its own.
+    /// `None` until a row has been written. Each file that is edited in place gets a new writer.
     writer: Option<Writer>,
 }
 

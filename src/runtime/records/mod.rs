@@ -1,8 +1,9 @@
 //! The state of the loop that runs a script for each record of its input.
 //!
-//! A record is a line unless the command line chooses another [`Format`], which is a reader and a
-//! writer for this one loop. The loop itself is ordinary resolved code, which `analysis/script`
-//! puts around the script.
+//! A record is a line, unless the options choose a [`Format`]: a reader and a writer for CSV, JSON
+//! and so on. Start at `options.rs`, which builds [`Records`] from the options. `fields.rs` splits a
+//! record for `-a` and `-F`, and `convert.rs` replaces a format's writer for `--to`. The loop itself
+//! is ordinary resolved code, which `analysis/script` puts around the script.
 
 mod convert;
 mod csv;
@@ -20,28 +21,28 @@ use crate::java::text::Str;
 use crate::runtime::input::{BeforeWaiting, Input, Reader};
 use crate::runtime::value::{List, RecordUses, Result, Value};
 
-/// As much as the analysis of a script needs to know of its records. The default is plain lines.
+/// What the analysis of a script needs to know about its records. The default is plain lines.
 #[derive(Clone, Copy, Default)]
 pub struct RecordKind {
-    /// A [`Format`] writes them, and not `println`.
+    /// Whether `-p` writes a record through a [`Format`], instead of with `println`.
     pub has_format: bool,
-    /// They need not be strings.
+    /// Whether a record can be something other than a string, as under `--csv` and `--json`.
     pub is_data: bool,
     pub has_fields: bool,
 }
 
 #[derive(Default)]
 pub struct Records {
-    /// Without one, a record is a line.
+    /// `None` if each record is a line.
     pub format: Option<Box<dyn Format>>,
     /// Whether `--formulas` was given, which `toCsv()` obeys too.
     pub allows_formulas: bool,
     fields: Option<Fields>,
     /// How many lines to pass over at the start of each file.
     skip: u64,
-    /// If not, as in `println fields[1]`, no string need be made of the whole line.
+    /// Whether the script uses `it`. If not, as in `println fields[1]`, the line is never copied.
     is_it_used: bool,
-    /// The number of the file that is being read.
+    /// The index of the file being read, which shows when the next file begins.
     file: Option<u64>,
 }
 

@@ -1,4 +1,4 @@
-//! The options that say what a record is, and the step from them to the loop's reader and writer.
+//! The options that say what a record is, and how they choose the loop's reader and writer.
 //!
 //! The command line, a script's `// options:` line and the playground all fill [`RecordOptions`].
 

@@ -20,12 +20,12 @@ impl Format for Lines {
     }
 }
 
-/// The lines up to a blank one, joined by LFs.
+/// `--paragraphs`: a record is the lines up to a blank line, joined by LF.
 #[derive(Default)]
 pub struct Paragraphs {
-    /// What to write between the lines of the latest paragraph.
+    /// The newline to write between the lines of the latest paragraph.
     line_end: &'static str,
-    /// What to write after it: a line end and a blank line.
+    /// The text to write after the latest paragraph: normally a newline and a blank line.
     ending: String,
 }
 
@@ -61,10 +61,10 @@ impl Format for Paragraphs {
     }
 }
 
-/// As `find -print0` writes.
+/// `-0`: a record is the text up to a NUL, as `find -print0` writes it.
 #[derive(Default)]
 pub struct NulTerminated {
-    /// What to write after the latest record.
+    /// The text to write after the latest record: a NUL, unless an edited file ended without one.
     ending: &'static str,
 }
 
