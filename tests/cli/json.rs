@@ -77,7 +77,7 @@ fn keys_that_the_script_does_not_read_are_still_checked() {
     let picked = |script, text| jactl(&["--json", "-e", script], text);
     let record = r#"{"x": [{"a": "\"}"}, [], {}, 1.5, null], "\u0061": {"x": 2}}"#;
     picked("println it.a", record).prints("[x:2]\n");
-    picked("def size = it.size; println size()", record).prints("2\n");
+    picked("println it.size()", record).prints("2\n");
     for broken in [r#"{"x": [1 2]}"#, r#"{"x": {"y" 1}}"#, r#"{"x": "\u1"}"#, r#"{"x": {1: 2}}"#] {
         picked("println it.a", broken).complains(1, "", &["invalid JSON"]);
     }

@@ -20,7 +20,7 @@ fn fields_are_split_in_full_for_any_other_use() {
         ("println fields[-1]", "c\n"),
         ("def i = 2; println fields[i]", "c\n"),
         ("println fields[100]", "null\n"),
-        ("def f(x = fields) { x.size() }; println fields[0] + f()", "a3\n"),
+        ("def f(x = fields) { x.size() }; println \"${fields[0]}${f()}\"", "a3\n"),
         ("fields[0] = 'x'; println fields", "['x', 'b', 'c']\n"),
         ("fields += ['d']; println fields[3]", "d\n"),
     ] {
