@@ -144,7 +144,7 @@ impl Problem {
             Self::UnknownName { name, hint } => (format!("unknown name `{name}`"), hint),
             Self::AlreadyDeclared(name) => bare(format!("`{name}` is already declared here")),
             Self::SelfReference(name) => hinted(
-                format!("`{name}` is used in its own first value"),
+                format!("`{name}` is used in its own initial value"),
                 format!("for recursion, declare a function: `def {name}(…) {{ … }}`; to memoize, declare the variable first: `def {name}; {name} = {{ … }}.memoize()`")),
             Self::UsedTooEarly { function, variable } => hinted(
                 format!("`{function}` is needed before `{variable}`, which it uses, is declared"),
@@ -176,14 +176,14 @@ impl Problem {
                 format!("cannot apply `{symbol}` to {}", a(&operand)),
                 (symbol == "~" && operand == Type::String).then(|| "to match all of a text, write `text =~ /^…$/`".into())),
             Self::Branches(first, second) => hinted(
-                format!("one alternative is {} and the other {}", a(&first), a(&second)),
+                format!("one branch is {} and the other {}", a(&first), a(&second)),
                 "give them one type, or put `(def)` before the first"),
             Self::MissingResult(ty) => bare(
-                format!("this function must give {}, but can end here without one", a(&ty))),
+                format!("this function must return {}, but can end here without one", a(&ty))),
             Self::FailedConstant(error) => (error.message, error.hints.into_iter().next()),
             Self::NotConstant => hinted(
                 "a constant must be made of literals and other constants",
-                "use `final` for a value that is computed as the script runs"),
+                "use `final` for a value that is computed at run time"),
             Self::NotIterable(ty) => bare(format!("cannot loop over {}", a(&ty))),
             Self::TooManyDigits => bare(format!("this number is over the limit of {MAX_DIGITS} digits")),
 
@@ -212,7 +212,7 @@ impl Problem {
                 "a regex without flags is only a String, not a test",
                 "add the flag `r` to match `it`, or write `text =~ /…/`"),
             Self::MisplacedRepeatedMatch => hinted(
-                "a match with `g` can stand only in the condition of a loop, and only once",
+                "a match with `g` can appear only in the condition of a loop, and only once",
                 "to visit every match, write `while (text =~ /…/g) { … }`"),
             Self::NoMatchYet(group) => hinted(
                 format!("`${group}` has no regex match before it in this scope"),
@@ -235,14 +235,14 @@ impl Problem {
             Self::UnknownClass { name, hint } => (format!("unknown class `{name}`"), hint),
             Self::UnknownPackage(name) => hinted(
                 format!("unknown package `{name}`"),
-                "a package is a folder under one of the roots given with `-P`"),
+                "a package is a directory under one of the roots given with `-P`"),
             Self::JavaClass(name) => bare(format!("cannot use `{name}`: Java classes are unavailable")),
             Self::UnreadableFile { path, reason } => bare(format!("cannot read {path}: {reason}")),
             Self::WrongFileContents(name) => bare(
                 format!("this file must hold the class `{name}` and nothing else")),
             Self::WrongPackage(name) if name.is_empty() => bare(
-                "this file is directly in a root, so it cannot be in a package"),
-            Self::WrongPackage(name) => bare(format!("this file's folder puts it in the package `{name}`")),
+                "this file is directly in a root directory, so it cannot be in a package"),
+            Self::WrongPackage(name) => bare(format!("this file's directory puts it in the package `{name}`")),
             Self::CyclicInheritance(ty) => bare(format!("`{ty}` would be its own ancestor")),
             Self::BuiltInClass(ty) => bare(format!("`{ty}` is built in: it has no `new` and no subclasses")),
             Self::MemberClash(name) => bare(format!("this class already has a member named `{name}`")),
@@ -255,7 +255,7 @@ impl Problem {
 
             Self::NeverMatches { subject, pattern } => bare(
                 format!("{} can never match this pattern for {}", a(&subject), a(&pattern))),
-            Self::UnreachableCase => bare("this is never reached: an earlier case matches all that it would"),
+            Self::UnreachableCase => bare("unreachable case: an earlier case matches everything that this one would"),
             Self::Shadows(name) => hinted(
                 format!("there is already a variable named `{name}`"),
                 format!("choose another name, or write `${name}` to match its value")),
