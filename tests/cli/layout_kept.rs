@@ -46,6 +46,9 @@ fn json_values_that_come_to_touch_stay_apart() {
     assert_eq!(edit(&["--json"], "continue if it == 2", "1 2\n3\n"), "1 3\n");
 }
 
+/// Makes the text of a random file or value.
+type Generator = fn(&mut Rng) -> String;
+
 fn pick(random: &mut Rng, choices: &[&'static str]) -> &'static str {
     choices[random.usize(..choices.len())]
 }
@@ -88,7 +91,7 @@ fn json_value(random: &mut Rng, depth: u32) -> String {
     }
 }
 
-fn json_stream(random: &mut Rng, value: fn(&mut Rng) -> String) -> String {
+fn json_stream(random: &mut Rng, value: Generator) -> String {
     let values: Vec<String> = (0..random.usize(..4))
         .map(|_| [space(random), &value(random), space(random)].concat())
         .collect();
@@ -98,11 +101,11 @@ fn json_stream(random: &mut Rng, value: fn(&mut Rng) -> String) -> String {
 #[test]
 fn an_edit_that_changes_nothing_leaves_any_file_the_same() {
     const QUOTED: &[&str] = &["\"\"", "\"x\"", "\"a,;b\"", "\"\"\"\" ", "\"a\r\n\nb\"", "\"A\" b"];
-    let csv: fn(&mut Rng) -> String = |random| {
+    let csv: Generator = |random| {
         let separator = pick(random, &[",", ";", "|", "\t"]);
         table(random, separator, QUOTED)
     };
-    let formats: [(&[&str], fn(&mut Rng) -> String); 5] = [
+    let formats: [(&[&str], Generator); 5] = [
         (&["--csv"], csv),
         (&["--csv", "--no-header"], csv),
         (&["--tsv"], |random| table(random, "\t", &["\"x", "\"a,b\""])),

@@ -27,7 +27,7 @@ impl Header {
             positions.entry(name.clone()).or_insert(position);
         }
         let mut last_suffixes: HashMap<String, usize> = HashMap::default();
-        let mut key_of = |(position, name): (usize, &Box<str>)| {
+        let mut key_of = |(position, name): (usize, &str)| {
             let stem =
                 if name.is_empty() { format!("column_{}", position + 1) } else { name.to_string() };
             let mut key = stem.clone();
@@ -39,7 +39,7 @@ impl Header {
             // The mark of a cell exempts a name such as `+/-` from the guard against formulas.
             if looks_like_formula(&key) { Str::cell(&key, origin) } else { key.into() }
         };
-        let keys = names.iter().enumerate().map(&mut key_of).collect();
+        let keys = names.iter().map(AsRef::as_ref).enumerate().map(&mut key_of).collect();
         let width = names.iter().rposition(|name| !name.is_empty()).map_or(1, |last| last + 1);
         Self { row, keys, width, positions }
     }
