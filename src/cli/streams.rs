@@ -102,6 +102,10 @@ pub fn has_warned() -> bool {
 
 /// Writes a line to standard error.
 pub fn remark(text: &str) {
+    if cfg!(test) {
+        // The test harness captures only this macro.
+        return eprintln!("{text}");
+    }
     progress::erase();
     // `anstream` strips the colours where they are not wanted. If the write fails, there is nowhere
     // to report it.

@@ -54,3 +54,9 @@ fn roots_are_relative_to_the_script_and_a_sandbox_refuses_them() {
     folder.run(&["--sandbox", "--check", "d/s"], "").complains(1, "", &["--sandbox", "-P"]);
     folder.run(&["--sandbox", "-P", "d/lib", "d/s"], "").prints("7\n");
 }
+
+#[test]
+fn load_in_the_repl_applies_the_line_to_that_script_only() {
+    let folder = Folder::with(&[("s", "// options: --wrap -V unit=kg\nint n = 2147483647\nn + 1")]);
+    folder.run(&["-i"], ":load s\nunit\nn + 1\n").complains(0, "-2147483648\nkg\n", &["overflow"]);
+}

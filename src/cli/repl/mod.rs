@@ -317,11 +317,13 @@ impl<'a> Repl<'a> {
         let path = self.named_or_last_file(file).ok_or_else(|| {
             Error::new("no script has been loaded yet, so name one: `:load FILE`")
         })?;
-        let ScriptText { name, text } = ScriptText::read(&path)?;
+        let script = ScriptText::read(&path)?;
         self.last_file = Some(path);
+        let options = self.options()?.merged_with_line_of(&script)?;
         self.rewind_input()?;
         self.session.debugger().forget_failed_calls();
-        let value = self.with_limits(|session| session.enter(&name, &text))?;
+        let value =
+            self.with_limits(|session| session.load(&options, &script.name, &script.text))?;
         self.show_result(value)
     }
 

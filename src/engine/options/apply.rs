@@ -4,15 +4,15 @@ use std::rc::Rc;
 use std::slice;
 use std::sync::Arc;
 
-use super::ScriptOptions;
+use super::{ScriptOptions, find_options_line};
 use crate::analysis::{Analyser, Environment, Mutability};
-use crate::engine::{Engine, Error, Mode, Value};
+use crate::engine::{Engine, Error, Mode, Session, Value, define};
 use crate::language::diagnostic::Diagnostic;
 use crate::language::source::Source;
 use crate::language::syntax::is_identifier;
 use crate::language::types::Type;
 use crate::runtime::records::{Loop, Records};
-use crate::runtime::value::Overflow;
+use crate::runtime::value::{self as inner, Overflow};
 
 impl Engine {
     /// Applies the options to the scripts that are compiled from now on. Call it after
@@ -24,6 +24,32 @@ impl Engine {
     pub fn apply_options(&mut self, options: &ScriptOptions) -> Result<(), Error> {
         self.interpreter.records = options.configure(&mut self.interpreter.environment)?;
         options.variables().try_for_each(|(name, value)| self.set_global(name, value))
+    }
+}
+
+impl Session<'_> {
+    /// Runs a script as an entry, for `:load`. `options` already include those of its options line.
+    /// The line's variables and class path stay, but `--wrap` and the like end with the script.
+    pub fn load(
+        &mut self,
+        options: &ScriptOptions,
+        name: &str,
+        text: &str,
+    ) -> Result<inner::Value, Error> {
+        if find_options_line(&Source::new(name, text).text).is_none() {
+            return self.enter(name, text);
+        }
+        let before = self.interpreter.environment.clone();
+        options.configure(&mut self.interpreter.environment)?;
+        for (name, value) in options.variables() {
+            define(self.interpreter, name, value.to_inner()?, Mutability::Mutable)?;
+        }
+        let outcome = self.enter(name, text);
+        let now = &mut self.interpreter.environment;
+        (now.overflow, now.is_portable) = (before.overflow, before.is_portable);
+        (now.hides_warnings, now.package) = (before.hides_warnings, before.package);
+        now.class_path.script_folder = before.class_path.script_folder;
+        outcome
     }
 }
 
