@@ -92,6 +92,10 @@ impl Environment {
         &self.classes[id.0].layout
     }
 
+    pub fn class_count(&self) -> usize {
+        self.classes.len()
+    }
+
     pub fn classes(&self) -> impl Iterator<Item = &Rc<Class>> {
         self.classes.iter().map(|class| &class.layout)
     }

@@ -15,6 +15,7 @@ mod build;
 mod classes;
 mod environment;
 mod expressions;
+pub mod facts;
 mod fold;
 mod index;
 mod lint;

@@ -15,6 +15,7 @@ use super::format::FormatOptions;
 use super::golden::{Conditions, TestOptions};
 use super::profile::ProfileOptions;
 use super::watch::WatchOptions;
+use crate::eval::FastPath;
 use crate::{Error, Mode, ScriptOptions};
 
 const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), " (Jactl 2.9.2)");
@@ -142,9 +143,9 @@ pub struct Options {
 
     /// Turn off one fast path, to measure its gain
     #[arg(long, hide = true, value_name = "NAME")]
-    pub without_fast_path: Vec<String>,
+    pub without_fast_path: Vec<FastPath>,
 
-    /// List the fast paths on stderr, each with the number of places where the script uses it
+    /// After the run, list each fast path on stderr with the number of places that use it
     #[arg(long, hide = true)]
     pub list_fast_paths: bool,
 

@@ -6,6 +6,7 @@ use super::profile::Profiler;
 use super::repl::ScriptDebugger;
 use super::setup::{apply_options, limits, named_script, piped_script, start_watchdog};
 use super::{data, signals, status, streams};
+use crate::eval::FastPath;
 use crate::{Engine, Error, Input};
 
 pub fn run(engine: &mut Engine, options: &mut Options) -> Result<(), Error> {
@@ -31,7 +32,7 @@ pub fn run_script(engine: &mut Engine, options: &mut Options) -> Result<(), Erro
     if options.dumps {
         streams::print(engine.dump(options.mode(), &name, &text)?)?;
     }
-    engine.switches().is_last_script = true;
+    engine.evaluator_options().is_last_script = true;
     let debugger = ScriptDebugger::attach(engine, options)?;
     let script = engine.compile_as(options.mode(), &name, &text)?;
     if engine.is_debugging() {
@@ -43,10 +44,12 @@ pub fn run_script(engine: &mut Engine, options: &mut Options) -> Result<(), Erro
         data::progress::start(options.script_and_inputs().1);
     }
     options.data().refuse_edit_after_warning()?;
-    for (name, uses) in engine.switches().uses.iter().filter(|_| options.list_fast_paths) {
-        streams::remark(&format!("{name} {uses}"));
-    }
     let mut outcome = engine.run(&script).map(drop);
+    if options.list_fast_paths {
+        for (path, sites) in FastPath::ALL.iter().zip(engine.evaluator_options().sites) {
+            streams::remark(&format!("{path} {sites}{}", if path.was_hit() { " hit" } else { "" }));
+        }
+    }
     if let Some(debugger) = debugger {
         outcome = debugger.finish(engine, outcome);
     }

@@ -8,6 +8,7 @@ use super::files::{self, STANDARD_INPUT, ScriptText};
 use super::options::Options;
 use super::watchdog::{Watchdog, WatchdogGuard};
 use super::{host, streams};
+use crate::eval::FastPath;
 use crate::{Engine, Error, Limits, Mode, Value};
 
 /// An engine with its output, host and limits. The script options are applied later, by
@@ -29,8 +30,8 @@ pub fn configured_engine(options: &Options) -> Result<Engine, Error> {
     let script_path = options.script_and_inputs().0.and_then(|it| files::on_disk(it));
     // In a sandbox, classes come only from the directories that `-P` grants.
     engine.set_script_path(script_path.filter(|_| !options.sandbox));
-    engine.switches().are_all_off = options.no_fast_paths;
-    engine.switches().off = options.without_fast_path.clone();
+    let disabled = if options.no_fast_paths { FastPath::ALL } else { &options.without_fast_path };
+    engine.evaluator_options().disabled = disabled.to_vec();
     engine.set_limits(limits(options));
     Ok(engine)
 }

@@ -28,7 +28,7 @@ pub use self::options::ScriptOptions;
 pub(crate) use self::session::{LAST_RESULT, Session};
 pub use self::value::Value;
 use crate::analysis::{Global, Mutability, Role};
-use crate::eval::{Frame, Interpreter, Routine, Sequel, host_function};
+use crate::eval::{Frame, Interpreter, LaterScripts, Routine, host_function};
 use crate::language::diagnostic::{self, Style};
 use crate::language::source::Source;
 use crate::language::syntax::is_identifier;
@@ -235,12 +235,12 @@ impl Engine {
     /// # Errors
     /// All the compile errors of the script.
     pub fn compile_as(&mut self, mode: Mode, name: &str, text: &str) -> Result<Script, Error> {
-        let sequel = match mode {
-            Mode::Globals => Sequel::GetsResult,
-            _ if self.interpreter.switches.is_last_script => Sequel::None,
-            _ => Sequel::SharesGlobals,
+        let later = match mode {
+            Mode::Globals => LaterScripts::ReceiveResult,
+            _ if self.interpreter.options.is_last_script => LaterScripts::None,
+            _ => LaterScripts::ShareGlobals,
         };
-        let main = self.interpreter.compile(&Source::new(name, text), mode.role(), sequel);
+        let main = self.interpreter.compile(&Source::new(name, text), mode.role(), later);
         let engine = Arc::clone(&self.interpreter.budget.interrupt);
         Ok(Script { main: main.map_err(Error::compiling)?, mode, engine })
     }

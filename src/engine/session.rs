@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::inspect::analyser;
 use super::{Canceller, Engine, Error, print_final_value, store};
 use crate::analysis::{Analyser, Environment, Global, Mutability, Role};
-use crate::eval::{Debugger, Interpreter, Sequel};
+use crate::eval::{Debugger, Interpreter, LaterScripts};
 use crate::java::text::Str;
 use crate::language::source::Source;
 use crate::language::syntax::ast::Name;
@@ -45,8 +45,11 @@ impl<'a> Session<'a> {
         self.forget_late_request();
         self.interpreter.in_selected_call(|interpreter| {
             let before = interpreter.environment.clone();
-            let main =
-                interpreter.compile(&Source::new(name, text), Role::Prompt, Sequel::SharesGlobals);
+            let main = interpreter.compile(
+                &Source::new(name, text),
+                Role::Prompt,
+                LaterScripts::ShareGlobals,
+            );
             let main = main.map_err(Error::compiling)?;
             let outcome = interpreter.run(|frame| frame.run_script(&main));
             Ok(outcome

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::rc::Rc;
 
 use super::Engine;
-use crate::eval::{Switches, Trace};
+use crate::eval::{Options, Trace};
 use crate::language::diagnostic::Diagnostic;
 use crate::runtime::encoder::Charset;
 use crate::runtime::output::Output;
@@ -35,8 +35,8 @@ impl Engine {
         &mut self.interpreter.trace
     }
 
-    pub(crate) fn switches(&mut self) -> &mut Switches {
-        &mut self.interpreter.switches
+    pub(crate) fn evaluator_options(&mut self) -> &mut Options {
+        &mut self.interpreter.options
     }
 
     /// Sets the script's path, so that class files are also found in its directory. That is an

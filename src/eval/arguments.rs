@@ -2,6 +2,7 @@
 
 use smallvec::SmallVec;
 
+use super::machine::Routine;
 use crate::java::text::Str;
 use crate::language::diagnostic::{CLOSURE_NAME, mention};
 use crate::language::source::Span;
@@ -35,6 +36,14 @@ impl Arguments<'_> {
         self.rearrange(runtime, callee, to)
     }
 
+    #[inline]
+    pub fn bind_to_routine(&mut self, runtime: &mut dyn Runtime, routine: &Routine) -> Result<()> {
+        if self.names.is_empty() && routine.untyped_arity == Some(self.values.len()) {
+            return Ok(());
+        }
+        self.bind(runtime, &routine.name, &routine.signature.params)
+    }
+
     /// Fills the slots of the parameters. One that was left out is absent until it gets its default.
     pub fn move_into(&mut self, slots: &mut [Value]) {
         let mut values = self.values.iter_mut().map(Value::take);
@@ -46,10 +55,7 @@ impl Arguments<'_> {
         ordered.map_err(|error| misfit(callee, &error, self.values.len()))?;
         for (param, value) in to.iter().zip(&mut self.values) {
             if !value.is_absent() {
-                let context = |error: Error| {
-                    error.in_context(&format!("`{}` of {}", param.name, mention(callee)))
-                };
-                *value = cast(runtime, value.take(), &param.ty).map_err(context)?;
+                *value = cast_argument(runtime, callee, param, value.take())?;
             }
         }
         Ok(())
@@ -80,6 +86,17 @@ impl Arguments<'_> {
         }
         Ok(())
     }
+}
+
+pub fn cast_argument(
+    runtime: &mut dyn Runtime,
+    callee: &str,
+    param: &Param,
+    value: Value,
+) -> Result<Value> {
+    let context =
+        |error: Error| error.in_context(&format!("`{}` of {}", param.name, mention(callee)));
+    cast(runtime, value, &param.ty).map_err(context)
 }
 
 /// Whether the values already suit the parameters, one for one, so that there is nothing to do.

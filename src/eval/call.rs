@@ -30,7 +30,7 @@ impl Frame<'_> {
         function: &Function,
         arguments: &mut Arguments,
     ) -> Result<Value> {
-        arguments.bind(self, &routine.name, &routine.signature.params)?;
+        arguments.bind_to_routine(self, routine)?;
         self.enter(routine, function.captures(), |slots| {
             let arity = routine.signature.params.len();
             arguments.move_into(&mut slots[..arity]);
@@ -46,7 +46,7 @@ impl Frame<'_> {
         this: Value,
         arguments: &mut Arguments,
     ) -> Result<Value> {
-        arguments.bind(self, &routine.name, &routine.signature.params)?;
+        arguments.bind_to_routine(self, routine)?;
         self.enter(routine, &[], |slots| {
             slots[0] = this;
             arguments.move_into(&mut slots[1..=routine.signature.params.len()]);

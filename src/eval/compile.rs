@@ -6,11 +6,12 @@ use std::sync::Arc;
 use super::fast::FastPaths;
 use super::lower::Lowerer;
 use super::machine::{Interpreter, Routine};
+use super::options::LaterScripts;
 use super::stack;
-use super::switches::Sequel;
+use crate::analysis::facts::Facts;
 use crate::analysis::{Resolved, Role};
 use crate::language::diagnostic::Diagnostic;
-use crate::language::ir::{ExprKind, FunctionId, Program};
+use crate::language::ir::{FunctionId, Program};
 use crate::language::source::Source;
 
 impl Interpreter {
@@ -19,7 +20,7 @@ impl Interpreter {
         &mut self,
         source: &Arc<Source>,
         role: Role,
-        sequel: Sequel,
+        later: LaterScripts,
     ) -> Result<Rc<Routine>, Vec<Diagnostic>> {
         stack::with_room_to_compile(|| {
             let Resolved { program, environment, warnings } = self.resolve(source, role)?;
@@ -31,25 +32,25 @@ impl Interpreter {
             {
                 handler(&warnings);
             }
-            Ok(self.load(program, role, sequel))
+            Ok(self.load(program, role, later))
         })
     }
 
-    fn load(&mut self, mut program: Program, role: Role, sequel: Sequel) -> Rc<Routine> {
-        self.may_eval |= program.expressions().any(|it| matches!(it.kind, ExprKind::Eval { .. }));
+    fn load(&mut self, mut program: Program, role: Role, later: LaterScripts) -> Rc<Routine> {
         // The debugger compiles more code while the script runs.
-        let sequel = if self.environment.is_debugged { Sequel::SharesGlobals } else { sequel };
-        let fast_paths = FastPaths::prepare(&mut program, self, role, sequel);
+        let later = if self.environment.is_debugged { LaterScripts::ShareGlobals } else { later };
+        let fast_paths = FastPaths::prepare(&mut program, self, role, later);
         self.make_room_for_globals();
 
+        let facts = Facts::of(&program, &self.environment);
         let mut lowerer =
-            Lowerer::new(&program, &self.environment, fast_paths, self.trace.as_mut());
+            Lowerer::new(&program, &facts, &self.environment, fast_paths, self.trace.as_mut());
         if self.debug.needs_scopes() || self.environment.is_debugged {
             lowerer.record_scopes(&mut self.debug.points);
         }
         lowerer.add_classes(&mut self.classes);
         let main = Rc::new(lowerer.routine(FunctionId::MAIN));
-        self.switches = FastPaths::finish(lowerer, &mut self.functions, &mut self.globals);
+        self.options = FastPaths::finish(lowerer, &mut self.functions, &mut self.globals);
         self.environment.is_debugged = false;
         main
     }

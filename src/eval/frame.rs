@@ -14,6 +14,9 @@ pub enum Storage {
     Slot(usize),
     /// In the cell that this slot holds.
     SlotCell(usize),
+    /// In this slot until a closure captures it, and from then on in a cell that the slot holds.
+    /// This is for a variable that only callbacks capture, since those often need no closure.
+    LazyCell(usize),
     /// Among the closure's copies.
     Captured(usize),
     CapturedCell(usize),
@@ -28,6 +31,8 @@ impl Frame<'_> {
         match storage {
             Storage::Slot(slot) => self.slots[slot].clone(),
             Storage::SlotCell(slot) => as_cell(&self.slots[slot]).get(),
+            Storage::LazyCell(slot) if let Some(cell) = self.slots[slot].as_cell() => cell.get(),
+            Storage::LazyCell(slot) => self.slots[slot].clone(),
             Storage::Captured(index) => self.captures[index].clone(),
             Storage::CapturedCell(index) => as_cell(&self.captures[index]).get(),
             Storage::Global(index) => self.interpreter.globals[index].clone(),
@@ -39,6 +44,10 @@ impl Frame<'_> {
         match storage {
             Storage::Slot(slot) => self.slots[slot].overwrite(value),
             Storage::SlotCell(slot) => as_cell(&self.slots[slot]).set(value),
+            Storage::LazyCell(slot) if let Some(cell) = self.slots[slot].as_cell() => {
+                cell.set(value)
+            }
+            Storage::LazyCell(slot) => self.slots[slot].overwrite(value),
             Storage::Captured(_) => unreachable!("a variable that is reassigned is not copied"),
             Storage::CapturedCell(index) => as_cell(&self.captures[index]).set(value),
             Storage::Global(index) => self.interpreter.globals[index].overwrite(value),
@@ -50,7 +59,7 @@ impl Frame<'_> {
     #[inline(always)]
     pub(super) fn define(&mut self, storage: Storage, value: Value) {
         match storage {
-            Storage::Slot(slot) => self.slots[slot].overwrite(value),
+            Storage::Slot(slot) | Storage::LazyCell(slot) => self.slots[slot].overwrite(value),
             _ => self.define_elsewhere(storage, value),
         }
     }

@@ -5,8 +5,8 @@ use std::rc::Rc;
 use super::debug::state::DebugState;
 use super::eval_cache::EvalCache;
 use super::machine::{Frame, Interpreter, Reason};
+use super::options::Options;
 use super::stack::{self, Segments};
-use super::switches::Switches;
 use crate::analysis::Environment;
 use crate::java::regex;
 use crate::java::text::Str;
@@ -30,7 +30,7 @@ impl Interpreter {
             has_printed: false,
             construction_depth: Depth::default(),
             budget: Budget::new(),
-            switches: Switches::default(),
+            options: Options::default(),
             trace: None,
             debug: DebugState::default(),
             on_stop: None,
@@ -39,7 +39,6 @@ impl Interpreter {
             reason: Reason::None,
             segments: Segments::default(),
             patterns: regex::Cache::new(|work| count_work(work).is_ok()),
-            may_eval: false,
             evals: EvalCache::new(),
             scratch: String::new(),
         }

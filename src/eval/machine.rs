@@ -10,8 +10,8 @@ use std::sync::Arc;
 use super::debug::scopes::Scopes;
 use super::debug::state::{DebugState, Resume, Stop};
 use super::eval_cache::EvalCache;
+use super::options::Options;
 use super::stack::Segments;
-use super::switches::Switches;
 use super::trace::Trace;
 use crate::analysis::Environment;
 use crate::java::regex;
@@ -122,7 +122,7 @@ pub struct Interpreter {
     /// Whether `print` or `println` has been used in this run.
     pub has_printed: bool,
     pub budget: Budget,
-    pub switches: Switches,
+    pub options: Options,
     /// While there is one, scripts are compiled for profiling.
     pub trace: Option<Trace>,
     pub debug: DebugState,
@@ -131,8 +131,6 @@ pub struct Interpreter {
     /// Nodes refer to this code by its position, so that recursion makes no cycle of `Rc`s.
     pub(super) functions: Vec<Rc<Routine>>,
     pub(super) classes: Vec<Rc<ClassCode>>,
-    /// Whether any script so far has an `eval`, which may declare classes at any time.
-    pub(super) may_eval: bool,
     pub(super) evals: EvalCache<Rc<Routine>>,
     pub(super) reason: Reason,
     /// How many maps, one inside another, are being made into instances.

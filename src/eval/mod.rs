@@ -22,15 +22,15 @@ mod memoize;
 mod nested;
 mod nodes;
 mod operand;
+mod options;
 mod runtime;
 mod stack;
-mod switches;
 mod trace;
 
 pub use self::debug::control::Debugger;
 pub use self::debug::state::{Activation, Resume, Stop};
 pub use self::function::host_function;
 pub use self::machine::{Frame, Interpreter, Routine};
+pub use self::options::{FastPath, LaterScripts, Options};
 pub use self::stack::with_room_to_compile;
-pub use self::switches::{Sequel, Switches};
 pub use self::trace::{Line, LineId, Trace};

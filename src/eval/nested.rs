@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::eval_cache::Vocabulary;
 use super::machine::{Frame, Routine};
-use super::switches::Sequel;
+use super::options::LaterScripts;
 use crate::analysis::Role;
 use crate::language::diagnostic::{Diagnostic, Severity};
 use crate::language::source::Source;
@@ -39,10 +39,13 @@ impl Frame<'_> {
         }
         let vocabulary = Vocabulary::new(text, variables);
         let (source, role) = (Source::new("eval", text), Role::Eval { names: &vocabulary.present });
-        let main = self.interpreter.compile(&source, role, Sequel::GetsResult).map_err(|all| {
-            let first = all.into_iter().find(|diagnostic| diagnostic.severity == Severity::Error);
-            first.unwrap_or_else(|| Diagnostic::error("the text does not compile"))
-        })?;
+        let main = self.interpreter.compile(&source, role, LaterScripts::ReceiveResult).map_err(
+            |all| {
+                let first =
+                    all.into_iter().find(|diagnostic| diagnostic.severity == Severity::Error);
+                first.unwrap_or_else(|| Diagnostic::error("the text does not compile"))
+            },
+        )?;
         self.interpreter.evals.insert(text, vocabulary, Rc::clone(&main));
         Ok(main)
     }

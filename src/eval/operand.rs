@@ -13,18 +13,18 @@ use crate::runtime::value::{Outcome, Value};
 pub enum Operand {
     Node(Box<dyn Node>),
     Slot(usize),
-    Outside(Outside),
+    NonLocal(NonLocal),
 }
 
 /// A value that lies ready, but not in the frame's own slots.
 #[repr(u8)]
-pub enum Outside {
+pub enum NonLocal {
     Constant(Value),
     Global(usize),
     Captured(usize),
 }
 
-impl Outside {
+impl NonLocal {
     #[inline(always)]
     pub fn get<'a>(&'a self, frame: &'a Frame) -> &'a Value {
         match self {
@@ -36,14 +36,14 @@ impl Outside {
 }
 
 impl Operand {
-    pub const NULL: Self = Self::Outside(Outside::Constant(Value::NULL));
+    pub const NULL: Self = Self::NonLocal(NonLocal::Constant(Value::NULL));
 
     pub fn of(node: impl Node + 'static) -> Self {
         Self::Node(Box::new(node))
     }
 
     pub fn constant(value: impl Into<Value>) -> Self {
-        Self::Outside(Outside::Constant(value.into()))
+        Self::NonLocal(NonLocal::Constant(value.into()))
     }
 
     pub fn boxed(self) -> Box<dyn Node> {
@@ -68,7 +68,7 @@ impl Operand {
         match self {
             Self::Node(node) => Err(&**node),
             Self::Slot(slot) => Ok(&frame.slots[*slot]),
-            Self::Outside(outside) => Ok(outside.get(frame)),
+            Self::NonLocal(non_local) => Ok(non_local.get(frame)),
         }
     }
 
@@ -117,9 +117,11 @@ impl From<Storage> for Operand {
     fn from(storage: Storage) -> Self {
         match storage {
             Storage::Slot(slot) => Self::Slot(slot),
-            Storage::Global(index) => Self::Outside(Outside::Global(index)),
-            Storage::Captured(index) => Self::Outside(Outside::Captured(index)),
-            Storage::SlotCell(_) | Storage::CapturedCell(_) => Self::of(storage),
+            Storage::Global(index) => Self::NonLocal(NonLocal::Global(index)),
+            Storage::Captured(index) => Self::NonLocal(NonLocal::Captured(index)),
+            Storage::SlotCell(_) | Storage::LazyCell(_) | Storage::CapturedCell(_) => {
+                Self::of(storage)
+            }
         }
     }
 }

@@ -66,6 +66,7 @@ impl Resolver<'_> {
             name: (*syntax.name.name).into(),
             known_type: syntax.ty.map_or(OnceCell::new(), |ty| self.ty(ty).into()),
             is_final: syntax.modifiers.is_final,
+            constant_default: OnceCell::new(),
             has_default: syntax.default.is_some(),
             owner: class.id,
         };

@@ -41,7 +41,7 @@ impl Resolver<'_> {
         let first = self.index.as_ref().and_then(|index| index.first_values.get(&id).cloned());
         let current = || match self.program[id].home {
             Home::Global(position) => Guess::of_value(self.values.get(position)?.clone()),
-            Home::Local(_) | Home::TopLevel => None,
+            Home::Local(_) | Home::TopLevel | Home::Static(_) => None,
         };
         first.or_else(current).unwrap_or_else(|| self.program[id].ty.clone().into())
     }

@@ -147,6 +147,9 @@ impl Resolver<'_> {
                 block.statements.last().map_or(vec![], |it| self.dropped_results(it))
             }
             ExprKind::And(_, last) | ExprKind::Or(_, last) => self.dropped_results(last),
+            ExprKind::Switch(switch) => {
+                switch.results().flat_map(|it| self.dropped_results(it)).collect()
+            }
             ExprKind::If(arms, otherwise) => {
                 let results = arms.iter().map(|(_, result)| result).chain([&**otherwise]);
                 results.flat_map(|it| self.dropped_results(it)).collect()

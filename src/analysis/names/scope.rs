@@ -101,8 +101,15 @@ impl Resolver<'_> {
 
     pub fn add_variable(&mut self, name: &str, ty: Type, home: Home) -> VariableId {
         let (name, ty) = (name.into(), ty.stored());
-        let variable =
-            Variable { name, ty, home, is_reassigned: false, is_read: false, function: None };
+        let variable = Variable {
+            name,
+            ty,
+            home,
+            is_reassigned: false,
+            is_read: false,
+            is_unused: false,
+            function: None,
+        };
         self.program.variables.push(variable);
         VariableId(self.program.variables.len() - 1)
     }
@@ -198,7 +205,7 @@ impl Resolver<'_> {
         let is_outer = match self.program[variable].home {
             Home::Local(owner) => owner != function,
             Home::TopLevel => function != FunctionId::MAIN,
-            Home::Global(_) => false,
+            Home::Static(_) | Home::Global(_) => false,
         };
         let outer_variables = &mut self.program[function].outer_variables;
         if is_outer && !outer_variables.contains(&variable) {

@@ -40,7 +40,7 @@ impl Resolver<'_> {
         self.test_of(it, pattern, syntax.span)
     }
 
-    pub fn test_of(&mut self, it: VariableId, pattern: Pattern, span: Span) -> Expr {
+    fn test_of(&mut self, it: VariableId, pattern: Pattern, span: Span) -> Expr {
         Expr::new(ExprKind::Matches(Box::new(self.read(it, span)), pattern), Type::Boolean, span)
     }
 

@@ -1,25 +1,14 @@
-//! Desugars `switch` into a declaration of `it` and a chain of `if`s that match it against each
-//! case.
+//! Resolves a `switch`: its subject, its cases and their common type.
 
 use super::Bindings;
 use super::coverage::Coverage;
 use super::rivals::prefer_own_type;
-use crate::analysis::build::{after, assignment, declaration};
+use crate::analysis::build::declaration;
 use crate::analysis::names::scope::it_at;
 use crate::analysis::{Mutability, Problem, Resolver};
-use crate::language::ir::{Expr, ExprKind, Literal, Pattern, VariableId};
+use crate::language::ir::{Alternative, Case, Expr, ExprKind, Switch, VariableId};
 use crate::language::source::Span;
 use crate::language::syntax::ast;
-use crate::language::types::Type;
-
-/// One pattern of a case, as in `0, [] if quiet -> …`.
-struct Alternative {
-    /// Clears the captures of an earlier alternative that failed part of the way.
-    reset: Option<Expr>,
-    pattern: Pattern,
-    guard: Option<Expr>,
-    span: Span,
-}
 
 impl Resolver<'_> {
     pub fn switch(&mut self, switch: &ast::Switch, span: Span) -> Expr {
@@ -32,20 +21,15 @@ impl Resolver<'_> {
         self.scoped(span, |this| {
             let it = this.declare(&it_at(span), subject.ty.clone(), Mutability::Mutable);
             let mut coverage = Coverage::new(subject.ty.stored());
-            let mut cases: Vec<(Vec<Alternative>, Expr)> = Vec::new();
+            let mut cases: Vec<Case> = Vec::new();
             for case in &switch.cases {
-                let (variables, case) = this.in_scope(|this| {
+                let (variables, (alternatives, result)) = this.in_scope(|this| {
                     (this.alternatives(it, case, &mut coverage), this.case_result(&case.result))
                 });
-                this.scope().implicit.extend(variables);
-                cases.push(case);
+                cases.push(Case { variables, alternatives, result });
             }
-            let all = cases.iter_mut().flat_map(|(alternatives, _)| alternatives);
+            let all = cases.iter_mut().flat_map(|case| &mut case.alternatives);
             prefer_own_type(all.map(|alternative| &mut alternative.pattern));
-            let arms = cases
-                .into_iter()
-                .map(|(alternatives, result)| (this.any_of(it, alternatives, result.span), result))
-                .collect();
             let otherwise = match &switch.default {
                 Some((span, _)) if coverage.takes_anything() => {
                     this.fail(Problem::UnreachableCase, *span)
@@ -53,7 +37,13 @@ impl Resolver<'_> {
                 Some((_, result)) => this.case_result(result),
                 None => Expr::null(span),
             };
-            vec![declaration(it, subject), this.unified_choice(arms, otherwise, span)]
+            let ty =
+                cases.iter().fold(otherwise.ty.stored(), |ty, case| ty.common(&case.result.ty));
+            let cast = |case: Case| Case { result: this.cast(case.result, &ty), ..case };
+            let cases = cases.into_iter().map(cast).collect();
+            let switch = Switch { subject: it, cases, otherwise: this.cast(otherwise, &ty) };
+            this.program[it].is_read = true;
+            vec![declaration(it, subject), Expr::new(ExprKind::Switch(Box::new(switch)), ty, span)]
         })
     }
 
@@ -71,34 +61,13 @@ impl Resolver<'_> {
         let mut bindings = Bindings::default();
         let resolve = |(syntax, guard): &(ast::Pattern, Option<ast::Expr>)| {
             let span = syntax.span;
-            let state = self.scope().regex_state;
-            let reset = state.map(|state| assignment(self.written(state), Expr::null(span), span));
             let pattern = self.whole_pattern(it, syntax, &mut bindings);
             if !coverage.admit(&pattern, guard.is_some()) {
                 self.report(Problem::UnreachableCase, span);
             }
             let guard = guard.as_ref().map(|guard| self.condition(guard));
-            Alternative { reset, pattern, guard, span }
+            Alternative { pattern, guard }
         };
         case.alternatives.iter().map(resolve).collect()
-    }
-
-    /// The test of whether `it` matches any of the alternatives.
-    fn any_of(&mut self, it: VariableId, alternatives: Vec<Alternative>, span: Span) -> Expr {
-        let test = |Alternative { reset, pattern, guard, span }| {
-            let matches = after(Vec::from_iter(reset), self.test_of(it, pattern, span));
-            let Some(guard) = guard else { return matches };
-            Expr::new(ExprKind::And(Box::new(matches), Box::new(guard)), Type::Boolean, span)
-        };
-        let mut tests: Vec<Expr> = alternatives.into_iter().map(test).collect();
-        let last = tests.pop().unwrap_or(Expr::null(span));
-        if tests.is_empty() {
-            return last;
-        }
-        // Join the alternatives with a flat `if`, since nested `||`s would be too deep for a case
-        // that lists thousands of values.
-        let arms =
-            tests.into_iter().map(|test| (test, Expr::literal(Literal::Boolean(true), span)));
-        Expr::new(ExprKind::If(arms.collect(), Box::new(last)), Type::Boolean, span)
     }
 }

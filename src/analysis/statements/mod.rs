@@ -162,7 +162,7 @@ impl Resolver<'_> {
     }
 
     /// Builds an `if` expression whose branches are all converted to their common type.
-    pub fn unified_choice(&mut self, arms: Vec<(Expr, Expr)>, otherwise: Expr, span: Span) -> Expr {
+    fn unified_choice(&mut self, arms: Vec<(Expr, Expr)>, otherwise: Expr, span: Span) -> Expr {
         let ty = arms.iter().fold(otherwise.ty.stored(), |ty, (_, result)| ty.common(&result.ty));
         let arms = arms.into_iter().map(|(test, result)| (test, self.cast(result, &ty))).collect();
         let otherwise = Box::new(self.cast(otherwise, &ty));

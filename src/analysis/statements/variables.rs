@@ -50,8 +50,10 @@ impl Resolver<'_> {
             Some(value) => self.assigned(value, &ty),
             None => default_value(&ty, name.span),
         };
-        let starts_filled =
-            matches!(value.kind, ExprKind::List(_) | ExprKind::Map(_) | ExprKind::NewArray(_));
+        let starts_filled = matches!(
+            value.kind,
+            ExprKind::List(_) | ExprKind::Map(_) | ExprKind::NewArray(_) | ExprKind::New(..)
+        );
         let closure =
             if let ExprKind::Closure(function) = value.kind { Some(function) } else { None };
         let statement = Some(self.scope().statement);

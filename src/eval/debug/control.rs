@@ -11,7 +11,7 @@ use super::state::{Activation, Bindings, Breakpoint, Condition, Stepping, Stop};
 use crate::analysis::Role;
 use crate::eval::function::{ScriptFunction, function_value};
 use crate::eval::machine::Interpreter;
-use crate::eval::switches::Sequel;
+use crate::eval::options::LaterScripts;
 use crate::java::text::Str;
 use crate::language::diagnostic::Diagnostic;
 use crate::language::source::Source;
@@ -170,7 +170,7 @@ impl Debugger<'_> {
         locals.retain(|it| text.contains(it.name.as_str()) || it.name.as_str() == "this");
         interpreter.bind(&mut bindings, &locals);
         let source = Source::new("condition", text);
-        let routine = interpreter.compile(&source, Role::Prompt, Sequel::SharesGlobals);
+        let routine = interpreter.compile(&source, Role::Prompt, LaterScripts::ShareGlobals);
         interpreter.environment.globals = names;
         let test = function_value(ScriptFunction(routine?), Box::default());
         Ok(Condition { text: text.to_owned(), test, bindings })

@@ -53,7 +53,7 @@ fn expose_variables(resolved: &mut Resolved, first_own_global: usize, role: Role
             Home::TopLevel => environment.add_nameless_global(),
             // A filter's variables are globals already. Those of a REPL entry even have names.
             Home::Global(index) if index >= first_own_global && role != Role::Prompt => index,
-            Home::Global(_) | Home::Local(_) => continue,
+            Home::Global(_) | Home::Static(_) | Home::Local(_) => continue,
         };
         variable.home = Home::Global(index);
         let mutability = variable.function.map_or(Mutability::Mutable, |_| Mutability::Function);

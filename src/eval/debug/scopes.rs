@@ -11,7 +11,9 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use crate::java::text::Str;
-use crate::language::ir::{Expr, ExprKind, FunctionId, Place, Program, VariableId};
+use crate::language::ir::{
+    Alternative, Case, Expr, ExprKind, FunctionId, Place, Program, VariableId,
+};
 use crate::language::source::{Source, Span};
 use crate::language::types::Type;
 
@@ -187,6 +189,10 @@ impl Builder {
                 arms.iter().for_each(|(condition, branch)| self.arm(condition, branch));
                 self.visit(otherwise);
             }
+            ExprKind::Switch(switch) => {
+                switch.cases.iter().for_each(|case| self.case(case));
+                self.visit(&switch.otherwise);
+            }
             ExprKind::Group(state, group) => self.note_use(*state, expr.span, Some(*group)),
             kind => {
                 let place = match kind {
@@ -216,6 +222,18 @@ impl Builder {
             this.visit(condition);
             this.is_in_condition = false;
             this.visit(branch);
+        });
+    }
+
+    fn case(&mut self, case: &Case) {
+        self.scoped(|this| {
+            case.variables.iter().for_each(|&variable| this.open(variable));
+            for Alternative { pattern, guard } in &case.alternatives {
+                pattern.children().into_iter().for_each(|child| this.visit(child));
+                pattern.variables().into_iter().for_each(|variable| this.open(variable));
+                guard.iter().for_each(|guard| this.visit(guard));
+            }
+            this.visit(&case.result);
         });
     }
 

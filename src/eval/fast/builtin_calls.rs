@@ -1,28 +1,27 @@
-//! Handing a built-in its arguments as they are, without the general matching.
+//! Calls a built-in without the general matching of arguments to parameters.
 //!
-//! That is valid if they are few, given by position, and as many as it takes, and if they turn out
-//! to have its types.
+//! That is valid if the arguments are few and positional, and turn out to have the declared types.
 
 use super::context::Lowerer;
 use crate::eval::machine::{Flow, Frame, Node};
 use crate::eval::nodes::call::CallSite;
 use crate::language::ir::Args;
-use crate::language::types::Params;
+use crate::language::types::{Params, Type};
 use crate::runtime::builtins::{Builtin, Call, ValueBody};
 use crate::runtime::value::{Outcome, Result, Value};
 
 const MOST_ARGUMENTS: usize = 2;
 
-pub fn takes_as_they_are(lowerer: &Lowerer, builtin: &Builtin, args: &Args) -> bool {
+pub fn needs_no_matching(lowerer: &Lowerer, builtin: &Builtin, args: &Args) -> bool {
     let (params, count) = (Params(builtin.params), args.values.len());
     args.names.is_empty()
         && (params.minimum()..=builtin.params.len().min(MOST_ARGUMENTS)).contains(&count)
         && !params.is_variadic()
-        && !(count == 1 && params.spreads_a_list())
+        && !(count == 1 && params.spreads_a_list() && args.values[0].ty != Type::Function)
         && !(lowerer.environment.is_portable && builtin.portability_error(count).is_some())
 }
 
-/// Calls a built-in in which nothing is lazy. Unlike an `Outcome`, its result fits in registers.
+/// Calls a built-in that maps a value to a value. Unlike an `Outcome`, its result fits in registers.
 #[inline(always)]
 pub fn call_eager(
     frame: &mut Frame,
@@ -34,27 +33,28 @@ pub fn call_eager(
     with_arguments(
         frame,
         site,
+        None,
         #[inline(always)]
         |frame, args| match have_types(builtin, args) {
             true => body(frame, Call { receiver: &receiver, args, site: Some(site.span) }),
-            false => {
-                in_full(frame, site, builtin, Outcome::Value(receiver), args)?.into_value(frame)
-            }
+            false => call_in_full(frame, site, builtin, Outcome::Value(receiver), args)?
+                .into_value(frame),
         },
     )
 }
 
-/// Calls any built-in.
+/// Calls any built-in. A `callback` takes the place of the last argument.
 #[inline(never)]
 pub fn call(
     frame: &mut Frame,
     site: &CallSite,
     builtin: &Builtin,
     receiver: Outcome,
+    callback: Option<&Value>,
 ) -> Flow<Outcome> {
-    with_arguments(frame, site, |frame, args| match have_types(builtin, args) {
+    with_arguments(frame, site, callback, |frame, args| match have_types(builtin, args) {
         true => frame.run_builtin(builtin, receiver, args, Some(site.span)),
-        false => in_full(frame, site, builtin, receiver, args),
+        false => call_in_full(frame, site, builtin, receiver, args),
     })
 }
 
@@ -62,16 +62,18 @@ pub fn call(
 fn with_arguments<T>(
     frame: &mut Frame,
     site: &CallSite,
+    callback: Option<&Value>,
     call: impl FnOnce(&mut Frame, &[Value]) -> Result<T>,
 ) -> Flow<T> {
     let result = match &*site.values {
         [] => call(frame, &[]),
         [only] => {
-            let args = [only.eval(frame)?];
+            let args = [callback.cloned().map_or_else(|| only.eval(frame), Ok)?];
             call(frame, &args)
         }
         [first, second, ..] => {
-            let args: [Value; MOST_ARGUMENTS] = [first.eval(frame)?, second.eval(frame)?];
+            let args: [Value; MOST_ARGUMENTS] =
+                [first.eval(frame)?, callback.cloned().map_or_else(|| second.eval(frame), Ok)?];
             call(frame, &args)
         }
     };
@@ -80,11 +82,11 @@ fn with_arguments<T>(
 
 #[inline(always)]
 fn have_types(builtin: &Builtin, args: &[Value]) -> bool {
-    args.iter().zip(builtin.params).all(|(arg, param)| arg.fits(&param.ty))
+    args.iter().zip(builtin.params).all(|(arg, param)| param.ty.is_any() || arg.fits(&param.ty))
 }
 
 #[cold]
-fn in_full(
+pub fn call_in_full(
     frame: &mut Frame,
     site: &CallSite,
     builtin: &Builtin,

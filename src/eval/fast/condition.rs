@@ -1,139 +1,144 @@
-//! Operands of which only the truth matters, and the relations between whole numbers.
+//! The test of a branch or a loop, of which only the truth matters.
 
 use super::context::Lowerer;
-use super::terms::{self, Local, Term};
+use super::numbers::{Interval, TruthTable, forget_numbers};
+use super::rules::comparisons::Relate;
+use super::terms::{Direct, IntConstant, NO_SLOT, Path};
 use crate::eval::machine::{Flow, Frame, Node};
 use crate::language::ir::{Expr, ExprKind};
-use crate::language::syntax::operator::Relation;
-use crate::runtime::ops::compare;
 use crate::runtime::value::Value;
 
-/// A relation, as its answer to each of the three ways in which two numbers can compare.
-#[derive(Clone, Copy)]
-pub struct Answers {
-    /// A bit each for less, equal and greater. Unlike a `match`, testing these takes no jump.
-    bits: u8,
-}
-
-impl Answers {
-    /// Gives `None` for a relation that numbers do not have.
-    pub fn of(relation: Relation) -> Option<Self> {
-        let bit = |left: u8| compare::on_numbers(relation, left, 1).map(|it| u8::from(it) << left);
-        Some(Self { bits: bit(0)? | bit(1)? | bit(2)? })
-    }
-
-    #[inline(always)]
-    pub fn hold_for<T: PartialOrd>(self, left: T, right: T) -> bool {
-        self.bits >> (u8::from(left >= right) + u8::from(left > right)) & 1 != 0
-    }
-
-    /// The whole numbers that have this relation to `right`.
-    #[inline]
-    pub fn interval(self, right: i32) -> Interval {
-        let [less, equal, greater] = [0, 1, 2].map(|bit| self.bits >> bit & 1 != 0);
-        let (right, gap) = (i64::from(right), i64::from(!equal));
-        let (first, last) = match (less, greater) {
-            (true, true) => (right + 1, right - 1),
-            (true, false) => (i64::MIN, right - gap),
-            (false, true) => (right + gap, i64::MAX),
-            (false, false) => (right, right),
-        };
-        Interval { first, width: last.wrapping_sub(first) as u64 }
-    }
-}
-
-/// A run of longs, which may wrap round, so that one comparison tests for any relation.
-#[derive(Clone, Copy)]
-pub struct Interval {
-    first: i64,
-    width: u64,
-}
-
-impl Interval {
-    #[inline(always)]
-    pub fn contains(self, number: i64) -> bool {
-        number.wrapping_sub(self.first) as u64 <= self.width
-    }
-}
-
-/// A test of ints or longs in locals, which is made where it is wanted.
-enum Shortcut {
-    Within(Local, Interval),
-    Between(Local, Answers, Local),
-}
-
-impl Shortcut {
-    fn of(lowerer: &Lowerer, condition: &Expr) -> Option<Self> {
-        let ExprKind::Relation(relation, left, right) = &condition.kind else { return None };
-        let (left, answers) = (terms::local(lowerer, left)?, Answers::of(*relation)?);
-        Some(match terms::int(lowerer, right) {
-            Some(right) => Self::Within(left, answers.interval(right)),
-            None => Self::Between(left, answers, terms::local(lowerer, right)?),
-        })
-    }
-
-    #[inline(always)]
-    fn test(&self, frame: &Frame) -> Option<bool> {
-        let whole = |local: &Local| local.look(frame, Value::as_int_or_long);
-        match self {
-            Self::Within(left, interval) => Some(interval.contains(whole(left)?)),
-            Self::Between(left, answers, right) => {
-                Some(answers.hold_for(whole(left)?, whole(right)?))
-            }
-        }
-    }
-}
-
-/// The test of a branch or a loop. A `!` costs nothing, and `n < 2` or `i < n` no call.
+/// A chain of tests that stops at the first to fail. `a && b` is such a chain, and so is `a || b`,
+/// as `!(!a && !b)`. The operators `!`, `&&` and `||` therefore need no nodes.
 pub struct Condition {
-    shortcut: Option<Shortcut>,
+    first: Test,
+    /// The truth of the condition if every test passes.
+    if_all_pass: bool,
+}
+
+struct Test {
+    /// The slot of `i` in `i < n` or `i < 2`, which take no call if both sides are whole numbers.
+    /// It is `NO_SLOT` in any other test.
+    left: usize,
+    /// The `n` of `i < n`. An int literal is folded into `interval` instead.
+    right: Option<Direct>,
+    /// The values of `left - right` that pass.
+    interval: Interval,
+    /// The whole test, or just its left side if there is a `comparison`.
     node: Box<dyn Node>,
-    is_negated: bool,
+    /// The rest of a test such as `x % 2 == 0`, for a left side that is not a whole number.
+    comparison: Option<Box<(Relate, i32)>>,
+    /// The truth value that passes.
+    wanted: bool,
+    next: Option<Box<Self>>,
 }
 
 impl Condition {
     pub fn of(lowerer: &mut Lowerer, expr: &Expr) -> Self {
-        Self::in_statement(lowerer, expr, expr)
+        Self::in_statement(lowerer, expr, expr, true)
     }
 
-    /// For a statement that has no node of its own, by which a profiler could know it.
-    pub fn in_statement(lowerer: &mut Lowerer, statement: &Expr, expr: &Expr) -> Self {
+    /// The condition that `expr` has the truth value `wanted`. The profiler charges it to `statement`.
+    pub fn in_statement(
+        lowerer: &mut Lowerer,
+        statement: &Expr,
+        expr: &Expr,
+        wanted: bool,
+    ) -> Self {
         if let ExprKind::Not(operand) = &expr.kind {
-            return Self::in_statement(lowerer, statement, operand).negated();
+            return Self::in_statement(lowerer, statement, operand, !wanted);
         }
-        let node = lowerer.traced(statement, |it| it.expr(expr)).boxed();
-        Self { shortcut: Shortcut::of(lowerer, expr), node, is_negated: false }
-    }
-
-    pub fn negated(self) -> Self {
-        Self { is_negated: !self.is_negated, ..self }
+        let chain_truth = match expr.kind {
+            ExprKind::And(..) => true,
+            ExprKind::Or(..) => false,
+            _ => wanted,
+        };
+        let first = Test::chain(lowerer, statement, expr, chain_truth, None);
+        Self { first, if_all_pass: chain_truth == wanted }
     }
 
     #[inline(always)]
     pub fn test(&self, frame: &mut Frame) -> Flow<bool> {
-        let truth = match &self.shortcut {
-            Some(shortcut) if let Some(truth) = shortcut.test(frame) => truth,
-            _ => self.node.test(frame)?,
-        };
-        Ok(truth != self.is_negated)
+        let mut test = &self.first;
+        while test.passes(frame)? {
+            let Some(next) = &test.next else { return Ok(self.if_all_pass) };
+            test = next;
+        }
+        Ok(!self.if_all_pass)
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
+impl Node for Condition {
+    fn eval(&self, frame: &mut Frame) -> Flow<Value> {
+        Node::test(self, frame).map(Value::from)
+    }
 
-    #[test]
-    fn an_interval_holds_the_numbers_that_have_its_relation() {
-        use Relation::*;
-        let edges = [i32::MIN, i32::MIN + 1, -1, 0, 1, i32::MAX - 1, i32::MAX];
-        for relation in [Less, LessOrEqual, Equal, NotEqual, GreaterOrEqual, Greater] {
-            let answers = Answers::of(relation).unwrap();
-            let lefts = edges.map(i64::from).into_iter().chain([i64::MIN, i64::MAX]);
-            for (left, right) in lefts.flat_map(|left| edges.map(|right| (left, right))) {
-                let holds = answers.hold_for(left, right.into());
-                assert_eq!(answers.interval(right).contains(left), holds);
+    #[inline(never)]
+    fn test(&self, frame: &mut Frame) -> Flow<bool> {
+        Self::test(self, frame)
+    }
+}
+
+impl Test {
+    /// The tests that all pass if `expr` has the truth value `wanted`, followed by `next`.
+    fn chain(
+        lowerer: &mut Lowerer,
+        statement: &Expr,
+        expr: &Expr,
+        wanted: bool,
+        next: Option<Box<Self>>,
+    ) -> Self {
+        match (&expr.kind, wanted) {
+            (ExprKind::Not(operand), _) => Self::chain(lowerer, statement, operand, !wanted, next),
+            (ExprKind::And(left, right), true) | (ExprKind::Or(left, right), false) => {
+                let right = Self::chain(lowerer, statement, right, wanted, next);
+                Self::chain(lowerer, statement, left, wanted, Some(Box::new(right)))
+            }
+            _ => Self { next, ..Self::new(lowerer, statement, expr, wanted) },
+        }
+    }
+
+    fn new(lowerer: &mut Lowerer, statement: &Expr, expr: &Expr, wanted: bool) -> Self {
+        let (mut slot, mut subtrahend, mut interval) = (NO_SLOT, None, Interval::default());
+        let (mut evaluated, mut comparison) = (expr, None);
+        if let ExprKind::Relation(relation, left, right) = &expr.kind
+            && let Some(table) = TruthTable::of(*relation)
+        {
+            let constant = IntConstant::of(lowerer, right).map(|it| it.0);
+            interval = table.interval(constant.unwrap_or(0), wanted);
+            subtrahend = Direct::of(lowerer, right).filter(|_| right.as_literal().is_none());
+            match (Direct::of(lowerer, left), constant) {
+                (Some(left), _) if constant.is_some() || subtrahend.is_some() => slot = left.slot,
+                (None, Some(constant)) if left.place_read().is_none() => {
+                    let relate = Relate::new(*relation, [left, right], expr.span);
+                    (evaluated, comparison) = (left, Some(Box::new((relate, constant))));
+                }
+                _ => {}
             }
         }
+        let node = lowerer.traced(statement, |lowerer| lowerer.expr(evaluated)).boxed();
+        Self { left: slot, right: subtrahend, interval, node, comparison, wanted, next: None }
+    }
+
+    #[inline(always)]
+    fn passes(&self, frame: &mut Frame) -> Flow<bool> {
+        if let Some(difference) = self.difference(frame) {
+            return Ok(self.interval.contains(difference));
+        }
+        let Some((relate, right)) = self.comparison.as_deref() else {
+            return Ok(self.node.test(frame)? == self.wanted);
+        };
+        let left = self.node.eval(frame)?;
+        let Some(number) = left.as_int_or_long() else {
+            return Ok(relate.apply(frame, left, (*right).into())? == self.wanted);
+        };
+        forget_numbers([left]);
+        Ok(self.interval.contains(number))
+    }
+
+    #[inline(always)]
+    fn difference(&self, frame: &Frame) -> Option<i64> {
+        let left = frame.slots.get(self.left)?.as_int_or_long()?;
+        self.right.as_ref().map_or(Some(left), |right| left.checked_sub(right.whole_number(frame)?))
     }
 }

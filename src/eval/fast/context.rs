@@ -1,81 +1,86 @@
-//! What the fast paths know about the program that is being lowered.
+//! The state that the fast paths keep while a program is lowered.
 
-use foldhash::{HashMap, HashSet};
+use std::cell::{OnceCell, RefCell};
+use std::mem;
+use std::ops::Range;
+use std::rc::{Rc, Weak};
 
-use super::known_methods::KnownMethods;
+use foldhash::HashMap;
+
+use crate::eval::function::FunctionCode;
 use crate::eval::lower;
-use crate::eval::switches::Switches;
+use crate::eval::options::{FastPath, Options};
 use crate::java::text::Str;
-use crate::language::ir::{Callee, Expr, FunctionId, VariableId};
-use crate::language::types::{ClassId, Type};
+use crate::language::ir::{FunctionId, Literal, VariableId};
+use crate::language::types::ClassId;
+use crate::runtime::value::Value;
 
 pub type Lowerer<'a> = lower::Lowerer<'a, FastPaths>;
 
-/// The rules that a debugged script uses. Each works within one expression, so every statement and
-/// call still runs, and every variable stays where the debugger can read and assign it.
-#[rustfmt::skip]
-const RULES_WHEN_DEBUGGED: &[&str] = &[
-    "arithmetic", "bare_stores", "choices", "closures", "comparisons", "conversions", "extremes",
-    "instances", "intrinsics", "known_calls", "methods", "reads", "records", "stores", "updates",
-];
-
 #[derive(Default)]
 pub struct FastPaths {
-    pub(super) switches: Switches,
+    pub(super) options: Options,
     pub(super) is_debugged: bool,
-    /// The globals from this position on are this program's own, and no other code can name them.
-    pub(super) first_own_global: usize,
-    /// The closures that run in the frame where they are written.
-    pub(super) in_frame: HashSet<FunctionId>,
-    /// The named functions that capture nothing, with their positions in the interpreter's table.
+    /// The functions that capture nothing, with their positions in the interpreter's table.
     pub(super) static_functions: HashMap<VariableId, (FunctionId, usize)>,
-    /// Expressions such as the `s + x` of `s = s + x`, with the variable that is not read again.
-    pub(super) last_uses: HashMap<*const Expr, VariableId>,
-    /// The types of the values with which untyped variables are declared, which spare casts.
-    pub(super) first_types: HashMap<VariableId, Type>,
-    /// The position of each class among those of the program.
-    pub(super) class_bodies: HashMap<ClassId, usize>,
-    pub(super) known_methods: KnownMethods,
-    pub(super) copies: Copies,
-    strings: HashMap<String, Str>,
+    /// The function that this program stores in each global, which later code may replace.
+    pub(super) global_functions: HashMap<usize, FunctionId>,
+    /// The code of each method, by the class that declares it and its position there.
+    pub(super) methods: HashMap<(ClassId, usize), FunctionId>,
+    /// The class and position of the method of each name, unless several classes declare one.
+    pub(super) methods_by_name: HashMap<String, Option<(ClassId, usize)>>,
+    /// The code of each closure, since the expression that makes one may be lowered several times.
+    pub(super) closures: HashMap<FunctionId, Rc<FunctionCode>>,
+    /// How a guard recognises a function's code. It is filled in once the function is lowered.
+    pub(super) identities: HashMap<FunctionId, Rc<OnceCell<Weak<FunctionCode>>>>,
+    /// How many callbacks are being lowered into the current frame, one inside another.
+    pub(super) callback_depth: usize,
+    pub(super) inlining: Inlining,
+    strings: RefCell<HashMap<String, Str>>,
 }
 
-/// The bodies of functions that are copied into their callers. Sizes are in expressions.
+/// What limits the growth of code by inlining. Sizes count expressions.
 #[derive(Default)]
-pub(super) struct Copies {
-    /// Those that are being copied now, from the outside in.
+pub(super) struct Inlining {
+    /// The functions that are being inlined now, from the outside in.
     pub open: Vec<FunctionId>,
-    /// The size of all the copies so far, and what it was when the outermost open one had begun.
-    pub total: usize,
-    pub total_before_inner: usize,
-    /// Each function that has been looked at, unless it can never be copied.
-    pub candidates: HashMap<FunctionId, Option<Candidate>>,
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct Candidate {
-    pub size: usize,
-    pub calls_itself: bool,
+    pub total_size: usize,
+    /// `total_size` when the outermost open function began.
+    pub size_at_start: usize,
+    /// The size of each function examined so far and whether it is recursive, if it can be inlined.
+    pub candidates: HashMap<FunctionId, Option<(usize, bool)>>,
 }
 
 impl FastPaths {
-    pub(super) fn is_on(&self, name: &str) -> bool {
-        let is_off = self.switches.are_all_off || self.switches.off.iter().any(|off| off == name);
-        !is_off && (!self.is_debugged || RULES_WHEN_DEBUGGED.contains(&name))
+    pub(super) fn is_on(&self, path: FastPath) -> bool {
+        !self.options.disabled.contains(&path) && (!self.is_debugged || path.suits_debugger())
     }
 
-    pub(super) fn count_uses(&mut self, name: &'static str, count: usize) {
-        *self.switches.uses.entry(name).or_default() += count;
+    pub(super) fn count_sites(&mut self, path: FastPath, count: usize) {
+        self.options.sites[path as usize] += count;
     }
 
-    /// The function that is called, and its position in the table, if it captures nothing.
-    pub(super) fn static_function(&self, callee: &Callee) -> Option<(FunctionId, usize)> {
-        let Callee::Function(variable) = callee else { return None };
-        self.static_functions.get(variable).copied()
+    /// The value of a literal. Equal strings become one object, and so compare by address.
+    pub(super) fn constant(&self, literal: &Literal) -> Value {
+        let Literal::String(text) = literal else { return literal.into() };
+        self.intern(text).into()
     }
 
-    /// One string for all the equal literals of a program, which then compare by address.
-    pub(super) fn intern(&mut self, text: &Str) -> Str {
-        self.strings.entry(text.to_string()).or_insert_with(|| text.clone()).clone()
+    pub(super) fn intern(&self, text: &Str) -> Str {
+        self.strings.borrow_mut().entry(text.to_string()).or_insert_with(|| text.clone()).clone()
     }
+}
+
+/// Lowers a function into its caller's frame.
+///
+/// Also returns the slots that may hold references afterwards, which the caller must clear. A
+/// string that stayed in one of them could not be extended in place.
+pub fn lower_in_frame<T>(
+    lowerer: &mut Lowerer,
+    lower: impl FnOnce(&mut Lowerer) -> T,
+) -> (T, Range<usize>) {
+    let outer = mem::take(&mut lowerer.layout.slots_to_clear);
+    let lowered = lowerer.scoped(lower);
+    let end = mem::replace(&mut lowerer.layout.slots_to_clear, outer);
+    (lowered, lowerer.layout.first_free..end)
 }

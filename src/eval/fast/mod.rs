@@ -1,22 +1,30 @@
-//! Fast paths: nodes that do what a plain one does, in less time, for some common case.
+//! Fast paths: nodes that do what a plain node does, in less time, for the common cases.
 //!
-//! Each file of `rules` is one fast path. It says when it is valid, holds its node, and states what
-//! it gains. Its node handles the values that it expects, and hands any other, and every error, to
-//! the plain definition. The other files here are parts that several of them use.
+//! A fast node checks its operands at run time. It handles the values that it expects, and leaves
+//! any other value, and every error, to the plain definition. What it cannot check at run time it
+//! asks of [`Facts`](crate::analysis::facts::Facts), never of how the script is spelt.
+//!
+//! Start with `registry`, which says which rule lowers each kind of expression.
+//!
+//! | Part | What it holds |
+//! |---|---|
+//! | `passes/` | Rewrites of the whole program, before lowering |
+//! | `rules/` | One file or folder for each fast path: when it is valid, its nodes and its gain |
+//! | `terms/` | Operands that a node reads without a virtual call, such as `i`, `p.x` and `xs[i + 1]` |
+//! | The other files | Parts that several rules share |
 
+mod arguments;
 mod builtin_calls;
-mod callbacks;
 mod condition;
 mod context;
-mod door;
-mod effects;
-mod known_methods;
-mod member_cache;
+mod items;
 mod numbers;
-mod places;
+mod passes;
+mod registry;
 mod rules;
-mod slots;
 mod statements;
 mod terms;
+mod type_check;
+mod unary;
 
 pub use self::context::FastPaths;

@@ -1,57 +1,46 @@
-//! Operators on ints, longs and doubles, whatever the static types of their operands.
+//! Operators and relations on ints, longs and doubles, whatever the static types of the operands.
+//!
+//! Every function returns `None` for other values, and where the result would be an error.
 
+use std::cmp::Ordering;
 use std::hint::cold_path;
 
-use crate::language::syntax::operator::BinaryOp;
+use crate::language::syntax::operator::{BinaryOp, Relation};
 use crate::runtime::ops::arithmetic::{on_doubles, on_ints, on_longs};
+use crate::runtime::ops::compare;
 use crate::runtime::value::Value;
 
-/// An operator: a `BinaryOp`, or a type of no size that stands for one. A node that is generic
-/// over such a type compiles to the code for that operator alone.
+/// A `BinaryOp`, or a zero-sized type that stands for one. A node that is generic over such a type
+/// compiles to the code for that operator alone.
 pub trait Operator: Copy + 'static {
     fn op(self) -> BinaryOp;
 
-    /// The result, for numbers that need no call. Gives `None` for all else, and for any error.
     #[inline(always)]
     fn apply(self, left: &Value, right: &Value) -> Option<Value> {
         let op = self.op();
-        if let Some(left) = left.as_int() {
-            if let Some(right) = right.as_int() {
-                return on_ints(op, left, right).map(Value::from);
-            }
-            // These hints only have the compiler ask about ints first.
-            cold_path();
-            return match right.as_long() {
-                // A shift has the type of its left operand.
-                Some(right) if !op.is_shift() => on_wholes(op, left.into(), right),
-                _ => on_fractions(op, left.into(), right.as_double()?),
-            };
+        if let Some(left) = left.as_int()
+            && let Some(right) = right.as_int()
+        {
+            return on_ints(op, left, right).map(Value::from);
         }
+        // This hint only makes the compiler test for ints first.
         cold_path();
-        if let Some(left) = left.as_long() {
-            return match right.as_int_or_long() {
-                Some(right) => on_wholes(op, left, right),
-                None => on_fractions(op, left as f64, right.as_double()?),
+        if let Some(a) = left.as_int_or_long()
+            && let Some(b) = right.as_int_or_long()
+        {
+            return match op {
+                BinaryOp::Compare => Some((a.cmp(&b) as i32).into()),
+                // A shift has the type of its left operand.
+                _ if op.is_shift() && left.as_int().is_some() => None,
+                _ => on_longs(op, a, b).map(Value::from),
             };
         }
-        let left = left.as_double()?;
-        match right.as_double() {
-            Some(right) => on_fractions(op, left, right),
-            None => on_fractions(op, left, right.as_int_or_long()? as f64),
+        match op {
+            // These call `fmod`, and one call would make the node save registers on every path.
+            BinaryOp::Modulo | BinaryOp::Remainder => None,
+            _ => on_doubles(op, as_real(left)?, as_real(right)?).map(Value::from),
         }
     }
-}
-
-#[inline(always)]
-fn on_wholes(op: BinaryOp, left: i64, right: i64) -> Option<Value> {
-    let result = on_longs(op, left, right)?;
-    Some(if op == BinaryOp::Compare { (result as i32).into() } else { result.into() })
-}
-
-#[inline(always)]
-fn on_fractions(op: BinaryOp, left: f64, right: f64) -> Option<Value> {
-    let needs_a_call = matches!(op, BinaryOp::Modulo | BinaryOp::Remainder);
-    if needs_a_call { None } else { on_doubles(op, left, right).map(Value::from) }
 }
 
 impl Operator for BinaryOp {
@@ -61,46 +50,129 @@ impl Operator for BinaryOp {
     }
 }
 
-/// The operator at this position of [`FIXED`].
-#[derive(Clone, Copy)]
-pub struct Fixed<const POSITION: usize>;
+macro_rules! fixed_operators {
+    ($($name:ident),*) => {$(
+        #[derive(Clone, Copy)]
+        pub struct $name;
 
-pub const ADD: Fixed<0> = Fixed;
-pub const SUBTRACT: Fixed<1> = Fixed;
-
-const FIXED: [BinaryOp; 6] = {
-    use BinaryOp::*;
-    [Add, Subtract, Multiply, Divide, Modulo, Compare]
-};
-
-impl<const POSITION: usize> Operator for Fixed<POSITION> {
-    #[inline(always)]
-    fn op(self) -> BinaryOp {
-        FIXED[POSITION]
-    }
+        impl Operator for $name {
+            #[inline(always)]
+            fn op(self) -> BinaryOp {
+                BinaryOp::$name
+            }
+        }
+    )*};
 }
 
-/// Something to be made once its operator has a type.
-pub trait WithOperator {
-    type Output;
+fixed_operators!(Add, Subtract, Multiply, Modulo);
 
-    fn make(self, operator: impl Operator) -> Self::Output;
+/// Evaluates `$body` with `$operator` bound to the zero-sized type of `$op`, if it is one of those
+/// listed, and otherwise to `$op` itself.
+macro_rules! with_operator {
+    ($op:expr, [$($fixed:ident),*], |$operator:ident| $body:expr) => {
+        match $op {
+            $($crate::language::syntax::operator::BinaryOp::$fixed => {
+                let $operator = $crate::eval::fast::numbers::$fixed;
+                $body
+            })*
+            $operator => $body,
+        }
+    };
 }
+pub(super) use with_operator;
 
-pub fn with_operator<W: WithOperator>(op: BinaryOp, maker: W) -> W::Output {
-    match FIXED.iter().position(|&fixed| fixed == op) {
-        Some(0) => maker.make(Fixed::<0>),
-        Some(1) => maker.make(Fixed::<1>),
-        Some(2) => maker.make(Fixed::<2>),
-        Some(3) => maker.make(Fixed::<3>),
-        Some(4) => maker.make(Fixed::<4>),
-        Some(5) => maker.make(Fixed::<5>),
-        _ => maker.make(op),
-    }
-}
-
-/// Lets go of values that are known to be numbers, which spares the test of their kinds.
 #[inline(always)]
-pub fn forget_numbers(numbers: [Value; 2]) {
+pub fn as_real(number: &Value) -> Option<f64> {
+    number.as_double().or_else(|| Some(number.as_int_or_long()? as f64))
+}
+
+#[inline(always)]
+pub fn order(left: &Value, right: &Value) -> Option<Ordering> {
+    if let Some(left) = left.as_int_or_long()
+        && let Some(right) = right.as_int_or_long()
+    {
+        return Some(left.cmp(&right));
+    }
+    cold_path();
+    let (left, right) = (as_real(left)?, as_real(right)?);
+    // How NaN and the two zeros compare depends on the static types of the operands.
+    left.partial_cmp(&right).filter(|order| order.is_ne() || left.to_bits() == right.to_bits())
+}
+
+/// Drops values that are known to be numbers, without the test of whether they own anything.
+#[inline(always)]
+pub fn forget_numbers<const COUNT: usize>(numbers: [Value; COUNT]) {
     std::mem::forget(numbers);
+}
+
+/// A relation as a truth table, which is tested without a jump.
+#[derive(Clone, Copy)]
+pub struct TruthTable {
+    /// One bit each for less, equal and greater, from the lowest.
+    bits: u8,
+}
+
+impl TruthTable {
+    /// Returns `None` for a relation that numbers do not have.
+    pub fn of(relation: Relation) -> Option<Self> {
+        let bit = |left: u8| compare::on_numbers(relation, left, 1).map(|it| u8::from(it) << left);
+        Some(Self { bits: bit(0)? | bit(1)? | bit(2)? })
+    }
+
+    #[inline(always)]
+    pub fn holds_for(self, order: Ordering) -> bool {
+        self.bits >> (order as i8 + 1) & 1 != 0
+    }
+
+    /// The whole numbers for which `number RELATION right` has the truth value `wanted`.
+    pub fn interval(self, right: i32, wanted: bool) -> Interval {
+        let [less, equal, greater] = [0, 1, 2].map(|bit| (self.bits >> bit & 1 != 0) == wanted);
+        let (right, gap) = (i64::from(right), i64::from(!equal));
+        let (first, last) = match (less, greater) {
+            (true, true) => (right + 1, right - 1),
+            (true, false) => (i64::MIN, right - gap),
+            (false, true) => (right + gap, i64::MAX),
+            (false, false) => (right, right),
+        };
+        Interval { first, width: last.wrapping_sub(first) as u64 }
+    }
+}
+
+/// A range of longs that may wrap around, so that one comparison tests any relation, even `!=`.
+#[derive(Clone, Copy, Default)]
+pub struct Interval {
+    first: i64,
+    width: u64,
+}
+
+impl Interval {
+    #[inline(always)]
+    pub fn contains(self, number: i64) -> bool {
+        number.wrapping_sub(self.first) as u64 <= self.width
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_interval_holds_the_numbers_that_have_its_relation() {
+        use Relation::*;
+        let edges = [i32::MIN, i32::MIN + 1, -1, 0, 1, i32::MAX - 1, i32::MAX];
+        for relation in [Less, LessOrEqual, Equal, NotEqual, GreaterOrEqual, Greater] {
+            let table = TruthTable::of(relation).unwrap();
+            let lefts = edges.map(i64::from).into_iter().chain([i64::MIN, i64::MAX]);
+            for (left, right) in lefts.flat_map(|left| edges.map(|right| (left, right))) {
+                assert!(
+                    table.interval(right, table.holds_for(left.cmp(&right.into()))).contains(left)
+                );
+                assert!(
+                    !table
+                        .interval(right, !table.holds_for(left.cmp(&right.into())))
+                        .contains(left)
+                );
+            }
+        }
+    }
 }

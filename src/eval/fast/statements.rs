@@ -1,4 +1,4 @@
-//! Runs of statements, of which the simplest need no node of their own.
+//! Lists of statements, in which stores to locals, `if`s and jumps need no nodes of their own.
 
 use std::slice;
 
@@ -8,158 +8,183 @@ use crate::eval::frame::Storage;
 use crate::eval::machine::{Flow, Frame, Node};
 use crate::eval::nodes::assign::Declare;
 use crate::eval::operand::Operand;
-use crate::language::ir::{Expr, ExprKind, Place, VariableId};
+use crate::language::ir::{Expr, ExprKind, Home, Place, VariableId};
 use crate::runtime::value::Value;
 
-/// A longer chain of `else if`s gets a node, since here each would be inside the one before.
+/// A longer chain of `else if`s gets a node, since here each arm nests inside the one before.
 const MOST_ARMS: usize = 4;
 
-/// An `Exit` is what leaves the whole run early: a `return`, a `break` or a `continue`.
+/// Statements, and the exit that is taken after them.
+///
+/// An `Exit` is a way to leave the whole list: a `break`, a `continue`, or the operand that gives
+/// a block its value. Taking one is an ordinary return, which is far cheaper than unwinding.
+pub struct Statements<Exit> {
+    list: Box<[Statement<Exit>]>,
+    exit: Option<Exit>,
+}
+
 #[repr(u8)]
 enum Statement<Exit> {
     Run(Box<dyn Node>),
-    /// `x = …` or `def x = …`, for a variable in a slot.
-    Store(usize, Box<dyn Node>),
+    Store(Store),
     If(Box<If<Exit>>),
+}
+
+/// `x = …` or `def x = …`, for a local.
+struct Store {
+    slot: usize,
+    value: Operand,
+    /// Whether the slot may hold the variable's cell.
+    is_shared: bool,
 }
 
 struct If<Exit> {
     condition: Condition,
-    then: Branch<Exit>,
-    otherwise: Branch<Exit>,
+    then: Statements<Exit>,
+    otherwise: Option<Statements<Exit>>,
 }
 
-/// Statements, and the exit that is taken after them, which needs no unwinding.
-pub struct Branch<Exit> {
-    statements: Box<[Statement<Exit>]>,
-    exit: Option<Exit>,
+/// How to lower the exits of a list of statements.
+pub struct Exits<'a, Exit> {
+    /// Lowers a statement if it is a jump that leaves the list.
+    pub jump: &'a dyn Fn(&mut Lowerer, &Expr) -> Option<Exit>,
+    /// Lowers the last statement, if its value is wanted.
+    pub result: Option<&'a dyn Fn(&mut Lowerer, &Expr) -> Exit>,
 }
 
-/// Lowers a jump, if it is one that leaves the run of statements.
-pub type ExitOf<'a, Exit> = &'a dyn Fn(&mut Lowerer, &Expr) -> Option<Exit>;
-
-impl<Exit> Branch<Exit> {
-    /// Lowers a statement whose value is not wanted, such as the body of a loop.
-    pub fn of(lowerer: &mut Lowerer, body: &Expr, exit_of: ExitOf<Exit>) -> Self {
-        let body = body.unwrapped();
-        // The parts of `def (x, y) = pair` stay one node, by which a profiler knows their line.
-        let stands_alone = |part: &Expr| part.statement.is_some() || body.statement.is_none();
-        let (implicit, statements) = match &body.kind {
-            ExprKind::Block(block) if block.statements.iter().all(stands_alone) => {
-                (&block.implicit[..], &block.statements[..])
-            }
-            _ => (&[][..], slice::from_ref(body)),
-        };
-        lowerer.scoped(|lowerer| Self::in_scope(lowerer, implicit, statements, exit_of))
+/// The implicit variables and the statements of an expression, which may be its only statement.
+pub fn parts_of(body: &Expr) -> (&[VariableId], &[Expr]) {
+    let body = body.unwrapped();
+    // The parts of `def (x, y) = pair` stay one node, by which the profiler knows their line.
+    let stands_alone = |part: &Expr| part.statement.is_some() || body.statement.is_none();
+    match &body.kind {
+        ExprKind::Block(block) if block.statements.iter().all(stands_alone) => {
+            (&block.implicit, &block.statements)
+        }
+        _ => (&[], slice::from_ref(body)),
     }
+}
 
-    /// Lowers the statements of a block. The variables that they declare keep their slots.
-    pub fn in_scope(
+/// Lowering.
+impl<Exit> Statements<Exit> {
+    pub fn of(
         lowerer: &mut Lowerer,
-        implicit: &[VariableId],
-        statements: &[Expr],
-        exit_of: ExitOf<Exit>,
+        (implicit, statements): (&[VariableId], &[Expr]),
+        exits: &Exits<Exit>,
     ) -> Self {
-        let blanks = implicit.iter().map(|&variable| Statement::Run(lowerer.blank(variable)));
-        let (mut lowered, mut exit): (Vec<_>, _) = (blanks.collect(), None);
-        for (position, statement) in statements.iter().enumerate() {
-            exit =
-                (position + 1 == statements.len()).then(|| exit_of(lowerer, statement)).flatten();
-            if exit.is_none() {
-                lowered.extend(Statement::of(lowerer, statement, exit_of));
+        lowerer.scoped(|lowerer| {
+            let bound = statements.first().map_or(Vec::new(), bound_before_use);
+            let blanks = blanks(lowerer, implicit, &bound);
+            let (mut list, mut exit): (Vec<_>, _) = (blanks.map(Statement::Run).collect(), None);
+            if let Some((last, leading)) = statements.split_last() {
+                let no_result = &Exits { result: None, ..*exits };
+                list.extend(leading.iter().filter_map(|it| Statement::of(lowerer, it, no_result)));
+                exit = match exits.result {
+                    Some(result) if !is_short_if(last) => Some(result(lowerer, last)),
+                    _ => (exits.jump)(lowerer, last),
+                };
+                list.extend(exit.is_none().then(|| Statement::of(lowerer, last, exits)).flatten());
             }
+            Self { list: list.into(), exit }
+        })
+    }
+
+    /// Returns the exit, if there is nothing before it.
+    pub fn into_exit(self) -> Result<Exit, Self> {
+        match self {
+            Self { exit: Some(exit), list } if list.is_empty() => Ok(exit),
+            other => Err(other),
         }
-        Self { statements: lowered.into(), exit }
     }
 
-    fn only(statement: Option<Statement<Exit>>) -> Self {
-        Self { statements: statement.into_iter().collect(), exit: None }
-    }
-
-    /// Its node, if that is all there is to it.
+    /// Returns the node of the only statement, if it has one and there is no exit.
     pub fn into_node(self) -> Result<Box<dyn Node>, Self> {
-        match (<[_; 1]>::try_from(self.statements.into_vec()), self.exit) {
+        match (<[_; 1]>::try_from(self.list.into_vec()), self.exit) {
             (Ok([Statement::Run(only)]), None) => Ok(only),
-            (all, exit) => Err(Self { statements: all.map_or_else(Into::into, Into::into), exit }),
+            (Ok([Statement::Store(only)]), None) => Ok(Box::new(only)),
+            (list, exit) => Err(Self { list: list.map_or_else(Into::into, Into::into), exit }),
         }
     }
+}
 
-    /// Runs the statements up to the first exit that is taken, and gives that.
-    #[inline(always)]
-    pub fn run(&self, frame: &mut Frame) -> Flow<Option<&Exit>> {
-        for statement in &self.statements {
-            match statement {
-                Statement::Run(node) => node.exec(frame)?,
-                Statement::Store(slot, value) => {
-                    let value = value.eval(frame)?;
-                    frame.slots[*slot].overwrite(value);
-                }
-                Statement::If(it) => {
-                    let branch = if it.condition.test(frame)? { &it.then } else { &it.otherwise };
-                    let exit = match &*branch.statements {
-                        [] => branch.exit.as_ref(),
-                        [Statement::Run(only)] => {
-                            only.exec(frame).map(|()| branch.exit.as_ref())?
-                        }
-                        _ => branch.run_inner(frame)?,
-                    };
-                    if exit.is_some() {
-                        return Ok(exit);
-                    }
-                }
-            }
+/// Allocates implicit variables, and returns the nodes that set them to their blank values. The
+/// variables in `bound` need none, because a pattern sets them before anything can read them.
+pub fn blanks(
+    lowerer: &mut Lowerer,
+    variables: &[VariableId],
+    bound: &[VariableId],
+) -> std::vec::IntoIter<Box<dyn Node>> {
+    let mut nodes = Vec::new();
+    for &variable in variables {
+        let is_unread = bound.contains(&variable) || lowerer.program[variable].is_unused;
+        if is_unread && lowerer.facts.captures.sharing(variable).is_none() {
+            lowerer.allocate(variable);
+        } else {
+            nodes.push(lowerer.blank(variable));
         }
-        Ok(self.exit.as_ref())
     }
+    nodes.into_iter()
+}
 
-    #[inline(never)]
-    fn run_inner(&self, frame: &mut Frame) -> Flow<Option<&Exit>> {
-        self.run(frame)
+/// The variables of the pattern in `for ([key, value] in map)`, which the resolver makes an `if`.
+fn bound_before_use(statement: &Expr) -> Vec<VariableId> {
+    match &statement.kind {
+        ExprKind::If(arms, _)
+            if let [(Expr { kind: ExprKind::Matches(_, pattern), .. }, _)] = &arms[..] =>
+        {
+            pattern.variables()
+        }
+        _ => Vec::new(),
     }
+}
+
+fn is_short_if(statement: &Expr) -> bool {
+    matches!(&statement.kind, ExprKind::If(arms, _) if (1..=MOST_ARMS).contains(&arms.len()))
 }
 
 impl<Exit> Statement<Exit> {
-    /// Gives nothing for a statement that does nothing.
-    fn of(lowerer: &mut Lowerer, statement: &Expr, exit_of: ExitOf<Exit>) -> Option<Self> {
-        let (value, variable) = match &statement.kind {
-            ExprKind::If(arms, otherwise) if arms.len() <= MOST_ARMS => {
-                return Self::choice(lowerer, statement, arms, otherwise, exit_of);
+    /// Returns `None` for a statement that does nothing at run time.
+    fn of(lowerer: &mut Lowerer, statement: &Expr, exits: &Exits<Exit>) -> Option<Self> {
+        let traced = |lowerer: &mut Lowerer, value| lowerer.traced(statement, |it| it.expr(value));
+        match &statement.kind {
+            ExprKind::If(arms, otherwise) if is_short_if(statement) => {
+                Some(Self::choice(lowerer, statement, arms, otherwise, exits))
             }
             // `test and action`, or `test or action`.
             ExprKind::And(test, action) | ExprKind::Or(test, action) => {
-                let test = Condition::in_statement(lowerer, statement, test);
-                let is_or = matches!(statement.kind, ExprKind::Or(..));
-                let condition = if is_or { test.negated() } else { test };
-                let then = Branch::of(lowerer, action, exit_of);
-                return Some(Self::If(Box::new(If {
-                    condition,
-                    then,
-                    otherwise: Branch::only(None),
-                })));
+                let wanted = matches!(statement.kind, ExprKind::And(..));
+                let condition = Condition::in_statement(lowerer, statement, test, wanted);
+                let then = Statements::of(lowerer, parts_of(action), exits);
+                Some(Self::If(Box::new(If { condition, then, otherwise: None })))
             }
-            // A static function is made when the program is loaded.
-            ExprKind::Declare(it, value)
-                if !lowerer.substitutes.static_functions.contains_key(it) =>
+            ExprKind::Declare(name, value)
+                if !lowerer.substitutes.static_functions.contains_key(name) =>
             {
-                (lowerer.traced(statement, |it| it.expr(value)), lowerer.allocate(*it))
+                if let Some(storage) = alias(lowerer, *name, value) {
+                    lowerer.layout.variables.insert(*name, storage);
+                    return None;
+                }
+                let value = traced(lowerer, value);
+                Some(match lowerer.allocate(*name) {
+                    Storage::Slot(slot) | Storage::LazyCell(slot) => {
+                        Self::Store(Store { slot, value, is_shared: false })
+                    }
+                    variable => Self::Run(Box::new(Declare { variable, value })),
+                })
             }
-            ExprKind::Assign(Place::Variable(it), value)
-                if let variable @ Storage::Slot(_) = lowerer.storage(*it) =>
+            ExprKind::Assign(Place::Variable(name), value)
+                if let storage @ (Storage::Slot(slot)
+                | Storage::LazyCell(slot)
+                | Storage::SlotCell(slot)) = lowerer.storage(*name) =>
             {
-                (lowerer.traced(statement, |it| it.expr(value)), variable)
+                let is_shared = storage != Storage::Slot(slot);
+                Some(Self::Store(Store { slot, value: traced(lowerer, value), is_shared }))
             }
-            _ => {
-                let Operand::Node(node) = lowerer.expr(statement) else { return None };
-                return Some(Self::Run(node));
-            }
-        };
-        Some(match (variable, value) {
-            (Storage::Slot(slot), Operand::Slot(from)) => {
-                Self::Run(Box::new(CopySlot { from, slot }))
-            }
-            (Storage::Slot(slot), value) => Self::Store(slot, value.boxed()),
-            (variable, value) => Self::Run(Box::new(Declare { variable, value })),
-        })
+            _ => match lowerer.expr(statement) {
+                Operand::Node(node) => Some(Self::Run(node)),
+                _ => None,
+            },
+        }
     }
 
     fn choice(
@@ -167,43 +192,106 @@ impl<Exit> Statement<Exit> {
         statement: &Expr,
         arms: &[(Expr, Expr)],
         otherwise: &Expr,
-        exit_of: ExitOf<Exit>,
-    ) -> Option<Self> {
-        let ((test, then), others) = arms.split_first()?;
-        let condition = Condition::in_statement(lowerer, statement, test);
-        let then = Branch::of(lowerer, then, exit_of);
-        let otherwise = match others {
-            [] => Branch::of(lowerer, otherwise, exit_of),
-            _ => Branch::only(Self::choice(lowerer, statement, others, otherwise, exit_of)),
+        exits: &Exits<Exit>,
+    ) -> Self {
+        let condition = Condition::in_statement(lowerer, statement, &arms[0].0, true);
+        let then = Statements::of(lowerer, parts_of(&arms[0].1), exits);
+        let otherwise = match &arms[1..] {
+            [] => Statements::of(lowerer, parts_of(otherwise), exits),
+            others => {
+                let list = [Self::choice(lowerer, statement, others, otherwise, exits)].into();
+                Statements { list, exit: None }
+            }
         };
-        Some(Self::If(Box::new(If { condition, then, otherwise })))
+        let otherwise = Some(otherwise).filter(|it| !it.list.is_empty() || it.exit.is_some());
+        Self::If(Box::new(If { condition, then, otherwise }))
     }
 }
 
-/// `x = y`, between two locals.
-pub struct CopySlot {
-    pub from: usize,
-    pub slot: usize,
+/// Copy propagation: after `def x = y`, where neither ever changes, `x` can use the slot of `y`.
+fn alias(lowerer: &Lowerer, name: VariableId, value: &Expr) -> Option<Storage> {
+    let original = lowerer.facts.without_redundant_cast(value).as_variable()?;
+    let are_constant = !lowerer.facts.may_change(name) && !lowerer.facts.may_change(original);
+    let is_local = matches!(lowerer.program[name].home, Home::Local(_) | Home::TopLevel);
+    Some(lowerer.storage(original))
+        .filter(|it| are_constant && is_local && matches!(it, Storage::Slot(_)))
 }
 
-impl Node for CopySlot {
+/// Running.
+impl<Exit> Statements<Exit> {
+    /// Runs the statements up to the first exit that is taken, and returns that exit.
+    #[inline(always)]
+    pub fn run(&self, frame: &mut Frame) -> Flow<Option<&Exit>> {
+        self.run_with(frame, If::run)
+    }
+
+    #[inline(always)]
+    fn run_with<'s>(
+        &'s self,
+        frame: &mut Frame,
+        run_if: impl Fn(&'s If<Exit>, &mut Frame) -> Flow<Option<&'s Exit>>,
+    ) -> Flow<Option<&'s Exit>> {
+        for statement in &self.list {
+            match statement {
+                Statement::Run(node) => node.exec(frame)?,
+                Statement::Store(store) => store.exec(frame)?,
+                Statement::If(choice) => {
+                    if let Some(exit) = run_if(choice, frame)? {
+                        return Ok(Some(exit));
+                    }
+                }
+            }
+        }
+        Ok(self.exit.as_ref())
+    }
+}
+
+impl<Exit> If<Exit> {
+    /// The branches of an outermost `if` are inlined. Only an `if` inside them takes a call.
+    #[inline(always)]
+    fn run(&self, frame: &mut Frame) -> Flow<Option<&Exit>> {
+        let branch = match &self.otherwise {
+            _ if self.condition.test(frame)? => &self.then,
+            Some(otherwise) => otherwise,
+            None => return Ok(None),
+        };
+        branch.run_with(frame, Self::run_nested)
+    }
+
+    #[inline(never)]
+    fn run_nested(&self, frame: &mut Frame) -> Flow<Option<&Exit>> {
+        self.run(frame)
+    }
+}
+
+impl Node for Store {
     fn eval(&self, frame: &mut Frame) -> Flow<Value> {
-        self.exec(frame).map(|()| frame.slots[self.slot].clone())
+        self.exec(frame).map(|()| Value::NULL)
     }
 
+    #[inline(always)]
     fn exec(&self, frame: &mut Frame) -> Flow<()> {
-        let value = frame.slots[self.from].clone();
-        frame.slots[self.slot].overwrite(value);
+        let value = self.value.eval(frame)?;
+        let old: &mut Value = &mut frame.slots[self.slot];
+        if old.is_scalar() {
+            old.overwrite(value);
+        } else if self.is_shared
+            && let Some(cell) = old.as_cell()
+        {
+            cell.set(value);
+        } else {
+            old.overwrite(value);
+        }
         Ok(())
     }
 }
 
-/// A node that does some work and then ends as one of its operands, as a block does with its last.
+/// A node that does some work and then evaluates to one of its operands, as a block does.
 pub trait Choose: 'static {
     fn choose(&self, frame: &mut Frame) -> Flow<&Operand>;
 }
 
-/// Hands on to the chosen operand the way in which the value is wanted.
+/// Runs the chosen operand by the same method that was called on this node, as a tail call.
 pub struct Chosen<C>(pub C);
 
 impl<C: Choose> Node for Chosen<C> {
@@ -217,43 +305,5 @@ impl<C: Choose> Node for Chosen<C> {
 
     fn test(&self, frame: &mut Frame) -> Flow<bool> {
         self.0.choose(frame)?.test(frame)
-    }
-}
-
-/// A block whose value is that of its last statement, or of an earlier exit.
-pub struct Block {
-    leading: Branch<Operand>,
-    last: Operand,
-}
-
-impl Block {
-    pub fn of(leading: Branch<Operand>, last: Operand) -> Operand {
-        if leading.statements.is_empty() && leading.exit.is_none() {
-            return last;
-        }
-        match leading.into_node() {
-            Ok(first) => Operand::of(Chosen(Then { first, last })),
-            Err(leading) => Operand::of(Chosen(Self { leading, last })),
-        }
-    }
-}
-
-impl Choose for Block {
-    #[inline(always)]
-    fn choose(&self, frame: &mut Frame) -> Flow<&Operand> {
-        Ok(self.leading.run(frame)?.unwrap_or(&self.last))
-    }
-}
-
-/// A block of two statements, which needs no loop.
-struct Then {
-    first: Box<dyn Node>,
-    last: Operand,
-}
-
-impl Choose for Then {
-    #[inline(always)]
-    fn choose(&self, frame: &mut Frame) -> Flow<&Operand> {
-        self.first.exec(frame).map(|()| &self.last)
     }
 }

@@ -85,7 +85,7 @@ impl<S: Substitutes> Lowerer<'_, S> {
 
     fn address_of(&self, id: VariableId) -> Option<Address> {
         let (variable, records) = (&self.program[id], &self.environment.records);
-        if let Home::Global(index) = variable.home {
+        if let Home::Static(index) | Home::Global(index) = variable.home {
             // A filter's reader fills in only the parts of these that the script looks at.
             let may_be_partial = match variable.name.as_str() {
                 "it" => records.is_data,
@@ -96,7 +96,9 @@ impl<S: Substitutes> Lowerer<'_, S> {
             return is_whole.then_some(Address::Global(index));
         }
         Some(match *self.layout.variables.get(&id)? {
-            Storage::Slot(slot) | Storage::SlotCell(slot) => Address::Slot(slot),
+            Storage::Slot(slot) | Storage::SlotCell(slot) | Storage::LazyCell(slot) => {
+                Address::Slot(slot)
+            }
             Storage::Captured(index) | Storage::CapturedCell(index) => Address::Captured(index),
             Storage::Global(index) => Address::Global(index),
         })

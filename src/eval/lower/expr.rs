@@ -13,7 +13,7 @@ use crate::eval::nodes::{assign, build, call, command, control, logic, operator,
 use crate::eval::operand::Operand;
 use crate::java::regex::Provenance;
 use crate::java::text::Str;
-use crate::language::ir::{self, Block, Callee, Expr, ExprKind, Home, Literal, Pattern, Place};
+use crate::language::ir::{self, Block, Callee, Expr, ExprKind, Literal, Pattern, Place};
 use crate::language::source::Span;
 use crate::language::syntax::operator::BinaryOp;
 use crate::runtime::builtins;
@@ -69,14 +69,6 @@ impl<S: Substitutes> Lowerer<'_, S> {
 
             ExprKind::Read(Place::Variable(variable)) => self.storage(*variable).into(),
             ExprKind::Read(it) => Operand::of(self.place(it, span)),
-            // It started with a container, and still has it.
-            ExprKind::ReadOrCreate(Place::Variable(variable), _)
-                if let it = &self.program[*variable]
-                    && !it.is_reassigned
-                    && !matches!(it.home, Home::Global(_)) =>
-            {
-                self.storage(*variable).into()
-            }
             &ExprKind::ReadOrCreate(ref it, container) => {
                 Operand::of(assign::ReadOrCreate { place: self.place(it, span), container })
             }
@@ -141,6 +133,11 @@ impl<S: Substitutes> Lowerer<'_, S> {
                 let arms = arms.iter().map(|(test, then)| (self.expr(test), self.expr(then)));
                 Operand::of(control::If { arms: arms.collect(), otherwise: self.expr(otherwise) })
             }
+            ExprKind::Switch(it) => Operand::of(pattern::Switch {
+                subject: self.storage(it.subject),
+                cases: it.cases.iter().map(|case| self.scoped(|this| this.case(case))).collect(),
+                otherwise: self.expr(&it.otherwise),
+            }),
             ExprKind::Loop(it) => Operand::of(control::Loop {
                 condition: self.expr(&it.condition),
                 starts_with_body: it.starts_with_body,
@@ -155,7 +152,7 @@ impl<S: Substitutes> Lowerer<'_, S> {
             ExprKind::Break(id) => Operand::of(control::Jump::Break(*id)),
             ExprKind::Continue(id) => Operand::of(control::Jump::Continue(*id)),
             ExprKind::Return(value) => Operand::of(control::Jump::Return(self.expr(value))),
-            ExprKind::Embedded(body) if body.contains(&is_return) => {
+            ExprKind::Embedded(body) if self.facts.effects(body).returns => {
                 Operand::of(control::CatchReturn(self.expr(body)))
             }
             ExprKind::Embedded(body) => self.expr(body),
@@ -289,13 +286,25 @@ impl<S: Substitutes> Lowerer<'_, S> {
             flags: it.flags,
             is_global: it.is_global,
             numeric_groups: it.numeric_groups,
-            state: Some(self.storage(it.state)),
+            state: (!self.program[it.state].is_unused).then(|| self.storage(it.state)),
             last: RefCell::default(),
             span,
         }
     }
 
-    fn pattern(&mut self, it: &Pattern) -> pattern::Pattern {
+    fn case(&mut self, case: &ir::Case) -> pattern::Case {
+        let blanks = case.variables.iter().map(|&variable| self.blank(variable)).collect();
+        let alternative = |it: &ir::Alternative| {
+            (
+                self.pattern(&it.pattern),
+                it.guard.as_ref().map_or(Operand::constant(true), |guard| self.expr(guard)),
+            )
+        };
+        let alternatives = case.alternatives.iter().map(alternative).collect();
+        pattern::Case { blanks, alternatives, result: self.expr(&case.result) }
+    }
+
+    pub fn pattern(&mut self, it: &Pattern) -> pattern::Pattern {
         use pattern::Pattern as Lowered;
 
         match it {
@@ -335,8 +344,4 @@ impl<S: Substitutes> Lowerer<'_, S> {
             [head, tail].map(|items| items.iter().map(|item| self.pattern(item)).collect());
         pattern::Pattern::List { head, rest, tail }
     }
-}
-
-fn is_return(expr: &Expr) -> bool {
-    matches!(expr.kind, ExprKind::Return(_))
 }

@@ -1,12 +1,9 @@
 //! The state of lowering, and the giving out of slots to variables.
 
-use std::mem;
-use std::ops::Range;
-
 use foldhash::HashMap;
 
-use super::captures::Captures;
 use crate::analysis::Environment;
+use crate::analysis::facts::{Facts, Sharing};
 use crate::eval::debug::state::StopPoint;
 use crate::eval::frame::Storage;
 use crate::eval::operand::Operand;
@@ -24,7 +21,7 @@ pub trait Substitutes: Sized {
 pub struct Lowerer<'a, S> {
     pub program: &'a Program,
     pub environment: &'a Environment,
-    pub captures: Captures,
+    pub facts: &'a Facts<'a>,
     pub layout: Layout,
     pub substitutes: S,
     /// The function whose code is being lowered.
@@ -60,16 +57,16 @@ pub struct Layout {
 impl<'a, S: Substitutes> Lowerer<'a, S> {
     pub fn new(
         program: &'a Program,
+        facts: &'a Facts<'a>,
         environment: &'a Environment,
         substitutes: S,
         trace: Option<&'a mut Trace>,
     ) -> Self {
-        let (captures, layout) = (Captures::of(program), Layout::default());
         Self {
             program,
             environment,
-            captures,
-            layout,
+            facts,
+            layout: Layout::default(),
             substitutes,
             function: FunctionId::MAIN,
             trace,
@@ -98,17 +95,9 @@ impl<'a, S: Substitutes> Lowerer<'a, S> {
         result
     }
 
-    /// As `scoped`, for code that will clear its own variables. Also gives the slots to clear.
-    pub fn self_clearing<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> (T, Range<usize>) {
-        let outer = mem::take(&mut self.layout.slots_to_clear);
-        let result = self.scoped(work);
-        let end = mem::replace(&mut self.layout.slots_to_clear, outer);
-        (result, self.layout.first_free..end)
-    }
-
     /// Gives a new variable its place.
     pub fn allocate(&mut self, variable: VariableId) -> Storage {
-        if let Home::Global(index) = self.program[variable].home {
+        if let Home::Static(index) | Home::Global(index) = self.program[variable].home {
             return Storage::Global(index);
         }
         let slot = self.take_slot();
@@ -116,18 +105,22 @@ impl<'a, S: Substitutes> Lowerer<'a, S> {
     }
 
     pub fn place_in(&mut self, variable: VariableId, slot: usize) -> Storage {
-        let is_shared = self.captures.is_shared(variable);
-        if is_shared || !self.program[variable].ty.is_primitive() {
+        let sharing = self.facts.captures.sharing(variable);
+        if sharing.is_some() || !self.program[variable].ty.is_primitive() {
             self.layout.slots_to_clear = self.layout.slots_to_clear.max(slot + 1);
         }
-        let storage = if is_shared { Storage::SlotCell(slot) } else { Storage::Slot(slot) };
+        let storage = match sharing {
+            None => Storage::Slot(slot),
+            Some(Sharing::WithCallbacks) => Storage::LazyCell(slot),
+            Some(Sharing::WithClosures) => Storage::SlotCell(slot),
+        };
         self.layout.variables.insert(variable, storage);
         storage
     }
 
     pub fn storage(&self, variable: VariableId) -> Storage {
         match self.program[variable].home {
-            Home::Global(index) => Storage::Global(index),
+            Home::Static(index) | Home::Global(index) => Storage::Global(index),
             Home::Local(_) | Home::TopLevel => self.layout.variables[&variable],
         }
     }

@@ -1,6 +1,5 @@
 //! Turns the resolved tree into nodes: one kind of node for each kind of expression.
 
-mod captures;
 mod class;
 mod debug;
 mod expr;
@@ -8,5 +7,4 @@ mod lowerer;
 mod routine;
 mod traced;
 
-pub use self::captures::Captures;
 pub use self::lowerer::{Lowerer, Substitutes};

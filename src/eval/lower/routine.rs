@@ -7,10 +7,9 @@ use std::sync::Arc;
 use super::lowerer::{Layout, Lowerer, Substitutes};
 use crate::eval::frame::Storage;
 use crate::eval::function::FunctionCode;
-use crate::eval::machine::{Node, Routine};
-use crate::eval::nodes::assign::{Declare, DefaultArgument};
-use crate::eval::nodes::build::NewClosure;
-use crate::eval::nodes::control::Block;
+use crate::eval::machine::Routine;
+use crate::eval::nodes::assign::{ParameterSetup, Prologue};
+use crate::eval::nodes::build::{MoveToCell, NewClosure};
 use crate::eval::operand::Operand;
 use crate::language::ir::{FunctionId, Param, VariableId};
 
@@ -18,15 +17,15 @@ impl<S: Substitutes> Lowerer<'_, S> {
     /// Lowers a function, with a frame of its own.
     pub fn routine(&mut self, id: FunctionId) -> Routine {
         let outer = mem::replace(&mut self.layout, Layout { owner: Some(id), ..Layout::default() });
-        for (index, &variable) in self.captures.by(id).iter().enumerate() {
-            let storage = match self.captures.is_cell_for(variable, id, self.program) {
+        for (index, &variable) in self.facts.captures.by(id).iter().enumerate() {
+            let storage = match self.facts.captures.is_cell_for(variable, id, self.program) {
                 true => Storage::CapturedCell(index),
                 false => Storage::Captured(index),
             };
             self.layout.variables.insert(variable, storage);
         }
         let slots = self.program[id].params.iter().map(|_| self.take_slot()).collect();
-        if let Some(itself) = self.captures.own_name(id) {
+        if let Some(itself) = self.facts.captures.own_name(id) {
             let slot = self.take_slot();
             self.layout.variables.insert(itself, Storage::Slot(slot));
             self.layout.slots_to_clear = slot + 1;
@@ -36,12 +35,13 @@ impl<S: Substitutes> Lowerer<'_, S> {
         routine
     }
 
-    /// Lowers a function whose parameters are these slots of the frame being laid out.
+    /// Lowers a function whose parameters are these slots of the frame being laid out. If there are no
+    /// slots, the caller has placed the parameters and will give each its value.
     pub fn routine_on(&mut self, id: FunctionId, slots: Vec<usize>) -> Routine {
         let function = &self.program[id];
         let outer = (mem::replace(&mut self.function, id), self.traced_line.take());
         let params = function.params.iter().zip(slots);
-        let prologue: Vec<_> = params.flat_map(|(it, slot)| self.prologue(it, slot)).collect();
+        let setups: Box<[_]> = params.filter_map(|(it, slot)| self.parameter(it, slot)).collect();
         let body = S::body(self, id).unwrap_or_else(|| self.expr(&function.body));
         (self.function, self.traced_line) = outer;
         let declared = &function.signature.params;
@@ -49,26 +49,25 @@ impl<S: Substitutes> Lowerer<'_, S> {
             name: function.name.clone(),
             source: Arc::clone(&function.source),
             signature: Rc::clone(&function.signature),
-            body: Block::of(prologue, body).boxed(),
+            body: if setups.is_empty() {
+                body.boxed()
+            } else {
+                Box::new(Prologue { setups, body })
+            },
             frame_size: self.layout.size as u32,
             slots_to_clear: self.layout.slots_to_clear as u32,
             untyped_arity: declared.iter().all(|it| it.ty.is_any()).then_some(declared.len()),
-            needs_itself: self.captures.own_name(id).is_some(),
+            needs_itself: self.facts.captures.own_name(id).is_some(),
             scopes: None,
         };
         self.with_scopes(id, routine)
     }
 
-    /// What a parameter needs before the body runs: its default, and a cell if it is shared.
-    fn prologue(&mut self, param: &Param, slot: usize) -> Vec<Box<dyn Node>> {
-        let mut steps: Vec<Box<dyn Node>> = Vec::new();
-        if let Some(default) = &param.default {
-            steps.push(Box::new(DefaultArgument { slot, value: self.expr(default) }));
-        }
-        if let variable @ Storage::SlotCell(_) = self.place_in(param.variable, slot) {
-            steps.push(Box::new(Declare { variable, value: Operand::Slot(slot) }));
-        }
-        steps
+    /// Places a parameter, and returns what it needs before the body runs, if anything.
+    fn parameter(&mut self, param: &Param, slot: usize) -> Option<ParameterSetup> {
+        let default = param.default.as_ref().map(|default| self.expr(default));
+        let needs_cell = self.place_in(param.variable, slot) == Storage::SlotCell(slot);
+        (default.is_some() || needs_cell).then_some(ParameterSetup { slot, default, needs_cell })
     }
 
     /// The making of a value of the function, which has this code.
@@ -76,10 +75,11 @@ impl<S: Substitutes> Lowerer<'_, S> {
         // A cell is captured as itself, not for its contents.
         let capture = |&variable: &VariableId| match self.storage(variable) {
             Storage::SlotCell(slot) => Operand::Slot(slot),
+            Storage::LazyCell(slot) => Operand::of(MoveToCell { slot }),
             Storage::CapturedCell(index) => Storage::Captured(index).into(),
             storage => storage.into(),
         };
-        let captures = self.captures.by(function).iter().map(capture).collect();
+        let captures = self.facts.captures.by(function).iter().map(capture).collect();
         Operand::of(NewClosure { code, captures })
     }
 }

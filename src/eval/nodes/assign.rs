@@ -30,18 +30,32 @@ impl Node for Declare {
     }
 }
 
-/// Gives a parameter its default, if the caller left it out.
-pub struct DefaultArgument {
-    pub slot: usize,
-    pub value: Operand,
+/// Prepares a function's parameters, and then runs its body.
+pub struct Prologue {
+    pub setups: Box<[ParameterSetup]>,
+    pub body: Operand,
 }
 
-impl Node for DefaultArgument {
+pub struct ParameterSetup {
+    pub slot: usize,
+    /// The value for an argument that the caller left out.
+    pub default: Option<Operand>,
+    /// Whether closures share the parameter.
+    pub needs_cell: bool,
+}
+
+impl Node for Prologue {
     fn eval(&self, frame: &mut Frame) -> Flow<Value> {
-        if frame.slots[self.slot].is_absent() {
-            frame.slots[self.slot] = self.value.eval(frame)?;
+        for &ParameterSetup { slot, ref default, needs_cell } in &self.setups {
+            if let Some(default) = default.as_ref().filter(|_| frame.slots[slot].is_absent()) {
+                frame.slots[slot] = default.eval(frame)?;
+            }
+            if needs_cell {
+                let value = frame.slots[slot].take();
+                frame.define(Storage::SlotCell(slot), value);
+            }
         }
-        Ok(Value::NULL)
+        self.body.eval(frame)
     }
 }
 
@@ -71,20 +85,22 @@ pub struct ReadOrCreate {
     pub container: Container,
 }
 
-impl ReadOrCreate {
-    #[inline(never)]
-    pub fn read(&self, frame: &mut Frame, address: Address) -> Flow<Value> {
-        frame.attempt(self.place.span, |frame| match self.place.get(frame, &address)? {
-            value if value.is_null() => self.place.create(frame, &address, self.container),
-            value => Ok(value),
-        })
-    }
+pub fn read_or_create(
+    frame: &mut Frame,
+    place: &Place,
+    at: Address,
+    kind: Container,
+) -> Flow<Value> {
+    frame.attempt(place.span, |frame| match place.get(frame, &at)? {
+        value if value.is_null() => place.create(frame, &at, kind),
+        value => Ok(value),
+    })
 }
 
 impl Node for ReadOrCreate {
     fn eval(&self, frame: &mut Frame) -> Flow<Value> {
         let address = self.place.locate(frame)?;
-        self.read(frame, address)
+        read_or_create(frame, &self.place, address, self.container)
     }
 }
 

@@ -3,6 +3,7 @@
 use std::mem;
 use std::rc::Rc;
 
+use crate::eval::frame::Storage;
 use crate::eval::function::FunctionCode;
 use crate::eval::machine::{Flow, Frame, Node, Reason};
 use crate::eval::operand::Operand;
@@ -142,5 +143,20 @@ impl Node for NewClosure {
     fn eval(&self, frame: &mut Frame) -> Flow<Value> {
         Ok(Function::new(self.code.clone(), Operand::eval_all(&self.captures, frame)?.into())
             .into())
+    }
+}
+
+/// Moves a [`Storage::LazyCell`] into its cell, if it is not there yet, and evaluates to the cell.
+pub struct MoveToCell {
+    pub slot: usize,
+}
+
+impl Node for MoveToCell {
+    fn eval(&self, frame: &mut Frame) -> Flow<Value> {
+        if frame.slots[self.slot].as_cell().is_none() {
+            let value = frame.slots[self.slot].take();
+            frame.define(Storage::SlotCell(self.slot), value);
+        }
+        Ok(frame.slots[self.slot].clone())
     }
 }

@@ -8,6 +8,35 @@ use crate::language::types::Type;
 use crate::runtime::ops::compare;
 use crate::runtime::value::{List, Map, Value, View};
 
+pub struct Switch {
+    pub subject: Storage,
+    pub cases: Box<[Case]>,
+    pub otherwise: Operand,
+}
+
+pub struct Case {
+    /// Sets the variables of the case to their blank values.
+    pub blanks: Box<[Box<dyn Node>]>,
+    /// Each has a pattern and a guard.
+    pub alternatives: Box<[(Pattern, Operand)]>,
+    pub result: Operand,
+}
+
+impl Node for Switch {
+    fn eval(&self, frame: &mut Frame) -> Flow<Value> {
+        for case in &self.cases {
+            for (pattern, guard) in &case.alternatives {
+                case.blanks.iter().try_for_each(|blank| blank.exec(frame))?;
+                let subject = frame.read(self.subject);
+                if pattern.matches(frame, &subject)? && guard.test(frame)? {
+                    return case.result.eval(frame);
+                }
+            }
+        }
+        self.otherwise.eval(frame)
+    }
+}
+
 pub struct Matches {
     pub subject: Operand,
     pub pattern: Pattern,
@@ -44,7 +73,7 @@ pub enum Pattern {
 }
 
 impl Pattern {
-    fn matches(&self, frame: &mut Frame, value: &Value) -> Flow<bool> {
+    pub fn matches(&self, frame: &mut Frame, value: &Value) -> Flow<bool> {
         match (self, value.view()) {
             (Self::List { .. }, View::Array(array)) => {
                 self.matches(frame, &array.iter().collect::<Vec<_>>().into())

@@ -3,8 +3,8 @@
 //! An expression is `(head child…)`, on one line if it fits. A known type follows a colon.
 
 use super::{
-    Args, BuiltinId, Callee, Expr, ExprKind, Function, FunctionId, Home, Literal, Pattern, Place,
-    Program, UpdateForm, VariableId,
+    Alternative, Args, BuiltinId, Callee, Expr, ExprKind, Function, FunctionId, Home, Literal,
+    Pattern, Place, Program, UpdateForm, VariableId,
 };
 use crate::java::number::format_double;
 use crate::language::types::{Conversion, Type};
@@ -101,6 +101,14 @@ impl Printer<'_> {
             AddText(_, text) => quoted(text),
             Group(_, number) => format!("${number}"),
             Matches(_, pattern) => self.pattern(pattern),
+            Switch(it) => {
+                let alternative = |it: &Alternative| {
+                    self.pattern(&it.pattern) + if it.guard.is_some() { " if ?" } else { "" }
+                };
+                let cases: Vec<_> =
+                    it.cases.iter().map(|case| joined(&case.alternatives, alternative)).collect();
+                format!("{} {{{}}}", self.variable(it.subject), cases.join("; "))
+            }
             Loop(it) => format!("#{}", it.id.0),
             ForEach(it) => format!("#{} {}", it.id.0, self.declared(it.variable)),
             Break(id) | Continue(id) => format!("#{}", id.0),
@@ -160,7 +168,9 @@ impl Printer<'_> {
         let variable = &self.program[id];
         match variable.home {
             Home::Global(_) => format!("{}@global", variable.name),
-            Home::Local(_) | Home::TopLevel => format!("{}@{}", variable.name, id.0),
+            Home::Local(_) | Home::TopLevel | Home::Static(_) => {
+                format!("{}@{}", variable.name, id.0)
+            }
         }
     }
 
@@ -189,6 +199,7 @@ fn keyword(kind: &ExprKind) -> &'static str {
         Unary(op, _) => op.symbol(),
         Binary(op, ..) | Wrapping(op, ..) => op.symbol(),
         EagerChain(..) => "eager",
+        Switch(_) => "switch",
         Relation(relation, ..) => relation.symbol(),
         AddText(..) => "append",
         Not(_) => "!",

@@ -70,6 +70,7 @@ pub enum ExprKind {
 
     Block(Block),
     If(Vec<(Expr, Expr)>, Box<Expr>),
+    Switch(Box<Switch>),
     Loop(Box<Loop>),
     ForEach(Box<ForEach>),
     Break(LoopId),
@@ -154,6 +155,17 @@ pub enum Place {
     Member(Box<Access>),
 }
 
+impl Place {
+    /// The `a` of `a.b` or `a[b]`.
+    pub fn target(&self) -> Option<&Expr> {
+        match self {
+            Self::Variable(_) => None,
+            Self::Field(target, _) => Some(target),
+            Self::Member(access) => Some(&access.target),
+        }
+    }
+}
+
 #[derive(Debug)]
 pub struct Access {
     pub target: Expr,
@@ -210,6 +222,37 @@ pub struct Block {
     /// Variables with no declaration of their own, which start blank on each entry to the block.
     pub implicit: Vec<VariableId>,
     pub statements: Vec<Expr>,
+}
+
+/// Evaluates to the result of the first case that has a matching alternative.
+#[derive(Debug)]
+pub struct Switch {
+    /// The `it` of the `switch`, which is declared just before.
+    pub subject: VariableId,
+    pub cases: Vec<Case>,
+    pub otherwise: Expr,
+}
+
+impl Switch {
+    pub fn results(&self) -> impl Iterator<Item = &Expr> {
+        self.cases.iter().map(|case| &case.result).chain([&self.otherwise])
+    }
+}
+
+#[derive(Debug)]
+pub struct Case {
+    /// The variables that its patterns and regexes set. They start blank for each alternative, so
+    /// that one which fails part of the way leaves nothing behind.
+    pub variables: Vec<VariableId>,
+    pub alternatives: Vec<Alternative>,
+    pub result: Expr,
+}
+
+/// One pattern of a case. There are two in `0, [] if quiet -> …`.
+#[derive(Debug)]
+pub struct Alternative {
+    pub pattern: Pattern,
+    pub guard: Option<Expr>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

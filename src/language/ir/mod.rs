@@ -13,7 +13,7 @@ use std::ops::{Index, IndexMut};
 use std::rc::Rc;
 use std::sync::Arc;
 
-pub use self::class::{Class, ClassBody, Field, Member, Method};
+pub use self::class::{Class, ClassBody, ConstantDefault, Field, Member, Method};
 pub use self::dump::dump;
 pub use self::expr::*;
 pub use self::inherited::{SharedMap, SharedVec};
@@ -78,6 +78,8 @@ pub struct Variable {
     /// Whether anything but its declaration gives it a value.
     pub is_reassigned: bool,
     pub is_read: bool,
+    /// Set by an optimisation if nothing needs its value, so that nothing has to be stored in it.
+    pub is_unused: bool,
     /// The function that it names for good.
     pub function: Option<FunctionId>,
 }
@@ -88,8 +90,21 @@ pub enum Home {
     Local(FunctionId),
     /// At the top level of a script, so that one run makes it only once.
     TopLevel,
-    /// In the engine's table, where it outlives the script.
+    /// In the engine's table, but private to this program. Only an optimisation puts it there.
+    Static(usize),
+    /// In the engine's table, where other scripts and the host can reach it.
     Global(usize),
+}
+
+impl Home {
+    /// The function that declares the variable, unless it is a global.
+    pub fn owner(self) -> Option<FunctionId> {
+        match self {
+            Self::Local(function) => Some(function),
+            Self::TopLevel | Self::Static(_) => Some(FunctionId::MAIN),
+            Self::Global(_) => None,
+        }
+    }
 }
 
 impl Index<FunctionId> for Program {
@@ -197,6 +212,15 @@ impl Expr {
         match &self.kind {
             ExprKind::Read(place) | ExprKind::ReadOrCreate(place, _) => Some(place),
             _ => None,
+        }
+    }
+
+    /// The place that this expression reads, assigns or updates.
+    pub fn place(&self) -> Option<&Place> {
+        match &self.kind {
+            ExprKind::Assign(place, _) => Some(place),
+            ExprKind::Update(update) => Some(&update.place),
+            _ => self.place_read(),
         }
     }
 

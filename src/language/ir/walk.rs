@@ -1,10 +1,14 @@
 //! The children of each kind of expression, for code that looks through a whole tree.
 
-use super::{Expr, ExprKind, Function, FunctionId, Pattern, Place, Program, VariableId};
+use super::{Case, Expr, ExprKind, Function, FunctionId, Pattern, Place, Program, VariableId};
 
 impl Program {
     pub fn function_ids(&self) -> impl Iterator<Item = FunctionId> + use<> {
         (0..self.functions.len()).map(FunctionId)
+    }
+
+    pub fn variable_ids(&self) -> impl Iterator<Item = VariableId> + use<> {
+        (0..self.variables.len()).map(VariableId)
     }
 
     /// The function, and then those in whose bodies it is written, from the inside out.
@@ -74,6 +78,7 @@ impl Expr {
             If(arms, otherwise) => {
                 arms.iter().flat_map(|(test, body)| [test, body]).chain([&**otherwise]).collect()
             }
+            Switch(it) => it.cases.iter().flat_map(Case::children).chain([&it.otherwise]).collect(),
             Loop(it) => [&it.condition, &it.body].into_iter().chain(&it.update).collect(),
             ForEach(it) => vec![&it.items, &it.body],
             Call(callee, args) => [&**callee].into_iter().chain(&args.values).collect(),
@@ -99,8 +104,18 @@ impl Expr {
     }
 }
 
+impl Case {
+    fn children(&self) -> impl Iterator<Item = &Expr> {
+        let tests = self
+            .alternatives
+            .iter()
+            .flat_map(|it| it.pattern.children().into_iter().chain(&it.guard));
+        tests.chain([&self.result])
+    }
+}
+
 impl Place {
-    fn children(&self) -> Vec<&Expr> {
+    pub fn children(&self) -> Vec<&Expr> {
         match self {
             Self::Variable(_) => vec![],
             Self::Field(target, _) => vec![target],

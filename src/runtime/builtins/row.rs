@@ -89,6 +89,11 @@ pub enum Quick {
     Size,
     Abs,
     Sqrt,
+    First,
+    Last,
+    Add,
+    Remove,
+    Get,
     Min,
     Max,
     Each,
@@ -97,6 +102,9 @@ pub enum Quick {
     Filter,
     Reduce,
     Sum,
+    Count,
+    Find,
+    Collect,
     /// It gives `answer` at the first item whose test is `stops_at`, and otherwise the opposite.
     Search {
         stops_at: bool,

@@ -132,7 +132,7 @@ fn store(
     for position in 0..(i64::BITS - wanted.0.leading_zeros()) as usize {
         let place = places.next().transpose()?;
         if wanted.0 >> position & 1 == 1
-            && let Some(first) = list.replace(position, Value::from(place.map(&cut)))
+            && let Some(first) = list.replace(position as i64, Value::from(place.map(&cut)))
         {
             list.set(position, first)?;
         }

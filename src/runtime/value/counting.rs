@@ -82,10 +82,16 @@ impl Value {
         self.0.holders()
     }
 
+    /// Whether the value owns nothing: it is null, a boolean, or a number other than a Decimal.
+    #[inline(always)]
+    pub fn is_scalar(&self) -> bool {
+        !self.0.is_counted()
+    }
+
     /// A copy, if that takes no counting: of null, a boolean, or a number that is no Decimal.
     #[inline(always)]
     pub fn copy_if_scalar(&self) -> Option<Self> {
-        (!self.0.is_counted()).then(|| Self::new(self.0.duplicate()))
+        if self.is_scalar() { Some(Self::new(self.0.duplicate())) } else { None }
     }
 
     /// Whether both are ints, say, or both are lists.

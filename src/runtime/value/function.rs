@@ -1,7 +1,7 @@
 //! Functions as values, and the cells in which closures share a variable.
 
 use std::any::Any;
-use std::cell::RefCell;
+use std::cell::{Ref, RefCell, RefMut};
 use std::rc::Rc;
 use std::slice;
 
@@ -64,6 +64,17 @@ impl SharedCell {
     #[inline]
     pub fn get(&self) -> Value {
         self.0.value.borrow().clone()
+    }
+
+    #[inline(always)]
+    pub fn value(&self) -> Option<Ref<'_, Value>> {
+        self.0.value.try_borrow().ok()
+    }
+
+    /// The caller must not store a container there, since the cycle collector would miss it.
+    #[inline(always)]
+    pub fn value_mut(&self) -> Option<RefMut<'_, Value>> {
+        self.0.value.try_borrow_mut().ok()
     }
 
     #[inline]

@@ -1,6 +1,6 @@
 //! Instances of a script's classes, whose fields are found by position.
 
-use std::cell::{Ref, RefCell};
+use std::cell::{Ref, RefCell, RefMut};
 use std::ops::{Deref, DerefMut};
 use std::rc::Rc;
 
@@ -68,25 +68,21 @@ impl Instance {
         Ref::map(self.0.fields.borrow(), |fields| &fields[..self.class().fields.len()])
     }
 
-    /// Looks at a field where it lies. `look` may run no script code.
     #[inline(always)]
-    pub fn look_at<T>(&self, index: usize, look: impl FnOnce(&Value) -> Option<T>) -> Option<T> {
-        look(self.0.fields.try_borrow().ok()?.get(index)?)
+    pub fn field(&self, index: usize) -> Option<Ref<'_, Value>> {
+        Ref::filter_map(self.0.fields.try_borrow().ok()?, |fields| fields.get(index)).ok()
+    }
+
+    /// The caller must not store a container there, since the cycle collector would miss it.
+    #[inline(always)]
+    pub fn field_mut(&self, index: usize) -> Option<RefMut<'_, Value>> {
+        RefMut::filter_map(self.0.fields.try_borrow_mut().ok()?, |fields| fields.get_mut(index))
+            .ok()
     }
 
     #[inline(always)]
     pub fn get(&self, index: usize) -> Value {
         self.0.fields.borrow()[index].clone()
-    }
-
-    /// Lets `change` alter a field where it lies. It may neither put a container there nor take one.
-    #[inline(always)]
-    pub fn change_at(
-        &self,
-        index: usize,
-        change: impl FnOnce(&mut Value) -> Option<()>,
-    ) -> Option<()> {
-        change(self.0.fields.try_borrow_mut().ok()?.get_mut(index)?)
     }
 
     /// Stores a value that already has the field's type.
@@ -101,8 +97,7 @@ impl Instance {
     #[inline(always)]
     pub fn replace(&self, index: usize, value: Value) -> Option<Value> {
         note_store(&self.0, &value);
-        let Ok(mut fields) = self.0.fields.try_borrow_mut() else { return Some(value) };
-        let Some(field) = fields.get_mut(index) else { return Some(value) };
+        let Some(mut field) = self.field_mut(index) else { return Some(value) };
         field.overwrite(value);
         None
     }

@@ -33,7 +33,7 @@ enum Store {
 }
 
 enum Many {
-    /// Null comes before the items, and nothing after.
+    /// The items fill the vector from `start` to its end.
     Own(Vec<Value>),
     /// Other lists may show parts of the same values.
     Shared { values: Rc<Vec<Value>>, is_read_only: bool },
@@ -63,6 +63,15 @@ impl Items {
     #[inline(always)]
     fn range(&self) -> Range<usize> {
         self.start as usize..self.start as usize + self.len()
+    }
+
+    /// A negative index counts from the end.
+    #[inline(always)]
+    pub fn position(&self, index: i64) -> Option<usize> {
+        usize::try_from(index).ok().or_else(|| {
+            std::hint::cold_path();
+            usize::try_from(index + i64::from(self.len)).ok()
+        })
     }
 
     #[inline(always)]
@@ -101,7 +110,7 @@ impl Items {
     #[inline]
     pub fn as_mut_slice(&mut self) -> &mut [Value] {
         if let Store::Many(Many::Shared { .. }) = self.store {
-            self.move_to_vector();
+            self.own_a_vector();
         }
         let range = self.range();
         match &mut self.store {
@@ -115,12 +124,33 @@ impl Items {
     #[inline(always)]
     fn vector(&mut self) -> &mut Vec<Value> {
         if !matches!(self.store, Store::Many(Many::Own(_))) {
-            self.move_to_vector();
+            self.own_a_vector();
         }
         let Store::Many(Many::Own(values)) = &mut self.store else {
             unreachable!("they have just moved")
         };
         values
+    }
+
+    /// The last list to show part of a shared buffer takes the buffer over, gap and all. A queue
+    /// that is kept by `q = q.skip(1)` and `q <<= x` then takes constant time for each.
+    #[inline(never)]
+    fn own_a_vector(&mut self) {
+        let range = self.range();
+        if let Store::Many(Many::Shared { values, .. }) = &mut self.store
+            && range.start <= 2 * range.len()
+            && let Some(values) = Rc::get_mut(values)
+        {
+            values.truncate(range.end);
+            values[..range.start]
+                .iter_mut()
+                .rev()
+                .take_while(|it| !it.is_null())
+                .for_each(|it| *it = Value::NULL);
+            self.store = Store::Many(Many::Own(mem::take(values)));
+        } else {
+            self.move_to_vector();
+        }
     }
 
     #[inline(never)]
@@ -136,10 +166,7 @@ impl Items {
                 values.drain(..range.start);
                 mem::take(values)
             }
-            Store::Many(Many::Shared { values, .. }) => match Rc::get_mut(values) {
-                Some(all) if all.len() == range.len() => mem::take(all),
-                _ => values[range].to_vec(),
-            },
+            Store::Many(Many::Shared { values, .. }) => values[range].to_vec(),
         };
         (self.store, self.start) = (Store::Many(Many::Own(values)), 0);
     }

@@ -72,25 +72,27 @@ impl List {
         Ok(items)
     }
 
-    /// Looks at an item where it lies, unless another list shares it. `look` may run no script code.
+    /// Borrows an item, unless another list shares it. A negative index counts from the end.
     #[inline(always)]
-    pub fn look_at<T>(&self, index: usize, look: impl FnOnce(&Value) -> Option<T>) -> Option<T> {
-        look(self.0.try_borrow().ok()?.get_unshared(index)?)
+    pub fn item(&self, index: i64) -> Option<Ref<'_, Value>> {
+        Ref::filter_map(self.0.try_borrow().ok()?, |items| {
+            items.get_unshared(items.position(index)?)
+        })
+        .ok()
+    }
+
+    /// As `item`. The caller must not store a container there, since the cycle collector would miss it.
+    #[inline(always)]
+    pub fn item_mut(&self, index: i64) -> Option<RefMut<'_, Value>> {
+        RefMut::filter_map(self.0.try_borrow_mut().ok()?, |items| {
+            items.get_mut(items.position(index)?)
+        })
+        .ok()
     }
 
     #[inline(always)]
     pub fn get(&self, index: usize) -> Option<Value> {
         self.0.borrow().get(index).cloned()
-    }
-
-    /// Lets `change` alter an item where it lies. It may neither put a container there nor take one.
-    #[inline(always)]
-    pub fn change_at(
-        &self,
-        index: usize,
-        change: impl FnOnce(&mut Value) -> Option<()>,
-    ) -> Option<()> {
-        change(self.0.try_borrow_mut().ok()?.get_mut(index)?)
     }
 
     pub fn to_vec(&self) -> Vec<Value> {
@@ -111,11 +113,10 @@ impl List {
 
     /// Stores over an item, if that takes no more than a store. Otherwise it gives the value back.
     #[inline(always)]
-    pub fn replace(&self, index: usize, value: Value) -> Option<Value> {
+    pub fn replace(&self, index: i64, value: Value) -> Option<Value> {
         note_store(&self.0, &value);
         // A list that is its own row may be borrowed as the grid.
-        let Ok(mut items) = self.0.try_borrow_mut() else { return Some(value) };
-        let Some(item) = items.get_mut(index) else { return Some(value) };
+        let Some(mut item) = self.item_mut(index) else { return Some(value) };
         item.overwrite(value);
         None
     }

@@ -1,6 +1,6 @@
 //! Maps, which keep their entries in the order of insertion and remove one in constant time.
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, Ref, RefCell, RefMut};
 use std::rc::Rc;
 use std::slice;
 
@@ -73,43 +73,36 @@ impl Map {
         if hash.is_exact() { Ok(self.get_exact(hash, key)) } else { self.get_compared(hash, key) }
     }
 
-    /// Looks at the value under a key where it lies, if this map has it at the same position as
-    /// the last one did. Records that were made alike have their keys in the same order.
+    /// Borrows the value under a key, if this map has the key at the same position as the last map
+    /// did. Records that were made alike have their keys in the same order.
     #[inline(always)]
-    pub fn look_at<T>(
-        &self,
-        key: &ConstantKey,
-        look: impl FnOnce(&Value) -> Option<T>,
-    ) -> Option<T> {
-        let table = self.0.try_borrow().ok()?;
-        look(table.values.get(table.recall(key)?)?)
+    pub fn entry(&self, key: &ConstantKey) -> Option<Ref<'_, Value>> {
+        Ref::filter_map(self.0.try_borrow().ok()?, |table| table.values.get(table.recall(key)?))
+            .ok()
     }
 
-    /// Likewise lets `change` alter it. That may neither put a container there nor take one.
+    /// As `entry`. The caller must not store a container there, since the cycle collector would miss it.
     #[inline(always)]
-    pub fn change_constant(
-        &self,
-        key: &ConstantKey,
-        change: impl FnOnce(&mut Value) -> Option<()>,
-    ) -> Option<()> {
-        let mut table = self.0.try_borrow_mut().ok()?;
+    pub fn entry_mut(&self, key: &ConstantKey) -> Option<RefMut<'_, Value>> {
+        let table = self.0.try_borrow_mut().ok()?;
         let position = table.recall(key)?;
-        change(table.values.get_mut(position)?)
+        RefMut::filter_map(table, |table| table.values.get_mut(position)).ok()
     }
 
-    /// Stores over the value under a key that is there. Otherwise it gives the new one back.
+    /// As `put`, for a key that remembers its position.
     #[inline]
-    pub fn replace_constant(&self, key: &ConstantKey, value: Value) -> Option<Value> {
+    pub fn put_constant(&self, key: &ConstantKey, value: Value) -> Option<Value> {
         note_store(&self.0, &value);
         let Ok(mut table) = self.0.try_borrow_mut() else { return Some(value) };
         let Some(position) = table.recall(key).or_else(|| table.find_constant(key)) else {
-            return Some(value);
+            drop(table);
+            return self.put(&key.text.clone().into(), value);
         };
         table.values[position].overwrite(value);
         None
     }
 
-    /// For when `look_at` has missed. It searches, and remembers the position for the next time.
+    /// For when `entry` has missed. It searches, and remembers the position for the next time.
     pub fn get_and_remember(&self, key: &ConstantKey) -> Option<Value> {
         let table = self.0.borrow();
         table.values.get(table.find_constant(key)?).cloned()
@@ -137,24 +130,39 @@ impl Map {
         }
     }
 
-    /// Lets `change` alter a value where it lies, if its key is there and is a string or an int.
-    #[inline(always)]
-    pub fn change_at(
-        &self,
-        key: &Value,
-        change: impl FnOnce(&mut Value) -> Option<()>,
-    ) -> Option<()> {
-        change(self.0.try_borrow_mut().ok()?.value_at_simple(key)?)
+    /// As `entry_mut`, for any key.
+    #[inline(never)]
+    pub fn find_mut(&self, key: &Value) -> Option<RefMut<'_, Value>> {
+        let position = self.position(hash_key(key).ok()?, key)?;
+        RefMut::filter_map(self.0.try_borrow_mut().ok()?, |table| table.values.get_mut(position))
+            .ok()
     }
 
-    /// Likewise stores over a value. Otherwise it gives the new one back.
-    #[inline(always)]
-    pub fn replace(&self, key: &Value, value: Value) -> Option<Value> {
+    /// As `insert`, but returns the value if the map is borrowed or the insertion would fail.
+    #[inline]
+    pub fn put(&self, key: &Value, value: Value) -> Option<Value> {
+        let Ok(hash) = hash_key(key) else { return Some(value) };
         note_store(&self.0, &value);
+        let found = self.position(hash, key);
+        if found.is_none() {
+            note_store(&self.0, key);
+        }
         let Ok(mut table) = self.0.try_borrow_mut() else { return Some(value) };
-        let Some(old) = table.value_at_simple(key) else { return Some(value) };
-        old.overwrite(value);
+        match found {
+            Some(position) => table.values[position].overwrite(value),
+            None if table.check_room().is_ok() => {
+                table.push(Key { hash, value: key.clone() }, value)
+            }
+            None => return Some(value),
+        }
         None
+    }
+
+    /// Comparing keys may read this very map, so a search must end before a change begins.
+    #[inline(always)]
+    fn position(&self, hash: Fingerprint, key: &Value) -> Option<usize> {
+        let table = self.0.borrow();
+        table.find_again(hash, is_key(hash, key)).or_else(|| table.find_alias(key))
     }
 
     pub fn insert(&self, key: Value, value: Value) -> Result<()> {
@@ -167,13 +175,11 @@ impl Map {
     #[inline]
     pub fn insert_while_new(&self, key: Value, value: Value) -> Result<()> {
         let hash = hash_key(&key)?;
-        // Comparing keys may read this very map, so the search ends before the change begins.
-        let found = self.0.borrow().find_again(hash, is_key(hash, &key));
-        let found = found.or_else(|| self.0.borrow().find_alias(&key));
+        let found = self.position(hash, &key);
         let mut table = self.0.borrow_mut();
         match found {
             Some(position) => table.values[position].overwrite(value),
-            None => table.push(Key { hash, value: key }, value)?,
+            None => table.check_room().map(|()| table.push(Key { hash, value: key }, value))?,
         }
         Ok(())
     }
@@ -298,21 +304,16 @@ impl Table {
         self.find(key.hash, is_key).inspect(|&position| key.last_position.set(position))
     }
 
-    /// Comparing a string or a number reads no map, so it is safe while this map is borrowed mutably.
-    #[inline(never)]
-    fn value_at_simple(&mut self, key: &Value) -> Option<&mut Value> {
-        let hash = hash_simple_key(key)?;
-        let position = self.find_again(hash, is_key(hash, key))?;
-        self.values.get_mut(position)
+    #[inline]
+    fn check_room(&self) -> Result<()> {
+        check_size::<(Key, Value)>(self.values.len() + 1)
     }
 
     #[inline]
-    fn push(&mut self, key: Key, value: Value) -> Result<()> {
-        check_size::<(Key, Value)>(self.values.len() + 1)?;
+    fn push(&mut self, key: Key, value: Value) {
         Rc::make_mut(&mut self.keys).push(key);
         self.values.push(value);
         self.version = self.version.wrapping_add(1);
-        Ok(())
     }
 
     fn remove(&mut self, position: usize) -> Option<(Key, Value)> {

@@ -203,6 +203,10 @@ impl Outcome {
     pub fn into_value(self, runtime: &mut dyn Runtime) -> Result<Value> {
         match self {
             Self::Value(value) => Ok(value),
+            // What is left after a `skip` can share the items of its list.
+            Self::Lazy(Sequence(Walk::List(list, start @ 1..))) => {
+                Ok(list.part(start.min(list.len())..list.len()).into())
+            }
             Self::Lazy(sequence) => Ok(sequence.collect(runtime)?.into()),
         }
     }

@@ -1,56 +1,110 @@
-//! Arithmetic on ints, longs and doubles, typed or not.
+//! Arithmetic on ints, longs and doubles, whether or not the operands are typed.
 //!
-//! Always valid: it looks at the two values, and leaves any other pair to the plain definition.
+//! Always valid: the node tests the two values, and leaves any other pair to the plain definition.
 //!
-//! Gain: 63% on `numeric`.
+//! Gain: 63% on `programs/numeric`.
 
 use crate::eval::fast::context::Lowerer;
-use crate::eval::fast::numbers::{Operator, WithOperator, forget_numbers, with_operator};
-use crate::eval::fast::terms::{Term, look_at_scalars, with_term};
+use crate::eval::fast::numbers::{Operator, as_real, forget_numbers, with_operator};
+use crate::eval::fast::terms::{
+    Computed, Direct, IntConstant, Linear, Path, ScalarMember, Term, look_at_both, with_first,
+};
+use crate::eval::fast::unary;
 use crate::eval::machine::{Flow, Frame, Node};
 use crate::eval::operand::Operand;
+use crate::eval::options::FastPath;
 use crate::language::ir::{Expr, ExprKind};
 use crate::language::source::Span;
-use crate::language::syntax::operator::BinaryOp;
-use crate::runtime::ops::binary;
-use crate::runtime::value::{Result, Value};
+use crate::language::syntax::operator::{BinaryOp, UnaryOp};
+use crate::runtime::ops::{arithmetic, binary};
+use crate::runtime::value::{Result, Runtime, Value};
 
 pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
-    let &ExprKind::Binary(op, ref left, ref right) = &expr.kind else { return None };
-    let plain = move |frame: &mut Frame, left, right| binary::apply_to_own(frame, op, left, &right);
-    Some(node(lowerer, op, [left, right], expr.span, Box::new(plain)))
+    let span = expr.span;
+    match expr.kind {
+        ExprKind::Binary(op, ref left, ref right) => {
+            let fallback =
+                Fallback::new(span, move |frame, left, right| apply(frame, op, left, &right));
+            Some(node(lowerer, op, [left, right], fallback))
+        }
+        ExprKind::Unary(op @ UnaryOp::Negate, ref operand) => {
+            let fallback = move |frame: &mut Frame, operand: Value| {
+                frame.attempt(span, |frame| arithmetic::unary(op, &operand, frame.overflow()))
+            };
+            Some(unary::node(lowerer, operand, negate, Box::new(fallback)))
+        }
+        _ => None,
+    }
 }
 
-/// What becomes of two operands that are not such numbers.
-pub type Otherwise = Box<dyn Fn(&mut Frame, Value, Value) -> Result<Value>>;
+#[inline(always)]
+fn negate(number: &Value) -> Option<Value> {
+    match (number.as_int(), number.as_long()) {
+        (Some(int), _) => Some(int.checked_neg()?.into()),
+        (_, Some(long)) => Some(long.checked_neg()?.into()),
+        _ => Some((-number.as_double()?).into()),
+    }
+}
+
+/// The full definition of `left op right`. A left operand that nothing else holds may be reused.
+#[inline(never)]
+pub fn apply(frame: &mut Frame, op: BinaryOp, left: Value, right: &Value) -> Result<Value> {
+    // Numbers get here from an operand that took a call to read, and from `%` on doubles.
+    let reals = || {
+        as_real(&left)
+            .zip(as_real(right))
+            .filter(|_| left.as_double().or(right.as_double()).is_some())
+    };
+    let number = op
+        .apply(&left, right)
+        .or_else(|| reals().and_then(|(a, b)| arithmetic::on_doubles(op, a, b)).map(Value::from));
+    number.map_or_else(|| binary::apply_to_own(frame, op, left, right), Ok)
+}
+
+/// What to do with operands that the node does not handle.
+pub struct Fallback {
+    apply: Box<dyn Fn(&mut Frame, Value, Value) -> Result<Value>>,
+    span: Span,
+}
+
+impl Fallback {
+    pub fn new(
+        span: Span,
+        apply: impl Fn(&mut Frame, Value, Value) -> Result<Value> + 'static,
+    ) -> Self {
+        Self { apply: Box::new(apply), span }
+    }
+
+    #[inline(never)]
+    fn finish(&self, frame: &mut Frame, left: Value, right: Value) -> Flow<Value> {
+        frame.attempt(self.span, |frame| (self.apply)(frame, left, right))
+    }
+}
 
 pub fn node(
     lowerer: &mut Lowerer,
     op: BinaryOp,
     [left, right]: [&Expr; 2],
-    span: Span,
-    otherwise: Otherwise,
+    fallback: Fallback,
 ) -> Operand {
-    let fallback = Fallback { otherwise, span };
-    with_term!(lowerer, left, [local, outside, part, linear], |left| {
-        with_term!(lowerer, right, [local, int, outside, part], |right| {
-            with_operator(op, Operands { left, right, fallback })
-        })
+    with_first!(lowerer, left, [Direct, ScalarMember, Linear], Computed, |left| {
+        with_left(lowerer, op, left, right, fallback)
     })
 }
 
-struct Operands<L, R> {
-    left: L,
-    right: R,
+pub fn with_left(
+    lowerer: &mut Lowerer,
+    op: BinaryOp,
+    left: impl Term,
+    right: &Expr,
     fallback: Fallback,
-}
-
-impl<L: Term, R: Term> WithOperator for Operands<L, R> {
-    type Output = Operand;
-
-    fn make(self, operator: impl Operator) -> Operand {
-        Operand::of(Arithmetic { operator, operands: self })
-    }
+) -> Operand {
+    with_first!(lowerer, right, [IntConstant, Direct, ScalarMember], Computed, |right| {
+        let operands = Operands { left, right, fallback };
+        with_operator!(op, [Add, Subtract, Multiply, Modulo], |operator| {
+            Operand::of(Arithmetic { operator, operands })
+        })
+    })
 }
 
 struct Arithmetic<O, L, R> {
@@ -58,24 +112,32 @@ struct Arithmetic<O, L, R> {
     operands: Operands<L, R>,
 }
 
+/// This is apart from the operator so that `fall_back` is not compiled again for each one.
+struct Operands<L, R> {
+    left: L,
+    right: R,
+    fallback: Fallback,
+}
+
 impl<O: Operator, L: Term, R: Term> Node for Arithmetic<O, L, R> {
-    /// With operands that lie ready it makes no call but in its last step, so it saves no registers.
+    /// Unless an operand is computed, the only call is a tail call, so no registers are saved.
     #[inline(never)]
     fn eval(&self, frame: &mut Frame) -> Flow<Value> {
         let Operands { left, right, fallback } = &self.operands;
-        if L::LIES_READY && R::LIES_READY {
-            let result = look_at_scalars(
+        if !L::IS_COMPUTED && !R::IS_COMPUTED {
+            let result = look_at_both(
                 frame,
                 (left, right),
                 #[inline(always)]
                 |a, b| self.operator.apply(a, b),
             );
-            return result.map_or_else(|| self.operands.in_full(frame), Ok);
+            return result.map_or_else(|| self.operands.fall_back(frame), Ok);
         }
         let (left, right) = (left.value(frame)?, right.value(frame)?);
         let Some(result) = self.operator.apply(&left, &right) else {
             return fallback.finish(frame, left, right);
         };
+        FastPath::Arithmetic.note_hit();
         forget_numbers([left, right]);
         Ok(result)
     }
@@ -83,20 +145,9 @@ impl<O: Operator, L: Term, R: Term> Node for Arithmetic<O, L, R> {
 
 impl<L: Term, R: Term> Operands<L, R> {
     #[inline(never)]
-    fn in_full(&self, frame: &mut Frame) -> Flow<Value> {
-        let (left, right) = (self.left.value(frame)?, self.right.value(frame)?);
+    fn fall_back(&self, frame: &mut Frame) -> Flow<Value> {
+        let left = self.left.value_after_miss(frame)?;
+        let right = self.right.value_after_miss(frame)?;
         self.fallback.finish(frame, left, right)
-    }
-}
-
-struct Fallback {
-    otherwise: Otherwise,
-    span: Span,
-}
-
-impl Fallback {
-    #[inline(never)]
-    fn finish(&self, frame: &mut Frame, left: Value, right: Value) -> Flow<Value> {
-        frame.attempt(self.span, |frame| (self.otherwise)(frame, left, right))
     }
 }

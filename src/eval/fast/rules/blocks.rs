@@ -1,18 +1,117 @@
-//! A block stores into its locals and takes its branches by itself, and tells its last statement
-//! whether its value is wanted. Always valid.
+//! Blocks, `if`s, `&&`, `||` and `!` run their parts themselves, and make no values that nothing
+//! uses. A `return` is an ordinary branch that needs no unwinding, which is valid where only blocks
+//! and `if`s stand between it and its function.
 //!
-//! Gain: 7% on `rope2`.
+//! Gain: 17% on `programs/fib`.
 
+use crate::eval::fast::condition::Condition;
 use crate::eval::fast::context::Lowerer;
-use crate::eval::fast::statements::{Block, Branch};
+use crate::eval::fast::statements::{Choose, Chosen, Exits, Statements};
+use crate::eval::machine::{Flow, Frame, Node};
 use crate::eval::operand::Operand;
-use crate::language::ir::{Expr, ExprKind};
+use crate::eval::options::FastPath;
+use crate::language::ir::{self, Expr, ExprKind};
+use crate::runtime::value::Value;
+
+/// Lowers the expression that gives a block or a branch its value.
+type Lower = fn(&mut Lowerer, &Expr) -> Operand;
 
 pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
-    let ExprKind::Block(block) = &expr.kind else { return None };
-    let (last, leading) = block.statements.split_last()?;
-    Some(lowerer.scoped(|lowerer| {
-        let leading = Branch::in_scope(lowerer, &block.implicit, leading, &|_, _| None);
-        Block::of(leading, lowerer.expr(last))
-    }))
+    let value: Lower = |lowerer, expr| lowerer.expr(expr);
+    match &expr.kind {
+        ExprKind::Block(it) => {
+            Some(block(lowerer, it, &Exits { jump: &|_, _| None, result: Some(&value) }))
+        }
+        ExprKind::If(arms, otherwise) => Some(choice(lowerer, arms, otherwise, value)),
+        _ => Some(Operand::of(Condition::of(lowerer, expr))),
+    }
+}
+
+/// Lowers an expression whose value is the result of its function.
+pub fn result(lowerer: &mut Lowerer, expr: &Expr) -> Operand {
+    if !lowerer.facts.effects(expr).returns {
+        return lowerer.expr(expr);
+    }
+    let jump = |lowerer: &mut Lowerer, statement: &Expr| {
+        matches!(statement.kind, ExprKind::Return(_)).then(|| result(lowerer, statement))
+    };
+    lowerer.traced(expr, |lowerer| match &expr.kind {
+        ExprKind::Return(value) => result(lowerer, value),
+        ExprKind::If(arms, otherwise) => choice(lowerer, arms, otherwise, result),
+        ExprKind::Block(it) => block(lowerer, it, &Exits { jump: &jump, result: Some(&result) }),
+        _ => lowerer.expr(expr),
+    })
+}
+
+fn block(lowerer: &mut Lowerer, block: &ir::Block, exits: &Exits<Operand>) -> Operand {
+    if let ([], [only], Some(result)) = (&block.implicit[..], &block.statements[..], exits.result) {
+        return result(lowerer, only);
+    }
+    // A block of several statements turns a lazy chain into a list, so it must keep its node.
+    let may_be_lazy = block.statements.last().is_some_and(Expr::may_be_lazy);
+    match Statements::of(lowerer, (&block.implicit, &block.statements), exits) {
+        statements if may_be_lazy => Operand::of(Chosen(statements)),
+        statements => statements.into_exit().unwrap_or_else(|it| Operand::of(Chosen(it))),
+    }
+}
+
+impl Choose for Statements<Operand> {
+    #[inline(always)]
+    fn choose(&self, frame: &mut Frame) -> Flow<&Operand> {
+        FastPath::Blocks.note_hit();
+        Ok(self.run(frame)?.unwrap_or(const { &Operand::NULL }))
+    }
+}
+
+fn choice(
+    lowerer: &mut Lowerer,
+    arms: &[(Expr, Expr)],
+    otherwise: &Expr,
+    branch: Lower,
+) -> Operand {
+    let arm = |(test, then): &(Expr, Expr)| (Condition::of(lowerer, test), branch(lowerer, then));
+    let arms: Vec<_> = arms.iter().map(arm).collect();
+    let otherwise = branch(lowerer, otherwise);
+    match <[_; 1]>::try_from(arms) {
+        Ok([(condition, then)]) => Operand::of(If { condition, then, otherwise }),
+        Err(arms) => Operand::of(Chosen(IfChain { arms: arms.into(), otherwise })),
+    }
+}
+
+struct If {
+    condition: Condition,
+    then: Operand,
+    otherwise: Operand,
+}
+
+/// Each branch has its own call, so the processor can predict it before the condition is known.
+impl Node for If {
+    fn eval(&self, frame: &mut Frame) -> Flow<Value> {
+        if self.condition.test(frame)? { self.then.eval(frame) } else { self.otherwise.eval(frame) }
+    }
+
+    fn exec(&self, frame: &mut Frame) -> Flow<()> {
+        if self.condition.test(frame)? { self.then.exec(frame) } else { self.otherwise.exec(frame) }
+    }
+
+    fn test(&self, frame: &mut Frame) -> Flow<bool> {
+        if self.condition.test(frame)? { self.then.test(frame) } else { self.otherwise.test(frame) }
+    }
+}
+
+struct IfChain {
+    arms: Box<[(Condition, Operand)]>,
+    otherwise: Operand,
+}
+
+impl Choose for IfChain {
+    #[inline(always)]
+    fn choose(&self, frame: &mut Frame) -> Flow<&Operand> {
+        for (condition, then) in &self.arms {
+            if condition.test(frame)? {
+                return Ok(then);
+            }
+        }
+        Ok(&self.otherwise)
+    }
 }

@@ -1,35 +1,44 @@
-//! `[R: [1, 0], L: [-1, 0]][key]` makes only the value that is chosen, and no map.
+//! `[R: [1, 0], L: [-1, 0]][key]` and `['no', 'yes'][i]` build only the chosen value, and no table.
 //!
-//! Valid if the keys and values are all made of literals, so that to make the others could have no
-//! effect.
+//! Valid if the table is made of literals, so that building the other values could have no effect.
 //!
-//! Gain: 19% on `rope1`.
+//! Gain: 19% on `shapes/lookups`.
 
 use crate::analysis::constant;
 use crate::eval::fast::context::Lowerer;
+use crate::eval::fast::terms::element;
 use crate::eval::machine::{Flow, Frame, Node};
 use crate::eval::nodes::place::{Address, Place};
 use crate::eval::operand::Operand;
+use crate::eval::options::FastPath;
 use crate::language::ir::{self, AccessStyle, Expr, ExprKind};
 use crate::runtime::value::{Map, Value};
 
 pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
     let ExprKind::Read(place @ ir::Place::Member(access)) = &expr.kind else { return None };
-    let (ExprKind::Map(entries), AccessStyle::Square) = (&access.target.kind, access.style) else {
-        return None;
+    let (positions, values): (Value, Vec<&Expr>) = match &access.target.kind {
+        _ if access.style != AccessStyle::Square => return None,
+        ExprKind::List(items) => (
+            (0..items.len() as i32).map(Value::from).collect::<Vec<_>>().into(),
+            items.iter().collect(),
+        ),
+        ExprKind::Map(entries) => {
+            let positions = Map::default();
+            for (position, (key, _)) in (0..).zip(entries) {
+                positions.insert_while_new(constant(key)?, Value::from(position)).ok()?;
+            }
+            (positions.into(), entries.iter().map(|(_, value)| value).collect())
+        }
+        _ => return None,
     };
     constant(&access.target)?;
-    let positions = Map::default();
-    for (position, (key, _)) in (0..).zip(entries) {
-        positions.insert_while_new(constant(key)?, Value::from(position)).ok()?;
-    }
-    let values = entries.iter().map(|(_, value)| lowerer.expr(value)).collect();
+    let values = values.into_iter().map(|value| lowerer.expr(value)).collect();
     Some(Operand::of(Choice { positions, values, plain: lowerer.place(place, expr.span) }))
 }
 
 struct Choice {
-    /// From each key to the position of its value.
-    positions: Map,
+    /// The table, with the position in `values` in place of each value.
+    positions: Value,
     values: Box<[Operand]>,
     plain: Place,
 }
@@ -37,12 +46,15 @@ struct Choice {
 impl Node for Choice {
     fn eval(&self, frame: &mut Frame) -> Flow<Value> {
         let key = self.plain.key.eval(frame)?;
-        match self.positions.get(&key).ok().flatten().and_then(|it| it.as_int()) {
-            Some(position) => self.values[position as usize].eval(frame),
-            None => {
-                let target = self.plain.target.eval(frame)?;
-                self.plain.read(frame, Address { target, key })
-            }
-        }
+        let position = match self.positions.as_map() {
+            Some(positions) => positions.get(&key).ok().flatten(),
+            None => key.as_int_or_long().and_then(|index| element(&self.positions, index)),
+        };
+        let Some(position) = position.and_then(|it| it.as_int()) else {
+            let target = self.plain.target.eval(frame)?;
+            return self.plain.read(frame, Address { target, key });
+        };
+        FastPath::Choices.note_hit();
+        self.values[position as usize].eval(frame)
     }
 }

@@ -1,50 +1,66 @@
-//! Comparisons of numbers and of strings, tests for null, and searches in a list of constants.
+//! Comparisons of numbers and of strings, tests for null, and `in` with a list of constants.
 //!
-//! The first two are always valid. The list of `x in [1, 2]` is built only once, which is valid
-//! since nothing else can get hold of it.
+//! The list of `x in [1, 2]` is built only once, which is valid because nothing can get hold of it.
+//! The rest is always valid.
 //!
-//! Gain: 17% on `numeric`.
+//! Gain: 17% on `programs/numeric`.
 
 use crate::analysis::constant;
-use crate::eval::fast::condition::Answers;
 use crate::eval::fast::context::Lowerer;
-use crate::eval::fast::numbers::forget_numbers;
-use crate::eval::fast::terms::{Term, look_at_scalars, with_term};
+use crate::eval::fast::numbers::{self, TruthTable, forget_numbers};
+use crate::eval::fast::terms::{
+    Computed, Direct, IntConstant, Linear, Path, ScalarMember, Term, look_at_both, with_first,
+};
+use crate::eval::fast::unary;
 use crate::eval::machine::{Flow, Frame, Node};
 use crate::eval::operand::Operand;
+use crate::eval::options::FastPath;
 use crate::language::ir::{Expr, ExprKind};
 use crate::language::source::Span;
 use crate::language::syntax::operator::Relation;
+use crate::language::types::Type;
 use crate::runtime::ops::compare;
-use crate::runtime::value::Value;
+use crate::runtime::value::{Result, Value};
 
 pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
     let &ExprKind::Relation(relation, ref left, ref right) = &expr.kind else { return None };
-    if right.is_null() && matches!(relation, Relation::Equal | Relation::NotEqual) {
+    let relate = Relate::new(relation, [left, right], expr.span);
+    let tested = if left.is_null() { right } else { left };
+    if (left.is_null() || right.is_null())
+        && matches!(relation, Relation::Equal | Relation::NotEqual)
+    {
         let wanted = relation == Relation::Equal;
-        return Some(with_term!(lowerer, left, [local, part], |value| {
-            Operand::of(IsNull { value, wanted })
+        let is_null =
+            move |it: &Value| it.as_cell().is_none().then(|| (it.is_null() == wanted).into());
+        let fallback =
+            move |frame: &mut Frame, it| relate.apply(frame, it, Value::NULL).map(Value::from);
+        return Some(unary::node(lowerer, tested, is_null, Box::new(fallback)));
+    }
+    let Some(table) = TruthTable::of(relation) else {
+        let left = lowerer.expr(left);
+        let right = constant(right).map_or_else(|| lowerer.expr(right), Operand::constant);
+        return Some(Operand::of(General { left, right, relate }));
+    };
+    if [left, right].iter().any(|it| *lowerer.facts.type_of(it) == Type::String) {
+        return Some(Operand::of(General {
+            left: lowerer.expr(left),
+            right: lowerer.expr(right),
+            relate,
         }));
     }
-    let meaning = compare::meaning(&left.ty, &right.ty);
-    let plain = Plain { relation, meaning, span: expr.span };
-    let Some(answers) = Answers::of(relation) else {
-        let item = lowerer.expr(left);
-        let collection = constant(right).map_or_else(|| lowerer.expr(right), Operand::constant);
-        return Some(Operand::of(Search { item, collection, plain }));
-    };
-    Some(with_term!(lowerer, left, [local, outside, part, linear], |left| {
-        with_term!(lowerer, right, [local, int, outside, part, linear], |right| {
-            Operand::of(Comparison { answers, left, right, plain })
+    Some(with_first!(lowerer, left, [Direct, ScalarMember, Linear], Computed, |left| {
+        with_first!(lowerer, right, [IntConstant, Direct, ScalarMember], Computed, |right| {
+            Operand::of(Comparison { table, left, right, relate })
         })
     }))
 }
 
+/// A comparison that expects numbers.
 struct Comparison<L, R> {
-    answers: Answers,
+    table: TruthTable,
     left: L,
     right: R,
-    plain: Plain,
+    relate: Relate,
 }
 
 impl<L: Term, R: Term> Node for Comparison<L, R> {
@@ -54,110 +70,80 @@ impl<L: Term, R: Term> Node for Comparison<L, R> {
 
     #[inline(never)]
     fn test(&self, frame: &mut Frame) -> Flow<bool> {
-        if L::LIES_READY && R::LIES_READY {
-            let terms = (&self.left, &self.right);
-            let truth = look_at_scalars(
-                frame,
-                terms,
-                #[inline(always)]
-                |a, b| on_numbers(self.answers, a, b),
-            );
-            return truth.map_or_else(|| self.in_full(frame), Ok);
+        if !L::IS_COMPUTED && !R::IS_COMPUTED {
+            return match look_at_both(frame, (&self.left, &self.right), numbers::order) {
+                Some(order) => Ok(self.table.holds_for(order)),
+                None => self.fall_back(frame),
+            };
         }
         let (left, right) = (self.left.value(frame)?, self.right.value(frame)?);
-        let Some(truth) = on_numbers(self.answers, &left, &right) else {
-            return self.plain.relate(frame, left, right);
+        let Some(order) = numbers::order(&left, &right) else {
+            return self.relate.apply(frame, left, right);
         };
+        FastPath::Comparisons.note_hit();
         forget_numbers([left, right]);
-        Ok(truth)
+        Ok(self.table.holds_for(order))
     }
 }
 
 impl<L: Term, R: Term> Comparison<L, R> {
     #[inline(never)]
-    fn in_full(&self, frame: &mut Frame) -> Flow<bool> {
-        let on_strings =
-            |left: &Value| self.right.look(frame, |it| self.plain.on_strings(left, it));
-        if let Some(truth) = self.left.look(frame, on_strings) {
-            return Ok(truth);
-        }
-        let (left, right) = (self.left.value(frame)?, self.right.value(frame)?);
-        self.plain.relate(frame, left, right)
+    fn fall_back(&self, frame: &mut Frame) -> Flow<bool> {
+        let left = self.left.value_after_miss(frame)?;
+        let right = self.right.value_after_miss(frame)?;
+        self.relate.apply(frame, left, right)
     }
 }
 
-#[inline(always)]
-fn on_numbers(answers: Answers, left: &Value, right: &Value) -> Option<bool> {
-    if let (Some(left), Some(right)) = (left.as_int_or_long(), right.as_int_or_long()) {
-        return Some(answers.hold_for(left, right));
-    }
-    let right = right.as_double().or_else(|| Some(right.as_int()?.into()))?;
-    let left = left.as_double()?;
-    // What NaN and the two zeros compare as depends on the operands' static types.
-    let is_ordinary = left.partial_cmp(&right)?.is_ne() || left.to_bits() == right.to_bits();
-    is_ordinary.then(|| answers.hold_for(left, right))
+/// A comparison with a string, or an `in`. Operands that are variables or constants are not copied.
+struct General {
+    left: Operand,
+    right: Operand,
+    relate: Relate,
 }
 
-struct Plain {
+impl Node for General {
+    fn eval(&self, frame: &mut Frame) -> Flow<Value> {
+        self.test(frame).map(Value::from)
+    }
+
+    #[inline(never)]
+    fn test(&self, frame: &mut Frame) -> Flow<bool> {
+        let left = self.left.eval(frame)?;
+        let truth = self.right.inspect(frame, |right| self.relate.to(&left, right))?;
+        frame.attempt(self.relate.span, |_| truth)
+    }
+}
+
+/// The full definition of one relation, with a shortcut for strings.
+pub struct Relate {
     relation: Relation,
     meaning: compare::Meaning,
     span: Span,
 }
 
-impl Plain {
+impl Relate {
+    pub fn new(relation: Relation, [left, right]: [&Expr; 2], span: Span) -> Self {
+        Self { relation, meaning: compare::meaning(&left.ty, &right.ty), span }
+    }
+
     #[inline(never)]
-    fn relate(&self, frame: &mut Frame, left: Value, right: Value) -> Flow<bool> {
-        let in_general = |_: &mut Frame| (self.meaning)(self.relation, &left, &right);
-        self.on_strings(&left, &right).map_or_else(|| frame.attempt(self.span, in_general), Ok)
+    pub fn apply(&self, frame: &mut Frame, left: Value, right: Value) -> Flow<bool> {
+        frame.attempt(self.span, |_| self.to(&left, &right))
     }
 
-    #[inline]
-    fn on_strings(&self, left: &Value, right: &Value) -> Option<bool> {
-        let (left, right) = (left.as_string()?, right.as_string()?);
-        match self.relation {
-            Relation::Equal => Some(left == right),
-            Relation::NotEqual => Some(left != right),
-            Relation::In | Relation::NotIn => None,
-            _ if left.origin().or(right.origin()).is_some() => None,
-            order => compare::on_numbers(order, left.cmp(right) as i8, 0),
+    #[inline(always)]
+    fn to(&self, left: &Value, right: &Value) -> Result<bool> {
+        match (left.as_string(), right.as_string(), self.relation) {
+            (Some(left), Some(right), Relation::Equal) => Ok(left == right),
+            (Some(left), Some(right), Relation::NotEqual) => Ok(left != right),
+            _ if let Some((left, right)) = left.as_plain_string().zip(right.as_plain_string())
+                && let Some(truth) =
+                    compare::on_numbers(self.relation, left.cmp(right) as i8, 0) =>
+            {
+                Ok(truth)
+            }
+            _ => (self.meaning)(self.relation, left, right),
         }
-    }
-}
-
-/// `value == null` or `value != null`.
-struct IsNull<T> {
-    value: T,
-    wanted: bool,
-}
-
-impl<T: Term> Node for IsNull<T> {
-    fn eval(&self, frame: &mut Frame) -> Flow<Value> {
-        self.test(frame).map(Value::from)
-    }
-
-    fn test(&self, frame: &mut Frame) -> Flow<bool> {
-        let is_null = match self.value.look(frame, |value| Some(value.is_null())) {
-            Some(is_null) => is_null,
-            None => self.value.value(frame)?.is_null(),
-        };
-        Ok(is_null == self.wanted)
-    }
-}
-
-/// `item in collection` or `item !in collection`.
-struct Search {
-    item: Operand,
-    collection: Operand,
-    plain: Plain,
-}
-
-impl Node for Search {
-    fn eval(&self, frame: &mut Frame) -> Flow<Value> {
-        self.test(frame).map(Value::from)
-    }
-
-    fn test(&self, frame: &mut Frame) -> Flow<bool> {
-        let (item, collection) = (self.item.eval(frame)?, self.collection.eval(frame)?);
-        self.plain.relate(frame, item, collection)
     }
 }

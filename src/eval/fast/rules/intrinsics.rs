@@ -1,95 +1,223 @@
-//! `size()`, `abs()` and `sqrt()` are worked out in the node, with no call of a built-in.
+//! The commonest built-ins, such as `size()`, `abs()`, `add(x)` and `[a, b].max()`, are computed
+//! in the node, with no call.
 //!
-//! Always valid: each handles the receivers for which no other method could be meant.
+//! Always valid: each handles only the receivers for which no other method could be meant.
 //!
-//! Gain: 11% on `rope2`.
+//! Gain: 36% on `shapes/distance`.
 
+use std::cmp::Ordering;
+
+use super::methods::MethodSite;
+use crate::eval::arguments::Arguments;
+use crate::eval::fast::arguments::{fill, in_slots};
+use crate::eval::fast::builtin_calls::{call_in_full, needs_no_matching};
 use crate::eval::fast::context::Lowerer;
-use crate::eval::fast::terms::{Term, with_term};
+use crate::eval::fast::terms::element;
+use crate::eval::fast::{numbers, unary};
 use crate::eval::machine::{Flow, Frame, Node};
-use crate::eval::nodes::call::Message;
 use crate::eval::operand::Operand;
+use crate::eval::options::FastPath;
 use crate::java::text::Str;
 use crate::language::ir::{Expr, ExprKind, MethodCall};
-use crate::language::source::Span;
 use crate::language::types::Type;
-use crate::runtime::builtins::{self, Quick};
+use crate::runtime::builtins::{self, Builtin, Quick};
 use crate::runtime::value::{Array, List, Map, Outcome, Value};
 
 pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
-    let ExprKind::CallMethod(call) = &expr.kind else { return None };
-    // The size of a lazy chain is a long, which the list that it becomes would not know.
-    let may_be_lazy = call.receiver.may_be_lazy();
-    let quick = builtins::methods_named(&call.name).find_map(|row| row.quick);
-    Some(match quick.filter(|_| call.args.values.is_empty())? {
-        Quick::Size if may_be_lazy => return None,
-        // Only a string has `length()`.
-        Quick::Size if builtins::method(&Type::List, &call.name).is_none() => {
-            node(lowerer, call, expr.span, length)
+    match &expr.kind {
+        ExprKind::CallMethod(call) => method(lowerer, call, expr),
+        ExprKind::CallBuiltin(id, args) if args.names.is_empty() && args.values.len() > 1 => {
+            let builtin = builtins::get(*id);
+            let (wanted, span) = (wanted_order(builtin.quick?)?, expr.span);
+            let fallback = move |frame: &mut Frame, items: Vec<Value>| {
+                let arguments =
+                    &mut Arguments { values: items.into(), names: &[], site: Some(span) };
+                let none = Outcome::Value(Value::NULL);
+                frame.attempt(span, |frame| {
+                    frame.call_builtin(builtin, none, arguments)?.into_value(frame)
+                })
+            };
+            Some(extreme(lowerer, &args.values, wanted, Box::new(fallback)))
         }
-        Quick::Size => node(lowerer, call, expr.span, size),
-        Quick::Abs => node(lowerer, call, expr.span, abs),
-        Quick::Sqrt => node(lowerer, call, expr.span, sqrt),
+        _ => None,
+    }
+}
+
+fn method(lowerer: &mut Lowerer, call: &MethodCall, expr: &Expr) -> Option<Operand> {
+    let builtin = builtins::methods_named(&call.name).find(|it| it.quick.is_some())?;
+    let (quick, may_be_lazy) = (builtin.quick?, call.receiver.may_be_lazy());
+    if !needs_no_matching(lowerer, builtin, &call.args) {
+        return None;
+    }
+    Some(match (quick, &call.receiver.kind) {
+        (Quick::Abs, _) => without_argument(lowerer, call, expr, abs),
+        (Quick::Sqrt, _) => without_argument(lowerer, call, expr, sqrt),
+        // These mean something else on a lazy chain: its size is a long, and `first` stops it early.
+        _ if may_be_lazy => return None,
+        (Quick::Size, _) if is_size(call) => without_argument(lowerer, call, expr, size),
+        (Quick::Size, _) => without_argument(lowerer, call, expr, |it| {
+            size(it).filter(|_| it.as_string().is_some())
+        }),
+        (Quick::First, _) => without_argument(lowerer, call, expr, |it| it.as_list()?.get(0)),
+        (Quick::Last, _) => without_argument(lowerer, call, expr, |it| element(it, -1)),
+        (Quick::Add, _) => with_argument(lowerer, call, expr, builtin, add),
+        (Quick::Remove, _) => with_argument(lowerer, call, expr, builtin, remove),
+        (Quick::Get, _) => with_argument(lowerer, call, expr, builtin, get),
+        (_, ExprKind::List(items)) if items.len() > 1 && call.args.values.is_empty() => {
+            let (wanted, site) = (wanted_order(quick)?, MethodSite::of(lowerer, call, expr.span));
+            extreme(
+                lowerer,
+                items,
+                wanted,
+                Box::new(move |frame, items| site.send(frame, items.into())),
+            )
+        }
         _ => return None,
     })
 }
 
-fn node(
-    lowerer: &mut Lowerer,
-    call: &MethodCall,
-    span: Span,
-    quickly: impl Fn(&Value) -> Option<Value> + 'static,
-) -> Operand {
-    let plain = Message::new(call, lowerer.site(&[], &[], span));
-    with_term!(lowerer, &call.receiver, [local, outside, part], |receiver| {
-        Operand::of(Intrinsic { receiver, quickly, plain })
-    })
-}
-
-struct Intrinsic<T, F> {
-    receiver: T,
-    quickly: F,
-    plain: Message,
-}
-
-impl<T: Term, F: Fn(&Value) -> Option<Value>> Node for Intrinsic<T, F> {
-    fn eval(&self, frame: &mut Frame) -> Flow<Value> {
-        self.receiver.look(frame, &self.quickly).map_or_else(|| self.in_turn(frame), Ok)
-    }
-}
-
-impl<T: Term, F: Fn(&Value) -> Option<Value>> Intrinsic<T, F> {
-    #[inline(never)]
-    fn in_turn(&self, frame: &mut Frame) -> Flow<Value> {
-        let receiver = self.receiver.value(frame)?;
-        (self.quickly)(&receiver)
-            .map_or_else(|| self.plain.send(frame, Outcome::Value(receiver)), Ok)
-    }
+/// Whether the call is `size()`, which [`size`] computes. Only strings have `length()`.
+pub fn is_size(call: &MethodCall) -> bool {
+    let builtin = builtins::method(&Type::List, &call.name);
+    builtin.is_some_and(|it| it.quick == Some(Quick::Size)) && call.args.values.is_empty()
 }
 
 #[inline(always)]
-fn size(receiver: &Value) -> Option<Value> {
+pub fn size(receiver: &Value) -> Option<Value> {
     let size = (receiver.as_list().map(List::len))
         .or_else(|| receiver.as_string().map(Str::size))
         .or_else(|| receiver.as_map().map(Map::len))
         .or_else(|| receiver.as_array().map(Array::len));
+    FastPath::Intrinsics.note_hit();
     Some((size? as i32).into())
 }
 
 #[inline(always)]
-fn length(receiver: &Value) -> Option<Value> {
-    Some((receiver.as_string()?.size() as i32).into())
-}
-
-#[inline(always)]
 fn abs(receiver: &Value) -> Option<Value> {
-    match receiver.as_int() {
-        Some(number) => Some(number.checked_abs()?.into()),
-        None => Some(receiver.as_long()?.checked_abs()?.into()),
+    match (receiver.as_int(), receiver.as_long()) {
+        (Some(int), _) => Some(int.checked_abs()?.into()),
+        (_, Some(long)) => Some(long.checked_abs()?.into()),
+        _ => receiver.as_double().filter(|it| *it != 0.0).map(|it| it.abs().into()),
     }
 }
 
 #[inline(always)]
 fn sqrt(receiver: &Value) -> Option<Value> {
     receiver.as_double().filter(|number| *number >= 0.0).map(|number| number.sqrt().into())
+}
+
+#[inline(always)]
+fn add(receiver: &Value, item: &Value) -> Option<Value> {
+    receiver.as_list()?.push(item.clone()).ok().map(|()| receiver.clone())
+}
+
+#[inline(always)]
+fn remove(receiver: &Value, index: &Value) -> Option<Value> {
+    receiver.as_list()?.remove(index.as_int()?.try_into().ok()?).ok()?
+}
+
+#[inline(always)]
+fn get(receiver: &Value, key: &Value) -> Option<Value> {
+    receiver.as_map()?.get(key).ok().map(Value::from)
+}
+
+fn without_argument(
+    lowerer: &mut Lowerer,
+    call: &MethodCall,
+    expr: &Expr,
+    quick: impl Fn(&Value) -> Option<Value> + 'static,
+) -> Operand {
+    let site = MethodSite::of(lowerer, call, expr.span);
+    unary::node(lowerer, &call.receiver, quick, Box::new(move |frame, it| site.send(frame, it)))
+}
+
+fn with_argument(
+    lowerer: &mut Lowerer,
+    call: &MethodCall,
+    expr: &Expr,
+    builtin: &'static Builtin,
+    quick: impl Fn(&Value, &Value) -> Option<Value> + 'static,
+) -> Operand {
+    let sample = if builtin.on.accepts_type(&Type::List) {
+        List::default().into()
+    } else {
+        Map::default().into()
+    };
+    let (receiver, site) = (lowerer.expr(&call.receiver), MethodSite::of(lowerer, call, expr.span));
+    Operand::of(WithArgument { receiver, sample, builtin, quick, site })
+}
+
+struct WithArgument<F> {
+    receiver: Operand,
+    /// A value of the kind that has `builtin`.
+    sample: Value,
+    builtin: &'static Builtin,
+    quick: F,
+    site: MethodSite,
+}
+
+impl<F: Fn(&Value, &Value) -> Option<Value>> Node for WithArgument<F> {
+    fn eval(&self, frame: &mut Frame) -> Flow<Value> {
+        let (receiver, site) = (self.receiver.eval(frame)?, &self.site.plain.site);
+        if !receiver.has_the_kind_of(&self.sample) {
+            return self.site.send(frame, receiver);
+        }
+        let argument = site.values[0].eval(frame)?;
+        if let Some(result) = (self.quick)(&receiver, &argument) {
+            return Ok(result);
+        }
+        frame.attempt(site.span, |frame| {
+            call_in_full(frame, site, self.builtin, Outcome::Value(receiver), &[argument])?
+                .into_value(frame)
+        })
+    }
+}
+
+fn wanted_order(quick: Quick) -> Option<Ordering> {
+    match quick {
+        Quick::Min => Some(Ordering::Less),
+        Quick::Max => Some(Ordering::Greater),
+        _ => None,
+    }
+}
+
+type ExtremeFallback = Box<dyn Fn(&mut Frame, Vec<Value>) -> Flow<Value>>;
+
+fn extreme(
+    lowerer: &mut Lowerer,
+    items: &[Expr],
+    wanted: Ordering,
+    fallback: ExtremeFallback,
+) -> Operand {
+    let (items, base) = in_slots(lowerer, items, |lowerer, it| lowerer.expr(it));
+    match <[_; 2]>::try_from(items) {
+        Ok(items) => Operand::of(Extreme { items, base, wanted, fallback }),
+        Err(items) => Operand::of(Extreme { items, base, wanted, fallback }),
+    }
+}
+
+/// `min(a, b)` or `[a, b, c].max()`, which makes no list if the items are numbers.
+struct Extreme<A> {
+    items: A,
+    /// The first of the slots that hold the items.
+    base: usize,
+    wanted: Ordering,
+    fallback: ExtremeFallback,
+}
+
+impl<A: AsRef<[Operand]>> Node for Extreme<A> {
+    fn eval(&self, frame: &mut Frame) -> Flow<Value> {
+        fill(self.items.as_ref(), self.base, frame)?;
+        let items = &mut frame.slots[self.base..][..self.items.as_ref().len()];
+        let best = items.split_first().and_then(|(first, others)| {
+            others.iter().try_fold(first, |best, item| {
+                Some(if numbers::order(item, best)? == self.wanted { item } else { best })
+            })
+        });
+        if let Some(best) = best.and_then(Value::copy_if_scalar) {
+            return Ok(best);
+        }
+        let items = items.iter_mut().map(Value::take).collect();
+        (self.fallback)(frame, items)
+    }
 }

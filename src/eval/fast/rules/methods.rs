@@ -1,26 +1,81 @@
-//! `receiver.name(…)` finds its method in a table, and looks up no name.
+//! `receiver.name(…)` finds its method without looking up the name.
 //!
-//! The node knows in advance which built-in each common kind of value has, and remembers the
-//! method of each class that it meets. Always valid.
+//! The node knows in advance which built-in each common kind of value has, and keeps an inline
+//! cache of the method of each class that it meets. Always valid.
 //!
-//! Gain: 48% on `objects`.
+//! Gain: 48% on `programs/objects`.
 
-use std::rc::Rc;
-
-use crate::eval::fast::builtin_calls::{self, takes_as_they_are};
+use super::callbacks::{self, Callback, CallersFrame};
+use crate::eval::fast::arguments::{DynamicCall, fill, in_slots};
+use crate::eval::fast::builtin_calls::{self, needs_no_matching};
 use crate::eval::fast::context::Lowerer;
-use crate::eval::fast::member_cache::MemberCache;
-use crate::eval::fast::slots;
-use crate::eval::machine::{Flow, Frame, Node, Routine};
+use crate::eval::fast::terms::MemberCache;
+use crate::eval::function::function_value;
+use crate::eval::machine::{Flow, Frame, Node};
 use crate::eval::nodes::call::{CallSite, Message, method};
 use crate::eval::operand::Operand;
-use crate::language::ir::{Expr, ExprKind};
+use crate::eval::options::FastPath;
+use crate::language::ir::{Expr, ExprKind, MethodCall};
+use crate::language::source::Span;
 use crate::language::types::Type;
 use crate::runtime::builtins::{self, Body, Builtin};
-use crate::runtime::value::{Outcome, Value};
+use crate::runtime::value::{ConstantKey, Outcome, Value};
 
-/// The kinds of receiver that have a column in the table.
-const KINDS: [Type; 6] = [Type::List, Type::String, Type::Map, Type::Int, Type::Long, Type::Double];
+pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
+    let ExprKind::CallMethod(call) = &expr.kind else { return None };
+    let receiver = lowerer.expr(&call.receiver);
+    Some(node(lowerer, receiver, call, expr.span))
+}
+
+pub fn node(lowerer: &mut Lowerer, receiver: Operand, call: &MethodCall, span: Span) -> Operand {
+    let site = MethodSite::of(lowerer, call, span);
+    match site.plain.name.builtins.is_empty() && !call.receiver.may_be_lazy() {
+        true => Operand::of(OwnMethodCall { receiver, site }),
+        false => {
+            Operand::of(AnyMethodCall { receiver, may_be_lazy: call.receiver.may_be_lazy(), site })
+        }
+    }
+}
+
+/// A call by a name that no built-in has, so that the receiver is most likely an instance.
+struct OwnMethodCall {
+    receiver: Operand,
+    site: MethodSite,
+}
+
+impl Node for OwnMethodCall {
+    #[inline(never)]
+    fn eval(&self, frame: &mut Frame) -> Flow<Value> {
+        let receiver = self.receiver.eval(frame)?;
+        self.site.send_to_instance(frame, receiver)
+    }
+}
+
+struct AnyMethodCall {
+    receiver: Operand,
+    may_be_lazy: bool,
+    site: MethodSite,
+}
+
+impl Node for AnyMethodCall {
+    #[inline(never)]
+    fn eval(&self, frame: &mut Frame) -> Flow<Value> {
+        if self.may_be_lazy {
+            let receiver = self.receiver.lazy(frame)?;
+            return self.site.send_outcome(frame, receiver);
+        }
+        let receiver = self.receiver.eval(frame)?;
+        self.site.send(frame, receiver)
+    }
+
+    fn lazy(&self, frame: &mut Frame) -> Flow<Outcome> {
+        let receiver = self.receiver.lazy(frame)?;
+        self.site.send_lazily(frame, receiver)
+    }
+}
+
+/// The kinds of receiver whose built-ins are found in advance.
+const KINDS: [Type; 4] = [Type::List, Type::String, Type::Map, Type::Int];
 
 #[inline(always)]
 fn kind(receiver: &Value) -> Option<usize> {
@@ -28,139 +83,162 @@ fn kind(receiver: &Value) -> Option<usize> {
         .or(receiver.as_string().map(|_| 1))
         .or(receiver.as_map().map(|_| 2))
         .or(receiver.as_int().map(|_| 3))
-        .or(receiver.as_long().map(|_| 4))
-        .or(receiver.as_double().map(|_| 5))
 }
 
-pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
-    let ExprKind::CallMethod(call) = &expr.kind else { return None };
-    if !call.args.names.is_empty() {
-        return None;
-    }
-    let receiver = lowerer.expr(&call.receiver);
-    let (values, base) = lowerer.scoped(|lowerer| {
-        lowerer.take_slot();
-        slots::arguments(lowerer, &call.args.values)
-    });
-    let site = CallSite { values: values.into(), names: Box::default(), span: expr.span };
-    let plain = Message::new(call, site);
-    let suits = |builtin: &&Builtin| takes_as_they_are(lowerer, builtin, &call.args);
-    // A map's own function wins over one of our additions.
-    let builtin_for = |ty: Type| {
-        builtins::method(&ty, &call.name)
-            .filter(|it| suits(it) && !(ty == Type::Map && it.is_added()))
-    };
-    Some(Operand::of(CallMethod {
-        receiver,
-        may_be_lazy: call.receiver.may_be_lazy(),
-        by_kind: KINDS.map(builtin_for),
-        for_chain: plain.name.builtin_for_chain().filter(suits),
-        by_class: MemberCache::of_method(&call.name),
-        base,
-        plain,
-    }))
-}
-
-struct CallMethod {
-    receiver: Operand,
-    may_be_lazy: bool,
+/// The `.name(arguments)` of a call.
+pub struct MethodSite {
+    pub plain: Message,
+    /// The closure in the form that a built-in gets. Any other callee gets the one in `plain`.
+    pub callback: Option<(Callback<CallersFrame>, Value)>,
     by_kind: [Option<&'static Builtin>; KINDS.len()],
-    for_chain: Option<&'static Builtin>,
+    /// The built-ins of this name whose arguments need no matching here.
+    suited: Box<[&'static Builtin]>,
     by_class: MemberCache,
-    /// The slot for the first argument. The one before it is for the receiver.
-    base: usize,
-    plain: Message,
+    key: ConstantKey,
+    call: DynamicCall,
 }
 
-impl Node for CallMethod {
-    #[inline(never)]
-    fn eval(&self, frame: &mut Frame) -> Flow<Value> {
-        if self.may_be_lazy {
-            return self.eval_chain(frame);
+impl MethodSite {
+    pub fn of(lowerer: &mut Lowerer, call: &MethodCall, span: Span) -> Self {
+        let (values, base) = lowerer.scoped(|lowerer| {
+            lowerer.take_slot();
+            in_slots(lowerer, &call.args.values, |lowerer, it| lowerer.expr(it))
+        });
+        let callback = callbacks::in_frame_closure(lowerer, call).map(|closure| {
+            let callback = callbacks::in_frame(lowerer, closure);
+            (callback.clone(), function_value(callback, Box::default()))
+        });
+        let (count, names) = (values.len(), Box::from(&call.args.names[..]));
+        let site = CallSite { values: values.into(), names: Box::clone(&names), span };
+        let suits = |builtin: &&Builtin| needs_no_matching(lowerer, builtin, &call.args);
+        // A function in a map takes precedence over one of our additions to the library.
+        let builtin_for = |ty: Type| {
+            builtins::method(&ty, &call.name)
+                .filter(|it| suits(it) && !(ty == Type::Map && it.is_added()))
+        };
+        Self {
+            plain: Message::new(call, site),
+            callback,
+            by_kind: KINDS.map(builtin_for),
+            suited: builtins::methods_named(&call.name).filter(suits).collect(),
+            by_class: MemberCache::of_instance_method(&call.name),
+            key: ConstantKey::new(&call.name),
+            call: DynamicCall { base, count, names, is_checked: false, span },
         }
-        let receiver = self.receiver.eval(frame)?;
-        self.send(frame, receiver)
     }
 
-    fn lazy(&self, frame: &mut Frame) -> Flow<Outcome> {
-        let receiver = self.receiver.lazy(frame)?;
-        self.send_lazily(frame, receiver)
+    /// The built-in that this receiver has, if its arguments need no matching.
+    #[inline(always)]
+    pub fn builtin_for(&self, receiver: &Value) -> Option<&'static Builtin> {
+        kind(receiver)
+            .and_then(|kind| self.by_kind[kind])
+            .or_else(|| self.search_builtin(Some(receiver)))
     }
-}
 
-impl CallMethod {
+    /// `None` stands for a lazy chain.
     #[inline(never)]
-    fn eval_chain(&self, frame: &mut Frame) -> Flow<Value> {
-        match self.receiver.lazy(frame)? {
-            Outcome::Value(receiver) => self.send(frame, receiver),
-            chain => self.send_and_finish(frame, chain),
-        }
+    pub fn search_builtin(&self, receiver: Option<&Value>) -> Option<&'static Builtin> {
+        let name = &self.plain.name;
+        let builtin =
+            receiver.map_or_else(|| name.builtin_for_chain(), |it| name.builtin_for(it))?;
+        self.suited.iter().copied().find(|suited| std::ptr::eq(*suited, builtin))
     }
 
     #[inline(always)]
-    fn send(&self, frame: &mut Frame, receiver: Value) -> Flow<Value> {
+    pub fn send(&self, frame: &mut Frame, receiver: Value) -> Flow<Value> {
         match receiver.as_instance() {
-            Some(_) => self.send_to_instance(frame, receiver),
+            Some(_) => self.send_to_instance_out_of_line(frame, receiver),
             None => self.send_to_builtin(frame, receiver),
         }
     }
 
     #[inline(never)]
-    fn send_to_builtin(&self, frame: &mut Frame, receiver: Value) -> Flow<Value> {
-        match kind(&receiver).and_then(|kind| self.by_kind[kind]) {
-            Some(builtin) if let Body::Value(body) = builtin.body => {
-                builtin_calls::call_eager(frame, &self.plain.site, builtin, body, receiver)
+    pub fn send_outcome(&self, frame: &mut Frame, receiver: Outcome) -> Flow<Value> {
+        match receiver {
+            Outcome::Value(receiver) => self.send(frame, receiver),
+            chain => {
+                self.send_lazily(frame, chain).and_then(|it| self.plain.site.finish(frame, it))
             }
-            _ => self.send_and_finish(frame, Outcome::Value(receiver)),
         }
     }
 
     #[inline(never)]
-    fn send_to_instance(&self, frame: &mut Frame, this: Value) -> Flow<Value> {
-        let Some(routine) = self.declared_method(frame, &this) else {
-            return self.plain.send(frame, Outcome::Value(this));
-        };
-        let site = &self.plain.site;
-        slots::fill(&site.values, self.base, frame)?;
-        if !slots::suit(&routine, frame, self.base, site.values.len()) {
-            return self.call_in_full(frame, &routine, this);
-        }
-        (frame.enter_at(self.base - 1, &routine, &[], |slots| slots[0].overwrite(this)))
-            .or_else(|unwind| slots::resume(frame, &routine, unwind, site.span))
-    }
-
-    #[inline(always)]
-    fn declared_method(&self, frame: &Frame, this: &Value) -> Option<Rc<Routine>> {
-        let class = this.as_instance()?.class();
-        Some(method(frame, class.id(), self.by_class.position(class)?))
-    }
-
-    #[inline(never)]
-    fn call_in_full(&self, frame: &mut Frame, routine: &Routine, this: Value) -> Flow<Value> {
-        let site = &self.plain.site;
-        let arguments = &mut slots::take(frame, self.base, site.values.len(), site.span);
-        frame.attempt(site.span, |frame| frame.call_method(routine, this, arguments))
-    }
-
-    #[inline(never)]
-    fn send_and_finish(&self, frame: &mut Frame, receiver: Outcome) -> Flow<Value> {
-        self.send_lazily(frame, receiver).and_then(|outcome| self.plain.site.finish(frame, outcome))
-    }
-
-    #[inline]
-    fn send_lazily(&self, frame: &mut Frame, receiver: Outcome) -> Flow<Outcome> {
+    pub fn send_lazily(&self, frame: &mut Frame, receiver: Outcome) -> Flow<Outcome> {
         let builtin = match &receiver {
-            Outcome::Lazy(_) => self.for_chain,
-            Outcome::Value(value) => kind(value).and_then(|kind| self.by_kind[kind]),
+            Outcome::Lazy(_) => self.search_builtin(None),
+            Outcome::Value(this) if self.is_own_method_of(this) => None,
+            Outcome::Value(value) => self.builtin_for(value),
         };
         match (builtin, receiver) {
-            (Some(builtin), receiver) => {
-                builtin_calls::call(frame, &self.plain.site, builtin, receiver)
-            }
-            (None, Outcome::Value(this)) if self.declared_method(frame, &this).is_some() => {
-                self.send_to_instance(frame, this).map(Outcome::Value)
+            (Some(builtin), receiver) => self.call_builtin(frame, builtin, receiver),
+            (None, Outcome::Value(this)) if self.is_own_method_of(&this) => {
+                self.send_to_instance_out_of_line(frame, this).map(Outcome::Value)
             }
             (None, receiver) => self.plain.send_lazily(frame, receiver),
         }
+    }
+
+    fn is_own_method_of(&self, this: &Value) -> bool {
+        this.as_instance().is_some_and(|it| self.by_class.position(it.class()).is_some())
+    }
+
+    #[inline(always)]
+    fn call_builtin(
+        &self,
+        frame: &mut Frame,
+        builtin: &Builtin,
+        receiver: Outcome,
+    ) -> Flow<Outcome> {
+        let callback = self.callback.as_ref().map(|(_, value)| value);
+        builtin_calls::call(frame, &self.plain.site, builtin, receiver, callback)
+    }
+
+    #[inline(never)]
+    fn send_to_builtin(&self, frame: &mut Frame, receiver: Value) -> Flow<Value> {
+        match self.builtin_for(&receiver) {
+            Some(builtin) if let (Body::Value(body), None) = (builtin.body, &self.callback) => {
+                builtin_calls::call_eager(frame, &self.plain.site, builtin, body, receiver)
+            }
+            Some(builtin) => (self.call_builtin(frame, builtin, Outcome::Value(receiver)))
+                .and_then(|outcome| self.plain.site.finish(frame, outcome)),
+            None => self.send_to_other(frame, receiver),
+        }
+    }
+
+    #[inline(always)]
+    fn send_to_instance(&self, frame: &mut Frame, this: Value) -> Flow<Value> {
+        let class = this.as_instance().map(|instance| instance.class());
+        let Some((class, position)) =
+            class.and_then(|it| Some((it.id(), self.by_class.position(it)?)))
+        else {
+            return self.send_to_other(frame, this);
+        };
+        FastPath::Methods.note_hit();
+        fill(&self.plain.site.values, self.call.base, frame)?;
+        let routine = method(frame, class, position);
+        self.call.call_method(frame, &routine, this)
+    }
+
+    #[inline(never)]
+    fn send_to_instance_out_of_line(&self, frame: &mut Frame, this: Value) -> Flow<Value> {
+        self.send_to_instance(frame, this)
+    }
+
+    /// A map may hold a function under the method's name. The rest is for the plain definition.
+    #[inline(never)]
+    fn send_to_other(&self, frame: &mut Frame, receiver: Value) -> Flow<Value> {
+        let Some(map) = receiver.as_map().filter(|_| self.plain.name.builtins.is_empty()) else {
+            return self.plain.send(frame, Outcome::Value(receiver));
+        };
+        fill(&self.plain.site.values, self.call.base, frame)?;
+        if let Some(function) = map.get_and_remember(&self.key) {
+            return self.call.call_value(frame, &function);
+        }
+        let arguments = &mut self.call.take(frame);
+        frame.attempt(self.call.span, |frame| {
+            frame
+                .call_member(Outcome::Value(receiver), &self.plain.name, arguments)?
+                .into_value(frame)
+        })
     }
 }

@@ -1,32 +1,40 @@
-//! A variable, a field or an element is assigned where it lies, as `reads` reads one.
+//! Assigns to a variable, a field or an element in place.
 //!
-//! Always valid: the value is evaluated first, and nothing runs between the look and the store.
+//! Always valid: the value is evaluated first, and nothing runs between finding the place and
+//! storing to it.
 //!
-//! Gain: 12% on `objects`.
+//! Gain: 12% on `programs/objects`.
 
 use std::mem::ManuallyDrop;
 
 use crate::eval::fast::context::Lowerer;
-use crate::eval::fast::places::{Step, WithStep, with_step};
-use crate::eval::fast::statements::CopySlot;
-use crate::eval::fast::terms::{Term, with_term};
+use crate::eval::fast::terms::{Direct, Path, Selector, locate, with_path};
 use crate::eval::frame::Storage;
 use crate::eval::machine::{Flow, Frame, Node};
 use crate::eval::nodes::assign::Assign;
 use crate::eval::operand::Operand;
+use crate::eval::options::FastPath;
 use crate::language::ir::{Expr, ExprKind, Place};
-use crate::language::source::Span;
+use crate::language::types::Type;
 use crate::runtime::value::Value;
 
 pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
     let ExprKind::Assign(place, value) = &expr.kind else { return None };
     if let Place::Variable(variable) = place {
-        return Some(match (lowerer.storage(*variable), lowerer.expr(value)) {
-            (Storage::Slot(slot), Operand::Slot(from)) => Operand::of(CopySlot { from, slot }),
-            (variable, value) => Operand::of(StoreVariable { variable, value }),
-        });
+        let variable = lowerer.storage(*variable);
+        return Some(Operand::of(StoreVariable { variable, value: lowerer.expr(value) }));
     }
-    with_step(lowerer, place, Storer { place, value, span: expr.span })
+    let (target, ty) = (place.target()?, lowerer.facts.type_of(value));
+    let selector = Selector::for_write(lowerer, place, ty);
+    let may_be_scalar =
+        (ty.is_primitive() || ty.is_any()) && *lowerer.facts.type_of(target) != Type::Map;
+    let scalar = Direct::of(lowerer, value).filter(|_| may_be_scalar && !selector.needs_evaluation);
+    let plain = lowerer.assign(place, value, expr.span);
+    Some(with_path!(lowerer, target, |path| match (scalar, Store { path, selector, plain }) {
+        (Some(value), general) if !general.path.is_opaque() =>
+            Operand::of(StoreScalar { value, general }),
+        (_, general) => Operand::of(general),
+    }))
 }
 
 struct StoreVariable {
@@ -48,73 +56,73 @@ impl Node for StoreVariable {
     }
 }
 
-struct Storer<'a> {
-    place: &'a Place,
-    value: &'a Expr,
-    span: Span,
+/// `flags[i] = true` or `p.x = x`, which makes no call if it stores a scalar over one of its type.
+struct StoreScalar<P> {
+    value: Direct,
+    general: Store<P>,
 }
 
-impl WithStep for Storer<'_> {
-    type Output = Operand;
-
-    fn make(self, lowerer: &mut Lowerer, target: &Expr, step: impl Step) -> Operand {
-        let store = Store { step, plain: lowerer.assign(self.place, self.value, self.span) };
-        with_term!(lowerer, target, [local, outside, part, row], |target| {
-            Operand::of(InPlace { target, store })
-        }, else Operand::of(store))
-    }
-}
-
-struct InPlace<T, S> {
-    target: T,
-    store: Store<S>,
-}
-
-impl<T: Term, S: Step> Node for InPlace<T, S> {
+impl<P: Path> Node for StoreScalar<P> {
     fn eval(&self, frame: &mut Frame) -> Flow<Value> {
-        self.store.eval(frame)
+        self.general.eval(frame)
     }
 
     fn exec(&self, frame: &mut Frame) -> Flow<()> {
+        let Store { path, selector, .. } = &self.general;
+        let stored = self.value.get(frame).filter(|it| it.is_scalar()).and_then(
+            #[inline(always)]
+            |scalar| {
+                path.look(
+                    frame,
+                    #[inline(always)]
+                    |target| selector.put_scalar(frame, target, scalar),
+                )
+            },
+        );
+        stored.map_or_else(|| self.general.exec(frame), Ok)
+    }
+}
+
+struct Store<P> {
+    path: P,
+    selector: Selector,
+    plain: Assign,
+}
+
+impl<P: Path> Node for Store<P> {
+    #[inline(never)]
+    fn eval(&self, frame: &mut Frame) -> Flow<Value> {
+        let value = self.plain.value.eval(frame)?;
+        self.store_in_order(frame, value.clone()).map(|()| value)
+    }
+
+    #[inline(never)]
+    fn exec(&self, frame: &mut Frame) -> Flow<()> {
         // Each way out takes the value, which leaves only null to be dropped.
-        let mut value = ManuallyDrop::new(self.store.plain.value.eval(frame)?);
-        let put = self.target.look(
+        let mut value = ManuallyDrop::new(self.plain.value.eval(frame)?);
+        if self.selector.needs_evaluation {
+            return self.store_in_order(frame, value.take());
+        }
+        let put = self.path.look(
             frame,
             #[inline(always)]
-            |target| Some(self.store.step.put(frame, target, value.take())),
+            |target| Some(self.selector.put(frame, target, None, value.take())),
         );
-        match put {
-            Some(None) => Ok(()),
-            Some(Some(value)) => self.store.store(frame, value),
-            None => self.store.store(frame, value.take()),
+        match put.unwrap_or_else(|| Some(value.take())) {
+            Some(unstored) => self.store_in_order(frame, unstored),
+            None => {
+                FastPath::Stores.note_hit();
+                Ok(())
+            }
         }
     }
 }
 
-/// The same, once its operands have been evaluated.
-struct Store<S> {
-    step: S,
-    plain: Assign,
-}
-
-impl<S: Step> Store<S> {
+impl<P: Path> Store<P> {
     #[inline(never)]
-    fn store(&self, frame: &mut Frame, value: Value) -> Flow<()> {
-        let address = self.step.locate(&self.plain.place, frame)?;
-        let unstored = self.step.set(frame, &address, value);
-        unstored.map_or(Ok(()), |value| self.plain.store(frame, address, value))
-    }
-}
-
-impl<S: Step> Node for Store<S> {
-    #[inline(never)]
-    fn eval(&self, frame: &mut Frame) -> Flow<Value> {
-        let value = self.plain.value.eval(frame)?;
-        self.store(frame, value.clone()).map(|()| value)
-    }
-
-    fn exec(&self, frame: &mut Frame) -> Flow<()> {
-        let value = self.plain.value.eval(frame)?;
-        self.store(frame, value)
+    fn store_in_order(&self, frame: &mut Frame, value: Value) -> Flow<()> {
+        let at = locate(&self.path, &self.plain.place, frame)?;
+        let unstored = self.selector.put(frame, &at.target, Some(&at.key), value);
+        unstored.map_or(Ok(()), |value| self.plain.store(frame, at, value))
     }
 }

@@ -1,238 +1,325 @@
-//! `n++`, `total += x`, `text += x` and `list <<= x` change a value where it lies, and skip the
-//! general operator and the cast.
+//! `n++`, `total += x`, `text += x` and `list <<= x` change a value in place.
 //!
-//! A number is stored at once only if it has the type of the old one, or if the place has no type.
-//! The operand is evaluated first, which is valid if it cannot change the place.
+//! A number is replaced in place only by another of the same type, which needs no cast. The operand
+//! is evaluated before the place is read, which is valid if the operand cannot change the place.
+//! Otherwise the node keeps the plain order.
 //!
-//! Gain: 56% on `nbody`.
+//! Gain: 56% on `programs/nbody`.
 
-use std::mem;
+use std::mem::{self, ManuallyDrop};
 
+use super::appends::{append_text, is_same};
 use crate::eval::fast::context::Lowerer;
-use crate::eval::fast::effects::{has_effects, may_assign};
-use crate::eval::fast::numbers::{ADD, Operator, SUBTRACT, forget_numbers};
-use crate::eval::fast::places::{NOWHERE, QuickPlace, Step, WithStep, with_step};
-use crate::eval::fast::terms::{Term, with_term};
-use crate::eval::frame::Storage;
-use crate::eval::machine::{Flow, Frame, Node, Unwind};
+use crate::eval::fast::numbers::{Operator, forget_numbers, with_operator};
+use crate::eval::fast::terms::{
+    Direct, IntConstant, Path, Selector, Term, Variable, locate, with_path,
+};
+use crate::eval::machine::{Flow, Frame, Node};
 use crate::eval::nodes::assign::Update;
+use crate::eval::nodes::place::Address;
 use crate::eval::operand::Operand;
+use crate::eval::options::FastPath;
 use crate::language::ir::{self, Expr, ExprKind, UpdateForm};
-use crate::language::source::Span;
 use crate::language::syntax::operator::BinaryOp;
-use crate::runtime::value::Value;
-use crate::runtime::value::limits::check_size;
+use crate::language::types::Type;
+use crate::runtime::ops::binary;
+use crate::runtime::value::{Result, Value};
 
-/// In expressions. Such an operand is evaluated again if its place turns out to hold no number.
+/// An operand of up to this many expressions is evaluated again if its place holds no number.
 const LARGEST_REPEATED: usize = 16;
 
 pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
     let ExprKind::Update(update) = &expr.kind else { return None };
-    let updater = Updater { update, span: expr.span };
-    // Only the two commonest operators are worth code of their own.
-    match update.op {
-        BinaryOp::Add => updater.with(lowerer, ADD),
-        BinaryOp::Subtract => updater.with(lowerer, SUBTRACT),
-        op => updater.with(lowerer, op),
-    }
-}
-
-#[derive(Clone, Copy)]
-struct Updater<'a> {
-    update: &'a ir::Update,
-    span: Span,
-}
-
-impl Updater<'_> {
-    fn with(self, lowerer: &mut Lowerer, operator: impl Operator) -> Option<Operand> {
-        let ir::Place::Variable(variable) = self.update.place else {
-            return with_step(lowerer, &self.update.place, (self, operator));
-        };
-        let storage = lowerer.storage(variable);
-        let general = self.general(lowerer, storage, operator);
-        let is_steady = !may_assign(lowerer, &self.update.operand, variable);
-        Some(match storage {
-            Storage::Slot(slot) if is_steady => {
-                with_term!(lowerer, &self.update.operand, [int, local], |operand| {
-                    Operand::of(InSlot { operand, general: InVariable(general), slot })
-                }, else Operand::of(InVariable(general)))
+    let (plain, operand) = (lowerer.update(update, expr.span), &update.operand);
+    if let ir::Place::Variable(id) = update.place {
+        let (variable, is_steady) =
+            (Variable::new(lowerer.storage(id)), !lowerer.facts.may_assign(operand, id));
+        return Some(with_operator!(update.op, [Add, Subtract], |operator| {
+            let general = UpdateVariable { variable, operator, is_steady, plain };
+            match (IntConstant::of(lowerer, operand), Direct::of(lowerer, operand)) {
+                (Some(operand), _) => Operand::of(Increment { operand, general }),
+                _ if update.op == BinaryOp::ShiftLeft || operand.ty == Type::String => {
+                    Operand::of(general)
+                }
+                (_, Some(operand)) => Operand::of(Increment { operand, general }),
+                _ => Operand::of(general),
             }
-            Storage::Global(_) if is_steady => Operand::of(InVariable(general)),
-            _ => Operand::of(general),
+        }));
+    }
+    let selector = Selector::for_write(lowerer, &update.place, &update.place_type);
+    let is_repeatable =
+        lowerer.facts.effects(operand).are_none() && !operand.is_larger_than(LARGEST_REPEATED);
+    let general = UpdateMember { selector, is_repeatable, plain };
+    if general.selector.needs_evaluation || !is_repeatable {
+        return Some(with_path!(lowerer, update.place.target()?, |path| Operand::of(
+            UpdateInOrder { path, general }
+        )));
+    }
+    Some(with_path!(lowerer, update.place.target()?, |path| {
+        with_operator!(update.op, [Add, Subtract], |operator| {
+            Operand::of(UpdateInPlace { operator, in_order: UpdateInOrder { path, general } })
         })
-    }
-
-    fn general<P, O>(self, lowerer: &mut Lowerer, place: P, operator: O) -> General<P, O> {
-        let is_untyped = self.update.place_type.is_any();
-        General { place, operator, is_untyped, plain: lowerer.update(self.update, self.span) }
-    }
+    }))
 }
 
-impl<O: Operator> WithStep for (Updater<'_>, O) {
-    type Output = Operand;
-
-    fn make(self, lowerer: &mut Lowerer, target: &Expr, step: impl Step) -> Operand {
-        let (general, operand) = (self.0.general(lowerer, step, self.1), &self.0.update.operand);
-        if operand.is_larger_than(LARGEST_REPEATED) || has_effects(operand) {
-            return Operand::of(general);
-        }
-        with_term!(lowerer, target, [local, outside, part, row], |target| {
-            Operand::of(InTarget { target, general })
-        }, else Operand::of(general))
-    }
-}
-
-/// Changes a number to another of its kind, or else does nothing.
+/// Replaces a number by another of its type, and returns the value of the update.
 #[inline(always)]
-fn change_number(operator: impl Operator, old: &mut Value, operand: &Value) -> Option<()> {
-    let new = mem::ManuallyDrop::new(operator.apply(old, operand)?);
-    new.has_the_kind_of(old)
-        .then(|| mem::forget(mem::replace(old, mem::ManuallyDrop::into_inner(new))))
+fn update_number(
+    operator: impl Operator,
+    plain: &Update,
+    place: &mut Value,
+    operand: &Value,
+) -> Option<Value> {
+    let new = ManuallyDrop::new(operator.apply(place, operand)?);
+    let new = new.copy_if_scalar().filter(|new| new.has_the_kind_of(place))?;
+    let old = ManuallyDrop::new(mem::replace(place, new));
+    if plain.form == UpdateForm::Postfix { old.copy_if_scalar() } else { place.copy_if_scalar() }
 }
 
-/// `i++` or `i += step` as a statement, which makes no call.
-struct InSlot<T, O> {
-    slot: usize,
+/// The first half of growing a string or a collection, done while its place is borrowed. It appends
+/// to a string, and returns the string or the collection.
+#[inline(always)]
+fn begin_growth(plain: &Update, place: &mut Value, operand: &Value) -> Option<Value> {
+    let is_collection = place.as_list().is_some() || place.as_map().is_some();
+    let can_grow = match plain.op {
+        _ if plain.form != UpdateForm::Compound => false,
+        BinaryOp::Add if !is_collection => append_text(place, operand.as_string()?),
+        BinaryOp::Add => true,
+        BinaryOp::ShiftLeft => place.as_list().is_some(),
+        op => op == BinaryOp::Subtract && place.as_map().is_some(),
+    };
+    can_grow.then(|| place.clone())
+}
+
+/// The second half, which changes a collection once nothing is borrowed.
+#[inline(always)]
+fn finish_growth(frame: &mut Frame, plain: &Update, grown: Value, operand: Value) -> Flow<Value> {
+    frame.attempt(plain.place.span, |frame| match grown.as_list() {
+        Some(list) if plain.op == BinaryOp::ShiftLeft => list.push(operand).map(|()| grown),
+        _ if grown.as_string().is_some() => Ok(grown),
+        _ => binary::apply_in_place(frame, plain.op, &grown, &operand),
+    })
+}
+
+/// `i++` or `i += step`, which makes no call.
+struct Increment<T, O> {
     operand: T,
-    general: InVariable<O>,
+    general: UpdateVariable<O>,
 }
 
-impl<T: Term, O: Operator> Node for InSlot<T, O> {
-    fn eval(&self, frame: &mut Frame) -> Flow<Value> {
-        self.general.eval(frame)
-    }
-
-    fn exec(&self, frame: &mut Frame) -> Flow<()> {
-        let operand = self.operand.look(frame, Value::copy_if_scalar).map(mem::ManuallyDrop::new);
-        let changed = operand.zip(frame.slots.get_mut(self.slot));
-        let changed = changed
-            .and_then(|(operand, old)| change_number(self.general.0.operator, old, &operand));
-        changed.map_or_else(|| self.general.exec(frame), Ok)
-    }
-}
-
-/// An update of a local or a global, as a statement.
-struct InVariable<O>(General<Storage, O>);
-
-impl<O: Operator> Node for InVariable<O> {
-    fn eval(&self, frame: &mut Frame) -> Flow<Value> {
-        self.0.eval(frame)
-    }
-
-    #[inline(never)]
-    fn exec(&self, frame: &mut Frame) -> Flow<()> {
-        let operand = self.0.plain.operand.eval(frame)?;
-        if change_number(self.0.operator, self.variable(frame), &operand).is_none() {
-            return self.extend(frame, operand);
-        }
-        mem::forget(operand);
-        Ok(())
-    }
-}
-
-impl<O> InVariable<O> {
+impl<T: Term, O: Operator> Increment<T, O> {
     #[inline(always)]
-    fn variable<'f>(&self, frame: &'f mut Frame) -> &'f mut Value {
-        match self.0.place {
-            Storage::Slot(slot) => &mut frame.slots[slot],
-            Storage::Global(index) => &mut frame.interpreter.globals[index],
-            _ => unreachable!("a variable in a cell gets the general node"),
-        }
-    }
-
-    /// Adds text to a string, or an item to a list.
-    #[inline(never)]
-    fn extend(&self, frame: &mut Frame, operand: Value) -> Flow<()> {
-        let (plain, old) = (&self.0.plain, self.variable(frame));
-        let done = match (plain.op, operand.as_string()) {
-            (BinaryOp::Add, Some(tail))
-                if let Some(size) = old.as_plain_string().map(|it| it.len()) =>
-            {
-                check_size::<u8>(size + tail.len()).map(|()| old.append_text(tail))
-            }
-            (BinaryOp::ShiftLeft, _) if let Some(list) = old.as_list() => list.push(operand),
-            _ => {
-                let old = old.clone();
-                plain.finish(frame, NOWHERE, old, operand).map(drop)
-            }
-        };
-        frame.attempt(plain.place.span, |_| done)
+    fn update(&self, frame: &mut Frame) -> Option<Value> {
+        let operand = ManuallyDrop::new(self.operand.peek(frame, Value::copy_if_scalar)?);
+        self.general.update_number(frame, &operand)
     }
 }
 
-/// `point.x += dx` or `counts[i]++` as a statement, with an operand that has no effect.
-struct InTarget<T, S, O> {
-    target: T,
-    general: General<S, O>,
-}
-
-impl<T: Term, S: Step, O: Operator> Node for InTarget<T, S, O> {
+impl<T: Term, O: Operator> Node for Increment<T, O> {
     fn eval(&self, frame: &mut Frame) -> Flow<Value> {
-        self.general.eval(frame)
+        self.update(frame).map_or_else(|| self.general.eval(frame), Ok)
     }
 
     fn exec(&self, frame: &mut Frame) -> Flow<()> {
-        let General { place, operator, plain, .. } = &self.general;
-        let operand = match plain.operand.eval(frame) {
-            Ok(operand) => operand,
-            // The place may have an error of its own, which comes first.
-            Err(unwind) => return self.again(frame, Some(unwind)),
-        };
-        let changed = self.target.look(
-            frame,
-            #[inline(always)]
-            |target| {
-                place.change(
-                    frame,
-                    target,
-                    #[inline(always)]
-                    |old| change_number(*operator, old, &operand),
-                )
-            },
-        );
-        match changed {
-            Some(()) => mem::forget(operand),
-            None => return self.again(frame, None),
-        }
-        Ok(())
+        self.update(frame).map(mem::forget).map_or_else(|| self.general.exec(frame), Ok)
     }
 }
 
-impl<T, S: Step, O: Operator> InTarget<T, S, O> {
-    #[inline(never)]
-    fn again(&self, frame: &mut Frame, unwind: Option<Unwind>) -> Flow<()> {
-        drop(unwind.map(|unwind| frame.catch(unwind)));
-        self.general.exec(frame)
-    }
-}
-
-/// Any other, in the order of the plain definition.
-struct General<P, O> {
-    place: P,
+struct UpdateVariable<O> {
+    variable: Variable,
     operator: O,
-    is_untyped: bool,
+    /// Whether the operand is proven not to assign to the variable.
+    is_steady: bool,
     plain: Update,
 }
 
-impl<P: QuickPlace, O: Operator> Node for General<P, O> {
+impl<O: Operator> UpdateVariable<O> {
+    #[inline(always)]
+    fn update_number(&self, frame: &mut Frame, operand: &Value) -> Option<Value> {
+        self.variable.change(
+            frame,
+            #[inline(always)]
+            |place| update_number(self.operator, &self.plain, place, operand),
+        )
+    }
+
+    #[inline(always)]
+    fn update<T>(
+        &self,
+        frame: &mut Frame,
+        of_number: fn(Value) -> T,
+        of_other: fn(Value) -> T,
+    ) -> Flow<T> {
+        let operand = if self.is_steady {
+            self.plain.operand.eval(frame)?
+        } else {
+            let old = self.variable.read(frame);
+            let operand = self.plain.operand.eval(frame)?;
+            if self.variable.change(frame, |now| is_same(now, &old).then_some(())).is_none() {
+                return update_changed(frame, &self.variable, &self.plain, old, operand)
+                    .map(of_other);
+            }
+            operand
+        };
+        let Some(result) = self.update_number(frame, &operand) else {
+            return update_other(frame, &self.variable, &self.plain, operand).map(of_other);
+        };
+        FastPath::Updates.note_hit();
+        forget_numbers([operand]);
+        Ok(of_number(result))
+    }
+}
+
+impl<O: Operator> Node for UpdateVariable<O> {
     #[inline(never)]
     fn eval(&self, frame: &mut Frame) -> Flow<Value> {
-        let Update { place: plain, operand, form, .. } = &self.plain;
-        let at = self.place.locate(plain, frame)?;
-        let old = match self.place.get(frame, &at.target, &at.key) {
-            Some(old) => old,
-            None => frame.attempt(plain.span, |frame| plain.get(frame, &at))?,
+        self.update(frame, |number| number, |other| other)
+    }
+
+    #[inline(never)]
+    fn exec(&self, frame: &mut Frame) -> Flow<()> {
+        self.update(frame, mem::forget, drop)
+    }
+}
+
+/// For a variable that holds no number, or one whose type changes.
+#[inline(never)]
+fn update_other(
+    frame: &mut Frame,
+    variable: &Variable,
+    plain: &Update,
+    operand: Value,
+) -> Flow<Value> {
+    match variable.settled(frame).change(frame, |place| begin_growth(plain, place, &operand)) {
+        Some(grown) => finish_growth(frame, plain, grown, operand),
+        None => update_changed(frame, variable, plain, variable.read(frame), operand),
+    }
+}
+
+/// For a variable that may no longer hold `old`.
+#[inline(never)]
+fn update_changed(
+    frame: &mut Frame,
+    variable: &Variable,
+    plain: &Update,
+    old: Value,
+    operand: Value,
+) -> Flow<Value> {
+    let Some((new, result)) = new_number(plain, &old, &operand) else {
+        let nowhere = Address { target: Value::NULL, key: Value::NULL };
+        return frame.attempt(plain.place.span, |frame| plain.finish(frame, nowhere, old, operand));
+    };
+    frame.write(variable.storage, new);
+    Ok(result)
+}
+
+/// The number to store, if it needs no cast, and the value of the update.
+#[inline(never)]
+fn new_number(plain: &Update, old: &Value, operand: &Value) -> Option<(Value, Value)> {
+    let new = plain
+        .op
+        .apply(old, operand)
+        .filter(|new| plain.place_type.is_any() || new.has_the_kind_of(old))?;
+    let result = if plain.form == UpdateForm::Postfix { old.clone() } else { new.clone() };
+    Some((new, result))
+}
+
+/// `p.x += dx` or `counts[i]++`, where nothing but the operand needs evaluation.
+struct UpdateInPlace<P, O> {
+    operator: O,
+    in_order: UpdateInOrder<P>,
+}
+
+impl<P: Path, O: Operator> Node for UpdateInPlace<P, O> {
+    #[inline(never)]
+    fn eval(&self, frame: &mut Frame) -> Flow<Value> {
+        let UpdateInOrder { path, general: UpdateMember { selector, plain, .. } } = &self.in_order;
+        // If the operand fails, the place may have an error of its own, which must come first.
+        let Ok(operand) = plain.operand.eval(frame).map_err(|unwind| frame.catch(unwind)) else {
+            return self.in_order.eval(frame);
         };
-        let operand = operand.eval(frame)?;
-        let new = self.operator.apply(&old, &operand);
-        let Some(new) = new.filter(|new| self.is_untyped || new.has_the_kind_of(&old)) else {
-            return frame.attempt(plain.span, |frame| self.plain.finish(frame, at, old, operand));
-        };
-        let result = if *form == UpdateForm::Postfix { old.clone() } else { new.clone() };
-        forget_numbers([old, operand]);
-        if let Some(new) = self.place.set(frame, &at, new) {
-            frame.attempt(plain.span, |frame| plain.set(frame, &at, new))?;
-        }
+        let result = path.look(
+            frame,
+            #[inline(always)]
+            |target| {
+                selector.change(
+                    frame,
+                    target,
+                    None,
+                    #[inline(always)]
+                    |place| update_number(self.operator, plain, place, &operand),
+                )
+            },
+        );
+        let Some(result) = result else { return self.in_order.eval(frame) };
+        forget_numbers([operand]);
         Ok(result)
+    }
+}
+
+struct UpdateInOrder<P> {
+    path: P,
+    general: UpdateMember,
+}
+
+impl<P: Path> Node for UpdateInOrder<P> {
+    #[inline(never)]
+    fn eval(&self, frame: &mut Frame) -> Flow<Value> {
+        let at = locate(&self.path, &self.general.plain.place, frame)?;
+        self.general.update(frame, at)
+    }
+}
+
+struct UpdateMember {
+    selector: Selector,
+    /// Whether the operand is small and has no effects.
+    is_repeatable: bool,
+    plain: Update,
+}
+
+impl UpdateMember {
+    #[inline(never)]
+    fn update(&self, frame: &mut Frame, at: Address) -> Flow<Value> {
+        let Self { selector, plain, .. } = self;
+        if self.is_repeatable
+            && let Ok(operand) = plain.operand.eval(frame).map_err(|unwind| frame.catch(unwind))
+        {
+            let changed = selector.change(frame, &at.target, Some(&at.key), |place| {
+                update_number(plain.op, plain, place, &operand)
+                    .or_else(|| begin_growth(plain, place, &operand))
+            });
+            match changed {
+                Some(number) if number.is_scalar() => return Ok(number),
+                Some(grown) => return finish_growth(frame, plain, grown, operand),
+                None => {}
+            }
+        }
+        let old = match selector.get(frame, &at.target, Some(&at.key)) {
+            Some(old) => old,
+            None => frame.attempt(plain.place.span, |frame| plain.place.get(frame, &at))?,
+        };
+        let operand = plain.operand.eval(frame)?;
+        frame.attempt(plain.place.span, |frame| self.finish(frame, at, old, operand))
+    }
+
+    #[inline(always)]
+    fn finish(
+        &self,
+        frame: &mut Frame,
+        at: Address,
+        mut old: Value,
+        operand: Value,
+    ) -> Result<Value> {
+        let Self { selector, plain, .. } = self;
+        if old.is_null() {
+            old = binary::start(plain.op, &operand, plain.is_in_filter);
+        }
+        let Some((new, result)) = new_number(plain, &old, &operand) else {
+            return plain.finish(frame, at, old, operand);
+        };
+        match selector.put(frame, &at.target, Some(&at.key), new) {
+            Some(unstored) => plain.place.set(frame, &at, unstored).map(|()| result),
+            None => Ok(result),
+        }
     }
 }

@@ -1,90 +1,56 @@
-//! Operands whose values can be looked at where they lie, with no call and no copy.
+//! Operands that a node reads in place, with no virtual call and no reference counting.
 //!
 //! Each kind is a type, so a node that is generic over its operands compiles to straight code:
-//! `i < n` becomes two loads and a comparison.
+//! `i < n` becomes two loads and a comparison. Looking at an operand has no effect, so a node can
+//! try that first and, if the look fails, start again with ordinary evaluation.
+//!
+//! | Type | Examples |
+//! |---|---|
+//! | [`Direct`] | `x`, `2.5` |
+//! | [`Member`] | `p.x`, `xs[i + 1]`, and nested as in `this.rows[y]` |
+//! | [`Linear`] | `n - 1`, `seed * 75 + 74` |
+//! | [`Computed`], [`Opaque`] | Anything else |
 
+mod direct;
+mod index;
 mod linear;
-mod parts;
-mod variables;
+mod member;
+mod member_cache;
+mod selector;
+mod term;
+mod variable;
 
-pub use self::linear::{Index, Linear, index, linear, linear_form};
-pub use self::parts::{part, row};
-pub use self::variables::{Local, Lying, int, local, lying, outside};
-use crate::eval::machine::{Flow, Frame, Node};
-use crate::runtime::value::Value;
+pub use self::direct::{Direct, NO_SLOT};
+pub use self::linear::Linear;
+pub use self::member::{Member, ScalarMember, locate};
+pub use self::member_cache::MemberCache;
+pub use self::selector::{Selector, element, list_item};
+pub use self::term::{Computed, IntConstant, Opaque, Path, Term, look_at_both};
+pub use self::variable::Variable;
 
-pub trait Term: 'static {
-    /// Whether `look` can ever succeed.
-    const LIES_READY: bool = true;
-
-    /// Looks at the value, unless getting it would take more than a look. It has no effect, so a
-    /// node can try it first and then start again.
-    fn look<T>(&self, frame: &Frame, look: impl FnOnce(&Value) -> Option<T>) -> Option<T>;
-
-    /// As `look`, for a caller that has no use for a string or a container.
-    #[inline(always)]
-    fn look_at_scalar<T>(
-        &self,
-        frame: &Frame,
-        look: impl FnOnce(&Value) -> Option<T>,
-    ) -> Option<T> {
-        self.look(frame, look)
-    }
-
-    fn value(&self, frame: &mut Frame) -> Flow<Value>;
-}
-
-/// Evaluates `$body` with `$term` bound to the expression as the first of the listed kinds that it
-/// is. Each kind is a function of this module. If it is none of them, the term is [`Computed`],
-/// or `$otherwise` is evaluated.
-macro_rules! with_term {
-    ($lowerer:ident, $expr:expr, [$($kind:ident),*], |$term:ident| $body:expr, else $otherwise:expr) => {
-        $(if let Some($term) = $crate::eval::fast::terms::$kind($lowerer, $expr) { $body } else)* {
-            $otherwise
+/// Evaluates `$body` with `$term` bound to `$expr` as the first of the listed types that can
+/// represent it, or else as `$last`. The body is compiled once for each type.
+macro_rules! with_first {
+    ($lowerer:ident, $expr:expr, [$($kind:ty),*], $last:ty, |$term:ident| $body:expr) => {
+        $(if let Some($term) = <$kind>::of($lowerer, $expr) { $body } else)* {
+            let $term = <$last>::new($lowerer, $expr);
+            $body
         }
     };
-    ($lowerer:ident, $expr:expr, $kinds:tt, |$term:ident| $body:expr) => {
-        with_term!($lowerer, $expr, $kinds, |$term| $body, else {
-            let $term = $crate::eval::fast::terms::Computed($lowerer.expr($expr).boxed());
-            $body
-        })
-    };
 }
-pub(super) use with_term;
+pub(super) use with_first;
 
-/// Any other expression, whose node must be called.
-pub struct Computed(pub Box<dyn Node>);
-
-impl Term for Computed {
-    const LIES_READY: bool = false;
-
-    #[inline(always)]
-    fn look<T>(&self, _: &Frame, _: impl FnOnce(&Value) -> Option<T>) -> Option<T> {
-        None
-    }
-
-    #[inline(always)]
-    fn value(&self, frame: &mut Frame) -> Flow<Value> {
-        self.0.eval(frame)
-    }
+/// [`with_first`] for the target of a read, a store or an update.
+macro_rules! with_path {
+    ($lowerer:ident, $expr:expr, |$path:ident| $body:expr) => {{
+        use $crate::eval::fast::terms::{Direct, Member, Opaque, with_first};
+        with_first!(
+            $lowerer,
+            $expr,
+            [Direct, Member<Direct>, Member<Member<Direct>>],
+            Opaque,
+            |$path| $body
+        )
+    }};
 }
-
-/// Looks at two terms at once.
-#[inline(always)]
-pub fn look_at_scalars<T>(
-    frame: &Frame,
-    (left, right): (&impl Term, &impl Term),
-    look: impl FnOnce(&Value, &Value) -> Option<T>,
-) -> Option<T> {
-    left.look_at_scalar(
-        frame,
-        #[inline(always)]
-        |left| {
-            right.look_at_scalar(
-                frame,
-                #[inline(always)]
-                |right| look(left, right),
-            )
-        },
-    )
-}
+pub(super) use with_path;

@@ -15,7 +15,7 @@ pub const ROWS: &[Builtin] = rows! {
     example "[7, 8].size()" => "2";
 
     /// Appends `element` to this list, and gives the list.
-    fn List.add(element: Any) -> List = Value(add);
+    fn List.add(element: Any) -> List = Value(add), quick(Quick::Add);
     example "[1].add(2)" => "[1, 2]";
 
     /// Inserts `element` before `index` in this list, and gives the list.
@@ -23,7 +23,7 @@ pub const ROWS: &[Builtin] = rows! {
     example "[1, 3].addAt(1, 2)" => "[1, 2, 3]";
 
     /// Takes the item at `index` out of this list and gives it, quickly at either end.
-    fn List.remove(index: Int) -> Any = Value(remove_item);
+    fn List.remove(index: Int) -> Any = Value(remove_item), quick(Quick::Remove);
     example "['a', 'b'].remove(0)" => "a";
 
     /// Removes the last item from this list and gives it, or gives null if the list is empty.
@@ -43,7 +43,8 @@ pub const ROWS: &[Builtin] = rows! {
 
     /// Gives the value under `key`, or null.
     fn Map.get(key: Any) -> Any =
-        Value(|_, call| Ok(call.receiver::<&Map>()?.get(&call.value(0))?.into())), pure;
+        Value(|_, call| Ok(call.receiver::<&Map>()?.get(&call.value(0))?.into())), pure,
+        quick(Quick::Get);
     example "[a: 1].get('a')" => "1";
 
     /// Stores `value` under `key` in this map, and gives the map.

@@ -22,13 +22,13 @@ pub const ROWS: &[Builtin] = rows! {
     example "def sum = 0; [1, 2].each{ sum += it }; sum" => "3";
 
     /// Counts the items.
-    fn Iterable.size() -> Long = Sink(count), pure;
+    fn Iterable.size() -> Long = Sink(count), pure, quick(Quick::Size);
     example "10.filter{ it > 6 }.size()" => "3";
 
     /// As `map`, but deals with every item before the next method of the chain sees any.
     fn Iterable.collect(mapper?: Function) -> List =
         Sink(|runtime, items, call| Ok(map(items, call)?.collect(runtime)?.into())),
-        pure, only_calls;
+        pure, only_calls, quick(Quick::Collect);
     example "3.collect{ it + 1 }" => "[1, 2, 3]";
 
     /// Builds a map from `[key, value]` pairs: the items, or what `mapper` makes of them.

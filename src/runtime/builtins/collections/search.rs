@@ -2,8 +2,8 @@
 
 use crate::language::ir::AccessStyle;
 use crate::runtime::builtins::call::Call;
-use crate::runtime::builtins::row::Builtin;
 use crate::runtime::builtins::row::Pitfall::RegexAsTest;
+use crate::runtime::builtins::row::{Builtin, Quick};
 use crate::runtime::builtins::sizes::int;
 use crate::runtime::ops::access;
 use crate::runtime::ops::compare::equal;
@@ -12,11 +12,12 @@ use crate::runtime::value::{Map, Result, Runtime, Sequence, Value};
 pub const ROWS: &[Builtin] = rows! {
     /// Gives the first item, or null.
     fn Iterable.first() -> Any =
-        Sink(|runtime, mut items, _| Ok(items.next(runtime)?.into())), added, pure;
+        Sink(|runtime, mut items, _| Ok(items.next(runtime)?.into())), added, pure,
+        quick(Quick::First);
     example "[4, 5, 6].first()" => "4";
 
     /// Gives the last item, or null.
-    fn Indexed.last() -> Any = Value(last_by_index), added, pure;
+    fn Indexed.last() -> Any = Value(last_by_index), added, pure, quick(Quick::Last);
     example "[4, 5, 6].last()" => "6";
 
     /// Gives the last item, or null.
@@ -25,7 +26,7 @@ pub const ROWS: &[Builtin] = rows! {
 
     /// Gives the first item for which `predicate` is true, or null.
     fn Iterable.find(predicate: Function) -> Any =
-        Sink(find), added, pure, only_calls, warns(&[RegexAsTest]);
+        Sink(find), added, pure, only_calls, warns(&[RegexAsTest]), quick(Quick::Find);
     example "[4, 5, 6].find{ it > 4 }" => "5";
 
     /// Gives the index of the first item for which `predicate` is true, or -1.
@@ -48,7 +49,7 @@ pub const ROWS: &[Builtin] = rows! {
 
     /// Counts the items that equal `item`, or if it is a closure, those for which it is true.
     fn Iterable.count(item: Any) -> Int =
-        Sink(count), added, pure, only_calls, warns(&[RegexAsTest]);
+        Sink(count), added, pure, only_calls, warns(&[RegexAsTest]), quick(Quick::Count);
     example "10.count{ it % 3 == 0 }" => "4";
 };
 

@@ -41,13 +41,15 @@ pub const ROWS: &[Builtin] = rows! {
 
     /// Gives the least of the arguments that are not null, or the least item of a single collection.
     fn Global.min(a: Any, b?: Any, more: Rest) -> Any =
-        Value(|runtime, call| extreme_argument(Ordering::Less, runtime, call)), added, pure;
+        Value(|runtime, call| extreme_argument(Ordering::Less, runtime, call)), added, pure,
+        quick(Quick::Min);
     example "min(3, 1.5, 2)" => "1.5";
 
     /// Gives the greatest of the arguments that are not null, or the greatest item of a single
     /// collection.
     fn Global.max(a: Any, b?: Any, more: Rest) -> Any =
-        Value(|runtime, call| extreme_argument(Ordering::Greater, runtime, call)), added, pure;
+        Value(|runtime, call| extreme_argument(Ordering::Greater, runtime, call)), added, pure,
+        quick(Quick::Max);
     example "max(3, 9)" => "9";
 };
 

@@ -1,40 +1,50 @@
-//! A function that branches into calls of itself remembers their results, until its outermost call
+//! A function that branches into calls of itself remembers their results until its outermost call
 //! returns. Scripts rely on this: it makes `paths(30, 30)` finish.
 //!
-//! Valid if it is static, and it and all that it calls change nothing but their own variables, so
-//! that equal arguments give equal results; and if the result and the parameters that vary are
-//! declared primitive, so that their bits are all there is to them.
+//! Valid if the function is pure, so that equal arguments give equal results, and if its result and
+//! the parameters that vary are declared primitive, so that their bits identify them.
 //!
-//! Gain: over 99% on `paths`.
+//! Gain: over 99% on `shapes/paths`.
 
 mod table;
 
 use std::cell::{Cell, RefCell};
 
-use foldhash::HashSet;
-
 use self::table::{Key, LONGEST_KEY, Memo};
-use super::returns;
+use super::blocks;
+use super::calls::function_in;
 use crate::eval::fast::context::Lowerer;
-use crate::eval::fast::effects::{Effect, effect};
 use crate::eval::machine::{Flow, Frame, Node};
 use crate::eval::operand::Operand;
-use crate::language::ir::{Expr, ExprKind, FunctionId, Home};
+use crate::eval::options::FastPath;
+use crate::language::ir::{Callee, Expr, ExprKind, FunctionId};
 use crate::runtime::value::Value;
 
 pub fn rule(lowerer: &mut Lowerer, id: FunctionId) -> Option<Operand> {
     let varying = key_parameters(lowerer, id)?;
-    let body = returns::result(lowerer, &lowerer.program[id].body);
-    Some(Operand::of(Memoised::new(body.boxed(), varying)))
+    let body = blocks::result(lowerer, &lowerer.program[id].body).boxed();
+    let (memo, is_running, calls) = (RefCell::new(Memo::new()), Cell::new(false), Cell::new(0));
+    Some(Operand::of(Memoised { body, varying, memo, is_running, calls }))
 }
 
 /// The positions of the parameters that vary, if the function can have a memo.
 pub fn key_parameters(lowerer: &Lowerer, id: FunctionId) -> Option<Box<[usize]>> {
-    let (program, function) = (lowerer.program, &lowerer.program[id]);
-    if !function.signature.returns.is_primitive() {
+    let (program, function, facts) = (lowerer.program, &lowerer.program[id], lowerer.facts);
+    // Another function could call it back with a new value for a parameter that seems not to vary.
+    if !function.signature.returns.is_primitive()
+        || !facts.is_pure(id)
+        || facts.is_mutually_recursive(id)
+    {
         return None;
     }
     let calls: Vec<&[Expr]> = calls_of(lowerer, id, &function.body).collect();
+    let is_loop_of_calls = |it: &Expr| {
+        matches!(it.kind, ExprKind::Loop(_) | ExprKind::ForEach(_))
+            && calls_of(lowerer, id, it).next().is_some()
+    };
+    // Unless one call can make several more, no call is ever repeated.
+    let branches =
+        calls.len() > 1 || (calls.len() == 1 && function.body.contains(&is_loop_of_calls));
     let is_passed_on = |position: usize| {
         let param = function.params[position].variable;
         let is_param = |it: &Expr| it.as_variable() == Some(param);
@@ -43,75 +53,29 @@ pub fn key_parameters(lowerer: &Lowerer, id: FunctionId) -> Option<Box<[usize]>>
     };
     let varying: Box<[usize]> =
         (0..function.params.len()).filter(|&it| !is_passed_on(it)).collect();
-    let is_valid = branches(lowerer, id)
+    let is_valid = branches
+        && function.params.iter().all(|param| param.default.is_none())
         && varying.len() <= LONGEST_KEY
-        && varying.iter().all(|&it| program[function.params[it].variable].ty.is_primitive())
-        && is_self_contained(lowerer, id);
+        && varying.iter().all(|&it| program[function.params[it].variable].ty.is_primitive());
     is_valid.then_some(varying)
 }
 
-/// Whether one call of the function may make several more. If not, no call is ever repeated.
-fn branches(lowerer: &Lowerer, id: FunctionId) -> bool {
-    let body = &lowerer.program[id].body;
-    let is_loop_of_calls = |it: &Expr| {
-        matches!(it.kind, ExprKind::Loop(_) | ExprKind::ForEach(_))
-            && calls_of(lowerer, id, it).next().is_some()
-    };
-    calls_of(lowerer, id, body).nth(1).is_some() || body.contains(&is_loop_of_calls)
-}
-
-/// Whether the function and its helpers have only local effects, and no helper calls it back.
-fn is_self_contained(lowerer: &Lowerer, id: FunctionId) -> bool {
-    let (mut pending, mut seen) = (vec![id], HashSet::default());
-    while let Some(caller) = pending.pop() {
-        if !has_only_local_effects(lowerer, caller) {
-            return false;
-        }
-        for (callee, _) in static_calls(lowerer, &lowerer.program[caller].body) {
-            match callee == id {
-                true if caller != id => return false,
-                false if seen.insert(callee) => pending.push(callee),
-                _ => {}
-            }
-        }
-    }
-    true
-}
-
-fn has_only_local_effects(lowerer: &Lowerer, id: FunctionId) -> bool {
-    let is_local = |expr: &Expr| match (&expr.kind, effect(expr)) {
-        (ExprKind::CallKnown { callee, .. }, _) => {
-            lowerer.substitutes.static_function(callee).is_some()
-        }
-        (_, Effect::Assigns(variable)) => lowerer.program[variable].home == Home::Local(id),
-        (_, effect) => matches!(effect, Effect::None),
-    };
-    let function = &lowerer.program[id];
-    function.params.iter().all(|it| it.default.is_none())
-        && function.body.descendants().all(is_local)
-}
-
-/// The arguments of each call of this function within `code`.
+/// The arguments of each call of the function within `code`.
 fn calls_of<'e>(
     lowerer: &Lowerer,
     id: FunctionId,
     code: &'e Expr,
 ) -> impl Iterator<Item = &'e [Expr]> {
-    static_calls(lowerer, code).filter(move |(callee, _)| *callee == id).map(|(_, args)| args)
-}
-
-fn static_calls<'e>(
-    lowerer: &Lowerer,
-    code: &'e Expr,
-) -> impl Iterator<Item = (FunctionId, &'e [Expr])> {
-    code.descendants().filter_map(|it| {
-        let ExprKind::CallKnown { callee, args, .. } = &it.kind else { return None };
-        Some((lowerer.substitutes.static_function(callee)?.0, args.as_slice()))
+    code.descendants().filter_map(move |it| match &it.kind {
+        ExprKind::CallKnown { callee: Callee::Function(name), args, .. } => {
+            (function_in(lowerer, *name) == Some(id)).then_some(args.as_slice())
+        }
+        _ => None,
     })
 }
 
-/// It remembers results only until its outermost call ends, since until then nothing that it reads
-/// can change.
+/// Results are kept only until the outermost call ends, since until then nothing that the function
+/// reads can change.
 struct Memoised {
     body: Box<dyn Node>,
     /// The positions, which are also the slots, of the parameters that differ from call to call.
@@ -123,11 +87,6 @@ struct Memoised {
 }
 
 impl Memoised {
-    fn new(body: Box<dyn Node>, varying: Box<[usize]>) -> Self {
-        let memo = RefCell::new(Memo::new());
-        Self { body, varying, memo, is_running: Cell::new(false), calls: Cell::new(0) }
-    }
-
     #[inline(never)]
     fn outermost(&self, frame: &mut Frame) -> Flow<Value> {
         self.is_running.set(true);
@@ -146,6 +105,7 @@ impl Memoised {
         let calls = self.calls.get().wrapping_add(1);
         self.calls.set(calls);
         if let Some(result) = self.memo.borrow_mut().recall(&key) {
+            FastPath::Memo.note_hit();
             return Ok(result);
         }
         let result = self.body.eval(frame).or_else(|unwind| frame.catch_return(unwind))?;

@@ -1,72 +1,113 @@
 //! A chain such as `list.filter{ … }.map{ … }.sum()` is one loop, which takes each item through
 //! every stage. So is `list.each{ … }`.
 //!
-//! Valid if the closures run in this frame and their parameters have no types, and if the chain ends
-//! in `each`, `reduce`, `sum`, a search such as `anyMatch`, or a list.
+//! Valid if the closures can run in this frame, and the source turns out to be one that the
+//! built-ins would walk. Any other source, such as an instance, gets the ordinary method calls.
 //!
-//! Gain: 25% on `pipeline`.
+//! Gain: 25% on `programs/pipeline`.
 
-mod chain;
-mod ends;
+mod closure;
+mod run;
 
-use self::chain::{Chain, Link, Stage};
-use self::ends::{Collect, Each, End, Reduce, Search, Sum};
-use super::in_frame::literal_closure;
+use std::cmp::Ordering;
+
+use self::closure::Closure;
+use self::run::{End, Pipeline, Stage};
+use super::callbacks::in_frame_closure;
+use super::methods::MethodSite;
+use crate::eval::fast::builtin_calls::needs_no_matching;
 use crate::eval::fast::context::Lowerer;
-use crate::eval::fast::effects::has_effects;
+use crate::eval::fast::items::Source;
 use crate::eval::members::MethodName;
-use crate::eval::nodes::call::Message;
 use crate::eval::operand::Operand;
 use crate::language::ir::{Expr, ExprKind, MethodCall};
-use crate::runtime::builtins::Quick;
+use crate::language::source::Span;
+use crate::runtime::builtins::{Builtin, Quick};
+
+/// One call of a chain.
+struct Link<'e> {
+    call: &'e MethodCall,
+    span: Span,
+    builtin: &'static Builtin,
+    role: Quick,
+}
 
 pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
-    let (call, last) = role_of(lowerer, expr)?;
-    let mut source = if is_stage(last) { expr } else { &call.receiver };
-    let mut stages = Vec::new();
-    while let Some((call, role)) = role_of(lowerer, source).filter(|it| is_stage(it.1)) {
-        stages.push((role, call, source));
-        source = &call.receiver;
-        // The loop counts only the items of its source, so this can only be the first stage.
-        if role == Quick::MapWithIndex {
-            break;
-        }
+    let mut links = vec![Link::of(lowerer, expr)?];
+    // The loop counts only the items of its source, so `mapWithIndex` can only be the first stage.
+    while let Some(last) = links.last().filter(|it| it.role != Quick::MapWithIndex)
+        && let Some(stage) = Link::of(lowerer, &last.call.receiver).filter(Link::is_stage)
+    {
+        links.push(stage);
     }
-    if last == Quick::Sum && stages.is_empty() {
+    links.reverse();
+    if links[0].call.args.values.is_empty() {
         return None;
     }
-    let source = lowerer.expr(source);
-    let stage = |(role, call, expr)| Some(Stage { role, link: Link::of(lowerer, call, expr)? });
-    let chain =
-        Chain { source, stages: stages.into_iter().rev().map(stage).collect::<Option<_>>()? };
-    Some(match last {
-        Quick::Each => Each(Link::of(lowerer, call, expr)?).after(chain),
-        Quick::Reduce => Reduce(Link::of(lowerer, call, expr)?).after(chain),
-        Quick::Search { stops_at, answer } => {
-            Search { link: Link::of(lowerer, call, expr)?, stops_at, answer }.after(chain)
-        }
-        Quick::Sum => Sum(Message::new(call, lowerer.site(&[], &[], expr.span))).after(chain),
-        _ => Operand::of(Collect(chain)),
-    })
-}
-
-fn is_stage(role: Quick) -> bool {
-    matches!(role, Quick::Map | Quick::MapWithIndex | Quick::Filter)
-}
-
-/// The call and its role, if it can be a part of such a loop.
-fn role_of<'e>(lowerer: &Lowerer, expr: &'e Expr) -> Option<(&'e MethodCall, Quick)> {
-    let ExprKind::CallMethod(call) = &expr.kind else { return None };
-    let role = MethodName::new(&call.name).builtin_for_chain()?.quick?;
-    match (role, call.args.values.len()) {
-        (Quick::Each | Quick::Search { .. }, 1) => {}
-        (_, 1) if is_stage(role) => {}
-        // The initial value is evaluated after the walk has begun, so it must not change the source.
-        (Quick::Reduce, 2) if !has_effects(&call.args.values[0]) => {}
-        (Quick::Sum, 0) => return Some((call, role)),
-        _ => return None,
+    let source = Source::of(lowerer, &links[0].call.receiver);
+    let sites: Box<[_]> =
+        links.iter().map(|it| MethodSite::of(lowerer, it.call, it.span)).collect();
+    let (mut stages, mut end) = (Vec::new(), End::List);
+    for (link, site) in links.iter().zip(&sites) {
+        let stage;
+        (stage, end) = link.parts(Closure::of(site))?;
+        stages.extend(stage);
     }
-    let closure = literal_closure(call).filter(|it| lowerer.substitutes.in_frame.contains(it))?;
-    let params = &lowerer.program[closure].signature.params;
-    params.iter().all(|param| param.ty.is_any()).then_some((call, role))
+    Some(Operand::of(Pipeline {
+        source,
+        first: links[0].builtin,
+        sites,
+        stages: stages.into(),
+        end,
+    }))
+}
+
+impl<'e> Link<'e> {
+    /// Returns `None` unless the expression is a call that can be part of the loop.
+    fn of(lowerer: &Lowerer, expr: &'e Expr) -> Option<Self> {
+        let ExprKind::CallMethod(call) = &expr.kind else { return None };
+        let builtin = MethodName::new(&call.name).builtin_for_chain()?;
+        let (role, has_closure) = (builtin.quick?, in_frame_closure(lowerer, call).is_some());
+        let is_usable = match (role, &call.args.values[..]) {
+            (Quick::First | Quick::Last, _) => false,
+            (Quick::Sum | Quick::Min | Quick::Max | Quick::Size, []) => true,
+            // The initial value is evaluated after the walk has begun, so it must change nothing.
+            (Quick::Reduce, [initial, _]) => {
+                has_closure && lowerer.facts.effects(initial).are_none()
+            }
+            (_, args) => has_closure && args.len() == 1,
+        };
+        (is_usable && needs_no_matching(lowerer, builtin, &call.args)).then_some(Self {
+            call,
+            span: expr.span,
+            builtin,
+            role,
+        })
+    }
+
+    fn is_stage(&self) -> bool {
+        matches!(self.role, Quick::Map | Quick::MapWithIndex | Quick::Filter)
+    }
+
+    /// The stage that this call adds, and how the loop ends if this call is the last.
+    fn parts(&self, closure: Option<Closure>) -> Option<(Option<Stage>, End)> {
+        let keeping = |truth, closure| Some(Stage::Filter(closure, truth));
+        Some(match self.role {
+            Quick::Map | Quick::Collect => (closure.map(Stage::Map), End::List),
+            Quick::MapWithIndex => (closure.map(Stage::MapWithIndex), End::List),
+            Quick::Filter => (keeping(true, closure?), End::List),
+            Quick::Sum => (closure.map(Stage::Map), End::Sum(self.builtin)),
+            Quick::Size => (None, End::Count { is_long: true }),
+            Quick::Count => (keeping(true, closure?), End::Count { is_long: false }),
+            Quick::Find => (keeping(true, closure?), End::First),
+            Quick::Search { stops_at, answer } => {
+                (keeping(stops_at, closure?), End::Any { answer })
+            }
+            Quick::Each => (None, End::Each(closure?)),
+            Quick::Reduce => (None, End::Reduce(closure?)),
+            Quick::Min => (None, End::Extreme(Ordering::Less, closure)),
+            Quick::Max => (None, End::Extreme(Ordering::Greater, closure)),
+            _ => return None,
+        })
+    }
 }

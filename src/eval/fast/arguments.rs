@@ -1,0 +1,263 @@
+//! Passes arguments without moving them.
+//!
+//! The caller evaluates the arguments straight into free slots of its own frame, and the callee's
+//! frame then starts at the first of those slots.
+
+use std::ops::Range;
+
+use super::context::Lowerer;
+use super::terms::{IntConstant, NO_SLOT};
+use super::type_check::coerce;
+use crate::eval::arguments::Arguments;
+use crate::eval::frame::Storage;
+use crate::eval::function::FunctionCode;
+use crate::eval::machine::{Flow, Frame, Node, Reason, Routine, Unwind};
+use crate::eval::operand::Operand;
+use crate::java::text::Str;
+use crate::language::ir::{Args, Expr, ExprKind};
+use crate::language::source::Span;
+use crate::language::syntax::operator::BinaryOp;
+use crate::language::types::{Param, Params, Presence, Type};
+use crate::runtime::value::{Function, Value};
+
+/// An operand that handles `n` and `n - 1` without a call, where `n` is a local.
+pub struct Argument {
+    slot: usize,
+    offset: i32,
+    operand: Operand,
+}
+
+impl Argument {
+    /// `None` stands for an argument that is left out.
+    pub fn of(lowerer: &mut Lowerer, expr: Option<&Expr>) -> Self {
+        let Some(expr) = expr else { return Operand::constant(Value::ABSENT).into() };
+        let argument = Self::from(lowerer.expr(expr));
+        match local_plus_constant(lowerer, expr) {
+            Some((slot, offset)) => Self { slot, offset, ..argument },
+            None => argument,
+        }
+    }
+}
+
+fn local_plus_constant(lowerer: &Lowerer, expr: &Expr) -> Option<(usize, i32)> {
+    let ExprKind::Binary(op, left, right) = &expr.kind else { return None };
+    let Storage::Slot(slot) = lowerer.storage(left.as_variable()?) else { return None };
+    match (op, IntConstant::of(lowerer, right)?.0) {
+        (_, 0) => None,
+        (BinaryOp::Add, offset) => Some((slot, offset)),
+        (BinaryOp::Subtract, offset) => Some((slot, offset.checked_neg()?)),
+        _ => None,
+    }
+}
+
+impl From<Operand> for Argument {
+    fn from(operand: Operand) -> Self {
+        let slot = if let Operand::Slot(slot) = operand { slot } else { NO_SLOT };
+        Self { slot, offset: 0, operand }
+    }
+}
+
+impl Node for Argument {
+    #[inline(always)]
+    fn eval(&self, frame: &mut Frame) -> Flow<Value> {
+        match frame.slots.get(self.slot) {
+            Some(local) if self.offset == 0 => Ok(local.clone()),
+            Some(local)
+                if let Some(sum) = local.as_int().and_then(|it| it.checked_add(self.offset)) =>
+            {
+                Ok(sum.into())
+            }
+            _ => self.operand.eval(frame),
+        }
+    }
+}
+
+/// Lowers each item with `lower`, and sets a slot aside for each. Returns the first of the slots.
+pub fn in_slots<T, A>(
+    lowerer: &mut Lowerer,
+    items: impl IntoIterator<Item = T>,
+    lower: impl Fn(&mut Lowerer, T) -> A,
+) -> (Vec<A>, usize) {
+    lowerer.scoped(|lowerer| {
+        let base = lowerer.layout.first_free;
+        // Each item takes its slot before the next is lowered, since the next may be a call too.
+        let lowered = items.into_iter().map(|item| (lower(lowerer, item), lowerer.take_slot()).0);
+        (lowered.collect(), base)
+    })
+}
+
+/// Evaluates `$body` with `$array` bound to the arguments. If they are few it is an array, and the
+/// loop over them is unrolled.
+macro_rules! with_array {
+    ($arguments:expr, |$array:ident| $body:expr) => {
+        match <[_; 1]>::try_from($arguments).map_err(<[_; 2]>::try_from) {
+            Ok($array) => $body,
+            Err(Ok($array)) => $body,
+            Err(Err($array)) => $body,
+        }
+    };
+}
+pub(super) use with_array;
+
+#[inline(always)]
+pub fn fill(arguments: &[impl Node], base: usize, frame: &mut Frame) -> Flow<()> {
+    for (offset, argument) in arguments.iter().enumerate() {
+        let value = argument.eval(frame)?;
+        frame.slots[base + offset].overwrite(value);
+    }
+    Ok(())
+}
+
+/// The argument for each parameter, if the arguments fit and are written in the parameters' order.
+pub fn by_parameter<'e>(args: &'e Args, params: &[Param]) -> Option<Vec<Option<&'e Expr>>> {
+    let positions = match &args.names[..] {
+        [] if args.values.len() == 1 && Params(params).spreads_a_list() => return None,
+        [] => {
+            Params(params).check_count(args.values.len()).map(|()| (0..args.values.len()).collect())
+        }
+        names => Params(params).match_names(names),
+    };
+    let positions: Vec<usize> = positions.ok().filter(|it| it.is_sorted_by(|a, b| a < b))?;
+    let argument = |position| Some(&args.values[positions.binary_search(&position).ok()?]);
+    Some((0..params.len()).map(argument).collect())
+}
+
+/// A call whose callee is only known at run time, once its arguments are in their slots.
+pub struct DynamicCall {
+    /// The slot of the first argument.
+    pub base: usize,
+    pub count: usize,
+    pub names: Box<[Str]>,
+    /// Whether the arguments are already known to suit the callee.
+    pub is_checked: bool,
+    pub span: Span,
+}
+
+impl DynamicCall {
+    #[inline(always)]
+    pub fn call_value(&self, frame: &mut Frame, callee: &Value) -> Flow<Value> {
+        if let Some(function) = callee.as_function()
+            && let Some(routine) = &FunctionCode::of(function).routine
+            && self.suits(frame, routine)
+        {
+            let complete = |slots: &mut [Value]| pass_itself(slots, routine, function);
+            return (frame.enter_at(self.base, routine, function.captures(), complete))
+                .or_else(|unwind| resume(frame, routine, unwind, self.span));
+        }
+        self.call_value_in_full(frame, callee)
+    }
+
+    /// The slot before the arguments must be set aside for the receiver.
+    #[inline(always)]
+    pub fn call_method(&self, frame: &mut Frame, routine: &Routine, this: Value) -> Flow<Value> {
+        if !self.suits(frame, routine) {
+            return self.call_method_in_full(frame, routine, this);
+        }
+        (frame.enter_at(self.base - 1, routine, &[], |slots| slots[0].overwrite(this)))
+            .or_else(|unwind| resume(frame, routine, unwind, self.span))
+    }
+
+    /// Whether the slots hold exactly what the routine's parameters need.
+    #[inline(always)]
+    fn suits(&self, frame: &mut Frame, routine: &Routine) -> bool {
+        (routine.untyped_arity == Some(self.count) && self.names.is_empty())
+            || self.is_checked
+            || (routine.signature.params.len() == self.count && self.coerce(frame, routine))
+    }
+
+    /// Converts the arguments to the types of the first parameters, if that cannot fail.
+    #[inline(always)]
+    fn coerce(&self, frame: &mut Frame, routine: &Routine) -> bool {
+        let (params, values) =
+            (&routine.signature.params, &mut frame.slots[self.base..][..self.count]);
+        let fits = |(param, value): (&Param, &mut Value)| match &param.ty {
+            Type::Any => true,
+            Type::Int if value.as_int().is_some() => true,
+            ty => coerce(value, ty),
+        };
+        (self.names.is_empty() || self.are_names_in_order(params))
+            && params.iter().zip(values).all(fits)
+    }
+
+    #[inline(never)]
+    fn are_names_in_order(&self, params: &[Param]) -> bool {
+        self.names.iter().zip(params).all(|(name, param)| **name == *param.name)
+    }
+
+    /// Whether the arguments suit the first parameters, and the others are optional.
+    fn omits_defaults(&self, frame: &mut Frame, routine: &Routine) -> bool {
+        let params = &routine.signature.params;
+        let are_optional = |rest: &[Param]| rest.iter().all(|it| it.presence == Presence::Optional);
+        params.get(self.count..).is_some_and(are_optional)
+            && !(self.count == 1 && params[0].presence == Presence::Optional)
+            && self.coerce(frame, routine)
+    }
+
+    #[inline(never)]
+    fn call_value_in_full(&self, frame: &mut Frame, callee: &Value) -> Flow<Value> {
+        if let Some(function) = callee.as_function()
+            && let Some(routine) = &FunctionCode::of(function).routine
+            && self.omits_defaults(frame, routine)
+        {
+            let complete = |slots: &mut [Value]| {
+                slots[self.count..routine.signature.params.len()].fill(Value::ABSENT);
+                pass_itself(slots, routine, function);
+            };
+            return (frame.enter_at(self.base, routine, function.captures(), complete))
+                .or_else(|unwind| resume(frame, routine, unwind, self.span));
+        }
+        let arguments = &mut self.take(frame);
+        frame.attempt(self.span, |frame| frame.call_value(callee, arguments)?.into_value(frame))
+    }
+
+    #[inline(never)]
+    fn call_method_in_full(
+        &self,
+        frame: &mut Frame,
+        routine: &Routine,
+        this: Value,
+    ) -> Flow<Value> {
+        let arguments = &mut self.take(frame);
+        frame.attempt(self.span, |frame| frame.call_method(routine, this, arguments))
+    }
+
+    /// Takes the arguments out of their slots again, for a call by the plain definition.
+    pub fn take(&self, frame: &mut Frame) -> Arguments<'_> {
+        let values = frame.slots[self.base..][..self.count].iter_mut().map(Value::take).collect();
+        Arguments { values, names: &self.names, site: Some(self.span) }
+    }
+}
+
+/// A function that mentions its own name receives itself after its arguments.
+#[inline(always)]
+pub fn pass_itself(slots: &mut [Value], routine: &Routine, function: &Function) {
+    if routine.needs_itself {
+        slots[routine.signature.params.len()].overwrite(function.clone().into());
+    }
+}
+
+/// The outcome of the call at `span` when the routine's body unwinds: a `return`, or an error.
+#[inline(never)]
+pub fn resume(frame: &mut Frame, routine: &Routine, unwind: Unwind, span: Span) -> Flow<Value> {
+    frame.attempt(span, |frame| frame.stop_at(routine, unwind))
+}
+
+/// Releases the variables of a function that has run in its caller's frame.
+#[inline(always)]
+pub fn clear(frame: &mut Frame, slots: &Range<usize>) {
+    if !slots.is_empty() {
+        frame.slots[slots.clone()].iter_mut().for_each(Value::clear);
+    }
+}
+
+/// Runs a function's body in its caller's frame. It counts as a call for the limit on depth.
+#[inline(always)]
+pub fn one_deeper<T>(frame: &mut Frame, body: impl FnOnce(&mut Frame) -> Flow<T>) -> Flow<T> {
+    if let Err(error) = frame.interpreter.budget.check_depth(frame.depth + 1) {
+        return Err(frame.unwind(Reason::Error(error)));
+    }
+    frame.depth += 1;
+    let result = body(frame);
+    frame.depth -= 1;
+    result
+}

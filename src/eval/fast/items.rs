@@ -1,0 +1,179 @@
+//! The source of a `for … in` loop or a pipeline. Lists and ranges are walked without a `Sequence`.
+
+use super::context::Lowerer;
+use super::rules::constructors::shared_constant;
+use super::terms::{element, list_item};
+use crate::eval::machine::{Flow, Frame, Node};
+use crate::eval::nodes::call::CallBuiltin;
+use crate::eval::operand::Operand;
+use crate::language::ir::{Expr, ExprKind};
+use crate::language::source::Span;
+use crate::runtime::builtins::{self, Quick};
+use crate::runtime::value::{List, Outcome, Sequence, Value};
+
+/// An arithmetic progression of ints or longs.
+pub struct Count {
+    pub next: i64,
+    pub step: i64,
+    /// The value of `next` once every number has been taken.
+    pub end: i64,
+    pub is_long: bool,
+}
+
+impl Count {
+    /// Counts from `first` to just before `limit`. Returns `None` if the step is zero, or if
+    /// stepping past the last number would overflow the type of `first`.
+    #[inline(always)]
+    pub fn new(first: &Value, limit: i64, step: i64) -> Option<Self> {
+        let (next, is_long) = (first.as_int_or_long()?, first.as_long().is_some());
+        let end = match step.unsigned_abs() {
+            0 => return None,
+            _ if (next < limit) != (step > 0) => next,
+            1 => limit,
+            size => next.checked_add(
+                i64::try_from(next.abs_diff(limit).div_ceil(size)).ok()?.checked_mul(step)?,
+            )?,
+        };
+        (is_long || i32::try_from(end).is_ok()).then_some(Self { next, step, end, is_long })
+    }
+
+    #[inline(always)]
+    fn take(&mut self) -> Option<Value> {
+        let number = Some(self.next).filter(|&number| number != self.end)?;
+        self.next += self.step;
+        Some(if self.is_long { number.into() } else { (number as i32).into() })
+    }
+}
+
+pub enum Items {
+    /// By a live index, so that items added during the walk are seen.
+    List(List, i64),
+    Count(Count),
+    Other(OtherItems),
+}
+
+/// The rarer sources have their own enum, so that telling the common ones apart takes no jump table.
+pub enum OtherItems {
+    /// The characters of a string or the elements of an array.
+    Indexed(Value, i64),
+    Sequence(Sequence, Span),
+}
+
+impl Items {
+    #[inline(always)]
+    pub fn next(&mut self, frame: &mut Frame) -> Flow<Option<Value>> {
+        match self {
+            Self::List(list, index) => {
+                *index += 1;
+                Ok(list_item(list, *index - 1))
+            }
+            Self::Count(count) => Ok(count.take()),
+            Self::Other(other) => other.next(frame),
+        }
+    }
+}
+
+impl OtherItems {
+    #[inline(always)]
+    fn next(&mut self, frame: &mut Frame) -> Flow<Option<Value>> {
+        match self {
+            Self::Indexed(owner, index) => {
+                *index += 1;
+                Ok(next_element(owner, *index - 1))
+            }
+            Self::Sequence(items, span) => frame.attempt(*span, |frame| items.next(frame)),
+        }
+    }
+}
+
+#[inline(never)]
+fn next_element(owner: &Value, index: i64) -> Option<Value> {
+    element(owner, index)
+}
+
+pub enum Source {
+    /// `range(from, to)` or `range(from, to, step)`.
+    Range(CallBuiltin),
+    Other(Operand),
+}
+
+impl Source {
+    pub fn of(lowerer: &mut Lowerer, expr: &Expr) -> Self {
+        match &expr.kind {
+            ExprKind::CallBuiltin(id, args)
+                if let builtin = builtins::get(*id)
+                    && builtin.quick == Some(Quick::Range)
+                    && args.names.is_empty()
+                    && matches!(args.values.len(), 2 | 3) =>
+            {
+                Self::Range(CallBuiltin {
+                    builtin,
+                    site: lowerer.site(&args.values, &[], expr.span),
+                })
+            }
+            _ => Self::Other(
+                shared_constant(expr).map_or_else(|| lowerer.expr(expr), Operand::constant),
+            ),
+        }
+    }
+
+    pub fn lazy(&self, frame: &mut Frame) -> Flow<Outcome> {
+        match self {
+            Self::Range(call) => call.lazy(frame),
+            Self::Other(source) => source.lazy(frame),
+        }
+    }
+
+    /// Evaluates the source and starts a walk, whose errors point at `span`. A value that
+    /// `is_walked` rejects is returned instead.
+    #[inline(always)]
+    pub fn open(
+        &self,
+        frame: &mut Frame,
+        span: Span,
+        is_walked: impl Fn(&Value) -> bool,
+    ) -> Flow<Result<Items, Value>> {
+        let source = match self {
+            Self::Range(call) => return open_range(call, frame, span).map(Ok),
+            Self::Other(source) => source.lazy(frame)?,
+        };
+        if let Outcome::Value(value) = &source {
+            if !is_walked(value) {
+                return Ok(Err(value.clone()));
+            } else if let Some(list) = value.as_list() {
+                return Ok(Ok(Items::List(list.clone(), 0)));
+            } else if let Some(end) = value.as_int() {
+                let count = Count { next: 0, step: 1, end: end.max(0).into(), is_long: false };
+                return Ok(Ok(Items::Count(count)));
+            }
+        }
+        open_other(source, frame, span).map(Ok)
+    }
+}
+
+#[inline(never)]
+fn open_range(call: &CallBuiltin, frame: &mut Frame, span: Span) -> Flow<Items> {
+    let bounds = &call.site.values;
+    let (from, to) = (bounds[0].eval(frame)?, bounds[1].eval(frame)?);
+    let step = bounds.get(2).map_or(Ok(1.into()), |step| step.eval(frame))?;
+    if let (Some(end), Some(step)) = (to.as_int_or_long(), step.as_int())
+        && let Some(count) = Count::new(&from, end, step.into())
+    {
+        return Ok(Items::Count(count));
+    }
+    let arguments = &mut call.site.with([from, to, step].into_iter().collect());
+    let items = frame.attempt(call.site.span, |frame| {
+        frame.call_builtin(call.builtin, Outcome::Value(Value::NULL), arguments)
+    })?;
+    open_other(items, frame, span)
+}
+
+#[inline(never)]
+fn open_other(source: Outcome, frame: &mut Frame, span: Span) -> Flow<Items> {
+    Ok(Items::Other(match source {
+        Outcome::Value(value) if value.as_string().is_some() || value.as_array().is_some() => {
+            OtherItems::Indexed(value, 0)
+        }
+        other => OtherItems::Sequence(frame.attempt(span, |_| other.into_sequence())?, span),
+    }))
+}

@@ -1,0 +1,276 @@
+//! Extends a string, a list or a map in place when the result is about to replace it. A loop of
+//! `s = s + x`, `s = "$s,$x"`, `row.tags = row.tags + [x]` or `m = m - [key]` then takes linear time,
+//! as does `reduce(''){ s, x -> s + x }`.
+//!
+//! Valid if, once every operand has been evaluated, only the destination still refers to the value.
+//! Until then the value is left alone: in `s + a + b`, the `a` waits in a slot.
+//!
+//! Gain: over 99% on `shapes/appends`.
+
+use std::mem;
+
+use super::arithmetic::{self, Fallback};
+use crate::analysis::facts::{Destination, head_of};
+use crate::eval::fast::context::Lowerer;
+use crate::eval::fast::terms::{Computed, Selector, Variable};
+use crate::eval::frame::Storage;
+use crate::eval::machine::{Flow, Frame, Node};
+use crate::eval::nodes::place::Place;
+use crate::eval::operand::Operand;
+use crate::eval::options::FastPath;
+use crate::language::ir::{self, Expr, ExprKind, Literal};
+use crate::language::source::Span;
+use crate::language::syntax::operator::BinaryOp;
+use crate::language::types::Type;
+use crate::runtime::ops::binary;
+use crate::runtime::value::display::{self, to_text};
+use crate::runtime::value::limits::check_size;
+use crate::runtime::value::{List, Result, Value};
+
+pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
+    let holder = match lowerer.facts.destination(expr)? {
+        Destination::Variable(variable) => {
+            Holder::Variable(Variable::new(lowerer.storage(variable)))
+        }
+        // A parameter lives on if a closure shares it, or if inlining has put it in its caller's slot.
+        Destination::Parameter(variable) => {
+            let lives_on = lowerer.facts.captures.sharing(variable).is_some()
+                || !lowerer.substitutes.inlining.open.is_empty();
+            Holder::Variable(Some(Variable::new(lowerer.storage(variable))).filter(|_| !lives_on)?)
+        }
+        Destination::Member(place) => {
+            let selector = Selector::for_write(lowerer, place, &Type::Any);
+            Holder::Member(Box::new((lowerer.place(place, expr.span), selector)))
+        }
+    };
+    if let ExprKind::Template(parts) = &expr.kind {
+        let (head, tails) = (lowerer.expr(&parts[0]), lowerer.exprs(&parts[1..]));
+        return Some(Operand::of(AppendTemplate { holder, head, tails, span: expr.span }));
+    }
+    Some(lowerer.scoped(|lowerer| {
+        let chain = Chain { slot: lowerer.take_slot(), defers_lists: defers_lists(lowerer, expr) };
+        chain.link(lowerer, expr, Some(holder))
+    }))
+}
+
+/// The operator and the left operand of one link of `head + a + b`.
+fn as_link(expr: &Expr) -> Option<(BinaryOp, &Expr)> {
+    match &expr.kind {
+        ExprKind::Binary(
+            op @ (BinaryOp::Add | BinaryOp::Subtract | BinaryOp::ShiftLeft),
+            left,
+            _,
+        ) => Some((*op, left)),
+        ExprKind::AddText(left, _) => Some((BinaryOp::Add, left)),
+        _ => None,
+    }
+}
+
+/// Whether the operands after the first leave the head unchanged, if it is a list. By the plain
+/// definition the head has been copied by the time that they run.
+fn defers_lists(lowerer: &Lowerer, expr: &Expr) -> bool {
+    let storage_of = |place: Option<&ir::Place>| match place? {
+        ir::Place::Variable(variable) => lowerer.layout.variables.get(variable).copied(),
+        _ => None,
+    };
+    // A list that only an unshared local holds can be reached only by naming that local.
+    let local = storage_of(head_of(expr)).filter(|it| matches!(it, Storage::Slot(_)));
+    let reaches_local =
+        |it: &Expr| storage_of(it.place()) == local || matches!(it.kind, ExprKind::Closure(_));
+    let may_reach_head = |operand: &Expr| local.is_none() || operand.contains(&reaches_local);
+    let links = std::iter::successors(Some(expr), |link| Some(as_link(link)?.1));
+    let mut later =
+        links.filter(|link| as_link(link).is_some_and(|(_, left)| as_link(left).is_some()));
+    later.all(|link| match &link.kind {
+        ExprKind::Binary(_, _, operand) => {
+            !lowerer.facts.effects(operand).changes_data || !may_reach_head(operand)
+        }
+        _ => true,
+    })
+}
+
+#[derive(Clone, Copy)]
+struct Chain {
+    /// Where the additions wait: as one string or one list, or as null if there are none.
+    slot: usize,
+    defers_lists: bool,
+}
+
+impl Chain {
+    /// Lowers a link as ordinary arithmetic, so that `n = n + 1` loses nothing. Only the last link
+    /// has a `holder`.
+    fn link(self, lowerer: &mut Lowerer, expr: &Expr, holder: Option<Holder>) -> Operand {
+        let Some((op, left)) = as_link(expr) else { return lowerer.expr(expr) };
+        let text;
+        let (right, is_text) = match &expr.kind {
+            ExprKind::Binary(_, _, right) => (&**right, false),
+            ExprKind::AddText(_, literal) => {
+                text = Expr::literal(Literal::String(literal.clone()), expr.span);
+                (&text, true)
+            }
+            _ => unreachable!("`as_link` accepts no other kind"),
+        };
+        let link = Link { chain: self, op, is_text, is_first: as_link(left).is_none(), holder };
+        let is_first = link.is_first;
+        let fallback =
+            Fallback::new(expr.span, move |frame, left, right| link.apply(frame, left, right));
+        if is_first {
+            return arithmetic::node(lowerer, op, [left, right], fallback);
+        }
+        let left = Computed(self.link(lowerer, left, None).boxed());
+        arithmetic::with_left(lowerer, op, left, right, fallback)
+    }
+}
+
+struct Link {
+    chain: Chain,
+    op: BinaryOp,
+    /// Whether the link is `+ 'literal text'`, which has its own meaning for other heads.
+    is_text: bool,
+    is_first: bool,
+    holder: Option<Holder>,
+}
+
+impl Link {
+    /// A link that is not the last returns the head as it is, and adds its operand to the slot.
+    fn apply(&self, frame: &mut Frame, mut head: Value, operand: Value) -> Result<Value> {
+        let (op, slot) = (self.op, self.chain.slot);
+        // A link that computed a number has not run this code, and so has not set the slot.
+        let has_slot = !self.is_first && !head.is_scalar();
+        let mut waiting = if has_slot { frame.slots[slot].take() } else { Value::NULL };
+        if op == BinaryOp::Add && head.as_plain_string().is_some() {
+            let tail = to_text(frame, &operand)?;
+            if let Some(holder) = &self.holder {
+                return holder.extend_text(
+                    frame,
+                    head,
+                    [waiting.as_string().map_or("", |it| it), &tail],
+                );
+            }
+            match waiting.as_string().map(|it| it.len()) {
+                Some(size) => {
+                    check_size::<u8>(size + tail.len()).map(|()| waiting.append_text(&tail))?
+                }
+                None => waiting = tail.into(),
+            }
+        } else if op != BinaryOp::Subtract
+            && head.as_list().is_some()
+            && self.may_wait(&head, &waiting)
+        {
+            if waiting.is_null() {
+                waiting = List::default().into();
+            }
+            binary::apply_in_place(frame, op, &waiting, &operand)?;
+            if let Some(holder) = &self.holder {
+                return holder.extend(frame, BinaryOp::Add, head, &waiting);
+            }
+        } else {
+            if !waiting.is_null() {
+                head = binary::apply(frame, BinaryOp::Add, &head, &waiting.take())?;
+            }
+            head = match (&self.holder, operand.as_string()) {
+                (_, Some(text)) if self.is_text && head.as_list().is_none() => {
+                    binary::add_text(frame, &head, text)?
+                }
+                (Some(holder), _) => return holder.extend(frame, op, head, &operand),
+                (None, _) => arithmetic::apply(frame, op, head, &operand)?,
+            };
+        }
+        frame.slots[slot].overwrite(waiting);
+        Ok(head)
+    }
+
+    /// Whether an addition to a list should join those that wait, or be the first to wait.
+    fn may_wait(&self, list: &Value, waiting: &Value) -> bool {
+        !waiting.is_null()
+            || (self.holder.is_none() && self.chain.defers_lists && list.holders() == 2)
+    }
+}
+
+/// `"$head…"`
+struct AppendTemplate {
+    holder: Holder,
+    head: Operand,
+    tails: Box<[Operand]>,
+    span: Span,
+}
+
+impl Node for AppendTemplate {
+    fn eval(&self, frame: &mut Frame) -> Flow<Value> {
+        let mut head = self.head.eval(frame)?;
+        if head.as_plain_string().is_none() {
+            head = frame.attempt(self.span, |frame| to_text(frame, &head))?.as_str().into();
+        }
+        let mut text = mem::take(&mut frame.interpreter.scratch);
+        for tail in &self.tails {
+            let tail = tail.eval(frame)?;
+            frame.attempt(self.span, |frame| display::append(frame, &mut text, &tail))?;
+        }
+        let result =
+            frame.attempt(self.span, |frame| self.holder.extend_text(frame, head, [&text, ""]));
+        frame.interpreter.recycle(text);
+        result
+    }
+}
+
+/// The place that holds the head, and is about to lose it.
+enum Holder {
+    Variable(Variable),
+    Member(Box<(Place, Selector)>),
+}
+
+impl Holder {
+    /// The holder gives up its reference only when nothing more can fail.
+    fn extend_text(&self, frame: &mut Frame, mut head: Value, tails: [&str; 2]) -> Result<Value> {
+        let size = head.as_string().map_or(0, |text| text.len());
+        check_size::<u8>(size + tails[0].len() + tails[1].len())?;
+        self.if_holding(frame, &head, Value::clear);
+        tails.iter().filter(|tail| !tail.is_empty()).for_each(|tail| head.append_text(tail));
+        Ok(head)
+    }
+
+    fn extend(
+        &self,
+        frame: &mut Frame,
+        op: BinaryOp,
+        head: Value,
+        operand: &Value,
+    ) -> Result<Value> {
+        let is_changeable = head.as_list().map_or(head.as_map().is_some(), |it| !it.is_read_only());
+        if is_changeable && head.holders() == 2 && self.if_holding(frame, &head, |_| ()) {
+            return binary::apply_in_place(frame, op, &head, operand);
+        }
+        arithmetic::apply(frame, op, head, operand)
+    }
+
+    /// If the place still holds `head`, applies `change` to the place and returns true.
+    fn if_holding(&self, frame: &mut Frame, head: &Value, change: fn(&mut Value)) -> bool {
+        let change = |held: &mut Value| is_same(held, head).then(|| change(held));
+        let changed = match self {
+            Self::Variable(variable) => variable.settled(frame).change(frame, change),
+            // The assignment will meet any error again, and report it.
+            Self::Member(member) => match member.0.locate(frame).map_err(|it| frame.catch(it)) {
+                Ok(at) => member.1.change(frame, &at.target, Some(&at.key), change),
+                Err(_) => None,
+            },
+        };
+        changed.inspect(|()| FastPath::Appends.note_hit()).is_some()
+    }
+}
+
+/// Appends to a string where it is stored. Returns false, having done nothing, if that may fail.
+#[inline(always)]
+pub fn append_text(place: &mut Value, tail: &str) -> bool {
+    let size = place.as_plain_string().map(|text| text.len() + tail.len());
+    size.filter(|&size| check_size::<u8>(size).is_ok()).map(|_| place.append_text(tail)).is_some()
+}
+
+/// Whether two values are certainly one object, or one number.
+#[inline(always)]
+pub fn is_same(a: &Value, b: &Value) -> bool {
+    match (a.as_string(), b.as_string()) {
+        _ if a.is_scalar() => a.has_the_kind_of(b) && a.primitive_bits() == b.primitive_bits(),
+        (Some(a), Some(b)) => a.is_same(b),
+        _ => a.is_same_object(b),
+    }
+}

@@ -1,0 +1,93 @@
+//! The check that a call really runs the function that was inlined for it.
+
+use std::cell::OnceCell;
+use std::ptr;
+use std::rc::{Rc, Weak};
+
+use super::prediction::Expectation;
+use crate::eval::fast::arguments::{Argument, in_slots};
+use crate::eval::fast::context::Lowerer;
+use crate::eval::fast::rules::{calls, methods};
+use crate::eval::fast::terms::NO_SLOT;
+use crate::eval::function::FunctionCode;
+use crate::eval::machine::{Flow, Frame, Node};
+use crate::eval::operand::Operand;
+use crate::language::ir::{Expr, ExprKind, FunctionId};
+use crate::runtime::value::Value;
+
+pub struct Guard {
+    expectation: Expectation,
+    /// The slot of the receiver, and what to evaluate into it unless it is there already.
+    slot: usize,
+    receiver: Option<Argument>,
+    /// The code that the global is expected to hold. It is weak because the code may own this guard.
+    code: Rc<OnceCell<Weak<FunctionCode>>>,
+    /// The call as it is without inlining. It takes the receiver from its slot.
+    ordinary: Operand,
+}
+
+impl Guard {
+    pub fn of(
+        lowerer: &mut Lowerer,
+        call: &Expr,
+        function: FunctionId,
+        expectation: Expectation,
+        receiver: Option<(usize, Option<Argument>)>,
+    ) -> Self {
+        let (slot, receiver) = receiver.unwrap_or((NO_SLOT, None));
+        let ordinary = match &call.kind {
+            _ if slot == NO_SLOT => calls::rule(lowerer, call),
+            ExprKind::CallMethod(it) => {
+                Some(methods::node(lowerer, Operand::Slot(slot), it, call.span))
+            }
+            ExprKind::CallKnown { callee, args, absent } => {
+                let args = args.iter().map(Some).chain((0..*absent).map(|_| None)).enumerate();
+                let (args, base) =
+                    in_slots(lowerer, args, |lowerer, (position, argument)| match position {
+                        0 => Operand::Slot(slot).into(),
+                        _ => Argument::of(lowerer, argument),
+                    });
+                Some(calls::checked_call(lowerer, callee, args, base, call.span))
+            }
+            _ => None,
+        };
+        let code = Rc::clone(lowerer.substitutes.identities.entry(function).or_default());
+        Self {
+            expectation,
+            slot,
+            receiver,
+            code,
+            ordinary: ordinary.expect("only calls are predicted"),
+        }
+    }
+
+    #[inline(always)]
+    pub fn passes(&self, frame: &mut Frame) -> Flow<bool> {
+        if let Some(receiver) = &self.receiver {
+            let receiver = receiver.eval(frame)?;
+            frame.slots[self.slot].overwrite(receiver);
+        }
+        Ok(match self.expectation {
+            Expectation::Class { first_id, set } => {
+                frame.slots[self.slot].as_instance().is_some_and(|it| {
+                    let bit = it.class().id().0.wrapping_sub(first_id);
+                    bit < 64 && set >> bit & 1 != 0
+                })
+            }
+            Expectation::Global(index) => {
+                let held = frame.interpreter.globals[index].as_function();
+                held.zip(self.code.get())
+                    .is_some_and(|(held, code)| ptr::addr_eq(held.code(), code.as_ptr()))
+            }
+        })
+    }
+
+    #[inline(never)]
+    pub fn call_ordinarily(&self, frame: &mut Frame) -> Flow<Value> {
+        let result = self.ordinary.eval(frame);
+        if self.receiver.is_some() {
+            frame.slots[self.slot].clear();
+        }
+        result
+    }
+}

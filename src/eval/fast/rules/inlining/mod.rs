@@ -1,0 +1,238 @@
+//! Lowers a small function's body again where it is called, to run in the caller's frame. A
+//! parameter even uses the caller's own slot, if neither the body nor a later argument assigns to it.
+//!
+//! Where the callee is likely but not certain, as with a method or a function at the REPL, a guard
+//! checks it first and falls back to an ordinary call. Valid if the function makes no closure and
+//! its omitted arguments have literal defaults. An inlined call counts towards the limit on depth.
+//!
+//! Gain: 15% on `programs/parser`.
+
+mod guard;
+mod prediction;
+
+use std::ops::Range;
+
+use self::guard::Guard;
+use self::prediction::Prediction;
+pub use self::prediction::index_functions;
+use super::memo;
+use crate::eval::arguments::cast_argument;
+use crate::eval::fast::arguments::{Argument, clear, fill, one_deeper, resume, with_array};
+use crate::eval::fast::context::{Lowerer, lower_in_frame};
+use crate::eval::fast::type_check::TypeCheck;
+use crate::eval::frame::Storage;
+use crate::eval::machine::{Flow, Frame, Node, Routine};
+use crate::eval::operand::Operand;
+use crate::eval::options::FastPath;
+use crate::language::ir::{Expr, ExprKind, FunctionId};
+use crate::language::source::Span;
+use crate::language::syntax::operator::BinaryOp;
+use crate::runtime::value::Value;
+
+/// These limits count expressions.
+pub const LARGEST_INLINED: usize = 48;
+/// A recursive function is inlined only into itself, and only once, so it may be larger.
+const LARGEST_RECURSIVE: usize = 256;
+/// The arguments of a guarded call are lowered twice.
+const LARGEST_GUARDED_ARGUMENT: usize = 16;
+const ROOM_IN_ONE_CALL: usize = 128;
+const ROOM_IN_A_PROGRAM: usize = 50_000;
+
+pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
+    let call = Prediction::of(lowerer, expr)?;
+    let size =
+        size_to_inline(lowerer, call.function).filter(|_| has_simple_arguments(lowerer, &call))?;
+    let budget = &mut lowerer.substitutes.inlining;
+    budget.total_size += size;
+    if budget.open.is_empty() {
+        budget.size_at_start = budget.total_size;
+    }
+    let ((args, body), own_slots) = lower_in_frame(lowerer, |lowerer| inline(lowerer, expr, &call));
+    let slots_to_clear = body.slots_to_clear.start..own_slots.end;
+    let body = Body { slots_to_clear, ..body };
+    Some(with_array!(args, |args| Operand::of(InlinedCall { args, body })))
+}
+
+/// Returns `None` if the function cannot be inlined here.
+fn size_to_inline(lowerer: &mut Lowerer, id: FunctionId) -> Option<usize> {
+    if !lowerer.substitutes.inlining.candidates.contains_key(&id) {
+        let candidate = examine(lowerer, id);
+        lowerer.substitutes.inlining.candidates.insert(id, candidate);
+    }
+    let (budget, is_itself) = (&lowerer.substitutes.inlining, lowerer.layout.owner == Some(id));
+    let (size, is_recursive) = budget.candidates[&id]?;
+    let total = budget.total_size + size;
+    let fits = match budget.open[..] {
+        _ if is_recursive || is_itself => is_itself && budget.open.is_empty(),
+        [] => true,
+        _ => !budget.open.contains(&id) && total <= budget.size_at_start + ROOM_IN_ONE_CALL,
+    };
+    let captures = &lowerer.facts.captures;
+    let mut needed = captures.by(id).iter().copied().chain(captures.own_name(id));
+    let has_variables = needed.all(|it| lowerer.layout.variables.contains_key(&it));
+    (fits && has_variables && total <= ROOM_IN_A_PROGRAM).then_some(size)
+}
+
+/// The size of a function and whether it is recursive, if it can ever be inlined.
+fn examine(lowerer: &Lowerer, id: FunctionId) -> Option<(usize, bool)> {
+    let body =
+        Some(&lowerer.program[id].body).filter(|it| !it.is_larger_than(LARGEST_RECURSIVE))?;
+    let is_recursive =
+        body.contains(&|it| Prediction::of(lowerer, it).is_some_and(|it| it.function == id));
+    let size = body.descendants().count();
+    let can_be_inlined = (is_recursive || size <= LARGEST_INLINED)
+        && !lowerer.program[id].code().any(|code| code.contains(&|it| matches!(it.kind, ExprKind::Closure(_))))
+        // Inlined calls would bypass the memo.
+        && memo::key_parameters(lowerer, id).is_none();
+    can_be_inlined.then_some((size, is_recursive))
+}
+
+fn has_simple_arguments(lowerer: &Lowerer, call: &Prediction) -> bool {
+    let can_be_repeated = |argument: &Expr| {
+        !argument.is_larger_than(LARGEST_GUARDED_ARGUMENT)
+            && !argument
+                .contains(&|it| matches!(it.kind, ExprKind::Block(_) | ExprKind::Closure(_)))
+    };
+    let params = lowerer.program[call.function].params.iter();
+    params.zip(&call.args).skip(call.receiver_count()).all(|(param, argument)| match argument {
+        Some(argument) => call.expectation.is_none() || can_be_repeated(argument),
+        None => param.default.as_ref().is_none_or(|it| it.unwrapped().as_literal().is_some()),
+    })
+}
+
+/// Returns the arguments that must be evaluated into slots, and the rest of the call.
+fn inline(lowerer: &mut Lowerer, expr: &Expr, call: &Prediction) -> (Vec<Argument>, Body) {
+    let mut first_to_clear = lowerer.layout.first_free;
+    let receiver = (call.receiver_count() == 1).then(|| bind(lowerer, call, 0));
+    let mut slots: Vec<usize> = receiver.iter().map(|(slot, _)| *slot).collect();
+    let guard =
+        call.expectation.map(|it| Box::new(Guard::of(lowerer, expr, call.function, it, receiver)));
+
+    let (base, mut args, mut checks) = (lowerer.layout.first_free, Vec::new(), Vec::new());
+    for position in slots.len()..call.args.len() {
+        let (slot, value) = bind(lowerer, call, position);
+        if slot == first_to_clear && stays_scalar(lowerer, call, position) {
+            first_to_clear += 1;
+        }
+        let cast = call.cast_at(lowerer, position);
+        checks.extend(cast.map(|(index, param)| (slot, index, TypeCheck::new(&param.ty))));
+        slots.push(slot);
+        args.extend(value);
+    }
+    let routine = lower_body(lowerer, call.function, slots);
+    let slots_to_clear = first_to_clear..first_to_clear;
+    (args, Body { guard, base, checks: checks.into(), routine, slots_to_clear, span: expr.span })
+}
+
+/// The slot of a parameter, and the argument to evaluate into it unless it is there already.
+fn bind(lowerer: &mut Lowerer, call: &Prediction, position: usize) -> (usize, Option<Argument>) {
+    let (param, argument) = (&lowerer.program[call.function].params[position], call.args[position]);
+    if let Some(local) =
+        argument.and_then(|it| lowerer.facts.without_redundant_cast(it).as_variable())
+        && let Storage::Slot(slot) = lowerer.storage(local)
+        && !lowerer.program[param.variable].is_reassigned
+        && !call.args[position..].iter().flatten().any(|it| lowerer.facts.may_assign(it, local))
+        && call.cast_at(lowerer, position).is_none()
+    {
+        return (slot, None);
+    }
+    let value = Argument::of(lowerer, argument.or(param.default.as_ref().map(Expr::unwrapped)));
+    (lowerer.take_slot(), Some(value))
+}
+
+/// Whether a parameter's slot is sure to keep nothing alive, as that for `n - 1` is.
+fn stays_scalar(lowerer: &Lowerer, call: &Prediction, position: usize) -> bool {
+    let is_scalar = call.args[position].is_none_or(|argument| match &argument.kind {
+        ExprKind::Literal(_) => true,
+        ExprKind::Binary(BinaryOp::Subtract, _, right) => right.ty.is_numeric(),
+        _ => lowerer.facts.type_of(argument).is_primitive(),
+    });
+    is_scalar
+        && !lowerer.program[lowerer.program[call.function].params[position].variable].is_reassigned
+}
+
+fn lower_body(lowerer: &mut Lowerer, id: FunctionId, slots: Vec<usize>) -> Routine {
+    // A recursive call has the same variables as its caller, in other slots.
+    let callers = (lowerer.layout.owner == Some(id)).then(|| lowerer.layout.variables.clone());
+    lowerer.substitutes.inlining.open.push(id);
+    for (param, slot) in lowerer.program[id].params.iter().zip(slots) {
+        lowerer.place_in(param.variable, slot);
+    }
+    let routine = lowerer.routine_on(id, Vec::new());
+    lowerer.substitutes.inlining.open.pop();
+    lowerer.layout.variables.extend(callers.into_iter().flatten());
+    routine
+}
+
+struct InlinedCall<A> {
+    args: A,
+    body: Body,
+}
+
+struct Body {
+    guard: Option<Box<Guard>>,
+    /// The slot of the first argument that is evaluated.
+    base: usize,
+    /// The slot, the position in the signature and the type of each argument that needs a cast.
+    checks: Box<[(usize, usize, TypeCheck)]>,
+    routine: Routine,
+    slots_to_clear: Range<usize>,
+    span: Span,
+}
+
+impl Body {
+    #[inline(never)]
+    fn cast_arguments(&self, frame: &mut Frame) -> Flow<()> {
+        for &(slot, index, ref check) in &self.checks {
+            if !check.coerce(&mut frame.slots[slot]) {
+                let (value, Routine { name, signature, .. }) =
+                    (frame.slots[slot].take(), &self.routine);
+                let cast =
+                    |frame: &mut Frame| cast_argument(frame, name, &signature.params[index], value);
+                frame.slots[slot] = frame.attempt(self.span, cast)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl<A: AsRef<[Argument]>> InlinedCall<A> {
+    /// `run` is one of the methods of `Node`, and `returned` converts a value to its result.
+    #[inline(always)]
+    fn call<T>(
+        &self,
+        frame: &mut Frame,
+        run: impl Fn(&dyn Node, &mut Frame) -> Flow<T>,
+        returned: impl Fn(Value) -> T,
+    ) -> Flow<T> {
+        let Body { guard, base, checks, routine, slots_to_clear, span } = &self.body;
+        if let Some(guard) = guard
+            && !guard.passes(frame)?
+        {
+            return guard.call_ordinarily(frame).map(returned);
+        }
+        FastPath::Inlining.note_hit();
+        fill(self.args.as_ref(), *base, frame)?;
+        if !checks.is_empty() {
+            self.body.cast_arguments(frame)?;
+        }
+        let result = one_deeper(frame, |frame| run(&*routine.body, frame))
+            .or_else(|unwind| resume(frame, routine, unwind, *span).map(returned));
+        clear(frame, slots_to_clear);
+        result
+    }
+}
+
+impl<A: AsRef<[Argument]>> Node for InlinedCall<A> {
+    fn eval(&self, frame: &mut Frame) -> Flow<Value> {
+        self.call(frame, |body, frame| body.eval(frame), |value| value)
+    }
+
+    fn exec(&self, frame: &mut Frame) -> Flow<()> {
+        self.call(frame, |body, frame| body.exec(frame), drop)
+    }
+
+    fn test(&self, frame: &mut Frame) -> Flow<bool> {
+        self.call(frame, |body, frame| body.test(frame), Value::into_truth)
+    }
+}

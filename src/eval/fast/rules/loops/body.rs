@@ -1,0 +1,90 @@
+//! The body of any loop, and the loop that tests a condition on each turn.
+
+use crate::eval::fast::condition::Condition;
+use crate::eval::fast::context::Lowerer;
+use crate::eval::fast::statements::{Exits, Statements};
+use crate::eval::machine::{Flow, Frame, Node};
+use crate::eval::nodes::control::catch_jump;
+use crate::eval::operand::Operand;
+use crate::language::ir::{self, Expr, ExprKind, LoopId, VariableId};
+use crate::language::source::Span;
+use crate::runtime::value::Value;
+
+/// The implicit variables and the statements of a body.
+pub type Parts<'e> = (&'e [VariableId], &'e [Expr]);
+
+pub struct Body {
+    id: LoopId,
+    code: Code,
+    pub span: Span,
+}
+
+enum Code {
+    One(Box<dyn Node>),
+    /// An exit says whether the loop continues.
+    Many(Statements<bool>),
+}
+
+impl Body {
+    pub fn of(lowerer: &mut Lowerer, id: LoopId, parts: Parts, span: Span) -> Self {
+        let jump = |_: &mut Lowerer, statement: &Expr| match statement.kind {
+            ExprKind::Break(target) if target == id => Some(false),
+            ExprKind::Continue(target) if target == id => Some(true),
+            _ => None,
+        };
+        let statements = Statements::of(lowerer, parts, &Exits { jump: &jump, result: None });
+        Self { id, code: statements.into_node().map_or_else(Code::Many, Code::One), span }
+    }
+
+    /// Runs the body once, and returns whether the loop continues.
+    #[inline(always)]
+    pub fn turn(&self, frame: &mut Frame) -> Flow<bool> {
+        frame.attempt(self.span, |frame| frame.interpreter.budget.step())?;
+        let continues = match &self.code {
+            Code::One(only) => only.exec(frame).map(|()| true),
+            Code::Many(all) => all.run(frame).map(|exit| exit != Some(&false)),
+        };
+        continues.or_else(|unwind| catch_jump(frame, self.id, unwind))
+    }
+}
+
+pub struct Loop {
+    condition: Condition,
+    starts_with_body: bool,
+    pub body: Body,
+    update: Operand,
+}
+
+impl Loop {
+    pub fn of(
+        lowerer: &mut Lowerer,
+        it: &ir::Loop,
+        body: Parts,
+        update: Option<&Expr>,
+        span: Span,
+    ) -> Self {
+        Self {
+            condition: Condition::of(lowerer, &it.condition),
+            starts_with_body: it.starts_with_body,
+            body: Body::of(lowerer, it.id, body, span),
+            update: update.map_or(Operand::NULL, |update| lowerer.expr(update)),
+        }
+    }
+}
+
+impl Node for Loop {
+    fn eval(&self, frame: &mut Frame) -> Flow<Value> {
+        self.exec(frame).map(|()| Value::NULL)
+    }
+
+    #[inline(never)]
+    fn exec(&self, frame: &mut Frame) -> Flow<()> {
+        let mut skips_test = self.starts_with_body;
+        while (std::mem::take(&mut skips_test) || self.condition.test(frame)?)
+            && self.body.turn(frame)?
+        {
+            self.update.exec(frame)?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,209 @@
+//! `for (…; i < limit; i += step)`, and a `while` loop that ends in such an update, work out their
+//! number of turns at the start. They then evaluate neither the condition nor the update.
+//!
+//! Valid if the body assigns to neither the counter nor the step, and if all three turn out to be
+//! whole numbers. A limit that the body may change, such as `list.size()`, is read after each turn.
+
+use super::body::{Loop, Parts};
+use crate::eval::fast::context::Lowerer;
+use crate::eval::fast::items::Count;
+use crate::eval::fast::numbers::Operator;
+use crate::eval::fast::rules::intrinsics;
+use crate::eval::fast::statements::parts_of;
+use crate::eval::fast::terms::{Direct, Member, Path, Variable};
+use crate::eval::machine::{Flow, Frame, Node};
+use crate::eval::operand::Operand;
+use crate::eval::options::FastPath;
+use crate::language::ir::{self, Expr, ExprKind, Place, VariableId};
+use crate::language::source::Span;
+use crate::language::syntax::operator::{BinaryOp, Relation};
+use crate::runtime::value::Value;
+
+pub fn node(lowerer: &mut Lowerer, it: &ir::Loop, span: Span) -> Option<Operand> {
+    let (body, update) = split(it)?;
+    let (counter, op, step) = as_step(update)?;
+    let ExprKind::Relation(relation, left, right) = &it.condition.kind else { return None };
+    let (limit, sign) = match (left.as_variable(), right.as_variable()) {
+        (Some(variable), _) if variable == counter => (right, 1),
+        (_, Some(variable)) if variable == counter => (left, -1),
+        _ => return None,
+    };
+    let (direction, is_inclusive) = match relation {
+        Relation::Less => (sign, false),
+        Relation::LessOrEqual => (sign, true),
+        Relation::Greater => (-sign, false),
+        Relation::GreaterOrEqual => (-sign, true),
+        _ => return None,
+    };
+    let changes = |variable| {
+        variable == counter || body.1.iter().any(|it| lowerer.facts.may_assign(it, variable))
+    };
+    if body.1.iter().any(|it| lowerer.facts.may_assign(it, counter))
+        || step.as_variable().is_some_and(changes)
+    {
+        return None;
+    }
+    let changes_data = body.1.iter().any(|it| lowerer.facts.effects(it).changes_data);
+    let limit_may_change = limit.contains(&|part| match part.as_variable() {
+        Some(variable) => changes(variable),
+        None => changes_data && matches!(part.kind, ExprKind::Read(_) | ExprKind::CallMethod(_)),
+    });
+    Some(Operand::of(CountingLoop {
+        counter: Variable::new(lowerer.storage(counter)),
+        step: Direct::of(lowerer, step)?,
+        step_sign: if op == BinaryOp::Add { 1 } else { -1 },
+        limit: Limit::of(lowerer, limit)?,
+        limit_may_change,
+        direction,
+        is_inclusive,
+        general: Loop::of(lowerer, it, body, Some(update), span),
+    }))
+}
+
+/// The body and the update. Without a `continue`, the last statement of a `while` is its update.
+fn split(it: &ir::Loop) -> Option<(Parts<'_>, &Expr)> {
+    let (implicit, statements) = parts_of(&it.body);
+    if let Some(update) = &it.update {
+        return Some(((implicit, statements), update));
+    }
+    let (last, leading) = statements.split_last()?;
+    let is_continue = |expr: &Expr| matches!(expr.kind, ExprKind::Continue(id) if id == it.id);
+    // Any other step might be a variable of the body.
+    let is_update = as_step(last)?.2.as_literal().is_some()
+        && !it.starts_with_body
+        && !it.body.contains(&is_continue);
+    is_update.then_some(((implicit, leading), last))
+}
+
+/// The parts of `i += step`, `i--` or `i = i + step`.
+fn as_step(update: &Expr) -> Option<(VariableId, BinaryOp, &Expr)> {
+    let (place, op, step) = match &update.unwrapped().kind {
+        ExprKind::Update(it) => (&it.place, it.op, &it.operand),
+        ExprKind::Assign(place @ Place::Variable(variable), value)
+            if let ExprKind::Binary(op, left, step) = &value.kind
+                && left.as_variable() == Some(*variable) =>
+        {
+            (place, *op, &**step)
+        }
+        _ => return None,
+    };
+    let &Place::Variable(counter) = place else { return None };
+    matches!(op, BinaryOp::Add | BinaryOp::Subtract).then_some((counter, op, step))
+}
+
+/// A limit that can be read with no effect, and so any number of times.
+enum Limit {
+    Direct(Direct),
+    Member(Member<Direct>),
+    Size(Box<Self>),
+    Arithmetic(BinaryOp, Box<[Self; 2]>),
+}
+
+impl Limit {
+    fn of(lowerer: &Lowerer, expr: &Expr) -> Option<Self> {
+        match &expr.kind {
+            ExprKind::Binary(op, left, right) => Some(Self::Arithmetic(
+                *op,
+                Box::new([Self::of(lowerer, left)?, Self::of(lowerer, right)?]),
+            )),
+            ExprKind::CallMethod(call) if intrinsics::is_size(call) => {
+                Some(Self::Size(Box::new(Self::of(lowerer, &call.receiver)?)))
+            }
+            _ => Direct::of(lowerer, expr)
+                .map(Self::Direct)
+                .or_else(|| Member::of(lowerer, expr).map(Self::Member)),
+        }
+    }
+
+    /// The two commonest limits take no call.
+    #[inline(always)]
+    fn whole_number(&self, frame: &Frame) -> Option<i64> {
+        match self {
+            Self::Direct(limit) => limit.whole_number(frame),
+            Self::Size(owner) if let Self::Direct(owner) = &**owner => {
+                intrinsics::size(owner.get(frame)?)?.as_int_or_long()
+            }
+            _ => self.value(frame)?.as_int_or_long(),
+        }
+    }
+
+    #[inline(never)]
+    fn value(&self, frame: &Frame) -> Option<Value> {
+        match self {
+            Self::Direct(limit) => limit.get(frame).cloned(),
+            Self::Member(limit) => limit.look(frame, |it| Some(it.clone())),
+            Self::Size(owner) => intrinsics::size(&owner.value(frame)?),
+            Self::Arithmetic(op, operands) => {
+                op.apply(&operands[0].value(frame)?, &operands[1].value(frame)?)
+            }
+        }
+    }
+}
+
+struct CountingLoop {
+    counter: Variable,
+    step: Direct,
+    step_sign: i64,
+    limit: Limit,
+    limit_may_change: bool,
+    /// 1 if the counter must stay below the limit, and -1 if above.
+    direction: i64,
+    is_inclusive: bool,
+    general: Loop,
+}
+
+impl CountingLoop {
+    /// The turns that are left, and the limit that they were worked out from.
+    #[inline(always)]
+    fn plan(&self, frame: &Frame) -> Option<(Count, i64)> {
+        let (first, step) = (self.counter.read(frame), self.step.get(frame)?);
+        // A long step would change the type of an untyped int counter.
+        let step = step.as_int().map(i64::from).or(first.as_long().and(step.as_long()))?;
+        let step = step.checked_mul(self.step_sign).filter(|it| it.signum() == self.direction)?;
+        let limit = self.limit.whole_number(frame)?;
+        let end = limit.checked_add(if self.is_inclusive { self.direction } else { 0 })?;
+        Some((Count::new(&first, end, step)?, limit))
+    }
+}
+
+impl Node for CountingLoop {
+    fn eval(&self, frame: &mut Frame) -> Flow<Value> {
+        self.exec(frame).map(|()| Value::NULL)
+    }
+
+    #[inline(never)]
+    fn exec(&self, frame: &mut Frame) -> Flow<()> {
+        while let Some((count, limit)) = self.plan(frame) {
+            FastPath::Loops.note_hit();
+            let has_ended = match count.is_long {
+                true => self.count(frame, count, limit, Value::from)?,
+                false => self.count(frame, count, limit, |number| (number as i32).into())?,
+            };
+            if has_ended {
+                return Ok(());
+            }
+        }
+        self.general.exec(frame)
+    }
+}
+
+impl CountingLoop {
+    /// Returns false if it stops early because the limit has changed.
+    #[inline(always)]
+    fn count(
+        &self,
+        frame: &mut Frame,
+        mut count: Count,
+        limit: i64,
+        value: impl Fn(i64) -> Value,
+    ) -> Flow<bool> {
+        while count.next != count.end && self.general.body.turn(frame)? {
+            count.next += count.step;
+            self.counter.write(frame, value(count.next));
+            if self.limit_may_change && self.limit.whole_number(frame) != Some(limit) {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+}

@@ -1,0 +1,241 @@
+//! The loop of a pipeline, and what each kind of ending does with the items that reach it.
+
+use std::cmp::Ordering;
+use std::ops::ControlFlow::{self, Break, Continue};
+use std::ptr;
+
+use super::closure::Closure;
+use crate::eval::fast::items::{Items, Source};
+use crate::eval::fast::numbers::{self, Add, Operator, forget_numbers};
+use crate::eval::fast::rules::methods::MethodSite;
+use crate::eval::machine::{Flow, Frame, Node};
+use crate::eval::options::FastPath;
+use crate::language::source::Span;
+use crate::runtime::builtins::{Body, Builtin};
+use crate::runtime::ops::compare;
+use crate::runtime::value::limits::{check_size, check_whole};
+use crate::runtime::value::{List, Outcome, Value};
+
+pub enum Stage {
+    Map(Closure),
+    /// Keeps the items for which the closure has this truth value.
+    Filter(Closure, bool),
+    MapWithIndex(Closure),
+}
+
+pub enum End {
+    List,
+    Each(Closure),
+    Reduce(Closure),
+    /// It has the built-in `sum`, which adds anything but ints, longs and doubles.
+    Sum(&'static Builtin),
+    /// `min` or `max`, by the items themselves or by a key.
+    Extreme(Ordering, Option<Closure>),
+    Count {
+        is_long: bool,
+    },
+    First,
+    /// The result is `answer` if any item gets this far, and otherwise its opposite.
+    Any {
+        answer: bool,
+    },
+}
+
+pub struct Pipeline {
+    pub source: Source,
+    /// The built-in that the source must have for the first call.
+    pub first: &'static Builtin,
+    /// The calls as they are without the loop.
+    pub sites: Box<[MethodSite]>,
+    pub stages: Box<[Stage]>,
+    pub end: End,
+}
+
+impl Node for Pipeline {
+    fn eval(&self, frame: &mut Frame) -> Flow<Value> {
+        let is_walked = |source: &Value| {
+            self.sites[0].builtin_for(source).is_some_and(|it| ptr::eq(it, self.first))
+        };
+        let source = match frame.interpreter.budget.check_depth(frame.depth + 1) {
+            Ok(()) => self.source.open(frame, self.span(), is_walked)?.map_err(Outcome::Value),
+            Err(_) => Err(self.source.lazy(frame)?),
+        };
+        match source {
+            Ok(items) => self.run(frame, items),
+            Err(source) => {
+                self.send(frame, source).and_then(|it| self.last().plain.site.finish(frame, it))
+            }
+        }
+    }
+
+    /// A chain that stays lazy, because it goes on to some other method, needs ordinary calls.
+    fn lazy(&self, frame: &mut Frame) -> Flow<Outcome> {
+        if !self
+            .last()
+            .plain
+            .name
+            .builtin_for_chain()
+            .is_some_and(|it| matches!(it.body, Body::Stage(_)))
+        {
+            return self.eval(frame).map(Outcome::Value);
+        }
+        let source = self.source.lazy(frame)?;
+        self.send(frame, source)
+    }
+}
+
+impl Pipeline {
+    fn last(&self) -> &MethodSite {
+        &self.sites[self.sites.len() - 1]
+    }
+
+    fn span(&self) -> Span {
+        self.last().plain.site.span
+    }
+
+    fn send(&self, frame: &mut Frame, source: Outcome) -> Flow<Outcome> {
+        self.sites.iter().try_fold(source, |receiver, site| site.send_lazily(frame, receiver))
+    }
+
+    fn run(&self, frame: &mut Frame, items: Items) -> Flow<Value> {
+        let span = self.span();
+        let result = match &self.end {
+            End::List => {
+                let list = self.fold(frame, items, Vec::new(), |frame, list, item| {
+                    if list.len() == list.capacity() {
+                        frame.attempt(span, |_| check_whole::<Value>(list.len() + 1))?;
+                    }
+                    list.push(item);
+                    Ok(Continue(()))
+                })?;
+                frame.attempt(span, |_| check_size::<Value>(list.len()))?;
+                list.into()
+            }
+            End::Each(action) => self.fold(frame, items, Value::NULL, |frame, _, item| {
+                action.exec(frame, item).map(Continue)
+            })?,
+            End::Reduce(combine) => {
+                let initial = match &self.last().plain.site.values[..] {
+                    [initial, _] => Some(initial.eval(frame)?),
+                    _ => None,
+                };
+                let result = self.fold(frame, items, initial, |frame, result, item| {
+                    *result = Some(match result.take() {
+                        Some(so_far) => combine.eval_pair(frame, so_far, item)?,
+                        None => item,
+                    });
+                    Ok(Continue(()))
+                });
+                result?.into()
+            }
+            End::Sum(builtin) => self.fold(frame, items, Value::from(0), |frame, sum, item| {
+                match Add.apply(sum, &item) {
+                    Some(next) => forget_numbers([std::mem::replace(sum, next), item]),
+                    None => *sum = add_by_builtin(frame, builtin, [sum.take(), item], span)?,
+                }
+                Ok(Continue(()))
+            })?,
+            End::Extreme(wanted, key_of) => self.extreme(frame, items, *wanted, key_of.as_ref())?,
+            End::Count { is_long } => {
+                let count =
+                    self.fold(frame, items, 0_i64, |_, count, _| Ok(Continue(*count += 1)))?;
+                i32::try_from(count).ok().filter(|_| !is_long).map_or(count.into(), Value::from)
+            }
+            End::First | End::Any { .. } => {
+                let first =
+                    self.fold(frame, items, None, |_, first, item| Ok(Break(*first = Some(item))))?;
+                if let End::Any { answer } = self.end {
+                    (first.is_some() == answer).into()
+                } else {
+                    first.into()
+                }
+            }
+        };
+        for Stage::Map(closure) | Stage::Filter(closure, _) | Stage::MapWithIndex(closure) in
+            &self.stages
+        {
+            closure.clear(frame);
+        }
+        if let End::Each(closure) | End::Reduce(closure) | End::Extreme(_, Some(closure)) =
+            &self.end
+        {
+            closure.clear(frame);
+        }
+        Ok(result)
+    }
+
+    fn extreme(
+        &self,
+        frame: &mut Frame,
+        items: Items,
+        wanted: Ordering,
+        key_of: Option<&Closure>,
+    ) -> Flow<Value> {
+        let best =
+            self.fold(frame, items, None, |frame, best: &mut Option<(Value, Value)>, item| {
+                let (key, item) = match key_of {
+                    Some(key_of) => (key_of.eval(frame, item.clone())?, item),
+                    None => (item, Value::NULL),
+                };
+                let order = match best {
+                    Some((record, _)) if let Some(order) = numbers::order(&key, record) => {
+                        Some(order)
+                    }
+                    _ if key.is_blank_cell() => None,
+                    Some((record, _)) => {
+                        frame.attempt(self.span(), |_| compare::partial_order(&key, record))?
+                    }
+                    None => Some(wanted),
+                };
+                if order == Some(wanted) {
+                    *best = Some((key, item));
+                }
+                Ok(Continue(()))
+            })?;
+        Ok(best.map(|(key, item)| if key_of.is_some() { item } else { key }).into())
+    }
+
+    /// Passes each item that comes through all the stages to `take`, until that breaks.
+    #[inline(never)]
+    fn fold<S>(
+        &self,
+        frame: &mut Frame,
+        mut items: Items,
+        mut state: S,
+        take: impl Fn(&mut Frame, &mut S, Value) -> Flow<ControlFlow<()>>,
+    ) -> Flow<S> {
+        FastPath::Pipelines.note_hit();
+        let (span, mut index) = (self.span(), -1_i32);
+        let mut walk = |frame: &mut Frame| {
+            'items: while let Some(mut item) = items.next(frame)? {
+                frame.attempt(span, |frame| frame.interpreter.budget.step())?;
+                for stage in &self.stages {
+                    match stage {
+                        Stage::Map(closure) => item = closure.eval(frame, item)?,
+                        Stage::Filter(closure, kept)
+                            if closure.test(frame, item.clone())? == *kept => {}
+                        Stage::Filter(..) => continue 'items,
+                        Stage::MapWithIndex(closure) => {
+                            index = index.wrapping_add(1);
+                            item = closure.eval_pair(frame, item, index.into())?;
+                        }
+                    }
+                }
+                if take(frame, &mut state, item)?.is_break() {
+                    break;
+                }
+            }
+            Ok(())
+        };
+        frame.depth += 1;
+        let walked: Flow<()> = walk(frame);
+        frame.depth -= 1;
+        walked.map(|()| state)
+    }
+}
+
+#[inline(never)]
+fn add_by_builtin(frame: &mut Frame, sum: &Builtin, [a, b]: [Value; 2], span: Span) -> Flow<Value> {
+    let pair = Outcome::Value(List::pair(a, b).into());
+    frame.attempt(span, |frame| frame.run_builtin(sum, pair, &[], Some(span))?.into_value(frame))
+}

@@ -1,0 +1,129 @@
+//! Packs what most patterns test into one word: whether the subject is a list, its length, and the
+//! kind and value of its head. A list's head is its first item, and any other value is its own head.
+
+use crate::language::ir::Pattern;
+use crate::language::types::Type;
+use crate::runtime::value::{Array, Value, View};
+
+const IS_LIST: u64 = 1;
+const LENGTH: u64 = 0xFFFF << 8;
+
+const INT: u64 = 1 << 24;
+const LONG: u64 = 2 << 24;
+const STRING: u64 = 4 << 24;
+/// An int, a long or a Decimal that equals an int, which `HEAD_VALUE` then holds.
+const SMALL_WHOLE: u64 = 8 << 24;
+/// A cell or a number from data, which can match patterns of several kinds.
+const DATA: u64 = 16 << 24;
+
+/// A small whole number, or 32 bits of the hash of a string.
+const HEAD_VALUE: u64 = 0xFFFF_FFFF << 32;
+
+#[inline(always)]
+pub fn summarise(subject: &Value, hashes_text: bool) -> u64 {
+    if let Some(list) = subject.as_list() {
+        let items = list.items();
+        of_list(items.len()) | items.first().map_or(0, |head| of_head(head, hashes_text))
+    } else if let Some(array) = subject.as_array() {
+        of_array(array, hashes_text)
+    } else {
+        of_head(subject, hashes_text)
+    }
+}
+
+#[inline(always)]
+pub fn is_data(summary: u64) -> bool {
+    summary & DATA != 0
+}
+
+/// Fibonacci hashing of the head's value. `count` must be a power of two.
+#[inline(always)]
+pub fn bucket(summary: u64, count: usize) -> usize {
+    ((summary >> 32).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 32) as usize & (count - 1)
+}
+
+#[inline(always)]
+fn of_list(len: usize) -> u64 {
+    IS_LIST | (len as u64) << 8 & LENGTH
+}
+
+#[inline(never)]
+fn of_array(array: &Array, hashes_text: bool) -> u64 {
+    of_list(array.len()) | array.get(0).map_or(0, |head| of_head(&head, hashes_text))
+}
+
+#[inline(always)]
+fn of_head(head: &Value, hashes_text: bool) -> u64 {
+    if let Some(number) = head.as_int() {
+        INT | of_small_whole(number)
+    } else if let Some(text) = head.as_plain_string() {
+        STRING | if hashes_text { text.fingerprint().spread() & HEAD_VALUE } else { 0 }
+    } else {
+        of_other_head(head)
+    }
+}
+
+#[inline(always)]
+fn of_small_whole(number: i32) -> u64 {
+    SMALL_WHOLE | (number as u64) << 32
+}
+
+#[inline(never)]
+fn of_other_head(head: &Value) -> u64 {
+    if head.is_data() {
+        return DATA;
+    }
+    let whole = head.as_exact_long().filter(|_| head.as_byte().is_none());
+    let small = whole.and_then(|number| i32::try_from(number).ok());
+    head.as_long().map_or(0, |_| LONG) | small.map_or(0, of_small_whole)
+}
+
+/// The bits that a subject's summary must have for a pattern to match.
+#[derive(Default)]
+pub struct Requirement {
+    pub mask: u64,
+    pub bits: u64,
+    pub has_text: bool,
+    /// Whether a subject that has the bits is sure to match.
+    pub is_sufficient: bool,
+}
+
+impl Requirement {
+    pub fn of(pattern: &Pattern) -> Self {
+        let Pattern::List(items) = pattern else {
+            let head = Self::of_head(pattern);
+            return Self { mask: head.mask | if head.mask == 0 { 0 } else { IS_LIST }, ..head };
+        };
+        let head = items.first().map(Self::of_head).unwrap_or_default();
+        let is_open = items.iter().any(|item| matches!(item, Pattern::Rest(_)));
+        let mask = head.mask | IS_LIST | if is_open { 0 } else { LENGTH };
+        Self { mask, bits: (head.bits | of_list(items.len())) & mask, is_sufficient: false, ..head }
+    }
+
+    /// Whether the pattern needs one particular head, and so belongs in one bucket.
+    pub fn has_value(&self) -> bool {
+        self.mask & HEAD_VALUE != 0
+    }
+
+    fn of_head(pattern: &Pattern) -> Self {
+        let kind = |bits, is_sufficient| Self { mask: bits, bits, has_text: false, is_sufficient };
+        match pattern {
+            Pattern::Type(Type::Int, variable) => kind(INT, variable.is_none()),
+            Pattern::Type(Type::Long, variable) => kind(LONG, variable.is_none()),
+            Pattern::Type(Type::String, variable) => kind(STRING, variable.is_none()),
+            Pattern::Text(..) => kind(STRING, false),
+            Pattern::Equal(value) if let Some(value) = value.as_literal().map(Value::from) => {
+                let bits = of_head(&value, true) & !(INT | LONG);
+                let mask = bits & (STRING | SMALL_WHOLE) | HEAD_VALUE;
+                match value.view() {
+                    View::Int(_) | View::Long(_) if bits != 0 => {
+                        Self { mask, bits, has_text: false, is_sufficient: true }
+                    }
+                    View::String(_) => Self { mask, bits, has_text: true, is_sufficient: false },
+                    _ => Self::default(),
+                }
+            }
+            _ => Self::default(),
+        }
+    }
+}

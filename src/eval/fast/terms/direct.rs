@@ -1,0 +1,98 @@
+//! Variables and constants as operands.
+
+use super::term::{Path, Term};
+use crate::eval::fast::context::Lowerer;
+use crate::eval::frame::Storage;
+use crate::eval::machine::{Flow, Frame};
+use crate::eval::operand::NonLocal;
+use crate::language::ir::{Expr, Place};
+use crate::runtime::value::Value;
+
+/// A slot that no frame has. A node stores it to mean "not a local", so that the bounds check which
+/// it needs anyway doubles as the test for a local.
+pub const NO_SLOT: usize = usize::MAX;
+
+/// A constant, or a variable that is not normally in a cell.
+pub struct Direct {
+    /// [`NO_SLOT`] unless the operand is a local.
+    pub slot: usize,
+    non_local: NonLocal,
+}
+
+impl Direct {
+    pub fn constant(value: Value) -> Self {
+        Self { slot: NO_SLOT, non_local: NonLocal::Constant(value) }
+    }
+
+    /// What is stored for a variable: its value, or else its cell.
+    pub fn stored_in(storage: Storage) -> Self {
+        match storage {
+            Storage::Slot(slot) | Storage::SlotCell(slot) | Storage::LazyCell(slot) => {
+                Self { slot, ..Self::constant(Value::NULL) }
+            }
+            Storage::Captured(index) | Storage::CapturedCell(index) => {
+                Self { slot: NO_SLOT, non_local: NonLocal::Captured(index) }
+            }
+            Storage::Global(index) => Self { slot: NO_SLOT, non_local: NonLocal::Global(index) },
+        }
+    }
+
+    /// It cannot panic, so a node that uses it can be a leaf function, which saves no registers.
+    #[inline(always)]
+    pub fn get<'a>(&'a self, frame: &'a Frame) -> Option<&'a Value> {
+        match (frame.slots.get(self.slot), &self.non_local) {
+            (Some(local), _) => Some(local),
+            (None, NonLocal::Constant(value)) => Some(value),
+            (None, NonLocal::Global(index)) => frame.interpreter.globals.get(*index),
+            (None, NonLocal::Captured(index)) => frame.captures.get(*index),
+        }
+    }
+
+    #[inline(always)]
+    pub fn whole_number(&self, frame: &Frame) -> Option<i64> {
+        self.get(frame)?.as_int_or_long()
+    }
+}
+
+impl Path for Direct {
+    /// The `a` of `a.b = 1` counts too. If `a` has yet to be created, a look finds only null.
+    fn of(lowerer: &Lowerer, expr: &Expr) -> Option<Self> {
+        let expr = lowerer.facts.without_redundant_cast(expr);
+        if let Some(literal) = expr.as_literal() {
+            return Some(Self::constant(lowerer.substitutes.constant(literal)));
+        }
+        let Place::Variable(variable) = expr.place_read()? else { return None };
+        match lowerer.storage(*variable) {
+            Storage::SlotCell(_) | Storage::CapturedCell(_) => None,
+            storage => Some(Self::stored_in(storage)),
+        }
+    }
+
+    fn to_cell(storage: Storage) -> Option<Self> {
+        matches!(storage, Storage::SlotCell(_) | Storage::CapturedCell(_))
+            .then(|| Self::stored_in(storage))
+    }
+
+    #[inline(always)]
+    fn look<T>(&self, frame: &Frame, look: impl FnOnce(&Value) -> Option<T>) -> Option<T> {
+        look(self.get(frame)?)
+    }
+}
+
+impl Term for Direct {
+    #[inline(always)]
+    fn peek<T>(&self, frame: &Frame, look: impl FnOnce(&Value) -> Option<T>) -> Option<T> {
+        self.look(frame, look)
+    }
+
+    #[inline(always)]
+    fn value(&self, frame: &mut Frame) -> Flow<Value> {
+        let stored = self.get(frame).expect("every variable has its storage");
+        Ok(stored.copy_if_scalar().unwrap_or_else(|| copy_counted(stored)))
+    }
+}
+
+#[inline(never)]
+fn copy_counted(stored: &Value) -> Value {
+    stored.as_cell().map_or_else(|| stored.clone(), |cell| cell.get())
+}

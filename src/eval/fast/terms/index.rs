@@ -1,0 +1,102 @@
+//! Indexes that are computed without a node: `3`, `i`, `i - 1`, `n - 1 - i` and `y * width + x`.
+
+use super::direct::Direct;
+use super::term::{IntConstant, Path};
+use crate::eval::fast::context::Lowerer;
+use crate::eval::machine::Frame;
+use crate::language::ir::{Expr, ExprKind};
+use crate::language::syntax::operator::BinaryOp::{Add, Multiply, Subtract};
+
+/// A sum whose parts are all smaller than this cannot overflow an int, in whatever order they are
+/// added. Anything larger is left to ordinary evaluation, which reports an overflow.
+const LARGEST_PART: i64 = 1 << 29;
+
+/// `±base * factor ± addend + offset`, of which only the offset is required.
+pub struct Index {
+    base: Option<Direct>,
+    scaling: Option<Box<Scaling>>,
+    offset: i64,
+}
+
+struct Scaling {
+    sign: i64,
+    factor: Option<Direct>,
+    addend: Option<(i64, Direct)>,
+}
+
+/// A variable part of a sum: its sign, its variable, and any factor.
+type Part = (i64, Direct, Option<Direct>);
+
+impl Index {
+    /// An index that is out of range for every list.
+    pub const NONE: Self = Self { base: None, scaling: None, offset: i64::MAX };
+
+    pub fn of(lowerer: &Lowerer, expr: &Expr) -> Option<Self> {
+        let (mut parts, mut constants) = (Vec::new(), Vec::new());
+        split_sum(lowerer, expr, 1, &mut parts, &mut constants)?;
+        if constants.iter().map(|it| it.abs()).sum::<i64>() >= LARGEST_PART {
+            return None;
+        }
+        let offset = constants.iter().sum();
+        parts.sort_by_key(|(sign, _, factor)| (factor.is_some(), *sign));
+        let Some((sign, base, factor)) = parts.pop() else {
+            return Some(Self { offset, ..Self::NONE });
+        };
+        let addend = match parts.pop() {
+            None => None,
+            Some((sign, addend, None)) if parts.is_empty() => Some((sign, addend)),
+            Some(_) => return None,
+        };
+        let is_scaled = sign < 0 || factor.is_some() || addend.is_some();
+        let scaling = is_scaled.then(|| Box::new(Scaling { sign, factor, addend }));
+        Some(Self { base: Some(base), scaling, offset })
+    }
+
+    /// The value of the index. If the sum overflows, the result is far out of range.
+    #[inline(always)]
+    pub fn get(&self, frame: &Frame) -> Option<i64> {
+        let Some(base) = &self.base else { return Some(self.offset) };
+        let mut sum = base.whole_number(frame)?;
+        if let Some(scaling) = &self.scaling {
+            sum = scaling.apply(frame, sum)?;
+        }
+        Some(sum.wrapping_add(self.offset))
+    }
+}
+
+impl Scaling {
+    #[inline(always)]
+    fn apply(&self, frame: &Frame, mut base: i64) -> Option<i64> {
+        let small = |part: i64| (-LARGEST_PART..LARGEST_PART).contains(&part).then_some(part);
+        if let Some(factor) = &self.factor {
+            base = base.checked_mul(factor.whole_number(frame)?)?;
+        }
+        let product = small(base)? * self.sign;
+        let Some((sign, addend)) = &self.addend else { return Some(product) };
+        Some(product + small(addend.whole_number(frame)?)? * sign)
+    }
+}
+
+fn split_sum(
+    lowerer: &Lowerer,
+    expr: &Expr,
+    sign: i64,
+    parts: &mut Vec<Part>,
+    constants: &mut Vec<i64>,
+) -> Option<()> {
+    let direct = |operand| Direct::of(lowerer, operand);
+    match &expr.kind {
+        _ if let Some(IntConstant(number)) = IntConstant::of(lowerer, expr) => {
+            constants.push(sign * i64::from(number));
+        }
+        ExprKind::Binary(op @ (Add | Subtract), left, right) => {
+            split_sum(lowerer, left, sign, parts, constants)?;
+            split_sum(lowerer, right, if *op == Add { sign } else { -sign }, parts, constants)?;
+        }
+        ExprKind::Binary(Multiply, left, right) => {
+            parts.push((sign, direct(left)?, Some(direct(right)?)))
+        }
+        _ => parts.push((sign, direct(expr)?, None)),
+    }
+    Some(())
+}

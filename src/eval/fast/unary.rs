@@ -1,0 +1,56 @@
+//! The node for operations on one value, such as `-x`, `x == null`, `(int)x` and `xs.size()`.
+
+use super::context::Lowerer;
+use super::terms::{Direct, Member, Opaque, Path, with_first};
+use crate::eval::machine::{Flow, Frame, Node};
+use crate::eval::operand::Operand;
+use crate::language::ir::Expr;
+use crate::runtime::value::Value;
+
+/// The full definition of an operation, given the value of its operand.
+pub type Fallback = Box<dyn Fn(&mut Frame, Value) -> Flow<Value>>;
+
+/// `quick` computes the result for the values that it expects, and returns `None` for the rest.
+pub fn node(
+    lowerer: &mut Lowerer,
+    operand: &Expr,
+    quick: impl Fn(&Value) -> Option<Value> + 'static,
+    fallback: Fallback,
+) -> Operand {
+    with_first!(lowerer, operand, [Direct, Member<Direct>], Opaque, |path| {
+        Operand::of(Unary { path, operand: lowerer.expr(operand), quick, fallback })
+    })
+}
+
+struct Unary<P, F> {
+    path: P,
+    operand: Operand,
+    quick: F,
+    fallback: Fallback,
+}
+
+impl<P: Path, F: Fn(&Value) -> Option<Value>> Node for Unary<P, F> {
+    fn eval(&self, frame: &mut Frame) -> Flow<Value> {
+        self.path.look(frame, &self.quick).map_or_else(|| self.evaluate_operand(frame), Ok)
+    }
+
+    fn test(&self, frame: &mut Frame) -> Flow<bool> {
+        match self.path.look(frame, |value| (self.quick)(value)?.as_boolean()) {
+            Some(truth) => Ok(truth),
+            None => self.test_operand(frame),
+        }
+    }
+}
+
+impl<P: Path, F: Fn(&Value) -> Option<Value>> Unary<P, F> {
+    #[inline(never)]
+    fn evaluate_operand(&self, frame: &mut Frame) -> Flow<Value> {
+        let operand = self.operand.eval(frame)?;
+        (self.quick)(&operand).map_or_else(|| (self.fallback)(frame, operand), Ok)
+    }
+
+    #[inline(never)]
+    fn test_operand(&self, frame: &mut Frame) -> Flow<bool> {
+        self.evaluate_operand(frame).map(Value::into_truth)
+    }
+}
