@@ -32,3 +32,10 @@ fn a_warning_stops_an_edit_unless_warnings_are_off() {
     folder.run(&["--in-place", "--no-warnings", "-pe", code, "f"], "").prints("");
     assert_eq!(folder.text("f"), "|\n");
 }
+
+#[test]
+fn check_warns_of_a_constant_that_overflows_unless_it_is_masked() {
+    let warning = "warning: overflow: 100000 * 100000";
+    jactl(&["--check", "-e", "100000 * 100000"], "").complains(0, "", &[warning]);
+    jactl(&["--check", "-e", "(100000 * 100000) & 0xffff"], "").prints("");
+}

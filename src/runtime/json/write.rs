@@ -135,6 +135,7 @@ impl Writer<'_> {
             surrogate::units(character).for_each(|unit| self.escape(unit));
             text = &text[at + character.len()..];
         }
+        reserve_text(&mut self.out, text.len())?;
         self.out.push_str(text);
         self.out.push('"');
         Ok(())
