@@ -1,8 +1,9 @@
-//! What an engine remembers from one compilation to the next.
+//! The compile-time state that an engine keeps between compilations: its globals, classes and
+//! options.
 //!
-//! Each compilation works on a copy, which the engine keeps only if the script is sound. The
-//! collections here are persistent: a copy shares all but what changes, so it takes no longer to
-//! make after 10,000 entries at the prompt, or calls of `eval`, than after one.
+//! Each compilation works on a copy, which the engine adopts only if the script compiles. The
+//! collections are persistent data structures, so a copy costs the same after 10,000 REPL entries
+//! or calls of `eval` as after one.
 
 use std::rc::Rc;
 
@@ -22,9 +23,10 @@ pub type WarningHandler = Rc<dyn Fn(&[Diagnostic])>;
 #[derive(Clone, Default)]
 pub struct Environment {
     pub class_path: ClassPath,
-    /// The package of a script that declares none.
+    /// The package of a script that has no `package` statement.
     pub package: String,
-    /// Whether the use of one of our additions to the library is an error.
+    /// Whether `--portable` is on, which makes it an error to use a built-in that Jactl 2.9.2
+    /// lacks.
     pub is_portable: bool,
     pub overflow: Overflow,
     /// Whether a filter's output replaces its input files, as under `--in-place`.
@@ -33,24 +35,25 @@ pub struct Environment {
     pub hides_warnings: bool,
     /// Receives a script's warnings when it is compiled, and warnings about its input as it runs.
     pub warning_handler: Option<WarningHandler>,
-    /// What `it` is in a filter.
+    /// The kind of input record that `it` holds in a `-n` or `-p` script.
     pub records: RecordKind,
     /// Whether the script being compiled will run under the debugger.
     pub is_debugged: bool,
     pub globals: SharedMap<Name, Global>,
-    /// The size of the engine's table of variables, which also has nameless entries.
+    /// The number of slots in the engine's table of globals, including unnamed ones.
     pub global_count: usize,
-    /// Every class, by id.
+    /// Every class compiled so far, indexed by `ClassId`.
     pub(super) classes: Vector<ClassInfo>,
-    /// The name of every member of any class, and of every class inside another.
+    /// The names of all class members and inner classes, so that most other names can be ruled out
+    /// without searching a class hierarchy.
     pub(super) member_names: SharedMap<Name, ()>,
-    /// The classes that came from files, by full name.
+    /// The classes loaded from class files, by fully qualified name.
     pub(super) loaded: SharedMap<String, ClassId>,
-    /// The classes and imports of the entries so far at the prompt.
+    /// The classes and imports of earlier REPL entries.
     pub(super) session: Namespace,
 }
 
-/// What a name means that the engine holds: one set by the host, or declared at the prompt.
+/// A global name, set by the host or declared in the REPL.
 #[derive(Clone)]
 pub enum Global {
     Variable { index: usize, ty: Type, mutability: Mutability },
@@ -61,9 +64,10 @@ pub enum Global {
 pub enum Mutability {
     Mutable,
     Final,
-    /// It names a function that a script declared.
+    /// The variable holds a function declared in a script, and cannot be assigned to.
     Function,
-    /// It names a function that the host registered, which classes and `eval` see too.
+    /// The variable holds a function registered by the host. Unlike other globals, it is also
+    /// visible in classes and in `eval`.
     HostFunction,
 }
 
@@ -74,16 +78,17 @@ pub(super) struct ClassInfo {
     pub inner: HashMap<Name, ClassId>,
 }
 
-/// The classes and static members that a file can name without a path.
+/// The classes and static members that a file can refer to by unqualified name.
 #[derive(Clone, Default)]
 pub(super) struct Namespace {
     pub package: String,
     pub classes: SharedMap<Name, Type>,
     pub whole_packages: Vec<String>,
-    /// By alias: the class and the member's own name.
+    /// The statically imported members: maps each alias to the class and the member's original
+    /// name.
     pub statics: HashMap<Name, (Type, Name)>,
     pub whole_statics: Vec<Type>,
-    /// The `import` statements as they were written.
+    /// The source text of each `import` statement.
     pub imports: Vec<String>,
 }
 
@@ -109,8 +114,8 @@ impl Environment {
         self.global_count - 1
     }
 
-    /// Gives a name to a variable of the engine, and gives its position. A name that is declared
-    /// again with its old type keeps its position, so that earlier code sees the new value.
+    /// Declares a global variable, and returns its slot. Redeclaring a name with the same type
+    /// reuses its slot, so that code compiled earlier sees the new value.
     pub fn declare_global(&mut self, name: &Name, ty: Type, mutability: Mutability) -> usize {
         let index = match self.globals.get(name) {
             Some(Global::Variable { index, ty: old, .. }) if *old == ty => *index,
@@ -121,13 +126,14 @@ impl Environment {
     }
 }
 
-/// What the prompt needs to know of the entries so far.
+/// Access to the state accumulated by a REPL session.
 impl Environment {
     pub fn session_imports(&self) -> &[String] {
         &self.session.imports
     }
 
-    /// Keeps only the classes that they declared themselves.
+    /// Forgets the session's variables, functions and imports, keeping only the classes that it
+    /// declared.
     pub fn forget_session(&mut self) {
         let is_declared =
             |(name, ty): &(&Name, &Type)| ty.class().is_some_and(|it| it.name == ***name);

@@ -9,16 +9,17 @@ use std::iter;
 
 use super::surrogate;
 
-/// A walk of at most this many units is too cheap to be worth counting.
+/// A scan of at most this many code units is too cheap to count towards building the table.
 const SHORT_WALK: usize = 32;
 
-/// Allocated at the first long walk, so that most strings spend only a null pointer on it.
+/// A string's UTF-16 index. It is allocated at the first long scan, so most strings pay only for a
+/// null pointer.
 #[derive(Default)]
 pub struct UnitIndex(OnceCell<Box<Lookups>>);
 
 #[derive(Default)]
 struct Lookups {
-    /// How many units have been walked so far.
+    /// How many code units the long scans have covered so far.
     walked: Cell<usize>,
     table: OnceCell<Table>,
 }
