@@ -15,7 +15,7 @@ use std::time::Duration;
 use crate::java::text::Str;
 use crate::runtime::host::{Host, Sandbox};
 use crate::runtime::output::{Output, output_error};
-use crate::runtime::value::limits::{self, InForce, MAX_ALLOCATION, Supervisor};
+use crate::runtime::value::limits::{self, LimitsGuard, MAX_ALLOCATION, Supervisor};
 use crate::runtime::value::{Error, Fault, Result};
 
 const STEPS_PER_REVIEW: u32 = 256;
@@ -100,7 +100,7 @@ pub struct Budget {
     pub interrupt: Arc<Interrupt>,
     pub host: Rc<dyn Host>,
     pub output: Rc<RefCell<Output>>,
-    run: Option<(Rc<Run>, InForce)>,
+    run: Option<(Rc<Run>, LimitsGuard)>,
     /// The lowest address on the native stack at which a call may start.
     stack_floor: usize,
     /// A call below this stack address takes the slow path. It starts `SHALLOW_STACK` below the

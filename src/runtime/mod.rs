@@ -1,4 +1,8 @@
-//! What a running script computes with: values, operators and the built-in library.
+//! What a running script computes with, and how it reaches the outside world.
+//!
+//! The modules are declared in dependency order. Start with `value`, then `ops`, which defines the
+//! operators, and `builtins`, the library. `input`, `csv`, `json` and `records` read and write
+//! data. `host` is the trait for files and clocks, and `budget` enforces the limits on a run.
 
 pub mod host;
 

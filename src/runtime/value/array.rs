@@ -1,4 +1,4 @@
-//! Arrays, which have a fixed size and hold primitive elements bare.
+//! Arrays, which have a fixed size and store primitive elements unboxed.
 
 use std::cell::{Cell, Ref, RefCell};
 use std::mem::discriminant;
@@ -18,44 +18,44 @@ pub(super) struct Contents {
 }
 
 enum Elements {
-    Bare(Bare),
+    Unboxed(Unboxed),
     Objects(RefCell<Box<[Value]>>),
 }
 
-enum Bare {
+enum Unboxed {
     Boolean(Box<[Cell<bool>]>),
     Byte(Box<[Cell<u8>]>),
     Int(Box<[Cell<i32>]>),
     Long(Box<[Cell<i64>]>),
     Double(Box<[Cell<f64>]>),
-    // As in a list, a pair lies inside the array itself, which saves an allocation.
+    // Arrays of two elements are stored inline, which saves an allocation.
     IntPair([Cell<i32>; 2]),
     LongPair([Cell<i64>; 2]),
     DoublePair([Cell<f64>; 2]),
 }
 
 impl Array {
-    /// An array of zeros or nulls.
+    /// Creates an array whose elements are all zero, false or null.
     pub fn new(element_type: &Arc<Type>, len: usize) -> Self {
         fn blank<T: Clone + Default>(len: usize) -> Box<[T]> {
             vec![T::default(); len].into()
         }
         let elements = match **element_type {
-            Type::Boolean => Elements::Bare(Bare::Boolean(blank(len))),
-            Type::Byte => Elements::Bare(Bare::Byte(blank(len))),
-            Type::Int if len == 2 => Elements::Bare(Bare::IntPair(Default::default())),
-            Type::Long if len == 2 => Elements::Bare(Bare::LongPair(Default::default())),
-            Type::Double if len == 2 => Elements::Bare(Bare::DoublePair(Default::default())),
-            Type::Int => Elements::Bare(Bare::Int(blank(len))),
-            Type::Long => Elements::Bare(Bare::Long(blank(len))),
-            Type::Double => Elements::Bare(Bare::Double(blank(len))),
+            Type::Boolean => Elements::Unboxed(Unboxed::Boolean(blank(len))),
+            Type::Byte => Elements::Unboxed(Unboxed::Byte(blank(len))),
+            Type::Int if len == 2 => Elements::Unboxed(Unboxed::IntPair(Default::default())),
+            Type::Long if len == 2 => Elements::Unboxed(Unboxed::LongPair(Default::default())),
+            Type::Double if len == 2 => Elements::Unboxed(Unboxed::DoublePair(Default::default())),
+            Type::Int => Elements::Unboxed(Unboxed::Int(blank(len))),
+            Type::Long => Elements::Unboxed(Unboxed::Long(blank(len))),
+            Type::Double => Elements::Unboxed(Unboxed::Double(blank(len))),
             _ => Elements::Objects(RefCell::new(blank(len))),
         };
         let element_type = Arc::clone(element_type);
         Self(Rc::new(Contents { element_type, elements }))
     }
 
-    /// The bytes that each element of this type takes.
+    /// Returns the size in bytes of one element of this type.
     pub fn element_size(element_type: &Type) -> usize {
         match element_type {
             Type::Boolean | Type::Byte => 1,
@@ -70,7 +70,7 @@ impl Array {
         &self.0.element_type
     }
 
-    /// Whether its elements have exactly this type.
+    /// Whether the array's element type is exactly `element`.
     #[inline(always)]
     pub fn is_of(&self, element: &Type) -> bool {
         self.is_of_primitive(element) || self.bare().is_none() && **self.element_type() == *element
@@ -87,19 +87,21 @@ impl Array {
     }
 
     #[inline(always)]
-    fn bare(&self) -> Option<&Bare> {
-        if let Elements::Bare(bare) = self.elements() { Some(bare) } else { None }
+    fn bare(&self) -> Option<&Unboxed> {
+        if let Elements::Unboxed(bare) = self.elements() { Some(bare) } else { None }
     }
 
     #[inline]
     pub fn len(&self) -> usize {
         match self.elements() {
-            Elements::Bare(Bare::Boolean(cells)) => cells.len(),
-            Elements::Bare(Bare::Byte(cells)) => cells.len(),
-            Elements::Bare(Bare::Int(cells)) => cells.len(),
-            Elements::Bare(Bare::Long(cells)) => cells.len(),
-            Elements::Bare(Bare::Double(cells)) => cells.len(),
-            Elements::Bare(Bare::IntPair(_) | Bare::LongPair(_) | Bare::DoublePair(_)) => 2,
+            Elements::Unboxed(Unboxed::Boolean(cells)) => cells.len(),
+            Elements::Unboxed(Unboxed::Byte(cells)) => cells.len(),
+            Elements::Unboxed(Unboxed::Int(cells)) => cells.len(),
+            Elements::Unboxed(Unboxed::Long(cells)) => cells.len(),
+            Elements::Unboxed(Unboxed::Double(cells)) => cells.len(),
+            Elements::Unboxed(
+                Unboxed::IntPair(_) | Unboxed::LongPair(_) | Unboxed::DoublePair(_),
+            ) => 2,
             Elements::Objects(values) => values.borrow().len(),
         }
     }
@@ -108,7 +110,8 @@ impl Array {
         self.len() == 0
     }
 
-    /// The elements, if they are not primitive. No script code may run while they are held.
+    /// Borrows the elements, unless they are unboxed primitives. No script code may run during the
+    /// borrow.
     #[inline(always)]
     pub fn objects(&self) -> Option<Ref<'_, Box<[Value]>>> {
         if let Elements::Objects(values) = self.elements() { Some(values.borrow()) } else { None }
@@ -122,22 +125,24 @@ impl Array {
         }
     }
 
-    /// An element of a primitive type.
+    /// Reads an element of an array of primitives. Returns `None` for any other array, or if the
+    /// index is out of range.
     #[inline(always)]
     pub fn get_bare(&self, index: usize) -> Option<Value> {
         match self.bare()? {
-            Bare::Boolean(cells) => Some(cells.get(index)?.get().into()),
-            Bare::Byte(cells) => Some(cells.get(index)?.get().into()),
-            Bare::Int(cells) => Some(cells.get(index)?.get().into()),
-            Bare::Long(cells) => Some(cells.get(index)?.get().into()),
-            Bare::Double(cells) => Some(cells.get(index)?.get().into()),
-            Bare::IntPair(cells) => Some(cells.get(index)?.get().into()),
-            Bare::LongPair(cells) => Some(cells.get(index)?.get().into()),
-            Bare::DoublePair(cells) => Some(cells.get(index)?.get().into()),
+            Unboxed::Boolean(cells) => Some(cells.get(index)?.get().into()),
+            Unboxed::Byte(cells) => Some(cells.get(index)?.get().into()),
+            Unboxed::Int(cells) => Some(cells.get(index)?.get().into()),
+            Unboxed::Long(cells) => Some(cells.get(index)?.get().into()),
+            Unboxed::Double(cells) => Some(cells.get(index)?.get().into()),
+            Unboxed::IntPair(cells) => Some(cells.get(index)?.get().into()),
+            Unboxed::LongPair(cells) => Some(cells.get(index)?.get().into()),
+            Unboxed::DoublePair(cells) => Some(cells.get(index)?.get().into()),
         }
     }
 
-    /// Stores a value of the element type. Gives back any other, or one for an index too large.
+    /// Stores `value` at `index`. Returns the value unstored if it does not have the element type,
+    /// or if the index is out of range.
     #[inline(always)]
     pub fn replace(&self, index: usize, value: Value) -> Option<Value> {
         match self.elements() {
@@ -146,19 +151,20 @@ impl Array {
         }
     }
 
-    /// Stores an element of a primitive type, and tells whether it did.
+    /// Stores an element in an array of primitives. Returns false if the array, the index or the
+    /// value does not fit.
     #[inline(always)]
     pub fn set_bare(&self, index: usize, value: &Value) -> bool {
         let Some(bare) = self.bare() else { return false };
         match bare {
-            Bare::Boolean(cells) => store(cells, index, value.as_boolean()),
-            Bare::Byte(cells) => store(cells, index, value.as_byte()),
-            Bare::Int(cells) => store(cells, index, value.as_int()),
-            Bare::Long(cells) => store(cells, index, value.as_long()),
-            Bare::Double(cells) => store(cells, index, value.as_double()),
-            Bare::IntPair(cells) => store(cells, index, value.as_int()),
-            Bare::LongPair(cells) => store(cells, index, value.as_long()),
-            Bare::DoublePair(cells) => store(cells, index, value.as_double()),
+            Unboxed::Boolean(cells) => store(cells, index, value.as_boolean()),
+            Unboxed::Byte(cells) => store(cells, index, value.as_byte()),
+            Unboxed::Int(cells) => store(cells, index, value.as_int()),
+            Unboxed::Long(cells) => store(cells, index, value.as_long()),
+            Unboxed::Double(cells) => store(cells, index, value.as_double()),
+            Unboxed::IntPair(cells) => store(cells, index, value.as_int()),
+            Unboxed::LongPair(cells) => store(cells, index, value.as_long()),
+            Unboxed::DoublePair(cells) => store(cells, index, value.as_double()),
         }
     }
 
@@ -169,20 +175,21 @@ impl Array {
         index: usize,
         value: Value,
     ) -> Option<Value> {
-        // A row of numbers can be part of no cycle.
+        // An array of primitives holds no references, so storing one needs no write barrier.
         let row = value.as_array().zip(self.element_type().element());
         let is_bare_row = matches!(row, Some((row, element)) if row.is_of_primitive(element));
         if !is_bare_row && !self.admit(&value) {
             return Some(value);
         }
-        // An array that is its own row may be borrowed as the grid.
+        // In `a[i][j] = x`, the caller has borrowed `a`, and `a[i]` may be `a` itself.
         let Ok(mut values) = values.try_borrow_mut() else { return Some(value) };
         let Some(element) = values.get_mut(index) else { return Some(value) };
         element.overwrite(value);
         None
     }
 
-    /// Tells whether the value has the type of an element, and if so takes note of its coming.
+    /// Checks that `value` has the element type, and if so runs the cycle collector's write
+    /// barrier.
     #[inline(never)]
     fn admit(&self, value: &Value) -> bool {
         let has_the_type = value.is_null() || value.fits(self.element_type());
@@ -206,7 +213,7 @@ impl Container for Contents {
     fn visit(&self, visit: &mut dyn FnMut(&[Value])) -> bool {
         match &self.elements {
             Elements::Objects(values) => values.try_borrow().map(|values| visit(&values)).is_ok(),
-            Elements::Bare(_) => true,
+            Elements::Unboxed(_) => true,
         }
     }
 

@@ -1,8 +1,9 @@
-//! Copying and dropping values, which is most of what a script does.
+//! Reference counting: `Clone` and `Drop` for `Value`, which are the hottest operations of a
+//! script.
 //!
-//! The derived `Clone` and `Drop` jump through a table, one entry for each kind of value. Here a
-//! test before each `match` leaves its arms with the same code, so that the compiler merges them:
-//! a copy or a drop is then a comparison of the tag and a change to a count.
+//! The derived implementations would use a jump table, with one entry for each kind of value. Here
+//! a test before each `match` leaves all its arms with the same code, so that the compiler merges
+//! them. A clone or a drop then costs one comparison of the tag and one change to a count.
 
 use std::mem::{self, ManuallyDrop};
 use std::rc::Rc;
@@ -10,7 +11,8 @@ use std::rc::Rc;
 use super::release::release;
 use super::{Repr, Value};
 
-/// Matches a `Repr` whose payload is counted, as `$held`, against one arm for all such kinds.
+/// A `match` on a `Repr` with two arms: `$then` for every reference-counted variant, with its
+/// payload bound to `$held`, and `$otherwise` for the rest.
 macro_rules! match_counted {
     ($repr:expr, $held:ident $(if $guard:expr)? => $then:expr, $other:pat => $otherwise:expr) => {
         match $repr {
@@ -62,7 +64,8 @@ impl Clone for Value {
         } else if self.0.holders() < usize::MAX {
             Self::new(self.0.duplicate())
         } else {
-            // As `Rc` itself does. No memory can hold so many references.
+            // `Rc` also aborts when its count overflows. No real memory can hold so many
+            // references.
             std::process::abort()
         }
     }
@@ -76,7 +79,7 @@ impl Drop for Value {
 }
 
 impl Value {
-    /// How many references there are to this very string or container. A number has none.
+    /// Returns the reference count of a heap-allocated value, or 0 for a scalar.
     #[inline]
     pub fn holders(&self) -> usize {
         self.0.holders()
@@ -88,13 +91,13 @@ impl Value {
         !self.0.is_counted()
     }
 
-    /// A copy, if that takes no counting: of null, a boolean, or a number that is no Decimal.
+    /// Clones the value if it is a scalar, which needs no reference counting.
     #[inline(always)]
     pub fn copy_if_scalar(&self) -> Option<Self> {
         if self.is_scalar() { Some(Self::new(self.0.duplicate())) } else { None }
     }
 
-    /// Whether both are ints, say, or both are lists.
+    /// Whether the two values have the same tag: both ints, both lists, and so on.
     #[inline(always)]
     pub fn has_the_kind_of(&self, other: &Self) -> bool {
         mem::discriminant(self.repr()) == mem::discriminant(other.repr())
@@ -105,30 +108,32 @@ impl Value {
         mem::take(self)
     }
 
-    /// Assigns. Unlike `=` it lets go of the old value last, which leaves nothing to be done after
-    /// the call that frees it.
+    /// Replaces the value. Unlike `=`, this drops the old value last, so the call that frees it is
+    /// a tail call and no registers need saving.
     #[inline(always)]
     pub fn overwrite(&mut self, value: Self) {
         mem::replace(self, value).discard();
     }
 
-    /// Drops the value. Unlike `drop` it is inlined even on a path that the compiler thinks rare.
+    /// Drops the value. Unlike `drop`, this is inlined even on a path that the compiler considers
+    /// cold.
     #[inline(always)]
     pub fn discard(self) {
         ManuallyDrop::new(self).clear();
     }
 
-    /// Lets go of whatever the value owns.
+    /// Releases the value's reference, if it has one, and leaves null in its place. A scalar is
+    /// unchanged.
     #[inline(always)]
     pub fn clear(&mut self) {
         if self.0.is_counted() {
-            mem::replace(&mut *self.0, Repr::Null(0)).let_go();
+            mem::replace(&mut *self.0, Repr::Null(0)).release_reference();
         }
     }
 }
 
 impl Repr {
-    /// What `derive(Clone)` gives, except that it is always inlined.
+    /// Equivalent to a derived `clone`, but always inlined.
     #[inline(always)]
     fn duplicate(&self) -> Self {
         match self {
@@ -163,11 +168,12 @@ impl Repr {
         match_counted!(self, held => held.holders(), _ => 0)
     }
 
-    /// It makes a call only to free something.
+    /// Decrements the reference count inline, and makes a function call only to free the value.
     #[inline(always)]
-    fn let_go(self) {
+    fn release_reference(self) {
         if self.holders() > 1 {
-            // The guard always holds, and tells the compiler so.
+            // The guard is always true. Repeating it lets the compiler remove the code that frees
+            // the payload.
             match_counted!(self, held if held.holders() > 1 => drop(held), it => mem::forget(it));
         } else {
             release(self);

@@ -1,4 +1,4 @@
-//! Values as text.
+//! Converts values to text, for printing and for error messages.
 
 use std::fmt::Write;
 
@@ -11,9 +11,10 @@ use crate::java::text::Str;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Notation {
-    /// As `println` shows: `[k:'v']`. Given an indent, each entry of a map has its own line.
+    /// The notation of `println`: `[k:'v']`. With a nonzero indent, each entry of a map has its own
+    /// line.
     Script { indent: usize },
-    /// As a script's final value and `%s` show: `{k=v}`.
+    /// The notation of Java's `toString`, used for a script's final value and for `%s`: `{k=v}`.
     Java,
 }
 
@@ -21,7 +22,7 @@ impl Notation {
     pub const PLAIN: Self = Self::Script { indent: 0 };
 }
 
-/// The text that `println` would show.
+/// Returns the text that `println` would print for the value.
 pub fn to_text(runtime: &mut dyn Runtime, value: &Value) -> Result<Str> {
     match value.as_string() {
         Some(text) => Ok(text.clone()),
@@ -35,7 +36,7 @@ pub fn to_text_in(runtime: &mut dyn Runtime, value: &Value, notation: Notation) 
     Ok(out)
 }
 
-/// Where a value is shown, which decides its quotes and brackets.
+/// The context in which a value is printed, which decides its quotes and brackets.
 #[derive(Clone, Copy)]
 pub enum Shown {
     Alone,
@@ -43,8 +44,9 @@ pub enum Shown {
     AsKey,
 }
 
-/// The start of a value's text, without making the rest, which for linked data can be vast. Items
-/// are left out only after the first `bytes`, and then the flag is up.
+/// Returns the start of a value's text without building the rest, which for linked data can be
+/// huge. Once the text is longer than `bytes`, the remaining items are omitted and the returned
+/// flag is true.
 pub fn beginning(
     runtime: &mut dyn Runtime,
     value: &Value,
@@ -55,8 +57,8 @@ pub fn beginning(
     let mut printer = Printer { enough: bytes, ..Printer::new(runtime, &mut out, Notation::PLAIN) };
     match how {
         Shown::Alone => printer.whole(value),
-        Shown::AsItem => printer.item(value, Position::default()),
-        Shown::AsKey => printer.key(value, Position::default()),
+        Shown::AsItem => printer.item(value, Nesting::default()),
+        Shown::AsKey => printer.key(value, Nesting::default()),
     }?;
     let is_cut = printer.is_cut;
     Ok((out, is_cut))
@@ -81,7 +83,8 @@ fn append_other(runtime: &mut dyn Runtime, out: &mut String, value: &Value) -> R
     Printer::new(runtime, out, Notation::PLAIN).whole(value)
 }
 
-/// Appends a value that holds no others, for which no script code need run.
+/// Appends the text of a value that is not a collection or an instance, and so needs no script
+/// code.
 pub fn append_scalar(out: &mut String, value: &Value) {
     // Writing to a `String` cannot fail.
     let _ = match value.view() {
@@ -105,7 +108,7 @@ pub fn append_scalar(out: &mut String, value: &Value) {
     };
 }
 
-/// The value in a few words, for a message: `the int 3`, `the String 'abc'`, `a List`.
+/// Describes a value briefly, for an error message: `the int 3`, `the String 'abc'`, `a List`.
 pub fn describe(value: &Value) -> String {
     match value.view() {
         View::Null => "null".into(),
@@ -119,7 +122,7 @@ pub fn describe(value: &Value) -> String {
     }
 }
 
-/// As much of a user's text as a message should quote.
+/// Shortens a user's text to a length that an error message can quote.
 pub fn abbreviate(text: &str) -> String {
     const LONGEST: usize = 40;
     match text.char_indices().nth(LONGEST) {
@@ -138,7 +141,8 @@ struct Printer<'a> {
     is_cut: bool,
 }
 
-/// The addresses of the containers that a printer is inside. A flat value needs no table.
+/// The addresses of the containers that are being printed, which is how a circular reference is
+/// detected. The outermost is kept apart, so that printing a flat list allocates no hash set.
 #[derive(Default)]
 struct OpenContainers {
     outermost: Option<usize>,
@@ -146,7 +150,7 @@ struct OpenContainers {
 }
 
 impl OpenContainers {
-    /// Gives false if the container is open already.
+    /// Marks a container as being printed. Returns false if it already was, which means a cycle.
     fn enter(&mut self, address: usize) -> bool {
         match self.outermost {
             Some(outermost) => address != outermost && self.inner.insert(address),
@@ -161,12 +165,12 @@ impl OpenContainers {
     }
 }
 
-/// Where a value stands within the whole.
+/// How deeply the value being printed is nested, and how it is indented.
 #[derive(Clone, Copy, Default)]
-struct Position {
+struct Nesting {
     depth: Depth,
     margin: usize,
-    /// Whatever is inside a list stays on one line.
+    /// Whether the value is inside a list, where maps are printed on one line even with an indent.
     is_in_list: bool,
 }
 
@@ -183,10 +187,10 @@ impl<'a> Printer<'a> {
     }
 
     fn whole(&mut self, value: &Value) -> Result<()> {
-        self.value(value, Position::default())
+        self.value(value, Nesting::default())
     }
 
-    fn value(&mut self, value: &Value, at: Position) -> Result<()> {
+    fn value(&mut self, value: &Value, at: Nesting) -> Result<()> {
         match (value.view(), value.address()) {
             (View::Decimal(number), _) if self.notation == Notation::Java => {
                 self.out.push_str(&number.scientific());
@@ -199,7 +203,7 @@ impl<'a> Printer<'a> {
             (View::Function(_), _) | (_, None) => append_scalar(self.out, value),
             (_, Some(address)) if self.open.enter(address) => {
                 self.runtime.step()?;
-                self.container(value, Position { depth: at.depth.deeper()?, ..at })?;
+                self.container(value, Nesting { depth: at.depth.deeper()?, ..at })?;
                 self.open.leave(address);
             }
             (_, Some(_)) => self.out.push_str("<CIRCULAR_REF>"),
@@ -207,11 +211,12 @@ impl<'a> Printer<'a> {
         reserve_text(self.out, 0)
     }
 
-    fn container(&mut self, value: &Value, at: Position) -> Result<()> {
+    fn container(&mut self, value: &Value, at: Nesting) -> Result<()> {
         match value.view() {
             View::List(list) => self.items((0..).map_while(|index| list.get(index)), at),
             View::Array(array) => {
-                // Java has no notation that shows an array's elements, so its bytes stay unsigned.
+                // Java prints a list's bytes as signed, but has no notation for arrays, so these
+                // stay unsigned.
                 let widen = |item: Value| match item.view() {
                     View::Byte(byte) => i32::from(byte).into(),
                     _ => item,
@@ -224,7 +229,7 @@ impl<'a> Printer<'a> {
         }
     }
 
-    fn instance(&mut self, instance: &Instance, at: Position) -> Result<()> {
+    fn instance(&mut self, instance: &Instance, at: Nesting) -> Result<()> {
         match self.runtime.call_to_string(instance)? {
             Some(text) => self.value(&text, at),
             None => {
@@ -239,8 +244,8 @@ impl<'a> Printer<'a> {
         }
     }
 
-    /// A value inside a container.
-    fn item(&mut self, item: &Value, at: Position) -> Result<()> {
+    /// Prints an element of a list or map. Unlike a top-level string, a string here gets quotes.
+    fn item(&mut self, item: &Value, at: Nesting) -> Result<()> {
         match (item.view(), self.notation) {
             (View::String(_), Notation::Script { .. }) => self.between("'", item, "'", at),
             (View::Byte(byte), Notation::Java) => self.value(&i32::from(byte as i8).into(), at),
@@ -248,33 +253,33 @@ impl<'a> Printer<'a> {
         }
     }
 
-    fn between(&mut self, before: &str, value: &Value, after: &str, at: Position) -> Result<()> {
+    fn between(&mut self, before: &str, value: &Value, after: &str, at: Nesting) -> Result<()> {
         self.out.push_str(before);
         self.value(value, at)?;
         self.out.push_str(after);
         Ok(())
     }
 
-    fn items(&mut self, items: impl Iterator<Item = Value>, at: Position) -> Result<()> {
+    fn items(&mut self, items: impl Iterator<Item = Value>, at: Nesting) -> Result<()> {
         self.out.push('[');
         for (index, item) in items.enumerate() {
             if !self.separate(index) {
                 break;
             }
-            self.item(&item, Position { is_in_list: true, ..at })?;
+            self.item(&item, Nesting { is_in_list: true, ..at })?;
         }
         self.out.push(']');
         Ok(())
     }
 
-    fn entries(&mut self, all: impl Iterator<Item = (Value, Value)>, at: Position) -> Result<()> {
+    fn entries(&mut self, all: impl Iterator<Item = (Value, Value)>, at: Nesting) -> Result<()> {
         let (open, divider, if_empty, close, indent) = match self.notation {
             Notation::Java => ('{', '=', "", '}', 0),
             Notation::Script { indent } => {
                 ('[', ':', ":", ']', if at.is_in_list { 0 } else { indent })
             }
         };
-        let inside = Position { margin: at.margin + indent, ..at };
+        let inside = Nesting { margin: at.margin + indent, ..at };
         let mut is_empty = true;
         self.out.push(open);
         for (index, (key, value)) in all.enumerate() {
@@ -283,7 +288,7 @@ impl<'a> Printer<'a> {
                 break;
             }
             self.new_line_if(indent > 0, inside.margin)?;
-            self.key(&key, Position { is_in_list: true, ..at })?;
+            self.key(&key, Nesting { is_in_list: true, ..at })?;
             self.out.push(divider);
             self.item(&value, inside)?;
         }
@@ -293,7 +298,7 @@ impl<'a> Printer<'a> {
         Ok(())
     }
 
-    fn key(&mut self, key: &Value, at: Position) -> Result<()> {
+    fn key(&mut self, key: &Value, at: Nesting) -> Result<()> {
         match key.view() {
             _ if self.notation == Notation::Java => self.item(key, at),
             View::String(text) if !is_bare_key(text) => self.item(key, at),
@@ -302,7 +307,8 @@ impl<'a> Printer<'a> {
         }
     }
 
-    /// Starts on an item, and says whether it is wanted.
+    /// Writes the comma before an item. Returns false if the text is long enough and the item
+    /// should be omitted.
     fn separate(&mut self, index: usize) -> bool {
         self.is_cut |= self.out.len() > self.enough;
         self.out.push_str(if index > 0 { ", " } else { "" });

@@ -1,7 +1,8 @@
 //! Run-time errors.
 //!
-//! Code that works on values gives a bare message. The node that called it adds its span, and
-//! each function that the error leaves turns that span into a location in its own source.
+//! Code that works on values creates an error with only a message. The node that called it adds a
+//! span. As the error propagates, each function that it leaves turns that span into a source
+//! location.
 
 use std::any::Any;
 use std::sync::Arc;
@@ -23,7 +24,7 @@ macro_rules! fail {
 }
 pub(crate) use fail;
 
-/// Boxed, so that a `Result<Value>` is no larger than a value.
+/// A run-time error. It is boxed so that a `Result<Value>` is no larger than a value.
 #[derive(Debug)]
 pub struct Error(Box<Details>);
 
@@ -31,19 +32,20 @@ pub struct Error(Box<Details>);
 struct Details {
     fault: Fault,
     diagnostic: Diagnostic,
-    /// Where the error is in the function that it has reached.
+    /// The span of the failing expression or call, in the function that the error is now passing
+    /// through.
     site: Option<Span>,
-    /// The function that it last left.
+    /// The name of the function that the error most recently propagated out of.
     left: Option<Str>,
-    /// How many circumstances stand before the message.
+    /// How many prefixes `in_context` has added to the message.
     contexts: u8,
     attachment: Option<Box<dyn Any>>,
 }
 
-/// What kind of thing went wrong, which decides who may catch it.
+/// The category of an error, which decides what can catch it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Fault {
-    /// A mistake of the script, which `eval` catches.
+    /// An ordinary error in the script, which `eval` catches.
     Script,
     /// A null where a value was needed, which `?:`, `?=`, `??` and `stream` also catch.
     Null,
@@ -52,13 +54,14 @@ pub enum Fault {
     Cancelled,
     /// Input or output failed.
     Io,
-    /// Nobody reads the output any more.
+    /// The reader of standard output has closed it, as `head` does.
     OutputClosed,
     /// The script called `exit` with this status.
     Exit(u8),
 }
 
-/// How many of the latest lines of a trace a new one may repeat: the longest cycle that folds.
+/// A repeated call in a stack trace is merged with an identical one among this many recent entries,
+/// so that recursion does not fill the trace.
 const LONGEST_FOLDED_CYCLE: usize = 16;
 
 impl Error {
@@ -74,7 +77,8 @@ impl Error {
         Self(Box::new(Details { fault, diagnostic, site, left, contexts: 0, attachment }))
     }
 
-    /// An error about these operands, of the null kind if any of them is null.
+    /// Creates an error caused by these operands. Its category is `Fault::Null` if any of them is
+    /// null.
     #[cold]
     pub fn about(operands: &[&super::Value], message: String) -> Self {
         let has_null = operands.iter().any(|operand| operand.is_null());
@@ -85,17 +89,19 @@ impl Error {
         self.0.fault
     }
 
-    /// Where the error is in the function that it has reached, once a node has placed it.
+    /// Returns the span of the failing expression in the current function, once a node has added
+    /// one.
     pub fn site(&self) -> Option<Span> {
         self.0.site
     }
 
-    /// Whether this is the place that the error's message points to.
+    /// Whether the error is reported at `location`.
     pub fn is_at(&self, location: &Location) -> bool {
         self.0.diagnostic.location.as_ref() == Some(location)
     }
 
-    /// Data that the evaluator carries along with the error. It is always of one type.
+    /// Data that the evaluator attaches to the error. The evaluator always uses the same type for
+    /// it.
     pub fn attachment<T: Any + Default>(&mut self) -> &mut T {
         let attachment = self.0.attachment.get_or_insert_with(|| Box::new(T::default()));
         attachment.downcast_mut().expect("an error has one type of attachment")
@@ -111,9 +117,9 @@ impl Error {
         self
     }
 
-    /// Puts words that give the circumstances before the message.
+    /// Prefixes the message with some context, such as the name of the argument being converted.
     pub fn in_context(mut self, context: &str) -> Self {
-        // Deep data would add one at every level.
+        // Without a limit, converting deeply nested data would add a prefix at every level.
         const MOST: u8 = 4;
         if self.0.left.is_none() && self.0.contexts < MOST {
             self.0.contexts += 1;
@@ -122,14 +128,14 @@ impl Error {
         self
     }
 
-    /// Places the error, unless something nearer to its cause has.
+    /// Sets the error's span, unless a more deeply nested expression already has.
     #[cold]
     pub fn at(mut self, span: Span) -> Self {
         self.0.site.get_or_insert(span);
         self
     }
 
-    /// Records that the error leaves a function.
+    /// Records that the error propagates out of a function, which adds an entry to its stack trace.
     #[cold]
     pub fn leaving(mut self, function: &Str, source: &Arc<Source>) -> Self {
         let Some(site) = self.0.site.take() else { return self };
@@ -155,7 +161,7 @@ impl Error {
     }
 }
 
-/// The errors of the modules below this one, which are already worded for people.
+/// Converts the error types of the `java` modules, whose messages are already written for users.
 macro_rules! from_message {
     ($($source:ty),*) => {$(
         impl From<$source> for Error {

@@ -8,12 +8,13 @@ use std::slice;
 use super::Value;
 use super::cycles::{Container, note_store};
 
-/// What a function runs. Only the evaluator implements this, and only it looks inside.
+/// The compiled code of a function. Only the evaluator implements this trait, and it downcasts to
+/// get its own type back.
 pub trait Code: Any {
     fn name(&self) -> &str;
 }
 
-/// Code, and the values that it captured when the function was made.
+/// A function value: its code, and the values that it captured when it was created.
 #[derive(Clone)]
 pub struct Function(pub(super) Rc<Closure>);
 
@@ -44,11 +45,12 @@ impl Container for Closure {
         true
     }
 
-    /// Captures never change, so a cycle always has another link at which to break.
+    /// Does nothing. Captures are immutable, so every cycle has some other, mutable link to clear.
     fn clear(&self) {}
 }
 
-/// The home of a variable that closures capture and that something reassigns.
+/// A heap cell for a variable that is both captured by a closure and reassigned, so that all who
+/// share it see each change.
 #[derive(Clone)]
 pub struct SharedCell(pub(super) Rc<CellContents>);
 
@@ -71,7 +73,8 @@ impl SharedCell {
         self.0.value.try_borrow().ok()
     }
 
-    /// The caller must not store a container there, since the cycle collector would miss it.
+    /// Borrows the value mutably. This skips the write barrier, so the caller must not store a
+    /// container.
     #[inline(always)]
     pub fn value_mut(&self) -> Option<RefMut<'_, Value>> {
         self.0.value.try_borrow_mut().ok()

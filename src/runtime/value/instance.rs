@@ -51,7 +51,8 @@ impl Fields {
 }
 
 impl Instance {
-    /// `fields` has a value of the declared type for each field of the class.
+    /// Creates an instance. `fields` must have a value of the declared type for each field of the
+    /// class.
     #[inline]
     pub fn new(class: Rc<Class>, fields: Fields) -> Self {
         Self(Rc::new(Contents { class, fields: RefCell::new(fields) }))
@@ -62,7 +63,7 @@ impl Instance {
         &self.0.class
     }
 
-    /// The fields. No script code may run while they are held.
+    /// Borrows all the fields. No script code may run during the borrow.
     #[inline]
     pub fn fields(&self) -> Ref<'_, [Value]> {
         Ref::map(self.0.fields.borrow(), |fields| &fields[..self.class().fields.len()])
@@ -73,7 +74,8 @@ impl Instance {
         Ref::filter_map(self.0.fields.try_borrow().ok()?, |fields| fields.get(index)).ok()
     }
 
-    /// The caller must not store a container there, since the cycle collector would miss it.
+    /// Borrows a field mutably. This skips the write barrier, so the caller must not store a
+    /// container.
     #[inline(always)]
     pub fn field_mut(&self, index: usize) -> Option<RefMut<'_, Value>> {
         RefMut::filter_map(self.0.fields.try_borrow_mut().ok()?, |fields| fields.get_mut(index))
@@ -92,8 +94,8 @@ impl Instance {
         self.0.fields.borrow_mut()[index].overwrite(value);
     }
 
-    /// As `set`, but gives the value back if the fields are being looked at, as those of `a` are
-    /// in `a.next.x = 1`, where `a.next` may be `a` itself.
+    /// Like `set`, but returns the value unstored if the fields are already borrowed. That happens
+    /// in `a.next.x = 1` when `a.next` is `a` itself.
     #[inline(always)]
     pub fn replace(&self, index: usize, value: Value) -> Option<Value> {
         note_store(&self.0, &value);
@@ -102,7 +104,8 @@ impl Instance {
         None
     }
 
-    /// Each field's name and value. No borrow is held between them.
+    /// Iterates over each field's name and value. It holds no borrow between items, so script code
+    /// may run.
     pub fn entries(&self) -> impl Iterator<Item = (&Str, Value)> {
         self.class().fields.iter().enumerate().map(|(index, field)| (&field.name, self.get(index)))
     }

@@ -1,8 +1,8 @@
-//! How a list keeps its items: always side by side, so that they can be seen as a slice.
+//! The storage of a list's items, which are always contiguous and so can be borrowed as a slice.
 //!
-//! A pair such as `[x, y]` lies inside the list itself, which saves an allocation. A longer list
-//! has a vector with a gap at its front, so that it also serves as a queue. And the `rest` of
-//! `[first, *rest]` shares its items with the whole, until either of the two is changed.
+//! A short list such as `[x, y]` is stored inline, which saves an allocation. A longer list has a
+//! vector with a gap at its front, so that it also serves as a queue. A large slice, such as the
+//! `rest` of `[first, *rest]`, shares its list's buffer, copy-on-write.
 
 use std::mem;
 use std::ops::{Deref, Range};
@@ -14,28 +14,30 @@ use super::Value;
 const FEW: usize = 3;
 /// The capacity of the vector that a list gets when it outgrows its inline items.
 const FIRST_CAPACITY: usize = 8;
-/// A shorter part is copied, which costs less than it does to share and later to part again.
+/// The shortest slice that shares its list's buffer. Copying a shorter one is cheaper than sharing
+/// it.
 const SHORTEST_SHARED: usize = 16;
 
-/// The items are the values of the store from `start` on. The limit on a list's size keeps both
-/// numbers within 32 bits.
+/// A list's items: the `len` values of `store` from `start` on. The limit on a list's size keeps
+/// both numbers within 32 bits.
 pub(super) struct Items {
     store: Store,
     start: u32,
     len: u32,
 }
 
-/// Two choices of two, since each then takes one comparison.
+/// Where the items are stored. Two nested two-way enums compile to comparisons, where one three-way
+/// enum would need a jump table.
 enum Store {
-    /// Null follows the items.
+    /// Inline, padded with nulls.
     Few([Value; FEW]),
     Many(Many),
 }
 
 enum Many {
-    /// The items fill the vector from `start` to its end.
+    /// A vector that only this list uses. The items run from `start` to its end.
     Own(Vec<Value>),
-    /// Other lists may show parts of the same values.
+    /// A copy-on-write buffer, of which other lists may hold slices.
     Shared { values: Rc<Vec<Value>>, is_read_only: bool },
 }
 
@@ -65,7 +67,7 @@ impl Items {
         self.start as usize..self.start as usize + self.len()
     }
 
-    /// A negative index counts from the end.
+    /// Converts a script's index to a position. A negative index counts from the end.
     #[inline(always)]
     pub fn position(&self, index: i64) -> Option<usize> {
         usize::try_from(index).ok().or_else(|| {
@@ -85,7 +87,7 @@ impl Items {
         }
     }
 
-    /// Gives `None` too while the items are shared.
+    /// Like `get`, but also returns `None` if the buffer is shared, which keeps the hot path short.
     #[inline(always)]
     pub fn get_unshared(&self, index: usize) -> Option<&Value> {
         match &self.store {
@@ -95,7 +97,8 @@ impl Items {
         }
     }
 
-    /// Likewise.
+    /// Returns `None` if the index is out of range, or if the buffer is shared and would need
+    /// copying.
     #[inline(always)]
     pub fn get_mut(&mut self, index: usize) -> Option<&mut Value> {
         match &mut self.store {
@@ -120,7 +123,7 @@ impl Items {
         }
     }
 
-    /// The items in a vector that is this list's alone, after the gap.
+    /// Returns the list's own vector, after moving the items into one if they are inline or shared.
     #[inline(always)]
     fn vector(&mut self) -> &mut Vec<Value> {
         if !matches!(self.store, Store::Many(Many::Own(_))) {
@@ -132,8 +135,9 @@ impl Items {
         values
     }
 
-    /// The last list to show part of a shared buffer takes the buffer over, gap and all. A queue
-    /// that is kept by `q = q.skip(1)` and `q <<= x` then takes constant time for each.
+    /// Moves the items into a vector that only this list uses. The last user of a shared buffer
+    /// takes it over without copying, so a queue kept by `q = q.skip(1)` and `q <<= x` takes
+    /// constant time for each step.
     #[inline(never)]
     fn own_a_vector(&mut self) {
         let range = self.range();
@@ -186,14 +190,14 @@ impl Items {
         self.len += 1;
     }
 
-    /// Adds nulls at the end.
+    /// Pads the list with nulls up to the length `len`.
     pub fn grow_to(&mut self, len: usize) {
         let added = len - self.len();
         self.vector().extend(std::iter::repeat_n(Value::NULL, added));
         self.len = len as u32;
     }
 
-    /// Moves whichever items are fewer: those before `index`, or those after.
+    /// Inserts an item, and shifts whichever side of `index` has fewer items.
     pub fn insert(&mut self, index: usize, value: Value) {
         if index >= self.len() / 2 {
             self.push(value);
@@ -223,7 +227,7 @@ impl Items {
         item
     }
 
-    /// Likewise moves the fewer items.
+    /// Removes an item, and shifts whichever side of `index` has fewer items.
     #[inline]
     pub fn remove(&mut self, index: usize) -> Option<Value> {
         let last = self.len().checked_sub(1).filter(|&last| index <= last)?;
@@ -241,15 +245,16 @@ impl Items {
         let item = front[0].take();
         self.start += 1;
         self.len -= 1;
-        // Closing the gap only when it is this wide keeps the average cost constant.
+        // Compacting only when the gap is twice the length keeps the amortised cost constant.
         if self.start > 2 * self.len + SHORTEST_SHARED as u32 {
             self.move_to_vector();
         }
         Some(item)
     }
 
-    /// The items in `part`, shared with these. Gives `None` where a copy is better: a short part
-    /// would keep all the others alive, and make a later change to the whole copy them.
+    /// Returns a slice that shares this list's buffer. Returns `None` for a short slice, which
+    /// should be copied: sharing would keep the whole buffer alive, and make the next change copy
+    /// it.
     pub fn share(&mut self, part: Range<usize>) -> Option<Self> {
         if part.len() < SHORTEST_SHARED.max(self.len() / 2) {
             return None;
@@ -263,7 +268,7 @@ impl Items {
         Some(Self { store, start: self.start + part.start as u32, len: part.len() as u32 })
     }
 
-    /// All the values that these items are among, if other lists may show them too.
+    /// Returns the whole buffer, if it is shared with other lists.
     pub fn shared(&self) -> Option<&Rc<Vec<Value>>> {
         if let Store::Many(Many::Shared { values, .. }) = &self.store { Some(values) } else { None }
     }

@@ -40,7 +40,8 @@ fn hash_compound_key(key: &Value) -> Result<Fingerprint> {
     }
     let of_point = key.as_list().and_then(|list| {
         let items = Some(list.items()).filter(|items| items.len() <= LARGEST_POINT)?;
-        // The map mixes the bits afterwards, so one multiplication for each item is enough.
+        // The map mixes the bits again before using them, so one multiplication for each item is
+        // enough.
         let add = |sum: u64, number: i64| sum.wrapping_add(number as u64).wrapping_mul(LARGE_ODD);
         items.iter().try_fold(SEED, |sum, item| Some(add(sum, item.as_exact_long()?)))
     });
@@ -77,7 +78,7 @@ fn hash_other(key: &Value, depth: Depth) -> Result<u64> {
         View::Decimal(number) => FixedState::default().hash_one(number.normalized()),
         View::Temporal(temporal) => FixedState::default().hash_one(temporal),
         View::Instance(instance) => hash_in_order(instance.fields().iter(), depth)?,
-        // A sum, because the order of the entries does not count.
+        // The entries' hashes are added, so that their order does not affect the result.
         View::Map(map) => map.entries().try_fold(6, |sum: u64, (key, value)| {
             hash_in_order([&key, &value].into_iter(), depth).map(|entry| sum.wrapping_add(entry))
         })?,
@@ -96,13 +97,15 @@ fn hash_in_order<'a>(items: impl ExactSizeIterator<Item = &'a Value>, depth: Dep
     Ok(state)
 }
 
-/// All NaNs are one key, and the two zeros are two.
+/// The bits that identify a double as a key. As in Java, all NaNs are one key, and `0.0` and `-0.0`
+/// are two.
 fn double_bits(number: f64) -> u64 {
     if number.is_nan() { f64::NAN.to_bits() } else { number.to_bits() }
 }
 
-/// Gives false if the script is stopped meanwhile. A caller that would act on a false must first
-/// call `count_work(1)`, which then fails.
+/// Whether two values are the same key. It also returns false if a limit stops the script during
+/// the comparison, so a caller that acts on false must first call `count_work(1)`, which then
+/// fails.
 #[inline(always)]
 pub fn is_same_key(left: &Value, right: &Value) -> bool {
     is_same(left, right, Depth::default())

@@ -1,5 +1,5 @@
-//! The keys of a map, in the order of insertion. They are apart from its values, so that records
-//! which were made alike, such as the rows of a table, can share one set of them.
+//! The keys of a map, in insertion order. They are stored apart from the values, so that maps with
+//! the same keys, such as the rows of a table, can share them.
 
 use std::rc::Rc;
 
@@ -7,30 +7,33 @@ use super::hash_index::HashIndex;
 use super::{Columns, Value};
 use crate::java::text::Fingerprint;
 
-/// Up to this many keys, a search from the start is quicker than an index is to build.
+/// Up to this many keys, a linear search is faster than building a hash index.
 const LARGEST_UNINDEXED: usize = 8;
 
 #[derive(Clone, Default)]
 pub(super) struct KeySet {
-    /// A removal leaves a hole, so that the other keys keep their positions.
+    /// The keys by position. A removal leaves a `None`, so that the other keys keep their
+    /// positions.
     keys: Vec<Option<Key>>,
-    /// The positions by hash, or empty while they are few.
+    /// Finds a key's position from its hash. It is empty while there are few keys.
     index: HashIndex,
     len: u32,
-    /// Only holes lie before this position, so a map used as a queue finds its head at once.
+    /// The position of the first remaining key, so that a map used as a queue finds its head in
+    /// constant time.
     first: u32,
     /// Whether a key may be found under another spelling: a cell under the number that it spells,
     /// or a column under another letter case. Other maps skip the second search after a miss.
     pub has_aliases: bool,
     /// Whether any key is or was a container, which could be part of a cycle.
     pub has_containers: bool,
-    /// Set in the rows of a CSV or TSV file.
+    /// The header of the CSV or TSV file, if the map is one of its rows.
     pub columns: Option<Rc<Columns>>,
 }
 
 #[derive(Clone)]
 pub(super) struct Key {
-    /// Kept because a list or map that is a key may change afterwards.
+    /// The hash at the time of insertion. It is stored because a list or map that is a key may
+    /// change later.
     pub hash: Fingerprint,
     pub value: Value,
 }
@@ -49,7 +52,7 @@ impl KeySet {
         self.first as usize
     }
 
-    /// The key or the hole at each position.
+    /// Returns the keys by position, with `None` where one was removed.
     #[inline(always)]
     pub fn by_position(&self) -> &[Option<Key>] {
         &self.keys
@@ -59,7 +62,7 @@ impl KeySet {
         self.keys.iter().flatten().map(|key| &key.value)
     }
 
-    /// `is_key` tells whether a key that has the right hash is the one.
+    /// Whether the key at `position` has this hash and passes the equality test `is_key`.
     #[inline(always)]
     pub fn has_at(
         &self,
@@ -113,8 +116,8 @@ impl KeySet {
         Some(key)
     }
 
-    /// Closes the holes if they outnumber the keys, and the same ones in `values`.
-    pub fn tidy(&mut self, values: &mut Vec<Value>) {
+    /// Compacts the keys, and the corresponding `values`, once removed entries outnumber live ones.
+    pub fn compact(&mut self, values: &mut Vec<Value>) {
         if self.keys.len() > 2 * self.len() {
             let mut keys = self.keys.iter();
             values.retain(|_| keys.next().is_some_and(Option::is_some));

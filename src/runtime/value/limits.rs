@@ -1,7 +1,8 @@
-//! Limits on the size and depth of data, and the means by which a long operation is stopped.
+//! Limits on the size and depth of data, and the counter that lets a long operation be interrupted.
 //!
-//! Comparing two lists or pushing onto one has no engine at hand, yet must obey its limits. So a
-//! run leaves them with its thread, where [`check_size`] and [`count_work`] find them.
+//! Code that compares two lists or pushes onto one has no reference to the engine, yet must obey
+//! its limits. So a run stores them in thread-locals, where [`check_size`] and [`count_work`] read
+//! them.
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
@@ -20,9 +21,9 @@ const LARGEST_DOUBLED_TEXT: usize = 128 << 20;
 /// How many items or bytes are handled before the supervisor is asked whether to go on.
 const WORK_PER_REPORT: usize = 1 << 16;
 
-/// Whoever decides whether the running script may go on.
+/// Decides whether the running script may continue. The engine's budget implements it.
 pub trait Supervisor {
-    /// Is told of this many items or bytes of work, and fails if the script must stop.
+    /// Called after `work` more items or bytes have been processed. Fails if the script must stop.
     fn review_work(&self, work: usize) -> Result<()>;
 }
 
@@ -33,17 +34,17 @@ thread_local! {
     static SUPERVISOR: RefCell<Option<Rc<dyn Supervisor>>> = const { RefCell::new(None) };
 }
 
-/// A run's limits are in force until this is dropped. It holds those from before, since a function
-/// of the host may run a script on a second engine.
-pub struct InForce(usize, Option<Rc<dyn Supervisor>>);
+/// A guard that keeps a run's limits in force. When dropped, it restores the previous limits, since
+/// a host function may run a script on a second engine.
+pub struct LimitsGuard(usize, Option<Rc<dyn Supervisor>>);
 
-pub fn enforce(largest_allocation: usize, supervisor: Rc<dyn Supervisor>) -> InForce {
+pub fn enforce(largest_allocation: usize, supervisor: Rc<dyn Supervisor>) -> LimitsGuard {
     WORK_LEFT.set(WORK_PER_REPORT);
     let largest = LARGEST_ALLOCATION.replace(largest_allocation.min(MAX_ALLOCATION));
-    InForce(largest, SUPERVISOR.replace(Some(supervisor)))
+    LimitsGuard(largest, SUPERVISOR.replace(Some(supervisor)))
 }
 
-impl Drop for InForce {
+impl Drop for LimitsGuard {
     fn drop(&mut self) {
         LARGEST_ALLOCATION.set(self.0);
         SUPERVISOR.set(self.1.take());
@@ -135,7 +136,7 @@ fn too_large(bytes: usize, limit: usize) -> Error {
     ))
 }
 
-/// How far a walk over nested data has gone down.
+/// The nesting depth of a recursive traversal of data, which is limited to `MAX_NESTING`.
 #[derive(Clone, Copy, Default)]
 pub struct Depth(usize);
 
@@ -145,8 +146,9 @@ impl Depth {
         self.into_items(1)
     }
 
-    /// Goes down into a container, whose items count as work. Sixty turns of `a = [a, a]` make a
-    /// list that is small, but would take years to walk.
+    /// Descends into a container of `count` items, which are counted as work. That matters because
+    /// sixty rounds of `a = [a, a]` make a list that is small in memory but would take years to
+    /// traverse.
     #[inline]
     pub fn into_items(self, count: usize) -> Result<Self> {
         count_work(count)?;

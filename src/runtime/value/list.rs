@@ -1,4 +1,4 @@
-//! Lists: shared, changeable, and quick to add to or take from at either end.
+//! Lists, which are mutable, shared by reference, and fast to change at either end.
 
 use std::cell::{Ref, RefCell, RefMut};
 use std::ops::Range;
@@ -51,13 +51,13 @@ impl List {
         self.0.borrow().is_read_only()
     }
 
-    /// The items. No script code may run while they are held.
+    /// Borrows the items. No script code may run during the borrow.
     #[inline]
     pub fn items(&self) -> Ref<'_, [Value]> {
         Ref::map(self.0.borrow(), |items| &**items)
     }
 
-    /// The items, to be put in another order. No script code may run while they are held.
+    /// Borrows the items mutably, to reorder them. No script code may run during the borrow.
     #[inline]
     pub fn items_to_rearrange(&self) -> Result<RefMut<'_, [Value]>> {
         Ok(RefMut::map(self.items_to_change()?, Items::as_mut_slice))
@@ -72,7 +72,8 @@ impl List {
         Ok(items)
     }
 
-    /// Borrows an item, unless another list shares it. A negative index counts from the end.
+    /// Borrows an item. A negative index counts from the end. Returns `None` if the index is out of
+    /// range, or if the buffer is shared with another list.
     #[inline(always)]
     pub fn item(&self, index: i64) -> Option<Ref<'_, Value>> {
         Ref::filter_map(self.0.try_borrow().ok()?, |items| {
@@ -81,7 +82,8 @@ impl List {
         .ok()
     }
 
-    /// As `item`. The caller must not store a container there, since the cycle collector would miss it.
+    /// Like `item`, but mutable. This skips the write barrier, so the caller must not store a
+    /// container.
     #[inline(always)]
     pub fn item_mut(&self, index: i64) -> Option<RefMut<'_, Value>> {
         RefMut::filter_map(self.0.try_borrow_mut().ok()?, |items| {
@@ -99,23 +101,24 @@ impl List {
         self.items().to_vec()
     }
 
-    /// The items, which are not copied if nothing else holds the list.
+    /// Returns the items, without copying them if this is the only reference to the list.
     pub fn into_vec(self) -> Vec<Value> {
         if Rc::strong_count(&self.0) == 1 { self.0.borrow_mut().take_all() } else { self.to_vec() }
     }
 
-    /// A new list of the items in `range`, which must lie within this one. A large part takes
-    /// constant time, since the two lists share their items until either is changed.
+    /// Returns a new list of the items in `range`, which must be in bounds. A large slice takes
+    /// constant time, because it shares this list's buffer until either list is changed.
     pub fn part(&self, range: Range<usize>) -> Self {
         let shared = self.0.try_borrow_mut().ok().and_then(|mut items| items.share(range.clone()));
         shared.map_or_else(|| self.items()[range].into(), Self::new)
     }
 
-    /// Stores over an item, if that takes no more than a store. Otherwise it gives the value back.
+    /// The fast path for overwriting an item. Returns the value unstored if the list would have to
+    /// grow, or is shared or borrowed.
     #[inline(always)]
     pub fn replace(&self, index: i64, value: Value) -> Option<Value> {
         note_store(&self.0, &value);
-        // A list that is its own row may be borrowed as the grid.
+        // In `a[i][j] = x`, the caller has borrowed `a`, and `a[i]` may be `a` itself.
         let Some(mut item) = self.item_mut(index) else { return Some(value) };
         item.overwrite(value);
         None
@@ -149,7 +152,7 @@ impl List {
         Ok(())
     }
 
-    /// Appends the items that `other` has now, even if it is this very list.
+    /// Appends the current items of `other`, which may be this same list.
     pub fn extend(&self, other: &Self) -> Result<()> {
         check_size::<Value>(self.len() + other.len())?;
         (0..other.len()).filter_map(|index| other.get(index)).try_for_each(|item| self.push(item))

@@ -1,4 +1,4 @@
-//! Maps, which keep their entries in the order of insertion and remove one in constant time.
+//! Maps, which keep their entries in insertion order and can remove an entry in constant time.
 
 use std::cell::{Cell, Ref, RefCell, RefMut};
 use std::rc::Rc;
@@ -16,18 +16,20 @@ pub struct Map(pub(super) Rc<RefCell<Table>>);
 
 #[derive(Clone, Default)]
 pub(super) struct Table {
-    /// Shared with the map's copies, until one of them gains or loses a key. Keys that could be
-    /// part of a cycle never are.
+    /// The keys, shared copy-on-write with copies of the map. Keys that include a container are
+    /// never shared, because the cycle collector would count their references twice.
     keys: Rc<KeySet>,
-    /// One for each position among the keys.
+    /// The value for each position in `keys`.
     values: Vec<Value>,
-    /// Where the last search ended, since a store usually follows a read of the same key.
+    /// The position that the last lookup found. It is tried first, since a store usually follows a
+    /// read of the same key.
     last_found: Cell<u32>,
-    /// Counts changes to the set of keys, which spoil a walk.
+    /// Counts insertions and removals of keys, so that an iteration can detect them.
     version: u32,
 }
 
-/// A key that is looked for again and again, as `price` is by `orders.map{ it.price }`.
+/// A string key that is written in the script, such as the `price` of `it.price`, with an inline
+/// cache of the position at which it was last found.
 pub struct ConstantKey {
     text: Str,
     hash: Fingerprint,
@@ -66,35 +68,39 @@ impl Map {
         self.len() == 0
     }
 
-    /// Fails only for a key that is too deep to hash.
+    /// Looks up a key. Fails only if the key is nested too deeply to hash, or a limit stops the
+    /// script.
     #[inline(always)]
     pub fn get(&self, key: &Value) -> Result<Option<Value>> {
         let hash = hash_key(key)?;
         if hash.is_exact() { Ok(self.get_exact(hash, key)) } else { self.get_compared(hash, key) }
     }
 
-    /// Borrows the value under a key, if this map has the key at the same position as the last map
-    /// did. Records that were made alike have their keys in the same order.
+    /// Borrows the value under a key, if the key's inline cache hits. That is usual for records,
+    /// which have their keys in the same order.
     #[inline(always)]
     pub fn entry(&self, key: &ConstantKey) -> Option<Ref<'_, Value>> {
-        Ref::filter_map(self.0.try_borrow().ok()?, |table| table.values.get(table.recall(key)?))
-            .ok()
+        Ref::filter_map(self.0.try_borrow().ok()?, |table| {
+            table.values.get(table.cached_position(key)?)
+        })
+        .ok()
     }
 
-    /// As `entry`. The caller must not store a container there, since the cycle collector would miss it.
+    /// Like `entry`, but mutable. This skips the write barrier, so the caller must not store a
+    /// container.
     #[inline(always)]
     pub fn entry_mut(&self, key: &ConstantKey) -> Option<RefMut<'_, Value>> {
         let table = self.0.try_borrow_mut().ok()?;
-        let position = table.recall(key)?;
+        let position = table.cached_position(key)?;
         RefMut::filter_map(table, |table| table.values.get_mut(position)).ok()
     }
 
-    /// As `put`, for a key that remembers its position.
+    /// Like `put`, but tries the key's inline cache first.
     #[inline]
     pub fn put_constant(&self, key: &ConstantKey, value: Value) -> Option<Value> {
         note_store(&self.0, &value);
         let Ok(mut table) = self.0.try_borrow_mut() else { return Some(value) };
-        let Some(position) = table.recall(key).or_else(|| table.find_constant(key)) else {
+        let Some(position) = table.cached_position(key).or_else(|| table.find_constant(key)) else {
             drop(table);
             return self.put(&key.text.clone().into(), value);
         };
@@ -102,13 +108,14 @@ impl Map {
         None
     }
 
-    /// For when `entry` has missed. It searches, and remembers the position for the next time.
+    /// The slow path after `entry` has missed: searches for the key and updates its inline cache.
     pub fn get_and_remember(&self, key: &ConstantKey) -> Option<Value> {
         let table = self.0.borrow();
         table.values.get(table.find_constant(key)?).cloned()
     }
 
-    /// A new map with the keys of this one, which are strings and have no holes, and a value for each.
+    /// Creates a map that shares this map's keys, with one of `values` for each. The keys must be
+    /// strings, and none may have been removed.
     #[inline]
     pub fn with_values(&self, values: Vec<Value>) -> Self {
         let keys = Rc::clone(&self.0.borrow().keys);
@@ -130,7 +137,8 @@ impl Map {
         }
     }
 
-    /// As `entry_mut`, for any key.
+    /// Borrows the value under any key mutably. This skips the write barrier, so the caller must
+    /// not store a container.
     #[inline(never)]
     pub fn find_mut(&self, key: &Value) -> Option<RefMut<'_, Value>> {
         let position = self.position(hash_key(key).ok()?, key)?;
@@ -138,7 +146,8 @@ impl Map {
             .ok()
     }
 
-    /// As `insert`, but returns the value if the map is borrowed or the insertion would fail.
+    /// The fast path for `insert`. Returns the value unstored if the map is borrowed or the
+    /// insertion would fail.
     #[inline]
     pub fn put(&self, key: &Value, value: Value) -> Option<Value> {
         let Ok(hash) = hash_key(key) else { return Some(value) };
@@ -158,7 +167,8 @@ impl Map {
         None
     }
 
-    /// Comparing keys may read this very map, so a search must end before a change begins.
+    /// Finds a key's position. Comparing keys may read this same map, so callers search first and
+    /// borrow mutably afterwards.
     #[inline(always)]
     fn position(&self, hash: Fingerprint, key: &Value) -> Option<usize> {
         let table = self.0.borrow();
@@ -171,7 +181,8 @@ impl Map {
         self.insert_while_new(key, value)
     }
 
-    /// Inserts into a map that nothing else holds yet, which therefore can't be part of a cycle.
+    /// Inserts without the write barrier. It is for a map that is still being built, which cannot
+    /// be part of a cycle because nothing else refers to it.
     #[inline]
     pub fn insert_while_new(&self, key: Value, value: Value) -> Result<()> {
         let hash = hash_key(&key)?;
@@ -204,19 +215,20 @@ impl Map {
         self.0.borrow().keys.columns.clone()
     }
 
-    /// Inserts every entry of `other`, which may be this very map.
+    /// Inserts every entry of `other`, which may be this same map.
     pub fn extend(&self, other: &Self) -> Result<()> {
         other.entries().try_for_each(|(key, value)| self.insert(key, value))
     }
 
-    /// The entries in order. No borrow is held between them, so script code may run meanwhile.
+    /// Iterates over the entries in order. It holds no borrow between items, so script code may
+    /// run.
     pub fn entries(&self) -> Entries {
         let table = self.0.borrow();
         Entries { map: self.clone(), position: table.keys.first_position(), version: table.version }
     }
 }
 
-/// The test of whether a key that has the right hash is this one.
+/// Returns a test of whether a stored key, whose hash has already matched, equals `key`.
 #[inline(always)]
 fn is_key(hash: Fingerprint, key: &Value) -> impl Fn(&Value) -> bool + Copy {
     move |held| hash.is_exact() || is_same_key(key, held)
@@ -243,7 +255,8 @@ impl Table {
         self.values.get(self.find(hash, is_key).or_else(|| self.find_alias(key))?).cloned()
     }
 
-    /// The second search, for a key that was not found as it is spelt.
+    /// The second lookup after a miss, which finds a key under one of its aliases: see
+    /// `search_aliases`.
     #[inline(always)]
     fn find_alias(&self, key: &Value) -> Option<usize> {
         if self.keys.has_aliases || key.as_data_cell().is_some() {
@@ -284,9 +297,9 @@ impl Table {
         if self.keys.has_at(last, hash, is_key) { Some(last) } else { self.find(hash, is_key) }
     }
 
-    /// Where the key was in the last map, if it is there in this one.
+    /// Returns the position in the key's inline cache, if this map has the key there.
     #[inline(always)]
-    fn recall(&self, key: &ConstantKey) -> Option<usize> {
+    fn cached_position(&self, key: &ConstantKey) -> Option<usize> {
         let position = key.last_position.get();
         let is_key = |held: &Value| {
             key.hash.is_exact() || held.as_string().is_some_and(|held| held.is_same(&key.text))
@@ -319,13 +332,13 @@ impl Table {
     fn remove(&mut self, position: usize) -> Option<(Key, Value)> {
         let keys = Rc::make_mut(&mut self.keys);
         let entry = (keys.remove(position)?, self.values[position].take());
-        keys.tidy(&mut self.values);
+        keys.compact(&mut self.values);
         self.version = self.version.wrapping_add(1);
         Some(entry)
     }
 }
 
-/// A walk over a map.
+/// An iterator over the entries of a map.
 pub struct Entries {
     map: Map,
     position: usize,
@@ -333,8 +346,8 @@ pub struct Entries {
 }
 
 impl Entries {
-    /// Whether keys have been added or removed since the walk began.
-    pub fn is_spoilt(&self) -> bool {
+    /// Whether keys have been added or removed since the iteration began.
+    pub fn is_invalidated(&self) -> bool {
         self.map.0.borrow().version != self.version
     }
 }

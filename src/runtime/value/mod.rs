@@ -1,4 +1,12 @@
-//! The values that scripts compute with, and the means by which they call back into a script.
+//! The values that scripts compute with.
+//!
+//! - This file defines the 16-byte [`Value`]. Start reading here.
+//! - `list`, `map`, `array`, `instance` and `function` are its containers. `items`, `key_set`,
+//!   `hash_index` and `key` are the storage behind the first two.
+//! - `number` and `data_cell` view a value as a number, and `display` as text.
+//! - `counting`, `release` and `cycles` manage memory, and `limits` bounds it.
+//! - `sequence` is the lazy iterator that chains of methods pass along.
+//! - `runtime` is the trait through which this code calls back into the evaluator.
 
 mod array;
 mod columns;
@@ -50,7 +58,7 @@ use crate::language::types::{ClassName, Type};
 
 /// Any Jactl value. Look inside it with [`Value::view`] or an `as_…` method.
 pub struct Value(
-    /// It is dropped by the quicker code of `counting`.
+    /// `ManuallyDrop`, because `counting.rs` has a faster `Drop` than the derived one.
     ManuallyDrop<Repr>,
 );
 
@@ -61,7 +69,7 @@ const _: () = assert!(size_of::<Value>() == 16);
 /// Null has one too, always zero, so that all the plain kinds are copied by the same code.
 enum Repr {
     Null(i64),
-    /// An argument that the caller left out, until its default takes its place.
+    /// The sentinel for an argument that the caller omitted, until its default replaces it.
     Absent(i64),
     Boolean(i64),
     Byte(i64),
@@ -82,8 +90,8 @@ enum Repr {
     Cell(SharedCell),
 }
 
-/// A value in its natural form, for matching. Making one may cost a jump through a table, so the
-/// hottest code asks the `as_…` methods instead.
+/// A borrowed view of a value, for pattern matching. Creating one may cost a jump table, so hot
+/// code uses the `as_…` methods instead.
 #[derive(Clone, Copy)]
 pub enum View<'a> {
     Null,
@@ -119,7 +127,7 @@ impl Value {
     #[inline(always)]
     pub fn view(&self) -> View<'_> {
         match self.repr() {
-            // Besides null, these are the evaluator's own, and no script can get hold of one.
+            // The last three are internal to the evaluator, and a script never sees them.
             Repr::Null(_) | Repr::Absent(_) | Repr::RegexState(_) | Repr::Cell(_) => View::Null,
             Repr::Boolean(bit) => View::Boolean(*bit != 0),
             Repr::Byte(number) => View::Byte(*number as u8),
@@ -174,7 +182,7 @@ impl Value {
         if let Repr::Long(number) = *self.repr() { Some(number) } else { None }
     }
 
-    /// An int or a long.
+    /// Returns the value of an int or a long.
     #[inline(always)]
     pub fn as_int_or_long(&self) -> Option<i64> {
         if let Repr::Int(number) | Repr::Long(number) = *self.repr() { Some(number) } else { None }
@@ -185,7 +193,8 @@ impl Value {
         if let Repr::Double(bits) = *self.repr() { Some(f64::from_bits(bits)) } else { None }
     }
 
-    /// What tells a primitive value from the others of its type.
+    /// Returns the raw bits of a primitive value, which identify it within its type, or 0 for any
+    /// other.
     #[inline(always)]
     pub fn primitive_bits(&self) -> u64 {
         match *self.repr() {
@@ -201,13 +210,14 @@ impl Value {
         if let Repr::Temporal(temporal) = self.repr() { Some(temporal) } else { None }
     }
 
-    /// The string, by value, so that it can be appended to in place.
+    /// Takes the string out of the value, so that the caller can append to it in place.
     #[inline]
     pub fn into_string(self) -> Option<Str> {
         self.as_string().cloned()
     }
 
-    /// Appends to the value if it is a string: in place, if nothing else holds that.
+    /// Appends to the value if it is a string. The append is in place if nothing else refers to the
+    /// string.
     #[inline]
     pub fn append_text(&mut self, tail: &str) {
         if let Repr::String(text) = &mut *self.0 {
@@ -246,7 +256,7 @@ impl Value {
         }
     }
 
-    /// The exact type of the value. That of null is `Any`.
+    /// Returns the run-time type of the value. The type of null is `Any`.
     pub fn ty(&self) -> Type {
         match self.view() {
             View::Null => Type::Any,
@@ -266,7 +276,7 @@ impl Value {
         }
     }
 
-    /// What `instanceof` answers. Null is an instance of nothing.
+    /// Implements `instanceof`. Null is an instance of nothing.
     #[inline]
     pub fn is_a(&self, ty: &Type) -> bool {
         match ty {
@@ -291,7 +301,7 @@ impl Value {
         self.as_instance().is_some_and(|it| it.class().name.descends_from(class))
     }
 
-    /// Whether it is an array with exactly this type of element.
+    /// Whether the value is an array whose element type is exactly `element`.
     #[inline(always)]
     pub fn is_array_of(&self, element: &Type) -> bool {
         matches!(self.as_array(), Some(array) if array.is_of(element))
@@ -320,7 +330,7 @@ impl Default for Value {
     }
 }
 
-/// `From<T> for Value` for each listed type.
+/// Implements `From<T> for Value` for each listed type.
 macro_rules! into_value {
     ($($from:ty => |$it:ident| $repr:expr;)*) => {$(
         impl From<$from> for Value {
@@ -345,7 +355,8 @@ into_value! {
     Vec<Value> => |items| Repr::List(items.into());
 }
 
-/// For each type that a value holds as it is: `From`, and an accessor of the given name.
+/// For each type that is a variant's whole payload, implements `From` and an accessor with the
+/// given name.
 macro_rules! held_by_value {
     ($($variant:ident($held:ty) => $accessor:ident;)*) => {$(
         into_value! { $held => |held| Repr::$variant(held); }

@@ -1,4 +1,5 @@
-//! What a scope remembers of its regex matches: the groups for `$1`, and the place of a `/g` loop.
+//! The regex state of a scope: the groups of its last match, for `$1`, and the progress of a `/g`
+//! loop.
 
 use std::cell::RefCell;
 use std::ops::Range;
@@ -15,7 +16,7 @@ pub struct RegexState(pub(super) Rc<RefCell<Memory>>);
 
 #[derive(Clone, Default)]
 pub(super) struct Memory {
-    /// The text of the last match, if it succeeded.
+    /// The string that was searched, if the last match succeeded.
     matched: Option<Str>,
     groups: Groups,
     numeric_groups: bool,
@@ -47,7 +48,8 @@ impl RegexState {
         Ok(memory.groups.get(0))
     }
 
-    /// Takes a turn of a `/g` loop, which starts again if the text or the pattern has changed.
+    /// Finds the next match of a `/g` loop. The loop restarts if the text or the pattern has
+    /// changed.
     pub fn find_next(&self, pattern: &Rc<Pattern>, text: &Str, numeric: bool) -> Result<bool> {
         let previous = match self.0.borrow_mut().progress.take() {
             Some((old_text, old, place)) if old_text == *text && Rc::ptr_eq(&old, pattern) => {
@@ -60,7 +62,7 @@ impl RegexState {
         Ok(true)
     }
 
-    /// Writes a part of a replacement for the last match, with its references to groups filled in.
+    /// Writes one part of a replacement for the last match, with references such as `$1` expanded.
     pub fn expand(
         &self,
         pattern: &Pattern,
@@ -71,7 +73,8 @@ impl RegexState {
         pattern.expand(part, (memory.matched.as_deref().unwrap_or_default(), &memory.groups), write)
     }
 
-    /// `$index`, which is null if the match failed or that group took no part in it.
+    /// Returns the group `$index`, or null if the match failed or the group did not take part in
+    /// it.
     pub fn group(&self, index: usize) -> Value {
         let memory = self.0.borrow();
         let (Some(text), Some(range)) = (&memory.matched, memory.groups.get(index)) else {
@@ -83,7 +86,8 @@ impl RegexState {
 }
 
 impl From<RegexError> for Error {
-    /// A search knows only that it was told to stop. Asking to work again gives the reason.
+    /// Returns the reason why a search was interrupted. The regex engine does not know it, but
+    /// `count_work` fails again with the same error.
     #[cold]
     fn from(error: RegexError) -> Self {
         let reason = error.was_stopped().then(|| count_work(1).err()).flatten();

@@ -1,20 +1,20 @@
-//! Freeing nested data without recursing as deep as the data is.
+//! Frees nested data with bounded recursion, so that a long linked list cannot overflow the stack.
 
 use std::cell::{Cell, RefCell};
 
 use super::Repr;
 
-/// How many containers may be in the midst of being freed on the native stack.
+/// The deepest recursion of `release`. Containers below that depth are queued and freed later.
 const DEEPEST: u32 = 200;
 
 thread_local! {
     static DEPTH: Cell<u32> = const { Cell::new(0) };
-    /// Containers found too deep, which the outermost release frees when it has done.
+    /// The queue of containers that were too deep. The outermost call of `release` drains it.
     static POSTPONED: RefCell<Vec<Repr>> = const { RefCell::new(Vec::new()) };
     static HAS_POSTPONED: Cell<bool> = const { Cell::new(false) };
 }
 
-/// Frees a value that nothing else holds.
+/// Frees a value whose last reference has been dropped.
 #[inline(never)]
 pub(super) fn release(value: Repr) {
     match value {
@@ -30,7 +30,7 @@ fn release_with_contents(value: Repr) {
         return postpone(value);
     }
     DEPTH.set(depth + 1);
-    // Telling the two commonest kinds apart first saves a jump through a table.
+    // Testing for the two most common kinds first avoids a jump table.
     match value {
         Repr::List(list) => drop(list),
         Repr::Instance(instance) => drop(instance),
@@ -49,7 +49,8 @@ fn release_any(value: Repr) {
 
 #[cold]
 fn postpone(container: Repr) {
-    // This fails only as the thread ends, and the container is then dropped here.
+    // The thread-local is missing only while the thread exits, and the container is then dropped
+    // here.
     let postponed = POSTPONED.try_with(|queue| queue.borrow_mut().push(container));
     HAS_POSTPONED.set(postponed.is_ok());
 }

@@ -1,4 +1,5 @@
-//! What operations and built-ins may ask of the evaluator, which lies above them.
+//! The traits through which operators and built-ins call back into the evaluator, which they cannot
+//! import.
 
 use std::io::Read;
 use std::rc::Rc;
@@ -17,11 +18,12 @@ pub trait Runtime: RecordLoop {
 
     fn call_with_one(&mut self, function: &Function, argument: Value) -> Result<Value>;
 
-    /// Calls with the list `[first, second]`, which is not built if it would only be spread.
+    /// Calls `function` with the list `[first, second]`. If the function would spread that list
+    /// over two parameters, the list is never built.
     fn call_with_pair(&mut self, function: &Function, first: Value, second: Value)
     -> Result<Value>;
 
-    /// A function that caches the results of this one.
+    /// Returns a function that caches the results of `function`.
     fn memoize(&self, function: &Function) -> Value;
 
     fn class(&self, id: ClassId) -> Rc<Class>;
@@ -41,33 +43,34 @@ pub trait Runtime: RecordLoop {
 
     fn host(&self) -> &dyn Host;
 
-    /// Passes on what has been printed so far.
+    /// Flushes the buffer of printed output.
     fn flush_output(&mut self) -> Result<()>;
 
     fn read_line(&mut self) -> Result<Option<Str>>;
 
-    /// All that is left of the input.
+    /// Reads all the remaining input.
     fn read_rest(&mut self) -> Result<Str>;
 
-    /// The file and the number of the last line read from the input.
+    /// Returns the file name and line number of the last line that was read from the input.
     fn last_read(&self) -> Option<(&str, u64)>;
 
-    /// The whole text of another file, decoded as the input is.
+    /// Reads the whole of a file that the script opened, in the same encoding as the input.
     fn text_of(&mut self, name: &str, file: Box<dyn Read>) -> Result<Str>;
 
-    /// The same, a line at a time.
+    /// Reads a file that the script opened as a lazy sequence of lines, in the same encoding as the
+    /// input.
     fn lines_of(&mut self, name: &str, file: Box<dyn Read>) -> Sequence;
 
     fn sleep(&mut self, duration: Duration) -> Result<()>;
 }
 
-/// What the loop over records, under `-n` and the data modes, asks of the evaluator.
+/// The steps of the implicit loop over records, under `-n`, `-p` and the data modes.
 pub trait RecordLoop {
     fn begin_records(&mut self, uses: RecordUses);
 
     fn read_record(&mut self) -> Result<Option<Value>>;
 
-    /// Those of the latest record.
+    /// Returns the `fields` of the current record.
     fn fields(&self) -> List;
 
     /// Gives `line` with `text` in place of one of its fields.
@@ -81,12 +84,12 @@ pub trait RecordLoop {
     /// Whether `--formulas` was given.
     fn allows_formulas(&self) -> bool;
 
-    /// As the script's own `print` or `println` would, for a format that writes a record.
+    /// Prints as the script's own `print` or `println` would. The record writers use it.
     fn print(&mut self, text: &Str, ends_line: bool) -> Result<()>;
 }
 
-/// A function given to a built-in. It keeps the place of that call, since a lazy one calls it
-/// later, from the end of the chain.
+/// A function passed to a built-in, with the span of that call. A lazy stage calls the function
+/// later, from the end of the chain, and its errors should still point at the stage.
 pub struct Callback {
     pub function: Function,
     pub site: Option<Span>,

@@ -1,7 +1,7 @@
-//! Walks over collections, and the lazy stages built on them.
+//! Iterators over collections, and the lazy stages built on them.
 //!
-//! A sequence is not a value. It passes along a chain of methods or into a `for` loop, and
-//! anywhere else it first becomes a list, so it never outlives the expression that made it.
+//! A sequence is not a value. It is passed along a chain of methods or into a `for` loop. Anywhere
+//! else it is first collected into a list, so it never outlives the expression that created it.
 
 use std::ops::Range;
 
@@ -11,24 +11,25 @@ use super::map::Entries;
 use super::{Array, Error, List, Result, Runtime, Value, View, fail};
 use crate::java::text::Str;
 
-/// Counting costs so little that it need not be a step of the script at every number.
+/// An iteration over numbers checks the script's limits only once for this many numbers.
 const NUMBERS_PER_STEP: i64 = 1024;
-/// The items of a list are likewise counted as work in batches.
+/// An iteration over a list reports its work in batches of this many items.
 const ITEMS_PER_COUNT: usize = 1024;
 
 type Stage = Box<dyn FnMut(&mut dyn Runtime) -> Result<Option<Value>>>;
 
-pub struct Sequence(Walk);
+pub struct Sequence(Cursor);
 
-enum Walk {
-    /// By live index, so that items added on the way are seen.
+enum Cursor {
+    /// A list and the next index. The list is not copied, so items added during the iteration are
+    /// seen.
     List(List, usize),
     Numbers(Range<i64>),
     Steps(Box<Steps>),
     Stage(Stage),
 }
 
-/// What is left of a `range` that does not simply count upwards in ints.
+/// The remaining numbers of a `range` that has a step other than 1, or that yields longs.
 struct Steps {
     next: i64,
     left: u64,
@@ -51,25 +52,26 @@ fn int_if_it_fits(number: i64) -> Value {
     i32::try_from(number).map_or_else(|_| number.into(), Value::from)
 }
 
-/// What a call gives, before it is known whether a lazy result can stay lazy.
+/// The result of a call: a value, or a lazy sequence that the caller may keep lazy or collect.
 pub enum Outcome {
     Value(Value),
     Lazy(Sequence),
 }
 
 impl Sequence {
-    /// The items of a collection, the characters of a string, or the numbers below a number.
+    /// Iterates over the items of a collection, the characters of a string, or the numbers from 0
+    /// up to a number.
     #[inline]
     pub fn over(value: &Value) -> Result<Self> {
         match value.as_list() {
-            Some(list) => Ok(Self(Walk::List(list.clone(), 0))),
+            Some(list) => Ok(Self(Cursor::List(list.clone(), 0))),
             None => Self::over_other(value),
         }
     }
 
     fn over_other(value: &Value) -> Result<Self> {
         Ok(match (value.view(), value.as_number()) {
-            (_, Some(count)) => Self(Walk::Numbers(0..count.to_long())),
+            (_, Some(count)) => Self(Cursor::Numbers(0..count.to_long())),
             (View::Map(map), _) => Self::over_entries(map.entries()),
             (View::Array(array), _) => Self::over_elements(array.clone()),
             (View::String(text), _) => Self::over_characters(text.clone()),
@@ -86,7 +88,7 @@ impl Sequence {
         Self::from_fn(move |_| {
             count_work(1)?;
             let entry = entries.next();
-            if entry.is_some() && entries.is_spoilt() {
+            if entry.is_some() && entries.is_invalidated() {
                 fail!("keys were added to or removed from a Map during a loop over it");
             }
             Ok(entry.map(|(key, value)| List::pair(key, value).into()))
@@ -108,11 +110,11 @@ impl Sequence {
     /// The numbers from `from` to just before `to`. The step must not be zero.
     pub fn range(from: i64, to: i64, step: i64, are_longs: bool) -> Self {
         if step == 1 && !are_longs {
-            return Self(Walk::Numbers(from..to));
+            return Self(Cursor::Numbers(from..to));
         }
         let distance = if (from < to) == (step > 0) { from.abs_diff(to) } else { 0 };
         let left = distance.div_ceil(step.unsigned_abs());
-        Self(Walk::Steps(Box::new(Steps { next: from, left, step, are_longs })))
+        Self(Cursor::Steps(Box::new(Steps { next: from, left, step, are_longs })))
     }
 
     /// The items that pass a test.
@@ -130,56 +132,58 @@ impl Sequence {
         })
     }
 
-    /// Does as `skip` does, but in one move. Gives false for a sequence that must be walked.
+    /// Skips `count` items in constant time, or for a negative count all but the last few. Returns
+    /// false if this sequence can only be advanced item by item.
     pub fn jump(&mut self, count: i32) -> bool {
         let size = count.unsigned_abs() as usize;
         match (&mut self.0, count) {
-            (Walk::List(_, index), 0..) => *index = index.saturating_add(size),
-            (Walk::List(list, index), _) => *index = list.len().saturating_sub(size).max(*index),
-            (Walk::Numbers(left), 0..) => left.start = left.start.saturating_add(count.into()),
+            (Cursor::List(_, index), 0..) => *index = index.saturating_add(size),
+            (Cursor::List(list, index), _) => *index = list.len().saturating_sub(size).max(*index),
+            (Cursor::Numbers(left), 0..) => left.start = left.start.saturating_add(count.into()),
             _ => return false,
         }
         true
     }
 
-    /// A sequence whose items are those that `next` gives. It is not asked again after `None`.
+    /// Creates a sequence from a function that returns its next item. The function is not called
+    /// again after it returns `None`.
     pub fn from_fn(next: impl FnMut(&mut dyn Runtime) -> Result<Option<Value>> + 'static) -> Self {
-        Self(Walk::Stage(Box::new(next)))
+        Self(Cursor::Stage(Box::new(next)))
     }
 
     #[inline(always)]
     pub fn next(&mut self, runtime: &mut dyn Runtime) -> Result<Option<Value>> {
         match &mut self.0 {
-            Walk::List(list, index) => {
+            Cursor::List(list, index) => {
                 *index += 1;
                 if index.is_multiple_of(ITEMS_PER_COUNT) {
                     count_work(ITEMS_PER_COUNT)?;
                 }
                 Ok(list.get(*index - 1))
             }
-            Walk::Numbers(numbers) => {
+            Cursor::Numbers(numbers) => {
                 let Some(number) = numbers.next() else { return Ok(None) };
                 if (number + 1) % NUMBERS_PER_STEP == 0 {
                     runtime.step()?;
                 }
                 Ok(Some(int_if_it_fits(number)))
             }
-            Walk::Steps(steps) => steps.next(),
-            Walk::Stage(next) => next(runtime),
+            Cursor::Steps(steps) => steps.next(),
+            Cursor::Stage(next) => next(runtime),
         }
     }
 
-    /// The next item, after which an ended sequence may safely be asked again.
+    /// Like `next`, but may safely be called again after the sequence has ended.
     pub fn next_fused(&mut self, runtime: &mut dyn Runtime) -> Result<Option<Value>> {
         let item = self.next(runtime)?;
         if item.is_none() {
-            self.0 = Walk::Numbers(0..0);
+            self.0 = Cursor::Numbers(0..0);
         }
         Ok(item)
     }
 
     pub fn collect(mut self, runtime: &mut dyn Runtime) -> Result<Vec<Value>> {
-        if let Walk::List(list, 0) = self.0 {
+        if let Cursor::List(list, 0) = self.0 {
             check_whole::<Value>(list.len())?;
             return Ok(list.into_vec());
         }
@@ -194,7 +198,7 @@ impl Sequence {
 
 impl From<Vec<Value>> for Sequence {
     fn from(items: Vec<Value>) -> Self {
-        Self(Walk::List(items.into(), 0))
+        Self(Cursor::List(items.into(), 0))
     }
 }
 
@@ -203,8 +207,8 @@ impl Outcome {
     pub fn into_value(self, runtime: &mut dyn Runtime) -> Result<Value> {
         match self {
             Self::Value(value) => Ok(value),
-            // What is left after a `skip` can share the items of its list.
-            Self::Lazy(Sequence(Walk::List(list, start @ 1..))) => {
+            // The remainder of a list after `skip` can share that list's buffer.
+            Self::Lazy(Sequence(Cursor::List(list, start @ 1..))) => {
                 Ok(list.part(start.min(list.len())..list.len()).into())
             }
             Self::Lazy(sequence) => Ok(sequence.collect(runtime)?.into()),
