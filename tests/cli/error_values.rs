@@ -72,7 +72,7 @@ fn a_variable_without_a_value_yet_or_any_more_is_left_out() {
         ["z = 0"]
     );
     let switch = "def z = 0\nswitch ([z, 7]) { [a] -> a; [b, c] -> c / b; [d, *] -> d }";
-    assert_eq!(values(switch), ["z = 0", "it = [0, 7]", "c = 7", "b = 0"]);
+    assert_eq!(values(switch), ["z = 0", "c = 7", "b = 0"]);
 }
 
 #[test]
@@ -128,4 +128,10 @@ fn a_record_that_was_only_partly_read_is_left_out() {
         values_with(&["--csv", "-n"], "def z = 0; it.a.size() / z", "a,b\n1,2\n"),
         ["z = 0"]
     );
+}
+
+#[test]
+fn what_a_closure_on_the_line_reads_from_outside_is_shown() {
+    let script = "def f(k, z) {\n  [1].map{ x -> x * k }.sum() / z\n}\nf(2, 0)";
+    assert_eq!(values(script), ["k = 2", "z = 0"]);
 }

@@ -12,7 +12,7 @@ use foldhash::HashMap;
 
 use crate::java::text::Str;
 use crate::language::ir::{
-    Alternative, Case, Expr, ExprKind, FunctionId, Place, Program, VariableId,
+    Alternative, Case, Expr, ExprKind, FunctionId, FunctionKind, Home, Place, Program, VariableId,
 };
 use crate::language::source::{Source, Span};
 use crate::language::types::Type;
@@ -82,7 +82,14 @@ impl Scopes {
         address_of: impl Fn(VariableId) -> Option<Address>,
     ) -> (Self, Numbers) {
         let function = &program[id];
-        let mut builder = Builder { next: 1, ..Builder::default() };
+        let mut builder = Builder {
+            program,
+            next: 1,
+            found: HashMap::default(),
+            open: Vec::new(),
+            sites: Vec::new(),
+            numbers: Numbers::default(),
+        };
         for param in &function.params {
             param.default.iter().for_each(|default| builder.visit(default));
             builder.open(param.variable);
@@ -142,27 +149,26 @@ impl Scopes {
 /// The scope of a variable that the routine uses but does not declare.
 const EVERYWHERE: Range<u32> = 0..u32::MAX;
 
+/// What the walk has learnt about one variable.
 struct Found {
     scope: Range<u32>,
     uses: Vec<(Span, Option<usize>)>,
     loop_span: Option<Span>,
 }
 
-#[derive(Default)]
-struct Builder {
+/// Walks a routine in evaluation order, and opens and closes the scopes of its variables.
+struct Builder<'a> {
+    program: &'a Program,
     /// The number of the next expression.
     next: u32,
     found: HashMap<VariableId, Found>,
     /// The variables whose scopes have begun and not ended, from the outermost in.
     open: Vec<VariableId>,
-    /// Whether the expression being visited is part of a condition. What a pattern binds there
-    /// lasts until the end of the branch that the condition guards.
-    is_in_condition: bool,
     sites: Vec<(Span, u32)>,
     numbers: Numbers,
 }
 
-impl Builder {
+impl Builder<'_> {
     fn visit(&mut self, expr: &Expr) {
         self.number(expr);
         let visit_children = |this: &mut Self| expr.children().iter().for_each(|it| this.visit(it));
@@ -185,13 +191,21 @@ impl Builder {
                 visit_children(self);
                 pattern.variables().into_iter().for_each(|variable| self.open(variable));
             }
-            ExprKind::If(arms, otherwise) if !self.is_in_condition => {
-                arms.iter().for_each(|(condition, branch)| self.arm(condition, branch));
+            // What a condition's pattern binds holds only in the branch that it guards.
+            ExprKind::If(arms, otherwise) => {
+                for (condition, branch) in arms {
+                    self.scoped(|this| {
+                        [condition, branch].into_iter().for_each(|it| this.visit(it))
+                    });
+                }
                 self.visit(otherwise);
             }
             ExprKind::Switch(switch) => {
                 switch.cases.iter().for_each(|case| self.case(case));
                 self.visit(&switch.otherwise);
+            }
+            ExprKind::Closure(id) if self.program[*id].kind == FunctionKind::Closure => {
+                self.note_uses_in_closure(*id)
             }
             ExprKind::Group(state, group) => self.note_use(*state, expr.span, Some(*group)),
             kind => {
@@ -216,13 +230,19 @@ impl Builder {
         self.next += 1;
     }
 
-    fn arm(&mut self, condition: &Expr, branch: &Expr) {
-        self.scoped(|this| {
-            this.is_in_condition = true;
-            this.visit(condition);
-            this.is_in_condition = false;
-            this.visit(branch);
-        });
+    /// Counts what a closure reads from outside itself as used where the closure is written.
+    fn note_uses_in_closure(&mut self, closure: FunctionId) {
+        let program = self.program;
+        for expr in program[closure].body.descendants() {
+            if let ExprKind::Closure(inner) = expr.kind {
+                self.note_uses_in_closure(inner);
+            } else if let Some(variable) = expr.as_variable()
+                && (self.found.contains_key(&variable)
+                    || matches!(program[variable].home, Home::Global(_) | Home::Static(_)))
+            {
+                self.note_use(variable, expr.span, None);
+            }
+        }
     }
 
     fn case(&mut self, case: &Case) {

@@ -30,8 +30,8 @@ fn check(seed: u64) -> Result<(), Failed> {
     if !plain.status.success() {
         return Err(format!("{program}\nThis program should not fail:\n{}", plain.stderr).into());
     }
-    // Without wrapping most stop at an overflow, and must do so at the same place.
-    agreed_outcome(&program, &[]).map(drop)
+    // Without wrapping most stop at an overflow, and must show the same place and the same values.
+    agreed_outcome(&program, &["-E"]).map(drop)
 }
 
 fn agreed_outcome(program: &str, options: &[&str]) -> Result<Outcome, Failed> {
