@@ -2,6 +2,7 @@
 
 mod assignments;
 mod constants;
+mod counts;
 mod text;
 pub mod warning;
 
@@ -23,6 +24,8 @@ use crate::runtime::builtins::{self, Pitfall, Quick, has_pitfall};
 #[derive(Clone, Copy, PartialEq)]
 enum Content {
     Text,
+    /// An item of `fields`: text that also counts as the number that it spells.
+    Field,
     /// A List, an array or an iterator. Unlike a Map or an instance, it has no members of its own.
     Items,
     /// A Map.
@@ -79,7 +82,7 @@ impl Suspicions {
 /// A warning and its place, and the variable that must never be reassigned for it to be true.
 type Finding = (Option<VariableId>, Warning, Span);
 
-const SEQUENCE: &[Content] = &[Content::Text, Content::Items];
+const SEQUENCE: &[Content] = &[Content::Text, Content::Field, Content::Items];
 
 impl Resolver<'_> {
     pub fn lint_method(
@@ -219,22 +222,22 @@ impl Resolver<'_> {
     ) -> Option<Finding> {
         let (content, waits_for) = match (self.suspicions.content(expr), expr.as_variable()) {
             (Some(content), _) => (content, None),
-            _ if self.is_text_of_input(expr) => (Content::Text, None),
+            _ if let Some(content) = self.part_of_input(expr) => (content, None),
             (_, variable) => (*self.suspicions.contents.get(&variable?)?, variable),
         };
         wanted.contains(&content).then_some((waits_for, warning, span))
     }
 
-    /// Whether it is a filter's `it` or `fields[2]`, with nothing assigned to it so far. A later
-    /// assignment does not matter, since the next line of input undoes it.
-    fn is_text_of_input(&self, expr: &Expr) -> bool {
-        let (variable, input) = match &expr.kind {
+    /// The content of a filter's `it` or `fields[2]`, if nothing has been assigned to it so far. A
+    /// later assignment does not matter, since the next line of input undoes it.
+    fn part_of_input(&self, expr: &Expr) -> Option<Content> {
+        let (variable, input, content) = match &expr.kind {
             ExprKind::Read(Place::Member(item)) if item.style == AccessStyle::Square => {
-                (item.target.as_variable(), self.suspicions.fields)
+                (item.target.as_variable(), self.suspicions.fields, Content::Field)
             }
-            _ => (expr.as_variable(), self.suspicions.line),
+            _ => (expr.as_variable(), self.suspicions.line, Content::Text),
         };
-        variable.is_some_and(|it| input == Some(it) && !self.program[it].is_reassigned)
+        variable.filter(|&it| input == Some(it) && !self.program[it].is_reassigned).map(|_| content)
     }
 
     fn warn_when_sure(&mut self, (waits_for, warning, span): Finding) {

@@ -6,6 +6,7 @@ pub enum Warning {
     // Numbers
     TextEqualsNumber,
     IntCase(i32),
+    DivisionOfCounts,
 
     // Strings and regexes
     /// The escape as it is written, and the character that other languages would make of it.
@@ -45,6 +46,9 @@ impl Warning {
             Self::IntCase(number) => (
                 "this switch is on a String, which a number never matches".into(),
                 format!("write `'{number}'`, or convert the String with `as int`")),
+            Self::DivisionOfCounts => (
+                "both sides are whole numbers, so `/` drops the fraction".into(),
+                "for a fraction, write `1.0 * a / b`; to drop it on purpose, write `(a as long) / b`".into()),
 
             Self::UnknownEscape { written, code } => (
                 format!("Jactl has no escape `\\{written}`, so this is only `{written}`"),

@@ -83,6 +83,10 @@ impl Undeclared {
         self.0.len()
     }
 
+    pub fn contains(&self, variable: VariableId) -> bool {
+        self.0.contains_key(&variable.0)
+    }
+
     pub fn is_only_read(&self, variable: VariableId) -> bool {
         matches!(self.0.get(&variable.0), Some(State::OnlyRead(_)))
     }

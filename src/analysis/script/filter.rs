@@ -91,6 +91,8 @@ impl Resolver<'_> {
         let is_it_used = record_uses.is_whole() || !record_uses.names_read().is_empty();
         let wanted = fields.map_or(FieldSet(0), |fields| Uses::of(fields, &code).positions_read());
         let items = records(&record_uses, wanted, &ColumnNames::of(it, &code));
+        let warnings = self.divisions_of_counts(&code);
+        self.diagnostics.extend(warnings);
 
         let variable = self.hidden_variable("(record)", Type::Any);
         let record = self.read(variable, nowhere());
