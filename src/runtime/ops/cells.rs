@@ -43,6 +43,23 @@ pub fn addend(op: BinaryOp, total: &Value, operand: Value) -> Value {
     if is_skipped { Value::data_long(0) } else { operand }
 }
 
+/// A shortcut for `total += operand`, where the total has no declared type and the operand is a cell
+/// or a data long. It allocates nothing. It returns `None`, and changes nothing, in any other case.
+#[inline]
+pub fn add_in_place(total: &mut Value, operand: &Value) -> Option<()> {
+    let addend = match operand.as_data_cell() {
+        Some(cell) => cell.content(),
+        None => Content::Whole(operand.as_whole().filter(|_| operand.is_data())?),
+    };
+    if let (Some(sum), Content::Whole(addend)) = (total.as_whole(), &addend) {
+        total.overwrite(Value::data_long(sum.checked_add(*addend)?));
+    } else {
+        let sum = total.as_unshared_decimal()?;
+        *sum = sum.add(&*addend.as_number()?.to_decimal().ok()?).ok()?;
+    }
+    Some(())
+}
+
 #[inline]
 pub fn has_cell(left: &Value, right: &Value) -> bool {
     left.as_data_cell().is_some() || right.as_data_cell().is_some()
@@ -65,17 +82,19 @@ pub fn equals_number(left: &Value, right: &Value) -> Result<bool> {
 /// A declared type and a cast take the number that the cell spells, except that `(int)'A'` still
 /// gives a character's code. `as int` and `as long` still refuse a fraction.
 pub fn converted(cell: DataCell, how: Conversion, to: &Type) -> Result<Option<Value>> {
-    let is_whole_type = to.numeric().is_some_and(Numeric::is_whole);
     match (cell.content(), how) {
+        (Content::Whole(number), _) if *to == Type::Long => Ok(Some(number.into())),
+        (Content::Whole(number), _) => Ok(Some(Value::data_long(number))),
         (Content::Text, Conversion::Cast) if cell.text.size() == 1 => Ok(None),
         // `as double` also reads `NaN` and `Infinity`.
         (Content::Text, Conversion::As) if *to == Type::Double => Ok(None),
         (Content::Decimal(number), Conversion::As)
-            if is_whole_type && number.to_exact_long().is_none() =>
+            if to.numeric().is_some_and(Numeric::is_whole) && number.to_exact_long().is_none() =>
         {
             Ok(None)
         }
-        _ => cell.to_number().map(Some),
+        (Content::Decimal(number), _) => Ok(Some(number.into())),
+        _ => Err(cell.not_a_number()),
     }
 }
 

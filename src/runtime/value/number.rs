@@ -1,6 +1,7 @@
 //! A value seen as a number, and Java's conversions between the numeric types.
 
 use std::borrow::Cow;
+use std::rc::Rc;
 
 use num_traits::ToPrimitive;
 
@@ -43,6 +44,12 @@ impl Value {
             Repr::Decimal(number) => Some(Number::Decimal(number)),
             _ => None,
         }
+    }
+
+    /// The Decimal, to be changed in place, if no other value refers to it.
+    #[inline]
+    pub fn as_unshared_decimal(&mut self) -> Option<&mut Decimal> {
+        if let Repr::Decimal(number) = &mut *self.0 { Rc::get_mut(number) } else { None }
     }
 
     /// The value of a byte, an int or a long.

@@ -15,7 +15,7 @@ use crate::eval::operand::Operand;
 use crate::eval::options::FastPath;
 use crate::language::ir::{Expr, ExprKind};
 use crate::language::types::{Conversion, Type};
-use crate::runtime::value::Value;
+use crate::runtime::value::{Content, DataCell, Value};
 
 pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
     let &ExprKind::Convert(how, ref value) = &expr.kind else { return None };
@@ -46,12 +46,21 @@ pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
     })
 }
 
-/// An int, a long, or a double that truncates to an int.
+/// A whole number, a double that truncates to an int, or a cell that spells a whole number.
 #[inline(always)]
 fn whole_part(number: &Value) -> Option<i64> {
     let truncated =
         || number.as_double().filter(|it| it.abs() < i32::MAX.into()).map(|it| it as i64);
-    number.as_int_or_long().or_else(truncated)
+    number.as_int_or_long().or_else(truncated).or_else(|| whole_data(number))
+}
+
+/// A data long, or a cell that spells a whole number.
+#[inline(never)]
+fn whole_data(value: &Value) -> Option<i64> {
+    match value.as_data_cell().map(DataCell::content) {
+        Some(Content::Whole(number)) => Some(number),
+        _ => value.as_whole(),
+    }
 }
 
 fn converting(plain: Convert, quick: impl Fn(&Value) -> Option<Value> + 'static) -> Operand {

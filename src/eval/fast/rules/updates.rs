@@ -22,7 +22,7 @@ use crate::eval::options::FastPath;
 use crate::language::ir::{self, Expr, ExprKind, UpdateForm};
 use crate::language::syntax::operator::BinaryOp;
 use crate::language::types::Type;
-use crate::runtime::ops::binary;
+use crate::runtime::ops::{binary, cells};
 use crate::runtime::value::{Result, Value};
 
 /// An operand of up to this many expressions is evaluated again if its place holds no number.
@@ -74,6 +74,13 @@ fn update_number(
     let new = new.copy_if_scalar().filter(|new| new.has_the_kind_of(place))?;
     let old = ManuallyDrop::new(mem::replace(place, new));
     if plain.form == UpdateForm::Postfix { old.copy_if_scalar() } else { place.copy_if_scalar() }
+}
+
+/// Adds a cell or a number from `--json` to a total, and returns the new total.
+#[inline(always)]
+fn add_data(plain: &Update, place: &mut Value, operand: &Value) -> Option<Value> {
+    let is_total = plain.op == BinaryOp::Add && plain.place_type.is_any();
+    is_total.then(|| cells::add_in_place(place, operand))?.map(|()| place.clone())
 }
 
 /// The first half of growing a string or a collection, done while its place is borrowed. It appends
@@ -190,7 +197,11 @@ fn update_other(
     plain: &Update,
     operand: Value,
 ) -> Flow<Value> {
-    match variable.settled(frame).change(frame, |place| begin_growth(plain, place, &operand)) {
+    let change = |place: &mut Value| {
+        begin_growth(plain, place, &operand).or_else(|| add_data(plain, place, &operand))
+    };
+    match variable.settled(frame).change(frame, change) {
+        Some(total) if total.as_number().is_some() => Ok(total),
         Some(grown) => finish_growth(frame, plain, grown, operand),
         None => update_changed(frame, variable, plain, variable.read(frame), operand),
     }
@@ -287,9 +298,11 @@ impl UpdateMember {
             let changed = selector.change(frame, &at.target, Some(&at.key), |place| {
                 update_number(plain.op, plain, place, &operand)
                     .or_else(|| begin_growth(plain, place, &operand))
+                    // A field or an array's element may have a type that is not known here.
+                    .or_else(|| at.target.as_map().and_then(|_| add_data(plain, place, &operand)))
             });
             match changed {
-                Some(number) if number.is_scalar() => return Ok(number),
+                Some(number) if number.as_number().is_some() => return Ok(number),
                 Some(grown) => return finish_growth(frame, plain, grown, operand),
                 None => {}
             }
