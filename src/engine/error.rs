@@ -5,7 +5,7 @@ use std::fmt;
 
 use crate::language::diagnostic::{self, Diagnostic, Severity, Style};
 use crate::language::source::Span;
-use crate::runtime::input::Position;
+use crate::runtime::input::{Input, STANDARD_INPUT};
 use crate::runtime::value::{self, Fault};
 
 /// Why a script could not be compiled or run. It displays as the command line shows it.
@@ -89,10 +89,15 @@ impl Error {
 
     /// Adds a note that names the record being read. An error from the generated loop over records
     /// loses its empty location.
-    pub(crate) fn in_filter(mut self, record: Option<Position>) -> Self {
+    ///
+    /// In an `END` block the note names the file, since a stored cell knows only its line.
+    pub(crate) fn in_filter(mut self, input: &Input) -> Self {
+        let file = input.only_finished_file().filter(|&file| file != STANDARD_INPUT);
+        let note = (input.position().map(|at| format!("while reading {at}")))
+            .or_else(|| file.map(|file| format!("after reading {file}")));
         for diagnostic in &mut self.diagnostics {
             diagnostic.location.take_if(|it| it.span == Span::default());
-            diagnostic.notes.extend(record.map(|at| format!("while reading {at}")));
+            diagnostic.notes.extend(note.clone());
         }
         self
     }

@@ -272,7 +272,7 @@ impl Engine {
             Ok(Value::Null)
         });
         result.map_err(|error| match script.mode.role() {
-            Role::Filter { .. } => Error::from(error).in_filter(self.interpreter.input.position()),
+            Role::Filter { .. } => Error::from(error).in_filter(&self.interpreter.input),
             _ => error.into(),
         })
     }

@@ -139,6 +139,12 @@ impl Input {
         self.readers.front()?.position()
     }
 
+    /// The name of the file, if the input was one file and it has been read to its end.
+    pub(crate) fn only_finished_file(&self) -> Option<&str> {
+        let (file, _) = self.finished.as_ref()?;
+        (self.finished_count == 1 && self.readers.is_empty()).then_some(file)
+    }
+
     /// The position of the line last read, even if its file has ended.
     pub(crate) fn last_read(&self) -> Option<Position<'_>> {
         let finished = self.finished.as_ref().map(|(file, line)| Position { file, line: *line });

@@ -150,10 +150,16 @@ pub fn on_like_numbers(op: BinaryOp, left: &Value, right: &Value) -> Option<Valu
 fn unsuitable(op: BinaryOp, left: &Value, right: &Value) -> Error {
     let (symbol, a, b) = (op.symbol(), describe(left), describe(right));
     let has_text = left.as_string().is_some() || right.as_string().is_some();
-    let hint = if has_text && left.as_list().is_none() {
+    let hint = if op == BinaryOp::ShiftLeft && left.as_int() == Some(0) {
+        let hint =
+            "a missing entry starts at 0, so make the list first: `m[key] = [] unless key in m`";
+        Some(hint.to_owned())
+    } else if has_text && left.as_list().is_none() {
         Some("to use text as a number, convert it: `text as int` or `text as Decimal`".to_owned())
     } else if op == BinaryOp::Subtract && left.as_list().is_some() {
         Some(LIST_DIFFERENCE.to_owned())
+    } else if right.is_null() && left.is_data() {
+        Some("give a missing number a default, as in `it.n ?: 0`".to_owned())
     } else if left.is_a(&Type::Function) || right.is_a(&Type::Function) {
         Some(UNCALLED_FUNCTION.to_owned())
     } else {

@@ -65,7 +65,7 @@ impl Value {
     }
 
     /// Whether a place of this declared type can hold the value without a cast.
-    #[inline]
+    #[inline(always)]
     pub fn fits(&self, ty: &Type) -> bool {
         match ty {
             Type::Any => true,
@@ -133,8 +133,8 @@ impl DataCell<'_> {
         let (message, hint) = match (self.content(), obstacle(text)) {
             (Content::Blank, _) => (
                 format!("{cell} is not a number"),
-                "a blank cell is false, so skip it with `continue unless cell`, or write \
-                 `cell ? cell : 0`"
+                "an empty cell is false but not null, so give it a default with `cell ? cell : 0`, \
+                 or skip it with `continue unless cell`"
                     .to_owned(),
             ),
             (Content::Ambiguous, _) => (

@@ -200,7 +200,11 @@ fn number(item: Value, done: &str) -> Result<Value> {
 
 #[cold]
 fn not_a_number(item: &Value, done: &str) -> Error {
-    let hint = item.as_string().map(|_| "convert text first: `.map{ it as long }`".into());
+    let hint = match item.view() {
+        View::String(_) => Some("convert text first: `.map{ it as long }`".into()),
+        View::Null => Some("leave out the nulls first: `.filter{ it != null }`".into()),
+        _ => None,
+    };
     Error::new(format!("only numbers can be {done}, not {}", describe(item))).with_hints(hint)
 }
 

@@ -5,12 +5,14 @@ use std::time::Duration;
 use smallvec::SmallVec;
 
 use crate::java::number::Decimal;
-use crate::java::sprintf::{self, Argument, Untyped};
+use crate::java::sprintf::{self, Argument, FormatError, Untyped};
 use crate::java::text::Str;
 use crate::runtime::builtins::call::Call;
 use crate::runtime::builtins::row::{Builtin, Need};
 use crate::runtime::value::display::{Notation, to_text_in};
-use crate::runtime::value::{Content, Fault, List, Result, Runtime, Sequence, Value, View, fail};
+use crate::runtime::value::{
+    Content, Error, Fault, List, Result, Runtime, Sequence, Value, View, fail,
+};
 
 pub const ROWS: &[Builtin] = rows! {
     /// Reads the next line of input without its line end, or gives null at the end of the input.
@@ -78,7 +80,16 @@ fn sprintf(runtime: &mut dyn Runtime, call: Call) -> Result<Value> {
     let mut others = shown.iter().map(|(text, type_name)| Argument::Other { text, type_name });
     let (values, mut arguments) = (list.items(), SmallVec::<[Argument; 8]>::new());
     arguments.extend(values.iter().filter_map(|it| simple_argument(it).or_else(|| others.next())));
-    Ok(sprintf::format(template, &arguments)?.into())
+    Ok(sprintf::format(template, &arguments).map_err(with_fraction_hint)?.into())
+}
+
+/// A whole number under `%f` is often a quotient that has already lost its fraction.
+#[cold]
+fn with_fraction_hint(error: FormatError) -> Error {
+    let is_whole =
+        matches!(&error, FormatError::WrongType { found, .. } if found == "int" || found == "long");
+    let hint = "multiply by `1.0`, before any `/`, which drops the fraction of whole numbers";
+    Error::from(error).with_hints(is_whole.then(|| hint.to_owned()))
 }
 
 fn simple_argument(value: &Value) -> Option<Argument<'_>> {

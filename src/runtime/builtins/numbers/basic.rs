@@ -1,5 +1,6 @@
 //! The methods of numbers that Jactl itself has.
 
+use crate::java::number::Decimal;
 use crate::java::text::Str;
 use crate::language::syntax::operator::{BinaryOp, UnaryOp};
 use crate::language::types::Numeric;
@@ -79,7 +80,8 @@ fn sqrt(_: &mut dyn Runtime, call: Call) -> Result<Value> {
         fail!("{} is negative, and has no square root", describe(call.receiver));
     }
     let like = if number.numeric().is_whole() { Numeric::Int } else { number.numeric() };
-    in_likeness(number.to_double().sqrt(), like)
+    let root = in_likeness(number.to_double().sqrt(), like)?;
+    Ok(root.as_whole().filter(|_| call.receiver.is_data()).map_or(root, Value::data_long))
 }
 
 fn pow(runtime: &mut dyn Runtime, call: Call) -> Result<Value> {
@@ -92,6 +94,13 @@ fn pow(runtime: &mut dyn Runtime, call: Call) -> Result<Value> {
     };
     match (base, small_count) {
         (Number::Decimal(base), Some(count)) if has_no_point => return Ok(base.pow(count)?.into()),
+        // A power of a number from data cannot overflow, and still divides as data does.
+        (Number::Long(base), Some(count)) if has_no_point && call.receiver.is_data() => {
+            return Ok(match base.checked_pow(count) {
+                Some(exact) => Value::data_long(exact),
+                None => Decimal::from(base).pow(count)?.into(),
+            });
+        }
         (_, Some(count))
             if let Some(exact) = call.receiver.as_whole().and_then(|it| it.checked_pow(count)) =>
         {
