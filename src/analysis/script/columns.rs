@@ -20,7 +20,7 @@ struct Mention<'a> {
 pub struct ColumnNames<'a> {
     record: VariableId,
     mentions: Vec<Mention<'a>>,
-    /// The names that the script assigns, or gives a default with `?:`.
+    /// The names that the script assigns, or returns a default with `?:`.
     optional: BTreeSet<&'a Str>,
     /// The offset after which the record may have other keys than the header, as it does after
     /// `it = other` or `it[name] = value`.

@@ -1,5 +1,5 @@
-//! A script under `-n` or `-p`: its `BEGIN` blocks, a loop over the records of its input, and then
-//! its `END` blocks.
+//! Resolves a *filter*, which is a script under `-n`, `-p` or a data mode. It becomes its `BEGIN`
+//! blocks, a loop over the input records, and then its `END` blocks.
 
 use super::columns::ColumnNames;
 use super::record_uses::{Uses, names};
@@ -39,11 +39,11 @@ pub struct SplitRecord {
 }
 
 impl Resolver<'_> {
-    /// Takes the statements in the order of their phases, and makes this of them:
+    /// Resolves the statements, which must be sorted by phase, and wraps them like this:
     ///
     /// ```text
     /// BEGIN
-    /// for (record in records(what the script looks at)) {
+    /// for (record in records(the parts that the script uses)) {
     ///   it = record; fields = fields(); BODY; writeRecord(it)
     /// }
     /// if (endRecords()) it = null
@@ -145,7 +145,7 @@ impl Resolver<'_> {
         after(code, self.read(result, span))
     }
 
-    /// What `-p` does.
+    /// Builds the statement that prints `it` after each record under `-p`.
     fn write_back(&mut self, it: VariableId) -> Expr {
         let value = self.read(it, nowhere());
         if self.environment.records.has_format {
@@ -162,7 +162,8 @@ impl Resolver<'_> {
         assignment(self.written(variable), value, nowhere())
     }
 
-    /// A filter's functions and `END` blocks can read a variable whose declaration has not run.
+    /// Declares each top-level variable with a blank value before the loop. A filter's functions
+    /// and `END` blocks can read a variable whose own declaration never ran.
     fn blank_variables(&mut self, span: Span) -> Vec<Expr> {
         let variable_of = |symbol: &Symbol| match symbol {
             Symbol::Variable(it) if it.mutability != Mutability::Function => Some(it.variable),
@@ -175,7 +176,8 @@ impl Resolver<'_> {
     }
 }
 
-/// The call that gives the records, and tells their reader what the script looks at.
+/// Builds the call that yields the records. Its arguments tell the reader which parts of a record
+/// the script uses.
 fn records(uses: &Uses, fields: FieldSet, columns: &ColumnNames) -> Expr {
     let literal = |literal| Expr::literal(literal, nowhere());
     let list = |names: Vec<Str>| {
@@ -197,7 +199,7 @@ fn step(step: LoopStep, values: Vec<Expr>) -> Expr {
     implied_call(builtins::loop_step(step), values, nowhere())
 }
 
-/// The place of code that the user did not write. An error there is shown without a place.
+/// The span of generated code. An error there is shown without a source location.
 fn nowhere() -> Span {
     Span::default()
 }

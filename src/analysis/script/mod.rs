@@ -1,4 +1,8 @@
-//! The top level of a script, in each of the roles that one can have.
+//! Resolves the top level of a script, which is where the analysis starts.
+//!
+//! A script's [`Role`] decides what is generated around its statements. `filter.rs` adds the loop
+//! over records for `-n` and the data modes. `record_uses.rs` and `columns.rs` find which parts of
+//! a record that loop must build, and which columns the input must have.
 
 mod columns;
 mod filter;
@@ -26,9 +30,10 @@ pub enum Role<'a> {
     Script,
     /// Runs once for each record of input, which is `it`, and may then print `it`.
     Filter { prints: bool },
-    /// Typed at the prompt. What it declares stays in the engine.
+    /// An entry typed in the REPL. Its declarations stay in the engine for later entries.
     Prompt,
-    /// The text of an `eval`. It is called with a map, whose entries of these names it can use.
+    /// The argument of `eval`. It is called with a map, whose entries with these names act as
+    /// variables.
     Eval { names: &'a [Str] },
 }
 
@@ -80,7 +85,7 @@ impl Resolver<'_> {
     }
 
     fn entry_at_prompt(&mut self, statements: &[Stmt], span: Span) -> Vec<Expr> {
-        // The last match outlives its entry, under a name that no script can write.
+        // Keep the last regex match for later entries, in a global whose name no script can write.
         let index = self.environment.declare_global(&"$".into(), Type::Any, Mutability::Mutable);
         let state = self.add_variable("$", Type::Any, Home::Global(index));
         self.program[state].is_read = true;
@@ -98,8 +103,9 @@ impl Resolver<'_> {
         code
     }
 
-    /// The value of a function's declaration is no news to whoever typed it, and that of an
-    /// assignment would hide the cast to the variable's type.
+    /// The value that the REPL shows in place of the last statement's own, if any. A function
+    /// declaration shows nothing. An assignment shows the variable, whose value may have been cast
+    /// to its declared type.
     fn shown_instead(&mut self, statement: &Stmt, span: Span) -> Option<Expr> {
         use ast::ExprKind::{Assign, Name};
 

@@ -1,4 +1,4 @@
-//! Which parts of a record a filter looks at, as far as its text shows.
+//! Finds which parts of a record a filter uses, so that the reader can skip building the others.
 
 use std::collections::BTreeSet;
 
@@ -6,7 +6,7 @@ use crate::java::text::Str;
 use crate::language::ir::{Expr, ExprKind, Literal, Place, VariableId};
 use crate::runtime::records::FieldSet;
 
-/// What a script does with one variable.
+/// How a script uses one variable, which is `it` or `fields`.
 #[derive(Default)]
 pub struct Uses<'a> {
     mentions: usize,
@@ -33,7 +33,8 @@ impl<'a> Uses<'a> {
         uses
     }
 
-    /// The positions in `fields[0] + fields[2]`, or all if the list is used in any other way.
+    /// The constant indexes that the script reads, as in `fields[0] + fields[2]`. It is all
+    /// positions if the list is used in any other way.
     pub fn positions_read(&self) -> FieldSet {
         if self.mentions > self.keys_read.len() {
             return FieldSet::ALL;
@@ -47,7 +48,8 @@ impl<'a> Uses<'a> {
         self.mentions > texts(&self.keys_read).count()
     }
 
-    /// The names in `it.price` and `it['unit price']`, less those that the script also assigns.
+    /// The constant keys that the script reads, as in `it.price` or `it['unit price']`, and does
+    /// not assign.
     pub fn names_read(&self) -> Vec<Str> {
         let [read, assigned] =
             [&self.keys_read, &self.keys_assigned].map(|keys| BTreeSet::from_iter(texts(keys)));

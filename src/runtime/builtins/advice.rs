@@ -198,7 +198,8 @@ fn look_up(table: &[Advice], name: &str) -> Option<String> {
     table.iter().find(|(names, _)| names.contains(&name)).map(|&(_, hint)| hint.to_owned())
 }
 
-/// For a method or field that values of the type lack. `declared` are the members of its class.
+/// Suggests what to write instead of a method or field that `ty` lacks. `declared` are the members
+/// of its class.
 pub fn method_hint<'a>(
     ty: &Type,
     name: &str,
@@ -217,20 +218,21 @@ pub fn method_hint<'a>(
     }
 }
 
-/// For the name of a method that is used on the wrong type, or as a function.
+/// Says which type a method belongs to, when the script calls it on another type or as a function.
 fn where_it_belongs(name: &str) -> Option<String> {
     let rows = || methods_named(name).filter(|row| !matches!(row.on, Receiver::Temporal(_)));
     let row = rows().find(|row| row.on == Receiver::Iterable).or_else(|| rows().next())?;
     Some(format!("`{name}` is a method of {}: `{}`", receiver_name(row.on), row.manual.example))
 }
 
-/// For a name that means nothing. `declared` are the names in scope.
+/// Suggests what to write instead of an unknown variable or function. `declared` are the names in
+/// scope.
 pub fn function_hint<'a>(
     name: &str,
     is_call: bool,
     declared: impl IntoIterator<Item = &'a str>,
 ) -> Option<String> {
-    // `sorted(items)` and `zip(a, b)` are methods here.
+    // Python's functions `sorted(items)` and `zip(a, b)` are methods in Jactl.
     let as_method =
         || look_up(FOREIGN_METHODS, name).map(|it| format!("this is done with methods: {it}"));
     let globals = all().filter(|row| row.on == Receiver::Global).map(|row| row.name);
@@ -240,7 +242,8 @@ pub fn function_hint<'a>(
         .or_else(|| did_you_mean(name, globals.chain(["print", "println"])))
 }
 
-/// For a name, of a class or otherwise, that is none of the `known` ones.
+/// Suggests the nearest of the `known` names, or the Jactl equivalent of a name from another
+/// language.
 pub fn name_hint<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<String> {
     did_you_mean(name, known).or_else(|| look_up(FOREIGN_NAMES, name))
 }

@@ -8,14 +8,15 @@ use crate::runtime::value::{
     Array, Callback, Error, Fault, Function, List, Map, Number, Result, Sequence, Value,
 };
 
-/// The arguments are in declared order and have been cast to their declared types.
+/// One call of a built-in. The arguments are in declared order, and have been cast to their
+/// declared types.
 #[derive(Clone, Copy)]
 pub struct Call<'a> {
-    /// Null for a function, and for a body that gets the receiver as a sequence.
+    /// Null for a global function, and for a body that takes the receiver as a `Sequence`.
     pub receiver: &'a Value,
-    /// Optional ones that were left out are null, or missing from the end.
+    /// An optional argument that was left out is null, or missing from the end of the slice.
     pub args: &'a [Value],
-    /// Where the call is written, unless another built-in makes it.
+    /// The position of the call in the script, or `None` if another built-in makes the call.
     pub site: Option<Span>,
 }
 
@@ -25,7 +26,7 @@ impl<'a> Call<'a> {
         T::from_value(self.receiver).ok_or_else(|| null_error("the receiver"))
     }
 
-    /// A required argument, which can fail only by being null.
+    /// Returns a required argument. Its type has been checked already, so this fails only for null.
     #[inline]
     pub fn arg<T: FromValue<'a>>(self, index: usize) -> Result<T> {
         self.optional(index).ok_or_else(|| null_error(&format!("argument {}", index + 1)))
@@ -36,13 +37,14 @@ impl<'a> Call<'a> {
         T::from_value(self.args.get(index)?)
     }
 
-    /// An argument of any type, null included.
+    /// Returns an argument of any type, or null if it was left out.
     #[inline]
     pub fn value(self, index: usize) -> Value {
         self.args.get(index).cloned().unwrap_or_default()
     }
 
-    /// An argument that must be a whole number. A cast would drop a fraction in silence.
+    /// Returns an argument that must be a whole number. Declaring it as a long would silently drop
+    /// a fraction.
     pub fn whole_arg(self, index: usize) -> Result<i64> {
         let value = self.value(index);
         value.as_exact_long().ok_or_else(|| {
@@ -50,7 +52,7 @@ impl<'a> Call<'a> {
         })
     }
 
-    /// An argument that must be a collection.
+    /// Returns the items of an argument that must be a collection.
     pub fn items(self, index: usize) -> Result<Sequence> {
         Sequence::over(&self.value(index))
     }
@@ -73,7 +75,7 @@ fn null_error(what: &str) -> Error {
     Error::of(Fault::Null, format!("{what} of this call cannot be null"))
 }
 
-/// A Rust type as which a body can take an argument.
+/// A Rust type that a built-in can extract from its receiver or an argument.
 pub trait FromValue<'a>: Sized {
     fn from_value(value: &'a Value) -> Option<Self>;
 }

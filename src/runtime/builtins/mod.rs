@@ -1,8 +1,12 @@
 //! The built-in functions and methods.
 //!
-//! Each is declared once, as a row beside its code. Dispatch, the fast paths, the static checks,
-//! "did you mean", completion and the reference pages all read the same rows. The rows are in the
-//! last five modules here, and `table` joins them.
+//! Each one is declared once, as a *row* next to its code. A row holds the signature, the
+//! documentation and every other fact about the built-in. Dispatch, the fast paths, the static
+//! checks, hints, completion and the reference pages all read the same rows.
+//!
+//! Start with `row.rs`, which defines rows, and `call.rs`, which is what their code receives. The
+//! rows themselves are in `collections`, `general`, `numbers`, `strings` and `time`, and `table.rs`
+//! finds them by name.
 
 #[macro_use]
 mod row;

@@ -1,4 +1,4 @@
-//! What a built-in is called on.
+//! The kinds of value that a built-in can be called on.
 
 use crate::java::time::TemporalKind;
 use crate::language::types::Type;
@@ -6,7 +6,7 @@ use crate::runtime::value::{Value, View};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Receiver {
-    /// Nothing: it is a global function.
+    /// No receiver: the built-in is a global function.
     Global,
     /// The name of a date type, as in `LocalDate.now()`.
     Static(TemporalKind),
@@ -23,14 +23,14 @@ pub enum Receiver {
     /// A long, an int or a byte.
     Whole,
     Number,
-    /// Whatever `for` can loop over.
+    /// Anything that `for` can loop over.
     Iterable,
     Function,
     Any,
 }
 
 impl Receiver {
-    /// Whether the method is one that values of this type have.
+    /// Whether values of type `ty` have the methods declared for this receiver.
     pub fn accepts_type(self, ty: &Type) -> bool {
         match (self, ty) {
             (Self::Any, _)

@@ -1,4 +1,4 @@
-//! A row, which holds every fact about one built-in, and the notation in which rows are written.
+//! `Builtin`, the row that holds every fact about one built-in, and the macro that declares rows.
 
 use super::call::Call;
 use super::receiver::Receiver;
@@ -51,18 +51,18 @@ pub struct Builtin {
     pub name: &'static str,
     pub aliases: &'static [&'static str],
     pub params: &'static [Param],
-    /// `Number` stands for the receiver's own numeric type.
+    /// The static type of the result. Here `Number` means the receiver's own numeric type.
     pub returns: Type,
     pub body: Body,
-    /// Whether it changes nothing, reaches nothing outside the script, and runs none of the
-    /// script's code but the closures that it is given.
+    /// Whether the built-in has no side effects, and runs no script code except the closures passed
+    /// to it.
     pub is_pure: bool,
-    /// Whether a closure that it is given may outlive the call, as in `list.add{ … }`. If not, it
-    /// only calls the closure: during the call, or from the lazy chain that it gives.
+    /// Whether a closure argument may escape the call, as in `list.add{ … }`. If not, the closure
+    /// is only called, either during the call or from the lazy chain that the call returns.
     pub may_keep_closure: bool,
     pub quick: Option<Quick>,
     pub needs: Option<Need>,
-    pub origin: Origin,
+    pub portability: Portability,
     pub quoting: Option<Quoting>,
     pub pitfalls: &'static [Pitfall],
     pub manual: Manual,
@@ -71,19 +71,19 @@ pub struct Builtin {
 /// The code of a built-in, in one of the four roles that it can have in a chain of calls.
 #[derive(Clone, Copy)]
 pub enum Body {
-    /// From a value to a value.
+    /// Takes a value and returns a value.
     Value(ValueBody),
     /// Starts a lazy chain.
     Source(fn(&mut dyn Runtime, Call) -> Result<Sequence>),
-    /// Continues one, from the receiver's items.
+    /// Continues a lazy chain: takes the receiver's items and returns other items.
     Stage(fn(Sequence, Call) -> Result<Sequence>),
-    /// Ends one.
+    /// Ends a lazy chain: consumes the receiver's items and returns a value.
     Sink(fn(&mut dyn Runtime, Sequence, Call) -> Result<Value>),
 }
 
 pub type ValueBody = fn(&mut dyn Runtime, Call) -> Result<Value>;
 
-/// A node that the evaluator may use in place of a call, for the commonest receivers.
+/// Identifies a built-in that has a fast path, so that the evaluator need not match on names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Quick {
     Size,
@@ -105,7 +105,8 @@ pub enum Quick {
     Count,
     Find,
     Collect,
-    /// It gives `answer` at the first item whose test is `stops_at`, and otherwise the opposite.
+    /// Returns `answer` at the first item whose predicate result equals `stops_at`, and otherwise
+    /// `!answer`.
     Search {
         stops_at: bool,
         answer: bool,
@@ -113,7 +114,7 @@ pub enum Quick {
     Range,
 }
 
-/// What a built-in asks of the host.
+/// The capability that a built-in needs from the host.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Need {
     Input,
@@ -128,9 +129,10 @@ pub enum Need {
 
 /// Whether Jactl on the JVM has the built-in too.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Origin {
+pub enum Portability {
     Jactl,
-    /// It is our addition, so it loses to any name that a script or a host gives.
+    /// Only this implementation has it, so any name that a script or a host declares takes
+    /// precedence.
     Added,
     /// Jactl has it, but without its last parameter, as with the closure of `sum{ it.price }`.
     Extended,
@@ -145,7 +147,7 @@ pub enum Quoting {
     Show,
 }
 
-/// A mistake that people make with a built-in, of which the analysis warns.
+/// A common mistake with a built-in, which the analysis warns about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Pitfall {
     /// `lines.filter{ /x/ }`, where the regex is only a string, and so always true.
@@ -166,13 +168,13 @@ pub enum Pitfall {
 #[derive(Clone, Copy)]
 pub struct Manual {
     pub text: &'static str,
-    /// A script.
+    /// A short script that uses the built-in.
     pub example: &'static str,
     /// What `println` shows for the example's value.
     pub shows: &'static str,
 }
 
-/// The facts that a row can state.
+/// The builder methods with which a row states its facts.
 impl Builtin {
     pub(super) const fn new(
         on: Receiver,
@@ -193,7 +195,7 @@ impl Builtin {
             may_keep_closure: true,
             quick: None,
             needs: None,
-            origin: Origin::Jactl,
+            portability: Portability::Jactl,
             quoting: None,
             pitfalls: &[],
             manual,
@@ -226,17 +228,17 @@ impl Builtin {
     }
 
     pub(super) const fn added(mut self) -> Self {
-        self.origin = Origin::Added;
+        self.portability = Portability::Added;
         self
     }
 
     pub(super) const fn extended(mut self) -> Self {
-        self.origin = Origin::Extended;
+        self.portability = Portability::Extended;
         self
     }
 
     pub(super) const fn shortened(mut self) -> Self {
-        self.origin = Origin::Shortened;
+        self.portability = Portability::Shortened;
         self
     }
 
@@ -261,17 +263,17 @@ impl Builtin {
     }
 
     pub fn is_added(&self) -> bool {
-        self.origin == Origin::Added
+        self.portability == Portability::Added
     }
 
-    /// Why `--portable` refuses a call with so many arguments, if it does.
+    /// The error message if `--portable` forbids a call with `given` arguments.
     pub fn portability_error(&self, given: usize) -> Option<String> {
-        let addition = match (self.origin, self.params.last()) {
-            (Origin::Added, _) => format!("`{}`", self.name),
-            (Origin::Extended, Some(last)) if given >= self.params.len() => {
+        let addition = match (self.portability, self.params.last()) {
+            (Portability::Added, _) => format!("`{}`", self.name),
+            (Portability::Extended, Some(last)) if given >= self.params.len() => {
                 format!("the `{}` of `{}`", last.name, self.name)
             }
-            (Origin::Shortened, _) if given < self.params.len() => {
+            (Portability::Shortened, _) if given < self.params.len() => {
                 format!("`{}` without `{}`", self.name, self.params[0].name)
             }
             _ => return None,
@@ -279,7 +281,7 @@ impl Builtin {
         Some(format!("{addition} is not in Jactl 2.9.2, so --portable forbids it"))
     }
 
-    /// For a call whose arguments do not fit.
+    /// The hint for a call with wrong arguments, which shows the example.
     #[cold]
     pub fn usage_hint(&self) -> String {
         format!("it is used like this: `{}`", self.manual.example)

@@ -1,14 +1,15 @@
-//! Sizes, counts and ranges, which the methods of strings and of collections both deal in.
+//! Helpers for sizes, counts and index ranges, shared by the methods of strings and collections.
 
 use crate::runtime::ops::access::{from_start, out_of_range};
 use crate::runtime::value::{Error, Result, Value, fail};
 
-/// The limit on one allocation keeps every size within an int.
+/// Converts a length to an int. The limit on the size of one value ensures that it fits.
 pub(super) fn size(len: usize) -> Value {
     (len as i32).into()
 }
 
-/// A count or an index, which a lazy chain can take beyond the largest int.
+/// Converts a count or an index to an int. It can fail, because a lazy chain has no limit on its
+/// length.
 pub(super) fn int(number: i64) -> Result<Value> {
     match i32::try_from(number) {
         Ok(number) => Ok(number.into()),

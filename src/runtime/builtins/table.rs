@@ -1,4 +1,4 @@
-//! All the rows, and finding those of a name or of a type.
+//! The list of all rows, and lookup by name or by receiver type.
 
 use super::general::record_loop::LoopStep;
 use super::receiver::Receiver;
@@ -7,7 +7,8 @@ use super::{collections, general, numbers, strings, time};
 use crate::language::ir::BuiltinId;
 use crate::language::types::Type;
 
-/// Where rows share a name, the first that accepts the receiver wins, so the specific come first.
+/// If several rows have the same name, the first that accepts the receiver wins. So rows for
+/// specific types come before general ones.
 static TABLES: &[&[Builtin]] = &[
     general::assertion::FAILURE,
     general::record_loop::ROWS,
@@ -58,7 +59,8 @@ static TABLES: &[&[Builtin]] = &[
     time::zones::ROWS,
 ];
 
-/// The rows of the tables before this one have no names for scripts: only the analysis calls them.
+/// Scripts cannot name the rows in earlier tables. Only code that the analysis generates calls
+/// them.
 const FIRST_NAMED_TABLE: usize = 3;
 
 pub const FAILED_ASSERTION: BuiltinId = BuiltinId(0);
@@ -68,12 +70,12 @@ pub fn loop_step(step: LoopStep) -> BuiltinId {
     BuiltinId(ROWS_PER_TABLE + step as usize)
 }
 
-/// An id is the position of a table times this, plus the position of a row in that table.
+/// A `BuiltinId` is `table * ROWS_PER_TABLE + row`.
 const ROWS_PER_TABLE: usize = 256;
 const BUCKETS: usize = 2048;
 
-/// A hash table from names to ids, which the compiler fills. A row takes the first free bucket
-/// from that of its name onwards, so the rows of one name stay in the order of [`TABLES`].
+/// A hash table from names to ids, built at compile time. It uses linear probing, so rows with the
+/// same name stay in the order of [`TABLES`].
 static INDEX: [Option<u16>; BUCKETS] = {
     const fn insert(index: &mut [Option<u16>; BUCKETS], name: &str, id: usize) {
         let mut bucket = first_bucket(name);
@@ -101,7 +103,7 @@ static INDEX: [Option<u16>; BUCKETS] = {
     index
 };
 
-/// The last buckets are no name's first, which leaves room for the rows that come before them.
+/// Hashes a name. No name hashes to the last few buckets, so that probing never has to wrap around.
 const fn first_bucket(name: &str) -> usize {
     let (mut bytes, mut hash) = (name.as_bytes(), 0_usize);
     while let [byte, rest @ ..] = bytes {
@@ -133,7 +135,7 @@ pub fn function(on: Receiver, name: &str) -> Option<BuiltinId> {
     ids_named(name).find(|id| get(*id).on == on)
 }
 
-/// The methods of this name, on whatever receivers, in the order in which to try them.
+/// The methods with this name on any receiver, in the order in which dispatch tries them.
 pub fn methods_named(name: &str) -> impl Iterator<Item = &'static Builtin> {
     named(name).filter(|builtin| !matches!(builtin.on, Receiver::Global | Receiver::Static(_)))
 }
@@ -153,7 +155,7 @@ pub fn statics_of(ty: &Type) -> impl Iterator<Item = &'static Builtin> {
     )
 }
 
-/// Whether people make this mistake with a method of this name.
+/// Whether some method with this name is marked with this pitfall.
 pub fn has_pitfall(name: &str, pitfall: Pitfall) -> bool {
     methods_named(name).any(|builtin| builtin.pitfalls.contains(&pitfall))
 }

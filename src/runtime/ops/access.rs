@@ -10,11 +10,12 @@ use crate::runtime::value::{
     Error, Fault, Instance, List, Map, Number, Result, Runtime, Value, View, fail,
 };
 
-/// For an empty List that is indexed with a key, which an assignment has probably just made.
+/// The hint for indexing an empty List with a key. A nested assignment has probably just created
+/// that List.
 const MADE_AS_LIST: &str = "assigning to `m[a][b]` makes a missing `m[a]` a List; \
     for a Map, write `m[a].(b) = …`, or first set `m[a] = [:]`";
 
-/// The data stored under a key. Methods are no concern of this module.
+/// Reads an element, entry or field. It never returns a method, which is the evaluator's job.
 pub fn get(target: &Value, key: &Value, style: AccessStyle) -> Result<Value> {
     match (target.view(), style) {
         (View::Map(map), _) => Ok(map.get(non_null(key)?)?.unwrap_or_default()),
@@ -68,7 +69,8 @@ pub fn set(
     }
 }
 
-/// Stores an empty container where there is null, and gives it. Only arrays are left as they are.
+/// Stores an empty container in a place that holds null, and returns it. An array's null element is
+/// left as it is.
 pub fn create(
     runtime: &mut dyn Runtime,
     target: &Value,
@@ -88,7 +90,8 @@ pub fn create(
     }
 }
 
-/// Fills a field that is null: with an instance if that is its type, or else with a container.
+/// Stores a default value in a null field, and returns it: a new instance if the field has a class
+/// type, and otherwise an empty container.
 pub fn create_field(
     runtime: &mut dyn Runtime,
     instance: &Instance,
@@ -126,12 +129,12 @@ pub fn non_null(key: &Value) -> Result<&Value> {
     }
 }
 
-/// An index as a position from the start, which may lie past the end.
+/// Converts an index to an offset from the start. The offset may be past the end.
 #[inline]
 fn position(index: &Value, target: &Value, len: usize) -> Result<usize> {
     let Some(number) = index.as_number() else { return position_of_other(index, target, len) };
     let offset = match (number, target.view()) {
-        // Here alone a byte has a sign, so that `(byte)-1` is a list's last item.
+        // As a list index, and nowhere else, a byte is signed, so `(byte)-1` is the last item.
         (Number::Byte(byte), View::List(_)) => (byte as i8).into(),
         _ => number
             .checked_long()
@@ -158,13 +161,13 @@ fn position_of_other(index: &Value, target: &Value, len: usize) -> Result<usize>
     Err(error.with_hints(made.or_else(|| pairs_hint(target))))
 }
 
-/// For a key that is looked up in a list of pairs, such as the result of a map's `filter`.
+/// The hint for looking up a key in a list of pairs, such as the result of a map's `filter`.
 fn pairs_hint(target: &Value) -> Option<String> {
     let is_pair = target.as_list()?.get(0)?.as_list()?.len() == 2;
     is_pair.then(|| PAIRS_AS_MAP.to_owned())
 }
 
-/// A negative index counts from the end. Gives `None` if that is before the start.
+/// A negative index counts from the end. Returns `None` if that is before the start.
 #[inline]
 pub fn from_start(index: i32, len: usize) -> Option<usize> {
     usize::try_from(index).ok().or_else(|| len.checked_add_signed(index as isize))

@@ -102,7 +102,7 @@ fn overflowing(op: BinaryOp, a: i64, b: i64) -> Option<(i64, bool)> {
     })
 }
 
-/// `left op right` on ints and longs, wrapped around, and whether it did wrap. Gives `None` for
+/// `left op right` on ints and longs, wrapped around, and whether it did wrap. Returns `None` for
 /// other operands, and where not even the low bits would be exact.
 #[inline(always)]
 pub fn low_bits(op: BinaryOp, left: &Value, right: &Value) -> Option<(Value, bool)> {
@@ -133,8 +133,8 @@ pub fn step(op: BinaryOp, operand: &Value, overflow: Overflow) -> Result<Value> 
     apply(op, operand, &1u8.into(), overflow)
 }
 
-/// A shortcut for the commonest pairs of numbers, whose result has the type of `left`. Gives `None`
-/// for any other pair, and for any error.
+/// A shortcut for the commonest pairs of numbers, whose result has the type of `left`. Returns
+/// `None` for any other pair, and for any error.
 #[inline(always)]
 pub fn on_like_numbers(op: BinaryOp, left: &Value, right: &Value) -> Option<Value> {
     if let (Some(a), Some(b)) = (left.as_int(), right.as_int()) {
@@ -171,11 +171,12 @@ fn unsuitable(op: BinaryOp, left: &Value, right: &Value) -> Error {
 /// Defines the operators on one width of whole number.
 macro_rules! whole_number_operators {
     ($name:ident, $signed:ty, $unsigned:ty) => {
-        /// Gives `None` for a division by zero, an overflow, or a shift count out of range.
+        /// Returns `None` for a division by zero, an overflow, or a shift count out of range.
         #[inline(always)]
         pub fn $name(op: BinaryOp, a: $signed, b: $signed) -> Option<$signed> {
             Some(match op {
-                // With no signs to mind, an index just past the end of its range needs no division.
+                // Fast path for positive operands: `a < 2 * b`, as when an index wraps around,
+                // needs no division.
                 BinaryOp::Modulo if a >= 0 && b > 0 => match a - b {
                     beyond if beyond < b => select_unpredictable(beyond < 0, a, beyond),
                     _ => a % b,
@@ -213,7 +214,7 @@ macro_rules! whole_number_operators {
 whole_number_operators!(on_ints, i32, u32);
 whole_number_operators!(on_longs, i64, u64);
 
-/// Gives `None` for an operator whose result is not a double.
+/// Returns `None` for an operator whose result is not a double.
 #[inline(always)]
 pub fn on_doubles(op: BinaryOp, a: f64, b: f64) -> Option<f64> {
     Some(match op {
@@ -227,7 +228,7 @@ pub fn on_doubles(op: BinaryOp, a: f64, b: f64) -> Option<f64> {
     })
 }
 
-/// `op` is one of the six that promotion lets through for fractions.
+/// `op` must be `+`, `-`, `*`, `/`, `%` or `%%`. Type promotion rejects the others for Decimals.
 fn on_decimals(op: BinaryOp, a: &Decimal, b: &Decimal) -> Result<Decimal> {
     Ok(match op {
         BinaryOp::Add => a.add(b)?,

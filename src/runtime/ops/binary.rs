@@ -1,4 +1,5 @@
-//! Binary operators on values of any type: text and collections here, and numbers by delegation.
+//! Binary operators on values of any type. Strings and collections are handled here, and numbers in
+//! `arithmetic.rs`.
 
 use super::{arithmetic, cells, compare};
 use crate::java::text::Str;
@@ -7,7 +8,7 @@ use crate::runtime::value::display::{describe, to_text};
 use crate::runtime::value::limits::{check_size, check_whole};
 use crate::runtime::value::{Error, List, Map, Number, Result, Runtime, Value, View, fail};
 
-/// `left op right`, which changes neither.
+/// Computes `left op right` without changing either operand.
 pub fn apply(
     runtime: &mut dyn Runtime,
     op: BinaryOp,
@@ -36,8 +37,8 @@ pub fn apply(
     }
 }
 
-/// As `apply`, but a left operand that nothing else holds, such as the `a + b` of `a + b + c`, is
-/// extended and not copied.
+/// Like `apply`, but if nothing else refers to `left`, as with the `a + b` of `a + b + c`, it is
+/// extended in place instead of being copied.
 pub fn apply_to_own(
     runtime: &mut dyn Runtime,
     op: BinaryOp,
@@ -74,7 +75,8 @@ pub fn start(op: BinaryOp, operand: &Value, is_in_filter: bool) -> Value {
     }
 }
 
-/// `left op= right`, which changes a list or map itself, so that its aliases see it.
+/// Computes `left op= right`. A list or map is changed in place, so other references to it see the
+/// change.
 pub fn apply_in_place(
     runtime: &mut dyn Runtime,
     op: BinaryOp,
@@ -89,7 +91,8 @@ pub fn apply_in_place(
     Ok(left.clone())
 }
 
-/// `left + 'text'`. With a literal on the right, a number on the left is joined to it as well.
+/// Computes `left + 'text'`. When the right side is a string literal, the left side may be any
+/// non-null value, such as a number.
 pub fn add_text(runtime: &mut dyn Runtime, left: &Value, text: &Str) -> Result<Value> {
     match left.view() {
         View::Null => Err(Error::about(
@@ -117,7 +120,7 @@ fn repeat(text: &Str, count: &Value) -> Result<Value> {
     Ok(text.repeated(times).into())
 }
 
-/// `+` joins two lists, and `<<` always adds one item.
+/// `+` appends the items of another list, or else one item. `<<` always appends one item.
 fn add_to_list(op: BinaryOp, list: &List, addition: &Value) -> Result<()> {
     match addition.as_list() {
         Some(items) if op == BinaryOp::Add => list.extend(items),

@@ -12,15 +12,15 @@ use crate::runtime::value::{Instance, List, Map, Result, Value, View, fail, is_s
 
 pub type Meaning = fn(Relation, &Value, &Value) -> Result<bool>;
 
-/// What a relation means between operands of these static types.
+/// Chooses the comparison function for operands of these static types.
 pub fn meaning(left: &Type, right: &Type) -> Meaning {
     let is_bare = |ty: &Type| ty.is_primitive() && ty.is_numeric();
     let are_doubles = is_bare(left) && is_bare(right) && left.common(right) == Type::Double;
     if are_doubles { relate_doubles } else { relate }
 }
 
-/// Unlike untyped doubles, declared ones follow IEEE 754: NaN equals nothing, and the two zeros
-/// are equal.
+/// Compares operands declared as doubles. Unlike untyped doubles they follow IEEE 754: NaN equals
+/// nothing, and 0.0 equals -0.0.
 fn relate_doubles(relation: Relation, left: &Value, right: &Value) -> Result<bool> {
     let double = |value: &Value| value.as_number().map(|number| number.to_double());
     Ok(on_numbers(relation, double(left), double(right)) == Some(true))
@@ -41,7 +41,7 @@ pub fn relate(relation: Relation, left: &Value, right: &Value) -> Result<bool> {
     })
 }
 
-/// A relation between bare numbers. Gives `None` for one that numbers do not have.
+/// Applies a relation to unboxed numbers. Returns `None` for `in` and `!in`.
 #[inline(always)]
 pub fn on_numbers<T: PartialOrd>(relation: Relation, a: T, b: T) -> Option<bool> {
     Some(match relation {
@@ -55,7 +55,7 @@ pub fn on_numbers<T: PartialOrd>(relation: Relation, a: T, b: T) -> Option<bool>
     })
 }
 
-/// `==`: by content, and numbers by value whatever their types.
+/// `==`, which compares containers by content, and numbers by value whatever their types.
 #[inline]
 pub fn equal(left: &Value, right: &Value) -> Result<bool> {
     equal_at(left, right, Depth::default())
@@ -116,7 +116,7 @@ fn all_equal<'a>(
     Ok(true)
 }
 
-/// The work of comparing a value, apart from any items that it has.
+/// The cost of comparing a value, for `count_work`. It does not include a container's items.
 #[inline(always)]
 fn weight(value: &Value) -> usize {
     const BYTES_AT_A_TIME: usize = 32;
@@ -138,7 +138,7 @@ fn equal_maps(left: &Map, right: &Map, depth: Depth) -> Result<bool> {
     Ok(true)
 }
 
-/// An instance equals a map of its fields, from which those that are null may be left out.
+/// An instance equals a map of its fields. The map may omit fields that are null.
 fn has_fields_of(instance: &Instance, map: &Map, depth: Depth) -> Result<bool> {
     let depth = depth.into_items(map.len())?;
     let mut keys_used = 0;
@@ -152,7 +152,7 @@ fn has_fields_of(instance: &Instance, map: &Map, depth: Depth) -> Result<bool> {
     Ok(keys_used == map.len())
 }
 
-/// `===`: as `==` for simple values, and for containers whether they are one.
+/// `===`, which compares containers by identity and other values as `==` does.
 fn identical(left: &Value, right: &Value) -> Result<bool> {
     if left.address().is_some() { Ok(left.is_same_object(right)) } else { equal(left, right) }
 }

@@ -12,7 +12,8 @@ use crate::runtime::value::{
     Array, Error, Instance, Map, Number, Overflow, Result, Runtime, Sequence, Value, View, fail,
 };
 
-/// What an assignment, an argument or a `return` does to give a value the declared type.
+/// The implicit cast with which an assignment, an argument or a `return` gives a value its declared
+/// type.
 #[inline]
 pub fn cast(runtime: &mut dyn Runtime, value: Value, to: &Type) -> Result<Value> {
     if value.fits(to) {
@@ -74,7 +75,7 @@ pub fn convert(
     })
 }
 
-/// A conversion to a boolean or a number, for which no script code need run.
+/// Converts to a boolean or a number. It runs no script code, so constant folding can use it.
 pub fn to_scalar(how: Conversion, value: &Value, to: &Type, overflow: Overflow) -> Result<Value> {
     match (value.as_number(), value.as_string(), to.numeric()) {
         _ if *to == Type::Boolean => Ok(value.is_truthy().into()),
@@ -97,7 +98,8 @@ pub fn to_scalar(how: Conversion, value: &Value, to: &Type, overflow: Overflow) 
     }
 }
 
-/// A byte holds bits and not a quantity, so every number fits in it.
+/// Whether the number's whole part is in range for `to`. A conversion to byte always truncates, so
+/// it never fails.
 fn whole_part_fits(number: Number, to: Numeric) -> bool {
     match to {
         Numeric::Int => number.checked_long().is_some_and(|whole| i32::try_from(whole).is_ok()),
@@ -179,7 +181,8 @@ pub fn to_array(
     items: Vec<Value>,
     element: &Arc<Type>,
 ) -> Result<Value> {
-    // Even under `as`, text among the items is a character and not a number to read.
+    // Even under `as`, a plain string among the items converts to its character code, and is not
+    // parsed.
     let how = if element.is_numeric() && how == Conversion::As { Conversion::Implied } else { how };
     let array = Array::new(element, items.len());
     for (index, item) in items.into_iter().enumerate() {
@@ -201,7 +204,7 @@ pub fn insert_pair(map: &Map, pair: &Value) -> Result<()> {
     }
 }
 
-/// Instances among the fields become maps too.
+/// Converts an instance to a map of its fields. Nested instances become maps too.
 fn fields_to_map(instance: &Instance, depth: Depth) -> Result<Value> {
     let map = Map::default();
     for (name, field) in instance.entries() {

@@ -1,4 +1,5 @@
-//! Pairing, choosing and arranging items, lazily and in the order of Python's `itertools`.
+//! `zip`, `cross`, `combinations` and `permutations`. They are lazy, and produce their results in
+//! the same order as Python's `itertools`.
 
 use crate::runtime::builtins::call::Call;
 use crate::runtime::builtins::row::Builtin;
@@ -6,20 +7,21 @@ use crate::runtime::value::limits::{check_size, count_work};
 use crate::runtime::value::{List, Result, Runtime, Sequence, Value, fail};
 
 pub const ROWS: &[Builtin] = rows! {
-    /// Pairs each item with the one in the same place of `other`, until the shorter ends.
+    /// Pairs each item with the item at the same index of `other`, and stops at the end of the
+    /// shorter collection.
     fn Iterable.zip(other: Any) -> Iterator = Stage(zip), added, pure;
     example "[1, 2, 3].zip('ab')" => "[[1, 'a'], [2, 'b']]";
 
-    /// Gives every list that has one item of this collection, one of `other`, and one of each
-    /// further collection: their Cartesian product.
+    /// Returns the Cartesian product: every list that has one item of this collection, one of
+    /// `other`, and one of each further collection.
     fn Iterable.cross(other: Any, more: Rest) -> Iterator = Stage(cross), added, pure;
     example "2.cross('ab')" => "[[0, 'a'], [0, 'b'], [1, 'a'], [1, 'b']]";
 
-    /// Gives each way to choose `k` of the items, as a list in their own order.
+    /// Returns each way to choose `k` of the items, as a list that keeps their order.
     fn Iterable.combinations(k: Int) -> Iterator = Stage(combinations), added, pure;
     example "[1, 2, 3].combinations(2)" => "[[1, 2], [1, 3], [2, 3]]";
 
-    /// Gives each ordering of `k` of the items, or of all of them, as a list.
+    /// Returns each ordering of `k` of the items, or of all of them, as a list.
     fn Iterable.permutations(k?: Int) -> Iterator = Stage(permutations), added, pure;
     example "'abc'.permutations().map{ it.join() }.limit(3)" => "['abc', 'acb', 'bac']";
 };
@@ -27,14 +29,15 @@ pub const ROWS: &[Builtin] = rows! {
 fn zip(mut items: Sequence, call: Call) -> Result<Sequence> {
     let mut others = call.items(0)?;
     Ok(Sequence::from_fn(move |runtime| {
-        // The other comes first, so that no line of a stream is read only to be dropped.
+        // `other` is read first, so that no line of an input stream is consumed and then discarded.
         let Some(other) = others.next(runtime)? else { return Ok(None) };
         Ok(items.next(runtime)?.map(|item| List::pair(item, other).into()))
     }))
 }
 
 fn cross(mut items: Sequence, call: Call) -> Result<Sequence> {
-    // Each of the other collections, with the index of its current item, turns like an odometer.
+    // Each "wheel" is one of the other collections and the index of its current item. The indexes
+    // advance like the digits of an odometer, the last one fastest.
     let mut wheels = vec![(Pool::new(call.items(0)?), 0)];
     for other in call.optional::<&List>(1).map(List::to_vec).unwrap_or_default() {
         wheels.push((Pool::new(Sequence::over(&other)?), 0));
@@ -62,7 +65,7 @@ fn cross(mut items: Sequence, call: Call) -> Result<Sequence> {
     }))
 }
 
-/// Moves the odometer on by one. Gives false if all of its wheels have returned to zero.
+/// Advances the indexes to the next combination. Returns false if they have all wrapped to zero.
 fn advance(runtime: &mut dyn Runtime, wheels: &mut [(Pool, usize)]) -> Result<bool> {
     for (pool, index) in wheels.iter_mut().rev() {
         *index += 1;
@@ -86,7 +89,8 @@ fn combinations(items: Sequence, call: Call) -> Result<Sequence> {
             let has_enough = k == 0 || pool.reaches(runtime, k - 1)?;
             return has_enough.then(|| pool.pick(chosen.insert((0..k).collect()))).transpose();
         };
-        // The last index that has room moves on, and those after it line up behind it.
+        // Increment the rightmost index that can still grow, and reset the later ones to follow it
+        // consecutively.
         for place in (0..k).rev() {
             let next = chosen[place] + 1;
             if pool.reaches(runtime, next + k - 1 - place)? {
@@ -129,7 +133,7 @@ fn permutations(items: Sequence, call: Call) -> Result<Sequence> {
     }))
 }
 
-/// The items of a sequence by index, read only as far as they are needed.
+/// Random access to the items of a sequence, which is read only as far as needed.
 struct Pool {
     known: Vec<Value>,
     rest: Sequence,
@@ -140,7 +144,7 @@ impl Pool {
         Self { known: Vec::new(), rest: items }
     }
 
-    /// Whether there is an item at this index.
+    /// Reads up to `index`, and returns whether there is an item there.
     #[inline]
     fn reaches(&mut self, runtime: &mut dyn Runtime, index: usize) -> Result<bool> {
         while self.known.len() <= index {

@@ -8,59 +8,60 @@ use crate::runtime::ops::access::{from_start, out_of_range};
 use crate::runtime::value::{Array, List, Map, Result, Runtime, Value};
 
 pub const ROWS: &[Builtin] = rows! {
-    /// Gives the number of items.
+    /// Returns the number of items.
     fn List.size() -> Int =
         Value(|_, call| Ok(size(call.receiver::<&List>()?.len()))),
         pure, quick(Quick::Size), warns(&[NotCalled]);
     example "[7, 8].size()" => "2";
 
-    /// Appends `element` to this list, and gives the list.
+    /// Appends `element` to this list, and returns the list.
     fn List.add(element: Any) -> List = Value(add), quick(Quick::Add);
     example "[1].add(2)" => "[1, 2]";
 
-    /// Inserts `element` before `index` in this list, and gives the list.
+    /// Inserts `element` before `index` in this list, and returns the list.
     fn List.addAt(index: Int, element: Any) -> List = Value(add_at);
     example "[1, 3].addAt(1, 2)" => "[1, 2, 3]";
 
-    /// Takes the item at `index` out of this list and gives it, quickly at either end.
+    /// Removes and returns the item at `index`. This takes constant time at either end of the list.
     fn List.remove(index: Int) -> Any = Value(remove_item), quick(Quick::Remove);
     example "['a', 'b'].remove(0)" => "a";
 
-    /// Removes the last item from this list and gives it, or gives null if the list is empty.
+    /// Removes and returns the last item, or returns null if the list is empty.
     fn List.pop() -> Any = Value(pop), added;
     example "['a', 'b'].pop()" => "b";
 
-    /// Copies the items from `start` to just before `end`; a negative index counts from the end.
+    /// Copies the items from `start` up to but not including `end`. A negative index counts from
+    /// the end.
     fn List.subList(start: Int, end?: Int) -> List =
         Value(|_, call| sub_list(call.receiver()?, call)), pure;
     example "[1, 2, 3, 4].subList(1, -1)" => "[2, 3]";
 
-    /// Gives the number of entries.
+    /// Returns the number of entries.
     fn Map.size() -> Int =
         Value(|_, call| Ok(size(call.receiver::<&Map>()?.len()))),
         pure, quick(Quick::Size), warns(&[NotCalled]);
     example "[a: 1].size()" => "1";
 
-    /// Gives the value under `key`, or null.
+    /// Returns the value under `key`, or null.
     fn Map.get(key: Any) -> Any =
         Value(|_, call| Ok(call.receiver::<&Map>()?.get(&call.value(0))?.into())), pure,
         quick(Quick::Get);
     example "[a: 1].get('a')" => "1";
 
-    /// Stores `value` under `key` in this map, and gives the map.
+    /// Stores `value` under `key` in this map, and returns the map.
     fn Map.put(key: Any, value: Any) -> Map = Value(put);
     example "[a: 1].put('b', 2)" => "[a:1, b:2]";
 
-    /// Stores every entry of `values` in this map, and gives the map.
+    /// Stores every entry of `values` in this map, and returns the map.
     fn Map.putAll(values: Map) -> Map = Value(put_all);
     example "[a: 1].putAll([b: 2])" => "[a:1, b:2]";
 
-    /// Takes the entry for `key` out of this map, and gives its value or null.
+    /// Removes the entry for `key`, and returns its value or null.
     fn Map.remove(key: Any) -> Any =
         Value(|_, call| Ok(call.receiver::<&Map>()?.remove(&call.value(0))?.into()));
     example "[a: 1].remove('a')" => "1";
 
-    /// Gives the number of elements.
+    /// Returns the number of elements.
     fn Array.size() -> Int =
         Value(|_, call| Ok(size(call.receiver::<&Array>()?.len()))),
         pure, quick(Quick::Size), warns(&[NotCalled]);

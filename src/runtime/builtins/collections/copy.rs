@@ -6,27 +6,27 @@ use crate::runtime::value::limits::{check_whole, count_work};
 use crate::runtime::value::{Array, List, Map, Result, Runtime, Value};
 
 pub const ROWS: &[Builtin] = rows! {
-    /// Gives a new list of the same items, which are not copied themselves.
+    /// Returns a shallow copy of the list.
     fn List.copy() -> List = Value(copy_list), added, pure;
     example "def list = [1]; [list.copy().add(2), list]" => "[[1, 2], [1]]";
 
-    /// Gives a new map of the same keys and values, which are not copied themselves.
+    /// Returns a shallow copy of the map.
     fn Map.copy() -> Map = Value(copy_map), added, pure;
     example "def map = [a: 1]; [map.copy().put('a', 2), map]" => "[[a:2], [a:1]]";
 
-    /// Gives a new array of the same elements, which are not copied themselves.
+    /// Returns a shallow copy of the array.
     fn Array.copy() -> Any = Value(copy_array), added, pure;
     example "new int[2].copy()" => "[0, 0]";
 
-    /// Gives a list of the keys.
+    /// Returns a list of the keys.
     fn Map.keys() -> List = Value(|_, call| list_of(call, |(key, _)| key)), added, pure;
     example "[a: 1, b: 2].keys()" => "['a', 'b']";
 
-    /// Gives a list of the values.
+    /// Returns a list of the values.
     fn Map.values() -> List = Value(|_, call| list_of(call, |(_, value)| value)), added, pure;
     example "[a: 1, b: 2].values()" => "[1, 2]";
 
-    /// Gives a new map from the same keys to what `mapper` makes of their values.
+    /// Returns a new map with the same keys, and with `mapper` applied to each value.
     fn Map.mapValues(mapper: Function) -> Map = Value(map_values), added, pure, only_calls;
     example "[a: 1, b: 2].mapValues{ it * 10 }" => "[a:10, b:20]";
 };
@@ -57,7 +57,7 @@ fn list_of(call: Call, part: impl Fn((Value, Value)) -> Value) -> Result<Value> 
 }
 
 fn map_values(runtime: &mut dyn Runtime, call: Call) -> Result<Value> {
-    // The walk is over a copy, since the mapper may change the map.
+    // Iterate over a copy, since the mapper may change the map.
     let (original, mapper) = (call.receiver::<&Map>()?.copy(), call.callback(0)?);
     let result = Map::with_capacity(original.len());
     for (key, value) in original.entries() {

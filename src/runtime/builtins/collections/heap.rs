@@ -8,13 +8,13 @@ use crate::runtime::ops::compare::order;
 use crate::runtime::value::{Error, List, Result, Runtime, Value};
 
 pub const ROWS: &[Builtin] = rows! {
-    /// Adds `item` to this list, which is kept as a min-heap, and gives the list. For a priority
+    /// Adds `item` to this list, which is kept as a min-heap, and returns the list. For a priority
     /// queue, push `[cost, state]`.
     fn List.heapPush(item: Any) -> List = Value(push), added;
     example "[].heapPush(5).heapPush(2)" => "[2, 5]";
 
-    /// Takes the least item out of this list, which must be a heap, and gives it or null. An empty
-    /// or a sorted list is a heap.
+    /// Removes and returns the least item of this list, which must be a heap, or returns null if it
+    /// is empty. An empty or sorted list is a valid heap.
     fn List.heapPop() -> Any = Value(pop), added;
     example "[].heapPush([7, 'far']).heapPush([2, 'near']).heapPop()" => "[2, 'near']";
 };
@@ -32,7 +32,7 @@ fn push(_: &mut dyn Runtime, call: Call) -> Result<Value> {
     Ok(call.receiver.clone())
 }
 
-/// Where a new item belongs, on the way from the end up to the root.
+/// Returns the index where a new item belongs, by sifting up from the end without moving anything.
 fn place_for_new(items: &[Value], item: &Value) -> Result<usize> {
     let mut index = items.len();
     while index > 0 && is_less(item, &items[parent(index)])? {
@@ -45,7 +45,8 @@ fn pop(_: &mut dyn Runtime, call: Call) -> Result<Value> {
     let heap: &List = call.receiver()?;
     let Some(last) = heap.len().checked_sub(1) else { return Ok(Value::NULL) };
     let mut index = place_for_last(&heap.items(), last)?;
-    // The last item takes its place, and each item from there up takes its parent's.
+    // Put the last item at `index`, and move each item on the path from there to the root up a
+    // level.
     let mut items = heap.items_to_rearrange()?;
     while index > 0 {
         items.swap(index, last);
@@ -56,8 +57,9 @@ fn pop(_: &mut dyn Runtime, call: Call) -> Result<Value> {
     Ok(heap.remove(last)?.into())
 }
 
-/// Where the last item belongs once the root is gone. That is nearly always far down, so it takes
-/// half the comparisons to follow the lesser children to the bottom and then climb back.
+/// Returns the index where the last item belongs once the root is removed. That is nearly always
+/// near the bottom, so following the lesser children down and then climbing back takes half the
+/// comparisons of the usual sift-down.
 fn place_for_last(items: &[Value], last: usize) -> Result<usize> {
     let mut index = 0;
     while 2 * index + 1 < last {
@@ -76,7 +78,8 @@ fn parent(index: usize) -> usize {
 
 #[inline]
 fn is_less(a: &Value, b: &Value) -> Result<bool> {
-    // Nearly every heap holds `[cost, x, y]` or the like, which whole numbers decide.
+    // Fast path: most heaps hold lists such as `[cost, x, y]`, whose order is decided by whole
+    // numbers.
     if let (Some(a), Some(b)) = (a.as_list(), b.as_list()) {
         for (a, b) in a.items().iter().zip(&*b.items()) {
             let (Some(a), Some(b)) = (a.as_int_or_long(), b.as_int_or_long()) else { break };

@@ -1,4 +1,5 @@
-//! The lazy methods of collections. A chain of them handles one item at a time, from end to end.
+//! The lazy methods of collections. Each item passes through a whole chain of them before the next
+//! item is read.
 
 use std::collections::VecDeque;
 
@@ -11,34 +12,36 @@ use crate::runtime::value::limits::{Depth, check_size, count_work};
 use crate::runtime::value::{List, Result, Runtime, Sequence, Value, View, fail};
 
 pub const ROWS: &[Builtin] = rows! {
-    /// Gives what `mapper` makes of each item.
+    /// Applies `mapper` to each item.
     fn Iterable.map(mapper?: Function) -> Iterator = Stage(map), pure, only_calls, quick(Quick::Map);
     example "[1, 2, 3].map{ it * it }" => "[1, 4, 9]";
 
-    /// Gives what `mapper` makes of each item and its index.
+    /// Applies `mapper` to each item and its index.
     fn Iterable.mapWithIndex(mapper?: Function) -> Iterator =
         Stage(map_with_index), pure, only_calls, alias(&["mapi"]), quick(Quick::MapWithIndex);
     example "'ab'.mapWithIndex{ c, i -> c * (i + 1) }" => "['a', 'bb']";
 
-    /// As `map`, but a collection that `mapper` gives stands for its items, and null for none.
+    /// Applies `mapper` to each item, and concatenates the collections that it returns. Null
+    /// results are dropped.
     fn Iterable.flatMap(mapper?: Function) -> Iterator =
         Stage(flat_map), pure, only_calls, alias(&["fmap"]);
     example "[1, 2].flatMap{ [it, -it] }" => "[1, -1, 2, -2]";
 
-    /// Keeps the items for which `predicate` is true, or without one, those that are true.
+    /// Keeps the items for which `predicate` is true. Without a predicate, keeps the items that are
+    /// true themselves.
     fn Iterable.filter(predicate?: Function) -> Iterator =
         Stage(filter), pure, only_calls, quick(Quick::Filter), warns(&[RegexAsTest]);
     example "6.filter{ it % 2 }" => "[1, 3, 5]";
 
-    /// Drops each item that equals the one just before it; sort first to drop all repeats.
+    /// Drops consecutive duplicates. To drop all duplicates, use `distinct`.
     fn Iterable.unique() -> Iterator = Stage(unique), pure, warns(&[DistantRepeats, DroppedResult]);
     example "[1, 1, 2, 1].unique()" => "[1, 2, 1]";
 
-    /// Drops the first `count` items; a negative count keeps only that many of the last.
+    /// Drops the first `count` items. With a negative count, keeps only the last `-count`.
     fn Iterable.skip(count: Int) -> Iterator = Stage(skip), pure;
     example "5.skip(3)" => "[3, 4]";
 
-    /// Keeps the first `count` items; a negative count drops that many of the last.
+    /// Keeps the first `count` items. With a negative count, drops the last `-count`.
     fn Iterable.limit(count: Int) -> Iterator = Stage(limit), pure;
     example "5.limit(3)" => "[0, 1, 2]";
 
@@ -47,27 +50,28 @@ pub const ROWS: &[Builtin] = rows! {
         Stage(|items, call| windows(items, call.arg(0)?, Overlap::None)), pure;
     example "[1, 2, 3].grouped(2)" => "[[1, 2], [3]]";
 
-    /// Gives each run of `size` neighbouring items as a list.
+    /// Returns each run of `size` consecutive items as a list.
     fn Iterable.windowSliding(size: Int) -> Iterator =
         Stage(|items, call| windows(items, call.arg(0)?, Overlap::AllButOne)),
         pure, alias(&["windowed"]);
     example "[1, 2, 3].windowSliding(2)" => "[[1, 2], [2, 3]]";
 
-    /// Keeps the items before the first for which `predicate` is false.
+    /// Keeps items until `predicate` is false for the first time.
     fn Iterable.takeWhile(predicate: Function) -> Iterator =
         Stage(take_while), added, pure, only_calls, warns(&[RegexAsTest]);
     example "[1, 2, 9, 3].takeWhile{ it < 5 }" => "[1, 2]";
 
-    /// Drops the items before the first for which `predicate` is false.
+    /// Drops items until `predicate` is false for the first time.
     fn Iterable.dropWhile(predicate: Function) -> Iterator =
         Stage(drop_while), added, pure, only_calls, warns(&[RegexAsTest]);
     example "[1, 2, 9, 3].dropWhile{ it < 5 }" => "[9, 3]";
 
-    /// Opens lists and arrays to any depth, and leaves strings and maps whole.
+    /// Flattens nested lists and arrays to any depth. Strings and maps are left as they are.
     fn Iterable.flatten() -> Iterator = Stage(flatten), added, pure, warns(&[DroppedResult]);
     example "[1, [2, [3, 'ab']]].flatten()" => "[1, 2, 3, 'ab']";
 
-    /// Counts from `from` to just before `to`, by `step` or 1, and down if that is negative.
+    /// Counts from `from` up to but not including `to`, by `step`, which defaults to 1 and may be
+    /// negative.
     fn Global.range(from: Number, to: Number, step?: Number) -> Iterator =
         Source(range), added, pure, quick(Quick::Range);
     example "[range(0, 3), range(5, 0, -2)]" => "[[0, 1, 2], [5, 3, 1]]";
@@ -154,7 +158,7 @@ fn flatten(items: Sequence, _: Call) -> Result<Sequence> {
     }))
 }
 
-/// The numbers are longs where a counted loop's would be: if it starts or steps with one.
+/// The numbers are longs if the start or the step is a long, as they would be in a `for` loop.
 fn range(_: &mut dyn Runtime, call: Call) -> Result<Sequence> {
     let step = if call.value(2).is_null() { 1 } else { call.whole_arg(2)? };
     if step == 0 {
@@ -208,7 +212,8 @@ fn limit(mut items: Sequence, call: Call) -> Result<Sequence> {
     Ok(Sequence::from_fn(move |runtime| to_take.next().map_or(Ok(None), |_| items.next(runtime))))
 }
 
-/// Feeds a queue until it has more than `size` items, and gives the one that this pushes out.
+/// Reads items into the queue until it has more than `size`, and then pops the oldest. Returns
+/// `None` if the items run out first.
 fn push_through(
     runtime: &mut dyn Runtime,
     items: &mut Sequence,
@@ -219,7 +224,7 @@ fn push_through(
     Ok(if is_full { queue.pop_front() } else { None })
 }
 
-/// Gives whether there were enough items to bring the queue to `size`.
+/// Reads items into the queue until it has `size`. Returns false if the items run out first.
 fn fill(
     runtime: &mut dyn Runtime,
     items: &mut Sequence,

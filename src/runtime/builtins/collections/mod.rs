@@ -1,4 +1,9 @@
-//! The methods of lists, maps, arrays, and whatever else `for` can loop over.
+//! The methods of lists, maps, arrays and anything else that `for` can loop over.
+//!
+//! Start with `lazy.rs`, which has the stages of a chain such as `map` and `filter`, and
+//! `reduce.rs`, which has the methods that end one. `containers.rs` has the methods that change a
+//! list or map. `stable_sort.rs` and `tally.rs` declare no methods: they are the algorithms behind
+//! `sort.rs` and `set.rs`.
 
 pub(super) mod combine;
 pub(super) mod containers;

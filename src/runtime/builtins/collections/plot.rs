@@ -11,15 +11,15 @@ pub const ROWS: &[Builtin] = rows! {
     fn Map.plot(width?: Int) -> String = Value(plot_keys), added, pure;
     example "[([0, 0]): 'a', ([3, 0]): 'b'].plot()" => "#..#";
 
-    /// Draws `[x, y]` points with `#` and `.`, least y first. A picture that would be wider than
-    /// `width`, or 100, is made of Braille dots and scaled to fit.
+    /// Draws `[x, y]` points with `#` and `.`, with the least y at the top. A picture wider than
+    /// `width`, which defaults to 100, is drawn with Braille dots and scaled to fit.
     fn Iterable.plot(width?: Int) -> String = Sink(plot), added, pure;
     example "[[-1, 0], [1, 0], [0, 1]].plot().lines()" => "['#.#', '.#.']";
 };
 
 const DEFAULT_WIDTH: i32 = 100;
 
-/// How points become characters.
+/// How a block of points is drawn as one character.
 struct Style {
     /// The columns and rows of points that one character stands for.
     cell: [usize; 2],
@@ -78,7 +78,7 @@ fn draw(points: &[[i64; 2]], width: u128) -> Result<String> {
     let span = u128::from(most[0].abs_diff(least[0])) + 1;
     let Style { cell, character } = if span <= width { PLAIN } else { BRAILLE };
     let dots_across = span.min(width * cell[0] as u128);
-    // Both axes shrink alike, so that the picture keeps its shape.
+    // Both axes are scaled by the same factor, to keep the aspect ratio.
     let dot_of = |point: [i64; 2]| {
         let scaled = |axis: usize| point[axis].abs_diff(least[axis]) as u128 * dots_across / span;
         [0, 1].map(|axis| usize::try_from(scaled(axis)).unwrap_or(usize::MAX))

@@ -25,38 +25,39 @@ pub const ROWS: &[Builtin] = rows! {
     fn Iterable.size() -> Long = Sink(count), pure, quick(Quick::Size);
     example "10.filter{ it > 6 }.size()" => "3";
 
-    /// As `map`, but deals with every item before the next method of the chain sees any.
+    /// Applies `mapper` to every item at once and returns a list. Unlike `map`, it is not lazy.
     fn Iterable.collect(mapper?: Function) -> List =
         Sink(|runtime, items, call| Ok(map(items, call)?.collect(runtime)?.into())),
         pure, only_calls, quick(Quick::Collect);
     example "3.collect{ it + 1 }" => "[1, 2, 3]";
 
-    /// Builds a map from `[key, value]` pairs: the items, or what `mapper` makes of them.
+    /// Builds a map from `[key, value]` pairs, which are the items or the results of `mapper`.
     fn Iterable.collectEntries(mapper?: Function) -> Map = Sink(collect_entries), pure, only_calls;
     example "'ab'.collectEntries{ [it, (int)it] }" => "[a:97, b:98]";
 
-    /// Builds a map from each key that `closure` gives to the list of items that gave it.
+    /// Groups the items by the key that `closure` returns, as a map from each key to a list.
     fn Iterable.groupBy(closure: Function) -> Map = Sink(group_by), pure, only_calls;
     example "['ox', 'owl', 'elk'].groupBy{ it[0] }" => "[o:['ox', 'owl'], e:['elk']]";
 
-    /// Starts with `initial`, and lets `accumulator` combine the result so far with each item.
-    /// Without `initial` it starts with the first item, and gives null if there are no items.
+    /// Combines the items from left to right, calling `accumulator` with the result so far and the
+    /// next item. Without `initial` it starts from the first item, and returns null if there are
+    /// none.
     fn Iterable.reduce(initial?: Any, accumulator?: Function) -> Any =
         Sink(reduce), shortened, pure, only_calls, quick(Quick::Reduce);
     example "[2, 3, 4].reduce(1){ product, n -> product * n }" => "24";
 
-    /// Adds up the items, or what `closure` makes of them, which must be numbers. A sum too large
-    /// for an int is a long.
+    /// Adds up the items, or the results of `closure`, which must be numbers. A sum too large for
+    /// an int is a long.
     fn Iterable.sum(closure?: Function) -> Any =
         Sink(|runtime, items, call| Ok(total(runtime, map(items, call)?, 0.into())?.0)),
         extended, pure, only_calls, quick(Quick::Sum);
     example "[1, 2.5].sum()" => "3.5";
 
-    /// Multiplies the items, or what `closure` makes of them. Whole numbers give a long.
+    /// Multiplies the items, or the results of `closure`. The product of whole numbers is a long.
     fn Iterable.product(closure?: Function) -> Any = Sink(product), added, pure, only_calls;
     example "[100000, 100000].product()" => "10000000000";
 
-    /// Gives the mean of the items, or of what `closure` makes of them, as a Decimal.
+    /// Returns the mean of the items, or of the results of `closure`, as a Decimal.
     fn Iterable.avg(closure?: Function) -> Any = Sink(avg), extended, pure, only_calls;
     example "[1, 2].avg()" => "1.5";
 
@@ -64,28 +65,29 @@ pub const ROWS: &[Builtin] = rows! {
     fn Iterable.join(separator?: String) -> String = Sink(join);
     example "[1, 2].join(', ')" => "1, 2";
 
-    /// Tells whether `predicate` is true of every item.
+    /// Returns whether `predicate` is true of every item.
     fn Iterable.allMatch(predicate?: Function) -> Boolean =
         Sink(|runtime, items, call| Ok((!any_is(false, runtime, items, call)?).into())),
         pure, only_calls, quick(Quick::Search { stops_at: false, answer: false }),
         warns(&[RegexAsTest]);
     example "[2, 4].allMatch{ it % 2 == 0 }" => "true";
 
-    /// Tells whether `predicate` is true of some item.
+    /// Returns whether `predicate` is true of some item.
     fn Iterable.anyMatch(predicate?: Function) -> Boolean =
         Sink(|runtime, items, call| Ok(any_is(true, runtime, items, call)?.into())),
         pure, only_calls, quick(Quick::Search { stops_at: true, answer: true }),
         warns(&[RegexAsTest]);
     example "[2, 4].anyMatch{ it > 3 }" => "true";
 
-    /// Tells whether `predicate` is true of no item.
+    /// Returns whether `predicate` is true of no item.
     fn Iterable.noneMatch(predicate?: Function) -> Boolean =
         Sink(|runtime, items, call| Ok((!any_is(true, runtime, items, call)?).into())),
         pure, only_calls, quick(Quick::Search { stops_at: true, answer: false }),
         warns(&[RegexAsTest]);
     example "[2, 4].noneMatch{ it > 3 }" => "false";
 
-    /// Gives the items from `start` to just before `end`; a negative index counts from the end.
+    /// Returns the items from `start` up to but not including `end`. A negative index counts from
+    /// the end.
     fn Iterable.subList(start: Int, end?: Int) -> List =
         Sink(|runtime, items, call| sub_list(&items.collect(runtime)?.into(), call)), pure;
     example "'rope'.subList(2)" => "['p', 'e']";
@@ -150,7 +152,7 @@ fn reduce(runtime: &mut dyn Runtime, mut items: Sequence, call: Call) -> Result<
     Ok(result)
 }
 
-/// The sum of `start` and the items, and how many those were.
+/// Returns the sum of `start` and the items, and the number of items. Blank cells are skipped.
 fn total(runtime: &mut dyn Runtime, mut items: Sequence, start: Value) -> Result<(Value, i64)> {
     let (mut sum, mut count, overflow) = (start, 0, runtime.overflow());
     while let Some(item) = items.next(runtime)? {
@@ -164,7 +166,7 @@ fn total(runtime: &mut dyn Runtime, mut items: Sequence, start: Value) -> Result
     Ok((sum, count))
 }
 
-/// `sum + item`, as a long where two ints would overflow.
+/// Returns `sum + item`, as a long if two ints would overflow.
 fn add_widening(sum: &Value, item: &Value, overflow: Overflow) -> Result<Value> {
     match (sum.as_int(), item.as_int().or(item.as_byte().map(i32::from))) {
         (Some(a), Some(b)) if overflow == Overflow::Fail && a.checked_add(b).is_none() => {
@@ -183,7 +185,8 @@ fn product(runtime: &mut dyn Runtime, items: Sequence, call: Call) -> Result<Val
     Ok(product)
 }
 
-/// The items as numbers, without any blank cells. `done` is for the error about any other item.
+/// Converts the items to numbers, and skips blank cells. `done` completes the error message "only
+/// numbers can be …".
 pub(super) fn numbers(items: Sequence, done: &'static str) -> Sequence {
     let mut items = items.filter(|_, item| Ok(!item.is_blank_cell()));
     Sequence::from_fn(move |runtime| items.next(runtime)?.map(|it| number(it, done)).transpose())
@@ -210,7 +213,7 @@ fn not_a_number(item: &Value, done: &str) -> Error {
 
 fn avg(runtime: &mut dyn Runtime, items: Sequence, call: Call) -> Result<Value> {
     let mut items = map(items, call)?;
-    // Ints are added up as longs, and longs as Decimals, so that the sum never wraps.
+    // Ints are added as longs, and longs as Decimals, so that the sum cannot overflow.
     let widen = |item: Value| item.as_long().map_or(item, |long| Decimal::from(long).into());
     let widened = Sequence::from_fn(move |runtime| Ok(items.next(runtime)?.map(widen)));
     match total(runtime, widened, 0i64.into())? {
@@ -233,7 +236,8 @@ fn join(runtime: &mut dyn Runtime, mut items: Sequence, call: Call) -> Result<Va
     Ok(text.into())
 }
 
-/// Whether the predicate gives `wanted` for some item. It stops at the first that does.
+/// Returns whether the predicate's result is `wanted` for some item, and stops at the first such
+/// item.
 fn any_is(
     wanted: bool,
     runtime: &mut dyn Runtime,

@@ -10,44 +10,45 @@ use crate::runtime::ops::compare::equal;
 use crate::runtime::value::{Map, Result, Runtime, Sequence, Value};
 
 pub const ROWS: &[Builtin] = rows! {
-    /// Gives the first item, or null.
+    /// Returns the first item, or null.
     fn Iterable.first() -> Any =
         Sink(|runtime, mut items, _| Ok(items.next(runtime)?.into())), added, pure,
         quick(Quick::First);
     example "[4, 5, 6].first()" => "4";
 
-    /// Gives the last item, or null.
+    /// Returns the last item, or null.
     fn Indexed.last() -> Any = Value(last_by_index), added, pure, quick(Quick::Last);
     example "[4, 5, 6].last()" => "6";
 
-    /// Gives the last item, or null.
+    /// Returns the last item, or null.
     fn Iterable.last() -> Any = Sink(last), added, pure;
     example "10.filter{ it % 4 == 0 }.last()" => "8";
 
-    /// Gives the first item for which `predicate` is true, or null.
+    /// Returns the first item for which `predicate` is true, or null.
     fn Iterable.find(predicate: Function) -> Any =
         Sink(find), added, pure, only_calls, warns(&[RegexAsTest]), quick(Quick::Find);
     example "[4, 5, 6].find{ it > 4 }" => "5";
 
-    /// Gives the index of the first item for which `predicate` is true, or -1.
+    /// Returns the index of the first item for which `predicate` is true, or -1.
     fn Iterable.findIndexOf(predicate: Function) -> Int =
         Sink(find_index_of), added, pure, only_calls, warns(&[RegexAsTest]);
     example "[4, 5, 6].findIndexOf{ it > 4 }" => "1";
 
-    /// Gives the index of the first item that equals `item`, or -1.
+    /// Returns the index of the first item that equals `item`, or -1.
     fn Iterable.indexOf(item: Any) -> Int =
         Sink(|runtime, items, call| int(position_of(runtime, items, call)?)), added, pure;
     example "[4, 5, 6].indexOf(6)" => "2";
 
-    /// Tells whether the map has `item` as a key, as `in` does.
+    /// Returns whether the map has `item` as a key, as `in` does.
     fn Map.contains(item: Any) -> Boolean = Value(has_key), added, pure;
     example "[a: 1].contains('a')" => "true";
 
-    /// Tells whether some item equals `item`.
+    /// Returns whether some item equals `item`.
     fn Iterable.contains(item: Any) -> Boolean = Sink(contains), added, pure;
     example "[[0, 1], [2, 3]].contains([2, 3])" => "true";
 
-    /// Counts the items that equal `item`, or if it is a closure, those for which it is true.
+    /// Counts the items that equal `item`. If `item` is a closure, counts the items for which it is
+    /// true.
     fn Iterable.count(item: Any) -> Int =
         Sink(count), added, pure, only_calls, warns(&[RegexAsTest]), quick(Quick::Count);
     example "10.count{ it % 3 == 0 }" => "4";

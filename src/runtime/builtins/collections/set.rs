@@ -1,4 +1,4 @@
-//! The methods that treat equal items as one.
+//! `distinct`, `countBy` and the set operations, which compare items with `==`.
 
 use super::lazy::map;
 use super::tally::Tally;
@@ -9,26 +9,27 @@ use crate::runtime::builtins::sizes::int;
 use crate::runtime::value::{Map, Result, Runtime, Sequence, Value};
 
 pub const ROWS: &[Builtin] = rows! {
-    /// Keeps the first of each item, or the first item with each key that `closure` gives.
+    /// Drops duplicates, keeping the first of each. With `closure`, items are duplicates if it
+    /// returns equal keys for them.
     fn Iterable.distinct(closure?: Function) -> Iterator =
         Stage(distinct), added, pure, only_calls, warns(&[DroppedResult]);
     example "[3, 1, 3, 2, 1].distinct()" => "[3, 1, 2]";
 
-    /// Builds a map from each item, or each key that `closure` gives, to how often it occurs.
+    /// Counts how often each item occurs, or each key that `closure` returns, as a map.
     fn Iterable.countBy(closure?: Function) -> Map = Sink(count_by), added, pure, only_calls;
     example "'banana'.countBy()" => "[b:1, a:3, n:2]";
 
-    /// Gives the items that are also in `other`, without repeats.
+    /// Returns the items that are also in `other`, without duplicates.
     fn Iterable.intersect(other: Any) -> Iterator =
         Stage(intersect), added, pure, warns(&[DroppedResult]);
     example "[3, 1, 3, 2].intersect([2, 3])" => "[3, 2]";
 
-    /// Gives the items that are not in `other`, without repeats.
+    /// Returns the items that are not in `other`, without duplicates.
     fn Iterable.difference(other: Any) -> Iterator =
         Stage(difference), added, pure, warns(&[DroppedResult]);
     example "[1, 2, 2, 3].difference([1])" => "[2, 3]";
 
-    /// Gives the items and then those of `other`, without repeats.
+    /// Returns the items followed by those of `other`, without duplicates.
     fn Iterable.union(other: Any) -> Iterator = Stage(union), added, pure, warns(&[DroppedResult]);
     example "[1, 1].union([2, 1])" => "[1, 2]";
 };
@@ -42,23 +43,23 @@ fn distinct(items: Sequence, call: Call) -> Result<Sequence> {
 }
 
 fn count_by(runtime: &mut dyn Runtime, items: Sequence, call: Call) -> Result<Value> {
-    let (mut keys, counts, mut may_have_twins) = (map(items, call)?, Map::default(), false);
+    let (mut keys, counts, mut may_have_equal_keys) = (map(items, call)?, Map::default(), false);
     while let Some(key) = keys.next(runtime)? {
         let count = counts.get(&key)?.and_then(|count| count.as_int_or_long()).unwrap_or(0);
-        may_have_twins |= count == 0 && !is_plain(&key);
+        may_have_equal_keys |= count == 0 && !is_found_by_equality(&key);
         counts.insert_while_new(key, int(count + 1)?)?;
     }
-    Ok(if may_have_twins { merge_twins(&counts)? } else { counts }.into())
+    Ok(if may_have_equal_keys { merge_equal_keys(&counts)? } else { counts }.into())
 }
 
-/// Two plain values are `==` only if a map takes them for one key. `1` and `1L` are twins: equal,
-/// yet two keys.
-fn is_plain(key: &Value) -> bool {
+/// Whether map lookup agrees with `==` for this key. For other keys it may not: `1` and `1D` are
+/// equal, but are two keys of a map.
+fn is_found_by_equality(key: &Value) -> bool {
     let is_simple = |it: &Value| it.as_int().is_some() || it.as_string().is_some();
     key.as_list().map_or_else(|| is_simple(key), |list| list.items().iter().all(is_simple))
 }
 
-fn merge_twins(counts: &Map) -> Result<Map> {
+fn merge_equal_keys(counts: &Map) -> Result<Map> {
     let (mut tally, merged) = (Tally::default(), Map::default());
     for (key, count) in counts.entries() {
         tally.add(&key, count.as_int_or_long().unwrap_or(0))?;
@@ -77,7 +78,8 @@ fn difference(items: Sequence, call: Call) -> Result<Sequence> {
     filter_by_others(items, call, |others, item| others.add(item, 1))
 }
 
-/// Keeps the items that pass a test against the tally of the argument's items.
+/// Counts the items of the argument in a `Tally`, and keeps the receiver's items that pass `test`
+/// against it.
 fn filter_by_others(
     items: Sequence,
     call: Call,

@@ -9,23 +9,23 @@ use crate::runtime::value::limits::count_work;
 use crate::runtime::value::{Array, List, Result, Runtime, Sequence, Value};
 
 pub const ROWS: &[Builtin] = rows! {
-    /// Gives the characters from `from` to just before `to`, or to the end. A negative index counts
-    /// from the end, and an index out of range is clamped.
+    /// Returns the characters from `from` up to but not including `to`, or to the end. A negative
+    /// index counts from the end, and an index out of range is clamped.
     fn String.slice(from: Number, to?: Number) -> String = Value(slice_string), added, pure;
     example "['rope'.slice(1, 99), 'rope'.slice(-2)]" => "['ope', 'pe']";
 
-    /// Gives the items from `from` to just before `to`, or to the end. A negative index counts from
-    /// the end, and an index out of range is clamped.
+    /// Returns the items from `from` up to but not including `to`, or to the end. A negative index
+    /// counts from the end, and an index out of range is clamped.
     fn List.slice(from: Number, to?: Number) -> List =
         Value(|_, call| slice_list(call.receiver()?, call)), added, pure;
     example "[1, 2, 3].slice(-2, 99)" => "[2, 3]";
 
-    /// Gives a new array of the elements that `slice` on a list would give.
+    /// Returns a new array of the elements that `slice` on a list would give.
     fn Array.slice(from: Number, to?: Number) -> Any = Value(slice_array), added, pure;
     example "([1, 2, 3] as int[]).slice(1)" => "[2, 3]";
 
-    /// Gives the items from `from` to just before `to`, or to the end. A negative index counts from
-    /// the end, and an index out of range is clamped.
+    /// Returns the items from `from` up to but not including `to`, or to the end. A negative index
+    /// counts from the end, and an index out of range is clamped.
     fn Iterable.slice(from: Number, to?: Number) -> List = Sink(slice_items), added, pure;
     example "5.map{ it * it }.slice(1, -1)" => "[1, 4, 9]";
 };

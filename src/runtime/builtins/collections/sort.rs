@@ -1,4 +1,4 @@
-//! The methods that put a collection in order, or pick by order.
+//! Sorting, reversing, and finding the minimum or maximum.
 
 use std::cmp::Ordering;
 
@@ -11,42 +11,44 @@ use crate::runtime::value::display::describe;
 use crate::runtime::value::{Callback, Error, List, Result, Runtime, Sequence, Value, View, fail};
 
 pub const ROWS: &[Builtin] = rows! {
-    /// Gives the items in order, keeping ties as they were; `comparator` takes two and gives an
-    /// int, as `<=>` does.
+    /// Returns the items in ascending order. The sort is stable. `comparator` takes two items and
+    /// returns an int, as `<=>` does.
     fn Iterable.sort(comparator?: Function) -> List =
         Sink(sort), pure, only_calls, warns(&[KeyAsComparator, DroppedResult]);
     example "['bb', 'a'].sort{ a, b -> a.size() <=> b.size() }" => "['a', 'bb']";
 
-    /// Gives the items in the order of the keys that `closure` gives, once for each, keeping ties
-    /// as they were. Lists make keys of several parts.
+    /// Returns the items sorted by the key that `closure` returns, which is called once for each
+    /// item. The sort is stable. To sort by several keys, return a list.
     fn Iterable.sortBy(closure: Function) -> List =
         Sink(sort_by), added, pure, only_calls, warns(&[DroppedResult]);
     example "['b', 'cc', 'a'].sortBy{ [-it.size(), it] }" => "['cc', 'a', 'b']";
 
-    /// Gives the items from last to first.
+    /// Returns the items in reverse order.
     fn Iterable.reverse() -> List = Sink(reverse), pure, warns(&[DroppedResult]);
     example "[1, 2, 3].reverse()" => "[3, 2, 1]";
 
-    /// Gives the first of the least items, by themselves or by the key that `closure` gives.
+    /// Returns the least item, or the item for which `closure` returns the least key. The first one
+    /// wins a tie.
     fn Iterable.min(closure?: Function) -> Any =
         Sink(|runtime, items, call| extreme(Ordering::Less, runtime, items, call)),
         pure, only_calls, quick(Quick::Min);
     example "['bb', 'c'].min{ it.size() }" => "c";
 
-    /// Gives the first of the greatest items, by themselves or by the key that `closure` gives.
+    /// Returns the greatest item, or the item for which `closure` returns the greatest key. The
+    /// first one wins a tie.
     fn Iterable.max(closure?: Function) -> Any =
         Sink(|runtime, items, call| extreme(Ordering::Greater, runtime, items, call)),
         pure, only_calls, quick(Quick::Max);
     example "[3, 9, 4].max()" => "9";
 
-    /// Gives the least of the arguments that are not null, or the least item of a single collection.
+    /// Returns the least argument, ignoring nulls. Given a single list, returns its least item.
     fn Global.min(a: Any, b?: Any, more: Rest) -> Any =
         Value(|runtime, call| extreme_argument(Ordering::Less, runtime, call)), added, pure,
         quick(Quick::Min);
     example "min(3, 1.5, 2)" => "1.5";
 
-    /// Gives the greatest of the arguments that are not null, or the greatest item of a single
-    /// collection.
+    /// Returns the greatest argument, ignoring nulls. Given a single list, returns its greatest
+    /// item.
     fn Global.max(a: Any, b?: Any, more: Rest) -> Any =
         Value(|runtime, call| extreme_argument(Ordering::Greater, runtime, call)), added, pure,
         quick(Quick::Max);
@@ -85,7 +87,7 @@ fn is_after(
     b: &Value,
 ) -> Result<bool> {
     let verdict = comparator.call_pair(runtime, a.clone(), b.clone())?;
-    // The difference of two cells, `a.age - b.age`, is a data long.
+    // A comparator may subtract two cells, as in `a.age - b.age`, and that result is not an int.
     let sign = verdict.as_whole().filter(|_| verdict.as_int().is_some() || verdict.is_data());
     sign.map(|sign| sign > 0).ok_or_else(|| {
         Error::new(format!("a comparator must give an int, not {}", describe(&verdict))).with_hints(

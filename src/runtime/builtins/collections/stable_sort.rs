@@ -1,4 +1,4 @@
-//! Stable sorts. Each gives the positions of the items in their new order.
+//! Stable sorts. They move no items, but return the items' positions in sorted order.
 
 use std::borrow::Borrow;
 
@@ -9,12 +9,12 @@ use crate::runtime::value::{Content, Number, Result, Value};
 
 /// Sorts by `<=>`.
 ///
-/// Comparing two values means looking at their types and following their pointers. So each key is
-/// first boiled down to 64 bits, its rank, and the ranks are sorted as plain numbers. Only keys of
-/// equal rank, such as two strings that begin alike, are then compared in full.
+/// Comparing two values means checking their types and following pointers. So each key is first
+/// reduced to a 64-bit integer, its rank, and the ranks are sorted. Only keys of equal rank, such
+/// as two strings with a common prefix, are then compared in full.
 pub(super) fn sort_by_keys(keys: &[Value]) -> Result<Vec<u32>> {
     count_work(keys.len())?;
-    // A list ranks as its first item does.
+    // The rank of a list is that of its first item.
     let are_lists = keys.iter().all(|key| key.as_list().is_some());
     let ranked = match are_lists {
         true => {
@@ -31,7 +31,7 @@ pub(super) fn sort_by_keys(keys: &[Value]) -> Result<Vec<u32>> {
     for tie in ranked.chunk_by(|a, b| a.0 == b.0) {
         let tied = rest.split_off_mut(..tie.len()).unwrap_or_default();
         count_work(tied.len())?;
-        // Equal keys are common, and are in order already.
+        // Most ties are equal keys, which are already in order.
         if !tied.is_sorted_by(|&a, &b| matches!(is_after(a, b), Ok(false))) {
             merge_sort(tied, is_after)?;
         }
@@ -57,7 +57,8 @@ fn rank_whole(key: &Value) -> Option<u64> {
     Some(key.as_whole()? as u64 ^ SIGN_BIT)
 }
 
-/// The bits of the nearest double, which run backwards below zero. NaN comes last.
+/// Ranks a number by the bits of the nearest double, inverted for negative numbers so that they
+/// ascend. NaN comes last.
 fn rank_number(number: Number) -> u64 {
     // Adding zero makes -0.0 into 0.0, since a Decimal zero equals both.
     match number.to_double() + 0.0 {
@@ -67,7 +68,7 @@ fn rank_number(number: Number) -> u64 {
     }
 }
 
-/// In a column of cells, nulls come first, then numbers, and then other text.
+/// Ranks a key among cells: nulls come first, then numbers, and then other text.
 fn rank_in_column(key: &Value) -> Option<u64> {
     let content = cells::content(key);
     match content.as_number().or(key.as_number()) {
@@ -79,8 +80,8 @@ fn rank_in_column(key: &Value) -> Option<u64> {
     }
 }
 
-/// The first eight bytes. Beyond U+D7FF the order of UTF-8 is not that of UTF-16, so the first such
-/// character ends the rank.
+/// Ranks a string by its first eight bytes. UTF-8 and UTF-16 order characters above U+D7FF
+/// differently, so the rank stops at the first such character.
 fn rank_text(key: &Value) -> Option<u64> {
     const FIRST_UNORDERED_LEAD: u8 = 0xEE;
     let mut rank = [0; 8];
@@ -93,8 +94,8 @@ fn rank_text(key: &Value) -> Option<u64> {
     Some(u64::from_be_bytes(rank))
 }
 
-/// It always asks about (earlier, later), as scripts' comparators expect, and survives one that
-/// fails or contradicts itself. The standard library's sort does neither.
+/// A bottom-up merge sort. Unlike the standard library's sort, it always passes the earlier item
+/// first, as scripts' comparators expect, and tolerates a comparator that fails or is inconsistent.
 pub(super) fn merge_sort(
     positions: &mut [u32],
     mut is_after: impl FnMut(u32, u32) -> Result<bool>,

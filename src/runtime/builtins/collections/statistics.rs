@@ -12,14 +12,14 @@ use crate::runtime::value::display::describe;
 use crate::runtime::value::{Number, Overflow, Result, Runtime, Sequence, Value, fail};
 
 pub const ROWS: &[Builtin] = rows! {
-    /// Gives the middle item in sorted order, or the mean of the middle two, or null if there are
+    /// Returns the middle item in sorted order, or the mean of the middle two, or null if there are
     /// no items. With `closure`, it uses that closure's results instead of the items.
     fn Iterable.median(closure?: Function) -> Any =
         Sink(|runtime, items, call| interpolate(runtime, map(items, call)?, &50.into())),
         added, pure, only_calls;
     example "[4, 1, 3, 2].median()" => "2.5";
 
-    /// Gives the `p`th percentile, for `p` from 0 to 100, or null if there are no items. It
+    /// Returns the `p`th percentile, for `p` from 0 to 100, or null if there are no items. It
     /// interpolates linearly between the two nearest items, as NumPy does by default.
     fn Iterable.percentile(p: Number) -> Any = Sink(percentile), added, pure;
     example "[10, 20, 30, 40].percentile(90)" => "37";

@@ -1,4 +1,5 @@
-//! A tally of values that compares them as `==` does. A map would keep `1` and `1L` apart.
+//! A multiset whose values are compared with `==`. A `Map` would not do, since it keeps some equal
+//! values apart, such as `1` and `1D`, or a list and an array.
 
 use std::hash::BuildHasher;
 
@@ -13,12 +14,13 @@ use crate::runtime::value::{Content, Number, Result, Value, View};
 const FIRST_CAPACITY: usize = 28;
 
 pub(super) struct Tally {
-    /// Each value and its count, in order of first sight.
+    /// Each value and its count, in insertion order.
     entries: Vec<(Value, i64)>,
     index: HashTable<Bucket>,
 }
 
-/// The hash is kept here so that the index can grow without a visit to each entry.
+/// An entry of the hash index. It stores the hash so that the table can grow without rehashing the
+/// values.
 struct Bucket {
     hash: u32,
     position: u32,
@@ -32,7 +34,7 @@ impl Default for Tally {
 }
 
 impl Tally {
-    /// Counts a value so many times, and tells whether it is the first of its kind.
+    /// Adds `times` to the count of a value, and returns whether the value is new.
     #[inline]
     pub fn add(&mut self, value: &Value, times: i64) -> Result<bool> {
         let hash = hash(value, Depth::default())? as u32;
@@ -47,7 +49,7 @@ impl Tally {
         Ok(true)
     }
 
-    /// Gives the count of a value, and sets it to zero.
+    /// Returns the count of a value, and sets it to zero.
     pub fn take(&mut self, value: &Value) -> Result<i64> {
         let position = self.find(hash(value, Depth::default())? as u32, value)?;
         Ok(position.map_or(0, |position| std::mem::take(&mut self.entries[position].1)))
@@ -69,7 +71,8 @@ impl Tally {
     }
 }
 
-/// The index uses both the lowest and the highest bits of a hash.
+/// Repeats a 32-bit hash in both halves of a word, because `HashTable` uses both the lowest and the
+/// highest bits.
 #[inline]
 fn widen(hash: u32) -> u64 {
     u64::from(hash) << 32 | u64::from(hash)
@@ -89,19 +92,21 @@ fn hash(value: &Value, depth: Depth) -> Result<u64> {
     }
 }
 
-/// A cell equals both the number that it spells and its plain text, so all three must hash alike.
+/// A cell equals both the number that it spells and its plain text, so all three must have the same
+/// hash.
 #[inline]
 fn hash_text(text: &str) -> u64 {
     Content::of(text, true).as_number().map_or_else(|| mix(text), hash_number)
 }
 
-/// An array can equal a list, and an instance a map, so each pair must hash alike.
+/// An array can equal a list, and an instance can equal a map, so each pair must have the same
+/// hash.
 fn hash_other(value: &Value, depth: Depth) -> Result<u64> {
     let add_item = |state: u64, item: &Value| {
         count_work(1)?;
         Ok(mix((state, hash(item, depth)?)))
     };
-    // The order of entries does not count, nor does a field that is null.
+    // Equality ignores the order of entries and any null field, so the hash must ignore them too.
     let add_entry = |sum: u64, key: &Value, value: &Value| match value.is_null() {
         true => Ok(sum),
         false => add_item(hash(key, depth)?, value).map(|entry| sum.wrapping_add(entry)),
@@ -117,8 +122,8 @@ fn hash_other(value: &Value, depth: Depth) -> Result<u64> {
     }
 }
 
-/// Equal numbers have the same nearest double. Large ones share theirs with many neighbours, from
-/// which their last bits tell them apart.
+/// Hashes a number by its nearest double, which equal numbers share. Many large numbers round to
+/// the same double, so their low bits are hashed as well.
 #[inline]
 fn hash_number(number: Number) -> u64 {
     const EXACT: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;

@@ -1,4 +1,4 @@
-//! The table of built-ins as documentation, for `:doc` and for the reference pages.
+//! Turns the rows of the built-ins into documentation, for `:doc` and the reference pages.
 
 #[cfg(test)]
 mod pages;
@@ -6,7 +6,7 @@ mod pages;
 use std::collections::BTreeSet;
 
 use super::receiver::Receiver;
-use super::row::{Builtin, Need, Origin};
+use super::row::{Builtin, Need, Portability};
 use super::table::{methods_of, named, statics_of};
 use crate::java::time::TemporalKind;
 use crate::language::types::{Presence, Type};
@@ -36,7 +36,8 @@ fn members_of(ty: &Type) -> impl Iterator<Item = &'static Builtin> {
     methods_of(ty).chain(statics_of(ty))
 }
 
-/// The rows that say the same of different receivers, as those of the date types do.
+/// One entry of the documentation. It covers all the rows that have the same name and description
+/// but different receivers, as the methods of the date types do.
 struct Article {
     first: &'static Builtin,
     rows: Vec<&'static Builtin>,
@@ -72,7 +73,7 @@ impl Article {
         format!("{signature}\n  {place}.\n  {text}\n  > {code}\n  {shows}")
     }
 
-    /// As a script would declare it. An optional parameter ends in `?`.
+    /// The signature as a script would declare it. An optional parameter ends in `?`.
     fn signature(&self) -> String {
         let params = self.first.params.iter().enumerate().map(|(index, param)| {
             let ty = self.shared_type(|row| &row.params[index].ty);
@@ -88,7 +89,7 @@ impl Article {
         format!("{returns} {}({})", self.first.name, params.collect::<Vec<_>>().join(", "))
     }
 
-    /// A type that differs among the rows is that of each one's receiver.
+    /// The type that `of` selects from the rows, or `Self` if it varies with the receiver.
     fn shared_type(&self, of: impl Fn(&'static Builtin) -> &'static Type) -> String {
         match of(self.first) {
             ty if self.rows.iter().any(|row| of(row) != ty) => "Self".into(),
@@ -101,7 +102,7 @@ impl Article {
         self.rows.iter().map(|row| receiver_name(row.on)).collect::<Vec<_>>().join(", ")
     }
 
-    /// The row's own sentence, and then what follows from its facts.
+    /// The row's description, followed by notes on its aliases, the sandbox and portability.
     fn text(&self) -> String {
         let row = self.first;
         let mut text = row.manual.text.to_owned();
@@ -114,12 +115,12 @@ impl Article {
         {
             text += " Denied in a sandbox.";
         }
-        match (row.origin, row.params.last()) {
-            (Origin::Added, _) => text + " An addition to Jactl.",
-            (Origin::Extended, Some(last)) => {
+        match (row.portability, row.params.last()) {
+            (Portability::Added, _) => text + " An addition to Jactl.",
+            (Portability::Extended, Some(last)) => {
                 format!("{text} `{}` is an addition to Jactl.", last.name)
             }
-            (Origin::Shortened, _) => {
+            (Portability::Shortened, _) => {
                 format!("{text} Leaving out `{}` is an addition to Jactl.", row.params[0].name)
             }
             _ => text,

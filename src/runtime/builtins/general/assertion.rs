@@ -1,7 +1,8 @@
-//! `assert`, whose error quotes the condition.
+//! `assert`, whose error message quotes the condition.
 //!
-//! A body sees only values. So where `assert` is called by name, the analysis tests the condition
-//! itself, and calls [`FAILURE`] with the source text and the two sides of a comparison.
+//! The body of a built-in sees only values. So where `assert` is called by name, the analysis tests
+//! the condition itself, and calls [`FAILURE`] with the source text and the two sides of a
+//! comparison.
 
 use crate::java::text::Str;
 use crate::runtime::builtins::call::Call;
@@ -17,9 +18,9 @@ pub const ROWS: &[Builtin] = rows! {
     example "assert(6 * 7 == 42, 'arithmetic'); 'passed'" => "passed";
 };
 
-/// No script can name this row.
+/// Scripts cannot call this row by name.
 pub const FAILURE: &[Builtin] = rows! {
-    /// Gives the error of a failed assertion.
+    /// Raises the error for a failed assertion.
     fn Global.assert(source: String, message: Any, sides: List) -> Any = Value(report_failure);
     example "" => "";
 };
@@ -48,7 +49,8 @@ fn headline(runtime: &mut dyn Runtime, subject: &str, message: &Value) -> Result
     }
 }
 
-/// As inside a list, so that `'1'` differs from `1`, and cut if it is long.
+/// Formats one side of a comparison, with quotes so that `'1'` differs from `1`. Long text is
+/// truncated.
 fn shown(runtime: &mut dyn Runtime, side: &Value) -> Result<String> {
     const BYTES: usize = 1000;
     let (text, is_cut) = beginning(runtime, side, Shown::AsItem, BYTES)?;

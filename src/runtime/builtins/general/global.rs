@@ -1,4 +1,4 @@
-//! The global functions that Jactl itself has.
+//! The global functions that Jactl on the JVM also has.
 
 use std::time::Duration;
 
@@ -15,12 +15,12 @@ use crate::runtime::value::{
 };
 
 pub const ROWS: &[Builtin] = rows! {
-    /// Reads the next line of input without its line end, or gives null at the end of the input.
+    /// Reads the next line of input without its newline, or returns null at the end of the input.
     fn Global.nextLine() -> String =
         Value(|runtime, _| Ok(runtime.read_line()?.into())), needs(Need::Input);
     example "nextLine() ?: 'no more'" => "no more";
 
-    /// Calls `closure` again and again, and yields its results until one is null.
+    /// Calls `closure` repeatedly, and yields its results until one is null.
     fn Global.stream(closure: Function) -> Iterator = Source(stream), pure, only_calls;
     example "def n = 0; stream{ n++ if n < 3 }" => "[0, 1, 2]";
 
@@ -28,23 +28,24 @@ pub const ROWS: &[Builtin] = rows! {
     fn Global.sprintf(format: String, args: Rest) -> String = Value(sprintf);
     example "sprintf('%-4s|%6.2f', 'pi', 3.14159)" => "pi  |  3.14";
 
-    /// Waits for `timeMs` milliseconds, then gives `data`.
+    /// Waits for `timeMs` milliseconds, then returns `data`.
     fn Global.sleep(timeMs: Long, data?: Any) -> Any = Value(sleep), needs(Need::Clock);
     example "sleep(1, 'awake')" => "awake";
 
-    /// Gives the milliseconds since the start of 1970, UTC.
+    /// Returns the milliseconds since the start of 1970, UTC.
     fn Global.timestamp() -> Long = Value(timestamp), needs(Need::Clock);
     example "timestamp() > 0" => "true";
 
-    /// Gives the nanoseconds since an arbitrary moment, for timing things.
+    /// Returns the nanoseconds since an arbitrary moment, for measuring elapsed time.
     fn Global.nanoTime() -> Long = Value(nano_time), needs(Need::Clock);
     example "nanoTime() <= nanoTime()" => "true";
 
-    /// Gives a random number from 0 to just below `bound`, which is not fit for secrets.
+    /// Returns a random number that is at least 0 and less than `bound`. It is not
+    /// cryptographically secure.
     fn Global.random(bound: Long) -> Long = Value(random), needs(Need::Random);
     example "random(6) in [0, 1, 2, 3, 4, 5]" => "true";
 
-    /// Gives a random UUID, which is not fit for secrets.
+    /// Returns a random UUID. It is not cryptographically secure.
     fn Global.uuid() -> String = Value(uuid), needs(Need::Random);
     example "uuid().size()" => "36";
 
@@ -58,7 +59,8 @@ fn stream(_: &mut dyn Runtime, call: Call) -> Result<Sequence> {
     let source = call.callback(0)?;
     Ok(Sequence::from_fn(move |runtime| {
         match source.call_bare(runtime) {
-            // So `stream{ nextLine() as int }` ends with the input.
+            // An error caused by null ends the stream, so `stream{ nextLine() as int }` stops at
+            // the end of the input.
             Err(error) if error.fault() == Fault::Null => Ok(None),
             item => Ok(Some(item?).filter(|item| !item.is_null())),
         }
@@ -70,7 +72,7 @@ fn sprintf(runtime: &mut dyn Runtime, call: Call) -> Result<Value> {
     let Some(list) = call.optional::<&List>(1) else {
         return Ok(sprintf::format(template, &[])?.into());
     };
-    // The formatter knows only simple values, so the others go to it as text.
+    // The formatter takes only scalars and strings, so other values are converted to text first.
     let mut shown: Vec<(String, String)> = Vec::new();
     for value in (0..list.len()).filter_map(|index| list.get(index)) {
         if simple_argument(&value).is_none() {

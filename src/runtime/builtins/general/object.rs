@@ -6,16 +6,17 @@ use crate::runtime::value::display::{Notation, to_text_in};
 use crate::runtime::value::{Result, Runtime, Value};
 
 pub const ROWS: &[Builtin] = rows! {
-    /// Gives the text that `println` shows; with an `indent`, each entry of a map has its own line.
+    /// Returns the text that `println` shows. With an `indent`, each entry of a map has its own
+    /// line.
     fn Any.toString(indent?: Int) -> String = Value(to_string);
     example "[a: 'b'].toString()" => "[a:'b']";
 
-    /// Gives the name of the value's type.
+    /// Returns the name of the value's type.
     fn Any.className() -> String = Value(|_, call| Ok(call.receiver.ty().full_name().into())), pure;
     example "1.5.className()" => "Decimal";
 
-    /// Gives a function that calls this one only once for each list of arguments, and remembers
-    /// the result. A closure that calls the variable holding it recurses through the cache.
+    /// Returns a function that caches this function's result for each list of arguments. A closure
+    /// that calls the variable holding it recurses through the cache.
     fn Function.memoize() -> Function =
         Value(|runtime, call| Ok(runtime.memoize(call.receiver()?))), added;
     example "def f; f = { it < 2 ? 1L : f(it - 1) + f(it - 2) }.memoize(); f(50)" => "20365011074";

@@ -1,4 +1,5 @@
-//! The steps of the loop over records, as rows that no script can name.
+//! The built-ins that drive the loop over records under `-n`. Only the code that the analysis
+//! generates can call them.
 
 use crate::java::text::Str;
 use crate::language::ir::AccessStyle;
@@ -10,7 +11,7 @@ use crate::runtime::ops::access;
 use crate::runtime::value::display::to_text;
 use crate::runtime::value::{List, RecordUses, Result, Runtime, Sequence, Value};
 
-/// In the order of [`ROWS`].
+/// Names one of the [`ROWS`], which are in the same order.
 #[derive(Clone, Copy)]
 pub enum LoopStep {
     Records,

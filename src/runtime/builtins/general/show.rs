@@ -10,7 +10,7 @@ use crate::runtime::value::display::{Shown, beginning};
 use crate::runtime::value::{Result, Runtime, Value};
 
 pub const ROWS: &[Builtin] = rows! {
-    /// Gives `value` unchanged, after writing the place of the call, the source text of `value`
+    /// Returns `value` unchanged, after writing the place of the call, the source text of `value`
     /// and the value itself to standard error.
     fn Global.show(value: Any) -> Any = Value(|runtime, call| show(runtime, "", call.value(0))),
         added, needs(Need::ErrorOutput), quotes(Quoting::Show);

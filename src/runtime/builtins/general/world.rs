@@ -1,4 +1,5 @@
-//! The functions that reach beyond the script: its input, files, the environment and its exit.
+//! The functions that access the world outside the script: input, files, the environment and the
+//! exit status.
 
 use std::io::{self, Read};
 
@@ -13,46 +14,47 @@ use crate::runtime::value::limits::count_work;
 use crate::runtime::value::{Error, Fault, Result, Runtime, Sequence, Value, fail};
 
 pub const ROWS: &[Builtin] = rows! {
-    /// Gives the rest of the input as one string, with `\n` at the ends of lines.
+    /// Returns the rest of the input as one string, with every newline converted to `\n`.
     fn Global.readInput() -> String =
         Value(|runtime, _| Ok(runtime.read_rest()?.into())), added, needs(Need::Input);
     example "readInput().paragraphs().size()" => "0";
 
-    /// Gives the number of the last line read, which starts again at 1 in each file.
+    /// Returns the number of the last line read, which starts again at 1 in each file.
     fn Global.lineNumber() -> Int = Value(line_number), added, needs(Need::Input);
     example "lineNumber()" => "0";
 
-    /// Gives the name of the file of the last line read, or null; standard input is `-`.
+    /// Returns the name of the file of the last line read, or null; standard input is `-`.
     fn Global.fileName() -> String = Value(file_name), added, needs(Need::Input);
     example "fileName() ?: 'none yet'" => "none yet";
 
-    /// Gives the text of a file, which is decoded as the input is, with `\n` at the ends of lines.
+    /// Returns the text of a file, in the same encoding as the input, with every newline converted
+    /// to `\n`.
     fn Global.readFile(path: String) -> String = Value(read_file), added, needs(Need::Files);
     example "readFile('notes/knots.txt').words()" => "['reef', 'bowline']";
 
-    /// Gives the lines of a file, each read when it is needed.
+    /// Returns the lines of a file, which are read lazily.
     fn Global.readLines(path: String) -> Iterator = Source(read_lines), added, needs(Need::Files);
     example "readLines('notes/knots.txt').first()" => "reef";
 
-    /// Tells whether there is a file or a folder at `path`.
+    /// Returns whether there is a file or a directory at `path`.
     fn Global.fileExists(path: String) -> Boolean = Value(file_exists), added, needs(Need::Files);
     example "fileExists('nowhere.txt')" => "false";
 
-    /// Gives the paths of the files and folders in `folder`, sorted.
+    /// Returns the sorted paths of the files and directories in the directory `folder`.
     fn Global.listFiles(folder: String) -> List = Value(list_files), added, needs(Need::Files);
     example "listFiles('notes')" => "['notes/knots.txt']";
 
-    /// Makes `text` the whole of a file, in UTF-8. If that fails, the file stays as it was.
+    /// Replaces the contents of a file with `text`. If that fails, the file is unchanged.
     fn Global.writeFile(path: String, text: String) -> Any =
         Value(write_file), added, needs(Need::Files);
     example "writeFile('answer.txt', '42'); readFile('answer.txt')" => "42";
 
-    /// Adds `text` to the end of a file, which is made if need be.
+    /// Appends `text` to a file, creating the file if necessary.
     fn Global.appendFile(path: String, text: String) -> Any =
         Value(append_file), added, needs(Need::Files);
     example "2.each{ appendFile('log.txt', \"$it\\n\") }; readLines('log.txt')" => "['0', '1']";
 
-    /// Gives the value of an environment variable, or null.
+    /// Returns the value of an environment variable, or null.
     fn Global.env(name: String) -> String = Value(env), added, needs(Need::Environment);
     example "env('ROPE_KNOTS') ?: 'not set'" => "not set";
 
@@ -60,8 +62,8 @@ pub const ROWS: &[Builtin] = rows! {
     fn Global.eprintln(value: Any) -> Any = Value(eprintln), added, needs(Need::ErrorOutput);
     example "eprintln('working'); 'done'" => "done";
 
-    /// Ends the run with a `status` from 0 to 255, or 0, and keeps what was printed. No `END` block
-    /// runs, and `eval` does not catch it.
+    /// Ends the run with a `status` from 0 to 255, which defaults to 0. Output so far is kept, no
+    /// `END` block runs, and `eval` does not catch it.
     fn Global.exit(status?: Int) -> Any = Value(exit), added, needs(Need::Exit);
     example "exit(2) unless fileExists('notes'); 'found'" => "found";
 
@@ -82,7 +84,8 @@ fn import(outside: &str) -> Value {
     surrogate::import(outside).as_ref().into()
 }
 
-/// Asks the host to do something to what the first argument names. `verb` is for the error.
+/// Passes the first argument, a path or a name, to a request to the host. `verb` describes the
+/// request in an error message.
 fn ask<T>(call: Call, verb: &str, request: impl FnOnce(&str) -> io::Result<T>) -> Result<T> {
     let name: &Str = call.arg(0)?;
     request(&surrogate::export(name)).map_err(|error| match error.kind() {
@@ -145,7 +148,7 @@ fn eprintln(runtime: &mut dyn Runtime, call: Call) -> Result<Value> {
 }
 
 pub(super) fn print_error(runtime: &mut dyn Runtime, line: &str) -> Result<()> {
-    // Where both streams go to one place, their lines must come in the script's order.
+    // Flush first, so that the lines stay in order when both streams go to the same place.
     runtime.flush_output()?;
     let written = runtime.host().print_error(&surrogate::export(line));
     written.map_err(|error| failure("write to standard error", &error))

@@ -1,4 +1,4 @@
-//! The methods of numbers that Jactl itself has.
+//! The methods of numbers that Jactl on the JVM also has.
 
 use crate::java::number::Decimal;
 use crate::java::text::Str;
@@ -11,28 +11,28 @@ use crate::runtime::value::display::describe;
 use crate::runtime::value::{Number, Overflow, Result, Runtime, Value, fail};
 
 pub const ROWS: &[Builtin] = rows! {
-    /// Gives the square, as an int.
+    /// Returns the square, as an int.
     fn Byte.sqr() -> Int =
         Value(|_, call| Ok(call.receiver::<Number>()?.to_int().pow(2).into())), pure;
     example "((byte)200).sqr()" => "40000";
 
-    /// Gives the character with this UTF-16 code.
+    /// Returns the character with this UTF-16 code.
     fn Int.asChar() -> String = Value(as_char), pure;
     example "65.asChar()" => "A";
 
-    /// Writes the number without a sign in `base`, from 2 to 36.
+    /// Formats the number as unsigned in `base`, which is from 2 to 36.
     fn Whole.toBase(base: Int) -> String = Value(to_base), pure;
     example "255.toBase(16)" => "FF";
 
-    /// Gives the number without its sign.
+    /// Returns the absolute value.
     fn Number.abs() -> Number = Value(abs), pure, quick(Quick::Abs);
     example "(3 - 5).abs()" => "2";
 
-    /// Gives the square.
+    /// Returns the square.
     fn Number.sqr() -> Number = Value(sqr), pure;
     example "1.5.sqr()" => "2.25";
 
-    /// Gives the square root, which for a whole number is whole if it can be.
+    /// Returns the square root. That of a perfect square is a whole number.
     fn Number.sqrt() -> Any = Value(sqrt), pure, quick(Quick::Sqrt);
     example "[16.sqrt(), 2.sqrt()]" => "[4, 1.4142135623730951]";
 
@@ -80,7 +80,7 @@ fn sqrt(_: &mut dyn Runtime, call: Call) -> Result<Value> {
         fail!("{} is negative, and has no square root", describe(call.receiver));
     }
     let like = if number.numeric().is_whole() { Numeric::Int } else { number.numeric() };
-    let root = in_likeness(number.to_double().sqrt(), like)?;
+    let root = with_type_of_operand(number.to_double().sqrt(), like)?;
     Ok(root.as_whole().filter(|_| call.receiver.is_data()).map_or(root, Value::data_long))
 }
 
@@ -118,12 +118,12 @@ fn pow(runtime: &mut dyn Runtime, call: Call) -> Result<Value> {
         result if result.is_nan() => {
             fail!("cannot raise {} to {}", describe(call.receiver), describe(&call.value(0)))
         }
-        result => in_likeness(result, base.numeric()),
+        result => with_type_of_operand(result, base.numeric()),
     }
 }
 
-/// A result in the type of the operand it came from, or as near to that as keeps its value.
-fn in_likeness(result: f64, operand: Numeric) -> Result<Value> {
+/// Converts a result to the type of its operand, or to a wider type if its value would not fit.
+fn with_type_of_operand(result: f64, operand: Numeric) -> Result<Value> {
     let fits_long = result.fract() == 0.0 && result.abs() < i64::MAX as f64;
     match operand {
         Numeric::Decimal => Number::Double(result).convert(operand),

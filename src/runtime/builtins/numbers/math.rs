@@ -10,27 +10,27 @@ pub const ROWS: &[Builtin] = rows! {
     fn Whole.bitCount() -> Int = Value(bit_count), added, pure;
     example "0b1011.bitCount()" => "3";
 
-    /// Gives the logarithm to `base`, or else the natural one.
+    /// Returns the logarithm to `base`, or the natural logarithm if there is no base.
     fn Number.log(base?: Number) -> Double = Value(log), added, pure;
     example "1000.log(10)" => "3.0";
 
-    /// Gives e to the power of the number.
+    /// Returns e to the power of the number.
     fn Number.exp() -> Double = Value(|_, call| of_double(call, f64::exp)), added, pure;
     example "1.exp().round(5)" => "2.71828";
 
-    /// Gives the sine of an angle in radians.
+    /// Returns the sine of an angle in radians.
     fn Number.sin() -> Double = Value(|_, call| of_double(call, f64::sin)), added, pure;
     example "1.sin().round(3)" => "0.841";
 
-    /// Gives the cosine of an angle in radians.
+    /// Returns the cosine of an angle in radians.
     fn Number.cos() -> Double = Value(|_, call| of_double(call, f64::cos)), added, pure;
     example "0.cos()" => "1.0";
 
-    /// Gives the tangent of an angle in radians.
+    /// Returns the tangent of an angle in radians.
     fn Number.tan() -> Double = Value(|_, call| of_double(call, f64::tan)), added, pure;
     example "1.tan().round(3)" => "1.557";
 
-    /// Gives the angle in radians of the point that has this number as its y, from -π to π.
+    /// Returns the angle in radians, from -π to π, of the point (`x`, y), where y is this number.
     fn Number.atan2(x: Number) -> Double = Value(atan2), added, pure;
     example "0.atan2(-1)" => "3.141592653589793";
 };
@@ -50,7 +50,7 @@ fn log(_: &mut dyn Runtime, call: Call) -> Result<Value> {
     }
     Ok(Value::from(match call.optional(0).map(Number::to_double) {
         None => number.ln(),
-        // These two are exact for the powers of their base, which a quotient is not.
+        // `log2` and `log10` are exact for powers of their base, which `ln(x) / ln(base)` is not.
         Some(2.0) => number.log2(),
         Some(10.0) => number.log10(),
         Some(..=0.0 | 1.0) => {

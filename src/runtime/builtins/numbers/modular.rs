@@ -14,12 +14,12 @@ use crate::runtime::value::limits::count_work;
 use crate::runtime::value::{Error, Number, Result, Runtime, Value, View, fail};
 
 pub const ROWS: &[Builtin] = rows! {
-    /// Gives the greatest common divisor of two whole numbers, which is never negative. The result
-    /// is a long, unless an operand is a Decimal and the result is too large for a long.
+    /// Returns the greatest common divisor of two whole numbers, which is never negative. The
+    /// result is a long, unless an operand is a Decimal and the result is too large for a long.
     fn Number.gcd(n: Number) -> Any = Value(gcd), added, pure;
     example "12.gcd(-18)" => "6";
 
-    /// Gives the least common multiple of two whole numbers, with the same type as `gcd` gives.
+    /// Returns the least common multiple of two whole numbers, with the same type as `gcd` gives.
     fn Number.lcm(n: Number) -> Any = Value(lcm), added, pure;
     example "[4, 6, 10].reduce{ all, n -> all.lcm(n) }" => "60";
 

@@ -10,20 +10,20 @@ use crate::runtime::value::display::describe;
 use crate::runtime::value::{Number, Result, Runtime, Value, fail};
 
 pub const ROWS: &[Builtin] = rows! {
-    /// Gives the nearest long, or with `places`, the nearest number of the same type with so many
-    /// decimal places. A half goes away from zero.
+    /// Rounds to the nearest long or, with `places`, to that many decimal places in the same type.
+    /// Halves round away from zero.
     fn Number.round(places?: Int) -> Any = Value(round), added, pure;
     example "[2.5.round(), 2.675.round(2), 1250.round(-2)]" => "[3, 2.68, 1300]";
 
-    /// Gives the greatest long that is not above the number.
+    /// Rounds down to a long.
     fn Number.floor() -> Long = Value(|_, call| to_long(call, f64::floor, -1)), added, pure;
     example "(-2.5).floor()" => "-3";
 
-    /// Gives the least long that is not below the number.
+    /// Rounds up to a long.
     fn Number.ceil() -> Long = Value(|_, call| to_long(call, f64::ceil, 1)), added, pure;
     example "2.1.ceil()" => "3";
 
-    /// Gives -1, 0 or 1, as the number is below, at or above zero.
+    /// Returns -1, 0 or 1 for a negative, zero or positive number.
     fn Number.sign() -> Int = Value(sign), added, pure;
     example "(3 - 8).sign()" => "-1";
 };
@@ -36,7 +36,7 @@ fn round(_: &mut dyn Runtime, call: Call) -> Result<Value> {
         _ if number.numeric().is_whole() && places >= 0 => return Ok(call.receiver.clone()),
         _ => {}
     }
-    // A double is rounded as it is written, so 2.675D too gives 2.68.
+    // A double is rounded from the digits that it prints with, so 2.675D also becomes 2.68.
     let rounded = number.to_decimal()?.with_scale(places)?.with_scale(places.max(0))?;
     let result = Number::Decimal(&rounded).convert(number.numeric())?;
     match result.as_whole() {
@@ -47,8 +47,8 @@ fn round(_: &mut dyn Runtime, call: Call) -> Result<Value> {
     }
 }
 
-/// Rounds to a long: a double by `round_double`, and a Decimal down, to the nearest or up as
-/// `direction` is -1, 0 or 1.
+/// Rounds to a long. A double is rounded by `round_double`. A Decimal is rounded down if
+/// `direction` is -1, to the nearest if it is 0, and up if it is 1.
 fn to_long(call: Call, round_double: fn(f64) -> f64, direction: i64) -> Result<Value> {
     let long = match call.receiver()? {
         Number::Double(number) => {

@@ -1,4 +1,4 @@
-//! The methods of strings that Jactl itself has.
+//! The methods of strings that Jactl on the JVM also has.
 
 use std::ops::Range;
 
@@ -17,23 +17,23 @@ use crate::runtime::value::limits::{check_size, count_work};
 use crate::runtime::value::{Result, Runtime, Sequence, Value, fail};
 
 pub const ROWS: &[Builtin] = rows! {
-    /// Gives the number of characters, counted in UTF-16 units.
+    /// Returns the number of characters, counted in UTF-16 units.
     fn String.size() -> Int =
         Value(|_, call| Ok(size(call.receiver::<&Str>()?.size()))),
         pure, alias(&["length"]), quick(Quick::Size), warns(&[NotCalled]);
     example "'rope'.size()" => "4";
 
-    /// Gives the characters from `start` to just before `end`; a negative index counts from the
-    /// end.
+    /// Returns the characters from `start` up to but not including `end`. A negative index counts
+    /// from the end.
     fn String.substring(start: Int, end?: Int) -> String = Value(substring), pure;
     example "'bridge'.substring(1, -1)" => "ridg";
 
-    /// Makes capitals of the first `count` characters, or of all.
+    /// Converts the first `count` characters, or all of them, to upper case.
     fn String.toUpperCase(count?: Int) -> String =
         Value(|_, call| change_case(call, str::to_uppercase)), pure;
     example "'rope'.toUpperCase(1)" => "Rope";
 
-    /// Makes small letters of the first `count` characters, or of all.
+    /// Converts the first `count` characters, or all of them, to lower case.
     fn String.toLowerCase(count?: Int) -> String =
         Value(|_, call| change_case(call, str::to_lowercase)), pure;
     example "'ROPE'.toLowerCase()" => "rope";
@@ -42,12 +42,12 @@ pub const ROWS: &[Builtin] = rows! {
     fn String.lines() -> Iterator = Source(lines), pure;
     example "'a\\nb\\n'.lines()" => "['a', 'b']";
 
-    /// Splits the text at each match of `regex`, under the flags `i`, `m` and `s` in `modifiers`.
+    /// Splits the text at each match of `regex`. `modifiers` may hold the flags `i`, `m` and `s`.
     fn String.split(regex?: String, modifiers?: String) -> Iterator =
         Source(split), pure, warns(&[RegexAsSeparator]);
     example "'a, b,c'.split(/, */)" => "['a', 'b', 'c']";
 
-    /// Reads the text as a whole number without a sign, in `base` or else in decimal.
+    /// Parses the text as an unsigned whole number in `base`, which defaults to 10.
     fn String.asNum(base?: Int) -> Long = Value(as_num), pure;
     example "'ff'.asNum(16)" => "255";
 };
@@ -55,7 +55,8 @@ pub const ROWS: &[Builtin] = rows! {
 fn substring(_: &mut dyn Runtime, call: Call) -> Result<Value> {
     let text: &Str = call.receiver()?;
     let (start, end): (i32, i32) = (call.arg(0)?, call.optional(1).unwrap_or(text.size() as i32));
-    // An end that counts back past the start of the text is taken as no end at all.
+    // As on the JVM, a negative `end` that falls before the start of the text means the end of the
+    // text.
     match (from_start(start, text.size()), from_start(end, text.size()).unwrap_or(text.size())) {
         (Some(start), end) if start <= end && end <= text.size() => {
             Ok(text.substring(start..end).into())
@@ -91,7 +92,7 @@ fn split(runtime: &mut dyn Runtime, call: Call) -> Result<Sequence> {
     };
     let (mut fields, mut start): (Vec<Value>, usize) = (Vec::with_capacity(16), 0);
     let mut cut_at = |separator: Range<usize>| {
-        // An empty match at the edge of a field would only add an empty one.
+        // Skip an empty match at either end of a field, since it would only add an empty field.
         if !separator.is_empty() || (separator.start != start && separator.start != text.len()) {
             fields.push(text.slice(start..separator.start).into());
             start = separator.end;

@@ -10,11 +10,11 @@ use crate::runtime::value::limits::count_work;
 use crate::runtime::value::{Result, Runtime, Value};
 
 pub const ROWS: &[Builtin] = rows! {
-    /// Gives the MD5 digest of the text's UTF-8, in lower-case hex.
+    /// Returns the MD5 digest of the text's UTF-8, in lower-case hex.
     fn String.md5() -> String = Value(digest::<Md5>), added, pure;
     example "'rope'.md5()" => "379e86ff8a80f711680f9fb5d4b9560e";
 
-    /// Gives the SHA-256 digest of the text's UTF-8, in lower-case hex.
+    /// Returns the SHA-256 digest of the text's UTF-8, in lower-case hex.
     fn String.sha256() -> String = Value(digest::<Sha256>), added, pure;
     example "'abc'.sha256().substring(0, 16)" => "ba7816bf8f01cfea";
 };

@@ -1,4 +1,4 @@
-//! Taking the words, paragraphs, matches or numbers out of a string.
+//! Extracts the words, paragraphs, regex matches or numbers from a string.
 
 use std::str::FromStr;
 
@@ -11,24 +11,25 @@ use crate::runtime::value::limits::count_work;
 use crate::runtime::value::{Error, List, Result, Runtime, Value};
 
 pub const ROWS: &[Builtin] = rows! {
-    /// Gives the runs of characters between white space.
+    /// Splits the text at white space, and returns no empty words.
     fn String.words() -> List = Value(words), added, pure;
     example "' slip  knot '.words()" => "['slip', 'knot']";
 
-    /// Gives the runs of lines between blank lines, each as one string with no final line end.
+    /// Splits the text at blank lines. Each paragraph is one string with no final newline.
     fn String.paragraphs() -> List = Value(paragraphs), added, pure;
     example "'1\\n2\\n\\n3\\n'.paragraphs().map{ it.ints() }" => "[[1, 2], [3]]";
 
-    /// Gives each match of `regex`: its text, or the list of its groups if the regex has any.
+    /// Returns each match of `regex`: its text, or the list of its groups if the regex has any.
     fn String.findAll(regex: String) -> List = Value(find_all), added, pure;
     example "'a=1 b=2'.findAll(/(\\w)=(\\d)/)" => "[['a', '1'], ['b', '2']]";
 
-    /// Gives every whole number in the text; a `-` is a sign unless it follows a digit or a letter.
+    /// Returns every whole number in the text; a `-` is a sign unless it follows a digit or a
+    /// letter.
     fn String.ints() -> List =
         Value(|_, call| numbers::<i32>(call, "an int", "use `longs()`")), added, pure;
     example "'x=-3, y=2-4'.ints()" => "[-3, 2, 4]";
 
-    /// As `ints`, but gives longs.
+    /// Returns the same numbers as `ints`, but as longs.
     fn String.longs() -> List =
         Value(|_, call| numbers::<i64>(call, "a long", AS_DECIMALS)), added, pure;
     example "'seeds: 7 4000000000'.longs()" => "[7, 4000000000]";

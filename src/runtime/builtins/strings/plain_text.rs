@@ -1,4 +1,4 @@
-//! Searching and reshaping a string, with arguments that are plain text and never a regex.
+//! Searching, replacing and padding, with arguments that are plain text and never a regex.
 
 use crate::java::text::Str;
 use crate::runtime::builtins::call::Call;
@@ -9,47 +9,50 @@ use crate::runtime::value::limits::{check_whole, count_work};
 use crate::runtime::value::{Result, Runtime, Sequence, Value, fail};
 
 pub const ROWS: &[Builtin] = rows! {
-    /// Gives the text without white space at either end.
+    /// Returns the text without white space at either end.
     fn String.trim() -> String = Value(trim), added, pure;
     example "' reef knot '.trim().size()" => "9";
 
-    /// Tells whether the string begins with `text`.
+    /// Returns whether the string begins with `text`.
     fn String.startsWith(text: String) -> Boolean =
         Value(|_, call| test(call, |whole, part| whole.starts_with(part))), added, pure;
     example "'bowline'.startsWith('bow')" => "true";
 
-    /// Tells whether the string ends with `text`.
+    /// Returns whether the string ends with `text`.
     fn String.endsWith(text: String) -> Boolean =
         Value(|_, call| test(call, |whole, part| whole.ends_with(part))), added, pure;
     example "'moves.txt'.endsWith('.txt')" => "true";
 
-    /// Tells whether `text` is somewhere in the string.
+    /// Returns whether `text` is somewhere in the string.
     fn String.contains(text: String) -> Boolean = Value(contains), added, pure;
     example "'1+2'.contains('+')" => "true";
 
-    /// Gives the index of the first `text` that starts at or after `from`, or -1.
+    /// Returns the index of the first `text` that starts at or after `from`, or -1.
     fn String.indexOf(text: String, from?: Int) -> Int = Value(index_of), added, pure;
     example "'banana'.indexOf('an', 2)" => "3";
 
-    /// Gives the index of the last `text`, or -1.
+    /// Returns the index of the last `text`, or -1.
     fn String.lastIndexOf(text: String) -> Int = Value(last_index_of), added, pure;
     example "'a.tar.gz'.lastIndexOf('.')" => "5";
 
-    /// Counts the occurrences of a text that do not overlap, or the characters for which a closure
-    /// is true.
+    /// Counts the non-overlapping occurrences of a string. If `item` is a closure, counts the
+    /// characters for which it is true.
     fn String.count(item: Any) -> Int = Value(occurrences), added, pure, only_calls;
     example "'banana'.count('an')" => "2";
 
-    /// Gives the string with every `text` replaced; in `with`, `$1` means nothing special.
+    /// Replaces every occurrence of `text` with `with`. Both are plain text, so `$1` has no special
+    /// meaning.
     fn String.replace(text: String, with: String) -> String = Value(replace), added, pure;
     example "'1.2.3'.replace('.', '-')" => "1-2-3";
 
-    /// Fills the string at its start to `width`, with spaces or with `pad`, and never cuts it.
+    /// Pads the start of the string to `width`, with spaces or with `pad`. A longer string is
+    /// unchanged.
     fn String.padLeft(width: Int, pad?: String) -> String =
         Value(|_, call| Ok((padding(call)? + call.receiver::<&Str>()?).into())), added, pure;
     example "'7'.padLeft(3, '0')" => "007";
 
-    /// Fills the string at its end to `width`, with spaces or with `pad`, and never cuts it.
+    /// Pads the end of the string to `width`, with spaces or with `pad`. A longer string is
+    /// unchanged.
     fn String.padRight(width: Int, pad?: String) -> String =
         Value(|_, call| Ok(call.receiver::<&Str>()?.concat(&padding(call)?).into())), added, pure;
     example "'rope'.padRight(7, '.')" => "rope...";
@@ -92,7 +95,8 @@ fn last_index_of(_: &mut dyn Runtime, call: Call) -> Result<Value> {
     Ok(found.map_or((-1).into(), size))
 }
 
-/// The first of the `starts` at which `part` stands in `whole`, counted in UTF-16 units.
+/// Returns the first of the indexes `starts` at which `part` occurs in `whole`. Indexes count
+/// UTF-16 units.
 fn first_start(
     whole: &Str,
     part: &Str,
@@ -126,7 +130,8 @@ fn replace(_: &mut dyn Runtime, call: Call) -> Result<Value> {
     Ok(whole.replace(old.as_str(), new).into())
 }
 
-/// What the receiver lacks of the width: the pad again and again, cut to fit.
+/// Returns the padding that brings the receiver to the requested width: the pad, repeated and
+/// truncated to fit.
 fn padding(call: Call) -> Result<String> {
     let text: &Str = call.receiver()?;
     let missing = usize::try_from(call.arg::<i32>(0)?).unwrap_or(0).saturating_sub(text.size());

@@ -1,4 +1,5 @@
-//! Every built-in gives a value or an error with a position, whatever it is called with.
+//! Calls every built-in with edge-case values. Each call must return a value or an error with a
+//! position, and never panic.
 
 use std::time::Duration;
 
@@ -79,7 +80,8 @@ fn value_of(is_wanted: impl Fn(&Type) -> bool) -> Select<String> {
     select(wanted.flat_map(|(_, codes)| codes).map(|code| format!("({code})")).collect::<Vec<_>>())
 }
 
-/// Mostly of the right type, since any other is refused before the built-in's own code runs.
+/// Generates an argument. Most have the right type, since any other is rejected before the
+/// built-in's own code runs.
 fn argument(param: &Param) -> BoxedStrategy<String> {
     let fits = |ty: &Type| {
         ty.is_subtype_of(&param.ty)
@@ -89,7 +91,7 @@ fn argument(param: &Param) -> BoxedStrategy<String> {
     prop_oneof![5 => value_of(fits), 1 => value_of(|_| true)].boxed()
 }
 
-/// What goes before the name. A receiver's type is known to the resolver half of the time.
+/// Generates the code before the method's name. Half of the time the receiver has a static type.
 fn receiver(on: Receiver) -> BoxedStrategy<String> {
     match on {
         Receiver::Global => Just(String::new()).boxed(),
@@ -112,7 +114,7 @@ fn call_of(builtin: &'static Builtin) -> impl Strategy<Value = String> {
 
 fn engine() -> Engine {
     let mut engine = Engine::new();
-    // The time is there to cut `sleep` short.
+    // The time limit stops a long `sleep`.
     let time = Some(Duration::from_millis(100));
     engine.set_limits(Limits { time, steps: Some(1_000), depth: 100, allocation: 1 << 16 });
     engine
@@ -129,7 +131,8 @@ fn every_awkward_value_can_be_made() {
 fn no_built_in_panics_on_awkward_values() {
     for builtin in all() {
         let outcome = TestRunner::new(seeded(CALLS_OF_EACH)).run(&call_of(builtin), |call| {
-            // The last `null` leaves out the copy for the host, whose errors have no position.
+            // The final `null` avoids converting the result for the host, since errors in that
+            // conversion have no position.
             if let Err(error) = engine().eval(&format!("{CLASSES}{call}; null")) {
                 prop_assert!(error.to_string().contains("script:1:"), "{error}");
             }

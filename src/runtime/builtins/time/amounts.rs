@@ -33,7 +33,7 @@ macro_rules! counters {
     ($($unit:ident, $what:literal => $shows:literal;)*) => {
         &[$(row!(
             fn Duration, concat!("to", stringify!($unit)), () -> Long,
-            concat!("Gives the length in whole ", $what, "."),
+            concat!("Returns the length in whole ", $what, "."),
             concat!(".to", stringify!($unit), "()") => $shows,
             |this, _| this.duration()?.count(Unit::$unit)?
         ),)*]
@@ -55,35 +55,35 @@ pub const PERIOD: &[Builtin] = temporal_rows! {
     };
     example ".of(1, 14, 40)" on Period => "P1Y14M40D";
 
-    /// Gives the years part.
+    /// Returns the years part.
     fn getYears() -> Int = |this, _| this.period()?.years;
     example ".getYears()" on Period => "1";
 
-    /// Gives the months part.
+    /// Returns the months part.
     fn getMonths() -> Int = |this, _| this.period()?.months;
     example ".getMonths()" on Period => "6";
 
-    /// Gives the days part.
+    /// Returns the days part.
     fn getDays() -> Int = |this, _| this.period()?.days;
     example ".getDays()" on Period => "10";
 
-    /// Gives a copy with a different years part.
+    /// Returns a copy with a different years part.
     fn withYears(years: Int) -> Self = |this, call| {
         Period { years: call.arg(0)?, ..this.period()? }
     };
     example ".withYears(2)" on Period => "P2Y6M10D";
 
-    /// Gives a copy with a different months part.
+    /// Returns a copy with a different months part.
     fn withMonths(months: Int) -> Self = |this, call| {
         Period { months: call.arg(0)?, ..this.period()? }
     };
     example ".withMonths(2)" on Period => "P1Y2M10D";
 
-    /// Gives a copy with a different days part.
+    /// Returns a copy with a different days part.
     fn withDays(days: Int) -> Self = |this, call| Period { days: call.arg(0)?, ..this.period()? };
     example ".withDays(2)" on Period => "P1Y6M2D";
 
-    /// Gives the years and months together, in months.
+    /// Returns the years and months together, in months.
     fn toTotalMonths() -> Long = |this, _| this.period()?.total_months();
     example ".toTotalMonths()" on Period => "18";
 
@@ -91,11 +91,11 @@ pub const PERIOD: &[Builtin] = temporal_rows! {
     fn normalized() -> Self = |this, _| this.period()?.normalized()?;
     example ".withMonths(14).normalized()" on Period => "P2Y2M10D";
 
-    /// Tells whether every part is zero.
+    /// Returns whether every part is zero.
     fn isZero() -> Boolean = |this, _| this.period()? == Period::default();
     example ".isZero()" on Period => "false";
 
-    /// Tells whether any part is below zero.
+    /// Returns whether any part is below zero.
     fn isNegative() -> Boolean = |this, _| this.period()?.is_negative();
     example ".withDays(-1).isNegative()" on Period => "true";
 
@@ -115,29 +115,29 @@ pub const DURATION: &[Builtin] = temporal_rows! {
     };
     example ".ofSecondsAndNanos(90, 500000000)" on Duration => "PT1M30.5S";
 
-    /// Gives the length in whole seconds, rounded down.
+    /// Returns the length in whole seconds, rounded down.
     fn getSeconds() -> Long = |this, _| this.duration()?.seconds();
     example ".getSeconds()" on Duration => "181800";
 
-    /// Gives the nanoseconds beyond `getSeconds()`, which are never negative.
+    /// Returns the nanoseconds beyond `getSeconds()`, which are never negative.
     fn getNano() -> Int = |this, _| this.duration()?.nano();
     example ".plusMillis(5).getNano()" on Duration => "5000000";
 
-    /// Gives a copy with different whole seconds and the same fraction of a second.
+    /// Returns a copy with different whole seconds and the same fraction of a second.
     fn withSeconds(seconds: Long) -> Self = |this, call| {
         Duration::of(call.whole(0), this.duration()?.nano().into())?
     };
     example ".withSeconds(90)" on Duration => "PT1M30S";
 
-    /// Gives a copy with a different fraction of a second.
+    /// Returns a copy with a different fraction of a second.
     fn withNanos(nanos: Int) -> Self = |this, call| this.duration()?.with_nano(call.whole(0))?;
     example ".withNanos(5)" on Duration => "PT50H30M0.000000005S";
 
-    /// Tells whether the length is zero.
+    /// Returns whether the length is zero.
     fn isZero() -> Boolean = |this, _| this.duration()? == Duration::ZERO;
     example ".isZero()" on Duration => "false";
 
-    /// Tells whether the length is below zero.
+    /// Returns whether the length is below zero.
     fn isNegative() -> Boolean = |this, _| this.duration()? < Duration::ZERO;
     example ".minusDays(3).isNegative()" on Duration => "true";
 
@@ -145,7 +145,7 @@ pub const DURATION: &[Builtin] = temporal_rows! {
     fn negated() -> Self = |this, _| this.duration()?.times(-1)?;
     example ".negated()" on Duration => "PT-50H-30M";
 
-    /// Gives the length without its sign.
+    /// Returns the length without its sign.
     fn abs() -> Self = |this, _| this.duration()?.abs()?;
     example ".negated().abs()" on Duration => "PT50H30M";
 

@@ -14,7 +14,7 @@ macro_rules! orderings {
     )*) => {
         &[$($(row!(
             fn $kind, stringify!($name), (other: Self) -> Boolean,
-            concat!("Tells whether this is ", $what, " `other`."),
+            concat!("Returns whether this is ", $what, " `other`."),
             concat!(".", stringify!($name), "(", sample!($kind), ".plus", $step, "(1))") => $shows,
             |this, call| this.compare(call.temporal(0)?) == Some(Ordering::$ordering)
         ),)+)*]
@@ -30,24 +30,24 @@ pub const ORDERINGS: &[Builtin] = orderings! {
 };
 
 pub const ROWS: &[Builtin] = temporal_rows! {
-    /// Gives the duration from this time to `end` on the same day.
+    /// Returns the duration from this time to `end` on the same day.
     fn until(end: Self) -> Duration = |this, call| this.until(call.temporal(0)?)?;
     example ".until(LocalTime.of(16, 0))" on LocalTime => "PT1H29M15S";
 
-    /// Gives the years, months and days from this date to `end`.
+    /// Returns the years, months and days from this date to `end`.
     fn until(end: Self) -> Period = |this, call| {
         Period::between(this.date()?, call.temporal(0)?.date()?)?
     };
     example ".until(LocalDate.of(2025, 12, 25))" on LocalDate => "P1Y9M10D";
 
-    /// Gives the years, months and days from `start` to `end`.
+    /// Returns the years, months and days from `start` to `end`.
     static between(start: LocalDate, end: LocalDate) -> Self = |_, call| {
         Period::between(call.temporal(0)?.date()?, call.temporal(1)?.date()?)?
     };
     example ".between(LocalDate.of(2024, 3, 15), LocalDate.of(2025, 12, 25))" on
         Period => "P1Y9M10D";
 
-    /// Gives the exact time from `start` to `end`, which must both have a time of day.
+    /// Returns the exact time from `start` to `end`, which must both have a time of day.
     static between(start: Temporal, end: Temporal) -> Self = |_, call| {
         call.temporal(0)?.until(call.temporal(1)?)?
     };

@@ -7,7 +7,7 @@ use crate::runtime::builtins::row::Builtin;
 macro_rules! getters {
     ($($name:ident, $field:ident, $what:literal: $($kind:ident),+ => $shows:literal;)*) => {
         &[$($(row!(
-            fn $kind, stringify!($name), () -> Int, concat!("Gives the ", $what, "."),
+            fn $kind, stringify!($name), () -> Int, concat!("Returns the ", $what, "."),
             concat!(".", stringify!($name), "()") => $shows,
             |this, _| this.get(Field::$field)? as i32
         ),)+)*]
@@ -35,7 +35,7 @@ macro_rules! setters {
     )*) => {
         &[$($(row!(
             fn $kind, concat!("with", stringify!($field)), ($param: Int) -> Self,
-            concat!("Gives a copy with a different ", $what, "."),
+            concat!("Returns a copy with a different ", $what, "."),
             concat!(".with", stringify!($field), "(", $value, ")") => $shows,
             |this, call| this.with(Field::$field, call.whole(0))?
         ),)+)*]
@@ -83,56 +83,56 @@ pub const SETTERS: &[Builtin] = setters! {
 };
 
 pub const ROWS: &[Builtin] = temporal_rows! {
-    /// Gives the name of the month, in capitals.
+    /// Returns the name of the month, in capitals.
     fn getMonth() -> String = |this, _| this.name_of(Field::Month)?.to_ascii_uppercase();
     example ".getMonth()" on
         LocalDate => "MARCH",
         LocalDateTime => "MARCH",
         ZonedDateTime => "MARCH";
 
-    /// Gives the name of the day, in capitals.
+    /// Returns the name of the day, in capitals.
     fn getDayOfWeek() -> String = |this, _| this.name_of(Field::DayOfWeek)?.to_ascii_uppercase();
     example ".getDayOfWeek()" on
         LocalDate => "FRIDAY",
         LocalDateTime => "FRIDAY",
         ZonedDateTime => "FRIDAY";
 
-    /// Gives the fraction of the second, in nanoseconds.
+    /// Returns the fraction of the second, in nanoseconds.
     fn getNano() -> Int = |this, _| this.time()?.subsec_nanosecond();
     example ".plusNanos(5).getNano()" on
         LocalTime => "5",
         LocalDateTime => "5",
         ZonedDateTime => "5";
 
-    /// Gives the nanoseconds since midnight.
+    /// Returns the nanoseconds since midnight.
     fn toNanoOfDay() -> Long = |this, _| this.get(Field::NanoOfDay)?;
     example ".toNanoOfDay()" on LocalTime => "52245000000000";
 
-    /// Gives the days since 1970-01-01.
+    /// Returns the days since 1970-01-01.
     fn toEpochDay() -> Long = |this, _| this.get(Field::EpochDay)?;
     example ".toEpochDay()" on LocalDate => "19797";
 
-    /// Tells whether the year has a 29 February.
+    /// Returns whether the year has a 29 February.
     fn isLeapYear() -> Boolean = |this, _| this.date()?.in_leap_year();
     example ".isLeapYear()" on LocalDate => "true";
 
-    /// Gives the number of days in the month.
+    /// Returns the number of days in the month.
     fn lengthOfMonth() -> Int = |this, _| i32::from(this.date()?.days_in_month());
     example ".lengthOfMonth()" on LocalDate => "31";
 
-    /// Gives the number of days in the year.
+    /// Returns the number of days in the year.
     fn lengthOfYear() -> Int = |this, _| i32::from(this.date()?.days_in_year());
     example ".lengthOfYear()" on LocalDate => "366";
 
-    /// Gives the whole seconds since the Unix epoch, rounded down.
+    /// Returns the whole seconds since the Unix epoch, rounded down.
     fn getEpochSecond() -> Long = |this, _| this.since_epoch()?.seconds();
     example ".getEpochSecond()" on Instant => "1710513045";
 
-    /// Gives the fraction of the second, in nanoseconds.
+    /// Returns the fraction of the second, in nanoseconds.
     fn getNano() -> Int = |this, _| this.since_epoch()?.nano();
     example ".plusMillis(5).getNano()" on Instant => "5000000";
 
-    /// Gives the whole milliseconds since the Unix epoch, rounded down.
+    /// Returns the whole milliseconds since the Unix epoch, rounded down.
     fn toEpochMilli() -> Long = |this, _| {
         this.truncated_to(Unit::Millis)?.since_epoch()?.count(Unit::Millis)?
     };
@@ -142,11 +142,11 @@ pub const ROWS: &[Builtin] = temporal_rows! {
 pub const ADDITIONS: &[Builtin] = temporal_rows! {
     added;
 
-    /// Gives the whole seconds since the start of 1970 in UTC, rounded down.
+    /// Returns the whole seconds since the start of 1970 in UTC, rounded down.
     fn toEpochSecond() -> Long = |this, _| this.since_epoch()?.seconds();
     example ".toEpochSecond()" on ZonedDateTime => "1710509445";
 
-    /// Gives the same moment as an instant.
+    /// Returns the same moment as an instant.
     fn toInstant() -> Instant = |this, _| this.convert(TemporalKind::Instant)?;
     example ".toInstant()" on ZonedDateTime => "2024-03-15T13:30:45Z";
 };

@@ -104,7 +104,7 @@ pub const ROWS: &[Builtin] = temporal_rows! {
     example ".ofDateTime(LocalDateTime.of(2024, 3, 15, 14, 30), ZoneId.of('Europe/Rome'))" on
         ZonedDateTime => "2024-03-15T14:30+01:00[Europe/Rome]";
 
-    /// Gives the date and time in a zone at an instant.
+    /// Returns the date and time in a zone at an instant.
     static ofInstant(instant: Instant, zoneId: ZoneId) -> Self = |kind, call| {
         call.temporal(0)?.seen_in(call.zone(1)?)?.convert(kind)?
     };
@@ -120,11 +120,11 @@ pub const ROWS: &[Builtin] = temporal_rows! {
     fn atTime(time: LocalTime) -> LocalDateTime = |this, call| join(this, call.temporal(0)?)?;
     example ".atTime(LocalTime.of(14, 30))" on LocalDate => "2024-03-15T14:30";
 
-    /// Gives the midnight that starts the day.
+    /// Returns the midnight that starts the day.
     fn atStartOfDay() -> LocalDateTime = |this, _| DateTime::from(this.date()?);
     example ".atStartOfDay()" on LocalDate => "2024-03-15T00:00";
 
-    /// Gives the first moment of the day in a zone.
+    /// Returns the first moment of the day in a zone.
     fn atStartOfDayInZone(zoneId: ZoneId) -> ZonedDateTime = |this, call| {
         Zoned::start_of_day(this.date()?, call.zone(0)?)?
     };
@@ -138,20 +138,20 @@ pub const ROWS: &[Builtin] = temporal_rows! {
     example ".atZone(ZoneId.of('Asia/Tokyo'))" on
         LocalDateTime => "2024-03-15T14:30:45+09:00[Asia/Tokyo]";
 
-    /// Gives the date and time in a zone at this instant.
+    /// Returns the date and time in a zone at this instant.
     fn atZone(zoneId: ZoneId) -> ZonedDateTime = |this, call| this.seen_in(call.zone(0)?)?;
     example ".atZone(ZoneId.of('Asia/Tokyo'))" on
         Instant => "2024-03-15T23:30:45+09:00[Asia/Tokyo]";
 
-    /// Gives the date alone.
+    /// Returns the date alone.
     fn toLocalDate() -> LocalDate = |this, _| this.date()?;
     example ".toLocalDate()" on LocalDateTime => "2024-03-15", ZonedDateTime => "2024-03-15";
 
-    /// Gives the time of day alone.
+    /// Returns the time of day alone.
     fn toLocalTime() -> LocalTime = |this, _| this.time()?;
     example ".toLocalTime()" on LocalDateTime => "14:30:45", ZonedDateTime => "14:30:45";
 
-    /// Gives the date and time without the zone.
+    /// Returns the date and time without the zone.
     fn toLocalDateTime() -> LocalDateTime = |this, _| this.local()?;
     example ".toLocalDateTime()" on ZonedDateTime => "2024-03-15T14:30:45";
 };

@@ -7,7 +7,7 @@ use crate::runtime::host::Host;
 pub const ROWS: &[Builtin] = temporal_rows! {
     needs Need::Clock, from host;
 
-    /// Gives the current date or time in the system's time zone.
+    /// Returns the current date or time in the system's time zone.
     static now() -> Self = |kind, _| Temporal::at(host.now(), kind, local_zone(host))?;
     example ".now().className()" on
         LocalTime => "LocalTime",
@@ -15,28 +15,28 @@ pub const ROWS: &[Builtin] = temporal_rows! {
         LocalDateTime => "LocalDateTime",
         ZonedDateTime => "ZonedDateTime";
 
-    /// Gives the current instant.
+    /// Returns the current instant.
     static now() -> Self = |kind, _| Temporal::at(host.now(), kind, Zone::UTC)?;
     example ".now().isAfter(Instant.ofEpochSecond(0))" on Instant => "true";
 
-    /// Gives the current time in a zone.
+    /// Returns the current time in a zone.
     static nowInZone(zoneId: ZoneId) -> Self =
         |kind, call| Temporal::at(host.now(), kind, call.zone(0)?)?;
     example ".nowInZone(ZoneId.of('Asia/Tokyo')).className()" on LocalTime => "LocalTime";
 
-    /// Gives the current date or date and time in a zone.
+    /// Returns the current date or date and time in a zone.
     static nowInZone(zone: ZoneId) -> Self =
         |kind, call| Temporal::at(host.now(), kind, call.zone(0)?)?;
     example ".nowInZone(ZoneId.of('Asia/Tokyo')).className()" on
         LocalDate => "LocalDate",
         LocalDateTime => "LocalDateTime";
 
-    /// Gives the current date and time in a zone.
+    /// Returns the current date and time in a zone.
     static nowInZone(arg1: ZoneId) -> Self =
         |kind, call| Temporal::at(host.now(), kind, call.zone(0)?)?;
     example ".nowInZone(ZoneId.of('Asia/Tokyo')).getZone()" on ZonedDateTime => "Asia/Tokyo";
 
-    /// Gives the system's time zone, which the `TZ` environment variable overrides.
+    /// Returns the system's time zone, which the `TZ` environment variable overrides.
     static systemDefault() -> Self = |_, _| local_zone(host);
     example ".systemDefault() == ZonedDateTime.now().getZone()" on ZoneId => "true";
 };
