@@ -83,11 +83,11 @@ pub(super) struct ClassInfo {
 pub(super) struct Namespace {
     pub package: String,
     pub classes: SharedMap<Name, Type>,
-    pub whole_packages: Vec<String>,
+    pub wildcard_packages: Vec<String>,
     /// The statically imported members: maps each alias to the class and the member's original
     /// name.
     pub statics: HashMap<Name, (Type, Name)>,
-    pub whole_statics: Vec<Type>,
+    pub wildcard_statics: Vec<Type>,
     /// The source text of each `import` statement.
     pub imports: Vec<String>,
 }

@@ -1,7 +1,7 @@
 //! Evaluates class constants. A constant may depend on those of any other class, even a subclass,
 //! so each class's constants are evaluated on demand.
 
-use super::{ClassDeclaration, Step};
+use super::{ClassDeclaration, Phase};
 use crate::analysis::{Problem, Resolver};
 use crate::language::ir::Member;
 use crate::language::types::ClassId;
@@ -9,7 +9,7 @@ use crate::language::types::ClassId;
 impl Resolver<'_> {
     pub fn evaluate_constants(&mut self, id: ClassId) {
         self.lay_out(id);
-        let Some(class) = self.begin_step(id, Step::Constants) else { return };
+        let Some(class) = self.begin_phase(id, Phase::Constants) else { return };
         let in_view = [self.environment.classes[id.0].outer, self.parent_of(id)];
         in_view.into_iter().flatten().for_each(|other| self.evaluate_constants(other));
         self.in_context(class.context(), |this| {
@@ -26,7 +26,7 @@ impl Resolver<'_> {
     /// Copies inherited constants down every class hierarchy again, once all are evaluated. A
     /// subclass that its parent's constants refer to was evaluated early, and missed the later
     /// ones.
-    pub fn hand_down_constants(&mut self, classes: &[ClassDeclaration]) {
+    pub fn inherit_all_constants(&mut self, classes: &[ClassDeclaration]) {
         let mut parents_first: Vec<&ClassDeclaration> = classes.iter().collect();
         parents_first.sort_by_cached_key(|it| self.environment.class(it.id).depth);
         for class in parents_first {

@@ -6,7 +6,7 @@ use std::cell::OnceCell;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::{ClassDeclaration, FieldSyntax, Step};
+use super::{ClassDeclaration, FieldSyntax, Phase};
 use crate::analysis::{Context, Problem, Resolver};
 use crate::language::ir::{Class, Field, Member, Method};
 use crate::language::syntax::ast::{self, Ident};
@@ -15,7 +15,7 @@ use crate::runtime::builtins;
 
 impl Resolver<'_> {
     pub fn link_to_parent(&mut self, id: ClassId) {
-        let Some(class) = self.begin_step(id, Step::Parent) else { return };
+        let Some(class) = self.begin_phase(id, Phase::Parent) else { return };
         // Link the outer class first: the superclass may be an inner class that the outer class
         // inherits.
         let outer = self.environment.classes[id.0].outer;
@@ -46,7 +46,7 @@ impl Resolver<'_> {
 
     pub fn lay_out(&mut self, id: ClassId) {
         self.link_to_parent(id);
-        let Some(class) = self.begin_step(id, Step::Layout) else { return };
+        let Some(class) = self.begin_phase(id, Phase::Layout) else { return };
         if let Some(parent) = self.parent_of(id) {
             self.lay_out(parent);
             let name = Arc::clone(&self.environment.class(id).name);
@@ -109,7 +109,7 @@ impl Resolver<'_> {
             _ if let Some(problem) = to_string_problem(&method) => Some(problem),
             None => None,
             Some(Member::Method(position)) if class.methods[*position].owner != id => {
-                override_fault(&class.methods[*position], &method)
+                override_error(&class.methods[*position], &method)
                     .map(|why| Problem::BadOverride(name.name.clone(), why))
             }
             Some(_) => Some(Problem::MemberClash(name.name.clone())),
@@ -157,7 +157,7 @@ fn to_string_problem(method: &Method) -> Option<Problem> {
 
 /// The reason why method `new` cannot override `old`, or `None` if it can. A static method hides
 /// another static method instead of overriding it, so their signatures may differ.
-fn override_fault(old: &Method, new: &Method) -> Option<&'static str> {
+fn override_error(old: &Method, new: &Method) -> Option<&'static str> {
     let (old_params, new_params) = (&old.signature.params, &new.signature.params);
     let pairs = || old_params.iter().zip(new_params);
     let faults = [

@@ -104,7 +104,7 @@ impl Resolver<'_> {
         let may_gain_subclasses = self.role == Role::Prompt || !self.environment.loaded.is_empty();
         method.forwarder.filter(|_| {
             given < method.signature.params.len()
-                && (may_gain_subclasses || self.family_of(id).any(overrides))
+                && (may_gain_subclasses || self.with_subclasses(id).any(overrides))
         })
     }
 }

@@ -30,11 +30,11 @@ pub struct ClassDeclaration {
     pub id: ClassId,
     pub syntax: Rc<ast::Class>,
     file: usize,
-    latest_step: Step,
+    latest_phase: Phase,
 }
 
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
-pub enum Step {
+pub enum Phase {
     Identity,
     Parent,
     Layout,
@@ -133,7 +133,7 @@ impl Resolver<'_> {
             span: class.span,
         });
         let file = self.context.file;
-        let declaration = ClassDeclaration { id, file, syntax, latest_step: Step::Identity };
+        let declaration = ClassDeclaration { id, file, syntax, latest_phase: Phase::Identity };
         for name in declaration.own_members().chain(outer.map(|_| &class.name)) {
             self.environment.member_names.insert_mut(name.name.clone(), ());
         }
@@ -168,19 +168,19 @@ impl Resolver<'_> {
         if mem::replace(&mut self.is_laying_out, true) {
             return;
         }
-        for step in [Self::link_to_parent, Self::lay_out, Self::evaluate_constants] {
+        for phase in [Self::link_to_parent, Self::lay_out, Self::evaluate_constants] {
             // A phase can load further classes, which are appended to the list while it is being
             // walked.
             let mut next = 0;
             while let Some(id) = self.unfinished_classes.get(next).map(|class| class.id) {
-                step(self, id);
+                phase(self, id);
                 next += 1;
             }
         }
         self.is_laying_out = false;
 
         let classes = mem::take(&mut self.unfinished_classes);
-        self.hand_down_constants(&classes);
+        self.inherit_all_constants(&classes);
         for class in &classes {
             self.note_class(class);
             let (initialisers, methods) = (self.initialisers(class), self.methods(class));
@@ -191,11 +191,11 @@ impl Resolver<'_> {
 
     /// Marks a class as having entered `phase`, and returns its declaration. Returns `None` if it
     /// has already entered that phase, so that each phase runs once even under recursion.
-    pub fn begin_step(&mut self, id: ClassId, step: Step) -> Option<ClassDeclaration> {
+    pub fn begin_phase(&mut self, id: ClassId, phase: Phase) -> Option<ClassDeclaration> {
         let position = self.unfinished_classes.binary_search_by_key(&id.0, |it| it.id.0).ok()?;
         let class = &mut self.unfinished_classes[position];
-        (class.latest_step < step).then(|| {
-            class.latest_step = step;
+        (class.latest_phase < phase).then(|| {
+            class.latest_phase = phase;
             class.clone()
         })
     }
@@ -205,7 +205,7 @@ impl Resolver<'_> {
     }
 
     /// Iterates over a class and all its direct and indirect subclasses in this compilation.
-    pub fn family_of(&self, id: ClassId) -> impl Iterator<Item = ClassId> {
+    pub fn with_subclasses(&self, id: ClassId) -> impl Iterator<Item = ClassId> {
         let mut pending = vec![id];
         std::iter::from_fn(move || {
             pending

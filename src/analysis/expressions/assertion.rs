@@ -22,7 +22,7 @@ impl Resolver<'_> {
                     && matches!(link.op, InfixOp::Relation(_)) =>
             {
                 for side in [self.chain(first, before), self.expr(&link.operand)] {
-                    sides.push(self.keep(side, &mut statements));
+                    sides.push(self.temporary(side, &mut statements));
                 }
                 let [left, right] = [0, 1].map(|side| self.read(sides[side], link.op_span));
                 self.infix(link.op, left, right, link.op_span)

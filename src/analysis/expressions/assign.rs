@@ -5,8 +5,8 @@ use super::operator::operands;
 use super::target::Target;
 use crate::analysis::build::{after, assignment, if_else, is_not_null, null_safe, stand_in};
 use crate::analysis::names::scope::Symbol;
-use crate::analysis::names::undeclared::Start;
-use crate::analysis::statements::Want;
+use crate::analysis::names::undeclared::InitialValue;
+use crate::analysis::statements::ValueUse;
 use crate::analysis::{Problem, Resolver};
 use crate::language::ir::{AccessStyle, Expr, ExprKind, Literal, Update, UpdateForm};
 use crate::language::source::Span;
@@ -21,7 +21,7 @@ impl Resolver<'_> {
         op: AssignOp,
         span: Span,
         value: &ast::Expr,
-        want: Want,
+        want: ValueUse,
     ) -> Expr {
         let is_flag = matches!(&target.kind, Syntax::Name(name) if self.is_boolean_variable(name));
         let value = if is_flag { self.condition(value) } else { self.expr(value) };
@@ -39,20 +39,20 @@ impl Resolver<'_> {
         op: AssignOp,
         value: Expr,
         span: Span,
-        want: Want,
+        want: ValueUse,
     ) -> Expr {
         if let Syntax::Parenthesized(targets) = &target.kind {
             let mut code: Vec<Expr> = Vec::new();
             let parts = self.unpack(value, targets.len(), &mut code);
             for (position, (target, part)) in targets.iter().zip(parts).enumerate() {
-                let want = if position + 1 == targets.len() { want } else { Want::Nothing };
+                let want = if position + 1 == targets.len() { want } else { ValueUse::Nothing };
                 code.push(self.assign_value(target, op, part, span, want));
             }
             return Expr::block(Vec::new(), code, span);
         }
         let start = match op {
-            AssignOp::Compound(op) => Start::of_update(op, &value.ty),
-            AssignOp::Plain | AssignOp::UnlessNull => Start::Null,
+            AssignOp::Compound(op) => InitialValue::of_update(op, &value.ty),
+            AssignOp::Plain | AssignOp::UnlessNull => InitialValue::Null,
         };
         let Some(target) = self.target(target, start) else { return stand_in(span) };
         self.keeping_record_current(target, span, |this, target| match op {
@@ -68,14 +68,14 @@ impl Resolver<'_> {
         let span = whole.span;
         if let ExprKind::List(items) = whole.kind {
             let kept: Vec<_> =
-                items.into_iter().map(|item| (item.span, self.keep(item, code))).collect();
+                items.into_iter().map(|item| (item.span, self.temporary(item, code))).collect();
             let parts = (0..count).map(|index| match kept.get(index) {
                 Some(&(span, item)) => self.read(item, span),
                 None => Expr::null(span),
             });
             return parts.collect();
         }
-        let whole = self.keep(whole, code);
+        let whole = self.temporary(whole, code);
         let part = |index: usize| {
             let (whole, index) =
                 (self.read(whole, span), Expr::literal(Literal::Int(index as i32), span));
@@ -86,13 +86,13 @@ impl Resolver<'_> {
 
     /// Builds a plain assignment. If its value is used, that is the right side before any
     /// conversion to the target's type.
-    pub fn store(&mut self, (place, ty): Target, value: Expr, span: Span, want: Want) -> Expr {
+    pub fn store(&mut self, (place, ty): Target, value: Expr, span: Span, want: ValueUse) -> Expr {
         let is_same_instance = value.ty.class().is_some() && ty.class().is_some();
-        if want == Want::Nothing || is_same_instance || value.ty.is_subtype_of(&ty) {
+        if want == ValueUse::Nothing || is_same_instance || value.ty.is_subtype_of(&ty) {
             return assignment(place, self.assigned(value, &ty), span);
         }
         let (mut code, value_span) = (Vec::new(), value.span);
-        let kept = self.keep(value, &mut code);
+        let kept = self.temporary(value, &mut code);
         let value = self.read(kept, value_span);
         code.push(assignment(place, self.cast(value, &ty), span));
         after(code, self.read(kept, span))
@@ -105,9 +105,9 @@ impl Resolver<'_> {
             return self.fail(Problem::CannotConvert { from: value.ty, to: target.1 }, span);
         }
         let mut code: Vec<Expr> = Vec::new();
-        let kept = self.keep(null_safe(value), &mut code);
+        let kept = self.temporary(null_safe(value), &mut code);
         let (test, value) = (is_not_null(self.read(kept, span)), self.read(kept, span));
-        let store = self.store(target, value, span, Want::Nothing);
+        let store = self.store(target, value, span, ValueUse::Nothing);
         code.push(if_else(test, store, Expr::null(span), span));
         after(code, self.read(kept, span))
     }
@@ -144,7 +144,7 @@ impl Resolver<'_> {
     pub fn step(&mut self, op: BinaryOp, is_prefix: bool, operand: &ast::Expr, span: Span) -> Expr {
         match &operand.kind {
             Syntax::Name(_) | Syntax::Access { .. } => {
-                let Some(target) = self.target(operand, Start::Zero) else {
+                let Some(target) = self.target(operand, InitialValue::Zero) else {
                     return stand_in(span);
                 };
                 let form = if is_prefix { UpdateForm::Prefix } else { UpdateForm::Postfix };

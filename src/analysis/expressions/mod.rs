@@ -20,7 +20,7 @@ use std::rc::Rc;
 
 use super::build::{is_not_null, not, null_safe, stand_in};
 use super::lint::warning::Warning;
-use super::statements::Want;
+use super::statements::ValueUse;
 use super::{Body, Problem, Resolver, fold};
 use crate::java::number::Decimal;
 use crate::language::ir::{Expr, ExprKind, Literal};
@@ -63,7 +63,7 @@ impl Resolver<'_> {
                 items.first().map_or(Expr::null(span), |only| self.operand(only))
             }
             Syntax::Closure { params, body } => self.closure(params.as_deref(), body),
-            Syntax::Do(block) => self.block(block, Want::Value),
+            Syntax::Do(block) => self.block(block, ValueUse::Value),
             Syntax::Switch(switch) => self.switch(switch, span),
             Syntax::New { class, args } => self.construction(class, args, span),
             Syntax::NewArray { ty, sizes } => {
@@ -89,9 +89,9 @@ impl Resolver<'_> {
             Syntax::Conditional { condition, then, otherwise } => {
                 self.conditional(condition, then, otherwise, span)
             }
-            Syntax::Guarded { .. } => self.expr_statement(expr, Want::Value),
+            Syntax::Guarded { .. } => self.expr_statement(expr, ValueUse::Value),
             Syntax::Assign { target, op, op_span, value } => {
-                self.assign(target, *op, *op_span, value, Want::Value)
+                self.assign(target, *op, *op_span, value, ValueUse::Value)
             }
             Syntax::Eval { script, variables } => {
                 let script = Box::new(self.expr_as(script, &Type::String));
@@ -185,7 +185,8 @@ impl Resolver<'_> {
             TemplatePart::Variable(variable) => self.expr(variable),
             TemplatePart::Block(block) => {
                 let body = Body::new(self.context.body.function, Type::Any);
-                let code = self.in_body(body, |this| this.block(block, Want::Result(&Type::Any)));
+                let code =
+                    self.in_body(body, |this| this.block(block, ValueUse::Result(&Type::Any)));
                 Expr::new(ExprKind::Embedded(Box::new(code)), Type::Any, block.span)
             }
         }

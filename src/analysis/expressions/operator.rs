@@ -27,7 +27,7 @@ impl Resolver<'_> {
         };
         for (position, link) in rest.iter().enumerate() {
             if (position + 1) % LONGEST_NESTED_CHAIN == 0 && left.as_literal().is_none() {
-                let so_far = self.keep(left, &mut statements);
+                let so_far = self.temporary(left, &mut statements);
                 left = self.read(so_far, link.op_span);
             }
             let right = if is_logical(link) {

@@ -1,8 +1,8 @@
 //! Resolves regex matches, substitutions, and capture variables such as `$1`.
 
 use crate::analysis::build::{after, stand_in};
-use crate::analysis::names::undeclared::Start;
-use crate::analysis::statements::Want;
+use crate::analysis::names::undeclared::InitialValue;
+use crate::analysis::statements::ValueUse;
 use crate::analysis::{Problem, Resolver, fold};
 use crate::java::regex::{Flags, Provenance};
 use crate::language::ir::{Expr, ExprKind, Regex, VariableId};
@@ -134,7 +134,7 @@ impl Resolver<'_> {
         replacement: &[TemplatePart],
         span: Span,
     ) -> Expr {
-        let start = Start::EmptyText;
+        let start = InitialValue::EmptyText;
         let target = match subject {
             Some(subject) => self.target(subject, start),
             None => self.named_target(&"it".into(), start, span),
@@ -142,11 +142,11 @@ impl Resolver<'_> {
         let Some(target) = target else { return stand_in(span) };
         self.keeping_record_current(target, span, |this, (place, ty)| {
             let mut code: Vec<Expr> = Vec::new();
-            let [read, written] = this.twice(place, span, &mut code);
+            let [read, written] = this.read_and_write_places(place, span, &mut code);
             let subject =
                 Expr::new(ExprKind::Read(read), ty.clone(), subject.map_or(span, |it| it.span));
             let result = this.substitution(subject, regex, replacement, span);
-            after(code, this.store((written, ty), result, span, Want::Value))
+            after(code, this.store((written, ty), result, span, ValueUse::Value))
         })
     }
 }

@@ -24,7 +24,7 @@ impl Resolver<'_> {
 
         let (value, mut code) = (self.expr(argument), Vec::new());
         let ty = value.ty.stored();
-        let kept = self.keep(Expr { ty, ..value }, &mut code);
+        let kept = self.temporary(Expr { ty, ..value }, &mut code);
         let values = vec![Expr::text(label, span), self.read(kept, span)];
         code.push(implied_call(builtins::LABELLED_SHOW, values, span));
         Some(after(code, self.read(kept, span)))

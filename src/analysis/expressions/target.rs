@@ -3,7 +3,7 @@
 
 use super::access::Qualifier;
 use crate::analysis::names::Meaning;
-use crate::analysis::names::undeclared::Start;
+use crate::analysis::names::undeclared::InitialValue;
 use crate::analysis::{Mutability, Problem, Resolver};
 use crate::language::ir::{
     Access, AccessStyle, Container, Expr, ExprKind, Member, Place, VariableId,
@@ -18,7 +18,7 @@ pub type Target = (Place, Type);
 impl Resolver<'_> {
     /// Resolves an assignment's target, or returns `None` after reporting an error. `start` is the
     /// initial value to use if this implicitly declares a variable.
-    pub fn target(&mut self, expr: &ast::Expr, start: Start) -> Option<Target> {
+    pub fn target(&mut self, expr: &ast::Expr, start: InitialValue) -> Option<Target> {
         match &expr.kind {
             Syntax::Name(name) => self.named_target(name, start, expr.span),
             Syntax::Access { target, key, style, .. } => {
@@ -49,7 +49,7 @@ impl Resolver<'_> {
         None
     }
 
-    pub fn named_target(&mut self, name: &Name, start: Start, span: Span) -> Option<Target> {
+    pub fn named_target(&mut self, name: &Name, start: InitialValue, span: Span) -> Option<Target> {
         if matches!(&**name, "this" | "super") {
             let problem = Problem::NotAssignable(format!("`{name}`"), "not a variable");
             return self.refuse(problem, span);
@@ -103,16 +103,18 @@ impl Resolver<'_> {
     }
 
     /// Resolves the part of a target before a `.` or `[`, so that it is autovivified if null. A
-    /// variable of a class type is autovivified only if `is_distant`, meaning that at least two
+    /// variable of a class type is autovivified only if `is_deep_path`, meaning that at least two
     /// accesses follow it, as in `a.b.c = 1`.
-    fn owner(&mut self, expr: &ast::Expr, style: AccessStyle, is_distant: bool) -> Qualifier {
+    fn owner(&mut self, expr: &ast::Expr, style: AccessStyle, is_deep_path: bool) -> Qualifier {
         let resolved = match &expr.kind {
             Syntax::Access { target, key, style, .. } if self.class_named_by(expr).is_none() => {
                 let (owner, key) = (self.owner(target, *style, true), self.expr(key));
                 self.qualified(owner, key, *style, false)
             }
             _ => match self.qualifier(expr) {
-                Qualifier::Value(value) if self.may_be_filled(expr, &value.ty, is_distant) => value,
+                Qualifier::Value(value) if self.may_autovivify(expr, &value.ty, is_deep_path) => {
+                    value
+                }
                 other => return other,
             },
         };
@@ -136,16 +138,16 @@ impl Resolver<'_> {
 
     /// Whether `syntax` is a variable or field that should be given an empty container if it is
     /// null when assigned through, as in `m.key = 1`.
-    fn may_be_filled(&mut self, syntax: &ast::Expr, ty: &Type, is_distant: bool) -> bool {
+    fn may_autovivify(&mut self, syntax: &ast::Expr, ty: &Type, is_deep_path: bool) -> bool {
         let Syntax::Name(name) = &syntax.kind else { return false };
         match ty {
             Type::Any | Type::List | Type::Map => {}
-            Type::Instance(_) if is_distant || self.find_symbol(name).is_none() => {}
+            Type::Instance(_) if is_deep_path || self.find_symbol(name).is_none() => {}
             _ => return false,
         }
         match self.find_meaning(name, syntax.span, false) {
             Some(Meaning::Variable(binding)) if binding.mutability == Mutability::Mutable => {
-                self.undeclared.note_assignment(binding.variable, Start::EmptyMap);
+                self.undeclared.note_assignment(binding.variable, InitialValue::EmptyMap);
                 // Autovivification counts as a reassignment, unless the variable starts as a
                 // container. It can then be null only after another assignment, which is recorded
                 // separately.
@@ -158,19 +160,24 @@ impl Resolver<'_> {
 
     /// Returns two copies of a place, one to read and one to write. Its subexpressions are
     /// evaluated only once, into temporaries appended to `code`.
-    pub fn twice(&mut self, place: Place, span: Span, code: &mut Vec<Expr>) -> [Place; 2] {
+    pub fn read_and_write_places(
+        &mut self,
+        place: Place,
+        span: Span,
+        code: &mut Vec<Expr>,
+    ) -> [Place; 2] {
         match place {
             Place::Variable(variable) => {
                 self.read(variable, span);
                 [(); 2].map(|()| Place::Variable(variable))
             }
             Place::Field(owner, index) => {
-                let owner = self.keep(*owner, code);
+                let owner = self.temporary(*owner, code);
                 [(); 2].map(|()| Place::Field(Box::new(self.read(owner, span)), index))
             }
             Place::Member(access) => {
                 let Access { target, key, style, null_safe } = *access;
-                let (target, key) = (self.keep(target, code), self.keep(key, code));
+                let (target, key) = (self.temporary(target, code), self.temporary(key, code));
                 [(); 2].map(|()| {
                     let (target, key) = (self.read(target, span), self.read(key, span));
                     Place::Member(Box::new(Access { target, key, style, null_safe }))

@@ -17,7 +17,7 @@ impl Resolver<'_> {
     /// `script`.
     pub fn open_file(&mut self, script: &mut ast::Script) {
         // Files may import each other, so defer finishing any class until all have been declared.
-        let was_laying_out = std::mem::replace(&mut self.is_laying_out, true);
+        let was_deferred = std::mem::replace(&mut self.is_laying_out, true);
         let mut declared: HashSet<Name> = HashSet::default();
         for statement in &mut script.body.statements {
             if let StmtKind::Class(class) = &mut statement.kind {
@@ -33,9 +33,9 @@ impl Resolver<'_> {
             }
         }
         script.imports.iter().for_each(|import| self.import(import));
-        self.is_laying_out = was_laying_out;
+        self.is_laying_out = was_deferred;
         self.finish_classes();
-        if !was_laying_out {
+        if !was_deferred {
             self.check_static_imports(&script.imports);
         }
     }

@@ -29,7 +29,7 @@ impl Resolver<'_> {
                     let ty = self.environment.class(id).ty();
                     self.namespace_mut().classes.insert_mut(name, ty);
                 }
-                self.namespace_mut().whole_statics.extend(import.is_static.then_some(class));
+                self.namespace_mut().wildcard_statics.extend(import.is_static.then_some(class));
             }
             (true, false) => {
                 let Some(class) = self.class_at(before) else { return };
@@ -47,7 +47,7 @@ impl Resolver<'_> {
     fn import_package(&mut self, path: &[Ident]) {
         let package = dotted(path);
         if package == TIME_PACKAGE || self.environment.class_path.has_package(&package) {
-            self.namespace_mut().whole_packages.push(package);
+            self.namespace_mut().wildcard_packages.push(package);
         } else if package.starts_with("java.") {
             self.report(Problem::JavaClass(package), path_span(path));
         } else {

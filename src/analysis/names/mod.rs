@@ -165,9 +165,10 @@ impl Resolver<'_> {
 
     /// If `name` was imported by `import static`, returns its class and its original name there.
     pub fn static_import(&self, name: &Name) -> Option<(Type, Name)> {
-        let Namespace { statics, whole_statics, .. } = self.namespace();
+        let Namespace { statics, wildcard_statics, .. } = self.namespace();
         statics.get(name).cloned().or_else(|| {
-            let class = whole_statics.iter().find(|it| self.in_class_type(it, name).is_some())?;
+            let class =
+                wildcard_statics.iter().find(|it| self.in_class_type(it, name).is_some())?;
             Some((class.clone(), name.clone()))
         })
     }
@@ -191,11 +192,11 @@ impl Resolver<'_> {
 
     /// All declared or imported names that can be used unqualified here, for "did you mean" hints.
     pub fn names_in_view(&self) -> impl Iterator<Item = &str> {
-        let Namespace { statics, whole_statics, .. } = self.namespace();
+        let Namespace { statics, wildcard_statics, .. } = self.namespace();
         let scopes = self.context.scopes.iter().flat_map(|scope| scope.symbols.keys());
         let globals = self.environment.globals.iter().filter(|(_, it)| self.sees_global(it));
         let names = scopes.chain(globals.map(|(name, _)| name)).chain(statics.keys());
-        let imported = whole_statics.iter().filter_map(|class| Some(class.class()?.id));
+        let imported = wildcard_statics.iter().filter_map(|class| Some(class.class()?.id));
         let classes = self.context.class.into_iter().chain(imported);
         let members = classes.flat_map(|id| self.environment.class(id).member_names());
         names.map(|name| &**name).chain(members).chain(self.visible_class_names())

@@ -121,7 +121,7 @@ impl Resolver<'_> {
 
     /// Stores `value` in a new temporary so that it is evaluated only once. Appends the declaration
     /// to `statements`, and returns the temporary.
-    pub fn keep(&mut self, value: Expr, statements: &mut Vec<Expr>) -> VariableId {
+    pub fn temporary(&mut self, value: Expr, statements: &mut Vec<Expr>) -> VariableId {
         let variable = self.hidden_variable("(kept)", value.ty.clone());
         statements.push(declaration(variable, value));
         variable

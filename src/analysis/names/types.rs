@@ -122,8 +122,8 @@ impl Resolver<'_> {
     }
 
     fn visible_packages(&self) -> Vec<String> {
-        let Namespace { package, whole_packages, .. } = self.namespace();
-        [&[package.clone()][..], whole_packages, &[TIME_PACKAGE.into()]].concat()
+        let Namespace { package, wildcard_packages, .. } = self.namespace();
+        [&[package.clone()][..], wildcard_packages, &[TIME_PACKAGE.into()]].concat()
     }
 
     /// Loads a class from the script's own directory. This is the last place searched, so that a

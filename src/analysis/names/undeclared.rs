@@ -22,7 +22,7 @@ use crate::runtime::builtins::{self, Receiver};
 /// The initial value of an implicitly declared variable, chosen from the form of its first
 /// assignment.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Start {
+pub enum InitialValue {
     /// For a plain assignment, such as `prev = it`.
     Null,
     /// For a count or a total, such as `count++`.
@@ -37,7 +37,7 @@ pub enum Start {
     EmptyMap,
 }
 
-impl Start {
+impl InitialValue {
     /// The initial value for a variable first assigned by `name op= operand`.
     pub fn of_update(op: BinaryOp, operand: &Type) -> Self {
         match op {
@@ -69,11 +69,11 @@ pub struct Undeclared(BTreeMap<usize, State>);
 enum State {
     /// Read but not yet assigned. Holds the "unknown name" error to report if it never is.
     OnlyRead(Box<Diagnostic>),
-    Assigned(Start),
+    Assigned(InitialValue),
 }
 
 impl Undeclared {
-    pub fn note_assignment(&mut self, variable: VariableId, start: Start) {
+    pub fn note_assignment(&mut self, variable: VariableId, start: InitialValue) {
         if let Some(state @ State::OnlyRead(_)) = self.0.get_mut(&variable.0) {
             *state = State::Assigned(start);
         }
@@ -92,7 +92,7 @@ impl Undeclared {
     }
 
     pub fn starts_as_map(&self, variable: VariableId) -> bool {
-        matches!(self.0.get(&variable.0), Some(State::Assigned(Start::EmptyMap)))
+        matches!(self.0.get(&variable.0), Some(State::Assigned(InitialValue::EmptyMap)))
     }
 }
 
@@ -103,9 +103,10 @@ impl Resolver<'_> {
         &mut self,
         name: &Name,
         span: Span,
-        start: Start,
+        start: InitialValue,
     ) -> Option<Binding> {
-        if self.role == Role::Prompt && self.context.class.is_none() && start == Start::Null {
+        if self.role == Role::Prompt && self.context.class.is_none() && start == InitialValue::Null
+        {
             let position = self.environment.declare_global(name, Type::Any, Mutability::Mutable);
             return Some(self.create_at_top_level(name, span, Home::Global(position)));
         }

@@ -23,22 +23,22 @@ pub fn mismatch(subject: &Type, pattern: &Pattern) -> Option<(Type, Type)> {
 /// The patterns of a `switch` seen so far, for detecting unreachable cases.
 pub struct Coverage {
     subject: Type,
-    outlines: Vec<Outline>,
+    outlines: Vec<StaticPattern>,
 }
 
 /// A pattern reduced to what is known at compile time, for testing whether it covers another.
 #[derive(Clone, PartialEq)]
-enum Outline {
+enum StaticPattern {
     Type(Type, Option<VariableId>),
     Literal(Literal),
     /// A test for equality with a variable, such as the second `a` in `[a, a]`.
     Repeat(VariableId),
     /// A value of this type that is known only at run time.
     Unknown(Type),
-    List(Vec<Outline>),
+    List(Vec<StaticPattern>),
     Rest,
-    Map(Vec<(Str, Outline)>, bool),
-    Instance(Type, Vec<(usize, Outline)>),
+    Map(Vec<(Str, StaticPattern)>, bool),
+    Instance(Type, Vec<(usize, StaticPattern)>),
 }
 
 impl Coverage {
@@ -50,26 +50,28 @@ impl Coverage {
     pub fn takes_anything(&self) -> bool {
         let is_total =
             |ty: &Type| ty.is_any() || (ty.class().is_some() && self.subject.is_subtype_of(ty));
-        self.outlines.iter().any(|outline| matches!(outline, Outline::Type(ty, _) if is_total(ty)))
+        self.outlines
+            .iter()
+            .any(|outline| matches!(outline, StaticPattern::Type(ty, _) if is_total(ty)))
     }
 
     /// Records a pattern. Returns false if it is unreachable, because earlier cases cover it.
     pub fn admit(&mut self, pattern: &Pattern, is_guarded: bool) -> bool {
-        let outline = Outline::of(pattern);
+        let outline = StaticPattern::of(pattern);
         let is_covered = self.outlines.iter().any(|earlier| match earlier {
-            Outline::Type(ty, _) if *ty == self.subject => true,
+            StaticPattern::Type(ty, _) if *ty == self.subject => true,
             _ => !is_guarded && earlier.covers(&outline, &mut HashMap::default()),
         });
         // Literals are not recorded, which keeps a large `switch` linear. The parser already
         // rejects duplicates.
-        if !is_guarded && !matches!(outline, Outline::Literal(_)) {
+        if !is_guarded && !matches!(outline, StaticPattern::Literal(_)) {
             self.outlines.push(outline);
         }
         !is_covered
     }
 }
 
-impl Outline {
+impl StaticPattern {
     fn of(pattern: &Pattern) -> Self {
         match pattern {
             Pattern::Type(ty, variable) => Self::Type(ty.clone(), *variable),
@@ -132,11 +134,11 @@ impl Outline {
 }
 
 fn covers_items<'a>(
-    items: &[Outline],
-    later: &'a [Outline],
-    bound: &mut HashMap<VariableId, &'a Outline>,
+    items: &[StaticPattern],
+    later: &'a [StaticPattern],
+    bound: &mut HashMap<VariableId, &'a StaticPattern>,
 ) -> bool {
-    let (head, tail) = match items.iter().position(|item| *item == Outline::Rest) {
+    let (head, tail) = match items.iter().position(|item| *item == StaticPattern::Rest) {
         Some(rest) if later.len() + 1 >= items.len() => (&items[..rest], &items[rest + 1..]),
         None if later.len() == items.len() => (items, &[][..]),
         _ => return false,
@@ -147,9 +149,9 @@ fn covers_items<'a>(
 }
 
 fn covers_parts<'a, K: PartialEq>(
-    parts: &[(K, Outline)],
-    later: &'a [(K, Outline)],
-    bound: &mut HashMap<VariableId, &'a Outline>,
+    parts: &[(K, StaticPattern)],
+    later: &'a [(K, StaticPattern)],
+    bound: &mut HashMap<VariableId, &'a StaticPattern>,
 ) -> bool {
     parts.iter().all(|(key, part)| {
         later.iter().any(|(other, later)| key == other && part.covers(later, bound))

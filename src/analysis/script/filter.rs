@@ -5,7 +5,7 @@ use super::columns::ColumnNames;
 use super::record_uses::{Uses, names};
 use crate::analysis::build::{after, assignment, declaration, if_else, implied_call};
 use crate::analysis::names::scope::{Symbol, it_at};
-use crate::analysis::statements::Want;
+use crate::analysis::statements::ValueUse;
 use crate::analysis::statements::hoist::Item;
 use crate::analysis::{Mutability, Resolver};
 use crate::java::text::Str;
@@ -57,13 +57,15 @@ impl Resolver<'_> {
         self.suspicions.line = (!self.environment.records.is_data).then_some(it);
         self.suspicions.fields = fields;
         self.split_record = fields.map(|fields| SplitRecord { it, fields });
-        let functions = self.announce_all(statements);
+        let functions = self.predeclare_functions(statements);
         let mut setup: Vec<Expr> = Vec::new();
         let mut code_of = |this: &mut Self, wanted: Phase| -> Vec<Expr> {
             let start = statements.partition_point(|it| phase(it) < wanted);
             let end = statements.partition_point(|it| phase(it) <= wanted);
             let mut code = Vec::new();
-            for item in this.items(&statements[start..end], &functions[start..end], Want::Nothing) {
+            for item in
+                this.items(&statements[start..end], &functions[start..end], ValueUse::Nothing)
+            {
                 match item {
                     Item::Function(name, closure) => setup.push(declaration(name, closure)),
                     Item::Code(statements) => code.extend(statements),
@@ -134,9 +136,9 @@ impl Resolver<'_> {
             return assign(self, (place, ty));
         }
         let mut code = Vec::new();
-        let [place, again] = self.twice(place, span, &mut code);
+        let [place, again] = self.read_and_write_places(place, span, &mut code);
         let result = assign(self, (place, ty));
-        let result = self.keep(result, &mut code);
+        let result = self.temporary(result, &mut code);
         if let Place::Member(field) = again {
             let arguments = vec![self.read(it, span), field.target, field.key];
             let line = implied_call(builtins::loop_step(LoopStep::ReplaceField), arguments, span);

@@ -15,7 +15,7 @@ pub use self::filter::SplitRecord;
 use self::filter::phase;
 use super::environment::Namespace;
 use super::names::scope::Symbol;
-use super::statements::Want;
+use super::statements::ValueUse;
 use super::{Global, Mutability, Resolver};
 use crate::java::text::Str;
 use crate::language::ir::{Expr, FunctionId, FunctionKind, Home};
@@ -64,11 +64,12 @@ impl Resolver<'_> {
             Role::Eval { names } => self.scoped(span, |this| {
                 this.declare_eval_variables(names);
                 vec![this.scoped(span, |this| {
-                    this.statements(&statements, Want::Result(&Type::Any), span)
+                    this.statements(&statements, ValueUse::Result(&Type::Any), span)
                 })]
             }),
-            Role::Script => self
-                .scoped(span, |this| this.statements(&statements, Want::Result(&Type::Any), span)),
+            Role::Script => self.scoped(span, |this| {
+                this.statements(&statements, ValueUse::Result(&Type::Any), span)
+            }),
             Role::Prompt => self.scoped(span, |this| this.entry_at_prompt(&statements, span)),
         };
         // What is typed into the debugger is compiled as a REPL entry, and needs the script's classes.
@@ -97,7 +98,7 @@ impl Resolver<'_> {
             self.context.this = Some(self.add_variable("this", ty, Home::Global(index)));
         }
 
-        let mut code = self.statements(statements, Want::Result(&Type::Any), span);
+        let mut code = self.statements(statements, ValueUse::Result(&Type::Any), span);
         code.extend(statements.last().and_then(|last| self.shown_instead(last, span)));
         self.environment.session = self.namespace().clone();
         code

@@ -24,7 +24,7 @@ impl Resolver<'_> {
             return;
         }
         let span = source.span;
-        let kept = self.keep(mem::replace(source, Expr::null(span)), setup);
+        let kept = self.temporary(mem::replace(source, Expr::null(span)), setup);
         *source = self.read(kept, span);
         let chain = mem::replace(leading, Expr::null(span));
         let (ty, span) = (chain.ty.clone(), chain.span);

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::Want;
+use super::ValueUse;
 use crate::analysis::names::scope::{Binding, Symbol, it_at};
 use crate::analysis::{Body, Mutability, Resolver};
 use crate::language::diagnostic::CLOSURE_NAME;
@@ -59,7 +59,7 @@ impl Resolver<'_> {
 
     /// Declares a named function before its block is resolved, so that any statement in the block
     /// can call it. `statement` is the index of its declaration.
-    pub fn announce(
+    pub fn predeclare(
         &mut self,
         syntax: &ast::Function,
         statement: usize,
@@ -109,7 +109,7 @@ impl Resolver<'_> {
                         this.add_param(it, None);
                     }
                 }
-                this.statements(&body.statements, Want::Result(&signature.returns), body.span)
+                this.statements(&body.statements, ValueUse::Result(&signature.returns), body.span)
             })
         });
         self.program[id].body = code;

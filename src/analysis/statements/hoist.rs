@@ -49,12 +49,14 @@ impl Resolver<'_> {
             });
         }
         let pairs = functions_at.into_iter().zip(code);
-        pairs.flat_map(|(functions, code)| self.make(functions).into_iter().chain(code)).collect()
+        pairs
+            .flat_map(|(functions, code)| self.create_functions(functions).into_iter().chain(code))
+            .collect()
     }
 
     /// Emits the declarations for a group of functions hoisted to the same point. They may be
     /// mutually recursive, so all their variables are declared before any closure is created.
-    fn make(&mut self, functions: Vec<(VariableId, Expr)>) -> Vec<Expr> {
+    fn create_functions(&mut self, functions: Vec<(VariableId, Expr)>) -> Vec<Expr> {
         if functions.len() == 1 {
             return functions
                 .into_iter()

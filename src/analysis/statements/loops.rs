@@ -1,10 +1,10 @@
 //! Resolves loops, `break` and `continue`.
 
-use super::Want;
+use super::ValueUse;
 use crate::analysis::build::{after, assignment, declaration, if_else, not, stand_in};
 use crate::analysis::expressions::regex::RepeatedMatch;
 use crate::analysis::names::scope::it_at;
-use crate::analysis::names::undeclared::Start;
+use crate::analysis::names::undeclared::InitialValue;
 use crate::analysis::{Mutability, Problem, Resolver};
 use crate::language::ir::{Expr, ExprKind, ForEach, Literal, Loop, LoopId, VariableId};
 use crate::language::source::Span;
@@ -33,7 +33,7 @@ impl Resolver<'_> {
                 let init = &init[code.len()..];
                 code.push(self.scoped(span, |this| {
                     let mut code: Vec<Expr> =
-                        init.iter().flat_map(|it| this.statement(it, Want::Nothing)).collect();
+                        init.iter().flat_map(|it| this.statement(it, ValueUse::Nothing)).collect();
                     code.push(this.conditional_loop(syntax, condition.as_ref(), updates, span));
                     code
                 }));
@@ -75,16 +75,19 @@ impl Resolver<'_> {
         let (id, (condition, update, body)) = self.in_loop(syntax.label.as_ref(), |this| {
             let condition = this.condition_or_true(condition, span);
             let updates: Vec<Expr> =
-                updates.iter().flat_map(|it| this.statement(it, Want::Nothing)).collect();
+                updates.iter().flat_map(|it| this.statement(it, ValueUse::Nothing)).collect();
             let update = (!updates.is_empty()).then(|| Expr::block(Vec::new(), updates, span));
-            (condition, update, this.body(&syntax.body, Want::Nothing))
+            (condition, update, this.body(&syntax.body, ValueUse::Nothing))
         });
         self.finish_loop(Loop { id, condition, starts_with_body: false, body, update }, span)
     }
 
     fn until(&mut self, syntax: &ast::Loop, condition: Option<&ast::Expr>, span: Span) -> Expr {
         let (id, (body, condition)) = self.in_loop(syntax.label.as_ref(), |this| {
-            (this.body(&syntax.body, Want::Nothing), not(this.condition_or_true(condition, span)))
+            (
+                this.body(&syntax.body, ValueUse::Nothing),
+                not(this.condition_or_true(condition, span)),
+            )
         });
         self.finish_loop(Loop { id, condition, starts_with_body: true, body, update: None }, span)
     }
@@ -96,7 +99,8 @@ impl Resolver<'_> {
         };
         let mut code = Vec::new();
         if whole.update.iter().chain([&whole.condition]).any(|it| it.contains(&is_own_jump)) {
-            let has_started = self.keep(Expr::literal(Literal::Boolean(false), span), &mut code);
+            let has_started =
+                self.temporary(Expr::literal(Literal::Boolean(false), span), &mut code);
             whole = self.with_header_in_body(whole, has_started, span);
         }
         after(code, Expr::new(ExprKind::Loop(Box::new(whole)), Type::Any, span))
@@ -139,8 +143,8 @@ impl Resolver<'_> {
         if self.find_meaning(&name.name, name.span, false).is_none() {
             self.declare_implicit(name, value.ty.clone());
         }
-        match self.named_target(&name.name, Start::Null, name.span) {
-            Some(target) => self.store(target, value, name.span, Want::Nothing),
+        match self.named_target(&name.name, InitialValue::Null, name.span) {
+            Some(target) => self.store(target, value, name.span, ValueUse::Nothing),
             None => stand_in(name.span),
         }
     }
@@ -158,7 +162,7 @@ impl Resolver<'_> {
         self.run_leading_stages_first(&mut items, &mut setup);
         let (id, (variable, body)) = self.in_loop(syntax.label.as_ref(), |this| {
             let (implicit, (variable, code)) =
-                this.in_scope(|this| match this.lone_variable(pattern, &items, &item_type) {
+                this.in_scope(|this| match this.plain_loop_variable(pattern, &items, &item_type) {
                     Some((name, ty)) => this.body_with_variable(name, ty, &item_type, &syntax.body),
                     None => this.body_with_pattern(pattern, must_match, item_type, &syntax.body),
                 });
@@ -190,7 +194,7 @@ impl Resolver<'_> {
 
     /// If a loop's pattern is a plain variable that matches every item, returns its name and type.
     /// Such a loop needs no pattern test.
-    fn lone_variable<'a>(
+    fn plain_loop_variable<'a>(
         &mut self,
         pattern: &'a ast::Pattern,
         items: &Expr,
@@ -215,7 +219,7 @@ impl Resolver<'_> {
         let it = (&*name.name != "it")
             .then(|| self.declare(&it_at(name.span), item_type.clone(), Mutability::Mutable));
         let variable = self.declare(name, ty, Mutability::Mutable);
-        let mut code = self.statement(body, Want::Nothing);
+        let mut code = self.statement(body, ValueUse::Nothing);
         if let Some(it) =
             it.filter(|&it| self.program[it].is_read || self.program[it].is_reassigned)
         {
@@ -234,7 +238,7 @@ impl Resolver<'_> {
         let span = pattern.span;
         let it = self.declare(&it_at(span), item_type, Mutability::Mutable);
         let test = self.lone_pattern(it, pattern);
-        let body = self.body(body, Want::Nothing);
+        let body = self.body(body, ValueUse::Nothing);
         let otherwise = if must_match {
             let start = Expr::text("this pattern does not match the item `", span);
             let parts = vec![start, self.read(it, span), Expr::text("`", span)];

@@ -21,7 +21,7 @@ use crate::language::types::Type;
 
 /// How the value of a statement is used.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Want<'a> {
+pub enum ValueUse<'a> {
     Nothing,
     /// As the value of an expression such as `do { … }`, so the branches of an `if` are converted
     /// to a common type.
@@ -31,16 +31,16 @@ pub enum Want<'a> {
 }
 
 /// If a statement declares a function, the variable and function id allocated for it in advance.
-type Announced = Option<(VariableId, FunctionId)>;
+type Predeclared = Option<(VariableId, FunctionId)>;
 
 impl Resolver<'_> {
-    pub fn block(&mut self, block: &ast::Block, want: Want) -> Expr {
+    pub fn block(&mut self, block: &ast::Block, want: ValueUse) -> Expr {
         self.scoped(block.span, |this| this.statements(&block.statements, want, block.span))
     }
 
     /// Resolves a list of statements in the current scope. `want` applies only to the last one.
-    pub fn statements(&mut self, statements: &[Stmt], want: Want, span: Span) -> Vec<Expr> {
-        let functions = self.announce_all(statements);
+    pub fn statements(&mut self, statements: &[Stmt], want: ValueUse, span: Span) -> Vec<Expr> {
+        let functions = self.predeclare_functions(statements);
         self.scope().mentions = functions.iter().any(Option::is_some).then(Vec::new);
         let items = self.items(statements, &functions, want);
         let mut code = self.hoist(items);
@@ -54,16 +54,21 @@ impl Resolver<'_> {
         code
     }
 
-    pub fn announce_all(&mut self, statements: &[Stmt]) -> Vec<Announced> {
-        let announce = |(position, statement): (usize, &Stmt)| match &statement.kind {
-            StmtKind::Function(syntax) => Some(self.announce(syntax, position)),
+    pub fn predeclare_functions(&mut self, statements: &[Stmt]) -> Vec<Predeclared> {
+        let predeclare = |(position, statement): (usize, &Stmt)| match &statement.kind {
+            StmtKind::Function(syntax) => Some(self.predeclare(syntax, position)),
             _ => None,
         };
-        statements.iter().enumerate().map(announce).collect()
+        statements.iter().enumerate().map(predeclare).collect()
     }
 
-    pub fn items(&mut self, statements: &[Stmt], functions: &[Announced], want: Want) -> Vec<Item> {
-        let item = |(position, (statement, function)): (usize, (&Stmt, &Announced))| {
+    pub fn items(
+        &mut self,
+        statements: &[Stmt],
+        functions: &[Predeclared],
+        want: ValueUse,
+    ) -> Vec<Item> {
+        let item = |(position, (statement, function)): (usize, (&Stmt, &Predeclared))| {
             self.scope().statement = position;
             match (&statement.kind, *function) {
                 (StmtKind::Function(syntax), Some((variable, id))) => Item::Function(
@@ -73,13 +78,13 @@ impl Resolver<'_> {
                 _ if position + 1 == statements.len() => {
                     Item::Code(self.statement(statement, want))
                 }
-                _ => Item::Code(self.statement(statement, Want::Nothing)),
+                _ => Item::Code(self.statement(statement, ValueUse::Nothing)),
             }
         };
         statements.iter().zip(functions).enumerate().map(item).collect()
     }
 
-    pub fn statement(&mut self, statement: &Stmt, want: Want) -> Vec<Expr> {
+    pub fn statement(&mut self, statement: &Stmt, want: ValueUse) -> Vec<Expr> {
         let span = statement.span;
         let mut code: Vec<Expr> = Vec::new();
         match &statement.kind {
@@ -116,12 +121,12 @@ impl Resolver<'_> {
 
     /// Resolves the body of an `if` or a loop. It gets its own scope only if it is a block in
     /// braces.
-    pub fn body(&mut self, statement: &Stmt, want: Want) -> Expr {
+    pub fn body(&mut self, statement: &Stmt, want: ValueUse) -> Expr {
         let code = self.statement(statement, want);
         Expr::block(Vec::new(), code, statement.span)
     }
 
-    pub fn expr_statement(&mut self, expr: &ast::Expr, want: Want) -> Expr {
+    pub fn expr_statement(&mut self, expr: &ast::Expr, want: ValueUse) -> Expr {
         match (&expr.kind, want) {
             (ast::ExprKind::Guarded { body, condition, is_unless }, _) => {
                 let test = self.condition(condition);
@@ -129,18 +134,18 @@ impl Resolver<'_> {
                 let arm = (test, self.expr_statement(body, want));
                 self.choice(vec![arm], None, want, expr.span)
             }
-            (ast::ExprKind::Assign { target, op, op_span, value }, Want::Nothing) => {
+            (ast::ExprKind::Assign { target, op, op_span, value }, ValueUse::Nothing) => {
                 self.assign(target, *op, *op_span, value, want)
             }
-            (ast::ExprKind::Return(_) | ast::ExprKind::Die(_), _) | (_, Want::Value) => {
+            (ast::ExprKind::Return(_) | ast::ExprKind::Die(_), _) | (_, ValueUse::Value) => {
                 self.expr(expr)
             }
-            (_, Want::Nothing) => {
+            (_, ValueUse::Nothing) => {
                 let dropped = self.expr(expr);
                 self.lint_dropped(&dropped);
                 dropped
             }
-            (_, Want::Result(ty)) => self.expr_as(expr, ty),
+            (_, ValueUse::Result(ty)) => self.expr_as(expr, ty),
         }
     }
 
@@ -148,14 +153,16 @@ impl Resolver<'_> {
         &mut self,
         arms: Vec<(Expr, Expr)>,
         otherwise: Option<Expr>,
-        want: Want,
+        want: ValueUse,
         span: Span,
     ) -> Expr {
         let otherwise = otherwise.or_else(|| self.no_value(want, span)).unwrap_or(Expr::null(span));
         match want {
-            Want::Value => self.unified_choice(arms, otherwise, span),
-            Want::Nothing => Expr::new(ExprKind::If(arms, Box::new(otherwise)), Type::Any, span),
-            Want::Result(ty) => {
+            ValueUse::Value => self.unified_choice(arms, otherwise, span),
+            ValueUse::Nothing => {
+                Expr::new(ExprKind::If(arms, Box::new(otherwise)), Type::Any, span)
+            }
+            ValueUse::Result(ty) => {
                 Expr::new(ExprKind::If(arms, Box::new(otherwise)), ty.clone(), span)
             }
         }
@@ -171,31 +178,31 @@ impl Resolver<'_> {
 
     /// The result for a statement that has no value, such as a loop: nothing if it is unused, an
     /// error if a primitive must be returned, and otherwise null.
-    fn no_value(&mut self, want: Want, span: Span) -> Option<Expr> {
+    fn no_value(&mut self, want: ValueUse, span: Span) -> Option<Expr> {
         match want {
-            Want::Nothing => None,
-            Want::Result(ty) if ty.is_primitive() => {
+            ValueUse::Nothing => None,
+            ValueUse::Result(ty) if ty.is_primitive() => {
                 Some(self.fail(Problem::MissingResult(ty.clone()), span))
             }
-            Want::Result(_) | Want::Value => Some(Expr::null(span)),
+            ValueUse::Result(_) | ValueUse::Value => Some(Expr::null(span)),
         }
     }
 
-    fn variable_value(&mut self, variable: VariableId, want: Want, span: Span) -> Option<Expr> {
-        (want != Want::Nothing).then(|| {
+    fn variable_value(&mut self, variable: VariableId, want: ValueUse, span: Span) -> Option<Expr> {
+        (want != ValueUse::Nothing).then(|| {
             let value = self.read(variable, span);
             self.as_wanted(value, want)
         })
     }
 
     /// The value of a declaration statement, if one is wanted: that of the last variable declared.
-    fn declared_value(&mut self, name: Option<&Ident>, want: Want) -> Option<Expr> {
-        let name = name.filter(|_| want != Want::Nothing)?;
+    fn declared_value(&mut self, name: Option<&Ident>, want: ValueUse) -> Option<Expr> {
+        let name = name.filter(|_| want != ValueUse::Nothing)?;
         let value = self.name(&name.name, name.span);
         Some(self.as_wanted(value, want))
     }
 
-    fn as_wanted(&mut self, value: Expr, want: Want) -> Expr {
-        if let Want::Result(ty) = want { self.cast(value, ty) } else { value }
+    fn as_wanted(&mut self, value: Expr, want: ValueUse) -> Expr {
+        if let ValueUse::Result(ty) = want { self.cast(value, ty) } else { value }
     }
 }

@@ -97,13 +97,13 @@ fn comments_are_kept_in_order() {
 }
 
 #[test]
-fn patches_excuse_their_own_lines_and_the_names_that_they_skip() {
+fn patches_suppress_errors_on_their_lines_and_about_names_that_they_skip() {
     let text = "def lost = 1 2\nlost\nother\nlast.";
-    let is_excused = |name: &str| {
+    let is_suppressed = |name: &str| {
         let start = text.rfind(name).unwrap();
         parse(text).patches.excuse(Span::new(start, start + name.len()), text)
     };
-    assert!(is_excused("lost") && is_excused("last") && !is_excused("other"));
+    assert!(is_suppressed("lost") && is_suppressed("last") && !is_suppressed("other"));
 }
 
 #[test]
