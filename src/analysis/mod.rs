@@ -23,6 +23,7 @@ mod names;
 mod patterns;
 mod problem;
 mod script;
+mod shapes;
 mod statements;
 
 use std::mem;
@@ -38,13 +39,15 @@ pub use self::environment::{Environment, Global, Mutability};
 use self::expressions::regex::RepeatedMatch;
 pub use self::fold::constant;
 use self::index::Index;
-pub use self::index::{Analysis, Definition, DefinitionKind, Guess, Occurrence, Referent};
+pub use self::index::{Analysis, Definition, DefinitionKind, Occurrence, Referent};
 use self::lint::warning::Warning;
 use self::names::scope::Scope;
 use self::names::undeclared::Undeclared;
 use self::problem::Problem;
 pub use self::script::Role;
 use self::script::SplitRecord;
+pub use self::shapes::Shape;
+use self::shapes::Shapes;
 use crate::language::diagnostic::{Diagnostic, Severity};
 use crate::language::ir::{Expr, FunctionId, LoopId, Program, VariableId};
 use crate::language::source::{Location, Source, Span};
@@ -68,8 +71,10 @@ pub fn resolve(
     source: &Arc<Source>,
     role: Role,
     environment: &Environment,
+    values: &[Value],
 ) -> Result<Resolved, Vec<Diagnostic>> {
-    let mut resolver = Resolver { role, environment: environment.clone(), ..Resolver::default() };
+    let mut resolver =
+        Resolver { role, environment: environment.clone(), values, ..Resolver::default() };
     let script = resolver.add_file(source);
     if !resolver.files[0].syntax_errors.is_empty() {
         return Err(resolver.files.swap_remove(0).syntax_errors);
@@ -91,7 +96,7 @@ fn has_error(diagnostics: &[Diagnostic]) -> bool {
 pub struct Analyser<'a> {
     pub role: Role<'a>,
     pub environment: Environment,
-    /// The current values of the engine's globals, used to guess their types for completion.
+    /// The current values of the engine's globals, from which their types are inferred.
     pub values: &'a [Value],
     /// A mistake in the script's `// options:` line, which is reported before its other problems.
     pub options_error: Option<Diagnostic>,
@@ -185,6 +190,7 @@ impl Resolver<'_> {
     fn run(mut self, script: ast::Script) -> Self {
         self.script(script);
 
+        self.infer_shapes();
         self.lint_null_minimums();
         self.lint_failing_constants();
         self.diagnostics.extend(mem::take(&mut self.suspicions).confirmed(&self.program));
@@ -203,6 +209,20 @@ impl Resolver<'_> {
         });
         self.diagnostics.dedup_by(|a, b| a.location == b.location && a.message == b.message);
         self
+    }
+
+    /// Infers the types of untyped code, if a warning or a tool can use them.
+    fn infer_shapes(&mut self) {
+        let is_silent = self.environment.hides_warnings || matches!(self.role, Role::Eval { .. });
+        if is_silent && self.index.is_none() {
+            return;
+        }
+        let shapes = Shapes::infer(&self.program, &self.environment, self.values);
+        self.diagnostics.extend(self.lint_members(&shapes));
+        if let Some(index) = &mut self.index {
+            let files: Vec<_> = self.files.iter().map(|file| &file.source).collect();
+            index.add_shapes(&shapes, &self.program, &files);
+        }
     }
 
     /// Parses a source file, appends it to `files`, and returns its AST.

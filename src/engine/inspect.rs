@@ -24,7 +24,8 @@ impl Engine {
     pub(crate) fn dump(&self, mode: Mode, name: &str, text: &str) -> Result<String, Error> {
         let (source, environment) = (Source::new(name, text), &self.interpreter.environment);
         with_room_to_compile(|| {
-            let outcome = analysis::resolve(&source, mode.role(), environment);
+            let outcome =
+                analysis::resolve(&source, mode.role(), environment, &self.interpreter.globals);
             let program = outcome.map_err(Error::compiling)?.program;
             Ok(ir::dump(&program, |id| builtins::get(id).name))
         })

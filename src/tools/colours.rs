@@ -1,4 +1,4 @@
-//! Highlighting that needs no other grammar: the lexer's tokens, and what each name stands for.
+//! Semantic highlighting, from the lexer's tokens and from what each name resolves to.
 
 use std::ops::Range;
 
@@ -6,7 +6,7 @@ use super::document::{Document, NameKind};
 use crate::language::source::Span;
 use crate::language::syntax::{TokenClass, classify};
 
-/// What a stretch of text is, as far as its colour goes.
+/// The highlighting class of a range of text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[expect(missing_docs, reason = "the names say it all")]
 pub enum Colour {
@@ -19,7 +19,7 @@ pub enum Colour {
 }
 
 impl Document<'_> {
-    /// The stretches that have a colour, in order. A string or comment may span several lines.
+    /// The ranges that have a colour, in order. A string or comment may span several lines.
     pub fn colours(&self) -> Vec<(Range<usize>, Colour)> {
         let colour = |(span, class): (Span, TokenClass)| {
             let colour = match class {

@@ -9,7 +9,7 @@ use std::ops::Range;
 use super::describe::Description;
 use super::document::{Document, NameKind};
 use super::imports::{Header, Import, simple_name};
-use crate::analysis::{Analysis, Definition, DefinitionKind, Guess, Referent};
+use crate::analysis::{Analysis, Definition, DefinitionKind, Referent, Shape};
 use crate::eval::with_room_to_compile;
 use crate::language::ir::{Class, Member};
 use crate::language::source::Source;
@@ -23,14 +23,14 @@ use crate::runtime::builtins::{self, Builtin, Receiver};
 const PLACEHOLDER: &str = "X";
 /// Endings to try on an unfinished line such as `if (words.`, which the parser would otherwise skip.
 const ENDINGS: [&str; 6] = ["", ") {}", ")) {}", ";) {}", "}\"", " : 0"];
-/// A map may be huge, and nobody reads a list of completions that long.
-const MOST_KEYS: usize = 1000;
+/// The most keys of a map that are offered. A map in the REPL may have millions.
+const MAX_KEYS: usize = 1000;
 
-/// What may be typed at one place.
+/// The completions at one position.
 pub struct Completions {
     /// The part of a name that has been typed, which the chosen one replaces.
     pub typed: Range<usize>,
-    /// In the order of their names. They are not filtered by what has been typed.
+    /// Sorted by name. The caller filters them by what has been typed.
     pub items: Vec<Completion>,
 }
 
@@ -63,6 +63,7 @@ impl Document<'_> {
         let before = format!("{before}{PLACEHOLDER}{args}");
         let text = format!("{before}{after}");
         let mut items = (self.package_contents(&text, typed.end))
+            .or_else(|| self.members_from_cache(&typed))
             .or_else(|| self.offers(&text, typed.end))
             .or_else(|| self.offers(&finish_line(&before, after), typed.end))
             .unwrap_or_default();
@@ -71,6 +72,19 @@ impl Document<'_> {
         items.sort_by(|one, other| one.name.cmp(&other.name));
         items.dedup_by(|later, first| later.name == first.name && first.import.is_none());
         Completions { typed, items }
+    }
+
+    /// Completes a member from the analysis of the unchanged text, if the diagnostics have already
+    /// paid for that analysis and it has the member's owner.
+    fn members_from_cache(&self, typed: &Range<usize>) -> Option<Vec<Completion>> {
+        let analysis =
+            self.cached_analysis().filter(|_| self.source.text[..typed.start].ends_with('.'))?;
+        let occurrence = analysis.occurrence_at(typed.start)?;
+        let Referent::Member(owner) = &occurrence.referent else { return None };
+        // The inference skips an unfinished `a.b.`, so there an unknown owner may yet be found.
+        let is_settled = !occurrence.name.is_empty() || !owner.ty().is_any();
+        (is_settled && occurrence.at.span.start() == typed.start)
+            .then(|| completions_of(&members_of_value(analysis, owner)).collect())
     }
 
     /// The packages and classes that can continue a path such as `import shop.` or `new shop.`.
@@ -111,7 +125,7 @@ impl Document<'_> {
         offers
     }
 
-    /// Gives `None` if the analysis did not look up the name at the cursor.
+    /// The completions for the name at the cursor, or `None` if the analysis never reached it.
     fn offers(&self, text: &str, cursor: usize) -> Option<Vec<Completion>> {
         let (word, previous) = word_at(text, cursor)?;
         let analysis = self.analyse(&Source::new(&self.source.name, text), Some(cursor));
@@ -130,16 +144,18 @@ impl Document<'_> {
                 (analysis.in_view().chain(definitions_of(functions)).collect(), KEYWORDS)
             }
         };
-        let is_offered = |it: &&Definition| is_identifier(&it.name) && *it.name != *word;
-        let names = definitions.iter().filter(is_offered);
-        let names =
-            names.map(|it| Completion::new(&it.name, NameKind::of(it), Description::of(it)));
+        let names = completions_of(&definitions).filter(|it| it.name != word);
         let keywords = keywords
             .iter()
             .map(|it| Completion::new(it, NameKind::Keyword, Description::default()));
         let classes = if previous.ends_with('.') { Vec::new() } else { self.importable_classes() };
         Some(names.chain(keywords).chain(classes).collect())
     }
+}
+
+fn completions_of(definitions: &[Definition]) -> impl Iterator<Item = Completion> {
+    let names = definitions.iter().filter(|it| is_identifier(&it.name));
+    names.map(|it| Completion::new(&it.name, NameKind::of(it), Description::of(it)))
 }
 
 /// The name that the cursor is in, and the token before it. Gives `None` in a comment or a string.
@@ -162,8 +178,9 @@ fn finish_line(before: &str, after: &str) -> String {
     format!("{before}{ending}{}", after.trim_start_matches(|it| it != '\n' && it != '\r'))
 }
 
-/// Fields, methods, and the keys of a map whose value is known.
-fn members_of_value(analysis: &Analysis, Guess { ty, value }: &Guess) -> Vec<Definition> {
+/// The fields and methods of a value, and the keys that it is known to have if it is a map.
+fn members_of_value(analysis: &Analysis, owner: &Shape) -> Vec<Definition> {
+    let ty = owner.ty();
     if ty.is_any() {
         // The hundreds of date methods would hide the rest.
         let is_everyday = |row: &&Builtin| {
@@ -174,10 +191,10 @@ fn members_of_value(analysis: &Analysis, Guess { ty, value }: &Guess) -> Vec<Def
     }
     let class = ty.class().map(|class| analysis.environment.class(class.id));
     let declared = class.into_iter().flat_map(|class| members(analysis, class, false));
-    let entries = value.iter().filter_map(|it| it.as_map()).flat_map(|map| map.entries());
-    let keys = entries.take(MOST_KEYS).filter_map(|(key, value)| {
-        Some(Definition::new(key.as_string()?, DefinitionKind::Field, value.ty(), None))
-    });
+    let keys = owner.keys(MAX_KEYS).into_iter();
+    let keys = keys.map(|(key, ty)| Definition::new(&key, DefinitionKind::Field, ty, None));
+    // An inferred width is only a hint, so a number of unknown width is offered every method.
+    let ty = if *ty == Type::Number { &Type::Int } else { ty };
     declared.chain(keys).chain(definitions_of(builtins::methods_of(ty))).collect()
 }
 

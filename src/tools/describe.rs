@@ -1,4 +1,4 @@
-//! What is said of a name, when the pointer rests on it or it is offered as a completion.
+//! The description of a name, for hover, completion and signature help.
 
 use std::ops::Range;
 
@@ -9,10 +9,11 @@ use crate::language::types::{Param, Presence, Type};
 use crate::runtime::value::Value;
 use crate::runtime::value::display::append_scalar;
 
-/// The words about one name. All of it is plain text.
+/// The documentation of one name, without markup.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Description {
-    /// As a script would declare it: `int area(int width, height?)`.
+    /// The declaration, such as `int area(int width, height?)`. Where a name may mean several
+    /// things, each has a line.
     pub declaration: String,
     /// Where each parameter is in the declaration.
     pub params: Vec<Range<usize>>,
@@ -26,7 +27,11 @@ impl Document<'_> {
     /// The name at a position, and its description.
     pub fn hover(&self, offset: usize) -> Option<(Range<usize>, Description)> {
         let occurrence = self.analysis().occurrence_at(offset)?;
-        Some((occurrence.at.span.range(), Description::of(self.candidates(occurrence).first()?)))
+        let description = match self.analysis().definition(occurrence) {
+            Some(definition) => Description::of(&definition),
+            None => Description::of_all(self.possible_members(occurrence))?,
+        };
+        Some((occurrence.at.span.range(), description))
     }
 }
 
@@ -63,7 +68,35 @@ impl Description {
         Self { text: at.as_ref().map(comment_above).unwrap_or_default(), ..description }
     }
 
-    /// `head` and then the parameters. An optional one ends in `?`.
+    /// Lists the members that a name may mean, each qualified by its type, as in `int List.size()`.
+    fn of_all(members: Vec<(String, Definition)>) -> Option<Self> {
+        if let [(_, only)] = &members[..] {
+            return Some(Self::of(only));
+        }
+        let (mut declarations, mut texts, mut example) = (Vec::new(), Vec::new(), None);
+        for (owner, member) in members {
+            let name = format!("{owner}.{}", member.name).into();
+            let description = Self::of(&Definition { name, ..member });
+            declarations.push(description.declaration);
+            // A built-in's sentence is Markdown and a script's comment is not, so they cannot mix.
+            if !description.example.is_empty()
+                && texts.iter().all(|(_, it)| *it != description.text)
+            {
+                texts.push((owner, description.text));
+                example.get_or_insert(description.example);
+            }
+        }
+        let texts: Vec<String> =
+            texts.iter().map(|(owner, text)| format!("{owner}: {text}")).collect();
+        (!declarations.is_empty()).then(|| Self {
+            declaration: declarations.join("\n"),
+            text: texts.join("\n\n"),
+            example: example.unwrap_or_default(),
+            ..Self::default()
+        })
+    }
+
+    /// Describes a call: `head` followed by the parameters, with `?` after each optional one.
     pub(super) fn of_call(head: &str, params: &[Param]) -> Self {
         let (mut declaration, mut ranges) = (format!("{head}("), Vec::new());
         for Param { name, ty, presence } in params {
@@ -81,8 +114,9 @@ impl Description {
     }
 }
 
+/// A type as a declaration spells it. A lazy chain is a List to the script that keeps it.
 fn spelt(ty: &Type) -> String {
-    if ty.is_any() { "def".into() } else { ty.to_string() }
+    if ty.is_any() { "def".into() } else { ty.stored().to_string() }
 }
 
 /// The comment that fills the lines just above a declaration, without its `//` or `/* */`.

@@ -1,4 +1,4 @@
-//! A script as a tool sees it: text that may be half typed, and its analysis.
+//! [`Document`]: the text of a script, which may be incomplete, and its lazily computed analysis.
 
 use std::cell::OnceCell;
 use std::path::PathBuf;
@@ -8,9 +8,11 @@ use crate::analysis::{Analyser, Analysis, Definition, DefinitionKind, Occurrence
 use crate::engine::{Engine, Mode};
 use crate::eval::with_room_to_compile;
 use crate::language::source::Source;
-use crate::runtime::builtins;
+use crate::language::types::Type;
+use crate::runtime::builtins::{self, Receiver};
 
-/// One version of a script's text, of which questions can be asked. Positions are byte offsets.
+/// One version of a script's text. Its methods answer an editor's queries, and take and give
+/// positions as byte offsets.
 ///
 /// ```
 /// let (engine, text) = (jactl::Engine::new(), "def words = 'a b'\nwords.toUp");
@@ -25,7 +27,7 @@ pub struct Document<'a> {
     analysis: OnceCell<Analysis>,
 }
 
-/// What sort of thing a name stands for, by which an editor picks its icon or colour.
+/// The kind of thing that a name stands for. An editor picks an icon or a colour by it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[expect(missing_docs, reason = "the names say it all")]
 pub enum NameKind {
@@ -47,7 +49,7 @@ impl NameKind {
             DefinitionKind::Parameter(_) => Self::Parameter,
             DefinitionKind::Constant(_) => Self::Constant,
             DefinitionKind::Function(_) => Self::Function,
-            DefinitionKind::Builtin(row) if row.on == builtins::Receiver::Global => Self::Function,
+            DefinitionKind::Builtin(row) if row.on == Receiver::Global => Self::Function,
             DefinitionKind::Class => Self::Class,
             DefinitionKind::Field => Self::Field,
             DefinitionKind::Method(_) | DefinitionKind::Builtin(_) => Self::Method,
@@ -56,7 +58,8 @@ impl NameKind {
 }
 
 impl<'a> Document<'a> {
-    /// The text as this engine would compile it, with its globals and its class files.
+    /// A document that is analysed as this engine would compile it, with the engine's globals and
+    /// class files.
     pub fn new(engine: &'a Engine, mode: Mode, name: &str, text: &str) -> Self {
         Self::seen_by(engine.analyser(mode), name, text)
     }
@@ -66,13 +69,18 @@ impl<'a> Document<'a> {
         Self { analyser, source, searched_directories: Vec::new(), analysis: OnceCell::new() }
     }
 
-    /// The name and the text.
+    /// The document's name and text.
     pub fn source(&self) -> &Arc<Source> {
         &self.source
     }
 
     pub(super) fn analysis(&self) -> &Analysis {
         self.analysis.get_or_init(|| self.analyse(&self.source, None))
+    }
+
+    /// The analysis, if an earlier query has already computed it.
+    pub(super) fn cached_analysis(&self) -> Option<&Analysis> {
+        self.analysis.get()
     }
 
     pub(super) fn analyse(&self, source: &Arc<Source>, cursor: Option<usize>) -> Analysis {
@@ -84,18 +92,35 @@ impl<'a> Document<'a> {
         self.analysis().occurrences().take_while(|it| Arc::ptr_eq(&it.at.source, &self.source))
     }
 
-    /// What a name stands for. If it is the `size` of `it.size`, and nothing is known of `it`, that
-    /// is every member and built-in method of the name.
+    /// The definitions that a name may refer to. There are several for the `size` of `it.size` when
+    /// the type of `it` is unknown.
     pub(super) fn candidates(&self, occurrence: &Occurrence) -> Vec<Definition> {
-        let (analysis, name) = (self.analysis(), &occurrence.name);
-        match &occurrence.referent {
-            Referent::Member(owner) if owner.ty.is_any() => {
-                let classes = analysis.environment.classes();
-                let members = classes.filter_map(|class| analysis.member(&class.ty(), name));
-                let rows = builtins::methods_named(name).map(|row| Definition::builtin(name, row));
-                members.chain(rows).collect()
-            }
-            _ => analysis.definition(occurrence).into_iter().collect(),
+        match self.analysis().definition(occurrence) {
+            Some(definition) => vec![definition],
+            None => self.possible_members(occurrence).into_iter().map(|(_, it)| it).collect(),
         }
+    }
+
+    /// For a member whose owner's type is not certain, every class member and built-in method of
+    /// that name, each with the name of the type that has it.
+    pub(super) fn possible_members(&self, occurrence: &Occurrence) -> Vec<(String, Definition)> {
+        let (analysis, name) = (self.analysis(), &occurrence.name);
+        let Referent::Member(owner) = &occurrence.referent else { return Vec::new() };
+        if owner.is_certain() || *owner.ty() == Type::Map {
+            return Vec::new();
+        }
+        let classes = analysis.environment.classes().map(|class| class.ty());
+        let members = classes.filter_map(|ty| Some((ty.to_string(), analysis.member(&ty, name)?)));
+        let rows = builtins::methods_named(name)
+            .map(|row| (receiver_name(row.on), Definition::builtin(name, row)));
+        members.chain(rows).collect()
+    }
+}
+
+/// The name of the type, or of the family of types, that a built-in method belongs to.
+fn receiver_name(receiver: Receiver) -> String {
+    match receiver {
+        Receiver::Temporal(kind) => kind.name().to_owned(),
+        other => format!("{other:?}"),
     }
 }

@@ -1,4 +1,4 @@
-//! Errors and warnings, each tied to a stretch of the document's own text.
+//! Errors and warnings, each with a range in the document's own text.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -8,20 +8,20 @@ use crate::language::diagnostic::{Diagnostic, Severity, suggested_name};
 use crate::language::source::Location;
 use crate::language::syntax::is_name_character;
 
-/// One thing that `--check` would report.
+/// An error or warning, as `--check` would report it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Problem {
     /// What to underline. It is empty where something is missing.
     pub range: Range<usize>,
-    /// If not, it is a warning.
+    /// Whether it is an error, and not a warning.
     pub is_error: bool,
     /// What is wrong.
     pub message: String,
-    /// Ways to mend it.
+    /// Suggestions for fixing the problem.
     pub hints: Vec<String>,
-    /// Another place that explains it, such as an opening bracket, and what to say there.
+    /// Another range that explains the problem, such as an opening bracket, with its label.
     pub related: Option<(Range<usize>, String)>,
-    /// A misspelt name, and the one that was probably meant.
+    /// The range of a misspelt name, and the name that was probably meant.
     pub fix: Option<(Range<usize>, String)>,
 }
 
@@ -62,6 +62,7 @@ impl Document<'_> {
     }
 }
 
+/// Turns a "did you mean" hint into an edit.
 fn fix(at: &Location, hint: &str) -> Option<(Range<usize>, String)> {
     // The span may hold more than the name, as with `$totl` or `'totl'`.
     let written = &at.source.text[at.span.range()];

@@ -7,7 +7,8 @@ use super::document::Document;
 use crate::analysis::{Definition, DefinitionKind, Occurrence};
 use crate::language::source::Location;
 
-/// Tells one place from another even between two analyses, which each read a file for themselves.
+/// A file name and an offset. Unlike a [`Location`], it is equal across two analyses, each of which
+/// has its own copy of the file.
 pub(super) type Address = (String, usize);
 
 pub(super) fn address(at: &Location) -> Address {
@@ -16,9 +17,9 @@ pub(super) fn address(at: &Location) -> Address {
 
 /// One place where a name is written.
 pub struct Reference {
-    /// The file, with its text, and the name in it.
+    /// The file, and the position of the name in it.
     pub at: Location,
-    /// If not, it is a use.
+    /// Whether this is the declaration of the name, and not a use.
     pub is_declaration: bool,
 }
 
@@ -41,15 +42,15 @@ impl Document<'_> {
         Some((occurrence, self.analysis().definition(occurrence).filter(|it| it.origin.is_some())?))
     }
 
-    /// The name at a position, if scripts that this one knows nothing of could use it too.
-    /// Those whose text holds it are the `others` to give to [`references`](Self::references).
+    /// The name at a position, if it is declared in a class file, where other scripts can use it.
+    /// Pass the scripts whose text holds it to [`references`](Self::references) as `others`.
     pub fn shared_name_at(&self, offset: usize) -> Option<String> {
         let (_, Definition { name, kind, origin, .. }) = self.declared_at(offset)?;
         let is_local = matches!(kind, DefinitionKind::Variable | DefinitionKind::Function(_));
         (!is_local && self.analysis().is_class_file(&origin?.source)).then(|| name.to_string())
     }
 
-    /// Every place that surely means the same as the name at a position: here, in `others`, and in
+    /// Every reference to the name at a position: in this document, in `others`, and in
     /// the class files that any of them loads. A method and its overrides count as one.
     pub fn references(&self, offset: usize, others: &[Document]) -> Vec<Reference> {
         let origin = self.declared_at(offset).and_then(|(_, it)| it.origin.as_ref().map(address));

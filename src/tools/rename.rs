@@ -1,7 +1,7 @@
-//! Renaming, which is refused unless the scripts are sure to mean what they did.
+//! Renaming, which is refused unless every script keeps its meaning.
 //!
-//! There are no rules here for what may collide with what. The new texts are analysed, and every
-//! name must then lead to the same declaration as before.
+//! There are no rules here about which names collide. Instead the renamed texts are analysed, and
+//! every name must resolve to the same declaration as before.
 
 use std::iter;
 use std::path::{Path, PathBuf};
@@ -18,7 +18,7 @@ use crate::language::syntax::is_identifier;
 
 /// The changes that rename something.
 pub struct Renaming {
-    /// Each is to be replaced by the new name. They are in order, file by file.
+    /// The places to replace with the new name, sorted by file and then by position.
     pub places: Vec<Location>,
     /// The old and new paths of a file that is named after its class.
     pub moved_file: Option<(PathBuf, PathBuf)>,
@@ -28,7 +28,7 @@ impl Document<'_> {
     /// Renames what is at a position, wherever [`references`](Self::references) finds it.
     ///
     /// # Errors
-    /// Why that would not be safe.
+    /// A message that says why the rename is not safe.
     pub fn rename(
         &self,
         offset: usize,
@@ -96,18 +96,18 @@ fn text_at(at: &Location) -> &str {
     &at.source.text[at.span.range()]
 }
 
-/// Refuses to rename the field `total` while there is an `it.total`, which may or may not be it.
+/// Refuses to rename the field `total` if an `it.total` has an owner whose type is not certain.
 fn check_certain(analysis: &Analysis, renamed: &Definition) -> Result<(), String> {
     use DefinitionKind::{Field, Method, Parameter};
 
     let may_be_it = |other: &&Occurrence| match (&other.referent, &renamed.kind) {
-        (Referent::Member(owner), Field | Method(_)) => owner.ty.is_any(),
+        (Referent::Member(owner), Field | Method(_)) => !owner.is_certain(),
         (Referent::Argument(callee), Parameter(_)) => callee.is_none(),
         _ => false,
     };
     match analysis.occurrences().filter(|other| other.name == renamed.name).find(may_be_it) {
         Some(Occurrence { at, name, .. }) => Err(format!(
-            "only running can tell what `{name}` belongs to at {}:{}; declare the type of its owner",
+            "cannot tell which `{name}` is meant at {}:{}; declare the type of its owner",
             at.source.name,
             at.line()
         )),
@@ -115,6 +115,7 @@ fn check_certain(analysis: &Analysis, renamed: &Definition) -> Result<(), String
     }
 }
 
+/// Refuses a rename that adds an error, or makes any name resolve to another declaration.
 fn check_same(before: &Analysis, after: &Analysis) -> Result<(), String> {
     let is_known = |error: &&Diagnostic| errors(before).any(|old| old.message == error.message);
     if errors(after).count() > errors(before).count()
@@ -132,8 +133,8 @@ fn errors(analysis: &Analysis) -> impl Iterator<Item = &Diagnostic> {
     analysis.diagnostics.iter().filter(|it| it.severity == Severity::Error)
 }
 
-/// A number for each name in the text, which is the same for two that have one declaration.
-/// Unlike a position, it does not change with the length of a name.
+/// Numbers the names in a text, so that names with the same declaration get the same number.
+/// Unlike offsets, these numbers can be compared before and after a rename.
 fn meanings(analysis: &Analysis) -> Vec<Option<usize>> {
     let mut numbers: HashMap<Address, usize> = HashMap::default();
     let number = |(count, occurrence)| {

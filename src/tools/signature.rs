@@ -1,4 +1,4 @@
-//! The call that the cursor is in, and which of its arguments is being typed.
+//! Signature help: the call that the cursor is in, and which of its arguments is being typed.
 
 use super::describe::Description;
 use super::document::Document;
@@ -17,14 +17,14 @@ pub struct SignatureHelp {
 
 /// A bracket that is still open at the cursor.
 struct OpenBracket {
-    /// Its position among the tokens.
+    /// The bracket's index among the tokens.
     token: usize,
-    /// The positions of the commas that stand directly in it.
+    /// The indexes of the commas directly inside the bracket.
     commas: Vec<usize>,
 }
 
 impl Document<'_> {
-    /// The innermost call whose parentheses hold this position, unless a closure lies between.
+    /// The innermost call whose parentheses hold this position. There is none in a closure's body.
     pub fn signature_help(&self, offset: usize) -> Option<SignatureHelp> {
         let (text, tokens) = (&self.source.text, classify(&self.source.text));
         let spelling = |token: usize| tokens.get(token).map_or("", |(span, _)| &text[span.range()]);
@@ -46,7 +46,7 @@ impl Document<'_> {
         )
     }
 
-    /// What the name before a `(` calls, unless that is its declaration.
+    /// Describes the function named before a `(`. Gives `None` at the function's own declaration.
     fn callee_at(&self, name: Span, is_by_name: bool) -> Option<(Description, Vec<Param>)> {
         let occurrence =
             self.analysis().occurrence_at(name.end()).filter(|it| it.at.span == name)?;

@@ -286,7 +286,7 @@ impl Resolver<'_> {
     pub fn construction(&mut self, path: &[Ident], syntax: &ast::Args, span: Span) -> Expr {
         let (ty, args) = (self.class_at(path), self.args(syntax));
         let Some(ty) = ty else { return stand_in(span) };
-        self.note_named_args(syntax, || Referent::Member(ty.clone().into()));
+        self.note_named_args(syntax, || Referent::Member((&ty).into()));
         args.names.iter().for_each(|name| self.settle_field(&ty, name));
         let Some(class) = ty.class().map(|class| Rc::clone(self.environment.class(class.id)))
         else {

@@ -1,10 +1,11 @@
-//! The index of a script's names, and the questions that tools ask of it.
+//! An index of every name in a script, from which tools answer "what is this name?".
 //!
-//! The resolver notes each place where a name is written, with a [`Referent`]: just enough to find
-//! the definition later. It cannot look that up at once, since in `def p = new P(); class P {…}`
-//! it meets the use first.
+//! The resolver records each [`Occurrence`] of a name with a [`Referent`], which is just enough to
+//! look up its [`Definition`] later. The lookup cannot happen at once, because in
+//! `def p = new P(); class P {…}` the use comes before the declaration.
+//!
+//! This file has the data and the queries. `notes.rs` fills the index.
 
-mod guess;
 mod notes;
 
 use std::collections::BTreeMap;
@@ -14,33 +15,37 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::environment::{Environment, Global};
+use super::shapes::Shape;
 use crate::language::diagnostic::Diagnostic;
 use crate::language::ir::{Literal, Member, VariableId};
 use crate::language::source::{Location, Source};
 use crate::language::syntax::ast::Name;
 use crate::language::types::{ClassId, Signature, Type};
 use crate::runtime::builtins::{self, Builtin, Receiver};
-use crate::runtime::value::Value;
 
-/// All that can be known of a script without running it, however many mistakes it has.
+/// The result of analysing a script for tools. It is made even if the script has errors.
 pub struct Analysis {
     pub diagnostics: Vec<Diagnostic>,
-    /// What the engine knew before, with the script's own classes.
+    /// The engine's globals and classes, with those that the script declares or loads.
     pub environment: Environment,
     pub(super) index: Index,
 }
 
 #[derive(Default)]
 pub(super) struct Index {
-    /// By the number of the file, and then the position in it. The script's own file is 0.
+    /// Keyed by file number and byte offset. The script's own file is number 0.
     pub occurrences: BTreeMap<(usize, usize), Occurrence>,
+    /// The variables, constants and functions that the script declares.
     pub locals: Vec<Definition>,
-    /// Where each member of a class is declared, and under `None` the class itself.
+    /// Where each member of a class is declared. The key `None` stands for the class itself.
     pub in_classes: HashMap<(ClassId, Option<Name>), Location>,
-    pub first_values: HashMap<VariableId, Guess>,
-    /// The position of a name that is being completed, until the resolver gets there.
+    /// The variables among `locals`, each with its position there.
+    pub variables: Vec<(usize, VariableId)>,
+    /// For each `variable.name`, the key of `name` in `occurrences`, and the variable.
+    pub members_of_variables: Vec<((usize, usize), VariableId)>,
+    /// The offset of the name that is being completed. It is cleared when the resolver gets there.
     pub cursor: Option<usize>,
-    /// Each name that could stand at the cursor, with what it means as an [`Occurrence`] says it.
+    /// The names in scope at the cursor: each as it is written, then as an [`Occurrence`] has it.
     pub in_view: Vec<(Name, (Name, Referent))>,
 }
 
@@ -52,6 +57,7 @@ pub struct Occurrence {
     pub referent: Referent,
 }
 
+/// Where to look for the definition of a name.
 pub enum Referent {
     /// A variable, constant or function, by its position among the index's locals.
     Local(usize),
@@ -59,33 +65,11 @@ pub enum Referent {
     Global,
     Class(Type),
     /// What follows the dot in `order.total`, or `total` alone inside the class.
-    Member(Guess),
+    Member(Shape),
     /// What follows the dot in `Order.create`.
     StaticMember(Type),
     /// The `width` of `draw(width: 3)`, with the signature of the function if that is known.
     Argument(Option<Rc<Signature>>),
-}
-
-/// What an expression probably gives. After `def words = 'a b'` the static type of `words` is
-/// only `def`, but it is surely the methods of a String that its author wants to be offered.
-#[derive(Clone)]
-pub struct Guess {
-    pub ty: Type,
-    /// Known for a literal, and for a variable at the prompt.
-    pub value: Option<Value>,
-}
-
-impl Guess {
-    pub fn of_value(value: Value) -> Option<Self> {
-        (!value.is_null() && !value.is_absent())
-            .then(|| Self { ty: value.ty(), value: Some(value) })
-    }
-}
-
-impl From<Type> for Guess {
-    fn from(ty: Type) -> Self {
-        Self { ty, value: None }
-    }
 }
 
 /// What a name stands for.
@@ -93,12 +77,12 @@ impl From<Type> for Guess {
 pub struct Definition {
     pub name: Name,
     pub kind: DefinitionKind,
-    /// The declared type, or for `def` the guessed one.
+    /// The declared type, or the inferred one for a variable without a type.
     pub ty: Type,
     /// Where the name is declared, unless it is built in, implicit, or from an earlier script.
     pub at: Option<Location>,
-    /// The same, except that for an override it is where the first ancestor declares the method.
-    /// Two definitions with one origin must keep one name.
+    /// Equal to `at`, except for an overriding method, where it is the topmost ancestor's
+    /// declaration. Definitions with the same origin are renamed together.
     pub origin: Option<Location>,
 }
 
@@ -126,12 +110,12 @@ impl Definition {
 }
 
 impl Analysis {
-    /// Those of the script, and then those of each class file that it loads, in order.
+    /// The names in the script, then those in each class file that it loads, in source order.
     pub fn occurrences(&self) -> impl Iterator<Item = &Occurrence> {
         self.index.occurrences.values()
     }
 
-    /// The name in the script's own text that this position is in, or at either end of.
+    /// The name in the script's own text that contains this offset or touches it.
     pub fn occurrence_at(&self, offset: usize) -> Option<&Occurrence> {
         let (_, before) = self.index.occurrences.range(..=(0, offset)).next_back()?;
         (offset <= before.at.span.end()).then_some(before)
@@ -141,7 +125,7 @@ impl Analysis {
         self.look_up(&occurrence.name, &occurrence.referent)
     }
 
-    /// All that has been declared or imported, and could be named at the cursor without a dot.
+    /// The declared and imported names that are in scope at the cursor.
     pub fn in_view(&self) -> impl Iterator<Item = Definition> {
         self.index.in_view.iter().filter_map(|(written, (name, referent))| {
             Some(Definition { name: written.clone(), ..self.look_up(name, referent)? })
@@ -153,7 +137,8 @@ impl Analysis {
             Referent::Local(position) => Some(self.index.locals[*position].clone()),
             Referent::Global => self.global(name),
             Referent::Class(class) => Some(self.class(name, class)),
-            Referent::Member(Guess { ty, .. }) => self.member(ty, name).or_else(|| {
+            Referent::Member(owner) => self.member(owner.ty(), name).or_else(|| {
+                let ty = owner.ty();
                 let row = builtins::method(ty, name).filter(|_| !ty.is_any())?;
                 Some(Definition::builtin(name, row))
             }),

@@ -1,22 +1,25 @@
-//! Filling the index as names are resolved. A script that is only to be run has no index, and
-//! each function here then returns at once.
+//! Fills the index as names are resolved. A script that is only going to be run has no index, and
+//! every function here then returns at once.
 
 use std::rc::Rc;
+use std::sync::Arc;
 
-use super::{Definition, DefinitionKind, Occurrence};
+use super::{Definition, DefinitionKind, Index, Occurrence};
+use crate::analysis::build::is_stand_in;
 use crate::analysis::classes::ClassDeclaration;
 use crate::analysis::expressions::access::Qualifier;
 use crate::analysis::names::Meaning;
 use crate::analysis::names::scope::Symbol;
+use crate::analysis::shapes::Shapes;
 use crate::analysis::{Referent, Resolver};
-use crate::language::ir::{Expr, FunctionId, VariableId};
-use crate::language::source::{Location, Span};
+use crate::language::ir::{Expr, FunctionId, Program};
+use crate::language::source::{Location, Source, Span};
 use crate::language::syntax::ast::{self, Ident, Name};
 use crate::language::types::Type;
 
 impl Resolver<'_> {
-    /// Notes that `name` is written at `span`, unless it is only implied, as `it` often is.
-    /// A later note of the same place replaces an earlier one.
+    /// Records an occurrence of `name` at `span`, replacing any earlier record of that place. An
+    /// implicit name, such as the `it` of a bare regex, is not in the text and is not recorded.
     pub fn note(&mut self, name: &str, span: Span, referent: impl FnOnce(&Self) -> Referent) {
         if self.index.is_some()
             && let Some(at) = self.place_of(name, span)
@@ -40,7 +43,7 @@ impl Resolver<'_> {
             .then(|| Location::new(self.source(), Span::new(start, start + name.len())))
     }
 
-    /// Notes a name that has just been given to `symbol` in the scope at this position.
+    /// Records the declaration of `symbol`. `scope` is its depth in the stack of scopes.
     pub fn note_declaration(&mut self, scope: usize, name: &Ident, symbol: &Symbol) {
         let Some(index) = &self.index else { return };
         let (kind, ty) = match symbol {
@@ -49,7 +52,7 @@ impl Resolver<'_> {
                 Some(id) => {
                     (DefinitionKind::Function(self.program[id].signature.clone()), Type::Function)
                 }
-                None => (DefinitionKind::Variable, self.guess_variable(binding.variable).ty),
+                None => (DefinitionKind::Variable, self.program[binding.variable].ty.clone()),
             },
             Symbol::EvalVariable(_) | Symbol::Unfinished => return,
         };
@@ -59,17 +62,20 @@ impl Resolver<'_> {
         let definition = Definition::new(&name.name, kind, ty, at);
         if let Some(index) = &mut self.index {
             index.locals.push(definition);
+            if let Symbol::Variable(binding) = symbol {
+                index.variables.push((position, binding.variable));
+            }
         }
     }
 
-    /// Notes that the latest declaration is that of a parameter.
+    /// Marks the latest declaration as a parameter of this function.
     pub fn note_parameter(&mut self, of: FunctionId) {
         if let Some(latest) = self.index.as_mut().and_then(|index| index.locals.last_mut()) {
             latest.kind = DefinitionKind::Parameter(Rc::clone(&self.program[of].signature));
         }
     }
 
-    /// Notes the declarations of a class and of its members.
+    /// Records the declarations of a class and of its members.
     pub fn note_class(&mut self, class: &ClassDeclaration) {
         if self.index.is_none() {
             return;
@@ -79,7 +85,7 @@ impl Resolver<'_> {
             let members = class.own_members().map(|it| (it, Some(it.name.clone())));
             for (Ident { name, span }, member) in members.chain([(&class.syntax.name, None)]) {
                 this.note(name, *span, |_| match member {
-                    Some(_) => Referent::Member(ty.clone().into()),
+                    Some(_) => Referent::Member((&ty).into()),
                     None => Referent::Class(ty.clone()),
                 });
                 let Some(index) = &mut this.index else { return };
@@ -88,7 +94,7 @@ impl Resolver<'_> {
         });
     }
 
-    /// Notes what a name without a dot before it has been found to mean.
+    /// Records what an unqualified name has been resolved to.
     pub fn note_meaning(&mut self, name: &Name, span: Span, meaning: &Meaning) {
         if self.index.is_some()
             && let Some(at) = self.place_of(name, span)
@@ -98,19 +104,39 @@ impl Resolver<'_> {
         }
     }
 
-    /// Notes a use of a name that is known to be declared in a scope.
+    /// Records a use of a name that is declared in an enclosing scope.
     pub fn note_local(&mut self, name: &Ident) {
         self.note_meaning(&name.name, name.span, &Meaning::Nothing);
     }
 
-    /// Notes the key of `owner.key` or `owner['key']`, if it is written as a name.
+    /// Records the key of `owner.key` or `owner['key']`, if it is a literal. The owner has its
+    /// static type until [`Index::add_shapes`] refines it.
     pub fn note_member(&mut self, owner: &Qualifier, key: &Expr) {
-        let Some(name) = key.as_text() else { return };
-        self.note(name, key.span, |this| match owner {
-            Qualifier::Value(owner) => Referent::Member(this.guess(owner)),
-            Qualifier::Super(owner) => Referent::Member(owner.ty.clone().into()),
+        let Some((name, at)) = self.index.as_ref().and_then(|_| self.member_name(key)) else {
+            return;
+        };
+        if let (Qualifier::Value(owner), Some(index)) = (owner, &mut self.index) {
+            let key = (self.context.file, at.span.start());
+            index.members_of_variables.extend(owner.as_variable().map(|it| (key, it)));
+        }
+        let referent = match owner {
+            Qualifier::Value(owner) | Qualifier::Super(owner) => {
+                Referent::Member((&owner.ty).into())
+            }
             Qualifier::Class(class) => Referent::StaticMember(class.clone()),
-        });
+        };
+        self.note_at(at, name, referent);
+    }
+
+    /// The name in a key, and its place. The unfinished `owner.` has an empty name just after the
+    /// dot, so that completion can find the owner.
+    fn member_name(&self, key: &Expr) -> Option<(Name, Location)> {
+        if let Some(name) = key.as_text() {
+            return Some((name.as_str().into(), self.place_of(name, key.span)?));
+        }
+        let before = self.source().text.get(..key.span.start())?.trim_end();
+        let at = Location::new(self.source(), Span::new(before.len(), before.len()));
+        (before.ends_with('.') && key.contains(&is_stand_in)).then(|| ("".into(), at))
     }
 
     fn referent(&self, name: &Name, meaning: &Meaning) -> Option<(Name, Referent)> {
@@ -121,7 +147,7 @@ impl Resolver<'_> {
             }
             (_, Meaning::Class(class)) => Referent::Class(class.clone()),
             _ if let Some(class) = classes.find(|class| class.member(name).is_some()) => {
-                Referent::Member(class.ty().into())
+                Referent::Member((&class.ty()).into())
             }
             (_, Meaning::Variable(_)) => Referent::Global,
             _ => match self.static_import(name) {
@@ -132,7 +158,7 @@ impl Resolver<'_> {
         Some((name.clone(), referent))
     }
 
-    /// If a name is being looked up at the cursor, notes every name that could stand there.
+    /// If the name at `span` is the one being completed, records every name that is in scope.
     pub fn note_names_in_view(&mut self, span: Span) {
         let is_here = |cursor: &mut usize| self.context.file == 0 && span.range().contains(cursor);
         if self.index.as_mut().and_then(|index| index.cursor.take_if(is_here)).is_none() {
@@ -149,18 +175,42 @@ impl Resolver<'_> {
         }
     }
 
-    /// Notes the names in `f(width: 3)` or `new Box(width: 3)`.
+    /// Records the names in `f(width: 3)` or `new Box(width: 3)`.
     pub fn note_named_args(&mut self, args: &ast::Args, referent: impl Fn() -> Referent) {
         let ast::Args::Named(pairs) = args else { return };
         pairs.iter().for_each(|(name, _)| self.note(&name.name, name.span, |_| referent()));
     }
+}
 
-    pub fn note_first_value(&mut self, variable: VariableId, value: &Expr) {
-        if let Some(guess) = self.index.is_some().then(|| self.guess(value))
-            && let Some(index) = &mut self.index
-            && (self.program[variable].ty.is_any() || self.program[variable].ty == guess.ty)
-        {
-            index.first_values.insert(variable, guess);
+impl Index {
+    /// Gives inferred types to the untyped variables and to the owners of members. `files` are the
+    /// script and its class files, by number.
+    pub fn add_shapes(&mut self, shapes: &Shapes, program: &Program, files: &[&Arc<Source>]) {
+        for &(position, variable) in &self.variables {
+            let ty = &mut self.locals[position].ty;
+            if let Some(shape) = shapes.of_variable(program, variable).filter(|_| ty.is_any()) {
+                *ty = shape.ty().clone();
+            }
+        }
+
+        // The resolver drops an expression with an error, such as a call that still lacks an
+        // argument, so `shapes` never sees its members. A variable's shape is known all the same.
+        let of_variables = self.members_of_variables.iter().filter_map(|&((file, start), it)| {
+            Some((file, start..start + 1, shapes.of_variable(program, it)?))
+        });
+        let of_any_owner = shapes.members.iter().filter_map(|member| {
+            let file =
+                files.iter().position(|it| Arc::ptr_eq(it, &program[member.function].source))?;
+            Some((file, member.span.range(), &member.owner_shape))
+        });
+        for (file, span, shape) in of_variables.chain(of_any_owner) {
+            if let Some((_, name)) =
+                self.occurrences.range_mut((file, span.start)..(file, span.end)).next()
+                && let Referent::Member(owner) = &mut name.referent
+                && !owner.is_certain()
+            {
+                *owner = shape.clone();
+            }
         }
     }
 }

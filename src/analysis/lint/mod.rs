@@ -3,6 +3,7 @@
 mod assignments;
 mod constants;
 mod counts;
+mod members;
 mod text;
 pub mod warning;
 

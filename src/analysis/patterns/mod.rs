@@ -13,7 +13,7 @@ use self::coverage::mismatch;
 use super::build::stand_in;
 use super::names::Meaning;
 use super::names::scope::Symbol;
-use super::{Mutability, Problem, Referent, Resolver, fold};
+use super::{Mutability, Problem, Referent, Resolver, Shape, fold};
 use crate::java::text::Str;
 use crate::language::diagnostic::did_you_mean;
 use crate::language::ir::{Expr, ExprKind, Literal, Member, Pattern, VariableId};
@@ -211,7 +211,7 @@ impl Resolver<'_> {
         if let FieldPatterns::Named(pairs) = fields {
             for (field, _) in pairs {
                 self.settle_field(&ty, &field.name);
-                self.note(&field.name, field.span, |_| Referent::Member(ty.clone().into()));
+                self.note(&field.name, field.span, |_| Referent::Member(Shape::from(&ty)));
             }
         }
         let positions = self

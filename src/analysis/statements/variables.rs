@@ -59,7 +59,6 @@ impl Resolver<'_> {
         let statement = Some(self.scope().statement);
         let binding =
             Binding { statement, starts_filled, closure, ..self.bind(&name.name, ty, mutability) };
-        self.note_first_value(binding.variable, &value);
         self.define(name, Symbol::Variable(binding));
         self.suspicions.note_first_value(binding.variable, &value);
         declaration(binding.variable, value)

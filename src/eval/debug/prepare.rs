@@ -25,7 +25,7 @@ impl Interpreter {
     ) -> Result<Resolved, Vec<Diagnostic>> {
         let is_asked = std::mem::take(&mut self.debug.debugs_next_script);
         if !is_asked {
-            let resolved = analysis::resolve(source, role, &self.environment)?;
+            let resolved = analysis::resolve(source, role, &self.environment, &self.globals)?;
             let can_stop = self.can_stop() && !matches!(role, Role::Eval { .. });
             if !can_stop || !resolved.program.expressions().any(is_breakpoint_call) {
                 return Ok(resolved);
@@ -33,7 +33,7 @@ impl Interpreter {
         }
         let mut environment = self.environment.clone();
         environment.is_debugged = true;
-        let mut resolved = analysis::resolve(source, role, &environment)?;
+        let mut resolved = analysis::resolve(source, role, &environment, &self.globals)?;
         expose_variables(&mut resolved, environment.global_count, role);
         Ok(resolved)
     }

@@ -4,7 +4,7 @@
 const LONGEST_NAME: usize = 100;
 
 /// Returns a "did you mean" hint for the candidate with the smallest edit distance from `name`, if
-/// any is close enough. Case is ignored.
+/// any is close enough. Case is ignored. A tie goes to a candidate with the same first letter.
 pub fn did_you_mean<'a>(
     name: &str,
     candidates: impl IntoIterator<Item = &'a str>,
@@ -21,7 +21,7 @@ pub fn did_you_mean<'a>(
         .filter(|candidate| *candidate != name && candidate.len().abs_diff(name.len()) <= 8)
         .map(|candidate| (strsim::osa_distance(&folded, &candidate.to_lowercase()), candidate))
         .filter(|(edits, _)| *edits <= allowed_edits)
-        .min()
+        .min_by_key(|&(edits, it)| (edits, it.chars().next() != name.chars().next(), it))
         .map(|(_, nearest)| format!("did you mean `{nearest}`?"))
 }
 

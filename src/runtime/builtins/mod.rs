@@ -14,6 +14,7 @@ mod row;
 mod advice;
 mod call;
 pub mod docs;
+mod flow;
 mod receiver;
 mod sizes;
 mod table;
@@ -28,6 +29,7 @@ mod time;
 
 pub use self::advice::{function_hint, method_hint, name_hint};
 pub use self::call::Call;
+pub use self::flow::Flow;
 pub use self::general::record_loop::LoopStep;
 pub use self::receiver::Receiver;
 pub use self::row::*;

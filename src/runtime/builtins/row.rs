@@ -1,6 +1,7 @@
 //! `Builtin`, the row that holds every fact about one built-in, and the macro that declares rows.
 
 use super::call::Call;
+use super::flow::Flow;
 use super::receiver::Receiver;
 use crate::language::types::{Param, Type};
 use crate::runtime::value::{Result, Runtime, Sequence, Value};
@@ -23,6 +24,8 @@ macro_rules! rows {
         example $code:literal => $shows:literal;
     )*) => {{
         use crate::language::types::Type;
+        #[allow(unused_imports, reason = "not every table has a row with a flow")]
+        use crate::runtime::builtins::flow::Flow;
         use crate::runtime::builtins::receiver::Receiver;
         use crate::runtime::builtins::row::{Body, Manual};
         &[$(
@@ -61,6 +64,7 @@ pub struct Builtin {
     /// is only called, either during the call or from the lazy chain that the call returns.
     pub may_keep_closure: bool,
     pub quick: Option<Quick>,
+    pub flow: Option<Flow>,
     pub needs: Option<Need>,
     pub portability: Portability,
     pub quoting: Option<Quoting>,
@@ -194,6 +198,7 @@ impl Builtin {
             is_pure: false,
             may_keep_closure: true,
             quick: None,
+            flow: None,
             needs: None,
             portability: Portability::Jactl,
             quoting: None,
@@ -219,6 +224,11 @@ impl Builtin {
 
     pub(super) const fn quick(mut self, node: Quick) -> Self {
         self.quick = Some(node);
+        self
+    }
+
+    pub(super) const fn flow(mut self, flow: Flow) -> Self {
+        self.flow = Some(flow);
         self
     }
 

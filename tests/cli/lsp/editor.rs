@@ -1,4 +1,4 @@
-//! Plays the part of an editor: starts `jactl --lsp`, and talks to it.
+//! A minimal LSP client, which starts `jactl --lsp` and exchanges messages with it.
 
 use std::collections::HashMap;
 use std::io::{BufRead, BufReader, Read, Write};
@@ -12,7 +12,7 @@ pub struct Editor {
     input: ChildStdin,
     output: BufReader<ChildStdout>,
     last_id: u64,
-    /// The latest that have been published, by URI.
+    /// The diagnostics that the server last published for each URI.
     pub diagnostics: HashMap<String, Value>,
 }
 
@@ -32,7 +32,7 @@ impl Editor {
         }
     }
 
-    /// Writes these bodies in one go, each under its header.
+    /// Sends these message bodies in a single write, so that they arrive together.
     pub fn send_all(&mut self, bodies: &[String]) {
         let framed =
             bodies.iter().map(|body| format!("Content-Length: {}\r\n\r\n{body}", body.len()));
@@ -49,7 +49,7 @@ impl Editor {
         ]);
     }
 
-    /// Gives the whole response.
+    /// Sends a request, and gives the whole response with its `result` or `error`.
     pub fn request(&mut self, method: &str, params: Value) -> Value {
         self.last_id += 1;
         let request =

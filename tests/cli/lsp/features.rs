@@ -1,4 +1,4 @@
-//! What the server answers to each kind of request, but for renaming.
+//! What the server answers to each kind of request, except for renaming and imports.
 
 use serde_json::{Value, json};
 
@@ -20,13 +20,13 @@ fn offered(text: &str) -> Vec<String> {
 }
 
 #[track_caller]
-fn assert_offers(text: &str, wanted: &[&str], unwanted: &[&str]) {
+pub fn assert_offers(text: &str, wanted: &[&str], unwanted: &[&str]) {
     let names = offered(text);
     let has = |name: &&str| names.iter().any(|it| it == name);
     assert!(wanted.iter().all(has) && !unwanted.iter().any(has), "{names:?}");
 }
 
-fn hover(text: &str) -> Value {
+pub fn hover(text: &str) -> Value {
     Project::of(text).ask("hover")["contents"]["value"].clone()
 }
 
@@ -109,7 +109,7 @@ fn the_first_line_may_ask_for_any_kind_of_record() {
 }
 
 #[test]
-fn a_class_file_may_come_and_change_with_no_word_from_the_editor() {
+fn a_class_file_may_appear_and_change_without_a_notification() {
     let mut project = Project::of("new Order().to‸tal");
     assert_eq!(project.places("definition"), [""; 0]);
     for (text, place) in [
@@ -148,7 +148,7 @@ fn a_class_file_that_is_imported_back_is_one_class() {
 }
 
 #[test]
-fn completion_offers_what_is_in_view() {
+fn completion_offers_the_names_in_scope() {
     let text = "def top = 1\ndef f(width) { def inner = 1\n  ‸\n}\ndef g(other) {}\ndef later = 1";
     assert_offers(
         text,
@@ -191,7 +191,7 @@ fn there_is_no_completion_in_text_or_comments() {
 }
 
 #[test]
-fn hover_gives_the_type_and_the_comment_as_text() {
+pub fn hover_gives_the_type_and_the_comment_as_text() {
     let text = "// The <b>area</b>.\nint area(int w, h = 1) { w * h }\nar‸ea(1)";
     assert_eq!(hover(text), "```jactl\nint area(int w, h?)\n```\n\nThe \\<b\\>area\\</b\\>.");
     assert_eq!(hover("def s = 'a'\n\"$‸s\""), "```jactl\nString s\n```");
@@ -203,7 +203,7 @@ fn hover_gives_the_type_and_the_comment_as_text() {
 }
 
 #[test]
-fn hover_gives_the_sentence_and_example_of_a_builtin() {
+pub fn hover_gives_the_sentence_and_example_of_a_builtin() {
     let words = hover("[1].grou‸ped(2)");
     let words = words.as_str().unwrap();
     assert!(words.contains("grouped(int size)") && words.contains(".grouped(2)  // [["), "{words}");
@@ -247,7 +247,7 @@ fn references_reach_files_that_are_not_open() {
 }
 
 #[test]
-fn symbols_are_nested_only_if_the_editor_can_take_that() {
+fn symbols_are_nested_only_if_the_editor_supports_it() {
     let text = "const N = 1\nclass P { int x; def f() {} }";
     let nested = Project::of(text).ask("documentSymbol");
     assert_eq!([&nested[0]["name"], &nested[0]["kind"]], [&json!("N"), &json!(14)]);

@@ -3,6 +3,7 @@
 mod editor;
 mod features;
 mod imports;
+mod inference;
 mod project;
 mod protocol;
 mod renaming;

@@ -1,4 +1,4 @@
-//! A folder of scripts, open in an editor that supports everything.
+//! A temporary directory of scripts, with a language server that has it as its project.
 
 use std::collections::BTreeMap;
 
@@ -13,14 +13,14 @@ const CURSOR: char = '‸';
 pub struct Project {
     pub editor: Editor,
     pub folder: Folder,
-    /// By URI, each file as the editor has it.
+    /// The editor's text of each file, by URI.
     texts: BTreeMap<String, String>,
     /// The document and position of the latest edit.
     place: Value,
 }
 
 impl Project {
-    /// With only the script `main.jactl`, which is not saved.
+    /// A project whose only script is an unsaved `main.jactl`.
     pub fn of(text: &str) -> Self {
         let mut project = Self::with(&[], &[]);
         project.edit("main.jactl", text);
@@ -69,7 +69,8 @@ impl Project {
         self
     }
 
-    /// The whole response to a request about the cursor, which has every parameter that any needs.
+    /// Makes a request at the cursor, and gives the whole response. The parameters are a superset
+    /// of those that any request needs.
     pub fn respond(&mut self, request: &str, new_name: &str) -> Value {
         let mut params = self.place.clone();
         params["range"] = json!({ "start": params["position"], "end": params["position"] });
@@ -85,9 +86,9 @@ impl Project {
         response["result"].clone()
     }
 
-    /// Each as `line:column message`, both counted from 0.
+    /// A file's diagnostics, each as `line:column message`. Lines and columns count from 0.
     pub fn diagnostics(&mut self, name: &str) -> Vec<String> {
-        // The answer to any request comes after all that the edits so far have caused.
+        // Messages are handled in order, so any response follows the pending diagnostics.
         self.editor.request("ping", Value::Null);
         let show = |it: &Value| format!("{} {}", start(it), it["message"].as_str().unwrap());
         items(&self.editor.diagnostics[&self.uri(name)]).map(show).collect()

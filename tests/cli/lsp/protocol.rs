@@ -1,4 +1,4 @@
-//! The life of a session, and messages that are wrong.
+//! The stages of a session, malformed messages, URIs and file watching.
 
 use serde_json::{Value, json};
 
@@ -60,7 +60,7 @@ fn a_bad_message_gets_an_error_and_the_server_goes_on() {
 }
 
 #[test]
-fn a_vast_length_sets_no_memory_aside() {
+fn a_huge_content_length_is_not_allocated() {
     let run = jactl(&["--lsp"], "Content-Length: 9000000000000000000\r\n\r\n{");
     assert!(run.stdout.contains(&PARSE_ERROR.to_string()) && run.status == Some(1), "{run:?}");
 }
@@ -77,7 +77,7 @@ fn a_request_that_is_still_waiting_can_be_cancelled() {
 }
 
 #[test]
-fn a_text_that_is_no_file_yet_is_served() {
+fn an_untitled_document_is_served() {
     let mut editor = Project::of("").editor;
     editor.open("untitled:Untitled-1", "def n = 1; n");
     let far_beyond = json!({ "line": 9, "character": 99 });

@@ -22,7 +22,7 @@ fn assert_refused(text: &str, new_name: &str, reason: &str) {
 }
 
 #[test]
-fn it_reaches_into_strings_and_regexes_but_not_other_names() {
+fn a_rename_reaches_into_strings_and_regexes_but_not_other_names() {
     assert_eq!(
         renamed("def ‸n = 1; [n: \"😀 $n ${n + 1} n\", m: /$n/].each{ n -> n }", "count"),
         "def count = 1; [n: \"😀 $count ${count + 1} n\", m: /$count/].each{ n -> n }"
@@ -30,7 +30,7 @@ fn it_reaches_into_strings_and_regexes_but_not_other_names() {
 }
 
 #[test]
-fn it_reaches_named_arguments_and_patterns() {
+fn a_rename_reaches_named_arguments_and_patterns() {
     assert_eq!(renamed("def f(‸a) { a }; f(a: 1)", "b"), "def f(b) { b }; f(b: 1)");
     assert_eq!(
         renamed("class P { int ‸x }; switch (new P(x: 1)) { P(x: n) -> it['x'] }", "y"),
@@ -43,7 +43,7 @@ fn it_reaches_named_arguments_and_patterns() {
 }
 
 #[test]
-fn a_method_takes_its_overrides_with_it() {
+fn a_method_is_renamed_with_its_overrides() {
     assert_eq!(
         renamed("class A { def f() {} }; class B extends A { def ‸f() { super.f() } }", "g"),
         "class A { def g() {} }; class B extends A { def g() { super.g() } }"
@@ -69,10 +69,12 @@ fn what_cannot_be_renamed_safely_is_refused() {
     assert_refused("class ‸A {}; new A()", "a", "cannot become");
     assert_refused("[1].si‸ze()", "count", "no name here");
     assert_refused("class P { int ‸x }\n[].map{ it.x }", "y", "main.jactl:2");
+    // The items are likely to be instances of `P`, but `add` could put a map among them.
+    assert_refused("class P { int ‸x }\ndef ps = [new P(1)]\nps.map{ it.x }", "y", "main.jactl:3");
 }
 
 #[test]
-fn it_reaches_an_imported_class_and_its_other_users() {
+fn a_rename_reaches_an_imported_class_and_its_other_users() {
     let files = [("shop/Order.jactl", ORDER), ("other.jactl", "new shop.Order(total: 1)")];
     let mut project = Project::with(&files, &[]);
     project.edit("main.jactl", "import shop.Order\ndef order = new Order(1)\n\"${order.‸total}\"");
@@ -84,7 +86,7 @@ fn it_reaches_an_imported_class_and_its_other_users() {
 }
 
 #[test]
-fn a_class_takes_its_file_with_it_if_the_editor_can_move_files() {
+fn a_class_file_is_renamed_with_its_class_if_the_editor_can_move_files() {
     let (files, text) = ([("shop/Order.jactl", ORDER)], "import shop.Order\nOrd‸er.empty()");
     let mut project = Project::with(&files, &[]);
     let changes =

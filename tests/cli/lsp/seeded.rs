@@ -1,4 +1,4 @@
-//! No text crashes the server: it is asked everything, throughout scripts that are cut short.
+//! A randomised test that no text crashes the server: every request is made in truncated scripts.
 
 use std::path::{Path, PathBuf};
 use std::{env, fs};

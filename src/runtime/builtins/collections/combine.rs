@@ -9,20 +9,23 @@ use crate::runtime::value::{List, Result, Runtime, Sequence, Value, fail};
 pub const ROWS: &[Builtin] = rows! {
     /// Pairs each item with the item at the same index of `other`, and stops at the end of the
     /// shorter collection.
-    fn Iterable.zip(other: Any) -> Iterator = Stage(zip), added, pure;
+    fn Iterable.zip(other: Any) -> Iterator = Stage(zip), added, pure, flow(Flow::Pairs);
     example "[1, 2, 3].zip('ab')" => "[[1, 'a'], [2, 'b']]";
 
     /// Returns the Cartesian product: every list that has one item of this collection, one of
     /// `other`, and one of each further collection.
-    fn Iterable.cross(other: Any, more: Rest) -> Iterator = Stage(cross), added, pure;
+    fn Iterable.cross(other: Any, more: Rest) -> Iterator = Stage(cross), added, pure,
+        flow(Flow::Pairs);
     example "2.cross('ab')" => "[[0, 'a'], [0, 'b'], [1, 'a'], [1, 'b']]";
 
     /// Returns each way to choose `k` of the items, as a list that keeps their order.
-    fn Iterable.combinations(k: Int) -> Iterator = Stage(combinations), added, pure;
+    fn Iterable.combinations(k: Int) -> Iterator = Stage(combinations), added, pure,
+        flow(Flow::Chunks);
     example "[1, 2, 3].combinations(2)" => "[[1, 2], [1, 3], [2, 3]]";
 
     /// Returns each ordering of `k` of the items, or of all of them, as a list.
-    fn Iterable.permutations(k?: Int) -> Iterator = Stage(permutations), added, pure;
+    fn Iterable.permutations(k?: Int) -> Iterator = Stage(permutations), added, pure,
+        flow(Flow::Chunks);
     example "'abc'.permutations().map{ it.join() }.limit(3)" => "['abc', 'acb', 'bac']";
 };
 

@@ -15,25 +15,25 @@ pub const ROWS: &[Builtin] = rows! {
     example "[7, 8].size()" => "2";
 
     /// Appends `element` to this list, and returns the list.
-    fn List.add(element: Any) -> List = Value(add), quick(Quick::Add);
+    fn List.add(element: Any) -> List = Value(add), quick(Quick::Add), flow(Flow::AddsItem);
     example "[1].add(2)" => "[1, 2]";
 
     /// Inserts `element` before `index` in this list, and returns the list.
-    fn List.addAt(index: Int, element: Any) -> List = Value(add_at);
+    fn List.addAt(index: Int, element: Any) -> List = Value(add_at), flow(Flow::AddsItem);
     example "[1, 3].addAt(1, 2)" => "[1, 2, 3]";
 
     /// Removes and returns the item at `index`. This takes constant time at either end of the list.
-    fn List.remove(index: Int) -> Any = Value(remove_item), quick(Quick::Remove);
+    fn List.remove(index: Int) -> Any = Value(remove_item), quick(Quick::Remove), flow(Flow::Picks);
     example "['a', 'b'].remove(0)" => "a";
 
     /// Removes and returns the last item, or returns null if the list is empty.
-    fn List.pop() -> Any = Value(pop), added;
+    fn List.pop() -> Any = Value(pop), added, flow(Flow::Picks);
     example "['a', 'b'].pop()" => "b";
 
     /// Copies the items from `start` up to but not including `end`. A negative index counts from
     /// the end.
     fn List.subList(start: Int, end?: Int) -> List =
-        Value(|_, call| sub_list(call.receiver()?, call)), pure;
+        Value(|_, call| sub_list(call.receiver()?, call)), pure, flow(Flow::Selects);
     example "[1, 2, 3, 4].subList(1, -1)" => "[2, 3]";
 
     /// Returns the number of entries.
@@ -45,11 +45,11 @@ pub const ROWS: &[Builtin] = rows! {
     /// Returns the value under `key`, or null.
     fn Map.get(key: Any) -> Any =
         Value(|_, call| Ok(call.receiver::<&Map>()?.get(&call.value(0))?.into())), pure,
-        quick(Quick::Get);
+        quick(Quick::Get), flow(Flow::PicksValue);
     example "[a: 1].get('a')" => "1";
 
     /// Stores `value` under `key` in this map, and returns the map.
-    fn Map.put(key: Any, value: Any) -> Map = Value(put);
+    fn Map.put(key: Any, value: Any) -> Map = Value(put), flow(Flow::AddsEntry);
     example "[a: 1].put('b', 2)" => "[a:1, b:2]";
 
     /// Stores every entry of `values` in this map, and returns the map.
@@ -58,7 +58,8 @@ pub const ROWS: &[Builtin] = rows! {
 
     /// Removes the entry for `key`, and returns its value or null.
     fn Map.remove(key: Any) -> Any =
-        Value(|_, call| Ok(call.receiver::<&Map>()?.remove(&call.value(0))?.into()));
+        Value(|_, call| Ok(call.receiver::<&Map>()?.remove(&call.value(0))?.into())),
+        flow(Flow::PicksValue);
     example "[a: 1].remove('a')" => "1";
 
     /// Returns the number of elements.

@@ -7,11 +7,11 @@ use crate::runtime::value::{Array, List, Map, Result, Runtime, Value};
 
 pub const ROWS: &[Builtin] = rows! {
     /// Returns a shallow copy of the list.
-    fn List.copy() -> List = Value(copy_list), added, pure;
+    fn List.copy() -> List = Value(copy_list), added, pure, flow(Flow::Copies);
     example "def list = [1]; [list.copy().add(2), list]" => "[[1, 2], [1]]";
 
     /// Returns a shallow copy of the map.
-    fn Map.copy() -> Map = Value(copy_map), added, pure;
+    fn Map.copy() -> Map = Value(copy_map), added, pure, flow(Flow::Copies);
     example "def map = [a: 1]; [map.copy().put('a', 2), map]" => "[[a:2], [a:1]]";
 
     /// Returns a shallow copy of the array.
@@ -19,15 +19,18 @@ pub const ROWS: &[Builtin] = rows! {
     example "new int[2].copy()" => "[0, 0]";
 
     /// Returns a list of the keys.
-    fn Map.keys() -> List = Value(|_, call| list_of(call, |(key, _)| key)), added, pure;
+    fn Map.keys() -> List = Value(|_, call| list_of(call, |(key, _)| key)), added, pure,
+        flow(Flow::Keys);
     example "[a: 1, b: 2].keys()" => "['a', 'b']";
 
     /// Returns a list of the values.
-    fn Map.values() -> List = Value(|_, call| list_of(call, |(_, value)| value)), added, pure;
+    fn Map.values() -> List = Value(|_, call| list_of(call, |(_, value)| value)), added, pure,
+        flow(Flow::Values);
     example "[a: 1, b: 2].values()" => "[1, 2]";
 
     /// Returns a new map with the same keys, and with `mapper` applied to each value.
-    fn Map.mapValues(mapper: Function) -> Map = Value(map_values), added, pure, only_calls;
+    fn Map.mapValues(mapper: Function) -> Map = Value(map_values), added, pure, only_calls,
+        flow(Flow::MapsValues);
     example "[a: 1, b: 2].mapValues{ it * 10 }" => "[a:10, b:20]";
 };
 

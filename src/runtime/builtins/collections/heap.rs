@@ -10,12 +10,12 @@ use crate::runtime::value::{Error, List, Result, Runtime, Value};
 pub const ROWS: &[Builtin] = rows! {
     /// Adds `item` to this list, which is kept as a min-heap, and returns the list. For a priority
     /// queue, push `[cost, state]`.
-    fn List.heapPush(item: Any) -> List = Value(push), added;
+    fn List.heapPush(item: Any) -> List = Value(push), added, flow(Flow::AddsItem);
     example "[].heapPush(5).heapPush(2)" => "[2, 5]";
 
     /// Removes and returns the least item of this list, which must be a heap, or returns null if it
     /// is empty. An empty or sorted list is a valid heap.
-    fn List.heapPop() -> Any = Value(pop), added;
+    fn List.heapPop() -> Any = Value(pop), added, flow(Flow::Picks);
     example "[].heapPush([7, 'far']).heapPush([2, 'near']).heapPop()" => "[2, 'near']";
 };
 

@@ -13,57 +13,61 @@ use crate::runtime::value::{List, Result, Runtime, Sequence, Value, View, fail};
 
 pub const ROWS: &[Builtin] = rows! {
     /// Applies `mapper` to each item.
-    fn Iterable.map(mapper?: Function) -> Iterator = Stage(map), pure, only_calls, quick(Quick::Map);
+    fn Iterable.map(mapper?: Function) -> Iterator = Stage(map), pure, only_calls, quick(Quick::Map),
+        flow(Flow::Maps);
     example "[1, 2, 3].map{ it * it }" => "[1, 4, 9]";
 
     /// Applies `mapper` to each item and its index.
     fn Iterable.mapWithIndex(mapper?: Function) -> Iterator =
-        Stage(map_with_index), pure, only_calls, alias(&["mapi"]), quick(Quick::MapWithIndex);
+        Stage(map_with_index), pure, only_calls, alias(&["mapi"]), quick(Quick::MapWithIndex),
+        flow(Flow::MapsWithIndex);
     example "'ab'.mapWithIndex{ c, i -> c * (i + 1) }" => "['a', 'bb']";
 
     /// Applies `mapper` to each item, and concatenates the collections that it returns. Null
     /// results are dropped.
     fn Iterable.flatMap(mapper?: Function) -> Iterator =
-        Stage(flat_map), pure, only_calls, alias(&["fmap"]);
+        Stage(flat_map), pure, only_calls, alias(&["fmap"]), flow(Flow::FlatMaps);
     example "[1, 2].flatMap{ [it, -it] }" => "[1, -1, 2, -2]";
 
     /// Keeps the items for which `predicate` is true. Without a predicate, keeps the items that are
     /// true themselves.
     fn Iterable.filter(predicate?: Function) -> Iterator =
-        Stage(filter), pure, only_calls, quick(Quick::Filter), warns(&[RegexAsTest]);
+        Stage(filter), pure, only_calls, quick(Quick::Filter), warns(&[RegexAsTest]),
+        flow(Flow::Selects);
     example "6.filter{ it % 2 }" => "[1, 3, 5]";
 
     /// Drops consecutive duplicates. To drop all duplicates, use `distinct`.
-    fn Iterable.unique() -> Iterator = Stage(unique), pure, warns(&[DistantRepeats, DroppedResult]);
+    fn Iterable.unique() -> Iterator = Stage(unique), pure, warns(&[DistantRepeats, DroppedResult]),
+        flow(Flow::Selects);
     example "[1, 1, 2, 1].unique()" => "[1, 2, 1]";
 
     /// Drops the first `count` items. With a negative count, keeps only the last `-count`.
-    fn Iterable.skip(count: Int) -> Iterator = Stage(skip), pure;
+    fn Iterable.skip(count: Int) -> Iterator = Stage(skip), pure, flow(Flow::Selects);
     example "5.skip(3)" => "[3, 4]";
 
     /// Keeps the first `count` items. With a negative count, drops the last `-count`.
-    fn Iterable.limit(count: Int) -> Iterator = Stage(limit), pure;
+    fn Iterable.limit(count: Int) -> Iterator = Stage(limit), pure, flow(Flow::Selects);
     example "5.limit(3)" => "[0, 1, 2]";
 
     /// Splits the items into lists of `size`; the last may be shorter.
     fn Iterable.grouped(size: Int) -> Iterator =
-        Stage(|items, call| windows(items, call.arg(0)?, Overlap::None)), pure;
+        Stage(|items, call| windows(items, call.arg(0)?, Overlap::None)), pure, flow(Flow::Chunks);
     example "[1, 2, 3].grouped(2)" => "[[1, 2], [3]]";
 
     /// Returns each run of `size` consecutive items as a list.
     fn Iterable.windowSliding(size: Int) -> Iterator =
         Stage(|items, call| windows(items, call.arg(0)?, Overlap::AllButOne)),
-        pure, alias(&["windowed"]);
+        pure, alias(&["windowed"]), flow(Flow::Chunks);
     example "[1, 2, 3].windowSliding(2)" => "[[1, 2], [2, 3]]";
 
     /// Keeps items until `predicate` is false for the first time.
     fn Iterable.takeWhile(predicate: Function) -> Iterator =
-        Stage(take_while), added, pure, only_calls, warns(&[RegexAsTest]);
+        Stage(take_while), added, pure, only_calls, warns(&[RegexAsTest]), flow(Flow::Selects);
     example "[1, 2, 9, 3].takeWhile{ it < 5 }" => "[1, 2]";
 
     /// Drops items until `predicate` is false for the first time.
     fn Iterable.dropWhile(predicate: Function) -> Iterator =
-        Stage(drop_while), added, pure, only_calls, warns(&[RegexAsTest]);
+        Stage(drop_while), added, pure, only_calls, warns(&[RegexAsTest]), flow(Flow::Selects);
     example "[1, 2, 9, 3].dropWhile{ it < 5 }" => "[9, 3]";
 
     /// Flattens nested lists and arrays to any depth. Strings and maps are left as they are.
@@ -73,7 +77,7 @@ pub const ROWS: &[Builtin] = rows! {
     /// Counts from `from` up to but not including `to`, by `step`, which defaults to 1 and may be
     /// negative.
     fn Global.range(from: Number, to: Number, step?: Number) -> Iterator =
-        Source(range), added, pure, quick(Quick::Range);
+        Source(range), added, pure, quick(Quick::Range), flow(Flow::Numbers);
     example "[range(0, 3), range(5, 0, -2)]" => "[[0, 1, 2], [5, 3, 1]]";
 };
 

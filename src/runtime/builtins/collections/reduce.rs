@@ -18,7 +18,8 @@ use crate::runtime::value::{
 
 pub const ROWS: &[Builtin] = rows! {
     /// Calls `action` with each item.
-    fn Iterable.each(action?: Function) -> Any = Sink(each), pure, only_calls, quick(Quick::Each);
+    fn Iterable.each(action?: Function) -> Any = Sink(each), pure, only_calls, quick(Quick::Each),
+        flow(Flow::Visits);
     example "def sum = 0; [1, 2].each{ sum += it }; sum" => "3";
 
     /// Counts the items.
@@ -28,37 +29,41 @@ pub const ROWS: &[Builtin] = rows! {
     /// Applies `mapper` to every item at once and returns a list. Unlike `map`, it is not lazy.
     fn Iterable.collect(mapper?: Function) -> List =
         Sink(|runtime, items, call| Ok(map(items, call)?.collect(runtime)?.into())),
-        pure, only_calls, quick(Quick::Collect);
+        pure, only_calls, quick(Quick::Collect), flow(Flow::Maps);
     example "3.collect{ it + 1 }" => "[1, 2, 3]";
 
     /// Builds a map from `[key, value]` pairs, which are the items or the results of `mapper`.
-    fn Iterable.collectEntries(mapper?: Function) -> Map = Sink(collect_entries), pure, only_calls;
+    fn Iterable.collectEntries(mapper?: Function) -> Map = Sink(collect_entries), pure, only_calls,
+        flow(Flow::MakesEntries);
     example "'ab'.collectEntries{ [it, (int)it] }" => "[a:97, b:98]";
 
     /// Groups the items by the key that `closure` returns, as a map from each key to a list.
-    fn Iterable.groupBy(closure: Function) -> Map = Sink(group_by), pure, only_calls;
+    fn Iterable.groupBy(closure: Function) -> Map = Sink(group_by), pure, only_calls,
+        flow(Flow::Groups);
     example "['ox', 'owl', 'elk'].groupBy{ it[0] }" => "[o:['ox', 'owl'], e:['elk']]";
 
     /// Combines the items from left to right, calling `accumulator` with the result so far and the
     /// next item. Without `initial` it starts from the first item, and returns null if there are
     /// none.
     fn Iterable.reduce(initial?: Any, accumulator?: Function) -> Any =
-        Sink(reduce), shortened, pure, only_calls, quick(Quick::Reduce);
+        Sink(reduce), shortened, pure, only_calls, quick(Quick::Reduce), flow(Flow::Reduces);
     example "[2, 3, 4].reduce(1){ product, n -> product * n }" => "24";
 
     /// Adds up the items, or the results of `closure`, which must be numbers. A sum too large for
     /// an int is a long.
     fn Iterable.sum(closure?: Function) -> Any =
         Sink(|runtime, items, call| Ok(total(runtime, map(items, call)?, 0.into())?.0)),
-        extended, pure, only_calls, quick(Quick::Sum);
+        extended, pure, only_calls, quick(Quick::Sum), flow(Flow::Sums);
     example "[1, 2.5].sum()" => "3.5";
 
     /// Multiplies the items, or the results of `closure`. The product of whole numbers is a long.
-    fn Iterable.product(closure?: Function) -> Any = Sink(product), added, pure, only_calls;
+    fn Iterable.product(closure?: Function) -> Any = Sink(product), added, pure, only_calls,
+        flow(Flow::Sums);
     example "[100000, 100000].product()" => "10000000000";
 
     /// Returns the mean of the items, or of the results of `closure`, as a Decimal.
-    fn Iterable.avg(closure?: Function) -> Any = Sink(avg), extended, pure, only_calls;
+    fn Iterable.avg(closure?: Function) -> Any = Sink(avg), extended, pure, only_calls,
+        flow(Flow::Visits);
     example "[1, 2].avg()" => "1.5";
 
     /// Joins the text of the items, with `separator` between them.
@@ -69,27 +74,28 @@ pub const ROWS: &[Builtin] = rows! {
     fn Iterable.allMatch(predicate?: Function) -> Boolean =
         Sink(|runtime, items, call| Ok((!any_is(false, runtime, items, call)?).into())),
         pure, only_calls, quick(Quick::Search { stops_at: false, answer: false }),
-        warns(&[RegexAsTest]);
+        warns(&[RegexAsTest]), flow(Flow::Visits);
     example "[2, 4].allMatch{ it % 2 == 0 }" => "true";
 
     /// Returns whether `predicate` is true of some item.
     fn Iterable.anyMatch(predicate?: Function) -> Boolean =
         Sink(|runtime, items, call| Ok(any_is(true, runtime, items, call)?.into())),
         pure, only_calls, quick(Quick::Search { stops_at: true, answer: true }),
-        warns(&[RegexAsTest]);
+        warns(&[RegexAsTest]), flow(Flow::Visits);
     example "[2, 4].anyMatch{ it > 3 }" => "true";
 
     /// Returns whether `predicate` is true of no item.
     fn Iterable.noneMatch(predicate?: Function) -> Boolean =
         Sink(|runtime, items, call| Ok((!any_is(true, runtime, items, call)?).into())),
         pure, only_calls, quick(Quick::Search { stops_at: true, answer: false }),
-        warns(&[RegexAsTest]);
+        warns(&[RegexAsTest]), flow(Flow::Visits);
     example "[2, 4].noneMatch{ it > 3 }" => "false";
 
     /// Returns the items from `start` up to but not including `end`. A negative index counts from
     /// the end.
     fn Iterable.subList(start: Int, end?: Int) -> List =
-        Sink(|runtime, items, call| sub_list(&items.collect(runtime)?.into(), call)), pure;
+        Sink(|runtime, items, call| sub_list(&items.collect(runtime)?.into(), call)), pure,
+        flow(Flow::Selects);
     example "'rope'.subList(2)" => "['p', 'e']";
 
     /// Turns rows into columns, filling short rows with null.

@@ -13,25 +13,27 @@ pub const ROWS: &[Builtin] = rows! {
     /// Returns the first item, or null.
     fn Iterable.first() -> Any =
         Sink(|runtime, mut items, _| Ok(items.next(runtime)?.into())), added, pure,
-        quick(Quick::First);
+        quick(Quick::First), flow(Flow::Picks);
     example "[4, 5, 6].first()" => "4";
 
     /// Returns the last item, or null.
-    fn Indexed.last() -> Any = Value(last_by_index), added, pure, quick(Quick::Last);
+    fn Indexed.last() -> Any = Value(last_by_index), added, pure, quick(Quick::Last),
+        flow(Flow::Picks);
     example "[4, 5, 6].last()" => "6";
 
     /// Returns the last item, or null.
-    fn Iterable.last() -> Any = Sink(last), added, pure;
+    fn Iterable.last() -> Any = Sink(last), added, pure, flow(Flow::Picks);
     example "10.filter{ it % 4 == 0 }.last()" => "8";
 
     /// Returns the first item for which `predicate` is true, or null.
     fn Iterable.find(predicate: Function) -> Any =
-        Sink(find), added, pure, only_calls, warns(&[RegexAsTest]), quick(Quick::Find);
+        Sink(find), added, pure, only_calls, warns(&[RegexAsTest]), quick(Quick::Find),
+        flow(Flow::Picks);
     example "[4, 5, 6].find{ it > 4 }" => "5";
 
     /// Returns the index of the first item for which `predicate` is true, or -1.
     fn Iterable.findIndexOf(predicate: Function) -> Int =
-        Sink(find_index_of), added, pure, only_calls, warns(&[RegexAsTest]);
+        Sink(find_index_of), added, pure, only_calls, warns(&[RegexAsTest]), flow(Flow::Visits);
     example "[4, 5, 6].findIndexOf{ it > 4 }" => "1";
 
     /// Returns the index of the first item that equals `item`, or -1.

@@ -12,21 +12,22 @@ pub const ROWS: &[Builtin] = rows! {
     /// Drops duplicates, keeping the first of each. With `closure`, items are duplicates if it
     /// returns equal keys for them.
     fn Iterable.distinct(closure?: Function) -> Iterator =
-        Stage(distinct), added, pure, only_calls, warns(&[DroppedResult]);
+        Stage(distinct), added, pure, only_calls, warns(&[DroppedResult]), flow(Flow::Selects);
     example "[3, 1, 3, 2, 1].distinct()" => "[3, 1, 2]";
 
     /// Counts how often each item occurs, or each key that `closure` returns, as a map.
-    fn Iterable.countBy(closure?: Function) -> Map = Sink(count_by), added, pure, only_calls;
+    fn Iterable.countBy(closure?: Function) -> Map = Sink(count_by), added, pure, only_calls,
+        flow(Flow::Counts);
     example "'banana'.countBy()" => "[b:1, a:3, n:2]";
 
     /// Returns the items that are also in `other`, without duplicates.
     fn Iterable.intersect(other: Any) -> Iterator =
-        Stage(intersect), added, pure, warns(&[DroppedResult]);
+        Stage(intersect), added, pure, warns(&[DroppedResult]), flow(Flow::Selects);
     example "[3, 1, 3, 2].intersect([2, 3])" => "[3, 2]";
 
     /// Returns the items that are not in `other`, without duplicates.
     fn Iterable.difference(other: Any) -> Iterator =
-        Stage(difference), added, pure, warns(&[DroppedResult]);
+        Stage(difference), added, pure, warns(&[DroppedResult]), flow(Flow::Selects);
     example "[1, 2, 2, 3].difference([1])" => "[2, 3]";
 
     /// Returns the items followed by those of `other`, without duplicates.

@@ -17,7 +17,7 @@ pub const ROWS: &[Builtin] = rows! {
     /// Returns the items from `from` up to but not including `to`, or to the end. A negative index
     /// counts from the end, and an index out of range is clamped.
     fn List.slice(from: Number, to?: Number) -> List =
-        Value(|_, call| slice_list(call.receiver()?, call)), added, pure;
+        Value(|_, call| slice_list(call.receiver()?, call)), added, pure, flow(Flow::Selects);
     example "[1, 2, 3].slice(-2, 99)" => "[2, 3]";
 
     /// Returns a new array of the elements that `slice` on a list would give.
@@ -26,7 +26,8 @@ pub const ROWS: &[Builtin] = rows! {
 
     /// Returns the items from `from` up to but not including `to`, or to the end. A negative index
     /// counts from the end, and an index out of range is clamped.
-    fn Iterable.slice(from: Number, to?: Number) -> List = Sink(slice_items), added, pure;
+    fn Iterable.slice(from: Number, to?: Number) -> List = Sink(slice_items), added, pure,
+        flow(Flow::Selects);
     example "5.map{ it * it }.slice(1, -1)" => "[1, 4, 9]";
 };
 

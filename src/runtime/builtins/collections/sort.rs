@@ -14,31 +14,32 @@ pub const ROWS: &[Builtin] = rows! {
     /// Returns the items in ascending order. The sort is stable. `comparator` takes two items and
     /// returns an int, as `<=>` does.
     fn Iterable.sort(comparator?: Function) -> List =
-        Sink(sort), pure, only_calls, warns(&[KeyAsComparator, DroppedResult]);
+        Sink(sort), pure, only_calls, warns(&[KeyAsComparator, DroppedResult]), flow(Flow::Sorts);
     example "['bb', 'a'].sort{ a, b -> a.size() <=> b.size() }" => "['a', 'bb']";
 
     /// Returns the items sorted by the key that `closure` returns, which is called once for each
     /// item. The sort is stable. To sort by several keys, return a list.
     fn Iterable.sortBy(closure: Function) -> List =
-        Sink(sort_by), added, pure, only_calls, warns(&[DroppedResult]);
+        Sink(sort_by), added, pure, only_calls, warns(&[DroppedResult]), flow(Flow::Selects);
     example "['b', 'cc', 'a'].sortBy{ [-it.size(), it] }" => "['cc', 'a', 'b']";
 
     /// Returns the items in reverse order.
-    fn Iterable.reverse() -> List = Sink(reverse), pure, warns(&[DroppedResult]);
+    fn Iterable.reverse() -> List = Sink(reverse), pure, warns(&[DroppedResult]),
+        flow(Flow::Selects);
     example "[1, 2, 3].reverse()" => "[3, 2, 1]";
 
     /// Returns the least item, or the item for which `closure` returns the least key. The first one
     /// wins a tie.
     fn Iterable.min(closure?: Function) -> Any =
         Sink(|runtime, items, call| extreme(Ordering::Less, runtime, items, call)),
-        pure, only_calls, quick(Quick::Min);
+        pure, only_calls, quick(Quick::Min), flow(Flow::Picks);
     example "['bb', 'c'].min{ it.size() }" => "c";
 
     /// Returns the greatest item, or the item for which `closure` returns the greatest key. The
     /// first one wins a tie.
     fn Iterable.max(closure?: Function) -> Any =
         Sink(|runtime, items, call| extreme(Ordering::Greater, runtime, items, call)),
-        pure, only_calls, quick(Quick::Max);
+        pure, only_calls, quick(Quick::Max), flow(Flow::Picks);
     example "[3, 9, 4].max()" => "9";
 
     /// Returns the least argument, ignoring nulls. Given a single list, returns its least item.

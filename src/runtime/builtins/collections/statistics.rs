@@ -16,7 +16,7 @@ pub const ROWS: &[Builtin] = rows! {
     /// no items. With `closure`, it uses that closure's results instead of the items.
     fn Iterable.median(closure?: Function) -> Any =
         Sink(|runtime, items, call| interpolate(runtime, map(items, call)?, &50.into())),
-        added, pure, only_calls;
+        added, pure, only_calls, flow(Flow::Visits);
     example "[4, 1, 3, 2].median()" => "2.5";
 
     /// Returns the `p`th percentile, for `p` from 0 to 100, or null if there are no items. It

@@ -21,7 +21,8 @@ pub const ROWS: &[Builtin] = rows! {
     example "nextLine() ?: 'no more'" => "no more";
 
     /// Calls `closure` repeatedly, and yields its results until one is null.
-    fn Global.stream(closure: Function) -> Iterator = Source(stream), pure, only_calls;
+    fn Global.stream(closure: Function) -> Iterator = Source(stream), pure, only_calls,
+        flow(Flow::Maps);
     example "def n = 0; stream{ n++ if n < 3 }" => "[0, 1, 2]";
 
     /// Formats the arguments as Java's `String.format` does.

@@ -33,7 +33,8 @@ pub const ROWS: &[Builtin] = rows! {
     example "readFile('notes/knots.txt').words()" => "['reef', 'bowline']";
 
     /// Returns the lines of a file, which are read lazily.
-    fn Global.readLines(path: String) -> Iterator = Source(read_lines), added, needs(Need::Files);
+    fn Global.readLines(path: String) -> Iterator = Source(read_lines), added, needs(Need::Files),
+        flow(Flow::Texts);
     example "readLines('notes/knots.txt').first()" => "reef";
 
     /// Returns whether there is a file or a directory at `path`.
@@ -41,7 +42,8 @@ pub const ROWS: &[Builtin] = rows! {
     example "fileExists('nowhere.txt')" => "false";
 
     /// Returns the sorted paths of the files and directories in the directory `folder`.
-    fn Global.listFiles(folder: String) -> List = Value(list_files), added, needs(Need::Files);
+    fn Global.listFiles(folder: String) -> List = Value(list_files), added, needs(Need::Files),
+        flow(Flow::Texts);
     example "listFiles('notes')" => "['notes/knots.txt']";
 
     /// Replaces the contents of a file with `text`. If that fails, the file is unchanged.

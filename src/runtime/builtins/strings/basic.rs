@@ -39,12 +39,12 @@ pub const ROWS: &[Builtin] = rows! {
     example "'ROPE'.toLowerCase()" => "rope";
 
     /// Splits the text at each newline.
-    fn String.lines() -> Iterator = Source(lines), pure;
+    fn String.lines() -> Iterator = Source(lines), pure, flow(Flow::Texts);
     example "'a\\nb\\n'.lines()" => "['a', 'b']";
 
     /// Splits the text at each match of `regex`. `modifiers` may hold the flags `i`, `m` and `s`.
     fn String.split(regex?: String, modifiers?: String) -> Iterator =
-        Source(split), pure, warns(&[RegexAsSeparator]);
+        Source(split), pure, warns(&[RegexAsSeparator]), flow(Flow::Texts);
     example "'a, b,c'.split(/, */)" => "['a', 'b', 'c']";
 
     /// Parses the text as an unsigned whole number in `base`, which defaults to 10.

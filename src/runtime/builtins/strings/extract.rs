@@ -12,11 +12,11 @@ use crate::runtime::value::{Error, List, Result, Runtime, Value};
 
 pub const ROWS: &[Builtin] = rows! {
     /// Splits the text at white space, and returns no empty words.
-    fn String.words() -> List = Value(words), added, pure;
+    fn String.words() -> List = Value(words), added, pure, flow(Flow::Texts);
     example "' slip  knot '.words()" => "['slip', 'knot']";
 
     /// Splits the text at blank lines. Each paragraph is one string with no final newline.
-    fn String.paragraphs() -> List = Value(paragraphs), added, pure;
+    fn String.paragraphs() -> List = Value(paragraphs), added, pure, flow(Flow::Texts);
     example "'1\\n2\\n\\n3\\n'.paragraphs().map{ it.ints() }" => "[[1, 2], [3]]";
 
     /// Returns each match of `regex`: its text, or the list of its groups if the regex has any.
@@ -26,12 +26,14 @@ pub const ROWS: &[Builtin] = rows! {
     /// Returns every whole number in the text; a `-` is a sign unless it follows a digit or a
     /// letter.
     fn String.ints() -> List =
-        Value(|_, call| numbers::<i32>(call, "an int", "use `longs()`")), added, pure;
+        Value(|_, call| numbers::<i32>(call, "an int", "use `longs()`")), added, pure,
+        flow(Flow::Numbers);
     example "'x=-3, y=2-4'.ints()" => "[-3, 2, 4]";
 
     /// Returns the same numbers as `ints`, but as longs.
     fn String.longs() -> List =
-        Value(|_, call| numbers::<i64>(call, "a long", AS_DECIMALS)), added, pure;
+        Value(|_, call| numbers::<i64>(call, "a long", AS_DECIMALS)), added, pure,
+        flow(Flow::Numbers);
     example "'seeds: 7 4000000000'.longs()" => "[7, 4000000000]";
 };
 
