@@ -28,7 +28,7 @@ impl Scenario {
         // The largest size overflows the write buffer.
         let mut size = || [0, 1, 20, 800][random.usize(..4)];
         let line_counts = (0..=seed % 2).map(|_| (size(), size())).collect();
-        Self { line_counts, uses_write_file: seed % 3 == 0, has_backups: seed % 3 == 1 }
+        Self { line_counts, uses_write_file: seed % 3 == 2, has_backups: seed % 3 == 1 }
     }
 
     /// Makes the step after `steps` fail. Returns false if the command has no such step.
