@@ -127,7 +127,7 @@ struct Resolver<'a> {
     /// The errors and warnings found so far. `run` sorts them into source order at the end.
     diagnostics: Vec<Diagnostic>,
     index: Option<Index>,
-    suspicions: lint::Suspicions,
+    lint_state: lint::LintState,
     /// The script itself, followed by each class file that it caused to be loaded.
     files: Vec<File>,
     unfinished_classes: Vec<ClassDeclaration>,
@@ -193,7 +193,7 @@ impl Resolver<'_> {
         self.infer_shapes();
         self.lint_null_minimums();
         self.lint_failing_constants();
-        self.diagnostics.extend(mem::take(&mut self.suspicions).confirmed(&self.program));
+        self.diagnostics.extend(mem::take(&mut self.lint_state).confirmed(&self.program));
         for File { source, syntax_errors, patches, .. } in &mut self.files {
             let is_echo = |at: &Location| {
                 Arc::ptr_eq(&at.source, source) && patches.excuse(at.span, &source.text)

@@ -68,7 +68,7 @@ impl Resolver<'_> {
     fn regex(&mut self, subject: Expr, pattern: Expr, letters: &str) -> Box<Regex> {
         let state = self.regex_state();
         self.lint_match_pattern(&pattern);
-        self.suspicions.note_match(state, letters.contains('n'));
+        self.lint_state.note_match(state, letters.contains('n'));
         Box::new(Regex {
             subject: self.cast(subject, &Type::String),
             pattern,

@@ -28,7 +28,7 @@ impl Resolver<'_> {
     /// Finds `lo = x if x < lo` where `lo` starts as null and has no other assignment. No value is
     /// less than null, so `lo` never changes. This needs the whole program, so it runs last.
     pub fn lint_null_minimums(&mut self) {
-        if !self.suspicions.orders_untyped_variable {
+        if !self.lint_state.orders_untyped_variable {
             return;
         }
         let mut starts_null: HashSet<VariableId> = HashSet::default();

@@ -1,4 +1,9 @@
-//! Warnings about code that runs, but surely does not do what its author meant.
+//! Warnings about code that is legal but almost certainly a mistake.
+//!
+//! The resolver calls the `lint_…` methods as it walks the script, so warnings cost no second
+//! analysis. They only add diagnostics, and never change the resolved tree. Start at `warning`,
+//! which lists the warnings and their messages. This file checks calls, operators and statements,
+//! and each other file checks one topic.
 
 mod assignments;
 mod constants;
@@ -21,7 +26,7 @@ use crate::language::syntax::operator::{BinaryOp, Relation};
 use crate::language::types::Type;
 use crate::runtime::builtins::{self, Pitfall, Quick, has_pitfall};
 
-/// What an expression gives, as far as a warning cares.
+/// What kind of value an expression produces, in only as much detail as the warnings need.
 #[derive(Clone, Copy, PartialEq)]
 enum Content {
     Text,
@@ -31,27 +36,31 @@ enum Content {
     Items,
     /// A Map.
     Entries,
-    /// A `$1` of a regex with the flag `n`: a long or a Decimal if it looks like one, or else text.
+    /// A capture such as `$1` of a regex with the flag `n`, which is a number if it looks like one,
+    /// and otherwise text.
     NumericCapture,
 }
 
-/// What is known of untyped variables. After `def n = $1`, it is sure that `n` holds text only
-/// once the whole script has been seen not to assign to it, so a warning about `n` must wait.
+/// What the warnings know about untyped variables. After `def n = $1`, `n` is certain to hold text
+/// only if nothing reassigns it, so a warning about `n` is deferred until the whole script has been
+/// resolved.
 #[derive(Default)]
-pub struct Suspicions {
-    /// A filter's `it`, if each line comes as text.
+pub struct LintState {
+    /// The variable `it` of a script that runs for each record, if its records are text.
     pub line: Option<VariableId>,
-    /// Its `fields`, if each line is split into them.
+    /// The variable `fields` of such a script, if its records are split into fields.
     pub fields: Option<VariableId>,
-    /// The first values of variables. For one that remembers a match, the kind of its captures.
+    /// The kind of each variable's initial value. For the hidden variable that stores a regex
+    /// match, it is the kind of the captures.
     contents: HashMap<VariableId, Content>,
-    waiting: Vec<(VariableId, Diagnostic)>,
+    /// Warnings that hold only if their variable turns out never to be reassigned.
+    deferred: Vec<(VariableId, Diagnostic)>,
     /// Whether `<` or `>` has an untyped variable as an operand. If not, there is no need to search
     /// the program for a minimum that starts as null.
     orders_untyped_variable: bool,
 }
 
-impl Suspicions {
+impl LintState {
     pub fn note_first_value(&mut self, variable: VariableId, value: &Expr) {
         self.contents.extend(self.content(value).map(|content| (variable, content)));
     }
@@ -73,19 +82,22 @@ impl Suspicions {
         }
     }
 
+    /// The deferred warnings that hold, now that every assignment is known.
     pub fn confirmed(self, program: &Program) -> impl Iterator<Item = Diagnostic> {
         let sure =
-            self.waiting.into_iter().filter(|(variable, _)| !program[*variable].is_reassigned);
+            self.deferred.into_iter().filter(|(variable, _)| !program[*variable].is_reassigned);
         sure.map(|(_, warning)| warning)
     }
 }
 
-/// A warning and its place, and the variable that must never be reassigned for it to be true.
+/// A warning and its span, preceded by the variable, if any, that must never be reassigned for the
+/// warning to hold.
 type Finding = (Option<VariableId>, Warning, Span);
 
 const SEQUENCE: &[Content] = &[Content::Text, Content::Field, Content::Items];
 
 impl Resolver<'_> {
+    /// Checks a method call for the pitfalls that the built-ins of that name declare.
     pub fn lint_method(
         &mut self,
         receiver: &Expr,
@@ -98,27 +110,27 @@ impl Resolver<'_> {
             ExprKind::Closure(function) => Some(&self.program[function]),
             _ => None,
         });
-        let is_given_key_function = closure.is_some_and(is_key_function);
-        // `each` has no use for what its closure gives.
+        let has_key_function = closure.is_some_and(is_key_function);
+        // `each` discards its closure's result, so the closure's last statement is checked as
+        // unused.
         let is_loop = builtins::methods_named(name).any(|it| it.quick == Some(Quick::Each));
         if let Some(closure) = closure.filter(|_| is_loop && receiver.ty.class().is_none()) {
-            self.dropped_results(&closure.body).into_iter().for_each(|it| self.warn_when_sure(it));
+            self.dropped_results(&closure.body).into_iter().for_each(|it| self.warn_or_defer(it));
         }
         for pitfall in builtins::methods_named(name).flat_map(|builtin| builtin.pitfalls) {
             match pitfall {
                 Pitfall::RegexAsTest if let Some(regex) = flagless_regex_result(syntax) => {
                     self.warn(Warning::RegexAsResult, regex)
                 }
-                Pitfall::KeyAsComparator if is_given_key_function => {
-                    self.warn(Warning::SortByKey, span)
-                }
+                Pitfall::KeyAsComparator if has_key_function => self.warn(Warning::SortByKey, span),
                 Pitfall::DistantRepeats if has_distant_repeat(receiver) => {
                     self.warn(Warning::UniqueNeighbours, span)
                 }
-                Pitfall::RegexAsSeparator if let [regex, ..] = &args.values[..] => {
-                    if !self.may_have_own_method(receiver, name) {
-                        self.lint_separator(regex);
-                    }
+                Pitfall::RegexAsSeparator
+                    if let [regex, ..] = &args.values[..]
+                        && !self.may_have_own_method(receiver, name) =>
+                {
+                    self.lint_separator(regex)
                 }
                 _ => {}
             }
@@ -127,16 +139,17 @@ impl Resolver<'_> {
 
     /// Whether the receiver may be a map or an instance whose own member hides the built-in method.
     fn may_have_own_method(&self, receiver: &Expr, name: &str) -> bool {
-        let first_value = || self.suspicions.contents.get(&receiver.as_variable()?).copied();
-        match self.suspicions.content(receiver).or_else(first_value) {
+        let first_value = || self.lint_state.contents.get(&receiver.as_variable()?).copied();
+        match self.lint_state.content(receiver).or_else(first_value) {
             Some(content) => content == Content::Entries,
             None => self.environment.is_declared_in_a_class(name),
         }
     }
 
-    /// For a statement whose value nothing takes.
+    /// Checks a statement whose value is unused, for an operation such as `list.sort()` that has no
+    /// other effect.
     pub fn lint_dropped(&mut self, statement: &Expr) {
-        self.dropped_results(statement).into_iter().for_each(|it| self.warn_when_sure(it));
+        self.dropped_results(statement).into_iter().for_each(|it| self.warn_or_defer(it));
     }
 
     fn dropped_results(&self, statement: &Expr) -> Vec<Finding> {
@@ -162,6 +175,7 @@ impl Resolver<'_> {
         }
     }
 
+    /// Checks an operator for text compared with a number, and for `size` without its call.
     pub fn lint_operands(&mut self, op: InfixOp, left: &Expr, right: &Expr, span: Span) {
         use Relation::{Equal, Greater, GreaterOrEqual, Less, LessOrEqual, NotEqual};
         for (operand, other) in [(left, right), (right, left)] {
@@ -170,10 +184,11 @@ impl Resolver<'_> {
             }
             let needs_number = match op {
                 InfixOp::Relation(Equal | NotEqual) => other.ty.is_numeric(),
-                // Where the type is known, the other operators give an error.
+                // If the operand's type is known, the type checker already reports the misuse as an
+                // error.
                 _ if !operand.ty.is_any() => false,
                 InfixOp::Relation(Less | LessOrEqual | Greater | GreaterOrEqual) => {
-                    self.suspicions.orders_untyped_variable |= operand.as_variable().is_some();
+                    self.lint_state.orders_untyped_variable |= operand.as_variable().is_some();
                     true
                 }
                 InfixOp::Binary(_) => other.ty.is_numeric(),
@@ -188,7 +203,8 @@ impl Resolver<'_> {
         }
     }
 
-    /// `switch ($1) { 2 -> … }`, and the same within `switch ([$1, $2]) { [2, y] -> … }`.
+    /// Warns of a number as a case when the subject is text, as in `switch ($1) { 2 -> … }` or
+    /// `switch ([$1, $2]) { [2, y] -> … }`.
     pub fn lint_case(&mut self, subject: &Expr, pattern: &ast::Pattern) {
         match (&subject.kind, &pattern.kind) {
             (ExprKind::List(items), PatternKind::List(patterns)) => {
@@ -196,7 +212,8 @@ impl Resolver<'_> {
                     patterns.iter().take_while(|it| !matches!(it.kind, PatternKind::Rest(_)));
                 items.iter().zip(before_rest).for_each(|(item, it)| self.lint_case(item, it));
             }
-            // Where the type is known, such a case is an error.
+            // If the subject's type is known, the type checker already reports such a case as an
+            // error.
             (_, PatternKind::Value(value))
                 if let Syntax::Literal(ast::Literal::Int(number)) = value.kind
                     && subject.ty.is_any() =>
@@ -207,11 +224,11 @@ impl Resolver<'_> {
         }
     }
 
-    /// Warns if `expr` is sure to give one of these contents.
+    /// Warns if the value of `expr` is certain to be of one of these kinds.
     fn warn_if(&mut self, expr: &Expr, contents: &[Content], warning: Warning, span: Span) {
         self.finding(expr, contents, warning, span)
             .into_iter()
-            .for_each(|it| self.warn_when_sure(it));
+            .for_each(|it| self.warn_or_defer(it));
     }
 
     fn finding(
@@ -221,12 +238,12 @@ impl Resolver<'_> {
         warning: Warning,
         span: Span,
     ) -> Option<Finding> {
-        let (content, waits_for) = match (self.suspicions.content(expr), expr.as_variable()) {
+        let (content, depends_on) = match (self.lint_state.content(expr), expr.as_variable()) {
             (Some(content), _) => (content, None),
             _ if let Some(content) = self.part_of_input(expr) => (content, None),
-            (_, variable) => (*self.suspicions.contents.get(&variable?)?, variable),
+            (_, variable) => (*self.lint_state.contents.get(&variable?)?, variable),
         };
-        wanted.contains(&content).then_some((waits_for, warning, span))
+        wanted.contains(&content).then_some((depends_on, warning, span))
     }
 
     /// The content of a filter's `it` or `fields[2]`, if nothing has been assigned to it so far. A
@@ -234,21 +251,22 @@ impl Resolver<'_> {
     fn part_of_input(&self, expr: &Expr) -> Option<Content> {
         let (variable, input, content) = match &expr.kind {
             ExprKind::Read(Place::Member(item)) if item.style == AccessStyle::Square => {
-                (item.target.as_variable(), self.suspicions.fields, Content::Field)
+                (item.target.as_variable(), self.lint_state.fields, Content::Field)
             }
-            _ => (expr.as_variable(), self.suspicions.line, Content::Text),
+            _ => (expr.as_variable(), self.lint_state.line, Content::Text),
         };
         variable.filter(|&it| input == Some(it) && !self.program[it].is_reassigned).map(|_| content)
     }
 
-    fn warn_when_sure(&mut self, (waits_for, warning, span): Finding) {
-        let Some(variable) = waits_for else { return self.warn(warning, span) };
+    fn warn_or_defer(&mut self, (depends_on, warning, span): Finding) {
+        let Some(variable) = depends_on else { return self.warn(warning, span) };
         let warning = warning.into_diagnostic().at(self.source(), span);
-        self.suspicions.waiting.push((variable, warning));
+        self.lint_state.deferred.push((variable, warning));
     }
 }
 
-/// The place of a regex without flags that is the last thing in the first argument, a closure.
+/// If the first argument is a closure that ends in a regex without flags, as in `filter{ /a/ }`,
+/// returns the regex's span.
 fn flagless_regex_result(args: &ast::Args) -> Option<Span> {
     let ast::Args::Positional(args) = args else { return None };
     let Syntax::Closure { body, .. } = &args.first()?.kind else { return None };
@@ -256,13 +274,15 @@ fn flagless_regex_result(args: &ast::Args) -> Option<Span> {
     matches!(&result.kind, Syntax::Regex(regex) if regex.flags.is_empty()).then_some(result.span)
 }
 
-/// A comparator of one parameter gets a pair, and must look at it twice to compare its halves.
+/// Whether a closure looks like a sort key instead of a comparator. A comparator with one parameter
+/// receives a pair, and must use it at least twice to compare the two items.
 fn is_key_function(function: &Function) -> bool {
     let [only] = function.params.as_slice() else { return false };
     let (mut pending, mut uses) = (vec![&function.body], 0);
     while let Some(expr) = pending.pop() {
         uses += match &expr.kind {
-            // The whole pair is taken apart or handed on, which a comparator might do.
+            // Destructuring or copying the pair counts as a second use, since a comparator might do
+            // that.
             ExprKind::Declare(_, value) if value.as_variable() == Some(only.variable) => 1,
             _ => usize::from(expr.as_variable() == Some(only.variable)),
         };
@@ -271,6 +291,7 @@ fn is_key_function(function: &Function) -> bool {
     uses == 1
 }
 
+/// Whether a list literal has equal items that are not adjacent, which `unique` would keep.
 fn has_distant_repeat(list: &Expr) -> bool {
     let ExprKind::List(items) = &list.kind else { return false };
     let mut literals: Vec<&Literal> = items.iter().take(100).map_while(Expr::as_literal).collect();

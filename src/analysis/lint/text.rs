@@ -98,7 +98,7 @@ fn posix_class_in(pattern: &str) -> Option<&'static str> {
     }
 }
 
-/// The position of each backslash that starts an escape, and the character after it.
+/// Yields the position of each backslash that starts an escape, and the character after it.
 fn escapes(text: &str) -> impl Iterator<Item = (usize, char)> {
     let mut characters = text.char_indices();
     std::iter::from_fn(move || {
@@ -107,7 +107,7 @@ fn escapes(text: &str) -> impl Iterator<Item = (usize, char)> {
     })
 }
 
-/// The character that an escape is in C or Java. `text` starts after the backslash.
+/// The character code that an escape means in C or Java. `text` starts just after the backslash.
 fn foreign_code(first: char, text: &str) -> Option<u32> {
     let number = |digits: &str, most: usize, radix: u32| {
         let count = digits.chars().take(most).take_while(|it| it.is_digit(radix)).count();

@@ -1,4 +1,4 @@
-//! Everything that is legal but surely not meant, and the words for it. Each names its cure.
+//! The warnings, each with its message and a hint that gives the fix.
 
 use crate::language::diagnostic::{Diagnostic, UNCALLED_FUNCTION};
 
@@ -9,7 +9,8 @@ pub enum Warning {
     DivisionOfCounts,
 
     // Strings and regexes
-    /// The escape as it is written, and the character that other languages would make of it.
+    /// An escape that Jactl lacks, such as `\u`: the character after the backslash, and the code of
+    /// the character that the escape means in C or Java.
     UnknownEscape {
         written: char,
         code: Option<u32>,
@@ -33,8 +34,8 @@ pub enum Warning {
 
 impl Warning {
     pub fn into_diagnostic(self) -> Diagnostic {
-        let (message, cure) = self.wording();
-        Diagnostic::warning(message, cure)
+        let (message, hint) = self.wording();
+        Diagnostic::warning(message, hint)
     }
 
     #[rustfmt::skip] // One warning to an arm reads as a table; rustfmt would spread it over pages.
@@ -67,7 +68,7 @@ impl Warning {
                 "`sort` takes a comparator of two items, not a key".into(),
                 "write `sort{ a, b -> key(a) <=> key(b) }`".into()),
             Self::UniqueNeighbours => (
-                "`unique` drops a repeat only if it follows its twin".into(),
+                "`unique` removes only adjacent duplicates".into(),
                 "write `sort().unique()`".into()),
             Self::SizeNotCalled => (
                 "this is not a number until it is called".into(),

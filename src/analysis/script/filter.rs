@@ -54,8 +54,8 @@ impl Resolver<'_> {
         let fields = self.environment.records.has_fields.then(|| {
             self.declare(&Ident { name: "fields".into(), span }, Type::List, Mutability::Mutable)
         });
-        self.suspicions.line = (!self.environment.records.is_data).then_some(it);
-        self.suspicions.fields = fields;
+        self.lint_state.line = (!self.environment.records.is_data).then_some(it);
+        self.lint_state.fields = fields;
         self.split_record = fields.map(|fields| SplitRecord { it, fields });
         let functions = self.predeclare_functions(statements);
         let mut setup: Vec<Expr> = Vec::new();

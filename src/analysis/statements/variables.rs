@@ -60,7 +60,7 @@ impl Resolver<'_> {
         let binding =
             Binding { statement, starts_filled, closure, ..self.bind(&name.name, ty, mutability) };
         self.define(name, Symbol::Variable(binding));
-        self.suspicions.note_first_value(binding.variable, &value);
+        self.lint_state.note_first_value(binding.variable, &value);
         declaration(binding.variable, value)
     }
 
