@@ -9,11 +9,11 @@ use crate::runtime::builtins;
 use crate::runtime::value::Overflow;
 
 /// The error node that replaces an expression whose error has already been reported.
-pub fn stand_in(span: Span) -> Expr {
+pub fn error_node(span: Span) -> Expr {
     Expr::new(ExprKind::Invalid, Type::Any, span)
 }
 
-pub fn is_stand_in(expr: &Expr) -> bool {
+pub fn is_error_node(expr: &Expr) -> bool {
     matches!(expr.kind, ExprKind::Invalid)
 }
 

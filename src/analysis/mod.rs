@@ -31,7 +31,7 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use self::build::stand_in;
+use self::build::error_node;
 use self::classes::ClassDeclaration;
 use self::classes::initialiser::Inference;
 use self::environment::Namespace;
@@ -162,25 +162,25 @@ struct Context {
     /// previous one needs.
     inference_depth: usize,
     scopes: Vec<Scope>,
-    body: Body,
+    body: BodyContext,
 }
 
 /// The control-flow context of the innermost function or `${ … }`: its return type and open loops.
 /// `return`, `break` and `continue` cannot jump out of it.
-struct Body {
+struct BodyContext {
     function: FunctionId,
     returns: Type,
     loops: Vec<(Option<ast::Name>, LoopId)>,
     repeated_match: RepeatedMatch,
 }
 
-impl Body {
+impl BodyContext {
     fn new(function: FunctionId, returns: Type) -> Self {
         Self { function, returns, loops: Vec::new(), repeated_match: RepeatedMatch::Forbidden }
     }
 }
 
-impl Default for Body {
+impl Default for BodyContext {
     fn default() -> Self {
         Self::new(FunctionId::MAIN, Type::Any)
     }
@@ -277,7 +277,7 @@ impl Resolver<'_> {
     /// Reports an error, and returns an error node to use in place of the faulty expression.
     fn fail(&mut self, problem: Problem, span: Span) -> Expr {
         self.report(problem, span);
-        stand_in(span)
+        error_node(span)
     }
 
     fn in_context<T>(&mut self, context: Context, work: impl FnOnce(&mut Self) -> T) -> T {
@@ -287,7 +287,7 @@ impl Resolver<'_> {
         result
     }
 
-    fn in_body<T>(&mut self, body: Body, work: impl FnOnce(&mut Self) -> T) -> T {
+    fn in_body<T>(&mut self, body: BodyContext, work: impl FnOnce(&mut Self) -> T) -> T {
         let outer = mem::replace(&mut self.context.body, body);
         let result = work(self);
         self.context.body = outer;

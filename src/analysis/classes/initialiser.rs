@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::{ClassDeclaration, FieldSyntax};
-use crate::analysis::{Body, Context, Resolver};
+use crate::analysis::{BodyContext, Context, Resolver};
 use crate::language::ir::{Expr, ExprKind, FunctionId, FunctionKind, Member};
 use crate::language::types::{ClassId, Signature, Type};
 
@@ -28,7 +28,7 @@ impl Resolver<'_> {
 
     /// Fixes the type of the field `name`, by resolving its initialiser now if it is a `var`. Must
     /// be called before relying on a field's type.
-    pub fn settle_field(&mut self, owner: &Type, name: &str) {
+    pub fn infer_field_type(&mut self, owner: &Type, name: &str) {
         let Some(&Member::Field(index)) = self.declared_member(owner, name) else { return };
         let Some(class) = owner.class() else { return };
         let key = (self.environment.class(class.id).fields[index].owner, index);
@@ -87,7 +87,7 @@ impl Resolver<'_> {
         let signature = Rc::new(Signature { params: Vec::new(), returns: ty.clone() });
         let function =
             self.add_function(&format!("new {}", class.ty()), FunctionKind::Outermost, signature);
-        let body = self.in_body(Body::new(function, ty.clone()), |this| {
+        let body = self.in_body(BodyContext::new(function, ty.clone()), |this| {
             this.declare_this(&class);
             this.scoped(value.span, |this| {
                 let (mut code, mut value) = (Vec::new(), this.expr(value));

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::ClassDeclaration;
-use crate::analysis::{Body, Resolver, Role};
+use crate::analysis::{BodyContext, Resolver, Role};
 use crate::language::ir::{Callee, Class, Expr, ExprKind, FunctionId, FunctionKind, Member};
 use crate::language::source::Span;
 use crate::language::syntax::ast;
@@ -52,7 +52,7 @@ impl Resolver<'_> {
         let name = format!("{}.{}", layout.ty(), method.name);
         let function =
             self.add_function(&name, FunctionKind::Outermost, Rc::clone(&method.signature));
-        self.in_body(Body::new(function, layout.ty()), |this| {
+        self.in_body(BodyContext::new(function, layout.ty()), |this| {
             if !method.is_static {
                 this.declare_this(&layout);
             }

@@ -1,6 +1,6 @@
 //! Resolves reads of `a.b` and `a[b]`, where `a` is a value, a class or `super`.
 
-use crate::analysis::build::{after, stand_in};
+use crate::analysis::build::{after, error_node};
 use crate::analysis::names::Meaning;
 use crate::analysis::{Problem, Resolver};
 use crate::language::diagnostic::PAIRS_AS_MAP;
@@ -128,7 +128,7 @@ impl Resolver<'_> {
             Some((place, ty)) => {
                 Expr::new(ExprKind::Read(place), if null_safe { ty.or_null() } else { ty }, span)
             }
-            None => stand_in(span),
+            None => error_node(span),
         }
     }
 
@@ -144,7 +144,7 @@ impl Resolver<'_> {
         let owner = target.ty.stored();
         let name = key.as_text().cloned();
         if let Some(name) = &name {
-            self.settle_field(&owner, name);
+            self.infer_field_type(&owner, name);
         }
         if let (Some(name), false) = (&name, null_safe)
             && let Some((index, ty)) = self.field(&owner, name)

@@ -11,7 +11,7 @@ use crate::runtime::builtins::Builtin;
 
 /// How a call's arguments are matched to parameters.
 #[derive(PartialEq)]
-pub enum Fit {
+pub enum ArgumentMatching {
     /// Positionally, at compile time.
     InOrder,
     /// At run time, because they are named or may be a single list that is spread.
@@ -61,7 +61,7 @@ impl Resolver<'_> {
         params: &[Param],
         args: &Args,
         span: Span,
-    ) -> Option<Fit> {
+    ) -> Option<ArgumentMatching> {
         let may_be_list = |arg: &Expr| matches!(arg.ty.stored(), Type::List | Type::Any);
         match args.values.as_slice() {
             [only]
@@ -69,11 +69,15 @@ impl Resolver<'_> {
                     && may_be_list(only)
                     && Params(params).spreads_a_list() =>
             {
-                Some(Fit::Later)
+                Some(ArgumentMatching::Later)
             }
             _ => {
                 self.match_args(callee, params, args, span)?;
-                Some(if args.names.is_empty() { Fit::InOrder } else { Fit::Later })
+                Some(if args.names.is_empty() {
+                    ArgumentMatching::InOrder
+                } else {
+                    ArgumentMatching::Later
+                })
             }
         }
     }

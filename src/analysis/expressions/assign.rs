@@ -3,7 +3,7 @@
 
 use super::operator::operands;
 use super::target::Target;
-use crate::analysis::build::{after, assignment, if_else, is_not_null, null_safe, stand_in};
+use crate::analysis::build::{after, assignment, error_node, if_else, is_not_null, null_safe};
 use crate::analysis::names::scope::Symbol;
 use crate::analysis::names::undeclared::InitialValue;
 use crate::analysis::statements::ValueUse;
@@ -54,7 +54,7 @@ impl Resolver<'_> {
             AssignOp::Compound(op) => InitialValue::of_update(op, &value.ty),
             AssignOp::Plain | AssignOp::UnlessNull => InitialValue::Null,
         };
-        let Some(target) = self.target(target, start) else { return stand_in(span) };
+        let Some(target) = self.target(target, start) else { return error_node(span) };
         self.keeping_record_current(target, span, |this, target| match op {
             AssignOp::Plain => this.store(target, value, span, want),
             AssignOp::UnlessNull => this.store_unless_null(target, value, span),
@@ -145,7 +145,7 @@ impl Resolver<'_> {
         match &operand.kind {
             Syntax::Name(_) | Syntax::Access { .. } => {
                 let Some(target) = self.target(operand, InitialValue::Zero) else {
-                    return stand_in(span);
+                    return error_node(span);
                 };
                 let form = if is_prefix { UpdateForm::Prefix } else { UpdateForm::Postfix };
                 self.keeping_record_current(target, span, |this, target| {

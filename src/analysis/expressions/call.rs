@@ -3,8 +3,8 @@
 use std::rc::Rc;
 
 use super::access::Qualifier;
-use super::arguments::{Fit, in_parameter_order};
-use crate::analysis::build::{after, stand_in};
+use super::arguments::{ArgumentMatching, in_parameter_order};
+use crate::analysis::build::{after, error_node};
 use crate::analysis::names::Meaning;
 use crate::analysis::names::additions::may_call_entry;
 use crate::analysis::{Problem, Referent, Resolver};
@@ -19,7 +19,7 @@ use crate::runtime::builtins::{self, Quoting};
 
 /// A call target whose signature is known at compile time: a function or method declared in the
 /// script.
-struct Known {
+struct StaticCallee {
     callee: Callee,
     name: String,
     signature: Rc<Signature>,
@@ -99,7 +99,7 @@ impl Resolver<'_> {
                 return self.call_with(function, args);
             }
             Meaning::Variable(binding) => {
-                self.program[binding.variable].function.map(|function| Known {
+                self.program[binding.variable].function.map(|function| StaticCallee {
                     callee: Callee::Function(binding.variable),
                     name: name.to_owned(),
                     signature: Rc::clone(&self.program[function].signature),
@@ -116,16 +116,20 @@ impl Resolver<'_> {
         }
     }
 
-    fn known_method(&self, callee: Callee, class: ClassId, position: usize) -> Known {
+    fn known_method(&self, callee: Callee, class: ClassId, position: usize) -> StaticCallee {
         let method = &self.environment.class(class).methods[position];
-        Known { callee, name: method.name.to_string(), signature: Rc::clone(&method.signature) }
+        StaticCallee {
+            callee,
+            name: method.name.to_string(),
+            signature: Rc::clone(&method.signature),
+        }
     }
 
     /// Builds a call whose signature is known at compile time. If the arguments can only be matched
     /// at run time (named or spread), `later` builds a dynamic call instead.
     fn known_call(
         &mut self,
-        known: Known,
+        known: StaticCallee,
         receiver: Option<Expr>,
         args: &ast::Args,
         span: Span,
@@ -135,9 +139,9 @@ impl Resolver<'_> {
             (args, self.args(args), &*known.signature);
         self.note_named_args(syntax, || Referent::Argument(Some(Rc::clone(&known.signature))));
         let kind = match self.check_call(&known.name, params, &args, span) {
-            None => return stand_in(span),
-            Some(Fit::Later) => later(receiver, in_parameter_order(args, params)),
-            Some(Fit::InOrder) => {
+            None => return error_node(span),
+            Some(ArgumentMatching::Later) => later(receiver, in_parameter_order(args, params)),
+            Some(ArgumentMatching::InOrder) => {
                 let absent = params.len() - args.values.len();
                 let cast = args
                     .values
@@ -285,9 +289,9 @@ impl Resolver<'_> {
     /// can set any field.
     pub fn construction(&mut self, path: &[Ident], syntax: &ast::Args, span: Span) -> Expr {
         let (ty, args) = (self.class_at(path), self.args(syntax));
-        let Some(ty) = ty else { return stand_in(span) };
+        let Some(ty) = ty else { return error_node(span) };
         self.note_named_args(syntax, || Referent::Member((&ty).into()));
-        args.names.iter().for_each(|name| self.settle_field(&ty, name));
+        args.names.iter().for_each(|name| self.infer_field_type(&ty, name));
         let Some(class) = ty.class().map(|class| Rc::clone(self.environment.class(class.id)))
         else {
             return self.fail(Problem::BuiltInClass(ty), span);
@@ -299,7 +303,7 @@ impl Resolver<'_> {
         let all = class.field_params();
         let params: Vec<Param> = fields.iter().map(|&index| all[index].clone()).collect();
         let Some(positions) = self.match_args(&format!("new {ty}"), &params, &args, span) else {
-            return stand_in(span);
+            return error_node(span);
         };
         let given = positions.into_iter().zip(args.values);
         let given =

@@ -1,7 +1,7 @@
 //! Resolves type conversions, both explicit (casts and `as`) and implicit.
 
 use super::low_bits::keeps_only_low_bits;
-use crate::analysis::build::is_stand_in;
+use crate::analysis::build::is_error_node;
 use crate::analysis::{Problem, Resolver};
 use crate::language::ir::{Expr, ExprKind};
 use crate::language::source::Span;
@@ -64,7 +64,7 @@ impl Resolver<'_> {
             Some(text) if how != Conversion::As && to.is_numeric() && text.size() != 1 => {
                 self.fail(Problem::NotOneCharacter(to), span)
             }
-            _ if is_stand_in(&value) => value,
+            _ if is_error_node(&value) => value,
             _ => self.fold(Expr::new(ExprKind::Convert(how, Box::new(value)), to, span)),
         }
     }

@@ -18,10 +18,10 @@ mod target;
 
 use std::rc::Rc;
 
-use super::build::{is_not_null, not, null_safe, stand_in};
+use super::build::{error_node, is_not_null, not, null_safe};
 use super::lint::warning::Warning;
 use super::statements::ValueUse;
-use super::{Body, Problem, Resolver, fold};
+use super::{BodyContext, Problem, Resolver, fold};
 use crate::java::number::Decimal;
 use crate::language::ir::{Expr, ExprKind, Literal};
 use crate::language::source::Span;
@@ -37,7 +37,7 @@ impl Resolver<'_> {
     pub fn operand(&mut self, expr: &ast::Expr) -> Expr {
         let span = expr.span;
         match &expr.kind {
-            Syntax::Error => stand_in(span),
+            Syntax::Error => error_node(span),
             Syntax::Literal(literal) => self.literal(literal, span),
             Syntax::Template(parts) => self.template(parts, span),
             Syntax::Regex(regex) if regex.flags.is_empty() => {
@@ -184,7 +184,7 @@ impl Resolver<'_> {
             TemplatePart::Text(text) => Expr::text(text.as_str(), span),
             TemplatePart::Variable(variable) => self.expr(variable),
             TemplatePart::Block(block) => {
-                let body = Body::new(self.context.body.function, Type::Any);
+                let body = BodyContext::new(self.context.body.function, Type::Any);
                 let code =
                     self.in_body(body, |this| this.block(block, ValueUse::Result(&Type::Any)));
                 Expr::new(ExprKind::Embedded(Box::new(code)), Type::Any, block.span)

@@ -1,6 +1,6 @@
 //! Resolves regex matches, substitutions, and capture variables such as `$1`.
 
-use crate::analysis::build::{after, stand_in};
+use crate::analysis::build::{after, error_node};
 use crate::analysis::names::undeclared::InitialValue;
 use crate::analysis::statements::ValueUse;
 use crate::analysis::{Problem, Resolver, fold};
@@ -139,7 +139,7 @@ impl Resolver<'_> {
             Some(subject) => self.target(subject, start),
             None => self.named_target(&"it".into(), start, span),
         };
-        let Some(target) = target else { return stand_in(span) };
+        let Some(target) = target else { return error_node(span) };
         self.keeping_record_current(target, span, |this, (place, ty)| {
             let mut code: Vec<Expr> = Vec::new();
             let [read, written] = this.read_and_write_places(place, span, &mut code);

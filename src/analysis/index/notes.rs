@@ -5,7 +5,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::{Definition, DefinitionKind, Index, Occurrence};
-use crate::analysis::build::is_stand_in;
+use crate::analysis::build::is_error_node;
 use crate::analysis::classes::ClassDeclaration;
 use crate::analysis::expressions::access::Qualifier;
 use crate::analysis::names::Meaning;
@@ -136,7 +136,7 @@ impl Resolver<'_> {
         }
         let before = self.source().text.get(..key.span.start())?.trim_end();
         let at = Location::new(self.source(), Span::new(before.len(), before.len()));
-        (before.ends_with('.') && key.contains(&is_stand_in)).then(|| ("".into(), at))
+        (before.ends_with('.') && key.contains(&is_error_node)).then(|| ("".into(), at))
     }
 
     fn referent(&self, name: &Name, meaning: &Meaning) -> Option<(Name, Referent)> {

@@ -14,7 +14,7 @@ pub mod types;
 pub mod undeclared;
 
 use self::scope::{Binding, Symbol};
-use super::build::stand_in;
+use super::build::error_node;
 use super::environment::Namespace;
 use super::{Global, Mutability, Problem, Resolver, Role};
 use crate::language::diagnostic::did_you_mean;
@@ -263,7 +263,7 @@ impl Resolver<'_> {
                 Expr::new(ExprKind::Builtin(id), Type::Function, span)
             }
             Meaning::Class(ty) => self.fail(Problem::ClassAsValue(ty), span),
-            Meaning::Nothing => stand_in(span),
+            Meaning::Nothing => error_node(span),
         }
     }
 

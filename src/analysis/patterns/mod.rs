@@ -10,7 +10,7 @@ mod switch;
 use std::rc::Rc;
 
 use self::coverage::mismatch;
-use super::build::stand_in;
+use super::build::error_node;
 use super::names::Meaning;
 use super::names::scope::Symbol;
 use super::{Mutability, Problem, Referent, Resolver, Shape, fold};
@@ -35,8 +35,8 @@ pub struct Bindings {
 impl Resolver<'_> {
     /// Resolves a `for` loop's pattern to a boolean expression that matches it against the variable
     /// `it`.
-    pub fn lone_pattern(&mut self, it: VariableId, syntax: &ast::Pattern) -> Expr {
-        let pattern = self.whole_pattern(it, syntax, &mut Bindings::default());
+    pub fn loop_pattern(&mut self, it: VariableId, syntax: &ast::Pattern) -> Expr {
+        let pattern = self.top_level_pattern(it, syntax, &mut Bindings::default());
         self.test_of(it, pattern, syntax.span)
     }
 
@@ -46,7 +46,7 @@ impl Resolver<'_> {
 
     /// Resolves a top-level pattern (one alternative of a case), and reports an error if the type
     /// of the subject `it` can never match it.
-    pub fn whole_pattern(
+    pub fn top_level_pattern(
         &mut self,
         it: VariableId,
         syntax: &ast::Pattern,
@@ -91,7 +91,7 @@ impl Resolver<'_> {
             }
             PatternKind::Constructor { class, fields } => self
                 .constructor_pattern(class, fields, bindings, syntax.span)
-                .unwrap_or_else(|| Pattern::Equal(Box::new(stand_in(syntax.span)))),
+                .unwrap_or_else(|| Pattern::Equal(Box::new(error_node(syntax.span)))),
         }
     }
 
@@ -210,7 +210,7 @@ impl Resolver<'_> {
         let ty = self.class_at(path)?;
         if let FieldPatterns::Named(pairs) = fields {
             for (field, _) in pairs {
-                self.settle_field(&ty, &field.name);
+                self.infer_field_type(&ty, &field.name);
                 self.note(&field.name, field.span, |_| Referent::Member(Shape::from(&ty)));
             }
         }

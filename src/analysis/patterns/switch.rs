@@ -61,7 +61,7 @@ impl Resolver<'_> {
         let mut bindings = Bindings::default();
         let resolve = |(syntax, guard): &(ast::Pattern, Option<ast::Expr>)| {
             let span = syntax.span;
-            let pattern = self.whole_pattern(it, syntax, &mut bindings);
+            let pattern = self.top_level_pattern(it, syntax, &mut bindings);
             if !coverage.admit(&pattern, guard.is_some()) {
                 self.report(Problem::UnreachableCase, span);
             }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::ValueUse;
 use crate::analysis::names::scope::{Binding, Symbol, it_at};
-use crate::analysis::{Body, Mutability, Resolver};
+use crate::analysis::{BodyContext, Mutability, Resolver};
 use crate::language::diagnostic::CLOSURE_NAME;
 use crate::language::ir::{self, Expr, ExprKind, Function, FunctionId, FunctionKind, VariableId};
 use crate::language::source::Span;
@@ -100,7 +100,7 @@ impl Resolver<'_> {
         body: &ast::Block,
     ) -> Expr {
         let signature = Rc::clone(&self.program[id].signature);
-        let code = self.in_body(Body::new(id, signature.returns.clone()), |this| {
+        let code = self.in_body(BodyContext::new(id, signature.returns.clone()), |this| {
             this.scoped(body.span, |this| {
                 match params {
                     Some(params) => this.declare_params(params),

@@ -1,7 +1,7 @@
 //! Resolves loops, `break` and `continue`.
 
 use super::ValueUse;
-use crate::analysis::build::{after, assignment, declaration, if_else, not, stand_in};
+use crate::analysis::build::{after, assignment, declaration, error_node, if_else, not};
 use crate::analysis::expressions::regex::RepeatedMatch;
 use crate::analysis::names::scope::it_at;
 use crate::analysis::names::undeclared::InitialValue;
@@ -145,7 +145,7 @@ impl Resolver<'_> {
         }
         match self.named_target(&name.name, InitialValue::Null, name.span) {
             Some(target) => self.store(target, value, name.span, ValueUse::Nothing),
-            None => stand_in(name.span),
+            None => error_node(name.span),
         }
     }
 
@@ -237,7 +237,7 @@ impl Resolver<'_> {
     ) -> (VariableId, Vec<Expr>) {
         let span = pattern.span;
         let it = self.declare(&it_at(span), item_type, Mutability::Mutable);
-        let test = self.lone_pattern(it, pattern);
+        let test = self.loop_pattern(it, pattern);
         let body = self.body(body, ValueUse::Nothing);
         let otherwise = if must_match {
             let start = Expr::text("this pattern does not match the item `", span);

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use crate::analysis::build::{declaration, is_stand_in};
+use crate::analysis::build::{declaration, is_error_node};
 use crate::analysis::names::scope::{Binding, Symbol};
 use crate::analysis::{Mutability, Problem, Resolver, fold};
 use crate::language::ir::{Expr, ExprKind, Literal};
@@ -73,7 +73,7 @@ impl Resolver<'_> {
         if let Some(literal) = fold::folded(&resolved, self.environment.overflow) {
             return literal;
         }
-        if !is_stand_in(&resolved) {
+        if !is_error_node(&resolved) {
             let failure = fold::failure(&resolved, self.environment.overflow);
             let problem = failure.map_or(Problem::NotConstant, |error| {
                 Problem::FailedConstant(error.into_diagnostic())
