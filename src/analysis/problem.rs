@@ -43,7 +43,7 @@ pub enum Problem {
     MissingResult(Type),
     NotConstant,
     /// Evaluating a constant gave this error, such as an overflow.
-    FailedConstant(Diagnostic),
+    FailedConstant(Box<Diagnostic>),
     NotIterable(Type),
     TooManyDigits,
 

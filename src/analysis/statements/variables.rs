@@ -76,7 +76,7 @@ impl Resolver<'_> {
         if !is_error_node(&resolved) {
             let failure = fold::failure(&resolved, self.environment.overflow);
             let problem = failure.map_or(Problem::NotConstant, |error| {
-                Problem::FailedConstant(error.into_diagnostic())
+                Problem::FailedConstant(Box::new(error.into_diagnostic()))
             });
             self.report(problem, value.span);
         }
