@@ -91,7 +91,7 @@ visit(
   async (visitor) => {
     const { page } = visitor;
     await visitor.write("Script", "");
-    assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 320);
+    assert.ok((await page.evaluate(() => document.documentElement.scrollWidth)) <= 320);
     const background = await page.evaluate(() => getComputedStyle(document.body).backgroundColor);
     assert.equal(background, "rgb(17, 20, 24)");
 

@@ -15,7 +15,11 @@ async function newProfile(options: BrowserContextOptions = {}): Promise<BrowserC
   const permissions = IS_FIREFOX ? [] : ["clipboard-read", "clipboard-write"];
   const profile = await browser.newContext({ permissions, ...options });
   profile.setDefaultTimeout(TIMEOUT_MS);
-  profile.on("weberror", (fault) => faults.push(String(fault.error())));
+  profile.on("weberror", (fault) => {
+    const message = String(fault.error());
+    // Firefox reports this whenever a worker is terminated while it runs WebAssembly.
+    if (message !== "uncaught exception: undefined") faults.push(message);
+  });
   profile.on("request", (request) => {
     if (/^http/.test(request.url()) && !request.url().startsWith(HOME)) faults.push(request.url());
   });
