@@ -20,10 +20,14 @@ export class Failure {
 
   /** An empty error hides the panel. */
   show(error: string, place?: Place): void {
-    const parts = error.split(EXCERPT).map((it, at) => (at % 2 ? excerpt(it) : it));
-    this.#message.replaceChildren(...parts);
+    const [headline = ""] = error.split("\n", 1);
+    const parts = error.slice(headline.length).split(EXCERPT);
+    this.#message.replaceChildren(
+      element("span", "headline", headline),
+      ...parts.map((it, at) => (at % 2 ? excerpt(it) : it)),
+    );
     byId("failure", HTMLElement).hidden = error === "";
-    for (const quoted of this.#message.children) scrollToCarets(quoted);
+    for (const quoted of this.#message.querySelectorAll(".excerpt")) scrollToCarets(quoted);
 
     const button = byId("go-to-error", HTMLButtonElement);
     button.hidden = !place;

@@ -98,7 +98,7 @@ async function followAddress(): Promise<void> {
   }
 }
 
-/** Any request starts a new attempt to load. A run that the failure prevented is tried again. */
+/** Analysing the script makes a new attempt to load. A run that could not start is repeated. */
 function retryLoading(): void {
   loadFailure.hidden = true;
   reanalyse(workspace.script.view);
