@@ -88,7 +88,7 @@ impl Breakpoints {
 }
 
 impl Requested {
-    /// Sets the breakpoint in the debugger, and gives the protocol's description of the outcome.
+    /// Sets the breakpoint in the debugger, and returns the protocol's description of the outcome.
     fn place(&mut self, debugger: &mut Debugger, origins: Origins) -> Json {
         let name =
             debugger.files().into_iter().find(|name| canonical(Path::new(name)) == self.file);

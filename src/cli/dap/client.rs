@@ -1,4 +1,4 @@
-//! Messages to and from the editor. They are framed as those of the language server are.
+//! Messages to and from the editor. They use the same framing as the language server's.
 
 use std::io::{self, Write};
 use std::sync::Mutex;
@@ -28,7 +28,7 @@ pub struct Request {
 }
 
 impl Request {
-    /// Gives `None`, after answering with an error, for a message that is not a request.
+    /// Returns `None`, after answering with an error, for a message that is not a request.
     fn parse(body: &[u8]) -> Option<Self> {
         let mut message: Json = serde_json::from_slice(body).unwrap_or_default();
         let seq = message["seq"].as_u64().unwrap_or(0).into();
@@ -124,7 +124,7 @@ impl Inbox {
         Self(receiver)
     }
 
-    /// Gives `None` when the editor has gone.
+    /// Returns `None` when the editor has gone.
     pub fn wait(&self) -> Option<Request> {
         self.0.recv().ok()
     }

@@ -102,7 +102,7 @@ impl Adapter {
         }
     }
 
-    /// Answers requests until one needs more than an answer.
+    /// Answers requests until one calls for an action, such as launching or resuming the script.
     fn next_action(&mut self, session: &mut Session) -> Action {
         while let Some(request) = self.inbox.wait() {
             if let Some(action) = self.answer(session, request) {
@@ -176,7 +176,7 @@ impl Adapter {
         self.stay_stopped(&mut session, event).ok_or_else(Error::silent_failure)
     }
 
-    /// Reports the error that ended the script, lets the editor look at its calls, and gives the
+    /// Reports the error that ended the script, lets the editor look at its calls, and returns the
     /// exit status.
     fn at_failure(&mut self, session: &mut Session, error: Error) -> u8 {
         if let ErrorKind::Exit(status) = error.kind() {

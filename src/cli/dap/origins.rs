@@ -1,4 +1,4 @@
-//! Places in a script, in the terms that the editor has chosen.
+//! Converts source locations to the protocol's form. The editor chooses to count from 0 or from 1.
 
 use std::path::{self, Path};
 

@@ -20,7 +20,7 @@ pub struct ScriptDebugger {
 }
 
 impl ScriptDebugger {
-    /// Prepares for the next script that is compiled. Gives `None` if nobody could use a prompt.
+    /// Prepares for the next script that is compiled. Returns `None` if nobody could use a prompt.
     pub fn attach(engine: &mut Engine, options: &Options) -> Result<Option<Rc<Self>>, Error> {
         let has_user = options.debug || io::stderr().is_terminal() || io::stdout().is_terminal();
         if !(has_user && Console::has_terminal()) {

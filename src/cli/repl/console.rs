@@ -16,6 +16,7 @@ use crate::cli::streams;
 use crate::engine::Session;
 use crate::java::text::surrogate;
 use crate::language::diagnostic::{self, Diagnostic, Style};
+use crate::runtime::output::output_error;
 
 /// The process's terminal, whatever its standard streams are redirected to.
 const TERMINAL_INPUT: &str = if cfg!(windows) { "CONIN$" } else { "/dev/tty" };
@@ -75,7 +76,7 @@ impl Console {
         Self { source, screen, history, loaded_count, entry_count: Cell::new(0), shows_full_errors }
     }
 
-    /// Gives `None` at the end of the input.
+    /// Returns `None` at the end of the input.
     pub fn read_entry(&self, session: &Session, context: Context) -> Result<Option<String>, Error> {
         match &mut *self.source.borrow_mut() {
             EntrySource::Terminal(terminal) => terminal.read_entry(session, context),
@@ -128,10 +129,8 @@ impl Console {
     pub fn say(&self, text: &str) -> Result<(), Error> {
         streams::end_open_line()?;
         let line = format!("{}\n", surrogate::export(text));
-        match self.screen.as_ref() {
-            Some(mut screen) => Ok(drop(screen.write_all(line.as_bytes()))),
-            None => streams::print(line),
-        }
+        let Some(mut screen) = self.screen.as_ref() else { return streams::print(line) };
+        Ok(screen.write_all(line.as_bytes()).map_err(output_error)?)
     }
 
     /// Writes an error or a notice. It goes to standard error, unless the console has its own screen.

@@ -49,7 +49,7 @@ impl CtrlC {
         self.pause_request.store(false, SeqCst);
     }
 
-    /// Gives false if the script has not answered an earlier Ctrl-C, as in one long operation.
+    /// Returns false if the script has not answered an earlier Ctrl-C, as in one long operation.
     fn handle(&self) -> bool {
         if self.pauses.load(SeqCst) {
             return !self.pause_request.swap(true, SeqCst);

@@ -49,7 +49,7 @@ impl Repl<'_> {
         resume
     }
 
-    /// Opens the call in which the last error happened. Gives false if there is none.
+    /// Opens the call in which the last error happened. Returns false if there is none.
     pub(super) fn open_failed_call(&mut self) -> Result<bool, Error> {
         let is_open = self.session.debugger().open_failed_calls();
         if is_open && self.console.is_terminal() {

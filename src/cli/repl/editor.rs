@@ -27,7 +27,7 @@ pub fn edit_file(path: &Path) -> Result<(), Error> {
     }
 }
 
-/// Gives the text as the user has saved it.
+/// Returns the text as the user has saved it.
 pub fn edit_text(text: &str) -> Result<String, Error> {
     let directory = tempfile::tempdir().map_err(cannot_edit)?;
     let path = directory.path().join("entry.jactl");

@@ -32,7 +32,7 @@ pub fn picture(value: &Value, width: usize) -> Option<String> {
 }
 
 /// The table of two or more records, which are maps with the same names as keys, or instances of
-/// one class. Gives `None` if that would be wider than the screen.
+/// one class. Returns `None` if that would be wider than the screen.
 pub fn table(runtime: &mut dyn Runtime, value: &Value, width: usize) -> Result<Option<String>> {
     let Some((count @ 2.., rows)) = children(value, 0).filter(|_| value.as_map().is_none()) else {
         return Ok(None);

@@ -110,7 +110,7 @@ impl<'a> Repl<'a> {
         Self { session, console, ctrl_c, options, inputs, last_file, is_timing: false }
     }
 
-    /// Runs entries until the user resumes a stopped script, or quits, which gives `None`.
+    /// Runs entries until the user resumes a stopped script, or quits, which returns `None`.
     fn read_and_run(&mut self) -> Result<Option<Resume>, Error> {
         loop {
             let context = self.context();

@@ -66,7 +66,7 @@ impl Terminal {
         self.editor.history().iter().cloned().collect()
     }
 
-    /// Gives `None` when the user leaves.
+    /// Returns `None` when the user leaves.
     pub fn read_entry(
         &mut self,
         session: &Session,

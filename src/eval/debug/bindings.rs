@@ -20,7 +20,7 @@ impl Interpreter {
         self.select_call(innermost);
     }
 
-    /// Gives the calls back, with the position of the selected one.
+    /// Closes the call stack and returns its calls, with the position of the selected one.
     pub(super) fn end_inspection(&mut self) -> (Vec<Activation>, usize) {
         let Some(inspection) = self.debug.inspection.take() else { return (Vec::new(), 0) };
         self.unbind(inspection.bindings);
@@ -45,7 +45,7 @@ impl Interpreter {
         self.debug.inspection = Some(Inspection { calls, selected, bindings });
     }
 
-    /// Leaves out the variables that any code can already reach by name.
+    /// Filters out the variables that are named globals, which code can reach without a copy.
     pub(super) fn locals<'v>(&self, mut variables: Vec<&'v Variable>) -> Vec<&'v Variable> {
         variables.retain(|it| match (it.address, self.environment.globals.get(&*it.name)) {
             (Address::Global(own), Some(&Global::Variable { index, .. })) => own != index,
@@ -131,8 +131,8 @@ impl Bindings {
         }
     }
 
-    /// A copy that has not changed is skipped unless `is_forced`, since a closure that the code
-    /// called may have assigned to the real variable.
+    /// Writes the copies back to the call's variables. An unchanged copy is skipped unless
+    /// `is_forced`, since a closure that the code called may have assigned to the real variable.
     fn copy_back(&self, call: &mut Activation, globals: &mut [Value], is_forced: bool) {
         for CopiedVariable { from, global, original } in &self.copies {
             let value = globals[*global].clone();

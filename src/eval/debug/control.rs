@@ -32,7 +32,7 @@ impl Debugger<'_> {
         self.0.debug.inspection.as_ref().map_or(0, |it| it.calls.len() - 1 - it.selected)
     }
 
-    /// Gives false if there is no call at that level.
+    /// Returns false if there is no call at that level.
     pub fn select(&mut self, level: usize) -> bool {
         let position = self.calls().len().checked_sub(level.saturating_add(1));
         position.map(|position| self.0.select_call(position)).is_some()
@@ -62,7 +62,7 @@ impl Debugger<'_> {
         self.calls().next().is_some_and(|call| call.progress.is_some())
     }
 
-    /// Opens the calls that the last error left. Gives false if there are none.
+    /// Opens the calls that the last error left. Returns false if there are none.
     pub fn open_failed_calls(&mut self) -> bool {
         let calls = mem::take(&mut self.0.debug.failed_calls);
         (!calls.is_empty()).then(|| self.0.inspect(calls)).is_some()
@@ -124,7 +124,7 @@ impl Debugger<'_> {
         Ok(&debug.breakpoints[debug.breakpoints.len() - 1])
     }
 
-    /// Gives how many it has removed.
+    /// Returns how many it has removed.
     pub fn remove_breakpoints(&mut self, is_unwanted: impl Fn(&Breakpoint) -> bool) -> usize {
         let debug = &mut self.0.debug;
         let removed: Vec<_> = debug.breakpoints.extract_if(.., |it| is_unwanted(it)).collect();

@@ -13,7 +13,8 @@ use crate::runtime::value::{Error, Fault, Value};
 const MOST_VALUES: usize = 8;
 const PREVIEW_LENGTH: usize = 60;
 
-/// Travels inside an error, so that it is freed at once if the script catches the error.
+/// The frames that an error has unwound through. They are attached to the error, so that they are
+/// freed at once if the script catches it.
 #[derive(Default)]
 struct Unwound {
     /// From the innermost out.

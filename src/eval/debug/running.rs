@@ -78,7 +78,8 @@ impl Frame<'_> {
         self.interpreter.debug.current.filter(|it| it.depth == self.depth)
     }
 
-    /// As `enter_at`. The callee gets no spare slots, so its own calls come here too.
+    /// Calls a routine, with this frame's variables on the debugger's stack meanwhile. The arguments
+    /// start at slot `base`. The callee gets no spare slots, so its own calls come here too.
     pub(in crate::eval) fn enter_debugged(
         &mut self,
         base: usize,
@@ -146,7 +147,8 @@ impl Frame<'_> {
         Ok(())
     }
 
-    /// Suspends the script, and hands it to the front end if `reason` gives a reason to.
+    /// Suspends the script, and hands it to the front end if `reason` returns a stop. `reason` may
+    /// run code, such as a breakpoint's condition.
     fn stop_if(&mut self, reason: impl FnOnce(&mut Interpreter) -> Option<Stop>) -> Flow<()> {
         if self.progress().is_none() || !self.interpreter.can_stop() {
             return Ok(());
@@ -165,8 +167,8 @@ impl Frame<'_> {
 }
 
 impl Interpreter {
-    /// Whether a step ends here. A step moves by lines, except that it ends where it began if a
-    /// loop on one line comes back there.
+    /// The stop that ends the current step at this point, if the step ends here. A step skips the
+    /// other points of its starting line, but ends if a loop returns to its starting point.
     fn end_of_step(&self, stepping: Stepping, here: Progress) -> Option<Stop> {
         let Stepping::From(start, kind) = stepping else { return Some(Stop::Entry) };
         let is_on_same_line = || {

@@ -74,7 +74,7 @@ pub type Numbers = HashMap<*const Expr, u32>;
 
 impl Scopes {
     /// Builds the table of a function that has just been lowered. A variable for which
-    /// `address_of` gives `None` is left out.
+    /// `address_of` returns `None` is left out.
     pub fn of(
         program: &Program,
         id: FunctionId,

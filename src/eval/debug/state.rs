@@ -26,7 +26,7 @@ pub struct DebugState {
     pub(in crate::eval) points: Vec<StopPoint>,
     pub(super) breakpoints: Vec<Breakpoint>,
     pub(super) last_breakpoint_id: usize,
-    /// The statement that is running, unless a call has been made from it.
+    /// The statement that the innermost call is running. `None` if that call is not debugged.
     pub(super) current: Option<Progress>,
     /// The calls that are waiting for the running one, from the outermost in.
     pub(super) callers: Vec<Activation>,
@@ -71,7 +71,7 @@ impl StopPoint {
     }
 }
 
-/// A stop point, as reached by the call at some depth.
+/// How far a debugged call has got: the index of its stop point, and the call's depth.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Progress {
     pub point: usize,
@@ -102,7 +102,7 @@ impl Activation {
         Location::new(&self.scopes.source, self.position.span())
     }
 
-    /// Gives `None` for a variable that has no value yet.
+    /// Returns `None` for a variable that has no value yet.
     pub(super) fn read(&self, address: Address, globals: &[Value]) -> Option<Value> {
         let stored = match address {
             Address::Slot(slot) => self.values[..self.slot_count].get(slot),
@@ -203,6 +203,7 @@ pub enum Resume {
     AsBefore,
 }
 
+/// The step that the running script is in the middle of.
 #[derive(Clone, Copy)]
 pub enum Stepping {
     ToEntry,
