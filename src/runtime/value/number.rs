@@ -1,4 +1,4 @@
-//! A value seen as a number, and Java's conversions between the numeric types.
+//! A view of a value as a number, and Java's conversions between the numeric types.
 
 use std::borrow::Cow;
 use std::rc::Rc;
@@ -86,7 +86,8 @@ impl<'a> Number<'a> {
         }
     }
 
-    /// A double saturates, and the other types wrap.
+    /// Converts like Java's `(int)` cast: a double saturates, and the other types keep their low
+    /// bits.
     #[inline]
     pub fn to_int(self) -> i32 {
         match self {
@@ -106,7 +107,7 @@ impl<'a> Number<'a> {
         }
     }
 
-    /// The whole part, if it fits in a long.
+    /// Truncates towards zero. Returns `None` if the result does not fit in a long.
     #[inline]
     pub fn checked_long(self) -> Option<i64> {
         match self {
