@@ -84,6 +84,19 @@ fn a_posix_rule_in_tz_keeps_daylight_saving_time() {
         .prints("+01:00 CET true\n+02:00 CEST true\n");
 }
 
+#[cfg(unix)]
+#[test]
+fn a_system_zone_with_no_name_keeps_summer_time() {
+    // A TZif file has its data twice, and then the rule that applies after the last transition.
+    let counts = [0_u32, 0, 0, 0, 1, 4].map(u32::to_be_bytes).concat();
+    let data = [b"TZif2", &[0; 15][..], &counts, &3600_u32.to_be_bytes(), b"\0\0CET\0"].concat();
+    let folder = Folder::with(&[]);
+    folder.write("zone", [&data[..], &data, b"\nCET-1CEST,M3.5.0,M10.5.0/3\n"].concat());
+    let code = "[1, 7].map{ LocalDateTime.of(2024, it, 1, 0, 0).atZone(ZoneId.systemDefault()) }
+        .map{ ZonedDateTime.parse(it.toString()).format('XXX') }.join(' ')";
+    Run::of(folder.jactl(&["-e", code]).env("TZ", folder.path("zone"))).prints("+01:00 +02:00\n");
+}
+
 #[test]
 fn a_class_is_found_beside_the_script_after_the_roots() {
     let folder = Folder::with(&[

@@ -12,6 +12,9 @@ use super::{Result, TimeError};
 /// The prefixes that an offset may have in a zone id, as in `GMT+2`. Each is also a valid id alone.
 pub const PREFIXES: [&str; 3] = ["UTC", "GMT", "UT"];
 
+/// The id of a system zone that has rules but no name, as when `/etc/localtime` is a copied file.
+const UNNAMED_SYSTEM_ZONE: &str = "localtime";
+
 /// Names in the IANA database that Java does not accept as region ids.
 const NOT_REGIONS: [&str; 7] = ["EST", "HST", "MST", "ROC", "GMT+0", "GMT-0", "Factory"];
 
@@ -29,7 +32,11 @@ impl Zone {
     /// Looks up a zone by its id, such as `Europe/Rome`, `Z`, `+10:00` or `GMT-3`. A POSIX rule
     /// is accepted too, so that the id of [`Zone::system`] can always be looked up.
     pub fn of(id: &str) -> Result<Zone> {
-        let zone = if id == "Z" { Some(Zone::UTC) } else { Zone::of_offset(id) };
+        let zone = match id {
+            "Z" => Some(Zone::UTC),
+            UNNAMED_SYSTEM_ZONE => Some(Zone::system()),
+            _ => Zone::of_offset(id),
+        };
         let zone = zone.or_else(|| Zone::region(id)).or_else(|| Zone::posix_rule(id));
         zone.ok_or_else(|| TimeError::UnknownZone(id.into()))
     }
@@ -55,12 +62,13 @@ impl Zone {
         ids
     }
 
-    /// The system's time zone: an IANA region, a POSIX rule in `TZ`, or else its current offset.
+    /// The system's time zone. Its id is an IANA region, the POSIX rule in `TZ`, an offset if that
+    /// never changes, or else [`UNNAMED_SYSTEM_ZONE`].
     pub fn system() -> Zone {
         let rules = TimeZone::system();
         let region = rules.iana_name().and_then(Zone::region);
         let zone = region.or_else(|| Zone::posix_rule(&std::env::var("TZ").ok()?));
-        zone.unwrap_or_else(|| Zone::fixed(rules.to_offset(Timestamp::now())))
+        zone.unwrap_or_else(|| Zone { id: UNNAMED_SYSTEM_ZONE.into(), rules }.normalized())
     }
 
     pub(super) fn fixed(offset: Offset) -> Zone {
