@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 use encoding_rs::ISO_2022_JP;
 use foldhash::HashMap;
 
-use super::streams;
+use super::{files, streams};
 use crate::language::diagnostic::plain_words;
 use crate::runtime::encoder::{Charset, Encoder};
 
@@ -104,7 +104,7 @@ impl Appender {
 impl BufferedFile {
     fn write(&mut self, charset: Charset) -> io::Result<()> {
         self.encoder.finish(&mut self.buffer);
-        let bytes = mem::take(&mut self.buffer);
+        let bytes = files::compressed(&self.real_path, mem::take(&mut self.buffer))?;
         if let Some(stream) = &mut self.stream {
             return stream.write_all(&bytes);
         }
@@ -122,7 +122,8 @@ fn open(path: &Path) -> io::Result<File> {
 /// Enough of a file to hold a byte order mark, or nothing if the file may only be written.
 fn head_of(path: &Path) -> Vec<u8> {
     let mut head = Vec::new();
-    let _ = File::open(path).and_then(|file| file.take(3).read_to_end(&mut head));
+    let _ = File::open(path)
+        .and_then(|file| files::decompressed(path, file).take(3).read_to_end(&mut head));
     head
 }
 

@@ -4,7 +4,8 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use flate2::read::MultiGzDecoder;
+use flate2::Compression;
+use flate2::read::{GzEncoder, MultiGzDecoder};
 
 use super::replacement::StandardStream;
 use crate::Error;
@@ -58,6 +59,17 @@ pub fn is_compressed(path: &Path) -> bool {
 /// Wraps the bytes of the file at `path` in a gzip decoder, if its name calls for one.
 pub fn decompressed(path: &Path, bytes: impl Read + 'static) -> Box<dyn Read> {
     if is_compressed(path) { Box::new(MultiGzDecoder::new(bytes)) } else { Box::new(bytes) }
+}
+
+/// Compresses bytes for the file at `path`, if its name calls for it. Gzip streams can be
+/// concatenated, so the result may also be appended to the file.
+pub fn compressed(path: &Path, bytes: Vec<u8>) -> io::Result<Vec<u8>> {
+    if !is_compressed(path) {
+        return Ok(bytes);
+    }
+    let mut stream = Vec::new();
+    GzEncoder::new(&bytes[..], Compression::default()).read_to_end(&mut stream)?;
+    Ok(stream)
 }
 
 pub fn check_class_directory(path: &Path) -> Result<(), Error> {

@@ -139,7 +139,8 @@ impl Host for System {
         }
         self.appender.borrow_mut().close_all()?;
         access_log::record(Access::Write, path.as_ref());
-        replacement::write(path.as_ref(), &self.charset.encode(text)?).inspect_err(|error| {
+        let bytes = files::compressed(path.as_ref(), self.charset.encode(text)?.into())?;
+        replacement::write(path.as_ref(), &bytes).inspect_err(|error| {
             if !is_refusal(error) {
                 streams::note_failed_write(format!(
                     "cannot write `{path}`: {}",

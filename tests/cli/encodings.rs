@@ -121,6 +121,12 @@ fn a_name_that_ends_in_gz_is_decompressed_by_every_reader() {
 }
 
 #[test]
+fn a_name_that_ends_in_gz_is_compressed_by_every_writer() {
+    let code = "writeFile('f.gz', 'a'); appendFile('f.gz', 'b'); readFile('f.gz')";
+    Folder::with(&[]).run(&["-e", code], "").prints("ab\n");
+}
+
+#[test]
 fn a_truncated_gzip_file_is_an_error() {
     let (folder, bytes) = (Folder::with(&[]), gzip("a\n"));
     folder.write("f.gz", &bytes[..bytes.len() - 4]);
