@@ -87,10 +87,11 @@ impl Error {
         self
     }
 
-    /// Adds a note that names the record being read. An error from the generated loop over records
-    /// loses its empty location.
+    /// Adds a note that names the input record being read. An error in the implicit loop over
+    /// records, which has no source text, loses its location.
     ///
-    /// In an `END` block the note names the file, since a stored cell knows only its line.
+    /// In an `END` block the note names the input file instead, because an error about a CSV cell
+    /// that the script has kept gives only the cell's line number.
     pub(crate) fn in_filter(mut self, input: &Input) -> Self {
         let file = input.only_finished_file().filter(|&file| file != STANDARD_INPUT);
         let note = (input.position().map(|at| format!("while reading {at}")))

@@ -164,8 +164,8 @@ impl Resolver<'_> {
         assignment(self.written(variable), value, nowhere())
     }
 
-    /// Declares each top-level variable with a blank value before the loop. A filter's functions
-    /// and `END` blocks can read a variable whose own declaration never ran.
+    /// Declares each top-level variable as zero or null, ahead of the implicit loop over input
+    /// records. A function or an `END` block can read a variable whose own declaration never ran.
     fn blank_variables(&mut self, span: Span) -> Vec<Expr> {
         let variable_of = |symbol: &Symbol| match symbol {
             Symbol::Variable(it) if it.mutability != Mutability::Function => Some(it.variable),

@@ -11,8 +11,9 @@ use crate::runtime::value::{Value, View};
 const MAX_PLAIN_ITEMS: usize = 1000;
 
 impl<'a> Inference<'a> {
-    /// Gives a variable its first value. If the variable is never reassigned, a certain type stays
-    /// certain.
+    /// Records the shape of a variable's initial value. If the value's type is proven and the
+    /// variable is never reassigned, the variable's type is proven too. Otherwise it is only a
+    /// guess.
     pub(super) fn declare(&mut self, variable: VariableId, value: Shape) {
         let (slot, is_constant) =
             (Slot::of(self.program, variable), !self.facts.may_change(variable));

@@ -148,7 +148,8 @@ impl Command {
         let end = if line.starts_with('!') { Some(1) } else { line.find(char::is_whitespace) };
         let (word, argument) = line.split_at(end.unwrap_or(line.len()));
         let argument = argument.trim();
-        // In a call, `:l` is `:list` but `:l day9.jactl` is `:load`, so the argument breaks a tie.
+        // In the debugger, `:l` means `:list` but `:l day9.jactl` means `:load`, so the argument
+        // breaks the tie.
         let spelt_out = DEBUGGER_COMMANDS.iter().filter(|it| it.names[0] == word);
         let exact = commands(context).filter(|it| it.names.contains(&word)).chain(spelt_out);
         if let Some(best) = exact.min_by_key(|it| it.check_argument(argument).is_err()) {

@@ -85,7 +85,8 @@ impl Terminal {
                 Err(error) => break Err(unusable(error)),
             }
         };
-        // The copies of the variables must not keep their values alive while the entry runs.
+        // The completion helper holds references to the variables' values. Drop it while the entry
+        // runs, so that memory can be freed and strings can grow in place.
         self.editor.set_helper(None);
         entry
     }

@@ -28,8 +28,9 @@ impl Engine {
 }
 
 impl Session<'_> {
-    /// Runs a script as an entry, for `:load`. `options` already include those of its options line.
-    /// The line's variables and class path stay, but `--wrap` and the like end with the script.
+    /// Runs a script in the REPL session, for `:load`. `options` already include the script's `//
+    /// options:` comment. Its `-V` and `-P` stay in effect for the session, but `--wrap` and the
+    /// like apply only to this script.
     pub fn load(
         &mut self,
         options: &ScriptOptions,
@@ -91,7 +92,8 @@ impl ScriptOptions {
             environment.overflow = Overflow::wrapping_if(wraps);
         }
         if settings.is_portable {
-            // Loading classes from beside the script is one of the additions.
+            // Jactl on the JVM does not load classes from the script's directory, so `--portable`
+            // turns that off.
             (environment.is_portable, environment.class_path.script_folder) = (true, None);
         }
         environment.hides_warnings |= settings.hides_warnings;

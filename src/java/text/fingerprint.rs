@@ -50,8 +50,8 @@ impl Fingerprint {
         self.0 & u64::from(MARK) != 0
     }
 
-    /// Mixes the bits for use in a hash table, since an exact fingerprint is not evenly
-    /// distributed.
+    /// Mixes the bits for use in a hash table. A fingerprint that just packs a short string or a
+    /// number is not evenly distributed.
     #[inline(always)]
     pub fn spread(self) -> u64 {
         let product = u128::from(self.0) * 0x9E37_79B9_7F4A_7C15;

@@ -40,13 +40,15 @@ pub struct Stream {
     is_in_array: bool,
     /// A direct-mapped cache of keys. Records mostly repeat their keys, so each is allocated once.
     recent_keys: [Option<Str>; RECENT_KEYS],
-    /// How the numbers of the latest value were written.
+    /// The source text of the numbers in the record that was read last, so that unchanged ones can
+    /// be written back as they were.
     pub spellings: Spellings,
     /// If the script reads only these keys of a record, the others are checked but not built.
     pub wanted_keys: Option<Rc<[Str]>>,
-    /// In a file that is edited in place, the latest value as it was written.
+    /// Under `--in-place`, the source text of the record that was read last.
     pub text: String,
-    /// In a file that is edited in place, the text before the latest value or the end of the file.
+    /// Under `--in-place`, the white space before the record that was read last, or before the end
+    /// of the file.
     pub gap: String,
 }
 

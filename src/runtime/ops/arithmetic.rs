@@ -11,7 +11,8 @@ use crate::language::types::{Numeric, Type};
 use crate::runtime::value::display::describe;
 use crate::runtime::value::{Error, Number, Overflow, Result, Value};
 
-/// `left op right`, where both must be numbers or cells that spell numbers.
+/// Computes `left op right`. Each operand must be a number, or a CSV cell or field whose text is a
+/// number.
 #[inline]
 pub fn apply(op: BinaryOp, left: &Value, right: &Value, overflow: Overflow) -> Result<Value> {
     if left.is_data() || right.is_data() {
@@ -21,8 +22,9 @@ pub fn apply(op: BinaryOp, left: &Value, right: &Value, overflow: Overflow) -> R
     }
 }
 
-/// Arithmetic on a number that came from data. A whole result is again a data long, and a fraction
-/// or a result too large for a long is a Decimal.
+/// Arithmetic in which an operand was read from a CSV or JSON file. Unlike on ordinary longs, `/`
+/// keeps the fraction and a result too large for a long becomes a Decimal. A whole result keeps
+/// those rules.
 #[inline]
 fn on_data(op: BinaryOp, left: &Value, right: &Value, overflow: Overflow) -> Result<Value> {
     let is_arithmetic = !op.is_bitwise() && op != BinaryOp::Compare;
@@ -63,9 +65,10 @@ fn on_numbers(op: BinaryOp, left: &Value, right: &Value, overflow: Overflow) -> 
     }
 }
 
-/// `a op b` in the type `ty`: a byte, an int or a long.
+/// Computes `a op b` in the type `ty`, which is byte, int or long.
 fn on_wholes(op: BinaryOp, a: i64, b: i64, ty: Numeric, overflow: Overflow) -> Result<Value> {
-    // Java masks the count of a shift, which changes the result for any number but zero.
+    // Java uses only the low bits of a shift count. That is allowed where wrapping is, and for
+    // shifting zero.
     let is_masked = op.is_shift() && (overflow == Overflow::Wrap || ty == Numeric::Byte || a == 0);
     let b = if is_masked { b & (bit_count(ty) - 1) } else { b };
     let exact = match ty {
@@ -106,7 +109,7 @@ fn overflowing(op: BinaryOp, a: i64, b: i64) -> Option<(i64, bool)> {
 /// other operands, and where not even the low bits would be exact.
 #[inline(always)]
 pub fn low_bits(op: BinaryOp, left: &Value, right: &Value) -> Option<(Value, bool)> {
-    // Numbers from data are left to `apply`, since they divide differently and never wrap.
+    // Numbers read from a file are left to `apply`, since they divide differently and never wrap.
     let plain = |value: &Value| value.as_whole().filter(|_| !value.is_data());
     let (a, b) = (plain(left)?, plain(right)?);
     let (result, has_wrapped) = overflowing(op, a, b)?;

@@ -5,24 +5,26 @@ use super::display::abbreviate;
 use crate::java::text::Str;
 use crate::language::diagnostic::did_you_mean;
 
-/// What a one-liner does with its records, as far as its text shows.
+/// How a script uses its input records, as far as static analysis can tell. Readers use it to build
+/// only what is needed.
 #[derive(Clone, Default)]
 pub struct RecordUses {
     /// Whether the script does more with `it` than read the entries in `names_read`.
     pub is_whole: bool,
-    /// The bits of a `FieldSet`.
+    /// Which items of `fields` the script reads, as the bits of a `FieldSet`.
     pub fields: i64,
     pub names_read: Vec<Str>,
-    /// The columns that every header must have.
+    /// The columns that the script needs. A header that lacks one is an error.
     pub required: Vec<Str>,
-    /// The names that are an error to read from a stored row that lacks them.
+    /// Column names that raise an error when read from a row that the script has kept, if the row
+    /// lacks them.
     pub required_of_stored_rows: Vec<Str>,
     /// The names that the script spells in more than one letter case.
     pub case_sensitive: Vec<Str>,
 }
 
 pub struct Columns {
-    /// The file, as a message names it.
+    /// The name of the file, for error messages.
     file: String,
     names: Vec<Str>,
     named: usize,
@@ -32,8 +34,8 @@ pub struct Columns {
 }
 
 impl Columns {
-    /// Fails if the script requires a column that is not among `names`. Those after the first
-    /// `named` stand for empty cells at the end of the header, and no hint mentions them.
+    /// Fails if the script requires a column that is not among `names`. Only the first `named` of
+    /// those are suggested in the error, since the rest were generated for empty header cells.
     pub fn new(file: &str, names: &[Str], named: usize, uses: &RecordUses) -> Result<Self, Error> {
         let mut spellings = foldhash::HashMap::<String, u32>::default();
         for name in names.iter().chain(&uses.case_sensitive) {

@@ -11,12 +11,13 @@ use crate::runtime::value::Value;
 const SEARCH_BUDGET: usize = 8;
 
 thread_local! {
-    /// Counts searches. Each time it wraps around, the target is watched without a search, so a
-    /// container that is stored to again and again soon stops paying for them.
+    /// Counts the barrier's searches. Every 256th store flags its target without a search, so that
+    /// a container which is stored to repeatedly soon stops paying for searches.
     static SEARCHES: Cell<u8> = const { Cell::new(0) };
 }
 
-/// Must be called before `value` is stored in `target`.
+/// The write barrier. It must be called before `value` is stored in `target`, and flags `target`
+/// for the cycle collector if the store might close a cycle.
 #[inline(always)]
 pub(in crate::runtime::value) fn note_store<T: Container + 'static>(target: &Rc<T>, value: &Value) {
     if value.is_container() && !is_watched(target) {

@@ -50,7 +50,7 @@ struct Graph {
     nodes: Vec<GraphNode>,
     /// The position in `nodes` of each container, by its address.
     positions: HashMap<usize, usize>,
-    /// The positions of the nodes that each node refers to, in one run for each.
+    /// All edges, as positions in `nodes`. The edges from one node are contiguous.
     edges: Vec<usize>,
 }
 
@@ -67,7 +67,7 @@ impl Graph {
     /// Adds a node for the container if it has none.
     fn position_of(&mut self, container: Rc<dyn Container>) -> usize {
         *self.positions.entry(address(&container)).or_insert_with(|| {
-            // The one reference seen so far is the graph's own.
+            // The count starts at 1 for the `Rc` that this node holds.
             let node =
                 GraphNode { container, references_seen: 1, edges: 0..0, weight: 0, is_live: false };
             self.nodes.push(node);
@@ -99,7 +99,7 @@ impl Graph {
     /// Records a reference from the node that is being walked.
     #[inline(always)]
     fn follow(&mut self, held: Rc<dyn Container>, parts: &mut Vec<Rc<dyn Container>>) {
-        // The two references are the owner's and `held` itself.
+        // A count of 2 means a single owner, since `held` is a reference too.
         if Rc::strong_count(&held) == 2 && !is_watched(&held) {
             return parts.push(held);
         }

@@ -22,16 +22,16 @@ use super::{Repr, Value};
 
 /// A value on the heap that holds other values.
 pub(super) trait Container {
-    /// Shows the values that it holds, in one or more slices. Returns false if it could not show
-    /// them all, because they are mutably borrowed or are in its `shared_part`.
+    /// Calls `visit` with the container's values, in one or more slices. Returns false if some were
+    /// left out, because they are mutably borrowed or are in the `shared_part`.
     fn visit(&self, visit: &mut dyn FnMut(&[Value])) -> bool;
 
-    /// A buffer of further values, which it holds together with other containers.
+    /// Returns the copy-on-write buffer that this container shares with others, if it has one.
     fn shared_part(&self) -> Option<Rc<dyn Container>> {
         None
     }
 
-    /// Drops the values that it holds, to break a cycle.
+    /// Drops the container's values, to break a cycle.
     fn clear(&self);
 }
 
@@ -77,7 +77,8 @@ fn address<T: ?Sized>(container: &Rc<T>) -> usize {
     Rc::as_ptr(container).addr()
 }
 
-/// Only the list of watched containers holds weak references, so their count serves as the mark.
+/// Whether the write barrier has flagged the container as a possible member of a cycle. Only the
+/// collector's list of those holds weak references, so the weak count serves as the flag.
 #[inline(always)]
 fn is_watched<T: ?Sized>(container: &Rc<T>) -> bool {
     Rc::weak_count(container) > 0

@@ -12,12 +12,14 @@ use super::Container;
 use super::graph::{self, Survey};
 use crate::runtime::value::limits::bytes_allocated;
 
-/// The fewest newly watched containers that start a collection. It is small, because the count of
-/// bytes is only an estimate.
+/// The write barrier must flag at least this many containers between two collections. The number is
+/// small because each may hold much memory that `bytes_allocated`, an estimate, does not see.
 const SMALLEST_BATCH: usize = 64;
-/// Newly watched containers per live container, after a collection that found garbage.
+/// After a collection that found garbage, the next is due when this many containers have been
+/// flagged for each one that was live.
 const BATCH_FACTOR: usize = 2;
-/// The factor after a collection that found none, as while a large structure is being built.
+/// Replaces `BATCH_FACTOR` after a collection that found no garbage, as while a large structure is
+/// being built.
 const FRUITLESS_BATCH_FACTOR: usize = 12;
 
 const FEWEST_BYTES: u64 = 8 << 20;
@@ -30,8 +32,9 @@ struct Schedule {
     due_at_count: usize,
     /// A collection is also due when `bytes_allocated` reaches this.
     due_at_bytes: u64,
-    /// Multiplies the allowance of bytes. It doubles whenever that allowance runs out and no garbage
-    /// is found, which means that the script allocates much but makes no cycles of it.
+    /// Multiplies the bytes that may be allocated between two collections. It doubles whenever
+    /// those bytes start a collection that finds no garbage, which means that the script allocates
+    /// much but leaks none.
     backoff: u64,
 }
 

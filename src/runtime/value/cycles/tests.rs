@@ -21,7 +21,8 @@ fn few_dead_cycles_wait_to_be_freed() {
     assert!(cycles.iter().filter(|cycle| cycle.strong_count() > 0).count() < 100);
 }
 
-/// Whether a list that comes to hold what `close` makes of it is then freed.
+/// Builds a cycle by pushing the values that `close` derives from a list onto that list. Returns
+/// whether a collection then frees it.
 fn is_freed(close: impl Fn(Value) -> [Value; 2]) -> bool {
     let list = List::default();
     close(list.clone().into()).into_iter().for_each(|held| list.push(held).unwrap());
