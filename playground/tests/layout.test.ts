@@ -1,7 +1,7 @@
 // Pictures, errors, scrolling and the sizes of the panes, on a desktop and on phones.
 
 import assert from "node:assert/strict";
-import { visit } from "./visit.ts";
+import { visit, visitInChromium } from "./visit.ts";
 
 visit("a large plot is drawn to fit, above its answers, and can be copied", async (visitor) => {
   for (const [size, text] of [
@@ -86,7 +86,7 @@ visit("Format keeps the cursor and the view in place", async (visitor) => {
   assert.ok(line.top > pane.top && line.bottom < pane.bottom);
 });
 
-visit(
+visitInChromium(
   "the page fits an upright phone, in the dark",
   async (visitor) => {
     const { page } = visitor;
