@@ -47,7 +47,7 @@ pub struct Stream {
     pub wanted_keys: Option<Rc<[Str]>>,
     /// Under `--in-place`, the source text of the record that was read last.
     pub text: String,
-    /// Under `--in-place`, the white space before the record that was read last, or before the end
+    /// Under `--in-place`, the separators before the record that was read last, or before the end
     /// of the file.
     pub gap: String,
 }
