@@ -9,7 +9,8 @@
 //!
 //! Both use `Resolver`, which walks the AST once. Each submodule adds the methods for its part of
 //! the language. Start reading at `script`, where the walk begins. `lint` and `index` only observe
-//! the walk, and do not affect the tree.
+//! the walk, and do not affect the tree. `facts` and `shapes` are later passes over the finished
+//! tree: `facts` proves types and effects, and `shapes` adds likely types for warnings and tools.
 
 mod build;
 mod classes;

@@ -62,7 +62,7 @@ impl Resolver<'_> {
     ) -> Option<Diagnostic> {
         let (name, ty) = (member.name.as_str(), member.owner_shape.ty());
         let (is_call, is_certain) = (member.kind == UseKind::Call, member.owner_shape.is_certain());
-        if has_builtin(ty, name) {
+        if has_builtin(ty, name) || self.declared_member(ty, name).is_some() {
             return None;
         }
         let may_be_key = shapes.literals.contains(name);

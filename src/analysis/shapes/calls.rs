@@ -83,7 +83,7 @@ impl<'a> Inference<'a> {
         let row = likely_builtin(owner.ty(), name);
         // A method of a class may keep its arguments. So may a function in a map, but then that
         // function has already escaped.
-        self.found.has_escaping_function |= self.environment.is_declared_in_a_class(name)
+        self.found.has_escaping_function |= self.method_names.contains(name.as_str())
             && owner.ty().is_any()
             && args.values.iter().any(|it| it.ty == Type::Function);
         let Some(row) = row else {

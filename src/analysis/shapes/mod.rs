@@ -87,6 +87,8 @@ struct Inference<'a> {
     environment: &'a Environment,
     facts: Facts<'a>,
     classes: HashMap<ClassId, &'a ClassBody>,
+    /// The name of every method that the program's classes declare.
+    method_names: HashSet<&'a str>,
     /// The current values of the engine's globals.
     globals: &'a [Value],
     found: Shapes<'a>,
@@ -105,11 +107,15 @@ struct Inference<'a> {
 
 impl<'a> Shapes<'a> {
     pub fn infer(program: &'a Program, environment: &'a Environment, globals: &'a [Value]) -> Self {
+        let methods_of = |body: &'a ClassBody| {
+            body.methods.iter().map(|(position, _)| body.class.methods[*position].name.as_str())
+        };
         let mut inference = Inference {
             program,
             environment,
             facts: Facts::of(program, environment),
             classes: program.classes.iter().map(|body| (body.class.id(), body)).collect(),
+            method_names: program.classes.iter().flat_map(methods_of).collect(),
             globals,
             found: Self::default(),
             tested: HashSet::default(),

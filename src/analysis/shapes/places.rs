@@ -105,9 +105,7 @@ impl<'a> Inference<'a> {
     /// Whether `owner.key`, without a call, may give a method as a value.
     fn may_be_method(&self, owner: &Shape, key: &Expr) -> bool {
         let Some(name) = key.as_text() else { return owner.ty().class().is_some() };
-        let is_declared = self.environment.is_declared_in_a_class(name)
-            && (self.environment.classes())
-                .any(|class| matches!(class.member(name), Some(Member::Method(_))));
+        let is_declared = self.method_names.contains(name.as_str());
         match owner.ty() {
             Type::Map => false,
             Type::Any => is_declared,

@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use crate::java::text::Str;
 use crate::language::ir::{BuiltinId, FunctionId, Literal};
+use crate::language::syntax::ast::Name;
 use crate::language::types::Type;
 use crate::runtime::value::{Value, View};
 
@@ -37,7 +38,7 @@ pub(super) enum Contents {
     Entries {
         key: Shape,
         value: Shape,
-        named: BTreeMap<Str, Shape>,
+        named: BTreeMap<Name, Shape>,
     },
     Function(FunctionId),
     Builtin(BuiltinId),
@@ -100,7 +101,7 @@ impl Shape {
         let (mut key, mut value, mut named) = (Self::default(), Self::default(), BTreeMap::new());
         for (name, entry_key, entry_value) in entries {
             (key, value) = (key.join(&entry_key), value.join(&entry_value));
-            named.extend(name.map(|name| (name, entry_value.bounded())));
+            named.extend(name.map(|name| (name.as_str().into(), entry_value.bounded())));
         }
         Self::with_contents(&Type::Map, Contents::Entries { key, value, named })
     }
@@ -162,9 +163,11 @@ impl Shape {
     /// Up to `limit` of the keys that a map is known to have, each with the type of its value.
     pub fn keys(&self, limit: usize) -> Vec<(Str, Type)> {
         match self.contents() {
-            Some(Contents::Entries { named, .. }) => {
-                named.iter().take(limit).map(|(key, it)| (key.clone(), it.ty().clone())).collect()
-            }
+            Some(Contents::Entries { named, .. }) => named
+                .iter()
+                .take(limit)
+                .map(|(key, it)| (Str::from(&**key), it.ty().clone()))
+                .collect(),
             Some(Contents::Value(value)) if let Some(map) = value.as_map() => {
                 let entries = map.entries().take(limit);
                 entries.filter_map(|(key, it)| Some((key.as_string()?.clone(), it.ty()))).collect()
@@ -209,7 +212,7 @@ impl Shape {
                 usize::try_from(*index).ok().and_then(|index| items.get(index).cloned())
             }
             (Some(Contents::Entries { named, .. }), Some(Literal::String(name))) => {
-                named.get(name).cloned()
+                named.get(name.as_str()).cloned()
             }
             (Some(Contents::Value(owner)), Some(key)) => {
                 Some(value_at(owner, key).map_or_else(Self::unknown, Self::of_value))
