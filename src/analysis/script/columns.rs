@@ -21,7 +21,7 @@ pub struct ColumnNames<'a> {
     record: VariableId,
     mentions: Vec<Mention<'a>>,
     /// The names that the script assigns, or returns a default with `?:`.
-    optional: BTreeSet<&'a Str>,
+    optional: BTreeSet<&'a str>,
     /// The offset after which the record may have other keys than the header, as it does after
     /// `it = other` or `it[name] = value`.
     reshaped_at: usize,
@@ -36,8 +36,8 @@ impl<'a> ColumnNames<'a> {
             _ => None,
         });
         let optional = (defaulted.flat_map(|value| value.descendants()).filter_map(mention))
-            .map(|it| it.name)
-            .chain(mentions.iter().filter(|it| it.is_assignment).map(|it| it.name))
+            .map(|it| it.name.as_str())
+            .chain(mentions.iter().filter(|it| it.is_assignment).map(|it| it.name.as_str()))
             .collect();
         let reshapings = code.iter().filter(|expr| may_add_keys(expr, record));
         let ends = reshapings.filter_map(|it| it.descendants().map(|it| it.span.end()).max());
@@ -55,8 +55,8 @@ impl<'a> ColumnNames<'a> {
     }
 
     fn without_default(&self, is_wanted: impl Fn(&&Mention) -> bool) -> Vec<Str> {
-        let names = self.mentions.iter().filter(is_wanted).map(|it| it.name);
-        BTreeSet::from_iter(names).difference(&self.optional).copied().cloned().collect()
+        let names = self.mentions.iter().filter(is_wanted).map(|it| it.name.as_str());
+        BTreeSet::from_iter(names).difference(&self.optional).copied().map(Str::from).collect()
     }
 
     /// The names that the script spells in two ways on one row, as in `it.price = it.Price * 2`.
