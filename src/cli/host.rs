@@ -139,7 +139,7 @@ impl Host for System {
         }
         self.appender.borrow_mut().close_all()?;
         access_log::record(Access::Write, path.as_ref());
-        let bytes = files::compressed(path.as_ref(), self.charset.encode(text)?.into())?;
+        let bytes = files::compressed(path.as_ref(), self.charset.encode(text)?)?;
         replacement::write(path.as_ref(), &bytes).inspect_err(|error| {
             if !is_refusal(error) {
                 streams::note_failed_write(format!(
