@@ -7,11 +7,12 @@ use jactl::{Engine, Error, Limits};
 
 const RULE: &str = "quantity >= 10 ? quantity * 9 : quantity * 10";
 const RUNS: i32 = 10_000;
-/// The quickest round counts, since the others were disturbed by something.
+/// Only the fastest round counts, since slower rounds include interference from other processes.
 const ROUNDS: usize = 100;
 
 fn main() -> Result<(), Error> {
-    // `cargo bench` gives this option. `cargo test --all-targets` does not, and should time nothing.
+    // `cargo bench` passes this option. `cargo test --all-targets` does not, and should time
+    // nothing.
     if !std::env::args().any(|argument| argument == "--bench") {
         return Ok(());
     }

@@ -1,4 +1,4 @@
-//! What one run of a program cost, as the system tells it.
+//! The CPU time and peak memory of one run of a program, as the operating system reports them.
 
 use std::process::Command;
 use std::time::Duration;

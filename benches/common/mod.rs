@@ -1,4 +1,4 @@
-//! What the benchmarks that time whole processes share: their options, inputs and measure of cost.
+//! The options, inputs and measurements shared by the benchmarks that time whole processes.
 
 mod cost;
 
@@ -17,7 +17,7 @@ pub struct Plan {
     /// How many turns each program gets
     #[arg(long, value_name = "N", default_value_t = 3, value_parser = clap::value_parser!(u32).range(1..))]
     pub runs: u32,
-    /// Given by `cargo bench`, but not by `cargo test --all-targets`, which should time nothing.
+    /// Passed by `cargo bench`, but not by `cargo test --all-targets`, which should time nothing.
     #[arg(long, hide = true)]
     bench: bool,
 }
@@ -27,7 +27,7 @@ impl Plan {
         self.names.is_empty() || self.names.iter().any(|part| name.contains(part))
     }
 
-    /// Does the timing if it is wanted, and reports any failure.
+    /// Runs `timing` if this is a real benchmark run, and reports any failure.
     pub fn carry_out(&self, timing: impl FnOnce() -> io::Result<()>) -> ExitCode {
         match self.bench.then(timing) {
             Some(Err(error)) => {
@@ -39,7 +39,7 @@ impl Plan {
     }
 }
 
-/// A temporary file of what `write` writes.
+/// Returns a temporary file that `write` has filled.
 pub fn generated(
     write: impl FnOnce(&mut BufWriter<File>) -> io::Result<()>,
 ) -> io::Result<NamedTempFile> {

@@ -1,4 +1,4 @@
-//! What is run, and the generated inputs that it reads.
+//! The list of benchmarks, and the generators of their inputs.
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -8,9 +8,9 @@ use std::path::{Path, PathBuf};
 pub enum Suite {
     /// Programs that Jactl on the JVM can run too
     Programs,
-    /// Puzzles that use the additions to the library, beside Python only
+    /// Puzzles that use the additions to the library, compared with Python only
     Puzzles,
-    /// Large sorts, beside Python only
+    /// Large sorts, compared with Python only
     Sorting,
     /// Small programs that each show the gain of one fast path, with `--without`
     Shapes,
@@ -20,11 +20,11 @@ pub struct Benchmark {
     pub suite: Suite,
     /// Also names the `.out` file that holds its expected output.
     pub name: &'static str,
-    /// The name of its source files. Without one, it prints 1 from the command line.
+    /// The name of its source files. With `None`, it runs a one-liner that prints 1.
     pub program: Option<&'static str>,
     pub arguments: &'static [&'static str],
     pub input: Input,
-    /// Start-up is much of its time.
+    /// Whether start-up takes much of its time.
     pub is_short: bool,
 }
 
@@ -58,6 +58,10 @@ pub const BENCHMARKS: &[Benchmark] = &[
     plain("edits"),
     plain("forest"),
     plain("matrix"),
+    plain("digits"),
+    plain("huffman"),
+    plain("ledger"),
+    plain("routes"),
     Benchmark { input: Input::Log, ..plain("words") },
     rope("rope1-200k", TWO_KNOTS, 200_000),
     rope("rope2-200k", TEN_KNOTS, 200_000),
@@ -74,6 +78,7 @@ pub const BENCHMARKS: &[Benchmark] = &[
     Benchmark { suite: Suite::Sorting, ..plain("keys") },
     shape("appends"),
     shape("distance"),
+    shape("lookups"),
     shape("matches"),
     shape("paths"),
     shape("skips"),
@@ -146,8 +151,8 @@ fn write_moves(out: &mut impl Write, count: u64) -> io::Result<()> {
     })
 }
 
-/// A linear congruential generator. The expected outputs depend on every number that it gives,
-/// which no crate would promise to keep.
+/// A linear congruential generator. The expected outputs depend on its exact sequence, which
+/// no crate promises to keep stable.
 struct Random(u64);
 
 impl Random {

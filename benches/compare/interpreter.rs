@@ -5,7 +5,7 @@ use std::process::Command;
 
 use crate::benchmarks::Benchmark;
 
-pub const PEERS: [&str; 4] = ["python3", "lua5.4", "luajit", "jvm"];
+pub const PEERS: [&str; 5] = ["python3", "lua5.4", "luajit", "luajit-joff", "jvm"];
 
 pub struct Interpreter {
     pub name: String,
@@ -29,7 +29,7 @@ impl Interpreter {
         Self { name: "jactl".to_owned(), words, language: &JACTL }
     }
 
-    /// Ours, with one of its fast paths turned off.
+    /// `jactl` with one of its fast paths turned off.
     pub fn without(fast_path: &str) -> Self {
         let mut ours = Self::ours();
         ours.name = format!("without {fast_path}");
@@ -37,7 +37,7 @@ impl Interpreter {
         ours
     }
 
-    /// One of [`PEERS`], if it is installed.
+    /// Returns one of [`PEERS`], if it is installed.
     pub fn peer(name: &str) -> Option<Self> {
         let (words, language) = match name {
             "jvm" => {
@@ -46,6 +46,10 @@ impl Interpreter {
             }
             // A version manager's shim would add its own start-up to Python's time.
             "python3" => (vec![ask(name, &["-c", "import sys; print(sys.executable)"])?], &PYTHON),
+            // LuaJIT without its compiler: an interpreter that is written in assembly.
+            "luajit-joff" => {
+                ([Self::peer("luajit")?.words, vec!["-joff".to_owned()]].concat(), &LUA)
+            }
             _ => (ask(name, &["-v"]).map(|_| vec![name.to_owned()])?, &LUA),
         };
         (!words.is_empty()).then(|| Self { name: name.to_owned(), words, language })

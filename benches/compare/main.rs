@@ -1,9 +1,8 @@
-//! Times `jactl` beside other interpreters on the programs in `benches`.
+//! Times `jactl` against other interpreters on the programs in `benches`.
 //!
 //! `cargo bench` runs one suite, and `cargo bench -- --help` lists the options. The peers are
-//! `python3`, `lua5.4` and `luajit` where they are installed, and `jvm` where `JACTL_JVM` holds a
-//! command that runs Jactl on the JVM. Every output is checked against what Jactl 2.9.2 printed,
-//! or Python for a program that needs our additions to the library.
+//! `python3`, `lua5.4`, `luajit` and `luajit-joff` if they are installed, and `jvm` if `JACTL_JVM`
+//! holds a command that runs Jactl on the JVM. Every output is checked against the `.out` file.
 
 mod benchmarks;
 #[path = "../common/mod.rs"]
@@ -21,7 +20,7 @@ use self::benchmarks::{BENCHMARKS, Suite};
 use self::common::Plan;
 use self::interpreter::Interpreter;
 
-/// Times jactl beside other interpreters. They take turns, and the lowest CPU time counts.
+/// Times jactl against other interpreters. They take turns, and the lowest CPU time counts.
 #[derive(Parser)]
 struct Options {
     #[command(flatten)]
@@ -32,7 +31,7 @@ struct Options {
     /// Compare with this peer only; may be repeated
     #[arg(long, value_name = "NAME", value_parser = interpreter::PEERS)]
     peer: Vec<String>,
-    /// Compare with jactl itself, less this fast path; may be repeated
+    /// Compare with jactl itself, without this fast path; may be repeated
     #[arg(long, value_name = "PATH", conflicts_with = "peer")]
     without: Vec<String>,
 }
@@ -50,8 +49,8 @@ fn compare(options: &Options) -> io::Result<()> {
     }
     let interpreters = match options.suite {
         _ if !options.without.is_empty() => {
-            let lesser = options.without.iter().map(|name| Interpreter::without(name));
-            [Interpreter::ours()].into_iter().chain(lesser).collect()
+            let variants = options.without.iter().map(|name| Interpreter::without(name));
+            [Interpreter::ours()].into_iter().chain(variants).collect()
         }
         Suite::Programs => interpreters(&options.peer)?,
         Suite::Puzzles | Suite::Sorting => interpreters(&["python3".to_owned()])?,
@@ -69,7 +68,7 @@ fn compare(options: &Options) -> io::Result<()> {
     Ok(())
 }
 
-/// Ours, and then the named peers, or else all that are installed.
+/// Returns `jactl` followed by the named peers, or by all the installed peers if none is named.
 fn interpreters(peers: &[String]) -> io::Result<Vec<Interpreter>> {
     let mut interpreters = vec![Interpreter::ours()];
     if peers.is_empty() {

@@ -1,4 +1,4 @@
-//! Runs a benchmark, checks its output, and asks the system what it cost.
+//! Runs a benchmark, checks its output, and measures its CPU time and memory.
 
 use std::fs::{self, File};
 use std::io::{self, Seek};
@@ -9,7 +9,7 @@ use crate::benchmarks::Benchmark;
 use crate::common::{Sample, generated};
 use crate::interpreter::Interpreter;
 
-/// One sample of a millisecond is mostly noise, so a short benchmark repeats for this long.
+/// A single sample of about a millisecond is mostly noise, so a short benchmark repeats for this long.
 const SHORT_TURN: Duration = Duration::from_millis(150);
 
 /// The best samples of one benchmark.
@@ -20,13 +20,13 @@ pub struct Row {
 }
 
 impl Row {
-    /// Our time over that of a peer.
+    /// `jactl`'s time divided by a peer's.
     pub fn ratio(&self, peer: usize) -> f64 {
         self.ours.cpu.div_duration_f64(self.peers[peer].cpu)
     }
 }
 
-/// Ours is the first of `interpreters`.
+/// The first of `interpreters` must be `jactl`.
 pub fn row(
     benchmark: &'static Benchmark,
     interpreters: &[Interpreter],

@@ -1,4 +1,4 @@
-//! The same generated orders in several formats.
+//! Generates the same list of orders in several formats.
 
 use std::io::{self, Write};
 
@@ -8,7 +8,7 @@ const ITEMS: [&str; 5] = ["kettle", "lamp", "bicycle", "notebook", "umbrella"];
 
 #[derive(Clone, Copy)]
 pub enum Format {
-    /// Eight columns between spaces, as in a log.
+    /// Eight columns separated by spaces, as in a log.
     Columns,
     /// Like `Columns`, with a price such as `12.50` in place of the cents.
     Prices,

@@ -1,4 +1,4 @@
-//! Times one-liners on data beside `mawk`, Miller and `jq`, and checks that they print the same.
+//! Times one-liners against `mawk`, Miller and `jq`, and checks that their outputs agree.
 //!
 //! `cargo bench --bench data` runs it, and `-- --help` after that lists the options.
 
@@ -104,7 +104,7 @@ const JOBS: &[Job] = &[
     },
 ];
 
-/// Times jactl beside other tools for data. They take turns, and the lowest CPU time counts.
+/// Times jactl against other data tools. They take turns, and the lowest CPU time counts.
 #[derive(Parser)]
 struct Options {
     #[command(flatten)]
@@ -112,7 +112,7 @@ struct Options {
     /// How many records each input has
     #[arg(long, value_name = "N", default_value_t = 1_000_000)]
     records: u64,
-    /// Run no peer, as when only the memory on a larger input is of interest
+    /// Run no peer, for example to measure only the memory used on a larger input
     #[arg(long)]
     alone: bool,
 }
@@ -138,7 +138,7 @@ fn compare(options: &Options) -> io::Result<()> {
     Ok(())
 }
 
-/// Our best sample, and that of the peer if it is installed.
+/// Returns the best sample of `jactl`, and that of the peer if it is installed.
 fn measure(job: &Job, options: &Options) -> io::Result<(Sample, Option<Sample>)> {
     let input = generated(|file| job.format.write(file, options.records))?;
     let run = |program: &str, arguments: &[&str]| {

@@ -1,4 +1,4 @@
-//! Matching arguments to parameters as the script runs, for calls that the analysis could not see.
+//! Matches arguments to parameters at run time, for calls that the resolver could not check.
 
 use smallvec::SmallVec;
 
@@ -15,9 +15,9 @@ pub type Values = SmallVec<[Value; 3]>;
 /// The arguments of a call, as they were written.
 pub struct Arguments<'a> {
     pub values: Values,
-    /// One for each value, as in `f(x: 1, y: 2)`, or none.
+    /// The name of each value, as in `f(x: 1, y: 2)`. Empty if the arguments are positional.
     pub names: &'a [Str],
-    /// Where the call is, unless a built-in makes it.
+    /// The span of the call, or `None` if a built-in makes the call.
     pub site: Option<Span>,
 }
 
@@ -26,8 +26,8 @@ impl Arguments<'_> {
         Self { values, names: &[], site: None }
     }
 
-    /// Puts the values in the order of the parameters, and casts them to their types. Those that
-    /// were left out are then absent, or missing from the end.
+    /// Puts the values in parameter order and casts them to the parameters' types. An omitted
+    /// argument becomes `Value::ABSENT`, or is left off the end.
     #[inline]
     pub fn bind(&mut self, runtime: &mut dyn Runtime, callee: &str, to: &[Param]) -> Result<()> {
         if self.names.is_empty() && already_fit(to, &self.values) {
@@ -44,7 +44,8 @@ impl Arguments<'_> {
         self.bind(runtime, &routine.name, &routine.signature.params)
     }
 
-    /// Fills the slots of the parameters. One that was left out is absent until it gets its default.
+    /// Moves the values into the parameters' slots. An omitted one stays absent until its default
+    /// is computed.
     pub fn move_into(&mut self, slots: &mut [Value]) {
         let mut values = self.values.iter_mut().map(Value::take);
         slots.fill_with(|| values.next().unwrap_or(Value::ABSENT));
@@ -99,7 +100,7 @@ pub fn cast_argument(
     cast(runtime, value, &param.ty).map_err(context)
 }
 
-/// Whether the values already suit the parameters, one for one, so that there is nothing to do.
+/// Whether there is one value of the right type for each parameter, so that no binding is needed.
 #[inline]
 fn already_fit(params: &[Param], values: &[Value]) -> bool {
     let Some((given, left_out)) = params.split_at_checked(values.len()) else { return false };

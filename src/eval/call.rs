@@ -1,4 +1,4 @@
-//! The full meaning of a call, for each kind of callee.
+//! The general case of a call, for each kind of callee.
 
 use std::rc::Rc;
 
@@ -69,7 +69,7 @@ impl Frame<'_> {
         self.run_builtin(builtin, receiver, &arguments.values, arguments.site)
     }
 
-    /// Runs a built-in whose arguments already suit it.
+    /// Runs a built-in whose arguments already match its parameters.
     #[inline]
     pub(super) fn run_builtin(
         &mut self,

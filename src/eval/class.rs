@@ -1,4 +1,4 @@
-//! The making of instances.
+//! Creates instances of classes.
 
 use std::rc::Rc;
 
@@ -12,7 +12,7 @@ use crate::runtime::value::display::describe;
 use crate::runtime::value::{Fields, Instance, Map, Result, Value, fail};
 
 impl ClassCode {
-    /// What each field holds before anything is given or computed: zero or null.
+    /// The initial value of each field, before arguments and defaults are applied: zero or null.
     #[inline]
     pub(super) fn blank(&self) -> &Fields {
         let blanks = || self.layout.fields.iter().map(|field| Literal::blank(field.ty()));
@@ -21,7 +21,7 @@ impl ClassCode {
 }
 
 impl Frame<'_> {
-    /// Makes an instance, and computes the defaults of the fields that were not given.
+    /// Creates an instance, and computes the defaults of the fields that the caller did not supply.
     pub(super) fn instantiate(
         &mut self,
         class: &ClassCode,
@@ -47,7 +47,8 @@ impl Frame<'_> {
             names.push(name.clone());
             values.push(value);
         }
-        // A map that holds itself makes instances without end, and no call of a routine sees that.
+        // A map that contains itself would recurse forever without reaching the depth check of a
+        // call.
         self.interpreter.budget.call(self.depth, stack::position(&mut names))?;
         let outer = self.interpreter.construction_depth;
         self.interpreter.construction_depth = outer.deeper()?;

@@ -1,4 +1,4 @@
-//! From a script's text to code in the interpreter.
+//! Compiles a script's text and loads the result into the interpreter.
 
 use std::rc::Rc;
 use std::sync::Arc;
@@ -15,7 +15,7 @@ use crate::language::ir::{FunctionId, Program};
 use crate::language::source::Source;
 
 impl Interpreter {
-    /// Gives the routine that runs the script.
+    /// Returns the routine that runs the script.
     pub fn compile(
         &mut self,
         source: &Arc<Source>,

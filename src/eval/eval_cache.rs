@@ -1,4 +1,4 @@
-//! The texts that `eval` has compiled, since one is often evaluated in a loop.
+//! Caches the code that `eval` has compiled, since a loop often evaluates the same text many times.
 
 use foldhash::{HashMap, HashSet};
 
@@ -15,7 +15,7 @@ impl<Code> EvalCache<Code> {
         Self(HashMap::default())
     }
 
-    /// The code of a text, if it was compiled for variables like these.
+    /// Returns the code for a text, if it was compiled with matching variables.
     pub fn get(&self, text: &str, variables: &Map) -> Option<&Code> {
         let (vocabulary, code) = self.0.get(text)?;
         vocabulary.suits(variables).then_some(code)
@@ -29,7 +29,8 @@ impl<Code> EvalCache<Code> {
     }
 }
 
-/// The words of a text, by whether its map has them as keys. Its code depends on no other key.
+/// The words in a text, split by whether they are keys of the variable map. No other key affects
+/// the code.
 pub struct Vocabulary {
     pub present: Vec<Str>,
     missing: Vec<Str>,

@@ -1,14 +1,14 @@
-//! What a node can do with its frame: reach variables, leave early, and enter a routine.
+//! The operations on a frame: accessing variables, unwinding, and entering a routine.
 
 use super::machine::{Flow, Frame, Interpreter, Reason, Routine, Unwind};
 use super::stack;
 use crate::language::source::Span;
 use crate::runtime::value::{Error, Result, SharedCell, Value};
 
-/// Where a variable is, as seen from one function.
+/// Where a variable is stored, as seen from one function.
 ///
-/// A closure copies the variables that it uses. One that is ever reassigned, as `n` is in
-/// `def n = 0; def next = { n++ }`, lives in a cell, and it is the cell that is copied.
+/// A closure copies the variables that it uses. A variable that is reassigned, like `n` in
+/// `def n = 0; def next = { n++ }`, lives in a shared cell, and the closure copies the cell.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Storage {
     Slot(usize),
@@ -17,7 +17,7 @@ pub enum Storage {
     /// In this slot until a closure captures it, and from then on in a cell that the slot holds.
     /// This is for a variable that only callbacks capture, since those often need no closure.
     LazyCell(usize),
-    /// Among the closure's copies.
+    /// Among the closure's captures.
     Captured(usize),
     CapturedCell(usize),
     /// In the interpreter's table, where it outlives every call.
@@ -54,8 +54,8 @@ impl Frame<'_> {
         }
     }
 
-    /// Makes a variable anew. One in a cell gets a new cell, so that the closures which one turn
-    /// of a loop makes do not share it with those of the next.
+    /// Creates a new instance of a variable. A shared variable gets a new cell, so that closures
+    /// from different turns of a loop do not share it.
     #[inline(always)]
     pub(super) fn define(&mut self, storage: Storage, value: Value) {
         match storage {
@@ -77,22 +77,22 @@ fn as_cell(value: &Value) -> &SharedCell {
     value.as_cell().expect("a variable is declared before it is used")
 }
 
-/// Leaving early.
+/// Unwinding.
 impl Frame<'_> {
     #[inline]
     pub(super) fn unwind(&mut self, reason: Reason) -> Unwind {
-        // Whoever stops an unwinding takes its reason, so there is none here to drop.
+        // Catching an unwind always takes its reason, so there is no old reason to drop.
         std::mem::forget(std::mem::replace(&mut self.interpreter.reason, reason));
         Unwind(())
     }
 
-    /// Stops an unwinding, and gives its reason.
+    /// Catches an unwind and returns its reason.
     #[inline]
     pub(super) fn catch(&mut self, _: Unwind) -> Reason {
         std::mem::take(&mut self.interpreter.reason)
     }
 
-    /// Stops an unwinding if it is a `return`, and gives the value returned.
+    /// Catches an unwind if it is a `return`, and returns the value.
     pub(super) fn catch_return(&mut self, unwind: Unwind) -> Flow<Value> {
         match self.catch(unwind) {
             Reason::Return(value) => Ok(value),
@@ -106,7 +106,7 @@ impl Frame<'_> {
         self.unwind(Reason::Error(error.at(span)))
     }
 
-    /// Runs code that knows nothing of spans, and places any error at this one.
+    /// Runs code whose errors have no location, and attaches this span to any error.
     #[inline(always)]
     pub(super) fn attempt<T>(
         &mut self,
@@ -116,8 +116,9 @@ impl Frame<'_> {
         work(self).map_err(|error| self.raise(error, span))
     }
 
-    /// What a routine's body amounts to when it unwinds: a `return`, or an error. If the routine
-    /// shares this frame, call this before clearing its slots, since an error may show their values.
+    /// Converts an unwind from a routine's body into a returned value or an error. If the routine
+    /// shares this frame, call this before clearing its slots, since an error may show their
+    /// values.
     #[inline(never)]
     pub(super) fn stop_at(&mut self, routine: &Routine, unwind: Unwind) -> Result<Value> {
         match self.catch(unwind) {
@@ -153,7 +154,7 @@ impl<'a> Frame<'a> {
             .or_else(|unwind| self.stop_at(routine, unwind))
     }
 
-    /// As `enter`, for a frame that starts at this one's slot `base`. It stops no unwinding.
+    /// As `enter`, but the new frame starts at slot `base` of this frame, and no unwind is caught.
     #[inline(always)]
     pub(super) fn enter_at(
         &mut self,
@@ -171,7 +172,7 @@ impl<'a> Frame<'a> {
         Frame { interpreter: self.interpreter, slots, captures, size, depth }.run(routine)
     }
 
-    /// The stack of values is in segments, since a frame's slots cannot move while it runs.
+    /// The value stack is segmented because a frame's slots cannot move while it runs.
     #[cold]
     #[inline(never)]
     fn enter_on_new_segment(
@@ -214,7 +215,7 @@ impl<'a> Frame<'a> {
         Ok(result)
     }
 
-    /// Goes on unwinding, or starts to with an error. Any slot may then hold something.
+    /// Continues an unwind, or starts one with an error. Any slot may then still hold a reference.
     #[inline(never)]
     fn abandon(&mut self, routine: &Routine, error: Option<Error>) -> Unwind {
         self.record_own_frame(routine);

@@ -1,4 +1,4 @@
-//! What a function value runs when it is called.
+//! The code behind function values.
 
 use std::any::Any;
 use std::rc::Rc;
@@ -14,7 +14,7 @@ use crate::runtime::value::{Code, Function, List, Outcome, Result, Value, fail};
 pub trait Callable {
     fn name(&self) -> &str;
 
-    /// `function` is the value that has this code, and has the captures for it.
+    /// `function` is the value being called, which holds the captures.
     fn call(
         &self,
         frame: &mut Frame,
@@ -22,12 +22,13 @@ pub trait Callable {
         arguments: &mut Arguments,
     ) -> Result<Outcome>;
 
-    /// A call by a built-in, as `list.map{ … }` makes for each item.
+    /// A call with one argument from a built-in, such as the call that `map` makes for each item.
     fn call_with_one(&self, frame: &mut Frame, function: &Function, only: Value) -> Result<Value> {
         call_back(self, frame, function, smallvec![only])
     }
 
-    /// Likewise, as `sort` and `reduce` make. The one argument is the list of the two.
+    /// A call from `sort` or `reduce`. It behaves as a call with one argument, the list of both
+    /// values.
     fn call_with_pair(
         &self,
         frame: &mut Frame,
@@ -39,7 +40,7 @@ pub trait Callable {
     }
 }
 
-/// The full meaning of a call by a built-in.
+/// The general case of a call from a built-in.
 #[inline(never)]
 pub fn call_back(
     callable: &(impl Callable + ?Sized),
@@ -51,10 +52,11 @@ pub fn call_back(
     callable.call(frame, function, &mut Arguments::positional(values))?.into_value(frame)
 }
 
-/// A [`Callable`] in the form that a function value can hold, since values know nothing of frames.
+/// Wraps a [`Callable`] so that a function value can hold it, since `runtime` cannot depend on
+/// frames.
 pub struct FunctionCode {
     pub callable: Box<dyn Callable>,
-    /// What it enters, if it is a script's closure or named function.
+    /// The routine to run, if this is a script's closure or named function.
     pub routine: Option<Rc<Routine>>,
 }
 
@@ -97,7 +99,7 @@ impl Callable for ScriptFunction {
     }
 }
 
-/// `order.total` without the call. Its one capture is the receiver.
+/// A bound method: `order.total` without the call. Its only capture is the receiver.
 pub struct BoundMethod(pub Rc<Routine>);
 
 impl Callable for BoundMethod {
@@ -110,7 +112,7 @@ impl Callable for BoundMethod {
     }
 }
 
-/// `nextLine`, or `list.size` without the call, whose one capture is then the receiver.
+/// A built-in as a value, such as `nextLine` or `list.size`. Any receiver is its only capture.
 impl Callable for &'static Builtin {
     fn name(&self) -> &str {
         self.name
@@ -140,7 +142,7 @@ impl<F: Fn(&[Value]) -> Result<Value>> Callable for HostFunction<F> {
     }
 }
 
-/// A function of the program that embeds the engine, as a value.
+/// Wraps a function of the embedding program as a value.
 pub fn host_function(name: &str, code: impl Fn(&[Value]) -> Result<Value> + 'static) -> Value {
     function_value(HostFunction { name: name.to_owned(), code }, Box::default())
 }

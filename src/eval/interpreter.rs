@@ -1,4 +1,4 @@
-//! Making an interpreter, and running code on it.
+//! Creates an interpreter and runs code on it.
 
 use std::rc::Rc;
 
@@ -17,7 +17,7 @@ use crate::runtime::records::Records;
 use crate::runtime::value::limits::{Depth, count_work};
 use crate::runtime::value::{self, Fault, Result, Value};
 
-/// A larger buffer for text is not kept for reuse.
+/// A text buffer larger than this is not kept for reuse.
 const LARGEST_SCRATCH: usize = 1 << 16;
 
 impl Interpreter {
@@ -49,13 +49,13 @@ impl Interpreter {
         self.budget.host = host;
     }
 
-    /// Gives a place to each variable that has been declared since the last time.
+    /// Adds storage for the globals that have been declared since the last call.
     pub fn make_room_for_globals(&mut self) {
         self.globals.resize(self.environment.global_count, Value::ABSENT);
     }
 
-    /// Does some work that runs script code, under the limits. The output is flushed whatever
-    /// happens.
+    /// Runs a closure that executes script code, under the limits. The output is flushed even on an
+    /// error.
     pub fn run<T>(&mut self, work: impl FnOnce(&mut Frame) -> Result<T>) -> Result<T> {
         self.has_printed = false;
         let result = stack::on_large_stack(|stack| {
@@ -67,7 +67,8 @@ impl Interpreter {
             self.segments = Segments::default();
         }
         match (result, self.budget.finish()) {
-            // These two endings are not failures, so they must not hide lost output.
+            // These two outcomes are not failures, so they must not hide an error in writing the
+            // output.
             (Err(ending), Err(lost))
                 if matches!(ending.fault(), Fault::Exit(_) | Fault::OutputClosed)
                     && lost.fault() == Fault::Io =>
@@ -78,7 +79,7 @@ impl Interpreter {
         }
     }
 
-    /// Keeps a buffer that was taken from `scratch` for the next text to be built.
+    /// Returns a buffer that was taken from `scratch`, so that it can be reused.
     #[inline]
     pub(super) fn recycle(&mut self, mut buffer: String) {
         if buffer.capacity() <= LARGEST_SCRATCH {

@@ -1,7 +1,7 @@
-//! The types that the evaluator is built on. They refer to each other, so they stand together.
+//! The evaluator's core types. They share a file because they refer to each other.
 //!
-//! A function's code is a [`Routine`], whose body is a tree of [`Node`]s. Each call of it has a
-//! [`Frame`], which holds its variables and leads to the one [`Interpreter`].
+//! A function's code is a [`Routine`], whose body is a tree of [`Node`]s. Each call has a
+//! [`Frame`], which holds its variables and a reference to the [`Interpreter`].
 
 use std::cell::OnceCell;
 use std::rc::Rc;
@@ -27,12 +27,12 @@ use crate::runtime::value::{Error, Fields, Outcome, Value};
 
 /// An expression or statement that is ready to run.
 ///
-/// Only `eval` is required. The other methods say how its value will be used, and a node
-/// overrides them where that saves work: `if (a < b)` need not make a boolean value.
+/// Only `eval` is required. The other methods say how the value will be used, and a node overrides
+/// them where that saves work: `if (a < b)` need not create a boolean value.
 pub trait Node {
     fn eval(&self, frame: &mut Frame) -> Flow<Value>;
 
-    /// Runs the node for its effects alone.
+    /// Runs the node only for its side effects.
     fn exec(&self, frame: &mut Frame) -> Flow<()> {
         self.eval(frame).map(drop)
     }
@@ -42,18 +42,18 @@ pub trait Node {
         self.eval(frame).map(Value::into_truth)
     }
 
-    /// The value for the next method of a chain, or for a `for` loop. Only here does the result of
-    /// `list.map{ … }` stay lazy: `eval` makes it a list.
+    /// Evaluates the node for the next method of a chain, or for a `for` loop. The result of
+    /// `list.map{ … }` stays lazy here, whereas `eval` collects it into a list.
     fn lazy(&self, frame: &mut Frame) -> Flow<Outcome> {
         self.eval(frame).map(Outcome::Value)
     }
 }
 
-/// What a node gives, unless control leaves it early.
+/// The result of a node, or `Unwind` if control leaves it early.
 pub type Flow<T> = Result<T, Unwind>;
 
-/// Says that control is leaving a node early. The [`Reason`] is kept in the interpreter, so that
-/// this has no size and a `Flow<Value>` still fits in two registers.
+/// Signals that control is leaving a node early. The [`Reason`] is stored in the interpreter, so
+/// that this type is zero-sized and a `Flow<Value>` fits in two registers.
 pub struct Unwind(pub(super) ());
 
 #[derive(Default)]
@@ -74,29 +74,30 @@ pub struct Routine {
     pub(super) body: Box<dyn Node>,
     /// How many slots a call needs. The parameters come first, after `this` in a method.
     pub(super) frame_size: u32,
-    /// How many of those, from the first, may still own something when a call returns.
+    /// How many of the leading slots may hold references, and so must be cleared after a call.
     pub(super) slots_to_clear: u32,
-    /// How many parameters it has, if none of them has a type.
+    /// The number of parameters, if they are all untyped.
     pub(super) untyped_arity: Option<usize>,
-    /// Whether the slot after the parameters is for the function itself, which it calls.
+    /// Whether the function refers to itself, and so receives itself in the slot after the
+    /// parameters.
     pub(super) needs_itself: bool,
-    /// Where its variables are, if errors show values or a debugger is attached.
+    /// The table of its variables, present if errors show values or a debugger is attached.
     pub(super) scopes: Option<Rc<Scopes>>,
 }
 
 /// One call of a routine.
 ///
-/// Its variables are numbered slots: a window on one long stack of values. The frame of a callee
-/// is the next window, so a call allocates nothing.
+/// Its variables are numbered slots in a window on the value stack. A callee's frame is the next
+/// window, so a call allocates nothing.
 pub struct Frame<'a> {
     pub interpreter: &'a mut Interpreter,
-    /// This call's slots, and then the free ones.
+    /// This call's slots, followed by the free slots.
     pub(super) slots: &'a mut [Value],
-    /// What the function took from the enclosing ones when it was made.
+    /// The variables that the closure captured when it was created.
     pub(super) captures: &'a [Value],
-    /// How many of the slots are this call's.
+    /// How many of `slots` belong to this call.
     pub(super) size: u32,
-    /// How many calls deep it is.
+    /// The call depth.
     pub(super) depth: u32,
 }
 
@@ -104,7 +105,7 @@ pub struct Frame<'a> {
 pub struct ClassCode {
     pub layout: Rc<Class>,
     pub methods: SharedVec<Rc<Routine>>,
-    /// Made for the first instance, since most classes in a long line of them have none.
+    /// Built lazily, since most classes in a deep hierarchy are never instantiated.
     pub blank: OnceCell<Fields>,
     /// The code of the fields' defaults, in the order of the fields.
     pub initialisers: SharedVec<(usize, Rc<Routine>)>,
@@ -113,7 +114,7 @@ pub struct ClassCode {
 /// The debugger's user interface. It is called when a script stops, and an error ends the script.
 pub type FrontEnd = Box<dyn FnMut(&mut Interpreter, Stop) -> Result<Resume, Error>>;
 
-/// All that lasts from one run to the next.
+/// The state that persists between runs.
 pub struct Interpreter {
     pub environment: Environment,
     pub globals: Vec<Value>,
@@ -123,20 +124,20 @@ pub struct Interpreter {
     pub has_printed: bool,
     pub budget: Budget,
     pub options: Options,
-    /// While there is one, scripts are compiled for profiling.
+    /// If present, scripts are compiled for profiling.
     pub trace: Option<Trace>,
     pub debug: DebugState,
     pub on_stop: Option<FrontEnd>,
 
-    /// Nodes refer to this code by its position, so that recursion makes no cycle of `Rc`s.
+    /// Nodes refer to this code by index, so that recursion creates no `Rc` cycle.
     pub(super) functions: Vec<Rc<Routine>>,
     pub(super) classes: Vec<Rc<ClassCode>>,
     pub(super) evals: EvalCache<Rc<Routine>>,
     pub(super) reason: Reason,
-    /// How many maps, one inside another, are being made into instances.
+    /// The nesting depth of the current conversion from maps to instances.
     pub(super) construction_depth: Depth,
     pub(super) segments: Segments,
     pub(super) patterns: regex::Cache,
-    /// Reused for building text.
+    /// A buffer that is reused for building strings.
     pub(super) scratch: String,
 }

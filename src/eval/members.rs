@@ -1,4 +1,4 @@
-//! Finding a field or a method by name as the script runs.
+//! Looks up fields and methods by name at run time.
 
 use std::rc::Rc;
 
@@ -13,7 +13,7 @@ use crate::runtime::ops::access;
 use crate::runtime::value::display::describe;
 use crate::runtime::value::{Error, Function, Map, Outcome, Result, Value, View, fail};
 
-/// The name in `receiver.name(…)`, with the built-ins that have it.
+/// The name in `receiver.name(…)`, and the built-ins of that name.
 pub struct MethodName {
     pub text: Str,
     pub builtins: Box<[&'static Builtin]>,
@@ -24,13 +24,13 @@ impl MethodName {
         Self { text: text.clone(), builtins: builtins::methods_named(text).collect() }
     }
 
-    /// The built-in that takes a lazy chain as it is.
+    /// The built-in that accepts a lazy chain without collecting it first.
     pub fn builtin_for_chain(&self) -> Option<&'static Builtin> {
         self.builtins.iter().copied().find(|builtin| builtin.on == Receiver::Iterable)
     }
 
-    /// The built-in that the receiver has, unless something of its own wins: a member of its class
-    /// or, over one of our additions, a function in a map such as `[keys: { 7 }]`.
+    /// The receiver's built-in of this name. A member of the receiver's class hides any built-in. A
+    /// function in a map, as in `[keys: { 7 }]`, hides a built-in that Jactl 2.9.2 lacks.
     pub fn builtin_for(&self, receiver: &Value) -> Option<&'static Builtin> {
         let builtin = self.builtins.iter().find(|builtin| builtin.on.accepts(receiver))?;
         let has_its_own = match receiver.view() {
@@ -45,7 +45,7 @@ impl MethodName {
 }
 
 impl Frame<'_> {
-    /// The full meaning of `target.key` and `target[key]`: data, or else a method as a value.
+    /// The general case of `target.key` and `target[key]`: data, or else a method as a value.
     pub(super) fn read_member(
         &mut self,
         target: &Value,
@@ -56,7 +56,7 @@ impl Frame<'_> {
         let may_be_method = style == AccessStyle::Dot || target.as_instance().is_some();
         match (&data, key.as_string()) {
             (Ok(value), _) if !value.is_null() || target.as_map().is_none() => data,
-            // The keys of data can be any word, so there `it.size` is never the method.
+            // A record's keys can be any word, so `it.size` on a record is never the method.
             (Ok(_), Some(name)) if self.interpreter.records.kind().is_data => {
                 let columns = target.as_map().and_then(Map::columns);
                 columns.and_then(|it| it.error_for_reading(name)).map_or(data, Err)
@@ -69,7 +69,7 @@ impl Frame<'_> {
         }
     }
 
-    /// Our additions exist only where they are called, so `map.keys` is still the entry `keys`.
+    /// An added built-in can only be called, so `map.keys` is still the entry `keys`.
     fn method_value(&self, receiver: &Value, name: &str) -> Option<Value> {
         let class = receiver.as_instance().map(|instance| instance.class());
         match class.and_then(|class| Some((class.id(), class.member(name)?))) {
@@ -116,7 +116,7 @@ impl Frame<'_> {
         }
     }
 
-    /// The full meaning of `receiver.name(arguments)`.
+    /// The general case of `receiver.name(arguments)`.
     pub(super) fn call_member(
         &mut self,
         receiver: Outcome,
@@ -167,7 +167,7 @@ impl Frame<'_> {
     }
 }
 
-/// Only an instance has fields, so for any other value a method may have been meant.
+/// Only instances have fields, so for any other value the script may have meant a method.
 #[cold]
 fn with_field_hint(error: Error, target: &Value, name: &str) -> Error {
     match target.view() {

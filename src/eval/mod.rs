@@ -1,9 +1,9 @@
-//! The evaluator. A resolved tree is lowered, once, to a tree of small nodes, and to run a script
-//! is to walk that tree.
+//! The evaluator: lowers a resolved program to a tree of nodes, and runs a script by walking that
+//! tree.
 //!
-//! Start with `machine`, which has the few types that everything else is built on. `lower` and
-//! `nodes` are then the plain definition of the language: one kind of node for each kind of
-//! expression. They know nothing of `fast`, which offers quicker nodes for common cases.
+//! Start with `machine`, which has the core types. `lower` and `nodes` are the plain definition of
+//! the language, with one kind of node for each kind of expression. They do not depend on `fast`,
+//! which substitutes faster nodes for common cases.
 
 mod arguments;
 mod call;

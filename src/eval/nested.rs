@@ -1,4 +1,4 @@
-//! `eval`: compiling and running a script from within another.
+//! Implements `eval`, which compiles and runs a script from within another.
 
 use std::rc::Rc;
 
@@ -10,11 +10,12 @@ use crate::language::diagnostic::{Diagnostic, Severity};
 use crate::language::source::Source;
 use crate::runtime::value::{Fault, Map, Result, Value};
 
-/// The key under which a failed `eval` leaves its message.
+/// The key under which a failed `eval` stores its error message.
 const ERROR_KEY: &str = "$error";
 
 impl Frame<'_> {
-    /// A mistake in the text gives null, and its message in the map. A limit stops everything.
+    /// An error in the text returns null and stores the message in the map. Exceeding a limit still
+    /// ends the run.
     pub(super) fn eval_text(&mut self, text: &str, variables: &Map) -> Result<Value> {
         let diagnostic = match self.compile_text(text, variables) {
             Err(diagnostic) => *diagnostic,

@@ -1,14 +1,14 @@
-//! The children of nodes.
+//! Operands: the children of nodes.
 
 use super::frame::Storage;
 use super::machine::{Flow, Frame, Node};
 use crate::runtime::value::{Outcome, Value};
 
-/// A child of a node. In `x + 1` neither child is a node itself: a variable or a constant is
-/// named in place, which saves a call to reach it.
+/// A child of a node. A variable or a constant is stored inline instead of as a node, which saves a
+/// virtual call.
 ///
-/// There are two levels of three kinds each, with tags of their own, because a choice among more
-/// compiles to a jump through a table, which costs nearly as much as the call would.
+/// The kinds are split between two enums because a `match` on more than three compiles to a jump
+/// table, which costs nearly as much as the call.
 #[repr(u8)]
 pub enum Operand {
     Node(Box<dyn Node>),
@@ -16,7 +16,7 @@ pub enum Operand {
     NonLocal(NonLocal),
 }
 
-/// A value that lies ready, but not in the frame's own slots.
+/// A value that needs no evaluation and is not in the frame's own slots.
 #[repr(u8)]
 pub enum NonLocal {
     Constant(Value),
@@ -62,7 +62,8 @@ impl Operand {
         Ok(values)
     }
 
-    /// The value where it lies, or else the node that computes it.
+    /// Borrows the value if it needs no evaluation, and otherwise returns the node that computes
+    /// it.
     #[inline(always)]
     fn peek<'a: 'f, 'f>(&'a self, frame: &'f Frame) -> Result<&'f Value, &'a dyn Node> {
         match self {
@@ -72,7 +73,7 @@ impl Operand {
         }
     }
 
-    /// Looks at the value, without copying one that lies in a variable.
+    /// Passes the value to a closure by reference, so that a variable is not cloned.
     #[inline(always)]
     pub fn inspect<T>(&self, frame: &mut Frame, look: impl FnOnce(&Value) -> T) -> Flow<T> {
         match self.peek(frame) {

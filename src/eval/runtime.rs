@@ -1,4 +1,4 @@
-//! The frame as the `Runtime` that operators and built-ins see.
+//! Implements `Runtime`, the interface through which operators and built-ins use the evaluator.
 
 use std::io::Read;
 use std::rc::Rc;
@@ -125,7 +125,7 @@ impl RecordLoop for Frame<'_> {
     }
 
     fn write_record(&mut self, record: &Value) -> Result<()> {
-        // The format is lent out, because writing may run a script's own `toString()`.
+        // The format is moved out while writing, because that may run a script's own `toString()`.
         let Some(mut format) = self.interpreter.records.format.take() else { return Ok(()) };
         let written = format.write(self, record);
         self.interpreter.records.format = Some(format);

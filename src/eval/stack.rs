@@ -1,5 +1,5 @@
-//! The two stacks of a run: the native one, which deep recursion needs much of, and the one of
-//! values, which grows by segments.
+//! The two stacks of a run: the native stack, which must be large for deep recursion, and the value
+//! stack, which grows in segments.
 
 use std::cell::RefCell;
 use std::ops::Range;
@@ -10,20 +10,20 @@ use crate::runtime::value::Value;
 const MEBIBYTE: usize = 1 << 20;
 /// Unoptimised code has far larger frames, and must reach the same depths.
 const SCALE: usize = if cfg!(debug_assertions) { 8 } else { 1 };
-/// Only the pages that a script touches become memory, except in WebAssembly.
+/// Except in WebAssembly, only the pages that a script touches use memory.
 const NATIVE_SIZE: usize = if cfg!(target_family = "wasm") { 96 } else { 256 } * MEBIBYTE * SCALE;
-/// Kept free below the deepest call, for walks of the deepest data and the tallest tree.
+/// Reserved below the deepest call, for recursive walks of deeply nested data and code.
 const RESERVE: usize = 32 * MEBIBYTE * SCALE;
 
 const FIRST_SEGMENT: usize = 256;
 const LARGEST_SEGMENT: usize = 1 << 16;
 
 thread_local! {
-    /// To map a stack takes far longer than to run a small script, so a thread keeps its own.
+    /// Mapping a stack takes far longer than running a small script, so each thread caches one.
     static SPARE: RefCell<Vec<(NativeStack, usize)>> = const { RefCell::new(Vec::new()) };
 }
 
-/// Runs `work` on a large native stack. It is told the positions at which calls may start.
+/// Runs `work` on a large native stack, passing it the range of addresses at which calls may start.
 pub fn on_large_stack<T>(work: impl FnOnce(Range<usize>) -> T) -> T {
     let work_within = |size: usize| {
         let top = position(&mut 0u8);
@@ -42,12 +42,12 @@ pub fn on_large_stack<T>(work: impl FnOnce(Range<usize>) -> T) -> T {
     result
 }
 
-/// Gives back the memory that a deep recursion has touched.
+/// Releases the memory that a deep recursion has touched.
 pub fn release_spare_stacks() {
     SPARE.take();
 }
 
-/// Runs `work` with the room that compiling any script needs, wherever the stack is now.
+/// Runs `work` with enough stack to compile any script, however deep the current stack is.
 pub fn with_room_to_compile<T>(work: impl FnOnce() -> T) -> T {
     on_large_stack(|_| work())
 }
@@ -58,7 +58,7 @@ mod platform {
     pub use corosensei::stack::DefaultStack as NativeStack;
 }
 
-/// Where a stack cannot be kept, one is made for each run.
+/// On platforms where a stack cannot be cached, each run creates its own.
 #[cfg(not(any(target_arch = "x86_64", all(unix, target_arch = "aarch64"))))]
 mod platform {
     pub struct NativeStack(usize);
@@ -109,14 +109,15 @@ pub mod wasm {
     }
 }
 
-/// Where a local lies on the native stack, which grows downwards.
+/// The address of a local variable, which approximates the stack pointer. The stack grows
+/// downwards.
 #[inline(always)]
 pub fn position<T>(local: &mut T) -> usize {
     std::ptr::from_mut(local).addr()
 }
 
-/// The segments of the value stack that are not in use. They are kept, so that a loop of calls at
-/// the end of one does not make the next anew each time.
+/// The unused segments of the value stack. They are cached so that a loop of calls at a segment
+/// boundary does not allocate on every call.
 #[derive(Default)]
 pub struct Segments {
     spare: Vec<Vec<Value>>,

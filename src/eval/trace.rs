@@ -1,4 +1,4 @@
-//! Where a running script is, in a form that a profiler on another thread can sample.
+//! The current line of each active call, in a form that a profiler thread can sample.
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicU32;
@@ -8,7 +8,7 @@ use foldhash::HashMap;
 
 use crate::language::source::Location;
 
-/// Calls that are deeper than this share its place, so the innermost is always shown.
+/// Deeper calls share the last entry, so the innermost call is always shown.
 const DEEPEST: usize = 256;
 
 /// The lines of the scripts that have been compiled for profiling.
@@ -16,11 +16,11 @@ const DEEPEST: usize = 256;
 pub struct Trace {
     pub whereabouts: Arc<Whereabouts>,
     lines: Vec<Line>,
-    /// By the file's name, the number of the line, and where in the file the function starts.
+    /// Keyed by file name, line number and the offset at which the function starts.
     ids: HashMap<(String, usize, usize), LineId>,
 }
 
-/// As much of a line as belongs to one function. That of `list.map{ it * 2 }` has two such parts.
+/// The part of a source line that belongs to one function. `list.map{ it * 2 }` has two such parts.
 pub struct Line {
     pub location: Location,
     pub function: String,
@@ -45,7 +45,7 @@ impl Trace {
     }
 }
 
-/// The line that each call is at, by its depth.
+/// The current line of each call, indexed by depth.
 pub struct Whereabouts([AtomicU32; DEEPEST + 1]);
 
 impl Default for Whereabouts {
@@ -65,8 +65,8 @@ impl Whereabouts {
         result
     }
 
-    /// The lines from the outermost call inwards. The script does not wait, so a sample may mix
-    /// two moments, but they are a fraction of a microsecond apart.
+    /// The lines from the outermost call inwards. The script keeps running, so a sample may mix two
+    /// moments that are a fraction of a microsecond apart.
     pub fn sample(&self) -> Vec<LineId> {
         self.0.iter().map(|line| line.load(Relaxed)).filter(|&id| id != 0).map(LineId).collect()
     }

@@ -10,6 +10,7 @@ mod debugger;
 mod encodings;
 mod error_values;
 mod errors;
+mod fast_paths;
 mod files;
 mod format;
 mod golden;

@@ -5,20 +5,11 @@
 
 use std::ops::Range;
 
-use super::context::Lowerer;
+use super::prelude::*;
 use super::terms::{IntConstant, NO_SLOT};
 use super::type_check::coerce;
-use crate::eval::arguments::Arguments;
-use crate::eval::frame::Storage;
-use crate::eval::function::FunctionCode;
-use crate::eval::machine::{Flow, Frame, Node, Reason, Routine, Unwind};
-use crate::eval::operand::Operand;
-use crate::java::text::Str;
-use crate::language::ir::{Args, Expr, ExprKind};
-use crate::language::source::Span;
-use crate::language::syntax::operator::BinaryOp;
-use crate::language::types::{Param, Params, Presence, Type};
-use crate::runtime::value::{Function, Value};
+use crate::eval::machine::{Reason, Unwind};
+use crate::language::types::Presence;
 
 /// An operand that handles `n` and `n - 1` without a call, where `n` is a local.
 pub struct Argument {

@@ -2,13 +2,10 @@
 //!
 //! That is valid if the arguments are few and positional, and turn out to have the declared types.
 
-use super::context::Lowerer;
-use crate::eval::machine::{Flow, Frame, Node};
+use super::prelude::*;
 use crate::eval::nodes::call::CallSite;
-use crate::language::ir::Args;
-use crate::language::types::{Params, Type};
-use crate::runtime::builtins::{Builtin, Call, ValueBody};
-use crate::runtime::value::{Outcome, Result, Value};
+use crate::runtime::builtins::{Call, ValueBody};
+use crate::runtime::value::Result;
 
 const MOST_ARGUMENTS: usize = 2;
 

@@ -1,12 +1,9 @@
 //! The test of a branch or a loop, of which only the truth matters.
 
-use super::context::Lowerer;
 use super::numbers::{Interval, TruthTable, forget_numbers};
+use super::prelude::*;
 use super::rules::comparisons::Relate;
 use super::terms::{Direct, IntConstant, NO_SLOT, Path};
-use crate::eval::machine::{Flow, Frame, Node};
-use crate::language::ir::{Expr, ExprKind};
-use crate::runtime::value::Value;
 
 /// A chain of tests that stops at the first to fail. `a && b` is such a chain, and so is `a || b`,
 /// as `!(!a && !b)`. The operators `!`, `&&` and `||` therefore need no nodes.

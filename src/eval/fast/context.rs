@@ -7,11 +7,12 @@ use std::rc::{Rc, Weak};
 
 use foldhash::HashMap;
 
+use super::caches::NamedKey;
 use crate::eval::function::FunctionCode;
 use crate::eval::lower;
 use crate::eval::options::{FastPath, Options};
 use crate::java::text::Str;
-use crate::language::ir::{FunctionId, Literal, VariableId};
+use crate::language::ir::{Access, FunctionId, Literal, VariableId};
 use crate::language::types::ClassId;
 use crate::runtime::value::Value;
 
@@ -36,6 +37,9 @@ pub struct FastPaths {
     /// How many callbacks are being lowered into the current frame, one inside another.
     pub(super) callback_depth: usize,
     pub(super) inlining: Inlining,
+    /// The caches of each `target.name`, for reading and for writing. Every node for one access
+    /// shares them, since only the slower nodes fill them.
+    pub(super) named_keys: RefCell<HashMap<(*const Access, bool), Rc<NamedKey>>>,
     strings: RefCell<HashMap<String, Str>>,
 }
 

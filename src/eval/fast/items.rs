@@ -1,15 +1,10 @@
 //! The source of a `for … in` loop or a pipeline. Lists and ranges are walked without a `Sequence`.
 
-use super::context::Lowerer;
+use super::prelude::*;
 use super::rules::constructors::shared_constant;
 use super::terms::{element, list_item};
-use crate::eval::machine::{Flow, Frame, Node};
 use crate::eval::nodes::call::CallBuiltin;
-use crate::eval::operand::Operand;
-use crate::language::ir::{Expr, ExprKind};
-use crate::language::source::Span;
-use crate::runtime::builtins::{self, Quick};
-use crate::runtime::value::{List, Outcome, Sequence, Value};
+use crate::runtime::value::Sequence;
 
 /// An arithmetic progression of ints or longs.
 pub struct Count {
@@ -106,10 +101,8 @@ impl Source {
                     && args.names.is_empty()
                     && matches!(args.values.len(), 2 | 3) =>
             {
-                Self::Range(CallBuiltin {
-                    builtin,
-                    site: lowerer.site(&args.values, &[], expr.span),
-                })
+                let site = lowerer.site(&args.values, &[], expr.span);
+                Self::Range(CallBuiltin { builtin, site })
             }
             _ => Self::Other(
                 shared_constant(expr).map_or_else(|| lowerer.expr(expr), Operand::constant),

@@ -15,11 +15,13 @@
 
 mod arguments;
 mod builtin_calls;
+mod caches;
 mod condition;
 mod context;
 mod items;
 mod numbers;
 mod passes;
+mod prelude;
 mod registry;
 mod rules;
 mod statements;

@@ -5,10 +5,8 @@
 use std::cmp::Ordering;
 use std::hint::cold_path;
 
-use crate::language::syntax::operator::{BinaryOp, Relation};
+use super::prelude::*;
 use crate::runtime::ops::arithmetic::{on_doubles, on_ints, on_longs};
-use crate::runtime::ops::compare;
-use crate::runtime::value::Value;
 
 /// A `BinaryOp`, or a zero-sized type that stands for one. A node that is generic over such a type
 /// compiles to the code for that operator alone.
@@ -35,11 +33,25 @@ pub trait Operator: Copy + 'static {
                 _ => on_longs(op, a, b).map(Value::from),
             };
         }
+        let (a, b) = (as_real(left)?, as_real(right)?);
         match op {
-            // These call `fmod`, and one call would make the node save registers on every path.
-            BinaryOp::Modulo | BinaryOp::Remainder => None,
-            _ => on_doubles(op, as_real(left)?, as_real(right)?).map(Value::from),
+            BinaryOp::Modulo | BinaryOp::Remainder => remainder(op, a, b).map(Value::from),
+            _ => on_doubles(op, a, b).map(Value::from),
         }
+    }
+}
+
+/// Computes `%` or `%%` without `fmod`, which is slow, in the cases where that is exact.
+#[inline(always)]
+fn remainder(op: BinaryOp, a: f64, b: f64) -> Option<f64> {
+    let quotient = (a.abs() / b) as i64;
+    // The product is exact if the quotient fits in the unused bits of the divisor's significand.
+    let is_exact = quotient <= 1 << (b.to_bits() | 1 << 52).trailing_zeros();
+    let rest = a.abs() - quotient as f64 * b;
+    let rest = (is_exact && (0.0..b).contains(&rest)).then(|| rest.copysign(a))?;
+    match rest + b {
+        _ if op == BinaryOp::Remainder => Some(rest),
+        sum => Some(if sum < b { sum } else { sum - b }).filter(|&it| it < b),
     }
 }
 
@@ -102,7 +114,7 @@ pub fn order(left: &Value, right: &Value) -> Option<Ordering> {
 /// Drops values that are known to be numbers, without the test of whether they own anything.
 #[inline(always)]
 pub fn forget_numbers<const COUNT: usize>(numbers: [Value; COUNT]) {
-    std::mem::forget(numbers);
+    mem::forget(numbers);
 }
 
 /// A relation as a truth table, which is tested without a jump.
@@ -157,6 +169,18 @@ mod tests {
     use super::*;
 
     #[test]
+    fn a_remainder_agrees_with_fmod() {
+        let sizes = [0.0, 5e-324, 0.1, 0.3, 1.0, 3.0, 6.3, 7.5, 1e9, 1e17, f64::MAX, f64::INFINITY];
+        let numbers = sizes.into_iter().flat_map(|it| [it, -it]);
+        for (a, b) in numbers.clone().flat_map(|a| numbers.clone().map(move |b| (a, b))) {
+            for op in [BinaryOp::Modulo, BinaryOp::Remainder] {
+                let exact = on_doubles(op, a, b).map(f64::to_bits);
+                assert!(remainder(op, a, b).is_none_or(|it| Some(it.to_bits()) == exact));
+            }
+        }
+    }
+
+    #[test]
     fn an_interval_holds_the_numbers_that_have_its_relation() {
         use Relation::*;
         let edges = [i32::MIN, i32::MIN + 1, -1, 0, 1, i32::MAX - 1, i32::MAX];
@@ -164,14 +188,9 @@ mod tests {
             let table = TruthTable::of(relation).unwrap();
             let lefts = edges.map(i64::from).into_iter().chain([i64::MIN, i64::MAX]);
             for (left, right) in lefts.flat_map(|left| edges.map(|right| (left, right))) {
-                assert!(
-                    table.interval(right, table.holds_for(left.cmp(&right.into()))).contains(left)
-                );
-                assert!(
-                    !table
-                        .interval(right, !table.holds_for(left.cmp(&right.into())))
-                        .contains(left)
-                );
+                let truth = table.holds_for(left.cmp(&right.into()));
+                assert!(table.interval(right, truth).contains(left));
+                assert!(!table.interval(right, !truth).contains(left));
             }
         }
     }

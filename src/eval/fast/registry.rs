@@ -1,18 +1,13 @@
 //! Connects the fast paths to the lowerer: which passes run, and which rule gets each expression.
 
-use std::mem;
-use std::rc::Rc;
-
-use super::context::{FastPaths, Lowerer};
+use super::context::FastPaths;
 use super::passes::{functions, globals, regexes};
+use super::prelude::*;
 use super::rules::*;
 use crate::analysis::Role;
 use crate::eval::lower::Substitutes;
-use crate::eval::machine::{Interpreter, Routine};
-use crate::eval::operand::Operand;
-use crate::eval::options::{FastPath, LaterScripts, Options};
-use crate::language::ir::{Expr, ExprKind, FunctionId, Program};
-use crate::runtime::value::Value;
+use crate::eval::machine::Interpreter;
+use crate::eval::options::{LaterScripts, Options};
 
 /// Returns a node for an expression, or `None`, having lowered nothing, if it does not apply.
 type Rule = (FastPath, fn(&mut Lowerer, &Expr) -> Option<Operand>);

@@ -3,13 +3,8 @@
 use std::slice;
 
 use super::condition::Condition;
-use super::context::Lowerer;
-use crate::eval::frame::Storage;
-use crate::eval::machine::{Flow, Frame, Node};
+use super::prelude::*;
 use crate::eval::nodes::assign::Declare;
-use crate::eval::operand::Operand;
-use crate::language::ir::{Expr, ExprKind, Home, Place, VariableId};
-use crate::runtime::value::Value;
 
 /// A longer chain of `else if`s gets a node, since here each arm nests inside the one before.
 const MOST_ARMS: usize = 4;
@@ -26,19 +21,19 @@ pub struct Statements<Exit> {
 #[repr(u8)]
 enum Statement<Exit> {
     Run(Box<dyn Node>),
-    Store(Store),
-    If(Box<If<Exit>>),
+    Store(LocalStore),
+    If(Box<Branch<Exit>>),
 }
 
 /// `x = …` or `def x = …`, for a local.
-struct Store {
+struct LocalStore {
     slot: usize,
     value: Operand,
     /// Whether the slot may hold the variable's cell.
     is_shared: bool,
 }
 
-struct If<Exit> {
+struct Branch<Exit> {
     condition: Condition,
     then: Statements<Exit>,
     otherwise: Option<Statements<Exit>>,
@@ -155,7 +150,7 @@ impl<Exit> Statement<Exit> {
                 let wanted = matches!(statement.kind, ExprKind::And(..));
                 let condition = Condition::in_statement(lowerer, statement, test, wanted);
                 let then = Statements::of(lowerer, parts_of(action), exits);
-                Some(Self::If(Box::new(If { condition, then, otherwise: None })))
+                Some(Self::If(Box::new(Branch { condition, then, otherwise: None })))
             }
             ExprKind::Declare(name, value)
                 if !lowerer.substitutes.static_functions.contains_key(name) =>
@@ -167,7 +162,7 @@ impl<Exit> Statement<Exit> {
                 let value = traced(lowerer, value);
                 Some(match lowerer.allocate(*name) {
                     Storage::Slot(slot) | Storage::LazyCell(slot) => {
-                        Self::Store(Store { slot, value, is_shared: false })
+                        Self::Store(LocalStore { slot, value, is_shared: false })
                     }
                     variable => Self::Run(Box::new(Declare { variable, value })),
                 })
@@ -178,7 +173,7 @@ impl<Exit> Statement<Exit> {
                 | Storage::SlotCell(slot)) = lowerer.storage(*name) =>
             {
                 let is_shared = storage != Storage::Slot(slot);
-                Some(Self::Store(Store { slot, value: traced(lowerer, value), is_shared }))
+                Some(Self::Store(LocalStore { slot, value: traced(lowerer, value), is_shared }))
             }
             _ => match lowerer.expr(statement) {
                 Operand::Node(node) => Some(Self::Run(node)),
@@ -204,7 +199,7 @@ impl<Exit> Statement<Exit> {
             }
         };
         let otherwise = Some(otherwise).filter(|it| !it.list.is_empty() || it.exit.is_some());
-        Self::If(Box::new(If { condition, then, otherwise }))
+        Self::If(Box::new(Branch { condition, then, otherwise }))
     }
 }
 
@@ -222,14 +217,18 @@ impl<Exit> Statements<Exit> {
     /// Runs the statements up to the first exit that is taken, and returns that exit.
     #[inline(always)]
     pub fn run(&self, frame: &mut Frame) -> Flow<Option<&Exit>> {
-        self.run_with(frame, If::run)
+        self.run_with(
+            frame,
+            #[inline(always)]
+            |branch, frame| branch.run(frame),
+        )
     }
 
     #[inline(always)]
     fn run_with<'s>(
         &'s self,
         frame: &mut Frame,
-        run_if: impl Fn(&'s If<Exit>, &mut Frame) -> Flow<Option<&'s Exit>>,
+        run_if: impl Fn(&'s Branch<Exit>, &mut Frame) -> Flow<Option<&'s Exit>>,
     ) -> Flow<Option<&'s Exit>> {
         for statement in &self.list {
             match statement {
@@ -246,7 +245,7 @@ impl<Exit> Statements<Exit> {
     }
 }
 
-impl<Exit> If<Exit> {
+impl<Exit> Branch<Exit> {
     /// The branches of an outermost `if` are inlined. Only an `if` inside them takes a call.
     #[inline(always)]
     fn run(&self, frame: &mut Frame) -> Flow<Option<&Exit>> {
@@ -264,7 +263,7 @@ impl<Exit> If<Exit> {
     }
 }
 
-impl Node for Store {
+impl Node for LocalStore {
     fn eval(&self, frame: &mut Frame) -> Flow<Value> {
         self.exec(frame).map(|()| Value::NULL)
     }

@@ -1,9 +1,7 @@
 //! A quick test of whether a value suits a declared type, for parameters and fields.
 
 use super::numbers::as_real;
-use crate::language::ir::Literal;
-use crate::language::types::Type;
-use crate::runtime::value::{List, Map, Value};
+use super::prelude::*;
 
 #[derive(Clone)]
 pub struct TypeCheck {

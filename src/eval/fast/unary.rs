@@ -1,11 +1,7 @@
 //! The node for operations on one value, such as `-x`, `x == null`, `(int)x` and `xs.size()`.
 
-use super::context::Lowerer;
+use super::prelude::*;
 use super::terms::{Direct, Member, Opaque, Path, with_first};
-use crate::eval::machine::{Flow, Frame, Node};
-use crate::eval::operand::Operand;
-use crate::language::ir::Expr;
-use crate::runtime::value::Value;
 
 /// The full definition of an operation, given the value of its operand.
 pub type Fallback = Box<dyn Fn(&mut Frame, Value) -> Flow<Value>>;

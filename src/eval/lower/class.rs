@@ -1,4 +1,4 @@
-//! Classes: the code of their methods and of their fields' defaults.
+//! Lowers classes: their methods and the defaults of their fields.
 
 use std::cell::OnceCell;
 use std::rc::Rc;
@@ -10,7 +10,7 @@ use crate::eval::machine::ClassCode;
 use crate::language::ir::ClassBody;
 
 impl<S: Substitutes> Lowerer<'_, S> {
-    /// Adds the program's classes to those of earlier scripts, each at the position of its id.
+    /// Appends the program's classes to those of earlier scripts. A class's id is its index.
     pub fn add_classes(&mut self, classes: &mut Vec<Rc<ClassCode>>) {
         // A class starts from its parent's code, so parents go first.
         let mut bodies: Vec<&ClassBody> = self.program.classes.iter().collect();

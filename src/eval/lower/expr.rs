@@ -1,4 +1,4 @@
-//! The node for each kind of expression.
+//! Builds the plain node for each kind of expression.
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -248,7 +248,8 @@ impl<S: Substitutes> Lowerer<'_, S> {
         control::Block::of(statements, self.expr(last))
     }
 
-    /// The making of a variable that has no declaration of its own, such as one of a pattern.
+    /// Returns the node that initialises a variable with no declaration, such as a pattern's
+    /// variable.
     pub fn blank(&mut self, variable: ir::VariableId) -> Box<dyn Node> {
         let value = Operand::constant(&Literal::blank(&self.program[variable].ty));
         Box::new(assign::Declare { variable: self.allocate(variable), value })

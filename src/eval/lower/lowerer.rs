@@ -1,4 +1,4 @@
-//! The state of lowering, and the giving out of slots to variables.
+//! The state of lowering, and the allocation of slots to variables.
 
 use foldhash::HashMap;
 
@@ -10,11 +10,11 @@ use crate::eval::operand::Operand;
 use crate::eval::trace::{LineId, Trace};
 use crate::language::ir::{Expr, FunctionId, Home, Program, VariableId};
 
-/// Is asked first about every expression, and may give another node that does the same.
+/// A hook that sees every expression first, and may replace its plain node with an equivalent one.
 pub trait Substitutes: Sized {
     fn expr(lowerer: &mut Lowerer<Self>, expr: &Expr) -> Option<Operand>;
 
-    /// Likewise for the whole body of a function.
+    /// Returns a replacement for the whole body of a function, if there is one.
     fn body(lowerer: &mut Lowerer<Self>, function: FunctionId) -> Option<Operand>;
 }
 
@@ -26,7 +26,7 @@ pub struct Lowerer<'a, S> {
     pub substitutes: S,
     /// The function whose code is being lowered.
     pub(super) function: FunctionId,
-    /// It is there under a profiler.
+    /// Present if the script is being profiled.
     pub(super) trace: Option<&'a mut Trace>,
     pub(super) traced_line: Option<LineId>,
     /// Present if routines are to get tables of their variables.
@@ -42,11 +42,11 @@ pub(super) struct DebugInfo<'a> {
     pub conditions: HashMap<*const Expr, bool>,
 }
 
-/// The slots of the frame that is being laid out. They are given out as from a stack: the
-/// variables of a block take the next free ones, and give them back at its end.
+/// The slots of the frame that is being laid out. They are allocated like a stack: a block's
+/// variables take the next free slots, and release them at the end of the block.
 #[derive(Default)]
 pub struct Layout {
-    /// The function whose frame it is.
+    /// The function that owns the frame.
     pub owner: Option<FunctionId>,
     pub variables: HashMap<VariableId, Storage>,
     pub first_free: usize,
@@ -87,7 +87,7 @@ impl<'a, S: Substitutes> Lowerer<'a, S> {
         self.layout.first_free - 1
     }
 
-    /// Does some work, and frees the slots that it took.
+    /// Runs a closure, and then frees the slots that it allocated.
     pub fn scoped<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
         let first_free = self.layout.first_free;
         let result = work(self);
@@ -95,7 +95,7 @@ impl<'a, S: Substitutes> Lowerer<'a, S> {
         result
     }
 
-    /// Gives a new variable its place.
+    /// Allocates storage for a new variable.
     pub fn allocate(&mut self, variable: VariableId) -> Storage {
         if let Home::Static(index) | Home::Global(index) = self.program[variable].home {
             return Storage::Global(index);

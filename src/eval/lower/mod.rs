@@ -1,4 +1,4 @@
-//! Turns the resolved tree into nodes: one kind of node for each kind of expression.
+//! Lowers the resolved tree to nodes, with one kind of node for each kind of expression.
 
 mod class;
 mod debug;

@@ -1,4 +1,4 @@
-//! Functions: their frames, their parameters, and the making of closures.
+//! Lowers functions: their frames, their parameters and the creation of closures.
 
 use std::mem;
 use std::rc::Rc;
@@ -70,9 +70,9 @@ impl<S: Substitutes> Lowerer<'_, S> {
         (default.is_some() || needs_cell).then_some(ParameterSetup { slot, default, needs_cell })
     }
 
-    /// The making of a value of the function, which has this code.
+    /// Returns the node that creates a function value with this code.
     pub fn closure(&mut self, function: FunctionId, code: Rc<FunctionCode>) -> Operand {
-        // A cell is captured as itself, not for its contents.
+        // A closure captures the cell itself, not the cell's contents.
         let capture = |&variable: &VariableId| match self.storage(variable) {
             Storage::SlotCell(slot) => Operand::Slot(slot),
             Storage::LazyCell(slot) => Operand::of(MoveToCell { slot }),

@@ -1,6 +1,6 @@
-//! Under a profiler, marks the code of each line so that it shows where the script is.
+//! Under a profiler, wraps the code of each line in a node that records the current line.
 //!
-//! Only a script that is compiled for profiling has these nodes, so no other pays for them.
+//! Only a script that is compiled for profiling has these nodes, so other scripts pay nothing.
 
 use std::sync::Arc;
 
@@ -13,8 +13,8 @@ use crate::language::source::{Location, Span};
 use crate::runtime::value::{Outcome, Value};
 
 impl<S: Substitutes> Lowerer<'_, S> {
-    /// Lowers some or all of `expr`. That is marked if it is a statement or a call, and does not
-    /// stand in marked code of the same line.
+    /// Lowers all or part of `expr`. The result is wrapped if `expr` is a statement or a call,
+    /// unless it is already inside wrapped code of the same line.
     pub fn traced(&mut self, expr: &Expr, lower: impl FnOnce(&mut Self) -> Operand) -> Operand {
         let Some((line, whereabouts)) = self.new_line(expr) else { return lower(self) };
         let outer = self.traced_line.replace(line);
@@ -43,7 +43,7 @@ impl<S: Substitutes> Lowerer<'_, S> {
     }
 }
 
-/// Shows a line for as long as the node inside it runs.
+/// Records a line as the current one while the inner node runs.
 struct Traced {
     whereabouts: Arc<Whereabouts>,
     line: LineId,

@@ -1,4 +1,4 @@
-//! Declaring, assigning and updating.
+//! Declarations, assignments and compound assignments.
 
 use super::place::{Address, Place, Route};
 use crate::eval::frame::Storage;
@@ -107,7 +107,7 @@ impl Node for ReadOrCreate {
 /// `place op= operand`, `++place` or `place++`. The place is read before the operand is evaluated.
 pub struct Update {
     pub place: Place,
-    /// The declared type, to which the result is cast for storing.
+    /// The place's declared type, to which the result is cast before it is stored.
     pub place_type: Type,
     pub op: BinaryOp,
     pub operand: Operand,
@@ -153,7 +153,7 @@ impl Update {
         Ok(result.unwrap_or(new))
     }
 
-    /// `text += tail`. The place lets go of the string first, so that it can grow where it is.
+    /// `text += tail`. The place releases the string first, so that the string can grow in place.
     fn append(&self, frame: &mut Frame, at: &Address, old: Value, tail: &Value) -> Result<Value> {
         let (tail, mut text) = (to_text(frame, tail)?, to_text(frame, &old)?);
         check_size::<u8>(text.len() + tail.len())?;

@@ -103,7 +103,7 @@ fn nested_array(frame: &mut Frame, ty: &Type, sizes: &[usize]) -> Result<Value> 
 
 pub struct NewInstance {
     pub class: ClassId,
-    /// The position of each field that is given, and its value.
+    /// The position and the value of each field that the caller supplies.
     pub given: Box<[(usize, Operand)]>,
     pub span: Span,
 }
@@ -128,7 +128,7 @@ pub struct FromJson {
 impl Node for FromJson {
     fn eval(&self, frame: &mut Frame) -> Flow<Value> {
         let text = self.text.eval(frame)?;
-        // No script wrote this method, so an error in it belongs to its caller.
+        // This method is generated, so an error in it is reported at the call.
         json::read_as(frame, text.as_string().map_or("", |text| text), &self.ty)
             .map_err(|error| frame.unwind(Reason::Error(error)))
     }

@@ -16,13 +16,13 @@ use crate::runtime::value::{Error, Fault, Outcome, Result, Value, View};
 /// The `(arguments)` of a call.
 pub struct CallSite {
     pub values: Box<[Operand]>,
-    /// One for each value, or none.
+    /// The name of each value. Empty if the arguments are positional.
     pub names: Box<[Str]>,
     pub span: Span,
 }
 
 impl CallSite {
-    /// Evaluates the arguments, and makes a call with them.
+    /// Evaluates the arguments and passes them to a closure that makes the call.
     pub fn call<T>(
         &self,
         frame: &mut Frame,
@@ -39,14 +39,14 @@ impl CallSite {
         Arguments { values, names: &self.names, site: Some(self.span) }
     }
 
-    /// Makes a lazy result a list.
+    /// Collects a lazy result into a list.
     #[inline]
     pub fn finish(&self, frame: &mut Frame, outcome: Outcome) -> Flow<Value> {
         frame.attempt(self.span, |frame| outcome.into_value(frame))
     }
 }
 
-/// A call of whatever function an expression gives.
+/// A call of the function that an expression evaluates to.
 pub struct CallValue {
     pub callee: Operand,
     pub site: CallSite,
@@ -59,8 +59,8 @@ impl Node for CallValue {
     }
 }
 
-/// A call of a method that the analysis has checked. Any receiver is the first argument, and
-/// there is a value or an absence for every parameter.
+/// A method call that the resolver has checked. Any receiver is the first argument, and every
+/// parameter has an argument, which may be `Value::ABSENT`.
 pub struct CallKnown {
     /// The class of a static method or of `super`. Without one, the receiver's class decides.
     pub class: Option<ClassId>,
@@ -106,7 +106,7 @@ impl Node for CallBuiltin {
     }
 }
 
-/// A call of whatever method of this name the receiver turns out to have.
+/// A method call that is dispatched on the receiver's run-time type.
 pub struct CallMethod {
     pub receiver: Operand,
     pub message: Message,
@@ -124,7 +124,7 @@ impl Node for CallMethod {
     }
 }
 
-/// A lazy chain that runs to its end at once if it starts from a list, a map or an array.
+/// A lazy chain that is evaluated eagerly if its source is a list, a map or an array.
 pub struct EagerChain {
     pub source: Operand,
     pub chain: Operand,

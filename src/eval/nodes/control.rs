@@ -7,7 +7,7 @@ use crate::language::ir::LoopId;
 use crate::language::source::Span;
 use crate::runtime::value::Value;
 
-/// Statements in order, with the value of the last.
+/// Runs statements in order, and evaluates to the value of the last.
 pub struct Block {
     statements: Box<[Box<dyn Node>]>,
     last: Operand,
@@ -29,9 +29,9 @@ impl Node for Block {
     }
 }
 
-/// An `if` with any `else if`s, a `?:` choice, or the cases of a `switch`.
+/// An `if` with any `else if`s, or a `? :` expression.
 pub struct If {
-    /// Each has a condition and a result.
+    /// The condition and the result of each branch.
     pub arms: Box<[(Operand, Operand)]>,
     pub otherwise: Operand,
 }
@@ -54,14 +54,14 @@ pub struct LoopBody {
 }
 
 impl LoopBody {
-    /// Takes one turn, and tells whether the loop goes on.
+    /// Runs the body once, and returns whether the loop continues.
     fn turn(&self, frame: &mut Frame) -> Flow<bool> {
         frame.attempt(self.span, |frame| frame.interpreter.budget.step())?;
         self.code.exec(frame).map(|()| true).or_else(|unwind| catch_jump(frame, self.id, unwind))
     }
 }
 
-/// Stops a `break` or `continue` that is meant for this loop, and tells whether it goes on.
+/// Catches a `break` or `continue` that targets this loop, and returns whether the loop continues.
 #[inline(never)]
 pub fn catch_jump(frame: &mut Frame, id: LoopId, unwind: Unwind) -> Flow<bool> {
     match frame.catch(unwind) {
@@ -128,7 +128,7 @@ impl Node for Jump {
     }
 }
 
-/// `${ … }` with a `return` in it, which ends only this.
+/// A `${ … }` that contains a `return`, which exits only the braces.
 pub struct CatchReturn(pub Operand);
 
 impl Node for CatchReturn {

@@ -1,4 +1,4 @@
-//! Operators that may leave an operand unevaluated, and those that deal in null.
+//! Short-circuit operators, and the operators that handle null.
 
 use crate::eval::machine::{Flow, Frame, Node, Reason, Unwind};
 use crate::eval::operand::Operand;
@@ -12,7 +12,7 @@ impl Node for Not {
     }
 }
 
-/// `left && right` or `left || right`, which stops at a left side whose truth is `decisive`.
+/// `left && right` or `left || right`. It skips `right` if the truth of `left` equals `decisive`.
 pub struct ShortCircuit {
     pub left: Operand,
     pub right: Operand,
@@ -26,7 +26,7 @@ impl Node for ShortCircuit {
     }
 }
 
-/// `value ?: fallback`, which also falls back where `value` fails by meeting a null.
+/// `value ?: fallback`. It also uses the fallback if evaluating `value` fails with a null error.
 pub struct OrElse {
     pub value: Operand,
     pub fallback: Operand,
@@ -39,7 +39,7 @@ impl Node for OrElse {
     }
 }
 
-/// Gives null where its operand fails by meeting one.
+/// Evaluates to null if its operand fails with a null error.
 pub struct NullSafe(pub Operand);
 
 impl Node for NullSafe {

@@ -1,7 +1,7 @@
 //! The nodes of the plain definition, by topic.
 //!
-//! A node says in which order its operands are evaluated. What is then done with their values is
-//! written in `runtime::ops`.
+//! A node fixes the order in which its operands are evaluated. The operations on their values are
+//! in `runtime::ops`.
 
 pub mod assign;
 pub mod build;

@@ -17,7 +17,7 @@ pub struct Switch {
 pub struct Case {
     /// Sets the variables of the case to their blank values.
     pub blanks: Box<[Box<dyn Node>]>,
-    /// Each has a pattern and a guard.
+    /// The pattern and the guard of each alternative.
     pub alternatives: Box<[(Pattern, Operand)]>,
     pub result: Operand,
 }
@@ -57,9 +57,9 @@ pub enum Pattern {
     Type(Type, Option<Storage>),
     Equal(Operand),
     WholeExcept(i64, Box<[Literal]>),
-    /// A string that passes the test, for which it is put in the variable.
+    /// Matches a string that passes the test. The test reads the string from the variable.
     Text(Storage, Operand),
-    /// The items before a `*`, what that binds if there is one, and the items after it.
+    /// The items before any `*`, the `*` itself, and the items after it.
     List {
         head: Box<[Self]>,
         rest: Option<Option<Storage>>,
@@ -104,7 +104,7 @@ impl Pattern {
     }
 }
 
-/// A part that is `None` is missing, and matches nothing.
+/// A `None` part stands for a missing value, which no pattern matches.
 #[inline]
 fn match_all<'a>(
     frame: &mut Frame,
@@ -131,7 +131,7 @@ fn match_list(
         return Ok(false);
     }
     if let Some(Some(variable)) = rest {
-        // Matching the head may have run code that has shortened the list.
+        // Matching the leading items may have run code that shortened the list.
         let [start, end] = [head.len(), head.len() + spare].map(|index| index.min(list.len()));
         frame.write(variable, list.part(start..end).into());
     }
@@ -139,6 +139,6 @@ fn match_list(
 }
 
 fn match_entries(frame: &mut Frame, map: &Map, entries: &[(Value, Pattern)]) -> Flow<bool> {
-    // The keys are strings, and looking for one cannot fail.
+    // The keys are strings, so a lookup cannot fail.
     match_all(frame, entries.iter().map(|(key, pattern)| (pattern, map.get(key).ok().flatten())))
 }

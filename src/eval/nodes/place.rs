@@ -10,7 +10,7 @@ use crate::language::types::{ClassId, Type};
 use crate::runtime::ops::access;
 use crate::runtime::value::{Instance, Result, Value};
 
-/// `x`, `target.field` or `target[key]`. The operands that it does not have are null.
+/// `x`, `target.field` or `target[key]`. Unused operands are null.
 pub struct Place {
     pub target: Operand,
     pub key: Operand,
@@ -20,19 +20,19 @@ pub struct Place {
 
 pub enum Route {
     Variable(Storage),
-    /// A field of an instance whose class was known before the run.
+    /// A field of an instance whose class is known at compile time.
     Field {
         index: usize,
         name: Str,
     },
-    /// Whatever the key means to the target, once both have been evaluated.
+    /// A member whose meaning depends on the run-time values of the target and the key.
     Member {
         style: AccessStyle,
         null_safe: bool,
     },
 }
 
-/// The values of a place's operands. In `list[next()] += 1` they are evaluated once, and used twice.
+/// The evaluated operands of a place. `list[next()] += 1` evaluates them once and uses them twice.
 pub struct Address {
     pub target: Value,
     pub key: Value,
@@ -61,7 +61,7 @@ impl Place {
         Ok(())
     }
 
-    /// Stores an empty container in a place that holds null, and gives it.
+    /// Stores an empty container in a place that holds null, and returns the container.
     pub fn create(&self, frame: &mut Frame, at: &Address, kind: Container) -> Result<Value> {
         match &self.route {
             Route::Variable(_) => {
@@ -75,7 +75,7 @@ impl Place {
         }
     }
 
-    /// The place as an expression. Unlike `get`, it heeds `?.`, and may find a method.
+    /// Reads the place as an expression. Unlike `get`, this honours `?.` and may return a method.
     #[inline(never)]
     pub fn read(&self, frame: &mut Frame, at: Address) -> Flow<Value> {
         frame.attempt(self.span, |frame| match self.route {
@@ -86,7 +86,7 @@ impl Place {
     }
 }
 
-/// The instance that has a field. Its class is right, so it can fail only by being null.
+/// The instance that owns a field. Its class is already checked, so the only error is null.
 fn owner<'a>(target: &'a Value, field: &Str) -> Result<&'a Instance> {
     let missing = || access::has_no(target, &field.clone().into(), AccessStyle::Dot);
     target.as_instance().ok_or_else(missing)
@@ -113,7 +113,7 @@ impl Node for StaticMember {
     }
 }
 
-/// `super.name` without the call: the method of this class, whatever the receiver's own.
+/// `super.name` as a value: the method of this class, even if the receiver overrides it.
 pub struct SuperMethod {
     pub receiver: Operand,
     pub class: ClassId,

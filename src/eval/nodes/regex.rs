@@ -18,16 +18,16 @@ pub struct Regex {
     pub flags: Flags,
     pub is_global: bool,
     pub numeric_groups: bool,
-    /// The variable that remembers the match, unless nothing would look at it.
+    /// The variable that saves the match, or `None` if nothing reads it.
     pub state: Option<Storage>,
-    /// The pattern that this node used last. It is compiled when first needed, so that a bad
-    /// one which never runs does no harm.
+    /// The last pattern that this node compiled. Compilation is lazy, so an invalid pattern that
+    /// never runs is not an error.
     pub last: RefCell<Option<(Str, Rc<Pattern>)>>,
     pub span: Span,
 }
 
 impl Regex {
-    /// The subject, unless it is null, and the pattern.
+    /// Evaluates the subject and the pattern. Returns `None` if the subject is null.
     #[inline]
     fn operands(&self, frame: &mut Frame) -> Flow<(Option<Str>, Rc<Pattern>)> {
         let subject = self.subject.eval(frame)?.into_string();
@@ -80,7 +80,7 @@ impl Node for Match {
 
 pub struct Substitute {
     pub regex: Regex,
-    /// Its parts are evaluated for each match, since they may use that match's groups.
+    /// Evaluated again for each match, since the parts may use that match's groups.
     pub replacement: Box<[(Operand, Provenance)]>,
 }
 

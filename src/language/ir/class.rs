@@ -1,4 +1,4 @@
-//! The layout of a class, and the code that fills it in.
+//! The layout of a class, and the code of its members.
 
 use std::cell::OnceCell;
 use std::rc::Rc;
@@ -13,13 +13,13 @@ use crate::language::types::{ClassId, ClassName, Param, Presence, Signature, Typ
 #[derive(Clone, Debug)]
 pub struct Class {
     pub name: Arc<ClassName>,
-    /// How many ancestors it has.
+    /// The number of ancestors.
     pub depth: usize,
     pub fields: SharedVec<Rc<Field>>,
     pub methods: SharedVec<Method>,
     /// The fields and methods, by name.
     members: SharedMap<Rc<str>, Member>,
-    /// These are apart because they are known later, and so are inherited later.
+    /// These are kept separately because they are resolved, and so inherited, in a later step.
     pub constants: SharedMap<Rc<str>, Member>,
 }
 
@@ -30,7 +30,7 @@ pub enum Member {
     Constant(Literal),
 }
 
-/// A class shares this with its subclasses, so all of them see the type that a `var` turns out to have.
+/// A class shares this with its subclasses, so they all see the inferred type of a `var` field.
 #[derive(Debug)]
 pub struct Field {
     pub name: Str,
@@ -65,13 +65,14 @@ pub struct Method {
     pub is_final: bool,
     /// The class that declares it.
     pub owner: ClassId,
-    /// The position of a nameless twin that fills in this method's defaults, and then calls it or
-    /// its override. Defaults are those of the receiver's declared class, which an override may lack.
+    /// The position of a hidden wrapper that fills in this method's defaults and then calls the
+    /// method or its override. The defaults come from the receiver's declared class, and an
+    /// override may lack them.
     pub forwarder: Option<usize>,
 }
 
 impl Class {
-    /// The method with which a class chooses the text of its instances.
+    /// The method that converts an instance to text.
     pub const TO_STRING: &str = "toString";
     /// The static method that every class has, unless it has another member of this name.
     pub const FROM_JSON: &str = "fromJson";
@@ -87,7 +88,7 @@ impl Class {
         }
     }
 
-    /// A class that has all the members of this one, and none of its own yet.
+    /// Returns a subclass that inherits every member and declares none yet.
     pub fn subclass(&self, name: Arc<ClassName>) -> Self {
         Self { name, depth: self.depth + 1, ..self.clone() }
     }
@@ -105,7 +106,7 @@ impl Class {
         self.members.get(name).or_else(|| self.constants.get(name))
     }
 
-    /// Gives a member its name, in place of any that had it.
+    /// Binds a name to a member, replacing any earlier binding.
     pub fn set_member(&mut self, name: Rc<str>, member: Member) {
         let (own_kind, other_kind) = match member {
             Member::Constant(_) => (&mut self.constants, &mut self.members),
@@ -115,7 +116,7 @@ impl Class {
         own_kind.insert_mut(name, member);
     }
 
-    /// Adds a method, or puts it in the position of the one that it overrides.
+    /// Adds a method, or replaces the method that it overrides.
     pub fn set_method(&mut self, mut method: Method) {
         let is_optional = |param: &Param| param.presence == Presence::Optional;
         if !method.is_static && !method.is_final && method.signature.params.iter().any(is_optional)
@@ -140,7 +141,7 @@ impl Class {
         (0..self.fields.len()).filter(|&index| !self.fields[index].has_default)
     }
 
-    /// Every field, as a parameter of construction by name.
+    /// Every field, as a parameter of the constructor that takes named arguments.
     pub fn field_params(&self) -> Vec<Param> {
         let param = |field: &Rc<Field>| Param {
             name: field.name.to_string().into(),
@@ -151,11 +152,11 @@ impl Class {
     }
 }
 
-/// The code that a class declares itself, by the position of the member it is for.
+/// The code that a class declares itself, keyed by the position of each member.
 #[derive(Debug)]
 pub struct ClassBody {
     pub class: Rc<Class>,
     pub methods: Vec<(usize, FunctionId)>,
-    /// Each takes `this` and gives the field's default.
+    /// Each function takes `this` and returns the field's default.
     pub initialisers: Vec<(usize, FunctionId)>,
 }

@@ -1,4 +1,4 @@
-//! The resolved tree as text, which `jactl -d` shows.
+//! Formats the resolved tree as text, for `jactl -d`.
 //!
 //! An expression is `(head child…)`, on one line if it fits. A known type follows a colon.
 
@@ -13,7 +13,7 @@ const WIDTH: usize = 100;
 /// Deeper expressions are indented no further, which keeps the text linear in the script's size.
 const WIDEST_MARGIN: usize = 60;
 
-/// Every function of the program. Only the caller knows the names of the built-ins.
+/// Formats every function of the program. The caller supplies the names of the built-ins.
 pub fn dump(program: &Program, builtin_name: fn(BuiltinId) -> &'static str) -> String {
     let mut printer = Printer { program, builtin_name, out: String::new() };
     for (index, function) in program.functions.iter().enumerate() {
@@ -85,7 +85,7 @@ impl Printer<'_> {
         typed(head, &expr.ty)
     }
 
-    /// What an expression holds besides its kind and its children.
+    /// The details of an expression other than its kind and its children.
     fn particulars(&self, kind: &ExprKind) -> String {
         use ExprKind::*;
 

@@ -12,7 +12,7 @@ use crate::language::types::{ClassId, Conversion, Type};
 
 #[derive(Debug)]
 pub enum ExprKind {
-    /// Stands where a mistake was reported. A program that has one is never run.
+    /// A placeholder for code that has a compile error. A program that contains one is never run.
     Invalid,
     Literal(Literal),
     /// The text of each part, joined.
@@ -21,22 +21,24 @@ pub enum ExprKind {
     Map(Vec<(Expr, Expr)>),
     /// An array of the expression's type, with sizes for its first dimensions.
     NewArray(Vec<Expr>),
-    /// An instance, with values for some fields, by position. The others get their defaults.
+    /// A new instance, with values for some fields by position. The other fields get their
+    /// defaults.
     New(ClassId, Vec<(usize, Expr)>),
     /// An instance of the expression's type, read from JSON text.
     FromJson(Box<Expr>),
     Closure(FunctionId),
     /// A global function or a static method of a date type, as a value.
     Builtin(BuiltinId),
-    /// A constant or static method of a class or date type, found by name as the script runs.
+    /// A constant or static method of a class or date type, looked up by name at run time.
     StaticMember(Type, Box<Expr>),
-    /// A method as `super.name` gives it: that of this class, whatever the receiver's own.
+    /// `super.name` as a value: the method of this class, even if the receiver overrides it.
     BoundMethod(Box<Expr>, ClassId, usize),
 
     Read(Place),
     /// Reads a place, first putting an empty container there if it holds null.
     ReadOrCreate(Place, Container),
-    /// Makes a variable. It stands directly in a block, and lasts to the end of that block.
+    /// Declares a variable. It is a direct child of a block, and its scope runs to the end of that
+    /// block.
     Declare(VariableId, Box<Expr>),
     /// Evaluates the value, then finds the place.
     Assign(Place, Box<Expr>),
@@ -46,7 +48,7 @@ pub enum ExprKind {
     Binary(BinaryOp, Box<Expr>, Box<Expr>),
     /// As `Binary`, but whole numbers wrap around, because a cast or a mask keeps only the low bits.
     Wrapping(BinaryOp, Box<Expr>, Box<Expr>),
-    /// `x + 'text'`, which with literal text on the right takes anything but null on the left.
+    /// `x + 'text'`. With a literal on the right, the left operand may be anything but null.
     AddText(Box<Expr>, Str),
     Relation(Relation, Box<Expr>, Box<Expr>),
     Not(Box<Expr>),
@@ -54,16 +56,16 @@ pub enum ExprKind {
     Or(Box<Expr>, Box<Expr>),
     /// `a ?: b`
     Default(Box<Expr>, Box<Expr>),
-    /// Gives null where the operand would fail by meeting a null.
+    /// Evaluates to null if the operand fails with a null error.
     NullSafe(Box<Expr>),
-    /// To the expression's type.
+    /// Converts the operand to the expression's type.
     Convert(Conversion, Box<Expr>),
     InstanceOf(Box<Expr>, Type),
 
     RegexMatch(Box<Regex>),
-    /// Gives the text with the replacement put in for the first match, or for all.
+    /// Evaluates to the text with the first match, or every match, replaced.
     Substitute(Box<Regex>, Vec<(Expr, regex::Provenance)>),
-    /// `$1` of the match that the variable remembers.
+    /// A group, such as `$1`, of the match that is saved in the variable.
     Group(VariableId, usize),
     /// Tests a value against a pattern, and binds the pattern's variables.
     Matches(Box<Expr>, Pattern),
@@ -76,13 +78,13 @@ pub enum ExprKind {
     Break(LoopId),
     Continue(LoopId),
     Return(Box<Expr>),
-    /// `${ … }`, which a `return` inside it ends.
+    /// `${ … }`. A `return` inside it exits only the braces.
     Embedded(Box<Expr>),
 
-    /// A call of any value, whose arguments are matched as the script runs.
+    /// A call of any value, whose arguments are matched to parameters at run time.
     Call(Box<Expr>, Args),
-    /// A call of a known function, with arguments of the right types for its first parameters.
-    /// It leaves out `absent` more.
+    /// A call of a known function. `args` have the types of its first parameters, and `absent` more
+    /// parameters take their defaults.
     CallKnown {
         callee: Callee,
         args: Vec<Expr>,
@@ -91,8 +93,8 @@ pub enum ExprKind {
     /// A global function or a static method of a date type.
     CallBuiltin(BuiltinId, Args),
     CallMethod(Box<MethodCall>),
-    /// A lazy chain of methods that is run to its end at once if the variable that it starts from
-    /// holds a list, a map or an array.
+    /// A lazy chain that is evaluated eagerly if its source variable holds a list, a map or an
+    /// array.
     EagerChain(VariableId, Box<Expr>),
 
     Print {
@@ -151,7 +153,7 @@ pub enum Place {
     Variable(VariableId),
     /// A field, by position, of an instance whose class is known.
     Field(Box<Expr>, usize),
-    /// `target[key]` or `target.key`, whose meaning depends on what the target turns out to be.
+    /// `target[key]` or `target.key`, whose meaning depends on the target's run-time type.
     Member(Box<Access>),
 }
 
@@ -174,25 +176,26 @@ pub struct Access {
     pub null_safe: bool,
 }
 
-/// What an assignment creates on its way: a map before `.key`, and a list before `[index]`.
+/// The container that an assignment creates if one is missing: a map before `.key`, a list before
+/// `[index]`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Container {
     List,
     Map,
-    /// Where the place is declared to hold one.
+    /// An instance, if the place has a class as its declared type.
     Instance(ClassId),
 }
 
-/// `place += operand`, `++place` and their kin.
+/// A compound assignment, an increment or a decrement.
 #[derive(Debug)]
 pub struct Update {
     pub place: Place,
-    /// The declared type of the place, to which the result is cast for storing.
+    /// The place's declared type, to which the result is cast before it is stored.
     pub place_type: Type,
     pub op: BinaryOp,
     pub operand: Expr,
     pub form: UpdateForm,
-    /// Whether it is part of a one-liner, where a null entry starts from other values.
+    /// Whether it is part of a one-liner, where a null entry has different starting values.
     pub is_in_filter: bool,
 }
 
@@ -201,7 +204,7 @@ pub enum UpdateForm {
     Compound,
     /// `++x`, which takes only numbers.
     Prefix,
-    /// `x++`, which takes only numbers and gives the old value.
+    /// `x++`, which takes only numbers and evaluates to the old value.
     Postfix,
 }
 
@@ -211,9 +214,9 @@ pub struct Regex {
     pub pattern: Expr,
     pub flags: regex::Flags,
     pub is_global: bool,
-    /// The `n` flag: groups that look like numbers are numbers.
+    /// The `n` flag, which converts groups that look like numbers to numbers.
     pub numeric_groups: bool,
-    /// Remembers the match, for `$1` and for the next turn of a `/g` loop.
+    /// The variable that saves the match, for `$1` and for the next turn of a `/g` loop.
     pub state: VariableId,
 }
 
@@ -258,7 +261,7 @@ pub struct Alternative {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct LoopId(pub u32);
 
-/// Only its body has a `Break` or `Continue` with its id.
+/// A `Break` or `Continue` with this id appears only in the body.
 #[derive(Debug)]
 pub struct Loop {
     pub id: LoopId,
@@ -273,7 +276,7 @@ pub struct Loop {
 #[derive(Debug)]
 pub struct ForEach {
     pub id: LoopId,
-    /// Made anew for each item.
+    /// A new variable for each item.
     pub variable: VariableId,
     pub items: Expr,
     pub body: Expr,
@@ -282,7 +285,7 @@ pub struct ForEach {
 #[derive(Debug, Default)]
 pub struct Args {
     pub values: Vec<Expr>,
-    /// One for each value, or none if they are positional.
+    /// The name of each value. Empty if the arguments are positional.
     pub names: Vec<Str>,
 }
 
@@ -296,7 +299,7 @@ pub enum Callee {
     Method(ClassId, usize),
 }
 
-/// A call of whatever method of this name the receiver turns out to have.
+/// A method call that is dispatched on the receiver's run-time type.
 #[derive(Debug)]
 pub struct MethodCall {
     pub receiver: Expr,
@@ -307,7 +310,7 @@ pub struct MethodCall {
 
 #[derive(Debug)]
 pub enum Pattern {
-    /// Any value of the type, which is then given to the variable. `_` has the type `Any`.
+    /// Matches any value of the type, and binds it to the variable. `_` has the type `Any`.
     Type(Type, Option<VariableId>),
     /// A value of the same type and content. An int or a long also matches an equal int, long or
     /// Decimal.
@@ -315,11 +318,12 @@ pub enum Pattern {
     /// An int, long or Decimal equal to the number, unless it is exactly one of the literals, which
     /// later cases of the `switch` have.
     WholeExcept(i64, Vec<Literal>),
-    /// A string that passes the test, in which the variable holds it.
+    /// Matches a string that passes the test. The test reads the string from the variable.
     Text(VariableId, Box<Expr>),
-    /// Items in order. Only the first `Rest` takes several; another matches one item, a list.
+    /// Matches items in order. Only the first `Rest` matches several items. A later one matches a
+    /// single list.
     List(Vec<Pattern>),
-    /// Any number of items, which the variable gets as a list.
+    /// Matches any number of items, and binds them to the variable as a list.
     Rest(Option<VariableId>),
     Map {
         entries: Vec<(Str, Pattern)>,
@@ -330,7 +334,7 @@ pub enum Pattern {
 }
 
 impl Pattern {
-    /// The type of what it matches.
+    /// The type of the values that it matches.
     pub fn ty(&self) -> Type {
         match self {
             Self::Type(ty, _) | Self::Instance(ty, _) => ty.clone(),

@@ -1,16 +1,16 @@
-//! Collections that a subclass copies from its parent, at a cost that does not grow with their size.
+//! Persistent collections, which a subclass can copy from its parent in constant time.
 
 use std::ops::Index;
 
 use rpds::{HashTrieMap, Vector};
 
-/// A map whose copies share all but what changes.
+/// A map whose copies share their unchanged parts.
 pub type SharedMap<K, V> = HashTrieMap<K, V, archery::RcK, foldhash::fast::FixedState>;
 
 /// More fields or methods than nearly any class has.
 const HEAD_LENGTH: usize = 64;
 
-/// A list whose first items are as quick to reach as those of a `Vec`. Copies share the others.
+/// A list whose first items are as fast to index as a `Vec`. Copies share the remaining items.
 #[derive(Clone, Debug)]
 pub struct SharedVec<T> {
     head: Vec<T>,
@@ -38,7 +38,7 @@ impl<T> SharedVec<T> {
         (0..self.len()).map(|index| &self[index])
     }
 
-    /// Gives the item's position.
+    /// Returns the item's position.
     pub fn push(&mut self, item: T) -> usize {
         self.set(self.len(), item);
         self.len() - 1

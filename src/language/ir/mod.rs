@@ -1,7 +1,7 @@
-//! The resolved tree: a script in which every name has a meaning and every expression a type.
+//! The resolved tree: a script in which every name is bound and every expression has a type.
 //!
-//! It is smaller than the language. `switch`, `?=`, multiple assignment and the like are written
-//! here in terms of simpler things, and every implied conversion is spelt out.
+//! It is smaller than the language. Constructs such as `?=` and multiple assignment are desugared,
+//! and every implicit conversion is explicit.
 
 mod class;
 mod dump;
@@ -39,14 +39,14 @@ impl FunctionId {
 
 #[derive(Debug)]
 pub struct Function {
-    /// What messages call it.
+    /// Its name in error messages.
     pub name: Str,
     pub kind: FunctionKind,
-    /// The function in whose body this one is written.
+    /// The enclosing function.
     pub parent: Option<FunctionId>,
     pub source: Arc<Source>,
     pub signature: Rc<Signature>,
-    /// In a method, `this` comes before those of the signature.
+    /// In a method, `this` comes before the declared parameters.
     pub params: Vec<Param>,
     pub body: Expr,
     /// The variables of enclosing functions that its own body mentions.
@@ -55,7 +55,7 @@ pub struct Function {
 
 #[derive(Debug, PartialEq)]
 pub enum FunctionKind {
-    /// A script, a method or a field's initialiser: nothing encloses it.
+    /// A script, a method or a field's initialiser, which has no enclosing function.
     Outermost,
     Named,
     Closure,
@@ -75,20 +75,20 @@ pub struct Variable {
     pub name: Str,
     pub ty: Type,
     pub home: Home,
-    /// Whether anything but its declaration gives it a value.
+    /// Whether it is assigned anywhere other than in its declaration.
     pub is_reassigned: bool,
     pub is_read: bool,
     /// Set by an optimisation if nothing needs its value, so that nothing has to be stored in it.
     pub is_unused: bool,
-    /// The function that it names for good.
+    /// The function that this variable always holds.
     pub function: Option<FunctionId>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Home {
-    /// Each call of this function has its own.
+    /// A local variable of this function.
     Local(FunctionId),
-    /// At the top level of a script, so that one run makes it only once.
+    /// At the top level of a script, so each run creates it only once.
     TopLevel,
     /// In the engine's table, but private to this program. Only an optimisation puts it there.
     Static(usize),
@@ -135,7 +135,7 @@ impl IndexMut<VariableId> for Program {
     }
 }
 
-/// A row of the table of built-ins.
+/// The index of a row in the table of built-ins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct BuiltinId(pub usize);
 
@@ -143,9 +143,10 @@ pub struct BuiltinId(pub usize);
 pub struct Expr {
     pub kind: ExprKind,
     pub ty: Type,
-    /// Where to point if this expression fails.
+    /// The location that an error in this expression reports.
     pub span: Span,
-    /// The whole of the statement, if this is what one became, or one of the things that it did.
+    /// The span of the whole statement, if this expression is a statement or a desugared part of
+    /// one.
     pub statement: Option<Span>,
 }
 
@@ -167,13 +168,13 @@ impl Expr {
         Self::literal(Literal::String(text.into()), span)
     }
 
-    /// The statements in order, with the value of the last.
+    /// A block, which evaluates to its last statement.
     pub fn block(implicit: Vec<VariableId>, statements: Vec<Self>, span: Span) -> Self {
         let ty = statements.last().map_or(Type::Any, |last| last.ty.stored());
         Self::new(ExprKind::Block(Block { implicit, statements }), ty, span)
     }
 
-    /// The expression without any blocks around it that hold nothing else.
+    /// Strips any enclosing blocks that contain only this expression.
     pub fn unwrapped(&self) -> &Self {
         match &self.kind {
             ExprKind::Block(Block { implicit, statements })
@@ -192,7 +193,7 @@ impl Expr {
         }
     }
 
-    /// The text of a literal string, which the name after a dot also is.
+    /// The text of a string literal. The name after a dot is also such a literal.
     pub fn as_text(&self) -> Option<&Str> {
         match self.as_literal()? {
             Literal::String(text) => Some(text),
@@ -207,7 +208,7 @@ impl Expr {
         }
     }
 
-    /// The place whose value this is, also if it may first have to be given one.
+    /// The place that this expression reads, including a read that may first create a container.
     pub fn place_read(&self) -> Option<&Place> {
         match &self.kind {
             ExprKind::Read(place) | ExprKind::ReadOrCreate(place, _) => Some(place),
@@ -224,7 +225,7 @@ impl Expr {
         }
     }
 
-    /// Whether it can give a lazy chain, as `list.map{ … }` does.
+    /// Whether it can evaluate to a lazy chain, as `list.map{ … }` does.
     pub fn may_be_lazy(&self) -> bool {
         matches!(
             self.kind,

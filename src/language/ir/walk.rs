@@ -1,4 +1,4 @@
-//! The children of each kind of expression, for code that looks through a whole tree.
+//! Traversal of the resolved tree: the children of each kind of expression.
 
 use super::{Case, Expr, ExprKind, Function, FunctionId, Pattern, Place, Program, VariableId};
 
@@ -11,7 +11,7 @@ impl Program {
         (0..self.variables.len()).map(VariableId)
     }
 
-    /// The function, and then those in whose bodies it is written, from the inside out.
+    /// The function and its enclosing functions, from the inside out.
     pub fn enclosing(&self, function: FunctionId) -> impl Iterator<Item = FunctionId> {
         std::iter::successors(Some(function), |&function| self[function].parent)
     }
@@ -93,7 +93,8 @@ impl Expr {
         std::iter::from_fn(move || pending.pop().inspect(|expr| pending.extend(expr.children())))
     }
 
-    /// Whether the tree has more than so many expressions. It looks at no more than that.
+    /// Whether the tree has more than the given number of expressions. Counting stops at that
+    /// limit.
     pub fn is_larger_than(&self, limit: usize) -> bool {
         self.descendants().nth(limit).is_some()
     }
@@ -125,7 +126,7 @@ impl Place {
 }
 
 impl Pattern {
-    /// The variables that a match gives values to.
+    /// The variables that the pattern binds.
     pub fn variables(&self) -> Vec<VariableId> {
         match self {
             Self::Type(_, variable) | Self::Rest(variable) => variable.iter().copied().collect(),

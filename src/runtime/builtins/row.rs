@@ -109,6 +109,7 @@ pub enum Quick {
     Count,
     Find,
     Collect,
+    Limit,
     /// Returns `answer` at the first item whose predicate result equals `stops_at`, and otherwise
     /// `!answer`.
     Search {

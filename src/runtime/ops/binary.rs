@@ -46,14 +46,17 @@ pub fn apply_to_own(
     right: &Value,
 ) -> Result<Value> {
     match left.view() {
-        _ if left.holders() != 1 => apply(runtime, op, &left, right),
         View::String(text) if op == BinaryOp::Add && !left.is_data() => {
+            if left.holders() != 1 {
+                return concat(text, &to_text(runtime, right)?);
+            }
             let (mut text, tail) = (text.clone(), to_text(runtime, right)?);
             check_size::<u8>(text.len() + tail.len())?;
             drop(left);
             text.append(&tail);
             Ok(text.into())
         }
+        _ if left.holders() != 1 => apply(runtime, op, &left, right),
         View::List(list) if list.is_read_only() => apply(runtime, op, &left, right),
         _ => apply_in_place(runtime, op, &left, right),
     }

@@ -114,7 +114,11 @@ impl Array {
     /// borrow.
     #[inline(always)]
     pub fn objects(&self) -> Option<Ref<'_, Box<[Value]>>> {
-        if let Elements::Objects(values) = self.elements() { Some(values.borrow()) } else { None }
+        if let Elements::Objects(values) = self.elements() {
+            values.try_borrow().ok()
+        } else {
+            None
+        }
     }
 
     #[inline]

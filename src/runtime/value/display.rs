@@ -26,6 +26,9 @@ impl Notation {
 pub fn to_text(runtime: &mut dyn Runtime, value: &Value) -> Result<Str> {
     match value.as_string() {
         Some(text) => Ok(text.clone()),
+        None if let Some(number) = value.as_int_or_long() => {
+            Ok(itoa::Buffer::new().format(number).into())
+        }
         None => Ok(to_text_in(runtime, value, Notation::PLAIN)?.into()),
     }
 }

@@ -71,15 +71,22 @@ impl Instance {
 
     #[inline(always)]
     pub fn field(&self, index: usize) -> Option<Ref<'_, Value>> {
-        Ref::filter_map(self.0.fields.try_borrow().ok()?, |fields| fields.get(index)).ok()
+        Ref::filter_map(self.0.fields.try_borrow().ok()?, |fields| match fields {
+            Fields::Few(values) => values.get(index),
+            Fields::Many(values) => values.get(index),
+        })
+        .ok()
     }
 
     /// Borrows a field mutably. This skips the write barrier, so the caller must not store a
     /// container.
     #[inline(always)]
     pub fn field_mut(&self, index: usize) -> Option<RefMut<'_, Value>> {
-        RefMut::filter_map(self.0.fields.try_borrow_mut().ok()?, |fields| fields.get_mut(index))
-            .ok()
+        RefMut::filter_map(self.0.fields.try_borrow_mut().ok()?, |fields| match fields {
+            Fields::Few(values) => values.get_mut(index),
+            Fields::Many(values) => values.get_mut(index),
+        })
+        .ok()
     }
 
     #[inline(always)]

@@ -67,45 +67,43 @@ impl Items {
         self.start as usize..self.start as usize + self.len()
     }
 
-    /// Converts a script's index to a position. A negative index counts from the end.
+    /// Converts a script's index to a position, if it is in range. A negative index counts from the
+    /// end.
     #[inline(always)]
     pub fn position(&self, index: i64) -> Option<usize> {
-        usize::try_from(index).ok().or_else(|| {
-            std::hint::cold_path();
-            usize::try_from(index + i64::from(self.len)).ok()
-        })
+        if (index as u64) < u64::from(self.len) {
+            return Some(index as usize);
+        }
+        std::hint::cold_path();
+        (-i64::from(self.len)..0).contains(&index).then(|| (index + i64::from(self.len)) as usize)
     }
 
     #[inline(always)]
     pub fn get(&self, index: usize) -> Option<&Value> {
-        match &self.store {
-            Store::Many(Many::Shared { .. }) => {
-                std::hint::cold_path();
-                (**self).get(index)
-            }
-            _ => self.get_unshared(index),
-        }
+        (index < self.len()).then_some(())?;
+        self.unshared_at(index).or_else(|| {
+            std::hint::cold_path();
+            (**self).get(index)
+        })
     }
 
-    /// Like `get`, but also returns `None` if the buffer is shared, which keeps the hot path short.
+    /// The item at a position that is in range. Returns `None` if the buffer is shared, which keeps
+    /// the hot path short.
     #[inline(always)]
-    pub fn get_unshared(&self, index: usize) -> Option<&Value> {
+    pub fn unshared_at(&self, position: usize) -> Option<&Value> {
         match &self.store {
-            Store::Few(values) => values.get(index).filter(|_| index < self.len()),
-            Store::Many(Many::Own(values)) => values.get(index.checked_add(self.start as usize)?),
+            Store::Few(values) => values.get(position),
+            Store::Many(Many::Own(values)) => values.get(position + self.start as usize),
             Store::Many(Many::Shared { .. }) => None,
         }
     }
 
-    /// Returns `None` if the index is out of range, or if the buffer is shared and would need
-    /// copying.
+    /// Like `unshared_at`, but mutable.
     #[inline(always)]
-    pub fn get_mut(&mut self, index: usize) -> Option<&mut Value> {
+    pub fn unshared_at_mut(&mut self, position: usize) -> Option<&mut Value> {
         match &mut self.store {
-            Store::Few(values) => values.get_mut(index).filter(|_| index < self.len as usize),
-            Store::Many(Many::Own(values)) => {
-                values.get_mut(index.checked_add(self.start as usize)?)
-            }
+            Store::Few(values) => values.get_mut(position),
+            Store::Many(Many::Own(values)) => values.get_mut(position + self.start as usize),
             Store::Many(Many::Shared { .. }) => None,
         }
     }

@@ -76,20 +76,18 @@ impl List {
     /// range, or if the buffer is shared with another list.
     #[inline(always)]
     pub fn item(&self, index: i64) -> Option<Ref<'_, Value>> {
-        Ref::filter_map(self.0.try_borrow().ok()?, |items| {
-            items.get_unshared(items.position(index)?)
-        })
-        .ok()
+        let items = self.0.try_borrow().ok()?;
+        let position = items.position(index)?;
+        Ref::filter_map(items, |items| items.unshared_at(position)).ok()
     }
 
     /// Like `item`, but mutable. This skips the write barrier, so the caller must not store a
     /// container.
     #[inline(always)]
     pub fn item_mut(&self, index: i64) -> Option<RefMut<'_, Value>> {
-        RefMut::filter_map(self.0.try_borrow_mut().ok()?, |items| {
-            items.get_mut(items.position(index)?)
-        })
-        .ok()
+        let items = self.0.try_borrow_mut().ok()?;
+        let position = items.position(index)?;
+        RefMut::filter_map(items, |items| items.unshared_at_mut(position)).ok()
     }
 
     #[inline(always)]

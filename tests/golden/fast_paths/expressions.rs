@@ -2,7 +2,7 @@
 
 use super::program::Generator;
 
-/// What an expression gives, whatever its static type.
+/// The values that an expression can have, whatever its static type.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
     /// A byte, int or long.
@@ -61,6 +61,9 @@ impl Kind {
                 "looseLink.size",
                 "record.next.id",
                 "list[0]",
+                "list[-1]",
+                "ints[-2]",
+                "grid[one - 1][2 * one - one]",
                 "grid[1][2]",
             ],
             Self::Real => &["cell.ratio", "twin.ratio"],
@@ -105,7 +108,7 @@ impl Generator {
         }
     }
 
-    /// The forms that give a whole number, whatever they start from.
+    /// The forms that produce a whole number from operands of any kind.
     fn whole_number(&mut self, depth: u32) -> String {
         let [a, b] = [(); 2].map(|()| self.number(Kind::Whole, depth));
         match (self.random.u32(..10), self.random.choice(self.scope.functions.clone())) {
@@ -125,8 +128,15 @@ impl Generator {
             }
             (7, _) => format!("(switch ((int){a} % 3) {{ 0 -> {b}; 1 -> it; default -> 9 }})"),
             _ => {
-                let end =
-                    self.pick(&["sum()", "size()", "max() ?: 0", "reduce(1){ a, b -> a * 3 + b }"]);
+                let end = self.pick(&[
+                    "sum()",
+                    "size()",
+                    "max() ?: 0",
+                    "min{ it % 3 } ?: 0",
+                    "count{ it > 1 }",
+                    "find{ long it -> it > 1 } ?: 0",
+                    "reduce(1){ a, b -> a * 3 + b }",
+                ]);
                 format!("({}.{end})", self.chain(depth))
             }
         }
@@ -147,7 +157,9 @@ impl Generator {
                         let result = this.number(Kind::Whole, depth);
                         format!(".mapWithIndex{{ {item}, {index} -> {result} }}")
                     }
-                    _ => this.pick(&[".limit(2)", ".skip(1)", ".sort()"]).to_owned(),
+                    _ => this
+                        .pick(&[".limit(2)", ".limit(fuel % 3 - 1)", ".skip(1)", ".sort()"])
+                        .to_owned(),
                 }
             });
         }
@@ -173,7 +185,7 @@ impl Generator {
         }
     }
 
-    /// A search through pairs, whose closure takes them apart.
+    /// A search through pairs, whose closure destructures each pair.
     fn search(&mut self, depth: u32) -> String {
         let pairs = self.chain(depth) + self.pick(&[".mapWithIndex()", ".map{ [it, 2] }"]);
         let method = self.pick(&["anyMatch", "allMatch", "noneMatch"]);

@@ -1,4 +1,4 @@
-//! Random programs that always compile and end, and print their variables as they go.
+//! Random programs that always compile and terminate, and print their variables as they run.
 
 use fastrand::Rng;
 
@@ -13,7 +13,7 @@ class Cell {
 class Twin extends Cell {
   def bump(n) { total -= n; super.bump(n) + 1 }
 }
-int fuel = 200
+int fuel = 200, one = 1
 Cell cell = new Cell()
 def twin = new Twin(), list = [1, 2L, 3], table = [a: 1, b: 2], text = ''
 int[] ints = [4, 5, 6]
@@ -35,6 +35,10 @@ def looseLink = link
 def mean(a, b) { return a if b == 0; (a + b) / 2 }
 def spread(a, b) { mean(a, b) - mean(b, a * 2) }
 int sign(long n) { n < 0 ? -1 : n > 0 ? 1 : 0 }
+def weigh(a, b = 2, long c = 3) { (a ^ b) & c }
+class Keeper { def held = null; def each(action) { held = action; action(1) } }
+class Bag { def items = []; String text = ''; Map index = [:] }
+def keeper = new Keeper(), bag = new Bag(), notes = [items: [], text: '', index: [:]]
 ";
 
 const NESTING: u32 = 3;
@@ -43,7 +47,7 @@ const NESTING: u32 = 3;
 pub struct Variable {
     pub name: String,
     pub kind: Kind,
-    /// False for the counter of a loop, which must reach its end.
+    /// False for a loop counter, since assigning to it could make the loop endless.
     pub is_assignable: bool,
 }
 
@@ -53,7 +57,7 @@ pub struct Scope {
     pub variables: Vec<Variable>,
     /// Functions and closures from two whole numbers to one.
     pub functions: Vec<String>,
-    /// The labels of the loops around it, within the same function.
+    /// The labels of the enclosing loops, within the same function.
     loops: Vec<String>,
     can_return: bool,
 }
@@ -76,7 +80,7 @@ pub fn generate(seed: u64) -> String {
     }
     program += &generator.branching_recursion();
     program += "println([cell, twin, list, table, text, ints, longs, bytes, doubles])\n";
-    program + "println([grid, pile, kept, record, squares, link])\n"
+    program + "println([grid, pile, kept, record, squares, link, bag, notes])\n"
 }
 
 impl Generator {
@@ -95,7 +99,7 @@ impl Generator {
         name
     }
 
-    /// Forgets afterwards whatever `make` declares.
+    /// Runs `make` in a new scope.
     pub fn scoped(&mut self, make: impl FnOnce(&mut Self) -> String) -> String {
         let outer = self.scope.clone();
         let code = make(self);
@@ -125,9 +129,12 @@ impl Generator {
             12 => self.function(depth),
             13 | 14 => self.growth(),
             _ => self.scoped(|this| {
+                // A `Keeper` holds on to its closure, which may then outlive the variables it uses.
                 let items = this.chain(1);
-                let item = this.new_variable(Kind::Whole, true);
-                format!("{items}.each{{ {item} ->\n{}}}", this.function_body(depth))
+                let items = this.pick(&[&*items, "keeper", "[keeper, list][fuel % 2]"]);
+                let (ty, item) = (this.pick(&["", "long "]), this.new_variable(Kind::Whole, true));
+                let body = this.function_body(depth);
+                format!("keeper.held(2) if keeper.held\n{items}.each{{ {ty}{item} ->\n{body}}}")
             }),
         }
     }
@@ -171,12 +178,15 @@ impl Generator {
         self.scope.loops.push(label.clone());
         let body = self.block(depth);
         let bounds = self.pick(&["0, 3", "3, 0, -2", "2, 2", "0L, 2", "2147483640, 2147483647, 5"]);
-        match self.random.u32(..6) {
+        let limit = self.pick(&["list.size() - 1", "pile.size() % 3", "fuel % 4", "2.5D"]);
+        match self.random.u32(..8) {
             0 => format!("{label}: for ({ty} {n} = 0; {n} < {turns}; {n}++) {{\n{body}}}"),
             1 => format!("{label}: for ({ty} {n} = {turns}; {n} >= 0; {n} -= 2) {{\n{body}}}"),
             2 => format!("{ty} {n} = 0\n{label}: while ({n}++ < {turns}) {{\n{body}}}"),
             3 => format!("{ty} {n} = 0\n{label}: do {{\n{body}}} until (++{n} > {turns})"),
             4 => format!("{label}: for ({n} in range({bounds})) {{\n{body}}}"),
+            5 => format!("{label}: for ({ty} {n} = 0; {n} <= {limit}; {n} = {n} + 1) {{\n{body}}}"),
+            6 => format!("{label}: for ({ty} {n} = 3; {limit} < {n}; {n}--) {{\n{body}}}"),
             _ => format!("{label}: for ({n} in {items}) {{\n{body}}}"),
         }
     }
@@ -198,11 +208,11 @@ impl Generator {
         code
     }
 
-    /// A function that repeats its calls, often enough to be remembered if it changes nothing.
-    /// It runs before and after an assignment.
+    /// A recursion that repeats its calls often enough to be memoised, if it is pure. The program
+    /// calls it before and after an assignment.
     fn branching_recursion(&mut self) -> String {
         let function = self.scoped(|this| {
-            // Some of them print, which so many calls should not.
+            // Other functions may print, which would flood the output.
             this.scope.functions.clear();
             let seed = this.new_variable(Kind::Whole, true);
             let leaf = this.number(Kind::Whole, 1);
@@ -214,7 +224,7 @@ impl Generator {
         )
     }
 
-    /// Every call burns fuel, so that no recursion is endless.
+    /// Every call uses up fuel, so that no recursion is endless.
     fn function_body(&mut self, depth: u32) -> String {
         self.scope.loops.clear();
         self.scope.can_return = true;

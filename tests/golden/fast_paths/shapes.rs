@@ -1,4 +1,4 @@
-//! The forms that the narrower fast paths look for, with random parts.
+//! The forms that the more specialised fast paths apply to, with random operands.
 
 use super::expressions::Kind;
 use super::program::Generator;
@@ -21,6 +21,13 @@ impl Generator {
             format!("[{a}, {b}].max()"),
             format!("mean({a}, {b})"),
             format!("sign({a})"),
+            format!("weigh({a})"),
+            format!("weigh(a: {a}, c: {b})"),
+            format!("weigh(b: {a}, a: {b})"),
+            format!("looseLink.plus({a})"),
+            format!("[twin, cell][{a} % 2].scaled(n: {b})"),
+            format!("new Link(tag: {a}, size: 3).tag"),
+            format!("(list.last() + [{a}].first())"),
             format!("spread({a}, {b})"),
             format!("link.grow((int){a})"),
             format!("link.next.marked({a})"),
@@ -52,10 +59,17 @@ impl Generator {
         ])
     }
 
-    /// A statement that changes a string, list or array, which something else may hold too.
+    /// A statement that changes a string, list or array, which another variable may also hold.
     pub fn growth(&mut self) -> String {
-        let a = self.number(Kind::Whole, 1);
+        let (a, owner) = (self.number(Kind::Whole, 1), self.pick(&["bag", "notes"]));
         self.pick(&[
+            format!("{owner}.text = {owner}.text + {a} + ','"),
+            format!("{owner}.text += {a}"),
+            format!("{owner}.items = {owner}.items + [{a}] + [{owner}.items.size()]"),
+            format!("{owner}.items = {owner}.items.skip(1); {owner}.items.add({a})"),
+            format!("{owner}.index = {owner}.index + [({a}): 1] - [2]"),
+            format!("{owner}.index[[{a} % 2]] += 1"),
+            format!("kept = [{owner}.items, {owner}.text, {owner}.index]"),
             format!("text += {a}"),
             format!("text = text + {a}"),
             format!("text = text + {a} + ','"),

@@ -7,20 +7,14 @@
 //!
 //! Gain: 41% on `programs/fib`.
 
-use std::rc::Rc;
-
 use foldhash::{HashMap, HashSet};
 
 use crate::analysis::Role;
 use crate::analysis::facts::Captures;
-use crate::eval::fast::context::Lowerer;
+use crate::eval::fast::prelude::*;
 use crate::eval::fast::rules::{callbacks, inlining};
-use crate::eval::machine::{Interpreter, Routine};
-use crate::eval::operand::Operand;
-use crate::language::ir::{
-    Expr, ExprKind, FunctionId, FunctionKind, Home, Place, Program, VariableId,
-};
-use crate::runtime::value::{Function, Value};
+use crate::eval::machine::Interpreter;
+use crate::language::ir::FunctionKind;
 
 /// Returns the static functions, with their positions in the interpreter's table.
 pub fn run(

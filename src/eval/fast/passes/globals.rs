@@ -7,8 +7,8 @@
 //! Gain: 12% on `programs/strings`.
 
 use crate::analysis::Environment;
+use crate::eval::fast::prelude::*;
 use crate::eval::options::LaterScripts;
-use crate::language::ir::{Home, Program};
 
 /// Returns how many variables it has moved.
 pub fn run(program: &mut Program, environment: &mut Environment, later: LaterScripts) -> usize {

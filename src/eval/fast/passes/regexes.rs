@@ -7,7 +7,7 @@
 
 use foldhash::HashMap;
 
-use crate::language::ir::{Expr, ExprKind, Program, VariableId};
+use crate::eval::fast::prelude::*;
 
 /// Returns how many variables it has marked.
 pub fn run(program: &mut Program) -> usize {

@@ -7,25 +7,14 @@
 //!
 //! Gain: over 99% on `shapes/appends`.
 
-use std::mem;
-
 use super::arithmetic::{self, Fallback};
 use crate::analysis::facts::{Destination, head_of};
-use crate::eval::fast::context::Lowerer;
+use crate::eval::fast::prelude::*;
 use crate::eval::fast::terms::{Computed, Selector, Variable};
-use crate::eval::frame::Storage;
-use crate::eval::machine::{Flow, Frame, Node};
-use crate::eval::nodes::place::Place;
-use crate::eval::operand::Operand;
-use crate::eval::options::FastPath;
-use crate::language::ir::{self, Expr, ExprKind, Literal};
-use crate::language::source::Span;
-use crate::language::syntax::operator::BinaryOp;
-use crate::language::types::Type;
-use crate::runtime::ops::binary;
+use crate::language::syntax::operator::BinaryOp::{Add, ShiftLeft, Subtract};
+use crate::runtime::value::Result;
 use crate::runtime::value::display::{self, to_text};
 use crate::runtime::value::limits::check_size;
-use crate::runtime::value::{List, Result, Value};
 
 pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
     let holder = match lowerer.facts.destination(expr)? {
@@ -56,12 +45,8 @@ pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
 /// The operator and the left operand of one link of `head + a + b`.
 fn as_link(expr: &Expr) -> Option<(BinaryOp, &Expr)> {
     match &expr.kind {
-        ExprKind::Binary(
-            op @ (BinaryOp::Add | BinaryOp::Subtract | BinaryOp::ShiftLeft),
-            left,
-            _,
-        ) => Some((*op, left)),
-        ExprKind::AddText(left, _) => Some((BinaryOp::Add, left)),
+        ExprKind::Binary(op @ (Add | Subtract | ShiftLeft), left, _) => Some((*op, left)),
+        ExprKind::AddText(left, _) => Some((Add, left)),
         _ => None,
     }
 }
@@ -69,8 +54,8 @@ fn as_link(expr: &Expr) -> Option<(BinaryOp, &Expr)> {
 /// Whether the operands after the first leave the head unchanged, if it is a list. By the plain
 /// definition the head has been copied by the time that they run.
 fn defers_lists(lowerer: &Lowerer, expr: &Expr) -> bool {
-    let storage_of = |place: Option<&ir::Place>| match place? {
-        ir::Place::Variable(variable) => lowerer.layout.variables.get(variable).copied(),
+    let storage_of = |place: Option<&Place>| match place? {
+        Place::Variable(variable) => lowerer.layout.variables.get(variable).copied(),
         _ => None,
     };
     // A list that only an unshared local holds can be reached only by naming that local.
@@ -138,14 +123,11 @@ impl Link {
         // A link that computed a number has not run this code, and so has not set the slot.
         let has_slot = !self.is_first && !head.is_scalar();
         let mut waiting = if has_slot { frame.slots[slot].take() } else { Value::NULL };
-        if op == BinaryOp::Add && head.as_plain_string().is_some() {
+        if op == Add && head.as_plain_string().is_some() {
             let tail = to_text(frame, &operand)?;
             if let Some(holder) = &self.holder {
-                return holder.extend_text(
-                    frame,
-                    head,
-                    [waiting.as_string().map_or("", |it| it), &tail],
-                );
+                let tails = [waiting.as_string().map_or("", |it| it), &tail];
+                return holder.extend_text(frame, head, tails);
             }
             match waiting.as_string().map(|it| it.len()) {
                 Some(size) => {
@@ -153,20 +135,17 @@ impl Link {
                 }
                 None => waiting = tail.into(),
             }
-        } else if op != BinaryOp::Subtract
-            && head.as_list().is_some()
-            && self.may_wait(&head, &waiting)
-        {
+        } else if op != Subtract && head.as_list().is_some() && self.may_wait(&head, &waiting) {
             if waiting.is_null() {
                 waiting = List::default().into();
             }
             binary::apply_in_place(frame, op, &waiting, &operand)?;
             if let Some(holder) = &self.holder {
-                return holder.extend(frame, BinaryOp::Add, head, &waiting);
+                return holder.extend(frame, Add, head, &waiting);
             }
         } else {
             if !waiting.is_null() {
-                head = binary::apply(frame, BinaryOp::Add, &head, &waiting.take())?;
+                head = binary::apply(frame, Add, &head, &waiting.take())?;
             }
             head = match (&self.holder, operand.as_string()) {
                 (_, Some(text)) if self.is_text && head.as_list().is_none() => {
@@ -216,7 +195,7 @@ impl Node for AppendTemplate {
 /// The place that holds the head, and is about to lose it.
 enum Holder {
     Variable(Variable),
-    Member(Box<(Place, Selector)>),
+    Member(Box<(place::Place, Selector)>),
 }
 
 impl Holder {
@@ -258,11 +237,12 @@ impl Holder {
     }
 }
 
-/// Appends to a string where it is stored. Returns false, having done nothing, if that may fail.
+/// Appends to a string where it is stored. Returns `None`, having done nothing, if that may fail.
 #[inline(always)]
-pub fn append_text(place: &mut Value, tail: &str) -> bool {
-    let size = place.as_plain_string().map(|text| text.len() + tail.len());
-    size.filter(|&size| check_size::<u8>(size).is_ok()).map(|_| place.append_text(tail)).is_some()
+pub fn append_text(place: &mut Value, tail: &str) -> Option<()> {
+    check_size::<u8>(place.as_plain_string()?.len() + tail.len()).ok()?;
+    place.append_text(tail);
+    Some(())
 }
 
 /// Whether two values are certainly one object, or one number.

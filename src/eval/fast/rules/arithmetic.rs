@@ -4,20 +4,15 @@
 //!
 //! Gain: 63% on `programs/numeric`.
 
-use crate::eval::fast::context::Lowerer;
-use crate::eval::fast::numbers::{Operator, as_real, forget_numbers, with_operator};
+use crate::eval::fast::numbers::{Operator, forget_numbers, with_operator};
+use crate::eval::fast::prelude::*;
 use crate::eval::fast::terms::{
-    Computed, Direct, IntConstant, Linear, Path, ScalarMember, Term, look_at_both, with_first,
+    Computed, Direct, IntConstant, Item, Linear, Path, Property, Term, look_at_both, with_first,
 };
 use crate::eval::fast::unary;
-use crate::eval::machine::{Flow, Frame, Node};
-use crate::eval::operand::Operand;
-use crate::eval::options::FastPath;
-use crate::language::ir::{Expr, ExprKind};
-use crate::language::source::Span;
-use crate::language::syntax::operator::{BinaryOp, UnaryOp};
-use crate::runtime::ops::{arithmetic, binary};
-use crate::runtime::value::{Result, Runtime, Value};
+use crate::language::syntax::operator::UnaryOp;
+use crate::runtime::ops::arithmetic;
+use crate::runtime::value::Result;
 
 pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
     let span = expr.span;
@@ -49,23 +44,17 @@ fn negate(number: &Value) -> Option<Value> {
 /// The full definition of `left op right`. A left operand that nothing else holds may be reused.
 #[inline(never)]
 pub fn apply(frame: &mut Frame, op: BinaryOp, left: Value, right: &Value) -> Result<Value> {
-    // Numbers get here from an operand that took a call to read, and from `%` on doubles.
-    let reals = || {
-        as_real(&left)
-            .zip(as_real(right))
-            .filter(|_| left.as_double().or(right.as_double()).is_some())
-    };
-    let number = op
-        .apply(&left, right)
-        .or_else(|| reals().and_then(|(a, b)| arithmetic::on_doubles(op, a, b)).map(Value::from));
-    number.map_or_else(|| binary::apply_to_own(frame, op, left, right), Ok)
+    // Numbers get here if an operand took a call to read.
+    op.apply(&left, right).map_or_else(|| binary::apply_to_own(frame, op, left, right), Ok)
 }
 
 /// What to do with operands that the node does not handle.
 pub struct Fallback {
-    apply: Box<dyn Fn(&mut Frame, Value, Value) -> Result<Value>>,
+    apply: Box<Apply>,
     span: Span,
 }
+
+type Apply = dyn Fn(&mut Frame, Value, Value) -> Result<Value>;
 
 impl Fallback {
     pub fn new(
@@ -87,7 +76,7 @@ pub fn node(
     [left, right]: [&Expr; 2],
     fallback: Fallback,
 ) -> Operand {
-    with_first!(lowerer, left, [Direct, ScalarMember, Linear], Computed, |left| {
+    with_first!(lowerer, left, [Direct, Item, Property, Linear], Computed, |left| {
         with_left(lowerer, op, left, right, fallback)
     })
 }
@@ -99,7 +88,7 @@ pub fn with_left(
     right: &Expr,
     fallback: Fallback,
 ) -> Operand {
-    with_first!(lowerer, right, [IntConstant, Direct, ScalarMember], Computed, |right| {
+    with_first!(lowerer, right, [IntConstant, Direct, Item, Property], Computed, |right| {
         let operands = Operands { left, right, fallback };
         with_operator!(op, [Add, Subtract, Multiply, Modulo], |operator| {
             Operand::of(Arithmetic { operator, operands })

@@ -5,13 +5,8 @@
 //! Gain: 17% on `programs/fib`.
 
 use crate::eval::fast::condition::Condition;
-use crate::eval::fast::context::Lowerer;
+use crate::eval::fast::prelude::*;
 use crate::eval::fast::statements::{Choose, Chosen, Exits, Statements};
-use crate::eval::machine::{Flow, Frame, Node};
-use crate::eval::operand::Operand;
-use crate::eval::options::FastPath;
-use crate::language::ir::{self, Expr, ExprKind};
-use crate::runtime::value::Value;
 
 /// Lowers the expression that gives a block or a branch its value.
 type Lower = fn(&mut Lowerer, &Expr) -> Operand;

@@ -8,27 +8,22 @@
 //! Gain: 38% on `programs/pipeline`.
 
 use std::ops::Range;
-use std::rc::Rc;
 
 use smallvec::smallvec;
 
-use crate::eval::arguments::Arguments;
 use crate::eval::fast::arguments::{clear, one_deeper, pass_itself};
-use crate::eval::fast::context::{Lowerer, lower_in_frame};
+use crate::eval::fast::context::lower_in_frame;
+use crate::eval::fast::prelude::*;
 use crate::eval::fast::type_check::TypeCheck;
-use crate::eval::function::{Callable, FunctionCode, call_back};
-use crate::eval::machine::{Frame, Routine};
-use crate::eval::options::FastPath;
-use crate::language::ir::{FunctionId, MethodCall};
-use crate::language::types::Params;
-use crate::runtime::value::{Function, List, Outcome, Result, Value};
+use crate::eval::function::{Callable, call_back};
+use crate::runtime::value::Result;
 
 /// Each callback is also lowered as an ordinary closure, so a limit keeps that work linear.
 const DEEPEST_IN_FRAME: usize = 6;
 
 /// The code of a closure or function that has its own frame.
 pub fn code(routine: &Rc<Routine>) -> Rc<FunctionCode> {
-    let callable = Box::new(Callback::new(Rc::clone(routine), OwnFrame));
+    let callable = Box::new(Callback::new(Rc::clone(routine), None));
     Rc::new(FunctionCode { callable, routine: Some(Rc::clone(routine)) })
 }
 
@@ -39,7 +34,7 @@ pub fn in_frame_closure(lowerer: &Lowerer, call: &MethodCall) -> Option<Function
     lowerer.facts.callback_of(call).filter(|_| is_allowed)
 }
 
-pub fn in_frame(lowerer: &mut Lowerer, closure: FunctionId) -> Callback<CallersFrame> {
+pub fn in_frame(lowerer: &mut Lowerer, closure: FunctionId) -> Callback {
     lowerer.substitutes.count_sites(FastPath::Callbacks, 1);
     lowerer.substitutes.callback_depth += 1;
     let (routine, slots) = lower_in_frame(lowerer, |lowerer| {
@@ -47,13 +42,15 @@ pub fn in_frame(lowerer: &mut Lowerer, closure: FunctionId) -> Callback<CallersF
         lowerer.routine_on(closure, slots)
     });
     lowerer.substitutes.callback_depth -= 1;
-    Callback::new(Rc::new(routine), CallersFrame { slots })
+    Callback::new(Rc::new(routine), Some(slots))
 }
 
 #[derive(Clone)]
-pub struct Callback<S> {
+pub struct Callback {
     pub routine: Rc<Routine>,
-    pub strategy: S,
+    has_own_frame: bool,
+    /// Its slots in the caller's frame, from the first parameter to the last that must be cleared.
+    pub slots: Range<usize>,
     /// 1 if the closure takes an item whole, as `{ it * 2 }` does. `{ x, y -> … }` takes the items
     /// of a list of size 2 instead. It is `usize::MAX` if the closure needs the general matching.
     pub arity: usize,
@@ -61,14 +58,15 @@ pub struct Callback<S> {
     types: Box<[Option<TypeCheck>]>,
 }
 
-impl<S> Callback<S> {
-    fn new(routine: Rc<Routine>, strategy: S) -> Self {
+impl Callback {
+    fn new(routine: Rc<Routine>, slots: Option<Range<usize>>) -> Self {
         let params = &routine.signature.params;
         let is_simple = params.len() == 1 || Params(params).spreads_a_list();
         let arity = if is_simple { params.len() } else { usize::MAX };
         let types = params.iter().map(|it| (!it.ty.is_any()).then(|| TypeCheck::new(&it.ty)));
         let types = if routine.untyped_arity.is_some() { Box::default() } else { types.collect() };
-        Self { routine, strategy, arity, types }
+        let has_own_frame = slots.is_none();
+        Self { routine, has_own_frame, slots: slots.unwrap_or_default(), arity, types }
     }
 
     /// Converts an argument to its parameter's type if that cannot fail, and returns whether it suits.
@@ -86,61 +84,36 @@ impl<S> Callback<S> {
     /// Copies the items of a list to the parameters' slots, and returns whether they suit them.
     #[inline(always)]
     pub fn unpack(&self, list: &List, slots: &mut [Value]) -> bool {
-        slots.iter_mut().zip(&*list.items()).for_each(|(slot, item)| slot.overwrite(item.clone()));
+        match (&*list.items(), &mut *slots) {
+            ([a, b], [first, second, ..]) => {
+                first.overwrite(a.clone());
+                second.overwrite(b.clone());
+            }
+            (items, slots) => slots[..items.len()].clone_from_slice(items),
+        }
         (0..self.types.len()).all(|position| self.coerce(position, &mut slots[position]))
     }
-}
 
-/// Whether a callback runs in its caller's frame or gets its own.
-pub trait FrameStrategy {
     /// Runs the routine, after `fill` has given its parameters their values.
-    fn enter(
-        &self,
-        frame: &mut Frame,
-        routine: &Routine,
-        function: &Function,
-        fill: impl FnOnce(&mut [Value]),
-    ) -> Result<Value>;
-}
-
-struct OwnFrame;
-
-impl FrameStrategy for OwnFrame {
     #[inline(always)]
     fn enter(
         &self,
         frame: &mut Frame,
-        routine: &Routine,
-        function: &Function,
+        it: &Function,
         fill: impl FnOnce(&mut [Value]),
     ) -> Result<Value> {
-        frame.enter(
-            routine,
-            function.captures(),
-            #[inline(always)]
-            |slots| {
-                fill(slots);
-                pass_itself(slots, routine, function);
-            },
-        )
-    }
-}
-
-#[derive(Clone)]
-pub struct CallersFrame {
-    /// From the slot of the first parameter to the last slot that must be cleared.
-    pub slots: Range<usize>,
-}
-
-impl FrameStrategy for CallersFrame {
-    #[inline(always)]
-    fn enter(
-        &self,
-        frame: &mut Frame,
-        routine: &Routine,
-        _: &Function,
-        fill: impl FnOnce(&mut [Value]),
-    ) -> Result<Value> {
+        let routine = &*self.routine;
+        if self.has_own_frame {
+            return frame.enter(
+                routine,
+                it.captures(),
+                #[inline(always)]
+                |slots| {
+                    fill(slots);
+                    pass_itself(slots, routine, it);
+                },
+            );
+        }
         FastPath::Callbacks.note_hit();
         frame.interpreter.budget.step()?;
         fill(&mut frame.slots[self.slots.start..]);
@@ -149,21 +122,17 @@ impl FrameStrategy for CallersFrame {
         clear(frame, &self.slots);
         result
     }
-}
 
-impl<S: FrameStrategy> Callback<S> {
     #[inline(never)]
     fn call_with_items(&self, frame: &mut Frame, it: &Function, only: Value) -> Result<Value> {
         match self.spread(&only).filter(|_| self.types.is_empty()) {
-            Some(list) => {
-                self.strategy.enter(frame, &self.routine, it, |slots| _ = self.unpack(list, slots))
-            }
+            Some(list) => self.enter(frame, it, |slots| _ = self.unpack(list, slots)),
             None => call_back(self, frame, it, smallvec![only]),
         }
     }
 }
 
-impl<S: FrameStrategy> Callable for Callback<S> {
+impl Callable for Callback {
     fn name(&self) -> &str {
         &self.routine.name
     }
@@ -172,14 +141,14 @@ impl<S: FrameStrategy> Callable for Callback<S> {
         let params = &self.routine.signature.params;
         arguments.bind(frame, &self.routine.name, params)?;
         let fill = |slots: &mut [Value]| arguments.move_into(&mut slots[..params.len()]);
-        self.strategy.enter(frame, &self.routine, it, fill).map(Outcome::Value)
+        self.enter(frame, it, fill).map(Outcome::Value)
     }
 
     fn call_with_one(&self, frame: &mut Frame, it: &Function, mut only: Value) -> Result<Value> {
         if self.arity != 1 || !self.coerce(0, &mut only) {
             return self.call_with_items(frame, it, only);
         }
-        self.strategy.enter(frame, &self.routine, it, |slots| slots[0].overwrite(only))
+        self.enter(frame, it, |slots| slots[0].overwrite(only))
     }
 
     fn call_with_pair(
@@ -192,7 +161,7 @@ impl<S: FrameStrategy> Callable for Callback<S> {
         if self.arity != 2 || !self.coerce(0, &mut first) || !self.coerce(1, &mut second) {
             return self.call_with_one(frame, it, List::pair(first, second).into());
         }
-        self.strategy.enter(frame, &self.routine, it, |slots| {
+        self.enter(frame, it, |slots| {
             slots[1].overwrite(second);
             slots[0].overwrite(first);
         })

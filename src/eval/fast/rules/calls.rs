@@ -3,23 +3,14 @@
 //!
 //! Gain: 44% on `programs/closures`.
 
-use std::rc::Rc;
-
 use super::callbacks;
 use crate::eval::fast::arguments::{
     Argument, DynamicCall, by_parameter, fill, in_slots, resume, with_array,
 };
 use crate::eval::fast::builtin_calls::{self, needs_no_matching};
-use crate::eval::fast::context::Lowerer;
-use crate::eval::machine::{Flow, Frame, Node};
+use crate::eval::fast::prelude::*;
 use crate::eval::nodes::call::{CallBuiltin, method, null_receiver};
-use crate::eval::operand::{NonLocal, Operand};
-use crate::eval::options::FastPath;
-use crate::language::ir::{Args, Callee, Expr, ExprKind, FunctionId, Home, VariableId};
-use crate::language::source::Span;
-use crate::language::types::{ClassId, Param};
-use crate::runtime::builtins;
-use crate::runtime::value::{Outcome, Value};
+use crate::eval::operand::NonLocal;
 
 pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
     match &expr.kind {
@@ -40,7 +31,7 @@ pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
 
 fn closure(lowerer: &mut Lowerer, function: FunctionId) -> Operand {
     if !lowerer.substitutes.closures.contains_key(&function) {
-        let depth = std::mem::take(&mut lowerer.substitutes.callback_depth);
+        let depth = mem::take(&mut lowerer.substitutes.callback_depth);
         let code = callbacks::code(&Rc::new(lowerer.routine(function)));
         let state = &mut lowerer.substitutes;
         state.callback_depth = depth;

@@ -4,22 +4,15 @@
 //!
 //! Gain: 19% on `shapes/lookups`.
 
-use crate::analysis::constant;
-use crate::eval::fast::context::Lowerer;
+use crate::eval::fast::prelude::*;
 use crate::eval::fast::terms::element;
-use crate::eval::machine::{Flow, Frame, Node};
-use crate::eval::nodes::place::{Address, Place};
-use crate::eval::operand::Operand;
-use crate::eval::options::FastPath;
-use crate::language::ir::{self, AccessStyle, Expr, ExprKind};
-use crate::runtime::value::{Map, Value};
 
 pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
-    let ExprKind::Read(place @ ir::Place::Member(access)) = &expr.kind else { return None };
+    let ExprKind::Read(place @ Place::Member(access)) = &expr.kind else { return None };
     let (positions, values): (Value, Vec<&Expr>) = match &access.target.kind {
         _ if access.style != AccessStyle::Square => return None,
         ExprKind::List(items) => (
-            (0..items.len() as i32).map(Value::from).collect::<Vec<_>>().into(),
+            Vec::from_iter((0..items.len() as i32).map(Value::from)).into(),
             items.iter().collect(),
         ),
         ExprKind::Map(entries) => {
@@ -40,7 +33,7 @@ struct Choice {
     /// The table, with the position in `values` in place of each value.
     positions: Value,
     values: Box<[Operand]>,
-    plain: Place,
+    plain: place::Place,
 }
 
 impl Node for Choice {

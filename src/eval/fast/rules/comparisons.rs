@@ -5,22 +5,13 @@
 //!
 //! Gain: 17% on `programs/numeric`.
 
-use crate::analysis::constant;
-use crate::eval::fast::context::Lowerer;
 use crate::eval::fast::numbers::{self, TruthTable, forget_numbers};
+use crate::eval::fast::prelude::*;
 use crate::eval::fast::terms::{
-    Computed, Direct, IntConstant, Linear, Path, ScalarMember, Term, look_at_both, with_first,
+    Computed, Direct, IntConstant, Item, Linear, Path, Property, Term, look_at_both, with_first,
 };
 use crate::eval::fast::unary;
-use crate::eval::machine::{Flow, Frame, Node};
-use crate::eval::operand::Operand;
-use crate::eval::options::FastPath;
-use crate::language::ir::{Expr, ExprKind};
-use crate::language::source::Span;
-use crate::language::syntax::operator::Relation;
-use crate::language::types::Type;
-use crate::runtime::ops::compare;
-use crate::runtime::value::{Result, Value};
+use crate::runtime::value::Result;
 
 pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
     let &ExprKind::Relation(relation, ref left, ref right) = &expr.kind else { return None };
@@ -36,20 +27,14 @@ pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
             move |frame: &mut Frame, it| relate.apply(frame, it, Value::NULL).map(Value::from);
         return Some(unary::node(lowerer, tested, is_null, Box::new(fallback)));
     }
-    let Some(table) = TruthTable::of(relation) else {
+    let has_string = [left, right].iter().any(|it| *lowerer.facts.type_of(it) == Type::String);
+    let Some(table) = TruthTable::of(relation).filter(|_| !has_string) else {
         let left = lowerer.expr(left);
         let right = constant(right).map_or_else(|| lowerer.expr(right), Operand::constant);
         return Some(Operand::of(General { left, right, relate }));
     };
-    if [left, right].iter().any(|it| *lowerer.facts.type_of(it) == Type::String) {
-        return Some(Operand::of(General {
-            left: lowerer.expr(left),
-            right: lowerer.expr(right),
-            relate,
-        }));
-    }
-    Some(with_first!(lowerer, left, [Direct, ScalarMember, Linear], Computed, |left| {
-        with_first!(lowerer, right, [IntConstant, Direct, ScalarMember], Computed, |right| {
+    Some(with_first!(lowerer, left, [Direct, Item, Property, Linear], Computed, |left| {
+        with_first!(lowerer, right, [IntConstant, Direct, Item, Property], Computed, |right| {
             Operand::of(Comparison { table, left, right, relate })
         })
     }))
@@ -110,7 +95,11 @@ impl Node for General {
     #[inline(never)]
     fn test(&self, frame: &mut Frame) -> Flow<bool> {
         let left = self.left.eval(frame)?;
-        let truth = self.right.inspect(frame, |right| self.relate.to(&left, right))?;
+        let truth = self.right.inspect(
+            frame,
+            #[inline(always)]
+            |right| self.relate.to(&left, right),
+        )?;
         frame.attempt(self.relate.span, |_| truth)
     }
 }

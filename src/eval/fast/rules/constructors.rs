@@ -8,18 +8,11 @@
 //!
 //! Gain: 17% on `programs/trees`.
 
-use std::rc::Rc;
-
-use crate::analysis::constant;
 use crate::eval::fast::arguments::{fill, in_slots};
-use crate::eval::fast::context::Lowerer;
-use crate::eval::machine::{Flow, Frame, Node};
+use crate::eval::fast::prelude::*;
 use crate::eval::nodes::build::{NewList, NewMap};
-use crate::eval::operand::Operand;
-use crate::eval::options::FastPath;
-use crate::language::ir::{Class, ConstantDefault, Expr, ExprKind, Field, Literal, Program};
-use crate::language::source::Span;
-use crate::runtime::value::{Fields, Instance, Map, Value};
+use crate::language::ir::{ConstantDefault, Field};
+use crate::runtime::value::Fields;
 
 pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
     match &expr.kind {

@@ -7,15 +7,11 @@
 use std::ptr;
 use std::sync::Arc;
 
-use crate::eval::fast::context::Lowerer;
 use crate::eval::fast::numbers::as_real;
-use crate::eval::machine::{Flow, Frame, Node};
+use crate::eval::fast::prelude::*;
 use crate::eval::nodes::operator::Convert;
-use crate::eval::operand::Operand;
-use crate::eval::options::FastPath;
-use crate::language::ir::{Expr, ExprKind};
-use crate::language::types::{Conversion, Type};
-use crate::runtime::value::{Content, DataCell, Value};
+use crate::language::types::Conversion;
+use crate::runtime::value::{Content, DataCell};
 
 pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
     let &ExprKind::Convert(how, ref value) = &expr.kind else { return None };
@@ -26,7 +22,7 @@ pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
     Some(match &expr.ty {
         Type::Int if how == Conversion::Cast => converting(plain, |it| {
             let code = || it.as_plain_string().filter(|it| it.size() == 1)?.unit(0).map(i64::from);
-            Some((whole_part(it).or_else(code)? as i32).into())
+            Some((code().or_else(|| whole_part(it))? as i32).into())
         }),
         Type::Int => converting(plain, |it| Some(i32::try_from(whole_part(it)?).ok()?.into())),
         Type::Long => converting(plain, |it| Some(whole_part(it)?.into())),

@@ -8,20 +8,11 @@
 use std::cmp::Ordering;
 
 use super::methods::MethodSite;
-use crate::eval::arguments::Arguments;
 use crate::eval::fast::arguments::{fill, in_slots};
 use crate::eval::fast::builtin_calls::{call_in_full, needs_no_matching};
-use crate::eval::fast::context::Lowerer;
+use crate::eval::fast::prelude::*;
 use crate::eval::fast::terms::element;
 use crate::eval::fast::{numbers, unary};
-use crate::eval::machine::{Flow, Frame, Node};
-use crate::eval::operand::Operand;
-use crate::eval::options::FastPath;
-use crate::java::text::Str;
-use crate::language::ir::{Expr, ExprKind, MethodCall};
-use crate::language::types::Type;
-use crate::runtime::builtins::{self, Builtin, Quick};
-use crate::runtime::value::{Array, List, Map, Outcome, Value};
 
 pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
     match &expr.kind {
@@ -65,12 +56,8 @@ fn method(lowerer: &mut Lowerer, call: &MethodCall, expr: &Expr) -> Option<Opera
         (Quick::Get, _) => with_argument(lowerer, call, expr, builtin, get),
         (_, ExprKind::List(items)) if items.len() > 1 && call.args.values.is_empty() => {
             let (wanted, site) = (wanted_order(quick)?, MethodSite::of(lowerer, call, expr.span));
-            extreme(
-                lowerer,
-                items,
-                wanted,
-                Box::new(move |frame, items| site.send(frame, items.into())),
-            )
+            let fallback = move |frame: &mut Frame, items: Vec<_>| site.send(frame, items.into());
+            extreme(lowerer, items, wanted, Box::new(fallback))
         }
         _ => return None,
     })
@@ -138,11 +125,8 @@ fn with_argument(
     builtin: &'static Builtin,
     quick: impl Fn(&Value, &Value) -> Option<Value> + 'static,
 ) -> Operand {
-    let sample = if builtin.on.accepts_type(&Type::List) {
-        List::default().into()
-    } else {
-        Map::default().into()
-    };
+    let is_for_lists = builtin.on.accepts_type(&Type::List);
+    let sample = if is_for_lists { List::default().into() } else { Map::default().into() };
     let (receiver, site) = (lowerer.expr(&call.receiver), MethodSite::of(lowerer, call, expr.span));
     Operand::of(WithArgument { receiver, sample, builtin, quick, site })
 }

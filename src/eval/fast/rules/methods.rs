@@ -5,21 +5,14 @@
 //!
 //! Gain: 48% on `programs/objects`.
 
-use super::callbacks::{self, Callback, CallersFrame};
+use super::callbacks::{self, Callback};
 use crate::eval::fast::arguments::{DynamicCall, fill, in_slots};
 use crate::eval::fast::builtin_calls::{self, needs_no_matching};
-use crate::eval::fast::context::Lowerer;
-use crate::eval::fast::terms::MemberCache;
+use crate::eval::fast::caches::MemberCache;
+use crate::eval::fast::prelude::*;
 use crate::eval::function::function_value;
-use crate::eval::machine::{Flow, Frame, Node};
 use crate::eval::nodes::call::{CallSite, Message, method};
-use crate::eval::operand::Operand;
-use crate::eval::options::FastPath;
-use crate::language::ir::{Expr, ExprKind, MethodCall};
-use crate::language::source::Span;
-use crate::language::types::Type;
-use crate::runtime::builtins::{self, Body, Builtin};
-use crate::runtime::value::{ConstantKey, Outcome, Value};
+use crate::runtime::builtins::Body;
 
 pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
     let ExprKind::CallMethod(call) = &expr.kind else { return None };
@@ -89,7 +82,7 @@ fn kind(receiver: &Value) -> Option<usize> {
 pub struct MethodSite {
     pub plain: Message,
     /// The closure in the form that a built-in gets. Any other callee gets the one in `plain`.
-    pub callback: Option<(Callback<CallersFrame>, Value)>,
+    pub callback: Option<(Callback, Value)>,
     by_kind: [Option<&'static Builtin>; KINDS.len()],
     /// The built-ins of this name whose arguments need no matching here.
     suited: Box<[&'static Builtin]>,

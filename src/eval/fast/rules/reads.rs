@@ -5,41 +5,41 @@
 //!
 //! Gain: 14% on `programs/nbody`.
 
-use crate::eval::fast::context::Lowerer;
-use crate::eval::fast::terms::{Path, Selector, locate, with_path};
-use crate::eval::machine::{Flow, Frame, Node};
+use crate::eval::fast::prelude::*;
+use crate::eval::fast::terms::{
+    INDEXED, NAMED, Path, SCALED, Selector, Shape, locate, look, with_path,
+};
 use crate::eval::nodes::assign::read_or_create;
-use crate::eval::nodes::place::{Address, Place};
-use crate::eval::operand::Operand;
-use crate::eval::options::FastPath;
-use crate::language::ir::{self, Container, Expr, ExprKind};
-use crate::runtime::value::Value;
+use crate::language::ir::Container;
 
 pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
     let place = expr.place_read()?;
     let creates = if let ExprKind::ReadOrCreate(_, it) = expr.kind { Some(it) } else { None };
     let Some(target) = place.target() else {
         // A variable that never changes still holds the container that it started with.
-        let &ir::Place::Variable(variable) = place else { return None };
+        let &Place::Variable(variable) = place else { return None };
         let is_filled = creates.is_some() && !lowerer.facts.may_change(variable);
         return is_filled.then(|| lowerer.storage(variable).into());
     };
     let selector = Selector::for_read(lowerer, place);
-    let access = Access { selector, plain: lowerer.place(place, expr.span), creates };
+    let is_in_order = selector.needs_evaluation || creates.is_some();
+    let access = MemberRead { selector, plain: lowerer.place(place, expr.span), creates };
     Some(with_path!(lowerer, target, |path| {
         let read = ReadInOrder { path, access };
-        match read.access.selector.needs_evaluation || creates.is_some() || read.path.is_opaque() {
-            true => Operand::of(read),
-            false => Operand::of(ReadInPlace(read)),
+        match read.access.selector.shape() {
+            _ if is_in_order || read.path.is_opaque() => Operand::of(read),
+            INDEXED => Operand::of(ReadInPlace::<_, INDEXED>(read)),
+            SCALED => Operand::of(ReadInPlace::<_, SCALED>(read)),
+            _ => Operand::of(ReadInPlace::<_, NAMED>(read)),
         }
     }))
 }
 
 /// A read whose target and key need no evaluation. It has three tiers: without any call, with a
 /// search, and by evaluating the operands after all.
-struct ReadInPlace<P>(ReadInOrder<P>);
+struct ReadInPlace<P, const SHAPE: Shape>(ReadInOrder<P>);
 
-impl<P: Path> Node for ReadInPlace<P> {
+impl<P: Path, const SHAPE: Shape> Node for ReadInPlace<P, SHAPE> {
     #[inline(never)]
     fn eval(&self, frame: &mut Frame) -> Flow<Value> {
         let found = self.peek(
@@ -47,36 +47,35 @@ impl<P: Path> Node for ReadInPlace<P> {
             #[inline(always)]
             |member| Some(member.clone()),
         );
-        found.inspect(|_| FastPath::Reads.note_hit()).map_or_else(|| self.search(frame), Ok)
+        found.inspect(|_| FastPath::Reads.note_hit()).map_or_else(|| self.0.search(frame), Ok)
     }
 
     fn test(&self, frame: &mut Frame) -> Flow<bool> {
         match self.peek(frame, Value::copy_if_scalar) {
             Some(member) if let Some(truth) = member.as_boolean() => Ok(truth),
             Some(member) if member.is_null() => Ok(false),
-            _ => self.test_value(frame),
+            _ => self.0.test_value(frame),
         }
     }
 }
 
-impl<P: Path> ReadInPlace<P> {
+impl<P: Path, const SHAPE: Shape> ReadInPlace<P, SHAPE> {
     #[inline(always)]
     fn peek(&self, frame: &Frame, copy: impl FnOnce(&Value) -> Option<Value>) -> Option<Value> {
-        self.0.path.look(
-            frame,
-            #[inline(always)]
-            |target| self.0.access.selector.peek(frame, target, copy),
-        )
+        look!(self.0.path, frame, |target| self
+            .0
+            .access
+            .selector
+            .peek::<SHAPE>(frame, target, copy),)
     }
+}
 
+impl<P: Path> ReadInOrder<P> {
     #[inline(never)]
     fn search(&self, frame: &mut Frame) -> Flow<Value> {
-        let found = self.0.path.look(
-            frame,
-            #[inline(always)]
-            |target| self.0.access.selector.get(frame, target, None),
-        );
-        found.map_or_else(|| self.0.eval(frame), Ok)
+        let found =
+            look!(self.path, frame, |target| self.access.selector.get(frame, target, None),);
+        found.map_or_else(|| self.eval(frame), Ok)
     }
 
     #[inline(never)]
@@ -88,13 +87,13 @@ impl<P: Path> ReadInPlace<P> {
 /// A read that evaluates its target and then its key.
 struct ReadInOrder<P> {
     path: P,
-    access: Access,
+    access: MemberRead,
 }
 
 impl<P: Path> Node for ReadInOrder<P> {
     #[inline(never)]
     fn eval(&self, frame: &mut Frame) -> Flow<Value> {
-        let Access { selector, plain, creates } = &self.access;
+        let MemberRead { selector, plain, creates } = &self.access;
         let at = locate(&self.path, plain, frame)?;
         match selector.get(frame, &at.target, Some(&at.key)) {
             Some(member) if !member.is_null() || creates.is_none() => Ok(member),
@@ -103,14 +102,14 @@ impl<P: Path> Node for ReadInOrder<P> {
     }
 }
 
-struct Access {
+struct MemberRead {
     selector: Selector,
-    plain: Place,
+    plain: place::Place,
     /// The container to make if the member is null, for the `a.b` of `a.b.c = 1`.
     creates: Option<Container>,
 }
 
-impl Access {
+impl MemberRead {
     #[inline(never)]
     fn read_plainly(&self, frame: &mut Frame, at: Address) -> Flow<Value> {
         match self.creates {

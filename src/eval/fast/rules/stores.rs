@@ -5,18 +5,11 @@
 //!
 //! Gain: 12% on `programs/objects`.
 
-use std::mem::ManuallyDrop;
-
-use crate::eval::fast::context::Lowerer;
-use crate::eval::fast::terms::{Direct, Path, Selector, locate, with_path};
-use crate::eval::frame::Storage;
-use crate::eval::machine::{Flow, Frame, Node};
+use crate::eval::fast::prelude::*;
+use crate::eval::fast::terms::{
+    Direct, INDEXED, NAMED, Path, Selector, Shape, locate, look, with_path,
+};
 use crate::eval::nodes::assign::Assign;
-use crate::eval::operand::Operand;
-use crate::eval::options::FastPath;
-use crate::language::ir::{Expr, ExprKind, Place};
-use crate::language::types::Type;
-use crate::runtime::value::Value;
 
 pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
     let ExprKind::Assign(place, value) = &expr.kind else { return None };
@@ -30,10 +23,13 @@ pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
         (ty.is_primitive() || ty.is_any()) && *lowerer.facts.type_of(target) != Type::Map;
     let scalar = Direct::of(lowerer, value).filter(|_| may_be_scalar && !selector.needs_evaluation);
     let plain = lowerer.assign(place, value, expr.span);
-    Some(with_path!(lowerer, target, |path| match (scalar, Store { path, selector, plain }) {
-        (Some(value), general) if !general.path.is_opaque() =>
-            Operand::of(StoreScalar { value, general }),
-        (_, general) => Operand::of(general),
+    Some(with_path!(lowerer, target, |path| {
+        let general = Store { path, selector, plain };
+        match (scalar.filter(|_| !general.path.is_opaque()), general.selector.shape()) {
+            (Some(value), INDEXED) => Operand::of(StoreScalar::<_, INDEXED> { value, general }),
+            (Some(value), NAMED) => Operand::of(StoreScalar::<_, NAMED> { value, general }),
+            _ => Operand::of(general),
+        }
     }))
 }
 
@@ -57,28 +53,20 @@ impl Node for StoreVariable {
 }
 
 /// `flags[i] = true` or `p.x = x`, which makes no call if it stores a scalar over one of its type.
-struct StoreScalar<P> {
+struct StoreScalar<P, const SHAPE: Shape> {
     value: Direct,
     general: Store<P>,
 }
 
-impl<P: Path> Node for StoreScalar<P> {
+impl<P: Path, const SHAPE: Shape> Node for StoreScalar<P, SHAPE> {
     fn eval(&self, frame: &mut Frame) -> Flow<Value> {
         self.general.eval(frame)
     }
 
     fn exec(&self, frame: &mut Frame) -> Flow<()> {
         let Store { path, selector, .. } = &self.general;
-        let stored = self.value.get(frame).filter(|it| it.is_scalar()).and_then(
-            #[inline(always)]
-            |scalar| {
-                path.look(
-                    frame,
-                    #[inline(always)]
-                    |target| selector.put_scalar(frame, target, scalar),
-                )
-            },
-        );
+        let Some(scalar) = self.value.get(frame) else { return self.general.exec(frame) };
+        let stored = look!(path, frame, |it| selector.put_scalar::<SHAPE>(frame, it, scalar));
         stored.map_or_else(|| self.general.exec(frame), Ok)
     }
 }
@@ -103,11 +91,12 @@ impl<P: Path> Node for Store<P> {
         if self.selector.needs_evaluation {
             return self.store_in_order(frame, value.take());
         }
-        let put = self.path.look(
+        let put = look!(self.path, frame, |target| Some(self.selector.put(
             frame,
-            #[inline(always)]
-            |target| Some(self.selector.put(frame, target, None, value.take())),
-        );
+            target,
+            None,
+            value.take()
+        )),);
         match put.unwrap_or_else(|| Some(value.take())) {
             Some(unstored) => self.store_in_order(frame, unstored),
             None => {

@@ -6,24 +6,16 @@
 //!
 //! Gain: 56% on `programs/nbody`.
 
-use std::mem::{self, ManuallyDrop};
-
 use super::appends::{append_text, is_same};
-use crate::eval::fast::context::Lowerer;
 use crate::eval::fast::numbers::{Operator, forget_numbers, with_operator};
+use crate::eval::fast::prelude::*;
 use crate::eval::fast::terms::{
-    Direct, IntConstant, Path, Selector, Term, Variable, locate, with_path,
+    Direct, IntConstant, Path, Selector, Term, Variable, locate, look, with_path,
 };
-use crate::eval::machine::{Flow, Frame, Node};
 use crate::eval::nodes::assign::Update;
-use crate::eval::nodes::place::Address;
-use crate::eval::operand::Operand;
-use crate::eval::options::FastPath;
-use crate::language::ir::{self, Expr, ExprKind, UpdateForm};
-use crate::language::syntax::operator::BinaryOp;
-use crate::language::types::Type;
-use crate::runtime::ops::{binary, cells};
-use crate::runtime::value::{Result, Value};
+use crate::language::ir::UpdateForm;
+use crate::runtime::ops::cells;
+use crate::runtime::value::Result;
 
 /// An operand of up to this many expressions is evaluated again if its place holds no number.
 const LARGEST_REPEATED: usize = 16;
@@ -31,7 +23,7 @@ const LARGEST_REPEATED: usize = 16;
 pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
     let ExprKind::Update(update) = &expr.kind else { return None };
     let (plain, operand) = (lowerer.update(update, expr.span), &update.operand);
-    if let ir::Place::Variable(id) = update.place {
+    if let Place::Variable(id) = update.place {
         let (variable, is_steady) =
             (Variable::new(lowerer.storage(id)), !lowerer.facts.may_assign(operand, id));
         return Some(with_operator!(update.op, [Add, Subtract], |operator| {
@@ -90,7 +82,7 @@ fn begin_growth(plain: &Update, place: &mut Value, operand: &Value) -> Option<Va
     let is_collection = place.as_list().is_some() || place.as_map().is_some();
     let can_grow = match plain.op {
         _ if plain.form != UpdateForm::Compound => false,
-        BinaryOp::Add if !is_collection => append_text(place, operand.as_string()?),
+        BinaryOp::Add if !is_collection => append_text(place, operand.as_string()?).is_some(),
         BinaryOp::Add => true,
         BinaryOp::ShiftLeft => place.as_list().is_some(),
         op => op == BinaryOp::Subtract && place.as_map().is_some(),
@@ -150,42 +142,69 @@ impl<O: Operator> UpdateVariable<O> {
         )
     }
 
+    /// `result_of` converts the new value to the result. `other` handles values that are not numbers.
     #[inline(always)]
     fn update<T>(
         &self,
         frame: &mut Frame,
-        of_number: fn(Value) -> T,
-        of_other: fn(Value) -> T,
+        result_of: fn(Value) -> T,
+        other: fn(&mut Frame, &Variable, &Update, Value) -> Flow<T>,
     ) -> Flow<T> {
+        let Self { variable, plain, .. } = self;
         let operand = if self.is_steady {
-            self.plain.operand.eval(frame)?
+            plain.operand.eval(frame)?
         } else {
-            let old = self.variable.read(frame);
-            let operand = self.plain.operand.eval(frame)?;
-            if self.variable.change(frame, |now| is_same(now, &old).then_some(())).is_none() {
-                return update_changed(frame, &self.variable, &self.plain, old, operand)
-                    .map(of_other);
+            let old = variable.read(frame);
+            let operand = plain.operand.eval(frame)?;
+            if variable.change(frame, |now| is_same(now, &old).then_some(())).is_none() {
+                return update_changed(frame, variable, plain, old, operand).map(result_of);
             }
             operand
         };
-        let Some(result) = self.update_number(frame, &operand) else {
-            return update_other(frame, &self.variable, &self.plain, operand).map(of_other);
-        };
-        FastPath::Updates.note_hit();
-        forget_numbers([operand]);
-        Ok(of_number(result))
+        if operand.is_scalar()
+            && let Some(result) = self.update_number(frame, &operand)
+        {
+            FastPath::Updates.note_hit();
+            forget_numbers([operand]);
+            return Ok(result_of(result));
+        }
+        other(frame, variable, plain, operand)
     }
 }
 
 impl<O: Operator> Node for UpdateVariable<O> {
     #[inline(never)]
     fn eval(&self, frame: &mut Frame) -> Flow<Value> {
-        self.update(frame, |number| number, |other| other)
+        self.update(frame, |number| number, update_other)
     }
 
     #[inline(never)]
     fn exec(&self, frame: &mut Frame) -> Flow<()> {
-        self.update(frame, mem::forget, drop)
+        self.update(frame, Value::discard, append)
+    }
+}
+
+/// `list <<= item` and `text += tail` as statements, which need no copy of the result.
+#[inline(never)]
+fn append(frame: &mut Frame, variable: &Variable, plain: &Update, operand: Value) -> Flow<()> {
+    match (plain.op, operand.as_plain_string()) {
+        (BinaryOp::ShiftLeft, _)
+            if let Some(list) = variable.change(frame, |it| it.as_list().cloned()) =>
+        {
+            list.push(operand).map_err(|error| frame.raise(error, plain.place.span))
+        }
+        (BinaryOp::Add, Some(tail))
+            if variable
+                .change(
+                    frame,
+                    #[inline(always)]
+                    |it| append_text(it, tail),
+                )
+                .is_some() =>
+        {
+            Ok(())
+        }
+        _ => update_other(frame, variable, plain, operand).map(drop),
     }
 }
 
@@ -197,10 +216,12 @@ fn update_other(
     plain: &Update,
     operand: Value,
 ) -> Flow<Value> {
-    let change = |place: &mut Value| {
-        begin_growth(plain, place, &operand).or_else(|| add_data(plain, place, &operand))
-    };
-    match variable.settled(frame).change(frame, change) {
+    let changed = variable.settled(frame).change(
+        frame,
+        #[inline(always)]
+        |place| begin_growth(plain, place, &operand).or_else(|| add_data(plain, place, &operand)),
+    );
+    match changed {
         Some(total) if total.as_number().is_some() => Ok(total),
         Some(grown) => finish_growth(frame, plain, grown, operand),
         None => update_changed(frame, variable, plain, variable.read(frame), operand),
@@ -249,19 +270,15 @@ impl<P: Path, O: Operator> Node for UpdateInPlace<P, O> {
         let Ok(operand) = plain.operand.eval(frame).map_err(|unwind| frame.catch(unwind)) else {
             return self.in_order.eval(frame);
         };
-        let result = path.look(
-            frame,
-            #[inline(always)]
-            |target| {
-                selector.change(
-                    frame,
-                    target,
-                    None,
-                    #[inline(always)]
-                    |place| update_number(self.operator, plain, place, &operand),
-                )
-            },
-        );
+        let result = look!(path, frame, |target| {
+            selector.change(
+                frame,
+                target,
+                None,
+                #[inline(always)]
+                |place| update_number(self.operator, plain, place, &operand),
+            )
+        },);
         let Some(result) = result else { return self.in_order.eval(frame) };
         forget_numbers([operand]);
         Ok(result)

@@ -1,12 +1,8 @@
 //! Variables and constants as operands.
 
 use super::term::{Path, Term};
-use crate::eval::fast::context::Lowerer;
-use crate::eval::frame::Storage;
-use crate::eval::machine::{Flow, Frame};
+use crate::eval::fast::prelude::*;
 use crate::eval::operand::NonLocal;
-use crate::language::ir::{Expr, Place};
-use crate::runtime::value::Value;
 
 /// A slot that no frame has. A node stores it to mean "not a local", so that the bounds check which
 /// it needs anyway doubles as the test for a local.
@@ -20,7 +16,7 @@ pub struct Direct {
 }
 
 impl Direct {
-    pub fn constant(value: Value) -> Self {
+    pub const fn constant(value: Value) -> Self {
         Self { slot: NO_SLOT, non_local: NonLocal::Constant(value) }
     }
 
@@ -46,6 +42,15 @@ impl Direct {
             (None, NonLocal::Global(index)) => frame.interpreter.globals.get(*index),
             (None, NonLocal::Captured(index)) => frame.captures.get(*index),
         }
+    }
+
+    /// As `get`, with the code laid out for a local.
+    #[inline(always)]
+    pub fn get_local_first<'a>(&'a self, frame: &'a Frame) -> Option<&'a Value> {
+        if self.slot >= frame.slots.len() {
+            std::hint::cold_path();
+        }
+        self.get(frame)
     }
 
     #[inline(always)]

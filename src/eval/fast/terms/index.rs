@@ -2,9 +2,7 @@
 
 use super::direct::Direct;
 use super::term::{IntConstant, Path};
-use crate::eval::fast::context::Lowerer;
-use crate::eval::machine::Frame;
-use crate::language::ir::{Expr, ExprKind};
+use crate::eval::fast::prelude::*;
 use crate::language::syntax::operator::BinaryOp::{Add, Multiply, Subtract};
 
 /// A sum whose parts are all smaller than this cannot overflow an int, in whatever order they are
@@ -13,7 +11,8 @@ const LARGEST_PART: i64 = 1 << 29;
 
 /// `±base * factor ± addend + offset`, of which only the offset is required.
 pub struct Index {
-    base: Option<Direct>,
+    is_constant: bool,
+    base: Direct,
     scaling: Option<Box<Scaling>>,
     offset: i64,
 }
@@ -29,7 +28,12 @@ type Part = (i64, Direct, Option<Direct>);
 
 impl Index {
     /// An index that is out of range for every list.
-    pub const NONE: Self = Self { base: None, scaling: None, offset: i64::MAX };
+    pub const NONE: Self = Self {
+        is_constant: true,
+        base: Direct::constant(Value::NULL),
+        scaling: None,
+        offset: i64::MAX,
+    };
 
     pub fn of(lowerer: &Lowerer, expr: &Expr) -> Option<Self> {
         let (mut parts, mut constants) = (Vec::new(), Vec::new());
@@ -49,15 +53,21 @@ impl Index {
         };
         let is_scaled = sign < 0 || factor.is_some() || addend.is_some();
         let scaling = is_scaled.then(|| Box::new(Scaling { sign, factor, addend }));
-        Some(Self { base: Some(base), scaling, offset })
+        Some(Self { is_constant: false, base, scaling, offset })
+    }
+
+    pub fn is_scaled(&self) -> bool {
+        self.scaling.is_some()
     }
 
     /// The value of the index. If the sum overflows, the result is far out of range.
     #[inline(always)]
-    pub fn get(&self, frame: &Frame) -> Option<i64> {
-        let Some(base) = &self.base else { return Some(self.offset) };
-        let mut sum = base.whole_number(frame)?;
-        if let Some(scaling) = &self.scaling {
+    pub fn get(&self, frame: &Frame, may_be_scaled: bool) -> Option<i64> {
+        if self.is_constant {
+            return Some(self.offset);
+        }
+        let mut sum = self.base.get_local_first(frame)?.as_int_or_long()?;
+        if may_be_scaled && let Some(scaling) = &self.scaling {
             sum = scaling.apply(frame, sum)?;
         }
         Some(sum.wrapping_add(self.offset))

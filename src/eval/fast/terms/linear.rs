@@ -1,14 +1,9 @@
 //! `i + 1`, `2 * n` and `seed * 75 + 74` as operands: a variable, scaled and shifted by ints.
 
-use std::mem::ManuallyDrop;
-
 use super::direct::Direct;
 use super::term::{IntConstant, Path, Term};
-use crate::eval::fast::context::Lowerer;
-use crate::eval::machine::{Flow, Frame, Node};
-use crate::language::ir::{Expr, ExprKind};
+use crate::eval::fast::prelude::*;
 use crate::language::syntax::operator::BinaryOp::{Add, Multiply, Subtract};
-use crate::runtime::value::Value;
 
 /// `base * factor + offset`. One multiplication and one addition cover all the forms.
 pub struct Linear {

@@ -8,6 +8,7 @@
 //! |---|---|
 //! | [`Direct`] | `x`, `2.5` |
 //! | [`Member`] | `p.x`, `xs[i + 1]`, and nested as in `this.rows[y]` |
+//! | [`Item`], [`Property`] | `xs[i]` and `p.x`, where a number is expected |
 //! | [`Linear`] | `n - 1`, `seed * 75 + 74` |
 //! | [`Computed`], [`Opaque`] | Anything else |
 
@@ -15,16 +16,15 @@ mod direct;
 mod index;
 mod linear;
 mod member;
-mod member_cache;
 mod selector;
 mod term;
 mod variable;
 
 pub use self::direct::{Direct, NO_SLOT};
 pub use self::linear::Linear;
-pub use self::member::{Member, ScalarMember, locate};
-pub use self::member_cache::MemberCache;
-pub use self::selector::{Selector, element, list_item};
+pub use self::member::{Item, Member, Property, locate};
+pub use self::selector::{INDEXED, NAMED, SCALED, Selector, Shape, element, list_item};
+pub(super) use self::term::look;
 pub use self::term::{Computed, IntConstant, Opaque, Path, Term, look_at_both};
 pub use self::variable::Variable;
 
@@ -43,11 +43,11 @@ pub(super) use with_first;
 /// [`with_first`] for the target of a read, a store or an update.
 macro_rules! with_path {
     ($lowerer:ident, $expr:expr, |$path:ident| $body:expr) => {{
-        use $crate::eval::fast::terms::{Direct, Member, Opaque, with_first};
+        use $crate::eval::fast::terms::{self, Direct, Member, Opaque, with_first};
         with_first!(
             $lowerer,
             $expr,
-            [Direct, Member<Direct>, Member<Member<Direct>>],
+            [Direct, Member<Direct, { terms::INDEXED }>, Member<Direct, { terms::NAMED }>, Member<Member<Direct>>],
             Opaque,
             |$path| $body
         )

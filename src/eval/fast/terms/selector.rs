@@ -6,20 +6,13 @@
 
 use std::cell::{Ref, RefMut};
 use std::hint::cold_path;
-use std::mem::ManuallyDrop;
 
 use super::direct::Direct;
 use super::index::Index;
-use super::member_cache::MemberCache;
 use super::term::Path;
-use crate::eval::fast::context::Lowerer;
+use crate::eval::fast::caches::{MemberCache, NamedKey};
+use crate::eval::fast::prelude::*;
 use crate::eval::fast::type_check::coerce;
-use crate::eval::machine::Frame;
-use crate::java::text::Str;
-use crate::language::ir::{AccessStyle, Place};
-use crate::language::types::Type;
-use crate::runtime::builtins;
-use crate::runtime::value::{Array, ConstantKey, Instance, List, Value};
 
 /// What a key means depends on the container, so a selector holds each meaning that its key has.
 pub struct Selector {
@@ -28,7 +21,7 @@ pub struct Selector {
     /// For an instance whose class is known. It is `usize::MAX` otherwise.
     field: usize,
     /// For a map or any instance, if the key is a literal string.
-    name: Option<Box<Name>>,
+    name: Option<Rc<NamedKey>>,
     /// For a map, if the key is a variable or another literal.
     key: Option<Direct>,
     is_dot: bool,
@@ -40,10 +33,15 @@ pub struct Selector {
     pub needs_evaluation: bool,
 }
 
-struct Name {
-    key: ConstantKey,
-    fields: MemberCache,
-}
+/// A set of the kinds of selector below. A node that is generic over a shape has code for only those
+/// kinds, and so is small enough to need no stack frame.
+pub type Shape = u8;
+/// `[2]`, `[i]` or `[i - 1]`.
+pub const INDEXED: Shape = 1;
+/// `[y * width + x]` or `[last - i]`.
+pub const SCALED: Shape = 2;
+/// `.name`, or the contents of a cell.
+pub const NAMED: Shape = 4;
 
 /// Lowering.
 impl Selector {
@@ -60,6 +58,14 @@ impl Selector {
 
     pub fn of_cell() -> Self {
         Self { is_cell: true, ..Self::NOTHING }
+    }
+
+    pub fn shape(&self) -> Shape {
+        match self.index.is_scaled() {
+            _ if self.is_dot => NAMED,
+            true => SCALED,
+            false => INDEXED,
+        }
     }
 
     pub fn for_read(lowerer: &Lowerer, place: &Place) -> Self {
@@ -91,26 +97,18 @@ impl Selector {
                 Some(_) => MemberCache::of_assignable_field(&name),
                 None => MemberCache::of_field(&name),
             };
-            let name = Some(Box::new(Name { key: ConstantKey::new(&name), fields }));
-            return Self {
-                name,
-                checks_null: may_be_column || (is_dot && is_method),
-                ..Self::NOTHING
-            };
+            let mut shared = lowerer.substitutes.named_keys.borrow_mut();
+            let key = Rc::new(NamedKey { key: ConstantKey::new(&name), fields });
+            let name = Some(Rc::clone(shared.entry((&**access, stored.is_some())).or_insert(key)));
+            let checks_null = may_be_column || (is_dot && is_method);
+            return Self { name, checks_null, ..Self::NOTHING };
         }
         let key = Direct::of(lowerer, &access.key);
         let index = Index::of(lowerer, &access.key).filter(|_| !is_dot);
         let is_map = *lowerer.facts.type_of(&access.target) == Type::Map;
         let needs_evaluation = key.is_none() && (index.is_none() || is_map);
-        let index = index.unwrap_or(Index::NONE);
-        Self {
-            index,
-            key,
-            is_dot,
-            checks_null: may_be_column || is_dot,
-            needs_evaluation,
-            ..Self::NOTHING
-        }
+        let (index, checks_null) = (index.unwrap_or(Index::NONE), may_be_column || is_dot);
+        Self { index, key, is_dot, checks_null, needs_evaluation, ..Self::NOTHING }
     }
 }
 
@@ -118,17 +116,22 @@ impl Selector {
 impl Selector {
     /// Borrows the member, without a call.
     #[inline(always)]
-    pub fn borrow<'v>(&self, frame: &Frame, owner: &'v Value) -> Option<Ref<'v, Value>> {
-        if let Some(list) = owner.as_list() {
-            return list.item(self.index.get(frame)?);
+    pub fn borrow<'v, const SHAPE: Shape>(
+        &self,
+        frame: &Frame,
+        owner: &'v Value,
+    ) -> Option<Ref<'v, Value>> {
+        if SHAPE == INDEXED || (SHAPE != NAMED && !self.is_dot) {
+            let index = self.index.get(frame, false)?;
+            let Some(list) = owner.as_list() else {
+                cold_path();
+                return Ref::filter_map(owner.as_array()?.objects()?, |it| it.get(index as usize))
+                    .ok();
+            };
+            return list.item(index);
         }
-        // Branching on the name between the tests of the tag keeps them from becoming a jump table.
         match (&self.name, owner.as_instance()) {
             (None, Some(instance)) => instance.field(self.field),
-            (None, None) if let Some(array) = owner.as_array() => {
-                let index = self.index.get(frame)? as usize;
-                Ref::filter_map(array.objects()?, |objects| objects.get(index)).ok()
-            }
             (None, None) => owner.as_cell().filter(|_| self.is_cell)?.value(),
             (Some(name), Some(instance)) => instance.field(name.fields.cached(instance.class())?),
             (Some(name), None) => owner.as_map()?.entry(&name.key).filter(|it| self.is_data(it)),
@@ -138,20 +141,22 @@ impl Selector {
     /// Copies the member with `copy`, without a call. `copy` must not look inside a container,
     /// because the owner is borrowed exclusively, which takes fewer instructions.
     #[inline(always)]
-    pub fn peek(
+    pub fn peek<const SHAPE: Shape>(
         &self,
         frame: &Frame,
         owner: &Value,
         copy: impl FnOnce(&Value) -> Option<Value>,
     ) -> Option<Value> {
-        if let Some(list) = owner.as_list() {
-            return copy(&*list.item_mut(self.index.get(frame)?)?);
+        if SHAPE != NAMED {
+            let index = self.index.get(frame, SHAPE == SCALED)?;
+            let Some(list) = owner.as_list() else {
+                cold_path();
+                return owner.as_array()?.get_bare(index as usize);
+            };
+            return copy(&*list.item_mut(index)?);
         }
         match (&self.name, owner.as_instance()) {
             (None, Some(instance)) => copy(&*instance.field_mut(self.field)?),
-            (None, None) if let Some(array) = owner.as_array() => {
-                array.get_bare(in_array(array, self.index.get(frame)?))
-            }
             (None, None) => copy(&*owner.as_cell().filter(|_| self.is_cell)?.value_mut()?),
             (Some(name), Some(it)) => copy(&*it.field_mut(name.fields.cached(it.class())?)?),
             (Some(name), None) => {
@@ -195,7 +200,7 @@ impl Selector {
     fn position(&self, frame: &Frame, evaluated: Option<&Value>) -> Option<i64> {
         match evaluated {
             Some(key) => key.as_int_or_long().filter(|_| !self.is_dot),
-            None => self.index.get(frame),
+            None => self.index.get(frame, true),
         }
     }
 
@@ -251,16 +256,23 @@ impl Selector {
 
     /// Stores a scalar over another of the same type, without a call.
     #[inline(always)]
-    pub fn put_scalar(&self, frame: &Frame, owner: &Value, scalar: &Value) -> Option<()> {
-        if let Some(array) = owner.as_array() {
-            return array.set_bare(self.index.get(frame)? as usize, scalar).then_some(());
-        }
-        let mut old = match owner.as_list() {
-            Some(list) => list.item_mut(self.index.get(frame)?)?,
-            None => owner.as_instance().and_then(|it| it.field_mut(self.cached_field(it)?))?,
+    pub fn put_scalar<const SHAPE: Shape>(
+        &self,
+        frame: &Frame,
+        owner: &Value,
+        scalar: &Value,
+    ) -> Option<()> {
+        let mut old = if SHAPE == NAMED {
+            owner.as_instance().and_then(|it| it.field_mut(self.cached_field(it)?))?
+        } else {
+            let index = self.index.get(frame, false)?;
+            if let Some(array) = owner.as_array() {
+                return array.set_bare(index as usize, scalar).then_some(());
+            }
+            owner.as_list()?.item_mut(index)?
         };
         let new = ManuallyDrop::new(scalar.copy_if_scalar().filter(|it| it.has_the_kind_of(&old))?);
-        std::mem::forget(std::mem::replace(&mut *old, ManuallyDrop::into_inner(new)));
+        mem::forget(mem::replace(&mut *old, ManuallyDrop::into_inner(new)));
         Some(())
     }
 

@@ -1,12 +1,6 @@
 //! The two interfaces of an operand, and their simplest implementations.
 
-use std::mem::ManuallyDrop;
-
-use crate::eval::fast::context::Lowerer;
-use crate::eval::frame::Storage;
-use crate::eval::machine::{Flow, Frame, Node};
-use crate::language::ir::{Expr, Literal};
-use crate::runtime::value::Value;
+use crate::eval::fast::prelude::*;
 
 /// The way to a value that is stored somewhere, such as the `grid[y]` of `grid[y][x]`.
 pub trait Path: Sized + 'static {
@@ -26,6 +20,18 @@ pub trait Path: Sized + 'static {
     /// in place of the variable inside.
     fn look<T>(&self, frame: &Frame, look: impl FnOnce(&Value) -> Option<T>) -> Option<T>;
 }
+
+/// Calls [`Path::look`] with a closure that is always inlined, which keeps the node a leaf function.
+macro_rules! look {
+    ($path:expr, $frame:ident, |$value:ident| $body:expr $(,)?) => {
+        $path.look(
+            $frame,
+            #[inline(always)]
+            |$value| $body,
+        )
+    };
+}
+pub(in crate::eval::fast) use look;
 
 /// An expression that no other path can represent. Looking at it always fails.
 pub struct Opaque;

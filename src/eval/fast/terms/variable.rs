@@ -1,9 +1,7 @@
 //! A variable as the target of a store or an update.
 
 use super::direct::NO_SLOT;
-use crate::eval::frame::Storage;
-use crate::eval::machine::Frame;
-use crate::runtime::value::Value;
+use crate::eval::fast::prelude::*;
 
 /// A [`Storage`] that tests for a plain local first.
 #[derive(Clone, Copy)]

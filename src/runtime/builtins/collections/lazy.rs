@@ -46,7 +46,8 @@ pub const ROWS: &[Builtin] = rows! {
     example "5.skip(3)" => "[3, 4]";
 
     /// Keeps the first `count` items. With a negative count, drops the last `-count`.
-    fn Iterable.limit(count: Int) -> Iterator = Stage(limit), pure, flow(Flow::Selects);
+    fn Iterable.limit(count: Int) -> Iterator =
+        Stage(limit), pure, quick(Quick::Limit), flow(Flow::Selects);
     example "5.limit(3)" => "[0, 1, 2]";
 
     /// Splits the items into lists of `size`; the last may be shorter.

@@ -2,18 +2,13 @@
 
 use std::cell::OnceCell;
 use std::ptr;
-use std::rc::{Rc, Weak};
+use std::rc::Weak;
 
 use super::prediction::Expectation;
 use crate::eval::fast::arguments::{Argument, in_slots};
-use crate::eval::fast::context::Lowerer;
+use crate::eval::fast::prelude::*;
 use crate::eval::fast::rules::{calls, methods};
 use crate::eval::fast::terms::NO_SLOT;
-use crate::eval::function::FunctionCode;
-use crate::eval::machine::{Flow, Frame, Node};
-use crate::eval::operand::Operand;
-use crate::language::ir::{Expr, ExprKind, FunctionId};
-use crate::runtime::value::Value;
 
 pub struct Guard {
     expectation: Expectation,
@@ -52,13 +47,8 @@ impl Guard {
             _ => None,
         };
         let code = Rc::clone(lowerer.substitutes.identities.entry(function).or_default());
-        Self {
-            expectation,
-            slot,
-            receiver,
-            code,
-            ordinary: ordinary.expect("only calls are predicted"),
-        }
+        let ordinary = ordinary.expect("only calls are predicted");
+        Self { expectation, slot, receiver, code, ordinary }
     }
 
     #[inline(always)]

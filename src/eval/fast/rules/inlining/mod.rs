@@ -18,16 +18,9 @@ pub use self::prediction::index_functions;
 use super::memo;
 use crate::eval::arguments::cast_argument;
 use crate::eval::fast::arguments::{Argument, clear, fill, one_deeper, resume, with_array};
-use crate::eval::fast::context::{Lowerer, lower_in_frame};
+use crate::eval::fast::context::lower_in_frame;
+use crate::eval::fast::prelude::*;
 use crate::eval::fast::type_check::TypeCheck;
-use crate::eval::frame::Storage;
-use crate::eval::machine::{Flow, Frame, Node, Routine};
-use crate::eval::operand::Operand;
-use crate::eval::options::FastPath;
-use crate::language::ir::{Expr, ExprKind, FunctionId};
-use crate::language::source::Span;
-use crate::language::syntax::operator::BinaryOp;
-use crate::runtime::value::Value;
 
 /// These limits count expressions.
 pub const LARGEST_INLINED: usize = 48;
@@ -49,7 +42,7 @@ pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
     }
     let ((args, body), own_slots) = lower_in_frame(lowerer, |lowerer| inline(lowerer, expr, &call));
     let slots_to_clear = body.slots_to_clear.start..own_slots.end;
-    let body = Body { slots_to_clear, ..body };
+    let body = InlinedBody { slots_to_clear, ..body };
     Some(with_array!(args, |args| Operand::of(InlinedCall { args, body })))
 }
 
@@ -101,7 +94,7 @@ fn has_simple_arguments(lowerer: &Lowerer, call: &Prediction) -> bool {
 }
 
 /// Returns the arguments that must be evaluated into slots, and the rest of the call.
-fn inline(lowerer: &mut Lowerer, expr: &Expr, call: &Prediction) -> (Vec<Argument>, Body) {
+fn inline(lowerer: &mut Lowerer, expr: &Expr, call: &Prediction) -> (Vec<Argument>, InlinedBody) {
     let mut first_to_clear = lowerer.layout.first_free;
     let receiver = (call.receiver_count() == 1).then(|| bind(lowerer, call, 0));
     let mut slots: Vec<usize> = receiver.iter().map(|(slot, _)| *slot).collect();
@@ -121,7 +114,17 @@ fn inline(lowerer: &mut Lowerer, expr: &Expr, call: &Prediction) -> (Vec<Argumen
     }
     let routine = lower_body(lowerer, call.function, slots);
     let slots_to_clear = first_to_clear..first_to_clear;
-    (args, Body { guard, base, checks: checks.into(), routine, slots_to_clear, span: expr.span })
+    (
+        args,
+        InlinedBody {
+            guard,
+            base,
+            checks: checks.into(),
+            routine,
+            slots_to_clear,
+            span: expr.span,
+        },
+    )
 }
 
 /// The slot of a parameter, and the argument to evaluate into it unless it is there already.
@@ -166,10 +169,10 @@ fn lower_body(lowerer: &mut Lowerer, id: FunctionId, slots: Vec<usize>) -> Routi
 
 struct InlinedCall<A> {
     args: A,
-    body: Body,
+    body: InlinedBody,
 }
 
-struct Body {
+struct InlinedBody {
     guard: Option<Box<Guard>>,
     /// The slot of the first argument that is evaluated.
     base: usize,
@@ -180,7 +183,7 @@ struct Body {
     span: Span,
 }
 
-impl Body {
+impl InlinedBody {
     #[inline(never)]
     fn cast_arguments(&self, frame: &mut Frame) -> Flow<()> {
         for &(slot, index, ref check) in &self.checks {
@@ -205,7 +208,7 @@ impl<A: AsRef<[Argument]>> InlinedCall<A> {
         run: impl Fn(&dyn Node, &mut Frame) -> Flow<T>,
         returned: impl Fn(Value) -> T,
     ) -> Flow<T> {
-        let Body { guard, base, checks, routine, slots_to_clear, span } = &self.body;
+        let InlinedBody { guard, base, checks, routine, slots_to_clear, span } = &self.body;
         if let Some(guard) = guard
             && !guard.passes(frame)?
         {

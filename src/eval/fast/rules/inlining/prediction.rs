@@ -1,13 +1,10 @@
 //! Which function a call will run, for certain or most likely, and with which arguments.
 
 use crate::eval::fast::arguments::by_parameter;
-use crate::eval::fast::context::{FastPaths, Lowerer};
+use crate::eval::fast::context::FastPaths;
+use crate::eval::fast::prelude::*;
 use crate::eval::fast::rules::calls::{function_in, needs_cast};
-use crate::language::ir::{
-    Callee, Expr, ExprKind, FunctionId, Home, Member, MethodCall, Place, Program, VariableId,
-};
-use crate::language::types::{ClassId, Param};
-use crate::runtime::builtins;
+use crate::language::ir::Member;
 
 pub struct Prediction<'e> {
     pub function: FunctionId,
@@ -109,23 +106,16 @@ fn held_by(lowerer: &Lowerer, variable: VariableId) -> Option<(FunctionId, Optio
     };
     let function = *lowerer.substitutes.global_functions.get(&index)?;
     // The guard recognises only the code, so there must be no captures that could differ.
-    lowerer
-        .facts
-        .captures
-        .by(function)
-        .is_empty()
-        .then_some((function, Some(Expectation::Global(index))))
+    let captures = lowerer.facts.captures.by(function);
+    captures.is_empty().then_some((function, Some(Expectation::Global(index))))
 }
 
 /// The method of the receiver's proven class, or else the only method that has the name.
 fn likely_method(lowerer: &Lowerer, call: &MethodCall) -> Option<(ClassId, usize)> {
     let Some(class) = lowerer.facts.type_of(&call.receiver).class() else {
         let is_unambiguous = builtins::methods_named(&call.name).next().is_none();
-        return lowerer
-            .substitutes
-            .methods_by_name
-            .get(call.name.as_str())?
-            .filter(|_| is_unambiguous);
+        let only = lowerer.substitutes.methods_by_name.get(call.name.as_str())?;
+        return only.filter(|_| is_unambiguous);
     };
     let class = lowerer.environment.class(class.id);
     let &Member::Method(position) = class.member(&call.name)? else { return None };

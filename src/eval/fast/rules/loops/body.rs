@@ -1,31 +1,27 @@
 //! The body of any loop, and the loop that tests a condition on each turn.
 
 use crate::eval::fast::condition::Condition;
-use crate::eval::fast::context::Lowerer;
+use crate::eval::fast::prelude::*;
 use crate::eval::fast::statements::{Exits, Statements};
-use crate::eval::machine::{Flow, Frame, Node};
 use crate::eval::nodes::control::catch_jump;
-use crate::eval::operand::Operand;
-use crate::language::ir::{self, Expr, ExprKind, LoopId, VariableId};
-use crate::language::source::Span;
-use crate::runtime::value::Value;
+use crate::language::ir::LoopId;
 
 /// The implicit variables and the statements of a body.
 pub type Parts<'e> = (&'e [VariableId], &'e [Expr]);
 
-pub struct Body {
+pub struct LoopBody {
     id: LoopId,
-    code: Code,
+    code: BodyCode,
     pub span: Span,
 }
 
-enum Code {
+enum BodyCode {
     One(Box<dyn Node>),
     /// An exit says whether the loop continues.
     Many(Statements<bool>),
 }
 
-impl Body {
+impl LoopBody {
     pub fn of(lowerer: &mut Lowerer, id: LoopId, parts: Parts, span: Span) -> Self {
         let jump = |_: &mut Lowerer, statement: &Expr| match statement.kind {
             ExprKind::Break(target) if target == id => Some(false),
@@ -33,7 +29,7 @@ impl Body {
             _ => None,
         };
         let statements = Statements::of(lowerer, parts, &Exits { jump: &jump, result: None });
-        Self { id, code: statements.into_node().map_or_else(Code::Many, Code::One), span }
+        Self { id, code: statements.into_node().map_or_else(BodyCode::Many, BodyCode::One), span }
     }
 
     /// Runs the body once, and returns whether the loop continues.
@@ -41,8 +37,8 @@ impl Body {
     pub fn turn(&self, frame: &mut Frame) -> Flow<bool> {
         frame.attempt(self.span, |frame| frame.interpreter.budget.step())?;
         let continues = match &self.code {
-            Code::One(only) => only.exec(frame).map(|()| true),
-            Code::Many(all) => all.run(frame).map(|exit| exit != Some(&false)),
+            BodyCode::One(only) => only.exec(frame).map(|()| true),
+            BodyCode::Many(all) => all.run(frame).map(|exit| exit != Some(&false)),
         };
         continues.or_else(|unwind| catch_jump(frame, self.id, unwind))
     }
@@ -51,7 +47,7 @@ impl Body {
 pub struct Loop {
     condition: Condition,
     starts_with_body: bool,
-    pub body: Body,
+    pub body: LoopBody,
     update: Operand,
 }
 
@@ -66,7 +62,7 @@ impl Loop {
         Self {
             condition: Condition::of(lowerer, &it.condition),
             starts_with_body: it.starts_with_body,
-            body: Body::of(lowerer, it.id, body, span),
+            body: LoopBody::of(lowerer, it.id, body, span),
             update: update.map_or(Operand::NULL, |update| lowerer.expr(update)),
         }
     }
@@ -80,7 +76,7 @@ impl Node for Loop {
     #[inline(never)]
     fn exec(&self, frame: &mut Frame) -> Flow<()> {
         let mut skips_test = self.starts_with_body;
-        while (std::mem::take(&mut skips_test) || self.condition.test(frame)?)
+        while (mem::take(&mut skips_test) || self.condition.test(frame)?)
             && self.body.turn(frame)?
         {
             self.update.exec(frame)?;

@@ -5,19 +5,12 @@
 //! whole numbers. A limit that the body may change, such as `list.size()`, is read after each turn.
 
 use super::body::{Loop, Parts};
-use crate::eval::fast::context::Lowerer;
 use crate::eval::fast::items::Count;
 use crate::eval::fast::numbers::Operator;
+use crate::eval::fast::prelude::*;
 use crate::eval::fast::rules::intrinsics;
 use crate::eval::fast::statements::parts_of;
 use crate::eval::fast::terms::{Direct, Member, Path, Variable};
-use crate::eval::machine::{Flow, Frame, Node};
-use crate::eval::operand::Operand;
-use crate::eval::options::FastPath;
-use crate::language::ir::{self, Expr, ExprKind, Place, VariableId};
-use crate::language::source::Span;
-use crate::language::syntax::operator::{BinaryOp, Relation};
-use crate::runtime::value::Value;
 
 pub fn node(lowerer: &mut Lowerer, it: &ir::Loop, span: Span) -> Option<Operand> {
     let (body, update) = split(it)?;

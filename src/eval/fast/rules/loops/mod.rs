@@ -7,15 +7,11 @@
 mod body;
 mod counting;
 
-use self::body::{Body, Loop};
-use crate::eval::fast::context::Lowerer;
-use crate::eval::fast::items::Source;
+use self::body::{Loop, LoopBody};
+use crate::eval::fast::items::{Count, Items, Source};
+use crate::eval::fast::prelude::*;
 use crate::eval::fast::statements::parts_of;
 use crate::eval::fast::terms::Variable;
-use crate::eval::machine::{Flow, Frame, Node};
-use crate::eval::operand::Operand;
-use crate::language::ir::{Expr, ExprKind};
-use crate::runtime::value::Value;
 
 pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
     match &expr.kind {
@@ -25,7 +21,7 @@ pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
         ExprKind::ForEach(it) => Some(lowerer.scoped(|lowerer| {
             let source = Source::of(lowerer, &it.items);
             let variable = Variable::new(lowerer.allocate(it.variable));
-            let body = Body::of(lowerer, it.id, parts_of(&it.body), expr.span);
+            let body = LoopBody::of(lowerer, it.id, parts_of(&it.body), expr.span);
             Operand::of(ForEach { source, variable, body })
         })),
         _ => None,
@@ -35,7 +31,7 @@ pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
 struct ForEach {
     source: Source,
     variable: Variable,
-    body: Body,
+    body: LoopBody,
 }
 
 impl Node for ForEach {
@@ -48,12 +44,23 @@ impl Node for ForEach {
         let Ok(mut items) = self.source.open(frame, self.body.span, |_| true)? else {
             return Ok(());
         };
-        while let Some(item) = items.next(frame)? {
-            self.variable.define(frame, item);
-            if !self.body.turn(frame)? {
-                break;
+        if let Items::Count(Count { mut next, step, end, is_long: false }) = items {
+            while next != end && self.turn(frame, (next as i32).into())? {
+                next += step;
             }
+            return Ok(());
         }
+        while let Some(item) = items.next(frame)?
+            && self.turn(frame, item)?
+        {}
         Ok(())
+    }
+}
+
+impl ForEach {
+    #[inline(always)]
+    fn turn(&self, frame: &mut Frame, item: Value) -> Flow<bool> {
+        self.variable.define(frame, item);
+        self.body.turn(frame)
     }
 }

@@ -13,12 +13,7 @@ use std::cell::{Cell, RefCell};
 use self::table::{Key, LONGEST_KEY, Memo};
 use super::blocks;
 use super::calls::function_in;
-use crate::eval::fast::context::Lowerer;
-use crate::eval::machine::{Flow, Frame, Node};
-use crate::eval::operand::Operand;
-use crate::eval::options::FastPath;
-use crate::language::ir::{Callee, Expr, ExprKind, FunctionId};
-use crate::runtime::value::Value;
+use crate::eval::fast::prelude::*;
 
 pub fn rule(lowerer: &mut Lowerer, id: FunctionId) -> Option<Operand> {
     let varying = key_parameters(lowerer, id)?;

@@ -1,7 +1,7 @@
-//! The results that a function remembers, and when it is worth looking among them.
+//! The table of memoised results, and the policy for when to use it.
 //!
-//! Most recursions never repeat a call, so a memo is tried in rounds of growing length, and after a
-//! round with few hits it pauses for far longer than that round took.
+//! Most recursions never repeat a call, so the memo is tried in rounds of growing length. After a
+//! round with few hits, it pauses for far longer than that round took.
 
 use std::hash::{Hash, Hasher};
 
@@ -10,36 +10,36 @@ use foldhash::HashMap;
 use crate::runtime::value::Value;
 
 pub const LONGEST_KEY: usize = 6;
-/// A round ends when there are this many results, and each has room for four times the last.
+/// The first round ends at this many results. Each later round is four times as long.
 const FIRST_ROUND: usize = 224;
-/// At this many the cheaper half are forgotten, which keeps the table under 20 MiB.
+/// At this size the cheaper half of the results are evicted, which keeps the table under 20 MiB.
 const MOST_RESULTS: usize = FIRST_ROUND << 10;
 /// A round is poor if it has less than one hit for this many results.
 const RESULTS_PER_HIT: usize = 32;
-/// How many times as long as a poor round the pause after it is.
+/// The length of the pause after a poor round, as a multiple of that round's length.
 const PAUSE_PER_ROUND: usize = 32;
 
-/// The bits of the arguments, and then zeros.
+/// The bits of the arguments, padded with zeros.
 #[derive(Default, PartialEq, Eq)]
 pub struct Key(pub [u64; LONGEST_KEY]);
 
 impl Hash for Key {
-    /// Word by word, which is quicker than as bytes.
+    /// Hashes word by word, which is faster than hashing bytes.
     #[inline]
     fn hash<H: Hasher>(&self, state: &mut H) {
         self.0.iter().for_each(|&word| state.write_u64(word));
     }
 }
 
-struct Known {
+struct Entry {
     result: Value,
-    /// How many further calls it took.
+    /// How many nested calls computing it took.
     cost: usize,
 }
 
 pub struct Memo {
-    results: HashMap<Key, Known>,
-    /// How many calls will still pass it by.
+    results: HashMap<Key, Entry>,
+    /// How many more calls will bypass the memo.
     pause: usize,
     round: usize,
     hits: usize,
@@ -52,7 +52,7 @@ impl Memo {
         Self { results: HashMap::default(), pause, round: FIRST_ROUND, hits: 0 }
     }
 
-    /// Counts a call, and tells whether that call should pass the memo by.
+    /// Counts a call, and returns whether that call should bypass the memo.
     #[inline(always)]
     pub fn skips_call(&mut self) -> bool {
         let is_paused = self.pause > 0;
@@ -65,21 +65,21 @@ impl Memo {
     }
 
     pub fn record(&mut self, key: Key, result: Value, cost: usize) {
-        // A result that took no further call is as quick to work out again.
+        // A result that needed no nested call is as fast to recompute as to look up.
         if cost == 0 {
             return;
         }
         if self.results.len() == self.round {
             self.end_round();
         }
-        self.results.insert(key, Known { result, cost });
+        self.results.insert(key, Entry { result, cost });
     }
 
     fn end_round(&mut self) {
         if std::mem::take(&mut self.hits) * RESULTS_PER_HIT < self.round {
             self.pause = self.round * PAUSE_PER_ROUND;
         }
-        // It grows even after a poor round, since repeats may lie further apart than that was long.
+        // Grow even after a poor round, since repeated calls may be further apart than its length.
         if self.round < MOST_RESULTS {
             self.round *= 4;
         } else {

@@ -1,15 +1,13 @@
 //! A closure of a pipeline, which the loop calls directly.
 
-use crate::eval::fast::arguments::{clear, resume};
-use crate::eval::fast::rules::callbacks::{Callback, CallersFrame};
+use crate::eval::fast::arguments::resume;
+use crate::eval::fast::prelude::*;
+use crate::eval::fast::rules::callbacks::Callback;
 use crate::eval::fast::rules::methods::MethodSite;
-use crate::eval::machine::{Flow, Frame, Node};
-use crate::language::source::Span;
-use crate::runtime::value::{Function, List, Runtime, Value};
 
 /// The loop counts the depth of these calls and clears their variables once, for all the items.
 pub struct Closure {
-    callback: Callback<CallersFrame>,
+    callback: Callback,
     /// The same closure as a value, for arguments that need the general matching.
     function: Function,
     /// Whether it has exactly one parameter, without a type.
@@ -26,10 +24,6 @@ impl Closure {
             takes_any_item: callback.routine.untyped_arity == Some(1),
             span: site.plain.site.span,
         })
-    }
-
-    pub fn clear(&self, frame: &mut Frame) {
-        clear(frame, &self.callback.strategy.slots);
     }
 
     #[inline(always)]
@@ -56,9 +50,9 @@ impl Closure {
         run: impl FnOnce(&dyn Node, &mut Frame) -> Flow<T>,
         returned: impl FnOnce(Value) -> T,
     ) -> Flow<T> {
-        let Callback { routine, strategy, .. } = &self.callback;
+        let Callback { routine, slots, .. } = &self.callback;
         if self.takes_any_item {
-            frame.slots[strategy.slots.start].overwrite(item);
+            frame.slots[slots.start].overwrite(item);
         } else if let Some(unsuited) = self.bind(frame, item) {
             return self.call_in_full(frame, unsuited).map(returned);
         }
@@ -69,7 +63,7 @@ impl Closure {
     /// Gives an item to `{ int x -> … }`, or its parts to `{ x, y -> … }`, or else returns it.
     #[inline(always)]
     fn bind(&self, frame: &mut Frame, item: Value) -> Option<Value> {
-        let slots = &mut frame.slots[self.callback.strategy.slots.start..];
+        let slots = &mut frame.slots[self.callback.slots.start..];
         if self.callback.arity != 1 {
             return self.unpack(slots, item);
         }
@@ -86,12 +80,11 @@ impl Closure {
 
     #[inline(always)]
     pub fn eval_pair(&self, frame: &mut Frame, first: Value, second: Value) -> Flow<Value> {
-        let Callback { routine, strategy, arity, .. } = &self.callback;
-        let Some([a, b]) =
-            frame.slots[strategy.slots.start..].first_chunk_mut().filter(|_| *arity == 2)
-        else {
+        let Callback { routine, slots, arity, .. } = &self.callback;
+        if *arity != 2 {
             return self.call_in_full(frame, List::pair(first, second).into());
-        };
+        }
+        let [a, b] = frame.slots[slots.start..].first_chunk_mut().expect("parameters have slots");
         a.overwrite(first);
         b.overwrite(second);
         if !self.callback.coerce(0, a) || !self.callback.coerce(1, b) {

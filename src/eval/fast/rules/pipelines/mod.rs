@@ -12,20 +12,17 @@ mod run;
 use std::cmp::Ordering;
 
 use self::closure::Closure;
-use self::run::{End, Pipeline, Stage};
+use self::run::{Counting, End, Pipeline, Stage};
 use super::callbacks::in_frame_closure;
 use super::methods::MethodSite;
 use crate::eval::fast::builtin_calls::needs_no_matching;
-use crate::eval::fast::context::Lowerer;
 use crate::eval::fast::items::Source;
+use crate::eval::fast::prelude::*;
+use crate::eval::fast::terms::{Direct, Path};
 use crate::eval::members::MethodName;
-use crate::eval::operand::Operand;
-use crate::language::ir::{Expr, ExprKind, MethodCall};
-use crate::language::source::Span;
-use crate::runtime::builtins::{Builtin, Quick};
 
 /// One call of a chain.
-struct Link<'e> {
+struct ChainCall<'e> {
     call: &'e MethodCall,
     span: Span,
     builtin: &'static Builtin,
@@ -33,17 +30,24 @@ struct Link<'e> {
 }
 
 pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
-    let mut links = vec![Link::of(lowerer, expr)?];
+    let mut links = vec![ChainCall::of(lowerer, expr)?];
     // The loop counts only the items of its source, so `mapWithIndex` can only be the first stage.
     while let Some(last) = links.last().filter(|it| it.role != Quick::MapWithIndex)
-        && let Some(stage) = Link::of(lowerer, &last.call.receiver).filter(Link::is_stage)
+        && let Some(stage) = ChainCall::of(lowerer, &last.call.receiver).filter(ChainCall::is_stage)
     {
         links.push(stage);
     }
-    links.reverse();
-    if links[0].call.args.values.is_empty() {
-        return None;
+    // The first call decides whether the source is walked, so it must be one with a closure.
+    while in_frame_closure(lowerer, links.last()?.call).is_none() {
+        links.pop();
     }
+    links.reverse();
+    let mut limits = links.iter().filter(|it| it.role == Quick::Limit).map(|it| it.call);
+    let limit = match (limits.next(), limits.next()) {
+        (Some(call), None) => Direct::of(lowerer, &call.args.values[0])?,
+        (None, _) => Direct::constant(i32::MAX.into()),
+        _ => return None,
+    };
     let source = Source::of(lowerer, &links[0].call.receiver);
     let sites: Box<[_]> =
         links.iter().map(|it| MethodSite::of(lowerer, it.call, it.span)).collect();
@@ -53,16 +57,11 @@ pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
         (stage, end) = link.parts(Closure::of(site))?;
         stages.extend(stage);
     }
-    Some(Operand::of(Pipeline {
-        source,
-        first: links[0].builtin,
-        sites,
-        stages: stages.into(),
-        end,
-    }))
+    let (first, stages) = (links[0].builtin, stages.into());
+    Some(Operand::of(Pipeline { source, limit, first, sites, stages, end }))
 }
 
-impl<'e> Link<'e> {
+impl<'e> ChainCall<'e> {
     /// Returns `None` unless the expression is a call that can be part of the loop.
     fn of(lowerer: &Lowerer, expr: &'e Expr) -> Option<Self> {
         let ExprKind::CallMethod(call) = &expr.kind else { return None };
@@ -75,18 +74,18 @@ impl<'e> Link<'e> {
             (Quick::Reduce, [initial, _]) => {
                 has_closure && lowerer.facts.effects(initial).are_none()
             }
+            // The limit is read before the source is evaluated.
+            (Quick::Limit, [count]) => {
+                count.as_variable().is_none_or(|it| !lowerer.facts.may_assign(&call.receiver, it))
+            }
             (_, args) => has_closure && args.len() == 1,
         };
-        (is_usable && needs_no_matching(lowerer, builtin, &call.args)).then_some(Self {
-            call,
-            span: expr.span,
-            builtin,
-            role,
-        })
+        let link = Self { call, span: expr.span, builtin, role };
+        (is_usable && needs_no_matching(lowerer, builtin, &call.args)).then_some(link)
     }
 
     fn is_stage(&self) -> bool {
-        matches!(self.role, Quick::Map | Quick::MapWithIndex | Quick::Filter)
+        matches!(self.role, Quick::Map | Quick::MapWithIndex | Quick::Filter | Quick::Limit)
     }
 
     /// The stage that this call adds, and how the loop ends if this call is the last.
@@ -94,8 +93,11 @@ impl<'e> Link<'e> {
         let keeping = |truth, closure| Some(Stage::Filter(closure, truth));
         Some(match self.role {
             Quick::Map | Quick::Collect => (closure.map(Stage::Map), End::List),
-            Quick::MapWithIndex => (closure.map(Stage::MapWithIndex), End::List),
+            Quick::MapWithIndex => {
+                (Some(Stage::Counting(Counting::MapWithIndex(closure?))), End::List)
+            }
             Quick::Filter => (keeping(true, closure?), End::List),
+            Quick::Limit => (Some(Stage::Counting(Counting::Limit)), End::List),
             Quick::Sum => (closure.map(Stage::Map), End::Sum(self.builtin)),
             Quick::Size => (None, End::Count { is_long: true }),
             Quick::Count => (keeping(true, closure?), End::Count { is_long: false }),

@@ -5,22 +5,27 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use std::ptr;
 
 use super::closure::Closure;
+use crate::eval::fast::arguments::clear;
 use crate::eval::fast::items::{Items, Source};
 use crate::eval::fast::numbers::{self, Add, Operator, forget_numbers};
+use crate::eval::fast::prelude::*;
 use crate::eval::fast::rules::methods::MethodSite;
-use crate::eval::machine::{Flow, Frame, Node};
-use crate::eval::options::FastPath;
-use crate::language::source::Span;
-use crate::runtime::builtins::{Body, Builtin};
-use crate::runtime::ops::compare;
+use crate::eval::fast::terms::Direct;
+use crate::runtime::builtins::Body;
 use crate::runtime::value::limits::{check_size, check_whole};
-use crate::runtime::value::{List, Outcome, Value};
 
+#[repr(u8)]
 pub enum Stage {
     Map(Closure),
     /// Keeps the items for which the closure has this truth value.
     Filter(Closure, bool),
+    Counting(Counting),
+}
+
+/// These stages have their own enum, so that telling the others apart takes no jump table.
+pub enum Counting {
     MapWithIndex(Closure),
+    Limit,
 }
 
 pub enum End {
@@ -43,6 +48,8 @@ pub enum End {
 
 pub struct Pipeline {
     pub source: Source,
+    /// How many items may pass the `Counting::Limit`, if there is one.
+    pub limit: Direct,
     /// The built-in that the source must have for the first call.
     pub first: &'static Builtin,
     /// The calls as they are without the loop.
@@ -51,32 +58,31 @@ pub struct Pipeline {
     pub end: End,
 }
 
+/// The items of the source, and the value of the limit.
+type Walk = (Items, i32);
+
 impl Node for Pipeline {
     fn eval(&self, frame: &mut Frame) -> Flow<Value> {
         let is_walked = |source: &Value| {
             self.sites[0].builtin_for(source).is_some_and(|it| ptr::eq(it, self.first))
         };
-        let source = match frame.interpreter.budget.check_depth(frame.depth + 1) {
-            Ok(()) => self.source.open(frame, self.span(), is_walked)?.map_err(Outcome::Value),
-            Err(_) => Err(self.source.lazy(frame)?),
-        };
-        match source {
-            Ok(items) => self.run(frame, items),
-            Err(source) => {
-                self.send(frame, source).and_then(|it| self.last().plain.site.finish(frame, it))
+        let has_room = frame.interpreter.budget.check_depth(frame.depth + 1).is_ok();
+        let source = match self.limit.get(frame).and_then(Value::as_int) {
+            Some(limit @ 0..) if has_room => {
+                match self.source.open(frame, self.span(), is_walked)? {
+                    Ok(items) => return self.run(frame, (items, limit)),
+                    Err(source) => Outcome::Value(source),
+                }
             }
-        }
+            _ => self.source.lazy(frame)?,
+        };
+        self.send(frame, source).and_then(|it| self.last().plain.site.finish(frame, it))
     }
 
     /// A chain that stays lazy, because it goes on to some other method, needs ordinary calls.
     fn lazy(&self, frame: &mut Frame) -> Flow<Outcome> {
-        if !self
-            .last()
-            .plain
-            .name
-            .builtin_for_chain()
-            .is_some_and(|it| matches!(it.body, Body::Stage(_)))
-        {
+        let last = self.last().plain.name.builtin_for_chain();
+        if !last.is_some_and(|it| matches!(it.body, Body::Stage(_))) {
             return self.eval(frame).map(Outcome::Value);
         }
         let source = self.source.lazy(frame)?;
@@ -97,7 +103,7 @@ impl Pipeline {
         self.sites.iter().try_fold(source, |receiver, site| site.send_lazily(frame, receiver))
     }
 
-    fn run(&self, frame: &mut Frame, items: Items) -> Flow<Value> {
+    fn run(&self, frame: &mut Frame, items: Walk) -> Flow<Value> {
         let span = self.span();
         let result = match &self.end {
             End::List => {
@@ -130,20 +136,24 @@ impl Pipeline {
             }
             End::Sum(builtin) => self.fold(frame, items, Value::from(0), |frame, sum, item| {
                 match Add.apply(sum, &item) {
-                    Some(next) => forget_numbers([std::mem::replace(sum, next), item]),
+                    Some(next) => forget_numbers([mem::replace(sum, next), item]),
                     None => *sum = add_by_builtin(frame, builtin, [sum.take(), item], span)?,
                 }
                 Ok(Continue(()))
             })?,
             End::Extreme(wanted, key_of) => self.extreme(frame, items, *wanted, key_of.as_ref())?,
             End::Count { is_long } => {
-                let count =
-                    self.fold(frame, items, 0_i64, |_, count, _| Ok(Continue(*count += 1)))?;
+                let count = self.fold(frame, items, 0_i64, |_, count, _| {
+                    *count += 1;
+                    Ok(Continue(()))
+                })?;
                 i32::try_from(count).ok().filter(|_| !is_long).map_or(count.into(), Value::from)
             }
             End::First | End::Any { .. } => {
-                let first =
-                    self.fold(frame, items, None, |_, first, item| Ok(Break(*first = Some(item))))?;
+                let first = self.fold(frame, items, None, |_, first, item| {
+                    *first = Some(item);
+                    Ok(Break(()))
+                })?;
                 if let End::Any { answer } = self.end {
                     (first.is_some() == answer).into()
                 } else {
@@ -151,23 +161,15 @@ impl Pipeline {
                 }
             }
         };
-        for Stage::Map(closure) | Stage::Filter(closure, _) | Stage::MapWithIndex(closure) in
-            &self.stages
-        {
-            closure.clear(frame);
-        }
-        if let End::Each(closure) | End::Reduce(closure) | End::Extreme(_, Some(closure)) =
-            &self.end
-        {
-            closure.clear(frame);
-        }
+        let closures = self.sites.iter().filter_map(|site| site.callback.as_ref());
+        closures.for_each(|(closure, _)| clear(frame, &closure.slots));
         Ok(result)
     }
 
     fn extreme(
         &self,
         frame: &mut Frame,
-        items: Items,
+        items: Walk,
         wanted: Ordering,
         key_of: Option<&Closure>,
     ) -> Flow<Value> {
@@ -200,14 +202,16 @@ impl Pipeline {
     fn fold<S>(
         &self,
         frame: &mut Frame,
-        mut items: Items,
+        (mut items, mut room): Walk,
         mut state: S,
         take: impl Fn(&mut Frame, &mut S, Value) -> Flow<ControlFlow<()>>,
     ) -> Flow<S> {
         FastPath::Pipelines.note_hit();
         let (span, mut index) = (self.span(), -1_i32);
         let mut walk = |frame: &mut Frame| {
-            'items: while let Some(mut item) = items.next(frame)? {
+            'items: while room > 0
+                && let Some(mut item) = items.next(frame)?
+            {
                 frame.attempt(span, |frame| frame.interpreter.budget.step())?;
                 for stage in &self.stages {
                     match stage {
@@ -215,7 +219,8 @@ impl Pipeline {
                         Stage::Filter(closure, kept)
                             if closure.test(frame, item.clone())? == *kept => {}
                         Stage::Filter(..) => continue 'items,
-                        Stage::MapWithIndex(closure) => {
+                        Stage::Counting(Counting::Limit) => room -= 1,
+                        Stage::Counting(Counting::MapWithIndex(closure)) => {
                             index = index.wrapping_add(1);
                             item = closure.eval_pair(frame, item, index.into())?;
                         }

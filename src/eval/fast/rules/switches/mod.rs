@@ -12,14 +12,8 @@ mod summary;
 use self::patterns::Matcher;
 use self::summary::{Requirement, bucket, is_data, summarise};
 use crate::eval::fast::condition::Condition;
-use crate::eval::fast::context::Lowerer;
+use crate::eval::fast::prelude::*;
 use crate::eval::fast::statements::{Choose, Chosen, blanks};
-use crate::eval::frame::Storage;
-use crate::eval::machine::{Flow, Frame, Node};
-use crate::eval::operand::Operand;
-use crate::eval::options::FastPath;
-use crate::language::ir::{self, Expr, ExprKind};
-use crate::runtime::value::Value;
 
 /// The most trials in all the buckets. A case that requires no particular value is in every bucket.
 const MOST_TRIALS: usize = 1 << 14;
@@ -101,18 +95,10 @@ impl Switch {
                     let decides = needs.is_sufficient
                         && alternative.blanks.is_empty()
                         && syntax.guard.is_none();
-                    let (mask, bits) = (needs.mask, needs.bits);
-                    trials.push((
-                        needs,
-                        Trial {
-                            mask,
-                            bits,
-                            decides,
-                            alternative: alternatives.len(),
-                            result: results.len(),
-                        },
-                    ));
                     alternatives.push(alternative);
+                    let (alternative, result) = (alternatives.len() - 1, results.len());
+                    let Requirement { mask, bits, .. } = needs;
+                    trials.push((needs, Trial { mask, bits, decides, alternative, result }));
                 }
                 results.push(lowerer.expr(&case.result));
             });

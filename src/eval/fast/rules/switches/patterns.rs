@@ -4,15 +4,8 @@
 //! That is valid if the pattern has only literals, types, instances and lists without a `*`, so
 //! that no script code runs while the list is borrowed.
 
-use crate::eval::fast::context::Lowerer;
-use crate::eval::frame::Storage;
-use crate::eval::machine::{Flow, Frame};
+use crate::eval::fast::prelude::*;
 use crate::eval::nodes::pattern;
-use crate::java::text::Str;
-use crate::language::ir::{Pattern, VariableId};
-use crate::language::types::Type;
-use crate::runtime::ops::compare;
-use crate::runtime::value::Value;
 
 pub enum Matcher {
     Simple(Simple),
@@ -47,11 +40,11 @@ pub enum Other {
     Equal(Value),
     Type(Type, Option<usize>),
     /// The length, and the position of each item that is not `_`.
-    List(usize, Parts),
-    Instance(Type, Parts),
+    List(usize, Subpatterns),
+    Instance(Type, Subpatterns),
 }
 
-type Parts = Box<[(usize, Simple)]>;
+type Subpatterns = Box<[(usize, Simple)]>;
 
 impl Simple {
     fn of(lowerer: &Lowerer, pattern: &Pattern) -> Option<Self> {
@@ -129,6 +122,11 @@ impl Other {
 }
 
 #[inline(always)]
-fn match_parts(parts: &Parts, values: &[Value], slots: &mut [Value]) -> bool {
-    parts.iter().all(|(index, pattern)| pattern.matches(&values[*index], slots))
+fn match_parts(parts: &Subpatterns, values: &[Value], slots: &mut [Value]) -> bool {
+    for (index, pattern) in parts {
+        if !pattern.matches(&values[*index], slots) {
+            return false;
+        }
+    }
+    true
 }

@@ -1,9 +1,8 @@
 //! Packs what most patterns test into one word: whether the subject is a list, its length, and the
 //! kind and value of its head. A list's head is its first item, and any other value is its own head.
 
-use crate::language::ir::Pattern;
-use crate::language::types::Type;
-use crate::runtime::value::{Array, Value, View};
+use crate::eval::fast::prelude::*;
+use crate::runtime::value::View;
 
 const IS_LIST: u64 = 1;
 const LENGTH: u64 = 0xFFFF << 8;

@@ -1,9 +1,10 @@
-//! A polymorphic inline cache: where each class keeps the member of one name.
+//! Inline caches for members that are looked up by name.
 
 use std::cell::Cell;
 
 use crate::java::text::Str;
 use crate::language::ir::{Class, Member};
+use crate::runtime::value::ConstantKey;
 
 /// Classes that are declared together have consecutive ids, so this many never evict each other.
 const ENTRIES: usize = 16;
@@ -11,6 +12,13 @@ const ENTRIES: usize = 16;
 /// The position of a member in its class, if it is of the kind that the cache is for.
 type Filter = fn(&Class, &Member) -> Option<usize>;
 
+/// Where one name was last found in a map, and where each class keeps the field of that name.
+pub struct NamedKey {
+    pub key: ConstantKey,
+    pub fields: MemberCache,
+}
+
+/// A polymorphic inline cache: where each class keeps the member of one name.
 pub struct MemberCache {
     name: Str,
     filter: Filter,

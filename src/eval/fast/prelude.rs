@@ -1,0 +1,27 @@
+//! The names from the rest of the crate that most fast paths use.
+
+pub use std::mem::{self, ManuallyDrop};
+pub use std::rc::Rc;
+
+pub use super::context::Lowerer;
+pub use crate::analysis::constant;
+pub use crate::eval::arguments::Arguments;
+pub use crate::eval::frame::Storage;
+pub use crate::eval::function::FunctionCode;
+pub use crate::eval::machine::{Flow, Frame, Node, Routine};
+pub use crate::eval::nodes::place::{self, Address};
+pub use crate::eval::operand::Operand;
+pub use crate::eval::options::FastPath;
+pub use crate::java::text::Str;
+pub use crate::language::ir::{
+    self, AccessStyle, Args, Callee, Class, Expr, ExprKind, FunctionId, Home, Literal, MethodCall,
+    Pattern, Place, Program, VariableId,
+};
+pub use crate::language::source::Span;
+pub use crate::language::syntax::operator::{BinaryOp, Relation};
+pub use crate::language::types::{ClassId, Param, Params, Type};
+pub use crate::runtime::builtins::{self, Builtin, Quick};
+pub use crate::runtime::ops::{binary, compare};
+pub use crate::runtime::value::{
+    Array, ConstantKey, Function, Instance, List, Map, Outcome, Runtime, Value,
+};
