@@ -102,6 +102,8 @@ fn a_forgotten_p_does_not_empty_the_file() {
         ["-n", "-e", "s/a/b/"],
         ["-n", "-e", "BEGIN { println 1 }; l <<= it; END { l.sort().each{ println it } }"],
         ["-n", "-e", "def show(l) { println l }; l <<= it; END { show(l) }"],
+        ["-n", "-e", "BEGIN { out = { println it } }; l <<= it; END { l.each(out) }"],
+        ["-n", "-e", "def out = { println it }; l <<= it; END { l.each(out) }"],
     ] {
         let run = folder.run(&[&["--in-place", "f"], &options[..]].concat(), "");
         run.complains(1, "", &["-p"]);

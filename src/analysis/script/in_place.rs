@@ -1,9 +1,9 @@
 //! Finds a script that would empty the files that `--in-place` gives it.
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
 use crate::analysis::{Problem, Resolver};
-use crate::language::ir::{Callee, Expr, ExprKind, FunctionId, FunctionKind};
+use crate::language::ir::{Callee, Expr, ExprKind, FunctionId, FunctionKind, Place, VariableId};
 use crate::language::source::Span;
 
 impl Resolver<'_> {
@@ -25,17 +25,27 @@ impl Resolver<'_> {
             members.flat_map(|id| program[id].code()).chain(body).collect();
         // The body may call a closure that `BEGIN` stored in a variable.
         pending.extend(begin.iter().flat_map(Expr::descendants).filter_map(stored_value));
+        // A closure that is only stored in a variable runs no sooner than that variable is read.
+        let mut closures_in: HashMap<VariableId, Vec<FunctionId>> = HashMap::default();
+        let code =
+            program.expressions().chain(begin.iter().chain(body).flat_map(Expr::descendants));
+        for (variable, closure) in code.filter_map(stored_closure) {
+            closures_in.entry(variable).or_default().push(closure);
+        }
+        let stored: HashSet<FunctionId> = closures_in.values().flatten().copied().collect();
         let mut seen = HashSet::default();
         while let Some(expr) = pending.pop() {
             let function = match &expr.kind {
                 ExprKind::Print { .. } | ExprKind::Eval { .. } => return true,
-                ExprKind::Closure(function) => Some(*function),
+                ExprKind::Closure(function) => Some(*function).filter(|it| !stored.contains(it)),
                 ExprKind::CallKnown { callee: Callee::Function(name), .. } => {
                     program[*name].function
                 }
                 _ => expr.as_variable().and_then(|variable| program[variable].function),
             };
-            if let Some(function) = function.filter(|it| seen.insert(*it)) {
+            let closures = expr.as_variable().and_then(|variable| closures_in.remove(&variable));
+            let functions = closures.into_iter().flatten().chain(function);
+            for function in functions.filter(|it| seen.insert(*it)) {
                 pending.extend(program[function].code());
             }
             pending.extend(expr.children());
@@ -49,4 +59,15 @@ fn stored_value(expr: &Expr) -> Option<&Expr> {
         ExprKind::Declare(_, value) | ExprKind::Assign(_, value) => Some(value),
         _ => None,
     }
+}
+
+/// The variable and the closure, if `expr` is `def f = { … }` or `f = { … }`.
+fn stored_closure(expr: &Expr) -> Option<(VariableId, FunctionId)> {
+    let (ExprKind::Declare(variable, value) | ExprKind::Assign(Place::Variable(variable), value)) =
+        &expr.kind
+    else {
+        return None;
+    };
+    let ExprKind::Closure(closure) = value.kind else { return None };
+    Some((*variable, closure))
 }
