@@ -86,16 +86,15 @@ fn sqrt(_: &mut dyn Runtime, call: Call) -> Result<Value> {
 
 fn pow(runtime: &mut dyn Runtime, call: Call) -> Result<Value> {
     let (base, power): (Number, Number) = (call.receiver()?, call.arg(0)?);
-    let count = power.checked_long().filter(|&count| count as f64 == power.to_double());
+    let count =
+        power.checked_long().filter(|&count| arithmetic::order(power, Number::Long(count)).is_eq());
     let small_count = count.and_then(|count| u32::try_from(count).ok());
-    let has_no_point = match power {
-        Number::Decimal(power) => power.scale() <= 0,
-        _ => power.numeric().is_whole(),
-    };
+    // A double as the power asks for floating-point arithmetic.
+    let is_exact = power.numeric() != Numeric::Double;
     match (base, small_count) {
-        (Number::Decimal(base), Some(count)) if has_no_point => return Ok(base.pow(count)?.into()),
+        (Number::Decimal(base), Some(count)) if is_exact => return Ok(base.pow(count)?.into()),
         // A power of a number from data cannot overflow, and still divides as data does.
-        (Number::Long(base), Some(count)) if has_no_point && call.receiver.is_data() => {
+        (Number::Long(base), Some(count)) if is_exact && call.receiver.is_data() => {
             return Ok(match base.checked_pow(count) {
                 Some(exact) => Value::data_long(exact),
                 None => Decimal::from(base).pow(count)?.into(),
@@ -109,7 +108,7 @@ fn pow(runtime: &mut dyn Runtime, call: Call) -> Result<Value> {
         _ => {}
     }
     if let (Some(base @ (..=-2 | 2..)), Some(count @ 0..)) = (call.receiver.as_whole(), count)
-        && has_no_point
+        && is_exact
         && runtime.overflow() == Overflow::Fail
     {
         return Err(overflow::of_result(&format!("{base} to the power of {count}"), Numeric::Long));
