@@ -103,7 +103,7 @@ mod tests {
 
     #[test]
     fn an_unknown_receiver_offers_the_everyday_methods() {
-        assert_eq!(offered("[1].map{ it.toUp"), ["toUpperCase"]);
+        assert_eq!(offered("def f(text) { text.toUp"), ["toUpperCase"]);
     }
 
     #[test]
