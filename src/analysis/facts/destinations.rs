@@ -30,7 +30,7 @@ impl<'p> Facts<'p> {
                 is_same.then_some(Destination::Variable(*assigned))
             }
             (Place::Variable(_), _) | (_, Place::Variable(_)) => None,
-            _ => facts.is_repeatable(place).then_some(Destination::Member(place)),
+            _ => facts.is_stable(place, true).then_some(Destination::Member(place)),
         });
     }
 
@@ -66,13 +66,36 @@ impl<'p> Facts<'p> {
         results.into_iter().for_each(|result| self.note_destination(result, of_head));
     }
 
-    /// Whether locating the place a second time has no further effect.
-    fn is_repeatable(&self, place: &Place) -> bool {
-        place.children().into_iter().all(|operand| match &operand.kind {
-            ExprKind::ReadOrCreate(inner, _) => self.is_repeatable(inner),
-            _ => self.effects(operand).are_none(),
-        })
+    /// Whether the place can be located again, with no effect and the same result, after its value
+    /// has been extended. The evaluator must still check that the last key is not that value.
+    fn is_stable(&self, place: &Place, is_last: bool) -> bool {
+        let has_stable_key = match place {
+            Place::Member(access) => {
+                // A key such as `row.name` cannot look inside the value, though it could be it.
+                let operands = access.key.place_read().filter(|_| is_last).map(Place::children);
+                let operands = operands.unwrap_or_else(|| vec![&access.key]);
+                self.effects(&access.key).are_none()
+                    && operands.into_iter().all(reads_only_variables)
+            }
+            _ => true,
+        };
+        has_stable_key
+            && place.target().is_none_or(|target| {
+                let target = self.without_redundant_cast(target);
+                target.place_read().is_some_and(|inner| self.is_stable(inner, false))
+            })
     }
+}
+
+fn reads_only_variables(expr: &Expr) -> bool {
+    use ExprKind::*;
+    expr.descendants().all(|part| {
+        let is_operator = matches!(part.kind, Binary(..) | Wrapping(..) | Unary(..) | Convert(..));
+        let is_text = matches!(part.kind, AddText(..) | Template(_) | Embedded(_) | Block(_));
+        is_operator
+            || is_text
+            || matches!(part.kind, Literal(_) | List(_) | Read(Place::Variable(_)))
+    })
 }
 
 /// The place `x` in `x + a + b`, `(x ?: []) << a`, `x - a` or `"$x…"`.
@@ -87,8 +110,16 @@ pub fn head_of(expr: &Expr) -> Option<&Place> {
             ExprKind::Read(place) if !head.ty.is_numeric() => return Some(place),
             ExprKind::Binary(Add | ShiftLeft, inner, _)
             | ExprKind::AddText(inner, _)
-            | ExprKind::Default(inner, _)
             | ExprKind::Embedded(inner) => inner,
+            // Any other default could be a value that is also reachable by another name.
+            ExprKind::Default(inner, default)
+                if matches!(
+                    default.kind,
+                    ExprKind::Literal(_) | ExprKind::List(_) | ExprKind::Map(_)
+                ) =>
+            {
+                inner
+            }
             _ => return None,
         };
     }

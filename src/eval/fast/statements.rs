@@ -42,10 +42,12 @@ struct Branch<Exit> {
 /// How to lower the exits of a list of statements.
 pub struct Exits<'a, Exit> {
     /// Lowers a statement if it is a jump that leaves the list.
-    pub jump: &'a dyn Fn(&mut Lowerer, &Expr) -> Option<Exit>,
+    pub jump: Lower<'a, Option<Exit>>,
     /// Lowers the last statement, if its value is wanted.
-    pub result: Option<&'a dyn Fn(&mut Lowerer, &Expr) -> Exit>,
+    pub result: Option<Lower<'a, Exit>>,
 }
+
+type Lower<'a, T> = &'a dyn Fn(&mut Lowerer, &Expr) -> T;
 
 /// The implicit variables and the statements of an expression, which may be its only statement.
 pub fn parts_of(body: &Expr) -> (&[VariableId], &[Expr]) {

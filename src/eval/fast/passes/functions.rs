@@ -49,14 +49,16 @@ fn name_closures(program: &mut Program) {
 
 /// The functions that capture nothing except other such functions.
 fn find_static(program: &Program) -> Vec<(VariableId, FunctionId)> {
+    let used_as_values: HashSet<_> = program.expressions().filter_map(Expr::as_variable).collect();
     let candidate = |name: VariableId| {
         let function = program[name].function?;
-        // A closure in a loop or a function must be a new value each time, as `===` can tell.
-        let is_named = program[function].kind == FunctionKind::Named;
-        let is_eligible = matches!(
-            (program[name].home, is_named),
-            (Home::TopLevel | Home::Static(_), _) | (Home::Local(_), true)
-        );
+        let is_eligible = match program[name].home {
+            // Each declaration in a loop or a function makes a new value, as `===` can tell.
+            Home::Local(_) => {
+                program[function].kind == FunctionKind::Named && !used_as_values.contains(&name)
+            }
+            home => !matches!(home, Home::Global(_)),
+        };
         is_eligible.then_some((name, function))
     };
     let mut candidates: Vec<_> = program.variable_ids().filter_map(candidate).collect();

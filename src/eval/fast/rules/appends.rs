@@ -229,8 +229,10 @@ impl Holder {
             Self::Variable(variable) => variable.settled(frame).change(frame, change),
             // The assignment will meet any error again, and report it.
             Self::Member(member) => match member.0.locate(frame).map_err(|it| frame.catch(it)) {
-                Ok(at) => member.1.change(frame, &at.target, Some(&at.key), change),
-                Err(_) => None,
+                Ok(at) if !is_same(&at.key, head) => {
+                    member.1.change(frame, &at.target, Some(&at.key), change)
+                }
+                _ => None,
             },
         };
         changed.inspect(|()| FastPath::Appends.note_hit()).is_some()
