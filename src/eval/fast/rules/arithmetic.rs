@@ -2,7 +2,7 @@
 //!
 //! Always valid: the node tests the two values, and leaves any other pair to the plain definition.
 //!
-//! Gain: 63% on `programs/numeric`.
+//! Gain: 62% on `programs/numeric`.
 
 use crate::eval::fast::numbers::{Operator, forget_numbers, with_operator};
 use crate::eval::fast::prelude::*;

@@ -2,7 +2,7 @@
 //! uses. A `return` is an ordinary branch that needs no unwinding, which is valid where only blocks
 //! and `if`s stand between it and its function.
 //!
-//! Gain: 17% on `programs/fib`.
+//! Gain: 3% on `programs/objects`.
 
 use crate::eval::fast::condition::Condition;
 use crate::eval::fast::prelude::*;

@@ -5,7 +5,7 @@
 //! That is valid if the built-in does not keep the closure. The call decides at run time, and
 //! gives any other receiver an ordinary closure.
 //!
-//! Gain: 38% on `programs/pipeline`.
+//! Gain: 10% on `programs/numeric`.
 
 use std::ops::Range;
 

@@ -1,7 +1,7 @@
 //! Calls of functions and closures pass their arguments in slots, and skip the general matching of
 //! arguments to parameters wherever the arguments turn out to suit. Always valid.
 //!
-//! Gain: 44% on `programs/closures`.
+//! Gain: 45% on `programs/closures`.
 
 use super::callbacks;
 use crate::eval::fast::arguments::{

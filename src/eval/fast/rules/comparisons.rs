@@ -3,7 +3,7 @@
 //! The list of `x in [1, 2]` is built only once, which is valid because nothing can get hold of it.
 //! The rest is always valid.
 //!
-//! Gain: 17% on `programs/numeric`.
+//! Gain: 21% on `programs/search`.
 
 use crate::eval::fast::numbers::{self, TruthTable, forget_numbers};
 use crate::eval::fast::prelude::*;

@@ -6,7 +6,7 @@
 //! `new Job(cost)` fills every field at once, and calls no initialisers. That is valid if each
 //! field that is not given has a constant default, which cannot see the other fields.
 //!
-//! Gain: 17% on `programs/trees`.
+//! Gain: 9% on `programs/closures`.
 
 use crate::eval::fast::arguments::{fill, in_slots};
 use crate::eval::fast::prelude::*;

@@ -2,7 +2,7 @@
 //! in `int n = list[0]`, of a value that already has the type. Where that is proven, the cast is
 //! left out. Always valid.
 //!
-//! Gain: 13% on `programs/trees`.
+//! Gain: 5% on `programs/strings`.
 
 use std::ptr;
 use std::sync::Arc;

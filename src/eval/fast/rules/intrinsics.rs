@@ -3,7 +3,7 @@
 //!
 //! Always valid: each handles only the receivers for which no other method could be meant.
 //!
-//! Gain: 36% on `shapes/distance`.
+//! Gain: 3% on `programs/search`.
 
 use std::cmp::Ordering;
 

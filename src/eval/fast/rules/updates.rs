@@ -4,7 +4,7 @@
 //! is evaluated before the place is read, which is valid if the operand cannot change the place.
 //! Otherwise the node keeps the plain order.
 //!
-//! Gain: 56% on `programs/nbody`.
+//! Gain: 39% on `programs/objects`.
 
 use super::appends::{append_text, is_same};
 use crate::eval::fast::numbers::{Operator, forget_numbers, with_operator};

@@ -5,7 +5,7 @@
 //! checks it first and falls back to an ordinary call. Valid if the function makes no closure and
 //! its omitted arguments have literal defaults. An inlined call counts towards the limit on depth.
 //!
-//! Gain: 15% on `programs/parser`.
+//! Gain: 3% on `programs/strings`.
 
 mod guard;
 mod prediction;

@@ -2,7 +2,7 @@
 //! branches that need no unwinding, which is valid where only blocks and `if`s stand between them
 //! and their loop. A loop that counts keeps its counter in a register (`counting`).
 //!
-//! Gain: 47% on `programs/sieve`.
+//! Gain: 8% on `programs/numeric`.
 
 mod body;
 mod counting;

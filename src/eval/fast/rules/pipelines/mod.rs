@@ -4,7 +4,7 @@
 //! Valid if the closures can run in this frame, and the source turns out to be one that the
 //! built-ins would walk. Any other source, such as an instance, gets the ordinary method calls.
 //!
-//! Gain: 25% on `programs/pipeline`.
+//! Gain: 9% on `programs/numeric`.
 
 mod closure;
 mod run;

@@ -4,7 +4,7 @@
 //! over a case in that bucket then takes a mask and a comparison. A guard may change the subject,
 //! so after one the summary is checked again. Always valid.
 //!
-//! Gain: 64% on `programs/patterns`.
+//! Gain: 55% on `programs/patterns`.
 
 mod patterns;
 mod summary;
