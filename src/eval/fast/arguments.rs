@@ -11,7 +11,8 @@ use super::type_check::coerce;
 use crate::eval::machine::{Reason, Unwind};
 use crate::language::types::Presence;
 
-/// An operand that handles `n` and `n - 1` without a call, where `n` is a local.
+/// An argument of a call. If it is a local variable `n`, or `n` plus or minus an int literal, it is
+/// computed from `slot` and `offset` with no virtual call. Otherwise `operand` is evaluated.
 pub struct Argument {
     slot: usize,
     offset: i32,
@@ -19,7 +20,7 @@ pub struct Argument {
 }
 
 impl Argument {
-    /// `None` stands for an argument that is left out.
+    /// Lowers an argument. `expr` is `None` if the call omits it, which gives `Value::ABSENT`.
     pub fn of(lowerer: &mut Lowerer, expr: Option<&Expr>) -> Self {
         let Some(expr) = expr else { return Operand::constant(Value::ABSENT).into() };
         let argument = Self::from(lowerer.expr(expr));
@@ -63,7 +64,8 @@ impl Node for Argument {
     }
 }
 
-/// Lowers each item with `lower`, and sets a slot aside for each. Returns the first of the slots.
+/// Lowers each item with `lower`, and reserves consecutive frame slots to hold their values.
+/// Returns the lowered items and the index of the first slot.
 pub fn in_slots<T, A>(
     lowerer: &mut Lowerer,
     items: impl IntoIterator<Item = T>,
@@ -71,14 +73,15 @@ pub fn in_slots<T, A>(
 ) -> (Vec<A>, usize) {
     lowerer.scoped(|lowerer| {
         let base = lowerer.layout.first_free;
-        // Each item takes its slot before the next is lowered, since the next may be a call too.
+        // Reserve each item's slot before lowering the next item, which may be a call that needs
+        // slots for its own arguments.
         let lowered = items.into_iter().map(|item| (lower(lowerer, item), lowerer.take_slot()).0);
         (lowered.collect(), base)
     })
 }
 
-/// Evaluates `$body` with `$array` bound to the arguments. If they are few it is an array, and the
-/// loop over them is unrolled.
+/// Evaluates `$body` with `$array` bound to the `Vec` of arguments. One or two arguments are
+/// converted to a fixed-size array first, so that the compiler can unroll loops over them.
 macro_rules! with_array {
     ($arguments:expr, |$array:ident| $body:expr) => {
         match <[_; 1]>::try_from($arguments).map_err(<[_; 2]>::try_from) {
@@ -99,7 +102,8 @@ pub fn fill(arguments: &[impl Node], base: usize, frame: &mut Frame) -> Flow<()>
     Ok(())
 }
 
-/// The argument for each parameter, if the arguments fit and are written in the parameters' order.
+/// Matches a call's arguments to parameters at compile time, giving `None` for each omitted one.
+/// Fails if they do not match, are named out of order, or may be a list to spread as arguments.
 pub fn by_parameter<'e>(args: &'e Args, params: &[Param]) -> Option<Vec<Option<&'e Expr>>> {
     let positions = match &args.names[..] {
         [] if args.values.len() == 1 && Params(params).spreads_a_list() => return None,
@@ -113,13 +117,15 @@ pub fn by_parameter<'e>(args: &'e Args, params: &[Param]) -> Option<Vec<Option<&
     Some((0..params.len()).map(argument).collect())
 }
 
-/// A call whose callee is only known at run time, once its arguments are in their slots.
+/// A call site whose callee is only known at run time. Its methods make the call, after the
+/// arguments have been evaluated into consecutive slots of the caller's frame.
 pub struct DynamicCall {
     /// The slot of the first argument.
     pub base: usize,
     pub count: usize,
     pub names: Box<[Str]>,
-    /// Whether the arguments are already known to suit the callee.
+    /// Whether the number and types of the arguments were proven right at compile time, so that
+    /// they need no check at run time.
     pub is_checked: bool,
     pub span: Span,
 }
@@ -138,7 +144,8 @@ impl DynamicCall {
         self.call_value_in_full(frame, callee)
     }
 
-    /// The slot before the arguments must be set aside for the receiver.
+    /// Calls a method on `this`. Slot `base - 1`, just before the arguments, must have been
+    /// reserved, since the callee's frame starts there with the receiver.
     #[inline(always)]
     pub fn call_method(&self, frame: &mut Frame, routine: &Routine, this: Value) -> Flow<Value> {
         if !self.suits(frame, routine) {
@@ -148,7 +155,8 @@ impl DynamicCall {
             .or_else(|unwind| resume(frame, routine, unwind, self.span))
     }
 
-    /// Whether the slots hold exactly what the routine's parameters need.
+    /// Whether the arguments already match the routine's parameters in number, order and type, so
+    /// that the routine can start on their slots. It may widen numeric arguments in place.
     #[inline(always)]
     fn suits(&self, frame: &mut Frame, routine: &Routine) -> bool {
         (routine.untyped_arity == Some(self.count) && self.names.is_empty())
@@ -156,7 +164,8 @@ impl DynamicCall {
             || (routine.signature.params.len() == self.count && self.coerce(frame, routine))
     }
 
-    /// Converts the arguments to the types of the first parameters, if that cannot fail.
+    /// Returns whether each argument has the type of the parameter at its position, after widening
+    /// numbers in place (an int to a long, say). Named arguments must be in parameter order.
     #[inline(always)]
     fn coerce(&self, frame: &mut Frame, routine: &Routine) -> bool {
         let (params, values) =
@@ -175,7 +184,8 @@ impl DynamicCall {
         self.names.iter().zip(params).all(|(name, param)| **name == *param.name)
     }
 
-    /// Whether the arguments suit the first parameters, and the others are optional.
+    /// Whether the arguments match the routine's leading parameters, and all the omitted parameters
+    /// have defaults.
     fn omits_defaults(&self, frame: &mut Frame, routine: &Routine) -> bool {
         let params = &routine.signature.params;
         let are_optional = |rest: &[Param]| rest.iter().all(|it| it.presence == Presence::Optional);
@@ -212,14 +222,16 @@ impl DynamicCall {
         frame.attempt(self.span, |frame| frame.call_method(routine, this, arguments))
     }
 
-    /// Takes the arguments out of their slots again, for a call by the plain definition.
+    /// Moves the arguments out of their slots into an `Arguments`, for the general (slow) call
+    /// path, which can reorder and cast them and report errors.
     pub fn take(&self, frame: &mut Frame) -> Arguments<'_> {
         let values = frame.slots[self.base..][..self.count].iter_mut().map(Value::take).collect();
         Arguments { values, names: &self.names, site: Some(self.span) }
     }
 }
 
-/// A function that mentions its own name receives itself after its arguments.
+/// Stores the function value in the slot after its parameters, if its body refers to its own name.
+/// Capturing itself instead would make a reference cycle.
 #[inline(always)]
 pub fn pass_itself(slots: &mut [Value], routine: &Routine, function: &Function) {
     if routine.needs_itself {
@@ -227,13 +239,15 @@ pub fn pass_itself(slots: &mut [Value], routine: &Routine, function: &Function) 
     }
 }
 
-/// The outcome of the call at `span` when the routine's body unwinds: a `return`, or an error.
+/// Handles an unwind out of a called routine: a `return` becomes the value of the call, and an
+/// error goes on unwinding from the call site `span`.
 #[inline(never)]
 pub fn resume(frame: &mut Frame, routine: &Routine, unwind: Unwind, span: Span) -> Flow<Value> {
     frame.attempt(span, |frame| frame.stop_at(routine, unwind))
 }
 
-/// Releases the variables of a function that has run in its caller's frame.
+/// Drops the values in `slots`, which held the variables of a function that ran inline in its
+/// caller's frame.
 #[inline(always)]
 pub fn clear(frame: &mut Frame, slots: &Range<usize>) {
     if !slots.is_empty() {
@@ -241,7 +255,8 @@ pub fn clear(frame: &mut Frame, slots: &Range<usize>) {
     }
 }
 
-/// Runs a function's body in its caller's frame. It counts as a call for the limit on depth.
+/// Runs `body`, the code of a function that shares its caller's frame, with the call depth raised
+/// by one. The recursion limit then applies just as it would to a real call.
 #[inline(always)]
 pub fn one_deeper<T>(frame: &mut Frame, body: impl FnOnce(&mut Frame) -> Flow<T>) -> Flow<T> {
     if let Err(error) = frame.interpreter.budget.check_depth(frame.depth + 1) {

@@ -1,6 +1,7 @@
 //! Calls a built-in without the general matching of arguments to parameters.
 //!
-//! That is valid if the arguments are few and positional, and turn out to have the declared types.
+//! That is valid if the call has at most two arguments, all positional, and at run time they have
+//! the types that the built-in declares.
 
 use super::prelude::*;
 use crate::eval::nodes::call::CallSite;
@@ -18,7 +19,8 @@ pub fn needs_no_matching(lowerer: &Lowerer, builtin: &Builtin, args: &Args) -> b
         && !(lowerer.environment.is_portable && builtin.portability_error(count).is_some())
 }
 
-/// Calls a built-in that maps a value to a value. Unlike an `Outcome`, its result fits in registers.
+/// Evaluates the arguments and calls a built-in that neither takes nor returns a lazy sequence. Its
+/// result is a `Value`, which fits in registers, whereas the `Outcome` of `call` does not.
 #[inline(always)]
 pub fn call_eager(
     frame: &mut Frame,
@@ -40,7 +42,8 @@ pub fn call_eager(
     )
 }
 
-/// Calls any built-in. A `callback` takes the place of the last argument.
+/// Evaluates the arguments and calls a built-in of any kind. If `callback` is given, it is passed
+/// as the last argument, whose own expression is then not evaluated.
 #[inline(never)]
 pub fn call(
     frame: &mut Frame,

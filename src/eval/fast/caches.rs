@@ -6,23 +6,27 @@ use crate::java::text::Str;
 use crate::language::ir::{Class, Member};
 use crate::runtime::value::ConstantKey;
 
-/// Classes that are declared together have consecutive ids, so this many never evict each other.
+/// The number of entries in an inline cache, which is indexed by class id modulo this number.
+/// Classes declared together have consecutive ids, so up to this many never evict each other.
 const ENTRIES: usize = 16;
 
-/// The position of a member in its class, if it is of the kind that the cache is for.
+/// Selects the kind of member that a cache is for, such as assignable fields. Returns the member's
+/// position in its class, or `None` for a member of another kind.
 type Filter = fn(&Class, &Member) -> Option<usize>;
 
-/// Where one name was last found in a map, and where each class keeps the field of that name.
+/// The inline caches for one `target.name`: `key` remembers where the name was last found in a map,
+/// and `fields` holds the position of the field of that name in each class seen.
 pub struct NamedKey {
     pub key: ConstantKey,
     pub fields: MemberCache,
 }
 
-/// A polymorphic inline cache: where each class keeps the member of one name.
+/// A polymorphic inline cache for one member name. It maps a class to the position of that field or
+/// method in the class.
 pub struct MemberCache {
     name: Str,
     filter: Filter,
-    /// The id of a class and the member's position there.
+    /// Pairs of a class id and the member's position in that class, indexed by `id % ENTRIES`.
     entries: [Cell<(u32, u32)>; ENTRIES],
 }
 

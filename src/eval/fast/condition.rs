@@ -1,4 +1,4 @@
-//! The test of a branch or a loop, of which only the truth matters.
+//! Evaluates the condition of an `if` or a loop straight to a Rust `bool`, creating no `Value`.
 
 use super::numbers::{Interval, TruthTable, forget_numbers};
 use super::prelude::*;
@@ -9,23 +9,28 @@ use super::terms::{Direct, IntConstant, NO_SLOT, Path};
 /// as `!(!a && !b)`. The operators `!`, `&&` and `||` therefore need no nodes.
 pub struct Condition {
     first: Test,
-    /// The truth of the condition if every test passes.
+    /// The condition's result if every test passes: true for `a && b`, and false for `a || b`.
     if_all_pass: bool,
 }
 
 struct Test {
-    /// The slot of `i` in `i < n` or `i < 2`, which take no call if both sides are whole numbers.
-    /// It is `NO_SLOT` in any other test.
+    /// If the test compares a local variable with a variable or an int literal, as `i < n` and
+    /// `i < 2` do, the slot of `i`. Integers are then compared without calling `node`. It is
+    /// `NO_SLOT` in any other test.
     left: usize,
-    /// The `n` of `i < n`. An int literal is folded into `interval` instead.
+    /// The right operand of a comparison such as `i < n`. It is `None` for an int literal, which is
+    /// folded into `interval` instead.
     right: Option<Direct>,
-    /// The values of `left - right` that pass.
+    /// The values of `left - right` for which the test passes, or of the left operand alone if the
+    /// right one is an int literal.
     interval: Interval,
-    /// The whole test, or just its left side if there is a `comparison`.
+    /// The node that evaluates the whole test, or only its left operand if `comparison` is set.
     node: Box<dyn Node>,
-    /// The rest of a test such as `x % 2 == 0`, for a left side that is not a whole number.
+    /// For a computed value compared with an int literal, as in `x % 2 == 0`: the relation and the
+    /// literal. They are used if the value is not an int or a long, so `interval` does not apply.
     comparison: Option<Box<(Relate, i32)>>,
-    /// The truth value that passes.
+    /// The test passes if its expression has this truth value. It is false under a `!`, for
+    /// example.
     wanted: bool,
     next: Option<Box<Self>>,
 }
@@ -35,7 +40,8 @@ impl Condition {
         Self::in_statement(lowerer, expr, expr, true)
     }
 
-    /// The condition that `expr` has the truth value `wanted`. The profiler charges it to `statement`.
+    /// Lowers a condition that holds when the truth of `expr` equals `wanted`. The profiler
+    /// attributes its time to the line of `statement`.
     pub fn in_statement(
         lowerer: &mut Lowerer,
         statement: &Expr,
@@ -77,7 +83,8 @@ impl Node for Condition {
 }
 
 impl Test {
-    /// The tests that all pass if `expr` has the truth value `wanted`, followed by `next`.
+    /// Flattens `expr` into a linked list of tests, which all pass exactly when its truth equals
+    /// `wanted`. The list continues with `next`.
     fn chain(
         lowerer: &mut Lowerer,
         statement: &Expr,

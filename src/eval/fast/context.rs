@@ -22,36 +22,45 @@ pub type Lowerer<'a> = lower::Lowerer<'a, FastPaths>;
 pub struct FastPaths {
     pub(super) options: Options,
     pub(super) is_debugged: bool,
-    /// The functions that capture nothing, with their positions in the interpreter's table.
+    /// The functions that capture nothing and so are created once, at load time. Maps the variable
+    /// that names each to its id and its index in `Interpreter::functions`.
     pub(super) static_functions: HashMap<VariableId, (FunctionId, usize)>,
-    /// The function that this program stores in each global, which later code may replace.
+    /// The function that this program assigns to each global, by the global's index. It is only a
+    /// prediction for inlining, since later code may assign another.
     pub(super) global_functions: HashMap<usize, FunctionId>,
     /// The code of each method, by the class that declares it and its position there.
     pub(super) methods: HashMap<(ClassId, usize), FunctionId>,
-    /// The class and position of the method of each name, unless several classes declare one.
+    /// For each method name, the declaring class and the method's position in it. `None` if the
+    /// method is static or several classes declare the name, so that a call cannot be predicted.
     pub(super) methods_by_name: HashMap<String, Option<(ClassId, usize)>>,
-    /// The code of each closure, since the expression that makes one may be lowered several times.
+    /// The lowered code of each closure. It is cached because inlining may lower the expression
+    /// that creates a closure several times.
     pub(super) closures: HashMap<FunctionId, Rc<FunctionCode>>,
-    /// How a guard recognises a function's code. It is filled in once the function is lowered.
+    /// A weak pointer to each function's code, set once the function is lowered. An inlined call of
+    /// a global function compares it with what the global holds, to detect a redefinition.
     pub(super) identities: HashMap<FunctionId, Rc<OnceCell<Weak<FunctionCode>>>>,
-    /// How many callbacks are being lowered into the current frame, one inside another.
+    /// How deeply nested the callbacks are that are being lowered to run in the current frame. A
+    /// callback is a closure passed to a built-in, as in `list.map{ … }`.
     pub(super) callback_depth: usize,
     pub(super) inlining: Inlining,
-    /// The caches of each `target.name`, for reading and for writing. Every node for one access
-    /// shares them, since only the slower nodes fill them.
+    /// The inline caches of each `target.name`, keyed by the access and whether it is a write. An
+    /// access may be lowered to both a fast node and its fallback. They must share one cache,
+    /// because only the fallback fills it.
     pub(super) named_keys: RefCell<HashMap<(*const Access, bool), Rc<NamedKey>>>,
     strings: RefCell<HashMap<String, Str>>,
 }
 
-/// What limits the growth of code by inlining. Sizes count expressions.
+/// The bookkeeping that limits how much code inlining adds. Sizes are numbers of expressions.
 #[derive(Default)]
 pub(super) struct Inlining {
-    /// The functions that are being inlined now, from the outside in.
+    /// The functions whose bodies are being inlined at the moment, outermost first.
     pub open: Vec<FunctionId>,
     pub total_size: usize,
-    /// `total_size` when the outermost open function began.
+    /// The value of `total_size` when inlining of the first function in `open` began. The growth
+    /// since then is what nested inlining has added to that one call.
     pub size_at_start: usize,
-    /// The size of each function examined so far and whether it is recursive, if it can be inlined.
+    /// The verdict on each function examined so far: its size and whether it is recursive, or
+    /// `None` if it can never be inlined.
     pub candidates: HashMap<FunctionId, Option<(usize, bool)>>,
 }
 
@@ -64,7 +73,8 @@ impl FastPaths {
         self.options.sites[path as usize] += count;
     }
 
-    /// The value of a literal. Equal strings become one object, and so compare by address.
+    /// Converts a literal to a value. Strings are interned, so equal ones usually compare by
+    /// address.
     pub(super) fn constant(&self, literal: &Literal) -> Value {
         let Literal::String(text) = literal else { return literal.into() };
         self.intern(text).into()
@@ -75,10 +85,10 @@ impl FastPaths {
     }
 }
 
-/// Lowers a function into its caller's frame.
+/// Runs `lower`, which lowers a function body so that it uses slots of its caller's frame.
 ///
-/// Also returns the slots that may hold references afterwards, which the caller must clear. A
-/// string that stayed in one of them could not be extended in place.
+/// Also returns the range of slots that may still hold references after the body has run. The
+/// caller must clear them: a leftover reference to a string would force the next append to copy it.
 pub fn lower_in_frame<T>(
     lowerer: &mut Lowerer,
     lower: impl FnOnce(&mut Lowerer) -> T,

@@ -1,4 +1,5 @@
-//! The source of a `for … in` loop or a pipeline. Lists and ranges are walked without a `Sequence`.
+//! Iteration for `for … in` loops and fused method chains. Lists and ranges are iterated directly,
+//! without the cost of a general lazy `Sequence`.
 
 use super::prelude::*;
 use super::rules::constructors::shared_constant;
@@ -16,8 +17,9 @@ pub struct Count {
 }
 
 impl Count {
-    /// Counts from `first` to just before `limit`. Returns `None` if the step is zero, or if
-    /// stepping past the last number would overflow the type of `first`.
+    /// Creates a count from `first` up or down to `limit`, exclusive. Returns `None` if `first` is
+    /// not an int or a long, if the step is zero, or if stepping past the last number would
+    /// overflow.
     #[inline(always)]
     pub fn new(first: &Value, limit: i64, step: i64) -> Option<Self> {
         let (next, is_long) = (first.as_int_or_long()?, first.as_long().is_some());
@@ -41,15 +43,17 @@ impl Count {
 }
 
 pub enum Items {
-    /// By a live index, so that items added during the walk are seen.
+    /// A list and the index of its next item. The list is not copied, so items that the loop adds
+    /// are visited too.
     List(List, i64),
     Count(Count),
     Other(OtherItems),
 }
 
-/// The rarer sources have their own enum, so that telling the common ones apart takes no jump table.
+/// The less common kinds of iterator. They are split from `Items` to keep that enum at three
+/// variants, so that a `match` on it compiles to comparisons instead of a jump table.
 pub enum OtherItems {
-    /// The characters of a string or the elements of an array.
+    /// A string or an array, and the index of its next character or element.
     Indexed(Value, i64),
     Sequence(Sequence, Span),
 }
@@ -117,8 +121,8 @@ impl Source {
         }
     }
 
-    /// Evaluates the source and starts a walk, whose errors point at `span`. A value that
-    /// `is_walked` rejects is returned instead.
+    /// Evaluates the expression to iterate over, and returns an iterator whose errors point at
+    /// `span`. If `is_walked` returns false for the value, that value is returned as `Err` instead.
     #[inline(always)]
     pub fn open(
         &self,

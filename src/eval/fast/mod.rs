@@ -1,8 +1,9 @@
-//! Fast paths: nodes that do what a plain node does, in less time, for the common cases.
+//! Fast paths: optimised nodes that replace the general ones of `eval::nodes` in common cases.
 //!
 //! A fast node checks its operands at run time. It handles the values that it expects, and leaves
-//! any other value, and every error, to the plain definition. What it cannot check at run time it
-//! asks of [`Facts`](crate::analysis::facts::Facts), never of how the script is spelt.
+//! any other value, and every error, to the general evaluator (the slow path), which it often keeps
+//! in a field named `plain`. For what it cannot check at run time it relies on
+//! [`Facts`](crate::analysis::facts::Facts), instead of matching one way of writing the code.
 //!
 //! Start with `registry`, which says which rule lowers each kind of expression.
 //!
@@ -10,7 +11,7 @@
 //! |---|---|
 //! | `passes/` | Rewrites of the whole program, before lowering |
 //! | `rules/` | One file or folder for each fast path: when it is valid, its nodes and its gain |
-//! | `terms/` | Operands that a node reads without a virtual call, such as `i`, `p.x` and `xs[i + 1]` |
+//! | `terms/` | Operands that are read without a virtual call, such as `i`, `p.x` and `xs[i + 1]` |
 //! | The other files | Parts that several rules share |
 
 mod arguments;

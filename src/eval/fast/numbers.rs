@@ -21,14 +21,15 @@ pub trait Operator: Copy + 'static {
         {
             return on_ints(op, left, right).map(Value::from);
         }
-        // This hint only makes the compiler test for ints first.
+        // This path is not really rare. The hint only makes the compiler put the int case first.
         cold_path();
         if let Some(a) = left.as_int_or_long()
             && let Some(b) = right.as_int_or_long()
         {
             return match op {
                 BinaryOp::Compare => Some((a.cmp(&b) as i32).into()),
-                // A shift has the type of its left operand.
+                // A shift has the type of its left operand, so `int << long` is left to the slow
+                // path.
                 _ if op.is_shift() && left.as_int().is_some() => None,
                 _ => on_longs(op, a, b).map(Value::from),
             };
@@ -41,7 +42,8 @@ pub trait Operator: Copy + 'static {
     }
 }
 
-/// Computes `%` or `%%` without `fmod`, which is slow, in the cases where that is exact.
+/// Computes `%` or `%%` on doubles by division, which is much faster than `fmod`. Returns `None`
+/// where the result might differ from that of `fmod`.
 #[inline(always)]
 fn remainder(op: BinaryOp, a: f64, b: f64) -> Option<f64> {
     let quotient = (a.abs() / b) as i64;
@@ -111,21 +113,25 @@ pub fn order(left: &Value, right: &Value) -> Option<Ordering> {
     left.partial_cmp(&right).filter(|order| order.is_ne() || left.to_bits() == right.to_bits())
 }
 
-/// Drops values that are known to be numbers, without the test of whether they own anything.
+/// Discards values that are known to be ints, longs or doubles. They own no memory, so this skips
+/// the check for a reference count that dropping a `Value` makes.
 #[inline(always)]
 pub fn forget_numbers<const COUNT: usize>(numbers: [Value; COUNT]) {
     mem::forget(numbers);
 }
 
-/// A relation as a truth table, which is tested without a jump.
+/// A comparison operator such as `<=`, stored as its result for each of less, equal and greater.
+/// Applying it to an `Ordering` is then a shift and a mask, with no branch.
 #[derive(Clone, Copy)]
 pub struct TruthTable {
-    /// One bit each for less, equal and greater, from the lowest.
+    /// The operator's result when the left operand is less (bit 0), equal (bit 1) or greater (bit
+    /// 2).
     bits: u8,
 }
 
 impl TruthTable {
-    /// Returns `None` for a relation that numbers do not have.
+    /// Builds the table of a relation. Returns `None` for one that does not compare numbers, like
+    /// `in`.
     pub fn of(relation: Relation) -> Option<Self> {
         let bit = |left: u8| compare::on_numbers(relation, left, 1).map(|it| u8::from(it) << left);
         Some(Self { bits: bit(0)? | bit(1)? | bit(2)? })
@@ -136,7 +142,8 @@ impl TruthTable {
         self.bits >> (order as i8 + 1) & 1 != 0
     }
 
-    /// The whole numbers for which `number RELATION right` has the truth value `wanted`.
+    /// The integers `n` for which comparing `n` with `right` gives `wanted`. For `<`, 5 and true,
+    /// that is `i64::MIN..=4`.
     pub fn interval(self, right: i32, wanted: bool) -> Interval {
         let [less, equal, greater] = [0, 1, 2].map(|bit| (self.bits >> bit & 1 != 0) == wanted);
         let (right, gap) = (i64::from(right), i64::from(!equal));
@@ -150,7 +157,9 @@ impl TruthTable {
     }
 }
 
-/// A range of longs that may wrap around, so that one comparison tests any relation, even `!=`.
+/// An inclusive range of `i64`s that may wrap around from the maximum to the minimum. Any
+/// comparison with a constant, even `!=`, is such a range, and membership takes one unsigned
+/// comparison.
 #[derive(Clone, Copy, Default)]
 pub struct Interval {
     first: i64,

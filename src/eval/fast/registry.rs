@@ -9,7 +9,8 @@ use crate::eval::lower::Substitutes;
 use crate::eval::machine::Interpreter;
 use crate::eval::options::{LaterScripts, Options};
 
-/// Returns a node for an expression, or `None`, having lowered nothing, if it does not apply.
+/// A fast path, and the function that tries to build its node for an expression. If the fast path
+/// does not apply, the function must return `None` without having lowered anything.
 type Rule = (FastPath, fn(&mut Lowerer, &Expr) -> Option<Operand>);
 
 /// The rules for a kind of expression, in the order in which they are tried.
@@ -92,7 +93,8 @@ impl FastPaths {
         this
     }
 
-    /// Lowers the static functions, which the walk of the program skips, and returns the options.
+    /// Lowers the static functions (those that capture nothing), whose declarations were skipped
+    /// when the program was lowered. Returns the options that `prepare` took from the interpreter.
     pub fn finish(
         mut lowerer: Lowerer,
         routines: &mut Vec<Rc<Routine>>,

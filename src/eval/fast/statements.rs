@@ -1,4 +1,5 @@
-//! Lists of statements, in which stores to locals, `if`s and jumps need no nodes of their own.
+//! Runs a list of statements in one loop, which handles assignments to locals, `if`s, `break`,
+//! `continue` and `return` itself instead of calling a node for each.
 
 use std::slice;
 
@@ -6,13 +7,15 @@ use super::condition::Condition;
 use super::prelude::*;
 use crate::eval::nodes::assign::Declare;
 
-/// A longer chain of `else if`s gets a node, since here each arm nests inside the one before.
+/// The most conditions that an `if … else if …` chain may have to be run inside a statement list.
+/// Each arm nests in the one before, so a longer chain gets its own node, which loops over them.
 const MOST_ARMS: usize = 4;
 
-/// Statements, and the exit that is taken after them.
+/// A list of statements, and what happens if control reaches its end.
 ///
-/// An `Exit` is a way to leave the whole list: a `break`, a `continue`, or the operand that gives
-/// a block its value. Taking one is an ordinary return, which is far cheaper than unwinding.
+/// An `Exit` describes how control leaves the whole list: for a loop body, a `break` or `continue`;
+/// for a block, the operand that gives its value. `run` returns the exit that was reached, which is
+/// far cheaper than unwinding.
 pub struct Statements<Exit> {
     list: Box<[Statement<Exit>]>,
     exit: Option<Exit>,
@@ -29,7 +32,8 @@ enum Statement<Exit> {
 struct LocalStore {
     slot: usize,
     value: Operand,
-    /// Whether the slot may hold the variable's cell.
+    /// Whether closures may share the variable, in which case the slot may hold a shared cell and
+    /// the store must go into that cell.
     is_shared: bool,
 }
 
@@ -39,20 +43,25 @@ struct Branch<Exit> {
     otherwise: Option<Statements<Exit>>,
 }
 
-/// How to lower the exits of a list of statements.
+/// The callbacks that turn a statement into an `Exit`, which is a way of leaving a statement list:
+/// a `break`, `continue` or `return`, or the final expression that gives a block its value.
 pub struct Exits<'a, Exit> {
-    /// Lowers a statement if it is a jump that leaves the list.
+    /// Lowers a statement to an exit if it is a `break`, `continue` or `return` that leaves the
+    /// list. Returns `None` for any other statement.
     pub jump: Lower<'a, Option<Exit>>,
-    /// Lowers the last statement, if its value is wanted.
+    /// Lowers the last statement to the exit that gives the list's value. `None` if the value is
+    /// unused.
     pub result: Option<Lower<'a, Exit>>,
 }
 
 type Lower<'a, T> = &'a dyn Fn(&mut Lowerer, &Expr) -> T;
 
-/// The implicit variables and the statements of an expression, which may be its only statement.
+/// Splits a block into its implicit variables (those with no declaration, such as a pattern's) and
+/// its statements. Any other expression is treated as a block of one statement.
 pub fn parts_of(body: &Expr) -> (&[VariableId], &[Expr]) {
     let body = body.unwrapped();
-    // The parts of `def (x, y) = pair` stay one node, by which the profiler knows their line.
+    // One statement such as `def (x, y) = pair` may be desugared to a block. Keep that block whole,
+    // because only it has the source position that the profiler needs.
     let stands_alone = |part: &Expr| part.statement.is_some() || body.statement.is_none();
     match &body.kind {
         ExprKind::Block(block) if block.statements.iter().all(stands_alone) => {
@@ -62,7 +71,7 @@ pub fn parts_of(body: &Expr) -> (&[VariableId], &[Expr]) {
     }
 }
 
-/// Lowering.
+/// Building a statement list from the resolved tree.
 impl<Exit> Statements<Exit> {
     pub fn of(
         lowerer: &mut Lowerer,
@@ -86,7 +95,8 @@ impl<Exit> Statements<Exit> {
         })
     }
 
-    /// Returns the exit, if there is nothing before it.
+    /// Unwraps a list that consists only of its exit, such as a block that is just a result
+    /// expression. Returns any other list unchanged, as `Err`.
     pub fn into_exit(self) -> Result<Exit, Self> {
         match self {
             Self { exit: Some(exit), list } if list.is_empty() => Ok(exit),
@@ -94,7 +104,8 @@ impl<Exit> Statements<Exit> {
         }
     }
 
-    /// Returns the node of the only statement, if it has one and there is no exit.
+    /// Unwraps a list of just one statement, other than an `if` or a jump, into that statement's
+    /// node. Returns any other list unchanged, as `Err`.
     pub fn into_node(self) -> Result<Box<dyn Node>, Self> {
         match (<[_; 1]>::try_from(self.list.into_vec()), self.exit) {
             (Ok([Statement::Run(only)]), None) => Ok(only),
@@ -104,8 +115,9 @@ impl<Exit> Statements<Exit> {
     }
 }
 
-/// Allocates implicit variables, and returns the nodes that set them to their blank values. The
-/// variables in `bound` need none, because a pattern sets them before anything can read them.
+/// Allocates slots for variables that have no declaration, and returns the nodes that initialise
+/// them to zero, false or null. An unshared variable needs no such node if it is unused, or if it
+/// is in `bound`, the variables that a pattern sets before anything can read them.
 pub fn blanks(
     lowerer: &mut Lowerer,
     variables: &[VariableId],
@@ -123,7 +135,8 @@ pub fn blanks(
     nodes.into_iter()
 }
 
-/// The variables of the pattern in `for ([key, value] in map)`, which the resolver makes an `if`.
+/// The variables that `statement` binds, if it is an `if` whose only condition is a pattern match.
+/// The resolver generates such an `if` for the body of `for ([key, value] in map)`.
 fn bound_before_use(statement: &Expr) -> Vec<VariableId> {
     match &statement.kind {
         ExprKind::If(arms, _)
@@ -147,7 +160,7 @@ impl<Exit> Statement<Exit> {
             ExprKind::If(arms, otherwise) if is_short_if(statement) => {
                 Some(Self::choice(lowerer, statement, arms, otherwise, exits))
             }
-            // `test and action`, or `test or action`.
+            // `test and action` and `test or action`, as statements, are `if`s with no `else`.
             ExprKind::And(test, action) | ExprKind::Or(test, action) => {
                 let wanted = matches!(statement.kind, ExprKind::And(..));
                 let condition = Condition::in_statement(lowerer, statement, test, wanted);
@@ -214,9 +227,10 @@ fn alias(lowerer: &Lowerer, name: VariableId, value: &Expr) -> Option<Storage> {
         .filter(|it| are_constant && is_local && matches!(it, Storage::Slot(_)))
 }
 
-/// Running.
+/// Executing a statement list.
 impl<Exit> Statements<Exit> {
-    /// Runs the statements up to the first exit that is taken, and returns that exit.
+    /// Runs the statements until control leaves the list, by a jump or with a result, and returns
+    /// that exit. Returns `None` if it runs off the end of a list that has no exit.
     #[inline(always)]
     pub fn run(&self, frame: &mut Frame) -> Flow<Option<&Exit>> {
         self.run_with(
@@ -248,7 +262,9 @@ impl<Exit> Statements<Exit> {
 }
 
 impl<Exit> Branch<Exit> {
-    /// The branches of an outermost `if` are inlined. Only an `if` inside them takes a call.
+    /// Runs the `if`, and returns the exit (a jump or a result) that its branch reached, if any.
+    /// This is inlined into the statement loop, so only a nested `if` costs a Rust call, to
+    /// `run_nested`.
     #[inline(always)]
     fn run(&self, frame: &mut Frame) -> Flow<Option<&Exit>> {
         let branch = match &self.otherwise {
@@ -287,12 +303,15 @@ impl Node for LocalStore {
     }
 }
 
-/// A node that does some work and then evaluates to one of its operands, as a block does.
+/// A construct whose value is that of one of its operands, such as a block (its last expression),
+/// an `if` or a `switch`. `choose` runs everything that comes before that operand, and returns the
+/// operand unevaluated.
 pub trait Choose: 'static {
     fn choose(&self, frame: &mut Frame) -> Flow<&Operand>;
 }
 
-/// Runs the chosen operand by the same method that was called on this node, as a tail call.
+/// Adapts a [`Choose`] (a block, an `if` chain or a `switch`) into a `Node`. Each of `eval`, `exec`
+/// and `test` asks it which operand gives the result, and tail-calls the same method on that.
 pub struct Chosen<C>(pub C);
 
 impl<C: Choose> Node for Chosen<C> {

@@ -1,12 +1,12 @@
-//! A quick test of whether a value suits a declared type, for parameters and fields.
+//! A cheap run-time check that a value has the declared type of a parameter or a field.
 
 use super::numbers::as_real;
 use super::prelude::*;
 
 #[derive(Clone)]
 pub struct TypeCheck {
-    /// Every value with the same tag as this one suits the type, which makes the usual test a
-    /// single comparison.
+    /// An example value of the type. Any value with the same tag has the type too, so the usual
+    /// check is one comparison of tags. It is `Value::ABSENT` for a type that has no such example.
     sample: Value,
     ty: Type,
 }
@@ -22,14 +22,16 @@ impl TypeCheck {
         Self { sample, ty: ty.clone() }
     }
 
-    /// Converts the value to the type if that cannot fail, and returns whether it now suits it.
+    /// Returns whether the value can be stored as this type, after widening it in place if it is a
+    /// narrower number. False means that the general cast is needed, which may fail.
     #[inline(always)]
     pub fn coerce(&self, value: &mut Value) -> bool {
         value.has_the_kind_of(&self.sample) || coerce(value, &self.ty)
     }
 }
 
-/// As [`TypeCheck::coerce`], for a type that is only known at run time.
+/// Returns whether the value can be stored as `ty`, after widening it in place if it is a narrower
+/// number. Unlike [`TypeCheck::coerce`], this needs nothing prepared at compile time.
 #[inline(never)]
 pub fn coerce(value: &mut Value, ty: &Type) -> bool {
     let widened = match ty {

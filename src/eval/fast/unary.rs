@@ -3,10 +3,12 @@
 use super::prelude::*;
 use super::terms::{Direct, Member, Opaque, Path, with_first};
 
-/// The full definition of an operation, given the value of its operand.
+/// The slow path of a unary operation: given the evaluated operand, it handles every type and
+/// error.
 pub type Fallback = Box<dyn Fn(&mut Frame, Value) -> Flow<Value>>;
 
-/// `quick` computes the result for the values that it expects, and returns `None` for the rest.
+/// Builds the node for an operation on `operand`. `quick` is the fast path, which returns `None`
+/// for a value that it does not handle. `fallback` then computes the result or reports the error.
 pub fn node(
     lowerer: &mut Lowerer,
     operand: &Expr,

@@ -16,14 +16,16 @@ use crate::eval::fast::rules::{callbacks, inlining};
 use crate::eval::machine::Interpreter;
 use crate::language::ir::FunctionKind;
 
-/// Returns the static functions, with their positions in the interpreter's table.
+/// Runs the pass. Returns the functions that it made static, keyed by the variables that name them,
+/// each with the index that it will have in `Interpreter::functions`.
 pub fn run(
     program: &mut Program,
     interpreter: &mut Interpreter,
     role: Role,
 ) -> HashMap<VariableId, (FunctionId, usize)> {
     name_closures(program);
-    // The interpreter's tables never shrink, and `eval` may compile any number of programs.
+    // Code from `eval` gets no static functions. They are never freed, and a script may call `eval`
+    // any number of times.
     let statics = if matches!(role, Role::Eval { .. }) { Vec::new() } else { find_static(program) };
     for &(name, _) in &statics {
         program[name].home = Home::Static(interpreter.environment.add_nameless_global());
@@ -47,13 +49,15 @@ fn name_closures(program: &mut Program) {
     }
 }
 
-/// The functions that capture nothing except other such functions.
+/// Finds the functions that can be static, meaning created once at load time: those that capture
+/// nothing except other static functions.
 fn find_static(program: &Program) -> Vec<(VariableId, FunctionId)> {
     let used_as_values: HashSet<_> = program.expressions().filter_map(Expr::as_variable).collect();
     let candidate = |name: VariableId| {
         let function = program[name].function?;
         let is_eligible = match program[name].home {
-            // Each declaration in a loop or a function makes a new value, as `===` can tell.
+            // A local function is a new object each time its declaration runs, which `===` can
+            // observe. So it can be static only if it is just called, and never used as a value.
             Home::Local(_) => {
                 program[function].kind == FunctionKind::Named && !used_as_values.contains(&name)
             }
@@ -79,8 +83,9 @@ fn find_static(program: &Program) -> Vec<(VariableId, FunctionId)> {
     candidates
 }
 
-/// This is lambda lifting. It is valid because a function's variables are in scope wherever its
-/// name is.
+/// Makes each function that refers to a small function also capture that one's free variables, as
+/// in lambda lifting, so that the small function can be inlined there. This is valid because a
+/// function's free variables are in scope wherever its name is.
 fn share_captures_with_callers(program: &mut Program) {
     let lifted = |name: VariableId| {
         let function = &program[program[name].function?];
@@ -95,7 +100,7 @@ fn share_captures_with_callers(program: &mut Program) {
     }
 }
 
-/// A static function exists from the start, so its declaration has nothing to do.
+/// Lowers the declaration of a static function to a no-op, since it is created at load time.
 pub fn skip_declaration(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
     let (ExprKind::Declare(name, _) | ExprKind::Assign(Place::Variable(name), _)) = &expr.kind
     else {
@@ -104,7 +109,8 @@ pub fn skip_declaration(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
     lowerer.substitutes.static_functions.contains_key(name).then_some(Operand::NULL)
 }
 
-/// Lowers the static functions, and stores their code and their values.
+/// Lowers the static functions (those that capture nothing). Appends their code to `routines`, and
+/// stores a function value for each in the global reserved for it.
 pub fn load(lowerer: &mut Lowerer, routines: &mut Vec<Rc<Routine>>, globals: &mut [Value]) {
     let mut all: Vec<_> = lowerer.substitutes.static_functions.clone().into_iter().collect();
     all.sort_by_key(|(_, (_, position))| *position);

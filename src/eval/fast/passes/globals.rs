@@ -10,7 +10,7 @@ use crate::analysis::Environment;
 use crate::eval::fast::prelude::*;
 use crate::eval::options::LaterScripts;
 
-/// Returns how many variables it has moved.
+/// Runs the pass, and returns how many top-level variables it has turned into globals.
 pub fn run(program: &mut Program, environment: &mut Environment, later: LaterScripts) -> usize {
     let can_functions_escape = match later {
         LaterScripts::None => false,

@@ -1,4 +1,5 @@
-//! Marks the saved regex matches that nothing reads. A match that is not saved needs no groups.
+//! Marks as unused each hidden variable that saves a scope's last regex match, if nothing reads it.
+//! The regex then only has to test for a match, without recording its capture groups.
 //!
 //! Valid if the scope never reads a group such as `$1`, has no `/g` loop, and substitutes only
 //! literal text that refers to no group.
@@ -9,7 +10,7 @@ use foldhash::HashMap;
 
 use crate::eval::fast::prelude::*;
 
-/// Returns how many variables it has marked.
+/// Runs the pass, and returns how many saved-match variables it has marked as unused.
 pub fn run(program: &mut Program) -> usize {
     let mut is_needed: HashMap<VariableId, bool> = HashMap::default();
     for expr in program.expressions() {

@@ -1,9 +1,10 @@
 //! Extends a string, a list or a map in place when the result is about to replace it. A loop of
-//! `s = s + x`, `s = "$s,$x"`, `row.tags = row.tags + [x]` or `m = m - [key]` then takes linear time,
-//! as does `reduce(''){ s, x -> s + x }`.
+//! `s = s + x`, `s = "$s,$x"`, `row.tags = row.tags + [x]` or `m = m - [key]` then takes linear
+//! time, as does `reduce(''){ s, x -> s + x }`.
 //!
-//! Valid if, once every operand has been evaluated, only the destination still refers to the value.
-//! Until then the value is left alone: in `s + a + b`, the `a` waits in a slot.
+//! Valid if, once every operand has been evaluated, only the assigned place still refers to the old
+//! value, which is called the head. Until then the head must not change, so in `s = s + a + b` the
+//! `a` is buffered in a temporary slot and appended together with `b`.
 //!
 //! Gain: over 99% on `shapes/appends`.
 
@@ -21,7 +22,8 @@ pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
         Destination::Variable(variable) => {
             Holder::Variable(Variable::new(lowerer.storage(variable)))
         }
-        // A parameter lives on if a closure shares it, or if inlining has put it in its caller's slot.
+        // The parameter's value is still needed after the return if a closure shares the parameter,
+        // or if the function is inlined, when its slot may be a variable of the caller.
         Destination::Parameter(variable) => {
             let lives_on = lowerer.facts.captures.sharing(variable).is_some()
                 || !lowerer.substitutes.inlining.open.is_empty();
@@ -42,7 +44,8 @@ pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
     }))
 }
 
-/// The operator and the left operand of one link of `head + a + b`.
+/// If `expr` is a `+`, `-` or `<<`, and so may be one step of a chain such as `s + a + b`, returns
+/// its operator and its left operand.
 fn as_link(expr: &Expr) -> Option<(BinaryOp, &Expr)> {
     match &expr.kind {
         ExprKind::Binary(op @ (Add | Subtract | ShiftLeft), left, _) => Some((*op, left)),
@@ -51,14 +54,16 @@ fn as_link(expr: &Expr) -> Option<(BinaryOp, &Expr)> {
     }
 }
 
-/// Whether the operands after the first leave the head unchanged, if it is a list. By the plain
-/// definition the head has been copied by the time that they run.
+/// Whether, in `list + a + b`, appending `a` can be put off until `b` has been evaluated. That
+/// needs proof that the later operands cannot modify `list`, because the general evaluator would
+/// have copied `list` before running them.
 fn defers_lists(lowerer: &Lowerer, expr: &Expr) -> bool {
     let storage_of = |place: Option<&Place>| match place? {
         Place::Variable(variable) => lowerer.layout.variables.get(variable).copied(),
         _ => None,
     };
-    // A list that only an unshared local holds can be reached only by naming that local.
+    // If an uncaptured local holds the only reference to the list, which is checked at run time,
+    // then an operand can modify the list only by mentioning that local.
     let local = storage_of(head_of(expr)).filter(|it| matches!(it, Storage::Slot(_)));
     let reaches_local =
         |it: &Expr| storage_of(it.place()) == local || matches!(it.kind, ExprKind::Closure(_));
@@ -76,14 +81,16 @@ fn defers_lists(lowerer: &Lowerer, expr: &Expr) -> bool {
 
 #[derive(Clone, Copy)]
 struct Chain {
-    /// Where the additions wait: as one string or one list, or as null if there are none.
+    /// The temporary slot that buffers the operands not yet appended, such as the `a` of
+    /// `s + a + b`. It holds them joined into one string or one list, or null if there are none.
     slot: usize,
     defers_lists: bool,
 }
 
 impl Chain {
-    /// Lowers a link as ordinary arithmetic, so that `n = n + 1` loses nothing. Only the last link
-    /// has a `holder`.
+    /// Lowers one operator of a chain such as `s + a + b`. It becomes an ordinary arithmetic node
+    /// with appending as its fallback, so that `n = n + 1` is no slower. `holder`, the place being
+    /// assigned, is given only for the last operator.
     fn link(self, lowerer: &mut Lowerer, expr: &Expr, holder: Option<Holder>) -> Operand {
         let Some((op, left)) = as_link(expr) else { return lowerer.expr(expr) };
         let text;
@@ -110,17 +117,21 @@ impl Chain {
 struct Link {
     chain: Chain,
     op: BinaryOp,
-    /// Whether the link is `+ 'literal text'`, which has its own meaning for other heads.
+    /// Whether this step is `+ 'literal text'`, which also converts a left operand such as a number
+    /// to text.
     is_text: bool,
     is_first: bool,
     holder: Option<Holder>,
 }
 
 impl Link {
-    /// A link that is not the last returns the head as it is, and adds its operand to the slot.
+    /// Applies one operator of a chain such as `s + a + b` to `head`, the value so far. Where it
+    /// can, an earlier operator only buffers its operand in the chain's slot and returns `head`
+    /// unchanged. The last operator then appends everything in place.
     fn apply(&self, frame: &mut Frame, mut head: Value, operand: Value) -> Result<Value> {
         let (op, slot) = (self.op, self.chain.slot);
-        // A link that computed a number has not run this code, and so has not set the slot.
+        // If `head` is a number, the previous operator may have taken its arithmetic fast path and
+        // not set the slot, whose contents are then stale.
         let has_slot = !self.is_first && !head.is_scalar();
         let mut waiting = if has_slot { frame.slots[slot].take() } else { Value::NULL };
         if op == Add && head.as_plain_string().is_some() {
@@ -159,14 +170,17 @@ impl Link {
         Ok(head)
     }
 
-    /// Whether an addition to a list should join those that wait, or be the first to wait.
+    /// Whether to buffer this operand instead of adding it to `list` now. That is so if earlier
+    /// ones are buffered, or if more operators follow and the list may turn out to be extendable in
+    /// place: its only two references are its variable and this evaluation.
     fn may_wait(&self, list: &Value, waiting: &Value) -> bool {
         !waiting.is_null()
             || (self.holder.is_none() && self.chain.defers_lists && list.holders() == 2)
     }
 }
 
-/// `"$head…"`
+/// An interpolated string that starts with the variable it is assigned to, as in `s = "$s,$x"`. The
+/// remaining parts are appended to `head` in place.
 struct AppendTemplate {
     holder: Holder,
     head: Operand,
@@ -192,14 +206,17 @@ impl Node for AppendTemplate {
     }
 }
 
-/// The place that holds the head, and is about to lose it.
+/// The variable, field or element that holds the value being extended, and is about to be
+/// overwritten or go out of scope: the `s` of `s = s + x`.
 enum Holder {
     Variable(Variable),
     Member(Box<(place::Place, Selector)>),
 }
 
 impl Holder {
-    /// The holder gives up its reference only when nothing more can fail.
+    /// Appends `tails` to the string `head`. This place is cleared first, so that `head` can be the
+    /// only reference and grow without a copy. The size check comes before that, so that an error
+    /// leaves the place intact.
     fn extend_text(&self, frame: &mut Frame, mut head: Value, tails: [&str; 2]) -> Result<Value> {
         let size = head.as_string().map_or(0, |text| text.len());
         check_size::<u8>(size + tails[0].len() + tails[1].len())?;
@@ -227,7 +244,8 @@ impl Holder {
         let change = |held: &mut Value| is_same(held, head).then(|| change(held));
         let changed = match self {
             Self::Variable(variable) => variable.settled(frame).change(frame, change),
-            // The assignment will meet any error again, and report it.
+            // An error in finding the place is ignored here. The assignment that follows evaluates
+            // the same place, and will report it.
             Self::Member(member) => match member.0.locate(frame).map_err(|it| frame.catch(it)) {
                 Ok(at) if !is_same(&at.key, head) => {
                     member.1.change(frame, &at.target, Some(&at.key), change)
@@ -239,7 +257,8 @@ impl Holder {
     }
 }
 
-/// Appends to a string where it is stored. Returns `None`, having done nothing, if that may fail.
+/// Appends `tail` to the string in `place`. Returns `None`, having changed nothing, if `place`
+/// holds no ordinary string or the result would exceed the size limit.
 #[inline(always)]
 pub fn append_text(place: &mut Value, tail: &str) -> Option<()> {
     check_size::<u8>(place.as_plain_string()?.len() + tail.len()).ok()?;
@@ -247,7 +266,8 @@ pub fn append_text(place: &mut Value, tail: &str) -> Option<()> {
     Some(())
 }
 
-/// Whether two values are certainly one object, or one number.
+/// An identity test: whether two values are the same heap object, or scalars of the same type and
+/// bits.
 #[inline(always)]
 pub fn is_same(a: &Value, b: &Value) -> bool {
     match (a.as_string(), b.as_string()) {

@@ -1,6 +1,7 @@
 //! Arithmetic on ints, longs and doubles, whether or not the operands are typed.
 //!
-//! Always valid: the node tests the two values, and leaves any other pair to the plain definition.
+//! Always valid: the node checks the types of both operands at run time, and leaves any other types
+//! to the general evaluator.
 //!
 //! Gain: 62% on `programs/numeric`.
 
@@ -41,14 +42,16 @@ fn negate(number: &Value) -> Option<Value> {
     }
 }
 
-/// The full definition of `left op right`. A left operand that nothing else holds may be reused.
+/// Computes `left op right` for operands of any type. If `left` is the only reference to a string
+/// or a collection, it may be modified in place to make the result.
 #[inline(never)]
 pub fn apply(frame: &mut Frame, op: BinaryOp, left: Value, right: &Value) -> Result<Value> {
-    // Numbers get here if an operand took a call to read.
+    // Numbers can reach this slow path too, if an operand could not be read inline.
     op.apply(&left, right).map_or_else(|| binary::apply_to_own(frame, op, left, right), Ok)
 }
 
-/// What to do with operands that the node does not handle.
+/// The slow path of an arithmetic node, for operands that are not ints, longs or doubles and for
+/// errors such as overflow. `span` is where errors are reported.
 pub struct Fallback {
     apply: Box<Apply>,
     span: Span,
@@ -101,7 +104,8 @@ struct Arithmetic<O, L, R> {
     operands: Operands<L, R>,
 }
 
-/// This is apart from the operator so that `fall_back` is not compiled again for each one.
+/// The operands and the slow path of an `Arithmetic` node. They are a separate struct, not generic
+/// over the operator, so that `fall_back` is compiled once instead of once for each operator.
 struct Operands<L, R> {
     left: L,
     right: R,
@@ -109,7 +113,8 @@ struct Operands<L, R> {
 }
 
 impl<O: Operator, L: Term, R: Term> Node for Arithmetic<O, L, R> {
-    /// Unless an operand is computed, the only call is a tail call, so no registers are saved.
+    /// When both operands can be read inline, the only call here is the tail call to the slow path,
+    /// so the compiled function need not save any registers.
     #[inline(never)]
     fn eval(&self, frame: &mut Frame) -> Flow<Value> {
         let Operands { left, right, fallback } = &self.operands;

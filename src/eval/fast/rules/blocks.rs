@@ -1,6 +1,6 @@
-//! Blocks, `if`s, `&&`, `||` and `!` run their parts themselves, and make no values that nothing
-//! uses. A `return` is an ordinary branch that needs no unwinding, which is valid where only blocks
-//! and `if`s stand between it and its function.
+//! Faster nodes for blocks, `if`, `&&`, `||` and `!`, which make fewer virtual calls and create no
+//! unused values. A `return` becomes an ordinary branch instead of an unwind, which is valid where
+//! it is nested only in blocks and `if`s within its function.
 //!
 //! Gain: 3% on `programs/objects`.
 
@@ -22,7 +22,8 @@ pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
     }
 }
 
-/// Lowers an expression whose value is the result of its function.
+/// Lowers an expression in tail position, whose value is its function's result. A `return x` there
+/// can simply evaluate to `x`, with no unwinding.
 pub fn result(lowerer: &mut Lowerer, expr: &Expr) -> Operand {
     if !lowerer.facts.effects(expr).returns {
         return lowerer.expr(expr);
@@ -42,7 +43,8 @@ fn block(lowerer: &mut Lowerer, block: &ir::Block, exits: &Exits<Operand>) -> Op
     if let ([], [only], Some(result)) = (&block.implicit[..], &block.statements[..], exits.result) {
         return result(lowerer, only);
     }
-    // A block of several statements turns a lazy chain into a list, so it must keep its node.
+    // Evaluating a block collects a lazy result, such as that of `list.map{ … }`, into a list. So a
+    // block that may end in one cannot be replaced by its last expression.
     let may_be_lazy = block.statements.last().is_some_and(Expr::may_be_lazy);
     match Statements::of(lowerer, (&block.implicit, &block.statements), exits) {
         statements if may_be_lazy => Operand::of(Chosen(statements)),
@@ -79,7 +81,8 @@ struct If {
     otherwise: Operand,
 }
 
-/// Each branch has its own call, so the processor can predict it before the condition is known.
+/// Each branch has its own virtual call, instead of one call on the selected operand. Each call
+/// then always has the same target, which the CPU predicts well.
 impl Node for If {
     fn eval(&self, frame: &mut Frame) -> Flow<Value> {
         if self.condition.test(frame)? { self.then.eval(frame) } else { self.otherwise.eval(frame) }

@@ -1,6 +1,6 @@
-//! A closure that a built-in calls gets its arguments straight into its slots. One that is written
-//! in the call, as in `list.map{ it * factor }`, even runs in the frame where it is written: it
-//! captures nothing, and calling it makes no frame.
+//! Speeds up callbacks: closures that a built-in calls. Their arguments go straight into their
+//! parameter slots. A closure written in the call, as in `list.map{ it * factor }`, also runs in
+//! the enclosing function's frame, so it needs no captures and no frame of its own.
 //!
 //! That is valid if the built-in does not keep the closure. The call decides at run time, and
 //! gives any other receiver an ordinary closure.
@@ -18,16 +18,19 @@ use crate::eval::fast::type_check::TypeCheck;
 use crate::eval::function::{Callable, call_back};
 use crate::runtime::value::Result;
 
-/// Each callback is also lowered as an ordinary closure, so a limit keeps that work linear.
+/// The deepest nesting of callbacks that run in the enclosing function's frame. Each is lowered
+/// twice, that way and as an ordinary closure, so the limit keeps compile time linear.
 const DEEPEST_IN_FRAME: usize = 6;
 
-/// The code of a closure or function that has its own frame.
+/// Wraps a routine as the code of a function value that runs in its own frame, and that built-ins
+/// can call without the general matching of arguments to parameters.
 pub fn code(routine: &Rc<Routine>) -> Rc<FunctionCode> {
     let callable = Box::new(Callback::new(Rc::clone(routine), None));
     Rc::new(FunctionCode { callable, routine: Some(Rc::clone(routine)) })
 }
 
-/// The closure of a call, if it can run in the current frame.
+/// The closure literal in a call such as `list.map{ … }`, if it may run in the enclosing function's
+/// frame instead of getting its own.
 pub fn in_frame_closure(lowerer: &Lowerer, call: &MethodCall) -> Option<FunctionId> {
     let state = &lowerer.substitutes;
     let is_allowed = state.is_on(FastPath::Callbacks) && state.callback_depth < DEEPEST_IN_FRAME;
@@ -49,12 +52,14 @@ pub fn in_frame(lowerer: &mut Lowerer, closure: FunctionId) -> Callback {
 pub struct Callback {
     pub routine: Rc<Routine>,
     has_own_frame: bool,
-    /// Its slots in the caller's frame, from the first parameter to the last that must be cleared.
+    /// If the closure runs in the enclosing function's frame, its slots there: from its first
+    /// parameter to the last slot that must be cleared after a call. Empty if it has its own frame.
     pub slots: Range<usize>,
-    /// 1 if the closure takes an item whole, as `{ it * 2 }` does. `{ x, y -> … }` takes the items
-    /// of a list of size 2 instead. It is `usize::MAX` if the closure needs the general matching.
+    /// The number of parameters. With one, as in `{ it * 2 }`, the closure gets each item as it is.
+    /// With more, as in `{ x, y -> … }`, an item that is a list of that size is spread over them.
+    /// It is `usize::MAX` if defaults make that ambiguous, so that calls must take the slow path.
     pub arity: usize,
-    /// One for each parameter, or none if no parameter has a type.
+    /// The type check for each parameter, or `None` for an untyped one. Empty if all are untyped.
     types: Box<[Option<TypeCheck>]>,
 }
 
@@ -69,19 +74,22 @@ impl Callback {
         Self { routine, has_own_frame, slots: slots.unwrap_or_default(), arity, types }
     }
 
-    /// Converts an argument to its parameter's type if that cannot fail, and returns whether it suits.
+    /// Returns whether `value` has the type of the parameter at `position`, after widening it in
+    /// place if it is a narrower number.
     #[inline(always)]
     pub fn coerce(&self, position: usize, value: &mut Value) -> bool {
         self.types.get(position).and_then(Option::as_ref).is_none_or(|ty| ty.coerce(value))
     }
 
-    /// The list whose items are the closure's arguments, if `item` is one.
+    /// Returns `item` as a list if it should be spread over the closure's parameters, as `[1, 2]`
+    /// is for `{ x, y -> … }`.
     #[inline(always)]
     pub fn spread<'v>(&self, item: &'v Value) -> Option<&'v List> {
         item.as_list().filter(|list| list.len() == self.arity && self.arity != 1)
     }
 
-    /// Copies the items of a list to the parameters' slots, and returns whether they suit them.
+    /// Copies the items of a list to the parameters' slots, and returns whether they have the
+    /// parameters' types.
     #[inline(always)]
     pub fn unpack(&self, list: &List, slots: &mut [Value]) -> bool {
         match (&*list.items(), &mut *slots) {

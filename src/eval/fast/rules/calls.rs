@@ -1,5 +1,6 @@
-//! Calls of functions and closures pass their arguments in slots, and skip the general matching of
-//! arguments to parameters wherever the arguments turn out to suit. Always valid.
+//! Calls of functions and closures evaluate their arguments straight into the slots where the
+//! callee's frame will start. They skip the general matching of arguments to parameters if the
+//! number and types are already right. Always valid.
 //!
 //! Gain: 45% on `programs/closures`.
 
@@ -41,13 +42,15 @@ fn closure(lowerer: &mut Lowerer, function: FunctionId) -> Operand {
     lowerer.closure(function, Rc::clone(&lowerer.substitutes.closures[&function]))
 }
 
-/// The function that a variable certainly holds.
+/// The function that a variable is proven to hold. A global never qualifies, since a later script
+/// may assign to it.
 pub fn function_in(lowerer: &Lowerer, variable: VariableId) -> Option<FunctionId> {
     let variable = &lowerer.program[variable];
     variable.function.filter(|_| !matches!(variable.home, Home::Global(_)))
 }
 
-/// A call whose arguments are known to suit, with a value or an absence for every parameter.
+/// Builds a call whose arguments were matched to the parameters at compile time. `args` has one for
+/// each parameter (`Value::ABSENT` if omitted), to be evaluated into the slots from `base` on.
 pub fn checked_call(
     lowerer: &Lowerer,
     callee: &Callee,
@@ -75,7 +78,8 @@ pub fn checked_call(
 }
 
 fn call_of_value(lowerer: &mut Lowerer, callee: &Expr, args: &Args, span: Span) -> Operand {
-    // The resolver leaves named arguments, and calls of closures, to be matched at run time.
+    // The resolver does not check calls that have named arguments or call a closure variable. If
+    // the callee is known anyway, match the arguments now instead of at run time.
     if let Some(name) = callee.as_variable()
         && let Some(function) = function_in(lowerer, name)
         && let params = &lowerer.program[function].signature.params
@@ -96,9 +100,10 @@ pub fn needs_cast(lowerer: &Lowerer, argument: Option<&Expr>, param: &Param) -> 
 }
 
 enum Target {
-    /// A function, by its position in the interpreter's table.
+    /// A function that captures nothing, by its index in `Interpreter::functions`.
     Static(usize),
-    /// The method at a position in a class. Without a class, that of the receiver decides.
+    /// A method, by its class and its position in that class's method table. If the class is
+    /// `None`, the call is virtual and uses the receiver's class.
     Method(Option<ClassId>, usize),
 }
 
@@ -138,7 +143,7 @@ struct ValueCall<A> {
 impl<A: AsRef<[Argument]>> Node for ValueCall<A> {
     #[inline(never)]
     fn eval(&self, frame: &mut Frame) -> Flow<Value> {
-        // Captures never change, so a captured callee needs no copy.
+        // A frame's captures never change, so a captured callee can be borrowed instead of cloned.
         if let Operand::NonLocal(NonLocal::Captured(index)) = self.callee {
             let callee = &frame.captures[index];
             fill(self.args.as_ref(), self.call.base, frame)?;

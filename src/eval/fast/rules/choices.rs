@@ -30,7 +30,7 @@ pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
 }
 
 struct Choice {
-    /// The table, with the position in `values` in place of each value.
+    /// The list or map literal, with each value replaced by its index in `values`.
     positions: Value,
     values: Box<[Operand]>,
     plain: place::Place,

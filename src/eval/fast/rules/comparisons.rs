@@ -1,7 +1,7 @@
 //! Comparisons of numbers and of strings, tests for null, and `in` with a list of constants.
 //!
-//! The list of `x in [1, 2]` is built only once, which is valid because nothing can get hold of it.
-//! The rest is always valid.
+//! The list in `x in [1, 2]` is built only once, which is valid because the script cannot get a
+//! reference to it and modify it. The other optimisations are always valid.
 //!
 //! Gain: 21% on `programs/search`.
 
@@ -40,7 +40,7 @@ pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
     }))
 }
 
-/// A comparison that expects numbers.
+/// A comparison with a fast path for ints, longs and doubles. `relate` handles any other operands.
 struct Comparison<L, R> {
     table: TruthTable,
     left: L,
@@ -80,7 +80,8 @@ impl<L: Term, R: Term> Comparison<L, R> {
     }
 }
 
-/// A comparison with a string, or an `in`. Operands that are variables or constants are not copied.
+/// A comparison that is not expected to be numeric: one operand is a string, or the relation is one
+/// such as `in`. A right operand that is a variable or a constant is borrowed instead of cloned.
 struct General {
     left: Operand,
     right: Operand,
@@ -104,7 +105,8 @@ impl Node for General {
     }
 }
 
-/// The full definition of one relation, with a shortcut for strings.
+/// Applies one relation, such as `<` or `in`, to operands of any type. It compares two strings
+/// itself, and passes anything else to the general comparison, `meaning`.
 pub struct Relate {
     relation: Relation,
     meaning: compare::Meaning,

@@ -1,10 +1,11 @@
-//! Builds records and instances in one step.
+//! Builds map literals and class instances in one step.
 //!
 //! All the maps that `[id: n, name: text]` makes share one set of keys, so no key is stored or
 //! hashed. That is valid if the keys are distinct literal strings.
 //!
-//! `new Job(cost)` fills every field at once, and calls no initialisers. That is valid if each
-//! field that is not given has a constant default, which cannot see the other fields.
+//! `new Job(cost)` fills every field at once, instead of running code for each field's default.
+//! That is valid if each omitted field has a constant default, which cannot depend on the other
+//! fields.
 //!
 //! Gain: 9% on `programs/closures`.
 
@@ -27,7 +28,8 @@ pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
     }
 }
 
-/// The value of a list of literals, which can be built once if the caller only reads its items.
+/// Evaluates a list of literals, such as `[1, 2, 3]`, at compile time. Every run then shares the
+/// one list, so the caller must only read its items.
 pub fn shared_constant(expr: &Expr) -> Option<Value> {
     let ExprKind::List(items) = &expr.kind else { return None };
     items.iter().all(|item| item.as_literal().is_some()).then(|| constant(expr))?
@@ -115,7 +117,8 @@ impl Node for NewInstance {
     }
 }
 
-/// Fields that are named in another order than their class has are first evaluated into slots.
+/// A `new` whose named arguments are not in the order of the class's fields. They are evaluated
+/// into temporary slots in source order, and `instance` then reads them in field order.
 struct Reordered {
     values: Vec<Operand>,
     base: usize,

@@ -1,6 +1,6 @@
-//! Conversions try their likeliest operands first. Most are casts that a declared type implies, as
-//! in `int n = list[0]`, of a value that already has the type. Where that is proven, the cast is
-//! left out. Always valid.
+//! Type conversions with a fast path for the most likely operand types. Most are casts that a
+//! declared type implies, as in `int n = list[0]`, of a value that already has the type. Where that
+//! is proven at compile time, the cast is removed. Always valid.
 //!
 //! Gain: 5% on `programs/strings`.
 
@@ -42,7 +42,8 @@ pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
     })
 }
 
-/// A whole number, a double that truncates to an int, or a cell that spells a whole number.
+/// The integer value of an int or a long, of a double within the range of an int (truncated), or of
+/// input data that holds an integer. Returns `None` for anything else.
 #[inline(always)]
 fn whole_part(number: &Value) -> Option<i64> {
     let truncated =
@@ -50,7 +51,8 @@ fn whole_part(number: &Value) -> Option<i64> {
     number.as_int_or_long().or_else(truncated).or_else(|| whole_data(number))
 }
 
-/// A data long, or a cell that spells a whole number.
+/// The integer in a value read from input data: a number from `--json`, or a text field such as a
+/// CSV cell that spells an integer.
 #[inline(never)]
 fn whole_data(value: &Value) -> Option<i64> {
     match value.as_data_cell().map(DataCell::content) {

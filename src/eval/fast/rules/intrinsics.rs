@@ -1,7 +1,8 @@
 //! The commonest built-ins, such as `size()`, `abs()`, `add(x)` and `[a, b].max()`, are computed
 //! in the node, with no call.
 //!
-//! Always valid: each handles only the receivers for which no other method could be meant.
+//! Always valid: each fast path handles only the receiver types on which its name must mean the
+//! built-in, and leaves any other receiver to an ordinary method call.
 //!
 //! Gain: 3% on `programs/search`.
 
@@ -43,7 +44,8 @@ fn method(lowerer: &mut Lowerer, call: &MethodCall, expr: &Expr) -> Option<Opera
     Some(match (quick, &call.receiver.kind) {
         (Quick::Abs, _) => without_argument(lowerer, call, expr, abs),
         (Quick::Sqrt, _) => without_argument(lowerer, call, expr, sqrt),
-        // These mean something else on a lazy chain: its size is a long, and `first` stops it early.
+        // The remaining methods behave differently on a lazy sequence such as `xs.map{ … }`: its
+        // `size` is a long, and `first` stops it early.
         _ if may_be_lazy => return None,
         (Quick::Size, _) if is_size(call) => without_argument(lowerer, call, expr, size),
         (Quick::Size, _) => without_argument(lowerer, call, expr, |it| {
@@ -63,7 +65,8 @@ fn method(lowerer: &mut Lowerer, call: &MethodCall, expr: &Expr) -> Option<Opera
     })
 }
 
-/// Whether the call is `size()`, which [`size`] computes. Only strings have `length()`.
+/// Whether the call is `size()` with no arguments, which [`size`] computes. It is false for
+/// `length()`, which only strings have.
 pub fn is_size(call: &MethodCall) -> bool {
     let builtin = builtins::method(&Type::List, &call.name);
     builtin.is_some_and(|it| it.quick == Some(Quick::Size)) && call.args.values.is_empty()
@@ -133,7 +136,8 @@ fn with_argument(
 
 struct WithArgument<F> {
     receiver: Operand,
-    /// A value of the kind that has `builtin`.
+    /// An empty list or map, whichever `builtin` is a method of. The fast path applies if the
+    /// receiver has the same tag.
     sample: Value,
     builtin: &'static Builtin,
     quick: F,
@@ -183,7 +187,7 @@ fn extreme(
 /// `min(a, b)` or `[a, b, c].max()`, which makes no list if the items are numbers.
 struct Extreme<A> {
     items: A,
-    /// The first of the slots that hold the items.
+    /// The first of the consecutive temporary slots that `items` are evaluated into.
     base: usize,
     wanted: Ordering,
     fallback: ExtremeFallback,

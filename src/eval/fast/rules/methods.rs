@@ -30,7 +30,8 @@ pub fn node(lowerer: &mut Lowerer, receiver: Operand, call: &MethodCall, span: S
     }
 }
 
-/// A call by a name that no built-in has, so that the receiver is most likely an instance.
+/// A method call whose name is not that of any built-in, so the receiver is most likely an instance
+/// of a script's class.
 struct OwnMethodCall {
     receiver: Operand,
     site: MethodSite,
@@ -67,7 +68,8 @@ impl Node for AnyMethodCall {
     }
 }
 
-/// The kinds of receiver whose built-ins are found in advance.
+/// The receiver types for which a call site looks up its built-in method at compile time. The order
+/// matches the indexes that `kind` returns.
 const KINDS: [Type; 4] = [Type::List, Type::String, Type::Map, Type::Int];
 
 #[inline(always)]
@@ -78,13 +80,17 @@ fn kind(receiver: &Value) -> Option<usize> {
         .or(receiver.as_int().map(|_| 3))
 }
 
-/// The `.name(arguments)` of a call.
+/// A method call site without its receiver: the `.name(arguments)`, with the caches that find the
+/// method quickly.
 pub struct MethodSite {
     pub plain: Message,
-    /// The closure in the form that a built-in gets. Any other callee gets the one in `plain`.
+    /// If the last argument is a closure literal, a version of it that runs in the caller's frame,
+    /// and a function value for that version. Only built-ins get it. Any other callee might keep
+    /// the closure, and so gets the ordinary one among the arguments of `plain`.
     pub callback: Option<(Callback, Value)>,
     by_kind: [Option<&'static Builtin>; KINDS.len()],
-    /// The built-ins of this name whose arguments need no matching here.
+    /// The built-ins of this name that can take this call's arguments as they are, without the
+    /// general matching of arguments to parameters.
     suited: Box<[&'static Builtin]>,
     by_class: MemberCache,
     key: ConstantKey,
@@ -104,7 +110,8 @@ impl MethodSite {
         let (count, names) = (values.len(), Box::from(&call.args.names[..]));
         let site = CallSite { values: values.into(), names: Box::clone(&names), span };
         let suits = |builtin: &&Builtin| needs_no_matching(lowerer, builtin, &call.args);
-        // A function in a map takes precedence over one of our additions to the library.
+        // A function stored in a map hides a built-in that Jactl 2.9.2 lacks (`is_added`), so for
+        // maps such a built-in cannot be chosen in advance.
         let builtin_for = |ty: Type| {
             builtins::method(&ty, &call.name)
                 .filter(|it| suits(it) && !(ty == Type::Map && it.is_added()))
@@ -120,7 +127,8 @@ impl MethodSite {
         }
     }
 
-    /// The built-in that this receiver has, if its arguments need no matching.
+    /// The built-in method that this call runs on `receiver`. Returns `None` if there is none, or
+    /// if the call needs the general matching of arguments to parameters.
     #[inline(always)]
     pub fn builtin_for(&self, receiver: &Value) -> Option<&'static Builtin> {
         kind(receiver)
@@ -128,7 +136,8 @@ impl MethodSite {
             .or_else(|| self.search_builtin(Some(receiver)))
     }
 
-    /// `None` stands for a lazy chain.
+    /// The slow path of `builtin_for`, which searches the built-ins of this name. `receiver` is
+    /// `None` if the receiver is a lazy sequence, such as the result of `xs.map{ … }`.
     #[inline(never)]
     pub fn search_builtin(&self, receiver: Option<&Value>) -> Option<&'static Builtin> {
         let name = &self.plain.name;
@@ -217,7 +226,9 @@ impl MethodSite {
         self.send_to_instance(frame, this)
     }
 
-    /// A map may hold a function under the method's name. The rest is for the plain definition.
+    /// Calls the method when neither a class's method nor a built-in was found. A function stored
+    /// in a map under the method's name is called here. Anything else goes to the general
+    /// evaluator.
     #[inline(never)]
     fn send_to_other(&self, frame: &mut Frame, receiver: Value) -> Flow<Value> {
         let Some(map) = receiver.as_map().filter(|_| self.plain.name.builtins.is_empty()) else {

@@ -1,8 +1,8 @@
 //! The rules, one module for each fast path.
 //!
-//! Each module states its gain: the share of its instructions that a program in `benches` saves by
-//! that rule alone. Cachegrind counts them with and without `--without-fast-path NAME`, because
-//! timings are too noisy. A rule that saves no program 3% is removed.
+//! Each module states its gain: the percentage of executed instructions that the rule saves on one
+//! program in `benches`. Cachegrind counts them with and without `--without-fast-path NAME`,
+//! because timings are too noisy. A rule that saves less than 3% on every program is removed.
 
 pub mod appends;
 pub mod arithmetic;

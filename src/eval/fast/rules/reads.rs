@@ -1,7 +1,7 @@
-//! Reads a field or an element in place. In `grid[y][x]` and `job.next.cost`, not even the
-//! containers on the way are reference counted.
+//! Reads a field or an element by borrowing its container. In `grid[y][x]` and `job.next.cost`, the
+//! intermediate containers are borrowed too, so no reference count changes for them.
 //!
-//! Always valid: looking has no effect, so a read that finds nothing can start again.
+//! Always valid: borrowing has no side effects, so if it fails the read can be evaluated normally.
 //!
 //! Gain: 49% on `programs/search`.
 
@@ -16,7 +16,8 @@ pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
     let place = expr.place_read()?;
     let creates = if let ExprKind::ReadOrCreate(_, it) = expr.kind { Some(it) } else { None };
     let Some(target) = place.target() else {
-        // A variable that never changes still holds the container that it started with.
+        // The `a` of `a.b = 1` is created if it is null. If `a` can never be assigned, that cannot
+        // happen, so an ordinary read of the variable is enough.
         let &Place::Variable(variable) = place else { return None };
         let is_filled = creates.is_some() && !lowerer.facts.may_change(variable);
         return is_filled.then(|| lowerer.storage(variable).into());
@@ -35,8 +36,8 @@ pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
     }))
 }
 
-/// A read whose target and key need no evaluation. It has three tiers: without any call, with a
-/// search, and by evaluating the operands after all.
+/// A read such as `xs[i]` or `p.x`, whose container and key can be borrowed without evaluating any
+/// node. It tries inline code first, then a full lookup, and finally ordinary evaluation.
 struct ReadInPlace<P, const SHAPE: Shape>(ReadInOrder<P>);
 
 impl<P: Path, const SHAPE: Shape> Node for ReadInPlace<P, SHAPE> {
@@ -84,7 +85,8 @@ impl<P: Path> ReadInOrder<P> {
     }
 }
 
-/// A read that evaluates its target and then its key.
+/// A read of a field or an element that evaluates the container and then the key, as is needed when
+/// either may have side effects. It is also the fallback of `ReadInPlace`.
 struct ReadInOrder<P> {
     path: P,
     access: MemberRead,

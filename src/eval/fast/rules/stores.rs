@@ -52,7 +52,8 @@ impl Node for StoreVariable {
     }
 }
 
-/// `flags[i] = true` or `p.x = x`, which makes no call if it stores a scalar over one of its type.
+/// An assignment such as `flags[i] = true` or `p.x = x`. It runs entirely inline if the new value
+/// is a number or a boolean of the same type as the old one, and otherwise uses `general`.
 struct StoreScalar<P, const SHAPE: Shape> {
     value: Direct,
     general: Store<P>,
@@ -86,7 +87,8 @@ impl<P: Path> Node for Store<P> {
 
     #[inline(never)]
     fn exec(&self, frame: &mut Frame) -> Flow<()> {
-        // Each way out takes the value, which leaves only null to be dropped.
+        // Every path below moves the value out with `take`, so `ManuallyDrop` leaks nothing. It
+        // only saves the code that would drop the null left behind.
         let mut value = ManuallyDrop::new(self.plain.value.eval(frame)?);
         if self.selector.needs_evaluation {
             return self.store_in_order(frame, value.take());

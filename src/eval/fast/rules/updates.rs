@@ -2,7 +2,7 @@
 //!
 //! A number is replaced in place only by another of the same type, which needs no cast. The operand
 //! is evaluated before the place is read, which is valid if the operand cannot change the place.
-//! Otherwise the node keeps the plain order.
+//! Otherwise the node reads the place first, as the general evaluator does.
 //!
 //! Gain: 39% on `programs/objects`.
 
@@ -17,7 +17,8 @@ use crate::language::ir::UpdateForm;
 use crate::runtime::ops::cells;
 use crate::runtime::value::Result;
 
-/// An operand of up to this many expressions is evaluated again if its place holds no number.
+/// The largest right operand, in expressions, of an update such as `p.x += dx` that is evaluated
+/// speculatively. If the fast path then fails, the slow path evaluates the operand a second time.
 const LARGEST_REPEATED: usize = 16;
 
 pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
@@ -54,7 +55,9 @@ pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
     }))
 }
 
-/// Replaces a number by another of its type, and returns the value of the update.
+/// Applies the operator to the number in `place`, and returns the value of the expression: the old
+/// number for `n++`, and otherwise the new one. Returns `None`, having changed nothing, unless the
+/// result is a number of the same type.
 #[inline(always)]
 fn update_number(
     operator: impl Operator,
@@ -68,15 +71,17 @@ fn update_number(
     if plain.form == UpdateForm::Postfix { old.copy_if_scalar() } else { place.copy_if_scalar() }
 }
 
-/// Adds a cell or a number from `--json` to a total, and returns the new total.
+/// Does `total += x` in place, where `total` is untyped and `x` is input data such as a CSV cell or
+/// a `--json` number. Returns the new total, or `None` if this does not apply.
 #[inline(always)]
 fn add_data(plain: &Update, place: &mut Value, operand: &Value) -> Option<Value> {
     let is_total = plain.op == BinaryOp::Add && plain.place_type.is_any();
     is_total.then(|| cells::add_in_place(place, operand))?.map(|()| place.clone())
 }
 
-/// The first half of growing a string or a collection, done while its place is borrowed. It appends
-/// to a string, and returns the string or the collection.
+/// The first step of `+=`, `<<=` or `-=` on a string, list or map, done while `place` is borrowed.
+/// A string is appended to here, but a collection is left for `finish_growth` to modify. Returns
+/// the string or collection, or `None` if the update cannot be done in place.
 #[inline(always)]
 fn begin_growth(plain: &Update, place: &mut Value, operand: &Value) -> Option<Value> {
     let is_collection = place.as_list().is_some() || place.as_map().is_some();
@@ -90,7 +95,8 @@ fn begin_growth(plain: &Update, place: &mut Value, operand: &Value) -> Option<Va
     can_grow.then(|| place.clone())
 }
 
-/// The second half, which changes a collection once nothing is borrowed.
+/// Completes an update that `begin_growth` accepted, by modifying the list or map `grown`. This
+/// must wait until its place is no longer borrowed. A string has been appended to already.
 #[inline(always)]
 fn finish_growth(frame: &mut Frame, plain: &Update, grown: Value, operand: Value) -> Flow<Value> {
     frame.attempt(plain.place.span, |frame| match grown.as_list() {
@@ -100,7 +106,8 @@ fn finish_growth(frame: &mut Frame, plain: &Update, grown: Value, operand: Value
     })
 }
 
-/// `i++` or `i += step`, which makes no call.
+/// An update of a variable by a constant or another variable, such as `i++` or `i += step`. It runs
+/// entirely inline for numbers, and otherwise uses `general`.
 struct Increment<T, O> {
     operand: T,
     general: UpdateVariable<O>,
@@ -142,7 +149,9 @@ impl<O: Operator> UpdateVariable<O> {
         )
     }
 
-    /// `result_of` converts the new value to the result. `other` handles values that are not numbers.
+    /// Runs the update. `result_of` converts the expression's value to what the caller wants: the
+    /// value itself for `eval`, or nothing for `exec`. `other` is the slow path, for when the
+    /// variable cannot be updated as a number in place.
     #[inline(always)]
     fn update<T>(
         &self,
@@ -208,7 +217,8 @@ fn append(frame: &mut Frame, variable: &Variable, plain: &Update, operand: Value
     }
 }
 
-/// For a variable that holds no number, or one whose type changes.
+/// The slow path of updating a variable, for when it holds no number or the number's type changes.
+/// It still extends a string, list or map in place if it can.
 #[inline(never)]
 fn update_other(
     frame: &mut Frame,
@@ -228,7 +238,8 @@ fn update_other(
     }
 }
 
-/// For a variable that may no longer hold `old`.
+/// Computes `old op operand` and assigns it to the variable. It does not work in place, so it is
+/// right even if evaluating the operand has assigned something else to the variable.
 #[inline(never)]
 fn update_changed(
     frame: &mut Frame,
@@ -245,7 +256,8 @@ fn update_changed(
     Ok(result)
 }
 
-/// The number to store, if it needs no cast, and the value of the update.
+/// Computes a numeric update. Returns the number to store and the value of the expression, which is
+/// the old number for `n++`. Returns `None` for other operands, or if the result needs a cast.
 #[inline(never)]
 fn new_number(plain: &Update, old: &Value, operand: &Value) -> Option<(Value, Value)> {
     let new = plain
@@ -256,7 +268,8 @@ fn new_number(plain: &Update, old: &Value, operand: &Value) -> Option<(Value, Va
     Some((new, result))
 }
 
-/// `p.x += dx` or `counts[i]++`, where nothing but the operand needs evaluation.
+/// An update such as `p.x += dx` or `counts[i]++`, whose container and key can be borrowed without
+/// evaluating any node. It changes a number in place, and otherwise falls back on `in_order`.
 struct UpdateInPlace<P, O> {
     operator: O,
     in_order: UpdateInOrder<P>,
@@ -266,7 +279,8 @@ impl<P: Path, O: Operator> Node for UpdateInPlace<P, O> {
     #[inline(never)]
     fn eval(&self, frame: &mut Frame) -> Flow<Value> {
         let UpdateInOrder { path, general: UpdateMember { selector, plain, .. } } = &self.in_order;
-        // If the operand fails, the place may have an error of its own, which must come first.
+        // The operand is evaluated early here. If it fails, start again in the proper order, since
+        // an error in reading the place must be the one reported.
         let Ok(operand) = plain.operand.eval(frame).map_err(|unwind| frame.catch(unwind)) else {
             return self.in_order.eval(frame);
         };
@@ -300,7 +314,8 @@ impl<P: Path> Node for UpdateInOrder<P> {
 
 struct UpdateMember {
     selector: Selector,
-    /// Whether the operand is small and has no effects.
+    /// Whether the right operand is small and has no side effects, so that it can be evaluated
+    /// early, and again if the fast path fails.
     is_repeatable: bool,
     plain: Update,
 }
@@ -315,7 +330,8 @@ impl UpdateMember {
             let changed = selector.change(frame, &at.target, Some(&at.key), |place| {
                 update_number(plain.op, plain, place, &operand)
                     .or_else(|| begin_growth(plain, place, &operand))
-                    // A field or an array's element may have a type that is not known here.
+                    // Only for a map's entry: adding input data may change the total's type, and a
+                    // field or an array element may have a declared type that forbids that.
                     .or_else(|| at.target.as_map().and_then(|_| add_data(plain, place, &operand)))
             });
             match changed {

@@ -8,9 +8,10 @@ use crate::eval::operand::NonLocal;
 /// it needs anyway doubles as the test for a local.
 pub const NO_SLOT: usize = usize::MAX;
 
-/// A constant, or a variable that is not normally in a cell.
+/// An operand that can be read with a single load: a constant, or a local, captured or global
+/// variable. A variable that always lives in a cell shared with closures does not qualify.
 pub struct Direct {
-    /// [`NO_SLOT`] unless the operand is a local.
+    /// The frame slot of a local variable, or [`NO_SLOT`] for any other operand.
     pub slot: usize,
     non_local: NonLocal,
 }
@@ -20,7 +21,8 @@ impl Direct {
         Self { slot: NO_SLOT, non_local: NonLocal::Constant(value) }
     }
 
-    /// What is stored for a variable: its value, or else its cell.
+    /// An operand that reads a variable's storage as it is. For a variable that closures share,
+    /// that gives the shared cell, and not the value inside it.
     pub fn stored_in(storage: Storage) -> Self {
         match storage {
             Storage::Slot(slot) | Storage::SlotCell(slot) | Storage::LazyCell(slot) => {
@@ -33,7 +35,8 @@ impl Direct {
         }
     }
 
-    /// It cannot panic, so a node that uses it can be a leaf function, which saves no registers.
+    /// Borrows the stored value. This returns an `Option` instead of panicking on a bad index, so
+    /// that a node which inlines it makes no calls, and therefore need not save registers.
     #[inline(always)]
     pub fn get<'a>(&'a self, frame: &'a Frame) -> Option<&'a Value> {
         match (frame.slots.get(self.slot), &self.non_local) {
@@ -44,7 +47,8 @@ impl Direct {
         }
     }
 
-    /// As `get`, with the code laid out for a local.
+    /// Borrows the stored value like `get`, but hints to the compiler that it is most likely a
+    /// local.
     #[inline(always)]
     pub fn get_local_first<'a>(&'a self, frame: &'a Frame) -> Option<&'a Value> {
         if self.slot >= frame.slots.len() {
@@ -60,7 +64,8 @@ impl Direct {
 }
 
 impl Path for Direct {
-    /// The `a` of `a.b = 1` counts too. If `a` has yet to be created, a look finds only null.
+    /// Accepts a literal or a variable. That includes the `a` of `a.b = 1`, which is created if it
+    /// is null: reading it here just gives null, which sends the caller to its slow path.
     fn of(lowerer: &Lowerer, expr: &Expr) -> Option<Self> {
         let expr = lowerer.facts.without_redundant_cast(expr);
         if let Some(literal) = expr.as_literal() {

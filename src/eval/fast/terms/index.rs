@@ -5,11 +5,12 @@ use super::term::{IntConstant, Path};
 use crate::eval::fast::prelude::*;
 use crate::language::syntax::operator::BinaryOp::{Add, Multiply, Subtract};
 
-/// A sum whose parts are all smaller than this cannot overflow an int, in whatever order they are
-/// added. Anything larger is left to ordinary evaluation, which reports an overflow.
+/// The bound on the magnitude of each summand of an index. Below it, the sum cannot overflow an int
+/// in any order of addition. Larger values take the slow path, which detects overflow.
 const LARGEST_PART: i64 = 1 << 29;
 
-/// `±base * factor ± addend + offset`, of which only the offset is required.
+/// An index expression in the form `±base * factor ± addend + offset`, where `offset` is a constant
+/// and the others are usually variables. Every part but `offset` is optional.
 pub struct Index {
     is_constant: bool,
     base: Direct,
@@ -23,11 +24,12 @@ struct Scaling {
     addend: Option<(i64, Direct)>,
 }
 
-/// A variable part of a sum: its sign, its variable, and any factor.
+/// One non-constant summand of an index, `±x` or `±x * y`: the sign (1 or -1), `x`, and any `y`.
 type Part = (i64, Direct, Option<Direct>);
 
 impl Index {
-    /// An index that is out of range for every list.
+    /// A sentinel for a key that is not an index. It is out of range for every list, so lookups
+    /// miss.
     pub const NONE: Self = Self {
         is_constant: true,
         base: Direct::constant(Value::NULL),
@@ -60,7 +62,9 @@ impl Index {
         self.scaling.is_some()
     }
 
-    /// The value of the index. If the sum overflows, the result is far out of range.
+    /// Computes the index, or returns `None` if a variable in it is not a usable integer. An
+    /// overflow gives an index far out of range. Pass `may_be_scaled` as false only if `is_scaled`
+    /// is false: it compiles out the multiplication.
     #[inline(always)]
     pub fn get(&self, frame: &Frame, may_be_scaled: bool) -> Option<i64> {
         if self.is_constant {

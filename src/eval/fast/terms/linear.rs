@@ -10,14 +10,14 @@ pub struct Linear {
     base: Direct,
     factor: i32,
     offset: i32,
-    /// The factor and the offset, for a base that is a double.
+    /// `factor` and `offset` converted to doubles in advance, for use when `base` holds a double.
     doubles: [f64; 2],
     fallback: Box<dyn Node>,
 }
 
 impl Linear {
     pub fn of(lowerer: &mut Lowerer, expr: &Expr) -> Option<Self> {
-        // Adding zero is left out, because it changes the sign of `-0.0`.
+        // A zero constant is rejected: `-0.0 + 0` is `0.0`, so it differs from having no offset.
         let constant = |it| IntConstant::of(lowerer, it).map(|it| it.0).filter(|&it| it != 0);
         let commuted = |left, right| match constant(right) {
             Some(number) => Some((left, number)),
@@ -44,7 +44,7 @@ impl Linear {
         if let Some(base) = base.as_int() {
             return Some(base.checked_mul(self.factor)?.checked_add(self.offset)?.into());
         }
-        // This hint only makes the compiler test for an int first.
+        // This path is not really rare. The hint only makes the compiler put the int case first.
         std::hint::cold_path();
         Some(match base.as_long() {
             Some(base) => {

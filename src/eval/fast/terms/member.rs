@@ -5,7 +5,8 @@ use super::selector::{INDEXED, NAMED, Selector, Shape};
 use super::term::{Path, Term, look};
 use crate::eval::fast::prelude::*;
 
-/// A part of the value at another path.
+/// An operand that borrows a field or an element, such as `p.x` or `xs[i]`. `owner` finds the
+/// container, and `selector` picks from it. `SHAPE` says which kinds of selector are compiled in.
 pub struct Member<P, const SHAPE: Shape = { INDEXED | NAMED }> {
     owner: P,
     selector: Selector,
@@ -33,7 +34,8 @@ impl<P: Path, const SHAPE: Shape> Path for Member<P, SHAPE> {
 pub type Item = ScalarMember<INDEXED>;
 pub type Property = ScalarMember<NAMED>;
 
-/// A member of a variable, as an operand that is expected to be a number.
+/// An operand of arithmetic that is a field or an element of a variable, such as `p.x` or `xs[i]`.
+/// A number is copied straight out of the container, and `fallback` evaluates anything else.
 pub struct ScalarMember<const SHAPE: Shape> {
     member: Member<Direct, SHAPE>,
     fallback: Box<dyn Node>,
@@ -71,7 +73,8 @@ impl<const SHAPE: Shape> Term for ScalarMember<SHAPE> {
     }
 }
 
-/// As [`place::Place::locate`], but takes the target from its path where that succeeds.
+/// Evaluates the container and the key of `target[key]`, like [`place::Place::locate`]. `path` is a
+/// shortcut to the container, which saves calling the target's node if it succeeds.
 #[inline(always)]
 pub fn locate(path: &impl Path, place: &place::Place, frame: &mut Frame) -> Flow<Address> {
     let found =

@@ -1,8 +1,9 @@
 //! Operands that a node reads in place, with no virtual call and no reference counting.
 //!
-//! Each kind is a type, so a node that is generic over its operands compiles to straight code:
-//! `i < n` becomes two loads and a comparison. Looking at an operand has no effect, so a node can
-//! try that first and, if the look fails, start again with ordinary evaluation.
+//! Each kind is a type, so a node that is generic over its operands compiles to straight-line code:
+//! `i < n` becomes two loads and a comparison. Reading an operand in place (`look` or `peek`) has
+//! no side effects, so a node can try that first and, if it fails, fall back on ordinary
+//! evaluation.
 //!
 //! | Type | Examples |
 //! |---|---|
@@ -28,8 +29,9 @@ pub(super) use self::term::look;
 pub use self::term::{Computed, IntConstant, Opaque, Path, Term, look_at_both};
 pub use self::variable::Variable;
 
-/// Evaluates `$body` with `$term` bound to `$expr` as the first of the listed types that can
-/// represent it, or else as `$last`. The body is compiled once for each type.
+/// Picks the most specialised operand type for `$expr`: the first listed type that can represent
+/// it, or else `$last`. Evaluates `$body` with `$term` bound to that operand, so the body is
+/// compiled once for each type.
 macro_rules! with_first {
     ($lowerer:ident, $expr:expr, [$($kind:ty),*], $last:ty, |$term:ident| $body:expr) => {
         $(if let Some($term) = <$kind>::of($lowerer, $expr) { $body } else)* {
@@ -40,7 +42,8 @@ macro_rules! with_first {
 }
 pub(super) use with_first;
 
-/// [`with_first`] for the target of a read, a store or an update.
+/// Picks the most specialised [`Path`] type for `$expr`, the container in a read, store or update
+/// such as the `grid[y]` of `grid[y][x]`. Evaluates `$body` with `$path` bound to it.
 macro_rules! with_path {
     ($lowerer:ident, $expr:expr, |$path:ident| $body:expr) => {{
         use $crate::eval::fast::terms::{self, Direct, Member, Opaque, with_first};

@@ -1,8 +1,8 @@
 //! The `.name` or `[key]` that leads from a container to one of its members.
 //!
-//! Every method handles the common containers, and gives up on the rest without having done
-//! anything, so that the plain definition can take over. Those with an `evaluated` parameter take
-//! the key from there if the caller has evaluated it, and otherwise read it themselves.
+//! The methods handle the common containers. On anything else they fail with no side effects, so
+//! that the general evaluator can take over. A method with an `evaluated` parameter uses that as
+//! the key if the caller has evaluated it, and otherwise reads the key itself.
 
 use std::cell::{Ref, RefMut};
 use std::hint::cold_path;
@@ -14,36 +14,44 @@ use crate::eval::fast::caches::{MemberCache, NamedKey};
 use crate::eval::fast::prelude::*;
 use crate::eval::fast::type_check::coerce;
 
-/// What a key means depends on the container, so a selector holds each meaning that its key has.
+/// The `.name` or `[key]` of an access. The container's type may be unknown until run time, so the
+/// key is prepared in each form that may be needed: as a list index, a field position and a map
+/// key.
 pub struct Selector {
-    /// For a list, an array or a string.
+    /// The key as an index into a list, an array or a string, or `Index::NONE` if it has no such
+    /// form.
     index: Index,
-    /// For an instance whose class is known. It is `usize::MAX` otherwise.
+    /// The field's position, if the instance's class is known at compile time, or else
+    /// `usize::MAX`.
     field: usize,
-    /// For a map or any instance, if the key is a literal string.
+    /// If the key is a literal string, the inline caches for finding it in a map or an instance.
     name: Option<Rc<NamedKey>>,
-    /// For a map, if the key is a variable or another literal.
+    /// The key for a lookup in a map, if it is a variable or a literal other than a string.
     key: Option<Direct>,
     is_dot: bool,
     is_cell: bool,
-    /// Whether a null entry needs the plain definition: `map.size` may be a method, and to name a
-    /// column that a record lacks is an error.
+    /// Whether a map lookup that gives null must be redone by the general evaluator, because a
+    /// missing key may not mean null: `map.size` may be a method, and a missing column is an error.
     checks_null: bool,
-    /// Whether the key needs a node, so that only the methods given `evaluated` can succeed.
+    /// Whether the key is too complex for the selector to read by itself, as in `xs[f(i)]`. The
+    /// caller must then evaluate it, and pass it as the `evaluated` argument.
     pub needs_evaluation: bool,
 }
 
-/// A set of the kinds of selector below. A node that is generic over a shape has code for only those
-/// kinds, and so is small enough to need no stack frame.
+/// A bit set of the kinds of selector: `INDEXED`, `SCALED` and `NAMED`. A node that takes one as a
+/// const parameter contains code for only those kinds, and so needs no native stack frame.
 pub type Shape = u8;
+/// The kind of selector whose index is a constant, or a variable with an optional constant offset:
 /// `[2]`, `[i]` or `[i - 1]`.
 pub const INDEXED: Shape = 1;
+/// The kind of selector whose index has a product, a negated variable or two variables, as in
 /// `[y * width + x]` or `[last - i]`.
 pub const SCALED: Shape = 2;
-/// `.name`, or the contents of a cell.
+/// The kind of selector that is written `.name`. It also covers reading a variable out of the cell
+/// that it shares with closures.
 pub const NAMED: Shape = 4;
 
-/// Lowering.
+/// Building a selector from the resolved tree.
 impl Selector {
     const NOTHING: Self = Self {
         index: Index::NONE,
@@ -72,7 +80,8 @@ impl Selector {
         Self::new(lowerer, place, None)
     }
 
-    /// `stored` is the type of the values that will be stored.
+    /// Builds the selector for assigning to `place`. `stored` is the static type of the assigned
+    /// values, which decides whether a typed field can be written without a cast.
     pub fn for_write(lowerer: &Lowerer, place: &Place, stored: &Type) -> Self {
         Self::new(lowerer, place, Some(stored))
     }
@@ -112,9 +121,10 @@ impl Selector {
     }
 }
 
-/// Reading.
+/// Reading the selected field or element.
 impl Selector {
-    /// Borrows the member, without a call.
+    /// Borrows the selected field or element of `owner`, using only inline code. Returns `None` if
+    /// that is not enough, as on a miss in an inline cache.
     #[inline(always)]
     pub fn borrow<'v, const SHAPE: Shape>(
         &self,
@@ -138,8 +148,9 @@ impl Selector {
         }
     }
 
-    /// Copies the member with `copy`, without a call. `copy` must not look inside a container,
-    /// because the owner is borrowed exclusively, which takes fewer instructions.
+    /// Copies the selected field or element with `copy`, using only inline code, or returns `None`.
+    /// `owner` is borrowed mutably, which takes fewer instructions than a shared borrow, so `copy`
+    /// must not look inside a container: it might be `owner` itself.
     #[inline(always)]
     pub fn peek<const SHAPE: Shape>(
         &self,
@@ -165,7 +176,8 @@ impl Selector {
         }
     }
 
-    /// Reads the member, with whatever search or call that takes.
+    /// Reads the selected field or element of `owner`. Unlike `peek`, this does hash lookups and
+    /// fills the inline caches. Returns `None` if the general evaluator must do the read.
     #[inline(always)]
     pub fn get(&self, frame: &Frame, owner: &Value, evaluated: Option<&Value>) -> Option<Value> {
         if let Some(map) = owner.as_map() {
@@ -211,9 +223,10 @@ impl Selector {
     }
 }
 
-/// Writing.
+/// Writing the selected field or element.
 impl Selector {
-    /// Stores a value in the member, or else returns the value.
+    /// Stores `value` in the selected field or element of `owner`, and returns `None` on success.
+    /// Otherwise it hands the value back, for the general evaluator to store.
     #[inline(always)]
     pub fn put(
         &self,
@@ -254,7 +267,9 @@ impl Selector {
         }
     }
 
-    /// Stores a scalar over another of the same type, without a call.
+    /// Overwrites the selected field or element with a scalar (a value with no reference count),
+    /// using only inline code. Returns `None`, having stored nothing, unless the old value has the
+    /// same type.
     #[inline(always)]
     pub fn put_scalar<const SHAPE: Shape>(
         &self,
@@ -276,8 +291,9 @@ impl Selector {
         Some(())
     }
 
-    /// Lets `change` alter an existing member in place. It must keep the member's type, and must
-    /// neither store a container nor look inside one.
+    /// Lets `change` modify the selected field or element in place, if it exists. `change` must
+    /// keep the value's type. It must not store a container, since the cycle collector is not told,
+    /// nor look inside one, since `owner` is mutably borrowed.
     #[inline(always)]
     pub fn change<T>(
         &self,
@@ -332,7 +348,8 @@ pub fn list_item(list: &List, index: i64) -> Option<Value> {
     list.item_mut(index).map(|item| item.clone()).or_else(|| shared_item(list, index))
 }
 
-/// An item that `item_mut` cannot reach, because the list shares its items or is borrowed.
+/// The slow path of `list_item`, for when `item_mut` fails: the list shares its buffer with
+/// another, or is already borrowed.
 #[inline(never)]
 fn shared_item(list: &List, index: i64) -> Option<Value> {
     list.get(from_start(index, || list.len()))
@@ -343,7 +360,8 @@ fn in_array(array: &Array, index: i64) -> usize {
     from_start(index, || array.len())
 }
 
-/// A negative index counts from the end. One that is before the start becomes too large to exist.
+/// Converts an index to a position, counting a negative index from the end. An index before the
+/// start gives a huge position, so that the caller's bounds check rejects it.
 #[inline(always)]
 fn from_start(index: i64, len: impl FnOnce() -> usize) -> usize {
     let position = if index < 0 {

@@ -1,27 +1,33 @@
-//! The two interfaces of an operand, and their simplest implementations.
+//! The two traits for operands that are read in place: `Path` borrows a stored value, and `Term`
+//! supplies an operand of arithmetic. Their simplest implementations are here too.
 
 use crate::eval::fast::prelude::*;
 
-/// The way to a value that is stored somewhere, such as the `grid[y]` of `grid[y][x]`.
+/// An expression whose value can be borrowed from where it is stored, with no evaluation or side
+/// effect: a variable, or a chain of fields and indexes such as the `grid[y]` of `grid[y][x]`.
 pub trait Path: Sized + 'static {
     fn of(lowerer: &Lowerer, expr: &Expr) -> Option<Self>;
 
-    /// The path to the cell that holds a variable.
+    /// For a variable that lives in a cell shared with closures, an operand that borrows the cell
+    /// itself. Returns `None` for any other variable, or if this type cannot refer to a cell.
     fn to_cell(_: Storage) -> Option<Self> {
         None
     }
 
-    /// Whether `look` can never succeed.
+    /// Whether this is the placeholder for an expression that cannot be borrowed in place, so that
+    /// `look` always fails.
     fn is_opaque(&self) -> bool {
         false
     }
 
-    /// Borrows the value, if that needs no call. `look` must reject a cell, which it may be given
-    /// in place of the variable inside.
+    /// Borrows the value and passes it to `look`, or returns `None` if it cannot be reached by
+    /// inline code. For a variable that closures share, `look` may be given the shared cell instead
+    /// of the value, and must then return `None`.
     fn look<T>(&self, frame: &Frame, look: impl FnOnce(&Value) -> Option<T>) -> Option<T>;
 }
 
-/// Calls [`Path::look`] with a closure that is always inlined, which keeps the node a leaf function.
+/// Calls [`Path::look`] with a closure marked `#[inline(always)]`. The calling node then makes no
+/// calls on its fast path, and so need not save registers.
 macro_rules! look {
     ($path:expr, $frame:ident, |$value:ident| $body:expr $(,)?) => {
         $path.look(
@@ -33,7 +39,8 @@ macro_rules! look {
 }
 pub(in crate::eval::fast) use look;
 
-/// An expression that no other path can represent. Looking at it always fails.
+/// The placeholder [`Path`] for an expression that cannot be borrowed in place, such as a call. Its
+/// `look` always returns `None`, so the node falls back on evaluating the expression.
 pub struct Opaque;
 
 impl Opaque {
@@ -59,15 +66,17 @@ impl Path for Opaque {
 
 /// An operand of arithmetic or of a comparison.
 pub trait Term: 'static {
-    /// Whether `peek` can never succeed.
+    /// Whether the operand can only be evaluated by calling its node, so that `peek` always fails.
     const IS_COMPUTED: bool = false;
 
-    /// Looks at the value, if it is a number that can be had without a call.
+    /// Passes the operand's value to `look`, if it can be read by inline code with no side effects.
+    /// Otherwise returns `None`. The value need not be a number, so `look` must check its type.
     fn peek<T>(&self, frame: &Frame, look: impl FnOnce(&Value) -> Option<T>) -> Option<T>;
 
     fn value(&self, frame: &mut Frame) -> Flow<Value>;
 
-    /// As `value`, for when `peek` has just failed and is not worth another try.
+    /// Evaluates the operand like `value`, but skips the inline attempt, since `peek` has just
+    /// failed.
     #[inline(always)]
     fn value_after_miss(&self, frame: &mut Frame) -> Flow<Value> {
         self.value(frame)
@@ -114,7 +123,7 @@ impl Term for IntConstant {
     }
 }
 
-/// An operand whose node must be called.
+/// The catch-all [`Term`]: an operand that has no inline form, and is evaluated by a virtual call.
 pub struct Computed(pub Box<dyn Node>);
 
 impl Computed {

@@ -3,10 +3,12 @@
 use super::direct::NO_SLOT;
 use crate::eval::fast::prelude::*;
 
-/// A [`Storage`] that tests for a plain local first.
+/// A variable's [`Storage`], with its slot number copied out. The commonest case, a local variable,
+/// is then found by one bounds check instead of a `match`.
 #[derive(Clone, Copy)]
 pub struct Variable {
-    /// [`NO_SLOT`] unless the value is normally in a slot.
+    /// The slot of a local variable. It is [`NO_SLOT`] for a global, a captured variable, or one
+    /// that always lives in a cell shared with closures.
     slot: usize,
     pub storage: Storage,
 }
@@ -19,14 +21,14 @@ impl Variable {
         }
     }
 
-    /// As [`Frame::read`], for a variable that probably holds a number.
+    /// Reads the variable like [`Frame::read`], with a shortcut for a local that holds a number.
     #[inline(always)]
     pub fn read(&self, frame: &Frame) -> Value {
         let local = frame.slots.get(self.slot).and_then(Value::copy_if_scalar);
         local.unwrap_or_else(|| frame.read(self.storage))
     }
 
-    /// As [`Frame::define`].
+    /// Initialises a newly declared variable like [`Frame::define`], with a shortcut for a local.
     #[inline(always)]
     pub fn define(self, frame: &mut Frame, value: Value) {
         match frame.slots.get_mut(self.slot) {
@@ -40,7 +42,8 @@ impl Variable {
         frame.define(self.storage, value);
     }
 
-    /// As [`Frame::write`], for a variable that probably holds a number.
+    /// Assigns to the variable like [`Frame::write`], with a shortcut for a local that holds a
+    /// number.
     #[inline(always)]
     pub fn write(&self, frame: &mut Frame, value: Value) {
         match frame.slots.get_mut(self.slot) {
@@ -54,8 +57,9 @@ impl Variable {
         frame.write(self.storage, value);
     }
 
-    /// Lets `change` alter the value in place. It must not store a container there. It is given the
-    /// cell of a [`Storage::LazyCell`] that has moved to one, unless `settled` is called first.
+    /// Lets `change` modify the variable's value in place. It must not store a container, since the
+    /// cycle collector is not told. If a [`Storage::LazyCell`] variable has moved into its shared
+    /// cell, `change` gets the cell instead of the value, unless `settled` is called first.
     #[inline(always)]
     pub fn change<T>(
         &self,
@@ -79,7 +83,8 @@ impl Variable {
         change(stored)
     }
 
-    /// The variable as it is stored at this moment.
+    /// Returns the variable with its storage brought up to date: a [`Storage::LazyCell`] whose
+    /// value has by now moved into a shared cell becomes a [`Storage::SlotCell`].
     #[inline(always)]
     pub fn settled(self, frame: &Frame) -> Self {
         match frame.slots.get(self.slot).and_then(Value::as_cell) {

@@ -1,4 +1,5 @@
-//! The check that a call really runs the function that was inlined for it.
+//! The guard of a speculatively inlined call: a run-time check that the callee really is the
+//! function that was inlined, with an ordinary call as the fallback.
 
 use std::cell::OnceCell;
 use std::ptr;
@@ -12,12 +13,16 @@ use crate::eval::fast::terms::NO_SLOT;
 
 pub struct Guard {
     expectation: Expectation,
-    /// The slot of the receiver, and what to evaluate into it unless it is there already.
+    /// The frame slot that holds the receiver of a method call, or `NO_SLOT` for a function call.
     slot: usize,
+    /// The code that evaluates the receiver into `slot`. It is `None` for a function call, or if
+    /// the receiver is a local variable, whose own slot is used.
     receiver: Option<Argument>,
-    /// The code that the global is expected to hold. It is weak because the code may own this guard.
+    /// For a call of a global function, the code that was inlined, to compare with what the global
+    /// holds now. The pointer is weak because a recursive function's code contains this guard.
     code: Rc<OnceCell<Weak<FunctionCode>>>,
-    /// The call as it is without inlining. It takes the receiver from its slot.
+    /// The ordinary, non-inlined call, which runs if the check fails. It reads the receiver from
+    /// `slot`, so that the receiver is not evaluated twice.
     ordinary: Operand,
 }
 

@@ -1,9 +1,11 @@
-//! Lowers a small function's body again where it is called, to run in the caller's frame. A
-//! parameter even uses the caller's own slot, if neither the body nor a later argument assigns to it.
+//! Inlining: lowers a small function's body again at the call site, to run in the caller's frame.
+//! If an argument is a local variable, the parameter shares that variable's slot, provided that
+//! neither the body nor a later argument assigns to it.
 //!
-//! Where the callee is likely but not certain, as with a method or a function at the REPL, a guard
-//! checks it first and falls back to an ordinary call. Valid if the function makes no closure and
-//! its omitted arguments have literal defaults. An inlined call counts towards the limit on depth.
+//! Where the callee is likely but not certain, as with a method or a function at the REPL, a
+//! run-time check (the guard) confirms it first and falls back to an ordinary call. Valid if the
+//! function creates no closure and its omitted arguments have literal defaults. An inlined call
+//! still counts towards the limit on call depth.
 //!
 //! Gain: 3% on `programs/strings`.
 
@@ -22,13 +24,19 @@ use crate::eval::fast::context::lower_in_frame;
 use crate::eval::fast::prelude::*;
 use crate::eval::fast::type_check::TypeCheck;
 
-/// These limits count expressions.
+/// The largest body of a non-recursive function that is inlined. Sizes are numbers of expressions
+/// in the resolved tree.
 pub const LARGEST_INLINED: usize = 48;
-/// A recursive function is inlined only into itself, and only once, so it may be larger.
+/// The largest body of a recursive function that is inlined, in expressions. Such a function is
+/// inlined only into itself, one level deep, so it can be larger than others.
 const LARGEST_RECURSIVE: usize = 256;
-/// The arguments of a guarded call are lowered twice.
+/// The largest argument, in expressions, of a call that is inlined behind a run-time check of the
+/// callee. Each argument is lowered twice, for the inlined body and for the ordinary call that runs
+/// if the check fails, so the limit bounds the duplicated code.
 const LARGEST_GUARDED_ARGUMENT: usize = 16;
+/// The most expressions that nested inlining may add inside the body of one inlined call.
 const ROOM_IN_ONE_CALL: usize = 128;
+/// The most expressions that inlining may add to a whole program.
 const ROOM_IN_A_PROGRAM: usize = 50_000;
 
 pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
@@ -46,7 +54,8 @@ pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
     Some(with_array!(args, |args| Operand::of(InlinedCall { args, body })))
 }
 
-/// Returns `None` if the function cannot be inlined here.
+/// Decides whether to inline function `id` at the current call site. Returns its size in
+/// expressions if so, and `None` if it is unsuitable or would exceed a limit on code growth.
 fn size_to_inline(lowerer: &mut Lowerer, id: FunctionId) -> Option<usize> {
     if !lowerer.substitutes.inlining.candidates.contains_key(&id) {
         let candidate = examine(lowerer, id);
@@ -66,7 +75,8 @@ fn size_to_inline(lowerer: &mut Lowerer, id: FunctionId) -> Option<usize> {
     (fits && has_variables && total <= ROOM_IN_A_PROGRAM).then_some(size)
 }
 
-/// The size of a function and whether it is recursive, if it can ever be inlined.
+/// Returns a function's size in expressions and whether it is recursive, or `None` if it can never
+/// be inlined, whatever the call site.
 fn examine(lowerer: &Lowerer, id: FunctionId) -> Option<(usize, bool)> {
     let body =
         Some(&lowerer.program[id].body).filter(|it| !it.is_larger_than(LARGEST_RECURSIVE))?;
@@ -75,7 +85,7 @@ fn examine(lowerer: &Lowerer, id: FunctionId) -> Option<(usize, bool)> {
     let size = body.descendants().count();
     let can_be_inlined = (is_recursive || size <= LARGEST_INLINED)
         && !lowerer.program[id].code().any(|code| code.contains(&|it| matches!(it.kind, ExprKind::Closure(_))))
-        // Inlined calls would bypass the memo.
+        // A memoised function must really be called, or its cache would be bypassed.
         && memo::key_parameters(lowerer, id).is_none();
     can_be_inlined.then_some((size, is_recursive))
 }
@@ -93,7 +103,8 @@ fn has_simple_arguments(lowerer: &Lowerer, call: &Prediction) -> bool {
     })
 }
 
-/// Returns the arguments that must be evaluated into slots, and the rest of the call.
+/// Lowers the inlined form of a call. Returns the arguments that must be evaluated into parameter
+/// slots, and the body with its run-time checks.
 fn inline(lowerer: &mut Lowerer, expr: &Expr, call: &Prediction) -> (Vec<Argument>, InlinedBody) {
     let mut first_to_clear = lowerer.layout.first_free;
     let receiver = (call.receiver_count() == 1).then(|| bind(lowerer, call, 0));
@@ -127,7 +138,9 @@ fn inline(lowerer: &mut Lowerer, expr: &Expr, call: &Prediction) -> (Vec<Argumen
     )
 }
 
-/// The slot of a parameter, and the argument to evaluate into it unless it is there already.
+/// Chooses the slot for the inlined function's parameter at `position`. If it can share the slot of
+/// a local variable passed as the argument, returns that slot and `None`. Otherwise returns a new
+/// slot and the argument to evaluate into it.
 fn bind(lowerer: &mut Lowerer, call: &Prediction, position: usize) -> (usize, Option<Argument>) {
     let (param, argument) = (&lowerer.program[call.function].params[position], call.args[position]);
     if let Some(local) =
@@ -143,7 +156,8 @@ fn bind(lowerer: &mut Lowerer, call: &Prediction, position: usize) -> (usize, Op
     (lowerer.take_slot(), Some(value))
 }
 
-/// Whether a parameter's slot is sure to keep nothing alive, as that for `n - 1` is.
+/// Whether the parameter at `position` only ever holds a primitive or a literal, as when its
+/// argument is `n - 1`. Its slot then keeps no data alive, and need not be cleared after the call.
 fn stays_scalar(lowerer: &Lowerer, call: &Prediction, position: usize) -> bool {
     let is_scalar = call.args[position].is_none_or(|argument| match &argument.kind {
         ExprKind::Literal(_) => true,
@@ -155,7 +169,8 @@ fn stays_scalar(lowerer: &Lowerer, call: &Prediction, position: usize) -> bool {
 }
 
 fn lower_body(lowerer: &mut Lowerer, id: FunctionId, slots: Vec<usize>) -> Routine {
-    // A recursive call has the same variables as its caller, in other slots.
+    // Inlining a function into itself gives its variables new slots, so save the caller's slots for
+    // those variables and restore them afterwards.
     let callers = (lowerer.layout.owner == Some(id)).then(|| lowerer.layout.variables.clone());
     lowerer.substitutes.inlining.open.push(id);
     for (param, slot) in lowerer.program[id].params.iter().zip(slots) {
@@ -174,7 +189,7 @@ struct InlinedCall<A> {
 
 struct InlinedBody {
     guard: Option<Box<Guard>>,
-    /// The slot of the first argument that is evaluated.
+    /// The first of the consecutive slots that the call's arguments are evaluated into.
     base: usize,
     /// The slot, the position in the signature and the type of each argument that needs a cast.
     checks: Box<[(usize, usize, TypeCheck)]>,
@@ -200,7 +215,9 @@ impl InlinedBody {
 }
 
 impl<A: AsRef<[Argument]>> InlinedCall<A> {
-    /// `run` is one of the methods of `Node`, and `returned` converts a value to its result.
+    /// Runs the inlined call. `run` applies `Node::eval`, `exec` or `test` to the body. `returned`
+    /// converts a value that arrives another way, by a `return` or from the non-inlined fallback,
+    /// to the same result type.
     #[inline(always)]
     fn call<T>(
         &self,

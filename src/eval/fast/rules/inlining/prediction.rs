@@ -8,9 +8,10 @@ use crate::language::ir::Member;
 
 pub struct Prediction<'e> {
     pub function: FunctionId,
-    /// For each parameter, including any `this`. `None` stands for one that is left out.
+    /// The argument for each parameter, starting with `this` for a method. `None` if it is omitted.
     pub args: Vec<Option<&'e Expr>>,
-    /// What must hold at run time, unless the function is certain.
+    /// The condition to check at run time to confirm that `function` is the callee. `None` if the
+    /// callee is certain.
     pub expectation: Option<Expectation>,
     /// Whether the resolver has already cast the arguments.
     is_checked: bool,
@@ -18,13 +19,15 @@ pub struct Prediction<'e> {
 
 #[derive(Clone, Copy)]
 pub enum Expectation {
-    /// The receiver's class is in this set of 64 consecutive ids, which all have the method.
+    /// The receiver's class is one that has the predicted method. `set` is a bit set of such
+    /// classes, in which bit `n` stands for the class id `first_id + n`.
     Class { first_id: usize, set: u64 },
-    /// The global at this position still holds the function.
+    /// The global with this index still holds the predicted function.
     Global(usize),
 }
 
-/// Records the program's methods, and the functions that it stores in globals.
+/// Indexes the program's methods, and the functions that it stores in globals, so that the callee
+/// of a call can be predicted for inlining.
 pub fn index_functions(state: &mut FastPaths, program: &Program) {
     for body in &program.classes {
         for &(position, function) in &body.methods {
@@ -88,7 +91,8 @@ impl<'e> Prediction<'e> {
         matches!(self.expectation, Some(Expectation::Class { .. })).into()
     }
 
-    /// The parameter to whose type an argument must be cast, and its position in the signature.
+    /// If the argument at `position` needs a cast at run time, returns its parameter and that
+    /// parameter's index in the signature, which does not count `this`.
     pub fn cast_at<'p>(
         &self,
         lowerer: &Lowerer<'p>,
@@ -105,12 +109,14 @@ fn held_by(lowerer: &Lowerer, variable: VariableId) -> Option<(FunctionId, Optio
         return Some((function_in(lowerer, variable)?, None));
     };
     let function = *lowerer.substitutes.global_functions.get(&index)?;
-    // The guard recognises only the code, so there must be no captures that could differ.
+    // The run-time check compares only the function's code, so the function must have no captures,
+    // which could differ between two values with the same code.
     let captures = lowerer.facts.captures.by(function);
     captures.is_empty().then_some((function, Some(Expectation::Global(index))))
 }
 
-/// The method of the receiver's proven class, or else the only method that has the name.
+/// Predicts the method that a call runs, as a class and a position in its method table. It uses the
+/// receiver's class if that is proven, or else the only class that declares a method of that name.
 fn likely_method(lowerer: &Lowerer, call: &MethodCall) -> Option<(ClassId, usize)> {
     let Some(class) = lowerer.facts.type_of(&call.receiver).class() else {
         let is_unambiguous = builtins::methods_named(&call.name).next().is_none();
@@ -127,7 +133,9 @@ fn declared_method(lowerer: &Lowerer, class: ClassId, position: usize) -> Option
     lowerer.substitutes.methods.get(&(owner, position)).copied()
 }
 
-/// Returns `None` if a nearby subclass overrides the method, since a guard might then mostly fail.
+/// Predicts a virtual call of the method at `position` in class `id`. Returns the method's code,
+/// and the receiver classes for which that is right. Returns `None` if a subclass among the 64
+/// classes examined overrides it, since the run-time check might then usually fail.
 fn method_of(
     lowerer: &Lowerer,
     id: ClassId,
@@ -135,7 +143,8 @@ fn method_of(
 ) -> Option<(FunctionId, Option<Expectation>)> {
     let (environment, function) = (lowerer.environment, declared_method(lowerer, id, position)?);
     let class = environment.class(id);
-    // A subclass is usually declared after its parent.
+    // Examine a window of 64 class ids. Most of it is after `id`, since a subclass is usually
+    // declared after its parent.
     let (first_id, mut set) = (id.0.saturating_sub(16), 0);
     for (bit, other) in (first_id..environment.class_count()).take(64).enumerate() {
         let other = environment.class(ClassId(other));

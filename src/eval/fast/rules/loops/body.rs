@@ -1,4 +1,4 @@
-//! The body of any loop, and the loop that tests a condition on each turn.
+//! The body of any loop, and the general loop, which evaluates its condition on every iteration.
 
 use crate::eval::fast::condition::Condition;
 use crate::eval::fast::prelude::*;
@@ -6,7 +6,8 @@ use crate::eval::fast::statements::{Exits, Statements};
 use crate::eval::nodes::control::catch_jump;
 use crate::language::ir::LoopId;
 
-/// The implicit variables and the statements of a body.
+/// A loop body, split into its variables that have no declaration (such as a pattern's) and its
+/// statements.
 pub type Parts<'e> = (&'e [VariableId], &'e [Expr]);
 
 pub struct LoopBody {
@@ -17,7 +18,7 @@ pub struct LoopBody {
 
 enum BodyCode {
     One(Box<dyn Node>),
-    /// An exit says whether the loop continues.
+    /// A list of statements. Running it returns `false` for a `break` and `true` for a `continue`.
     Many(Statements<bool>),
 }
 

@@ -1,8 +1,10 @@
-//! `for (…; i < limit; i += step)`, and a `while` loop that ends in such an update, work out their
-//! number of turns at the start. They then evaluate neither the condition nor the update.
+//! Counted loops. `for (…; i < limit; i += step)`, and a `while` loop that ends in such an update,
+//! compute their last counter value at the start. They then evaluate neither the condition nor the
+//! update.
 //!
-//! Valid if the body assigns to neither the counter nor the step, and if all three turn out to be
-//! whole numbers. A limit that the body may change, such as `list.size()`, is read after each turn.
+//! Valid if the body assigns to neither the counter nor the step, and if the counter, step and
+//! limit are ints or longs at run time. A limit that the body may change, such as `list.size()`, is
+//! read again after each iteration.
 
 use super::body::{Loop, Parts};
 use crate::eval::fast::items::Count;
@@ -53,7 +55,8 @@ pub fn node(lowerer: &mut Lowerer, it: &ir::Loop, span: Span) -> Option<Operand>
     }))
 }
 
-/// The body and the update. Without a `continue`, the last statement of a `while` is its update.
+/// Splits a loop into its body and its update, such as `i++`. In a `while` loop the last statement
+/// serves as the update, provided that no `continue` can skip it.
 fn split(it: &ir::Loop) -> Option<(Parts<'_>, &Expr)> {
     let (implicit, statements) = parts_of(&it.body);
     if let Some(update) = &it.update {
@@ -61,14 +64,15 @@ fn split(it: &ir::Loop) -> Option<(Parts<'_>, &Expr)> {
     }
     let (last, leading) = statements.split_last()?;
     let is_continue = |expr: &Expr| matches!(expr.kind, ExprKind::Continue(id) if id == it.id);
-    // Any other step might be a variable of the body.
+    // The step must be a literal, since a variable might be declared inside the body.
     let is_update = as_step(last)?.2.as_literal().is_some()
         && !it.starts_with_body
         && !it.body.contains(&is_continue);
     is_update.then_some(((implicit, leading), last))
 }
 
-/// The parts of `i += step`, `i--` or `i = i + step`.
+/// Matches a counter update (`i += step`, `i--` or `i = i + step`), and returns the counter, the
+/// operator (`+` or `-`) and the step.
 fn as_step(update: &Expr) -> Option<(VariableId, BinaryOp, &Expr)> {
     let (place, op, step) = match &update.unwrapped().kind {
         ExprKind::Update(it) => (&it.place, it.op, &it.operand),
@@ -84,7 +88,8 @@ fn as_step(update: &Expr) -> Option<(VariableId, BinaryOp, &Expr)> {
     matches!(op, BinaryOp::Add | BinaryOp::Subtract).then_some((counter, op, step))
 }
 
-/// A limit that can be read with no effect, and so any number of times.
+/// The bound of a counted loop, such as the `xs.size() - 1` of `i < xs.size() - 1`. It has no side
+/// effects, so it can be read any number of times.
 enum Limit {
     Direct(Direct),
     Member(Member<Direct>),
@@ -108,7 +113,8 @@ impl Limit {
         }
     }
 
-    /// The two commonest limits take no call.
+    /// Reads the loop's bound, or returns `None` if it is not an int or a long. The commonest
+    /// forms, `n` and `xs.size()`, are handled inline.
     #[inline(always)]
     fn whole_number(&self, frame: &Frame) -> Option<i64> {
         match self {
@@ -146,11 +152,13 @@ struct CountingLoop {
 }
 
 impl CountingLoop {
-    /// The turns that are left, and the limit that they were worked out from.
+    /// Computes the remaining counter values from the current counter, step and limit, and returns
+    /// them with that limit. Returns `None` if the general loop must run instead.
     #[inline(always)]
     fn plan(&self, frame: &Frame) -> Option<(Count, i64)> {
         let (first, step) = (self.counter.read(frame), self.step.get(frame)?);
-        // A long step would change the type of an untyped int counter.
+        // Accept a long step only for a long counter, since adding it would turn an int into a
+        // long.
         let step = step.as_int().map(i64::from).or(first.as_long().and(step.as_long()))?;
         let step = step.checked_mul(self.step_sign).filter(|it| it.signum() == self.direction)?;
         let limit = self.limit.whole_number(frame)?;
@@ -181,7 +189,8 @@ impl Node for CountingLoop {
 }
 
 impl CountingLoop {
-    /// Returns false if it stops early because the limit has changed.
+    /// Runs the body for each counter value in `count`. Returns true if the loop has ended, or
+    /// false if the body changed the limit, so that the remaining iterations must be planned again.
     #[inline(always)]
     fn count(
         &self,

@@ -1,6 +1,6 @@
-//! Loops run the statements of their bodies themselves. `break` and `continue` are then ordinary
-//! branches that need no unwinding, which is valid where only blocks and `if`s stand between them
-//! and their loop. A loop that counts keeps its counter in a register (`counting`).
+//! Loops that run their bodies' statements directly. `break` and `continue` are then ordinary
+//! branches instead of unwinds, which is valid where they are nested only in blocks and `if`s
+//! within their loop. `counting` further specialises loops such as `for (…; i < n; i++)`.
 //!
 //! Gain: 8% on `programs/numeric`.
 

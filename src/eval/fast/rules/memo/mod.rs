@@ -1,8 +1,10 @@
-//! A function that branches into calls of itself remembers their results until its outermost call
-//! returns. Scripts rely on this: it makes `paths(30, 30)` finish.
+//! Automatic memoisation. A function that calls itself more than once caches the results of those
+//! calls until its outermost call returns. Scripts rely on this: it makes an otherwise exponential
+//! recursion such as `paths(30, 30)` finish.
 //!
 //! Valid if the function is pure, so that equal arguments give equal results, and if its result and
-//! the parameters that vary are declared primitive, so that their bits identify them.
+//! the parameters that vary between calls are declared primitive, so that their bits can be the
+//! key.
 //!
 //! Gain: over 99% on `shapes/paths`.
 
@@ -22,10 +24,12 @@ pub fn rule(lowerer: &mut Lowerer, id: FunctionId) -> Option<Operand> {
     Some(Operand::of(Memoised { body, varying, memo, is_running, calls }))
 }
 
-/// The positions of the parameters that vary, if the function can have a memo.
+/// If the function can be memoised, returns the positions of the parameters that make up the cache
+/// key: those that its recursive calls do not just pass on unchanged.
 pub fn key_parameters(lowerer: &Lowerer, id: FunctionId) -> Option<Box<[usize]>> {
     let (program, function, facts) = (lowerer.program, &lowerer.program[id], lowerer.facts);
-    // Another function could call it back with a new value for a parameter that seems not to vary.
+    // Mutual recursion is excluded because only direct self-calls are examined below. A call
+    // through another function could change a parameter that is not in the key.
     if !function.signature.returns.is_primitive()
         || !facts.is_pure(id)
         || facts.is_mutually_recursive(id)
@@ -37,7 +41,7 @@ pub fn key_parameters(lowerer: &Lowerer, id: FunctionId) -> Option<Box<[usize]>>
         matches!(it.kind, ExprKind::Loop(_) | ExprKind::ForEach(_))
             && calls_of(lowerer, id, it).next().is_some()
     };
-    // Unless one call can make several more, no call is ever repeated.
+    // Memoising only helps if one call can make several more. Otherwise no call is repeated.
     let branches =
         calls.len() > 1 || (calls.len() == 1 && function.body.contains(&is_loop_of_calls));
     let is_passed_on = |position: usize| {
@@ -69,15 +73,16 @@ fn calls_of<'e>(
     })
 }
 
-/// Results are kept only until the outermost call ends, since until then nothing that the function
-/// reads can change.
+/// The body of a memoised recursive function. The cache is emptied when the outermost call ends,
+/// because the outer variables and data that the function reads may change after that.
 struct Memoised {
     body: Box<dyn Node>,
     /// The positions, which are also the slots, of the parameters that differ from call to call.
     varying: Box<[usize]>,
     memo: RefCell<Memo>,
     is_running: Cell<bool>,
-    /// How many calls have looked in the memo.
+    /// How many calls have consulted the cache. Its increase during a call measures that call's
+    /// cost.
     calls: Cell<usize>,
 }
 

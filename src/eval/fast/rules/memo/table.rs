@@ -1,7 +1,8 @@
 //! The table of memoised results, and the policy for when to use it.
 //!
-//! Most recursions never repeat a call, so the memo is tried in rounds of growing length. After a
-//! round with few hits, it pauses for far longer than that round took.
+//! Most recursions never repeat a call, so the cache is tried in rounds, each of which lasts until
+//! the table reaches a larger size. After a round with few hits, the cache is bypassed for many
+//! times as many calls as that round stored.
 
 use std::hash::{Hash, Hasher};
 
@@ -10,16 +11,19 @@ use foldhash::HashMap;
 use crate::runtime::value::Value;
 
 pub const LONGEST_KEY: usize = 6;
-/// The first round ends at this many results. Each later round is four times as long.
+/// The number of cached results at which the first round ends and the hit rate is reviewed. Each
+/// later round ends at four times the size of the one before.
 const FIRST_ROUND: usize = 224;
-/// At this size the cheaper half of the results are evicted, which keeps the table under 20 MiB.
+/// The most results that the cache holds, which keeps it under 20 MiB. When it is full, the half
+/// that were cheapest to compute are evicted.
 const MOST_RESULTS: usize = FIRST_ROUND << 10;
-/// A round is poor if it has less than one hit for this many results.
+/// The most cached results per hit at which caching is still worthwhile. If a round of caching has
+/// fewer hits than that, the cache is bypassed for a while.
 const RESULTS_PER_HIT: usize = 32;
-/// The length of the pause after a poor round, as a multiple of that round's length.
+/// How many calls bypass the cache after a round with too few hits, for each result in the table.
 const PAUSE_PER_ROUND: usize = 32;
 
-/// The bits of the arguments, padded with zeros.
+/// A cache key: the raw bits of each primitive argument that varies, padded with zeros.
 #[derive(Default, PartialEq, Eq)]
 pub struct Key(pub [u64; LONGEST_KEY]);
 
@@ -33,7 +37,7 @@ impl Hash for Key {
 
 struct Entry {
     result: Value,
-    /// How many nested calls computing it took.
+    /// How many nested calls it took to compute the result. Cheap results are evicted first.
     cost: usize,
 }
 
@@ -46,7 +50,8 @@ pub struct Memo {
 }
 
 impl Memo {
-    /// It starts with a pause, so that a short recursion pays nothing for a table.
+    /// Creates an empty cache. The first few thousand calls bypass it, so that a short recursion
+    /// does not pay for hashing.
     pub fn new() -> Self {
         let pause = FIRST_ROUND * PAUSE_PER_ROUND;
         Self { results: HashMap::default(), pause, round: FIRST_ROUND, hits: 0 }
@@ -79,7 +84,8 @@ impl Memo {
         if std::mem::take(&mut self.hits) * RESULTS_PER_HIT < self.round {
             self.pause = self.round * PAUSE_PER_ROUND;
         }
-        // Grow even after a poor round, since repeated calls may be further apart than its length.
+        // Allow more results even after a low hit rate, since repeats may be too far apart for a
+        // table of the current size to catch.
         if self.round < MOST_RESULTS {
             self.round *= 4;
         } else {
@@ -90,7 +96,7 @@ impl Memo {
     fn forget_cheaper_half(&mut self) {
         let mut costs: Vec<usize> = self.results.values().map(|known| known.cost).collect();
         let (_, &mut median, _) = costs.select_nth_unstable(MOST_RESULTS / 2);
-        // Not `retain`, after which the table would grow rather than reuse the gaps.
+        // Drain and refill instead of using `retain`, whose tombstones would make the table grow.
         let kept: Vec<_> = self.results.drain().filter(|(_, known)| known.cost > median).collect();
         self.results.extend(kept);
     }

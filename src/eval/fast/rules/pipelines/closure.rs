@@ -1,16 +1,17 @@
-//! A closure of a pipeline, which the loop calls directly.
+//! Calls the closures of a fused method chain, such as `xs.filter{ … }.map{ … }`, from its loop.
 
 use crate::eval::fast::arguments::resume;
 use crate::eval::fast::prelude::*;
 use crate::eval::fast::rules::callbacks::Callback;
 use crate::eval::fast::rules::methods::MethodSite;
 
-/// The loop counts the depth of these calls and clears their variables once, for all the items.
+/// A closure of a fused method chain, whose body runs directly in the current frame. The chain's
+/// loop raises the call depth and clears the closure's slots once, instead of for each item.
 pub struct Closure {
     callback: Callback,
-    /// The same closure as a value, for arguments that need the general matching.
+    /// The closure as a function value, for the slow path when an item does not fit its parameters.
     function: Function,
-    /// Whether it has exactly one parameter, without a type.
+    /// Whether the closure has exactly one parameter, which is untyped, so an item needs no checks.
     takes_any_item: bool,
     span: Span,
 }
@@ -41,7 +42,9 @@ impl Closure {
         self.call(frame, item, |body, frame| body.test(frame), Value::into_truth)
     }
 
-    /// `run` is one of the methods of `Node`, and `returned` converts a value to its result.
+    /// Calls the closure on `item`. `run` applies `Node::eval`, `exec` or `test` to the body.
+    /// `returned` converts a value that arrives another way, by a `return` or from the slow path,
+    /// to the same result type.
     #[inline(always)]
     fn call<T>(
         &self,
@@ -60,7 +63,8 @@ impl Closure {
             .or_else(|unwind| resume(frame, routine, unwind, self.span).map(returned))
     }
 
-    /// Gives an item to `{ int x -> … }`, or its parts to `{ x, y -> … }`, or else returns it.
+    /// Stores `item` in a typed parameter, as for `{ int x -> … }`, or spreads it over several, as
+    /// for `{ x, y -> … }`. Returns `None` on success, or hands back an item that does not fit.
     #[inline(always)]
     fn bind(&self, frame: &mut Frame, item: Value) -> Option<Value> {
         let slots = &mut frame.slots[self.callback.slots.start..];

@@ -1,8 +1,9 @@
-//! A chain such as `list.filter{ … }.map{ … }.sum()` is one loop, which takes each item through
-//! every stage. So is `list.each{ … }`.
+//! Loop fusion. A method chain such as `list.filter{ … }.map{ … }.sum()`, called a pipeline here,
+//! runs as one loop that takes each item through every stage. So does `list.each{ … }`.
 //!
-//! Valid if the closures can run in this frame, and the source turns out to be one that the
-//! built-ins would walk. Any other source, such as an instance, gets the ordinary method calls.
+//! Valid if the closures can run in the current frame, and if at run time the chain's first
+//! receiver (its source) is a value that the built-in methods iterate over. Any other receiver,
+//! such as an instance with its own `map`, gets the ordinary method calls.
 //!
 //! Gain: 9% on `programs/numeric`.
 
@@ -21,7 +22,7 @@ use crate::eval::fast::prelude::*;
 use crate::eval::fast::terms::{Direct, Path};
 use crate::eval::members::MethodName;
 
-/// One call of a chain.
+/// One method call in a chain such as `xs.filter{ … }.sum()`, and the built-in that it should run.
 struct ChainCall<'e> {
     call: &'e MethodCall,
     span: Span,
@@ -31,13 +32,15 @@ struct ChainCall<'e> {
 
 pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
     let mut links = vec![ChainCall::of(lowerer, expr)?];
-    // The loop counts only the items of its source, so `mapWithIndex` can only be the first stage.
+    // Collect the calls from last to first. The loop numbers items before any stage has filtered
+    // them, so `mapWithIndex` can only be the first stage.
     while let Some(last) = links.last().filter(|it| it.role != Quick::MapWithIndex)
         && let Some(stage) = ChainCall::of(lowerer, &last.call.receiver).filter(ChainCall::is_stage)
     {
         links.push(stage);
     }
-    // The first call decides whether the source is walked, so it must be one with a closure.
+    // Leave out leading calls that have no closure. The first fused call is what checks that the
+    // receiver is iterated over, and one such as `size` is also defined without iteration.
     while in_frame_closure(lowerer, links.last()?.call).is_none() {
         links.pop();
     }
@@ -62,7 +65,7 @@ pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
 }
 
 impl<'e> ChainCall<'e> {
-    /// Returns `None` unless the expression is a call that can be part of the loop.
+    /// Returns `None` unless the expression is a method call that can be fused into a single loop.
     fn of(lowerer: &Lowerer, expr: &'e Expr) -> Option<Self> {
         let ExprKind::CallMethod(call) = &expr.kind else { return None };
         let builtin = MethodName::new(&call.name).builtin_for_chain()?;
@@ -70,11 +73,13 @@ impl<'e> ChainCall<'e> {
         let is_usable = match (role, &call.args.values[..]) {
             (Quick::First | Quick::Last, _) => false,
             (Quick::Sum | Quick::Min | Quick::Max | Quick::Size, []) => true,
-            // The initial value is evaluated after the walk has begun, so it must change nothing.
+            // The fused loop evaluates the initial value of `reduce` after it has started
+            // iterating, which is out of order, so that value must have no side effects.
             (Quick::Reduce, [initial, _]) => {
                 has_closure && lowerer.facts.effects(initial).are_none()
             }
-            // The limit is read before the source is evaluated.
+            // The fused loop reads the count of `limit(n)` before it evaluates the receiver, so the
+            // receiver must not assign to `n`.
             (Quick::Limit, [count]) => {
                 count.as_variable().is_none_or(|it| !lowerer.facts.may_assign(&call.receiver, it))
             }
@@ -88,7 +93,8 @@ impl<'e> ChainCall<'e> {
         matches!(self.role, Quick::Map | Quick::MapWithIndex | Quick::Filter | Quick::Limit)
     }
 
-    /// The stage that this call adds, and how the loop ends if this call is the last.
+    /// Translates this call into the per-item stage that it adds to the fused loop, if any, and the
+    /// way the loop produces its result if this call is the last of the chain.
     fn parts(&self, closure: Option<Closure>) -> Option<(Option<Stage>, End)> {
         let keeping = |truth, closure| Some(Stage::Filter(closure, truth));
         Some(match self.role {

@@ -1,4 +1,5 @@
-//! The loop of a pipeline, and what each kind of ending does with the items that reach it.
+//! Runs a fused method chain: one loop passes each item through the stages, such as `map` and
+//! `filter`, and then to the final operation, such as `sum`.
 
 use std::cmp::Ordering;
 use std::ops::ControlFlow::{self, Break, Continue};
@@ -22,7 +23,8 @@ pub enum Stage {
     Counting(Counting),
 }
 
-/// These stages have their own enum, so that telling the others apart takes no jump table.
+/// The stages that count items. They are split from `Stage` to keep that enum at three variants, so
+/// that a `match` on it compiles to comparisons instead of a jump table.
 pub enum Counting {
     MapWithIndex(Closure),
     Limit,
@@ -32,7 +34,8 @@ pub enum End {
     List,
     Each(Closure),
     Reduce(Closure),
-    /// It has the built-in `sum`, which adds anything but ints, longs and doubles.
+    /// Adds up the items. Ints, longs and doubles are added inline, and anything else by calling
+    /// the `sum` built-in that is held here.
     Sum(&'static Builtin),
     /// `min` or `max`, by the items themselves or by a key.
     Extreme(Ordering, Option<Closure>),
@@ -40,7 +43,8 @@ pub enum End {
         is_long: bool,
     },
     First,
-    /// The result is `answer` if any item gets this far, and otherwise its opposite.
+    /// Stops at the first item that passes every stage. The result is `answer` if there is such an
+    /// item, and `!answer` if not.
     Any {
         answer: bool,
     },
@@ -48,17 +52,20 @@ pub enum End {
 
 pub struct Pipeline {
     pub source: Source,
-    /// How many items may pass the `Counting::Limit`, if there is one.
+    /// The `n` of the chain's `limit(n)` call, or `i32::MAX` if it has none.
     pub limit: Direct,
-    /// The built-in that the source must have for the first call.
+    /// The built-in that the chain's first call is expected to run: `filter`, in
+    /// `xs.filter{ … }.sum()`. The fused loop is used only if the method of that name on `xs` turns
+    /// out to be this built-in.
     pub first: &'static Builtin,
-    /// The calls as they are without the loop.
+    /// The chain's method calls in order, to be made one by one when the fused loop cannot be used.
     pub sites: Box<[MethodSite]>,
     pub stages: Box<[Stage]>,
     pub end: End,
 }
 
-/// The items of the source, and the value of the limit.
+/// The input of the fused loop: an iterator over the chain's first receiver, and how many items its
+/// `limit` stage may let through.
 type Walk = (Items, i32);
 
 impl Node for Pipeline {
@@ -79,7 +86,8 @@ impl Node for Pipeline {
         self.send(frame, source).and_then(|it| self.last().plain.site.finish(frame, it))
     }
 
-    /// A chain that stays lazy, because it goes on to some other method, needs ordinary calls.
+    /// If the chain ends in a lazy method such as `map`, the caller wants a lazy sequence, which
+    /// the fused loop cannot produce. The ordinary method calls are made instead.
     fn lazy(&self, frame: &mut Frame) -> Flow<Outcome> {
         let last = self.last().plain.name.builtin_for_chain();
         if !last.is_some_and(|it| matches!(it.body, Body::Stage(_))) {
@@ -197,7 +205,8 @@ impl Pipeline {
         Ok(best.map(|(key, item)| if key_of.is_some() { item } else { key }).into())
     }
 
-    /// Passes each item that comes through all the stages to `take`, until that breaks.
+    /// The fused loop. Runs each item through the stages, and passes those that survive to `take`,
+    /// which accumulates into `state` and can end the loop with `Break`. Returns the final state.
     #[inline(never)]
     fn fold<S>(
         &self,

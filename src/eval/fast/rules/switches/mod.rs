@@ -1,8 +1,8 @@
-//! A `switch` looks at its subject once, and tries only the cases that might match it.
+//! A `switch` that dispatches through a hash table, and tries only the cases that might match.
 //!
-//! The subject is summarised in one word (`summary`), which picks a bucket of a hash table. To pass
-//! over a case in that bucket then takes a mask and a comparison. A guard may change the subject,
-//! so after one the summary is checked again. Always valid.
+//! The subject's type and value are summarised in one 64-bit word (see `summary`), which selects a
+//! bucket of cases. Rejecting a case in that bucket takes a mask and a comparison. A case's `if`
+//! condition may modify the subject, so the summary is checked again after one fails. Always valid.
 //!
 //! Gain: 55% on `programs/patterns`.
 
@@ -15,7 +15,8 @@ use crate::eval::fast::condition::Condition;
 use crate::eval::fast::prelude::*;
 use crate::eval::fast::statements::{Choose, Chosen, blanks};
 
-/// The most trials in all the buckets. A case that requires no particular value is in every bucket.
+/// The approximate limit on the total number of entries in a `switch`'s hash table. A case that
+/// requires no particular value is copied into every bucket, so this limits the number of buckets.
 const MOST_TRIALS: usize = 1 << 14;
 
 pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
@@ -32,7 +33,7 @@ pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
     }
 }
 
-/// The pattern of a `for` loop.
+/// Tests a value against one pattern and binds its variables, as `for ([key, value] in map)` does.
 struct Matches {
     subject: Operand,
     matcher: Matcher,
@@ -50,11 +51,13 @@ impl Node for Matches {
 }
 
 struct Switch {
-    /// The slot of the subject.
+    /// The frame slot that holds the value being switched on.
     slot: usize,
-    /// Whether any pattern has a string. If none does, a string's hash is never computed.
+    /// Whether any pattern tests for a particular string. If none does, the subject is never
+    /// hashed.
     hashes_text: bool,
-    /// Their number is a power of two.
+    /// The hash table: for each hash of the subject, the patterns that might match, in source
+    /// order. The number of buckets is a power of two.
     buckets: Box<[Box<[Trial]>]>,
     alternatives: Box<[Alternative]>,
     results: Box<[Operand]>,
@@ -65,18 +68,21 @@ struct Switch {
 struct Trial {
     mask: u64,
     bits: u64,
-    /// Whether a subject that has the bits matches for certain.
+    /// Whether `summary & mask == bits` proves that the case matches, so that its pattern need not
+    /// run.
     decides: bool,
     alternative: usize,
     result: usize,
 }
 
 struct Alternative {
-    /// Sets the variables of the case that the pattern does not bind.
+    /// The nodes that reset to zero or null those variables of the case that this pattern does not
+    /// bind. They run before the pattern is tried.
     blanks: Box<[Box<dyn Node>]>,
     matcher: Matcher,
     guard: Option<Condition>,
-    /// Whether trying it may run code, which could change the subject.
+    /// Whether the pattern or its `if` condition may run script code, which could modify the
+    /// subject.
     may_run_code: bool,
     result: usize,
 }
@@ -88,7 +94,8 @@ impl Switch {
             lowerer.scoped(|lowerer| {
                 let first_slot = lowerer.layout.first_free;
                 for syntax in &case.alternatives {
-                    // The alternatives of a case put its variables in the same slots.
+                    // A case's alternative patterns share one result expression, so each must put
+                    // the case's variables in the same slots.
                     lowerer.layout.first_free = first_slot;
                     let alternative = Alternative::of(lowerer, case, syntax, results.len());
                     let needs = Requirement::of(&syntax.pattern);
@@ -113,7 +120,8 @@ impl Switch {
         }
     }
 
-    /// Tries every alternative from `first` on, without the help of a summary.
+    /// The slow path: tries every alternative from index `first` on, in order, without using the
+    /// hash table. Returns the result expression of the case that matches.
     #[inline(never)]
     fn try_all(&self, frame: &mut Frame, first: usize) -> Flow<&Operand> {
         for alternative in &self.alternatives[first..] {

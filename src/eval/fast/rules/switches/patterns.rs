@@ -29,17 +29,18 @@ impl Matcher {
 
 #[repr(u8)]
 pub enum Simple {
-    /// A name, which takes any value.
+    /// A variable name, which matches any value and stores it in this slot.
     Bind(usize),
     Text(Str),
     Other(Box<Other>),
 }
 
-/// The other kinds have their own enum, so that telling the commonest apart takes no jump table.
+/// The less common patterns. They are split from `Simple` to keep that enum at three variants, so
+/// that a `match` on it compiles to comparisons instead of a jump table.
 pub enum Other {
     Equal(Value),
     Type(Type, Option<usize>),
-    /// The length, and the position of each item that is not `_`.
+    /// A list pattern: the required length, and the index and pattern of each item that is not `_`.
     List(usize, Subpatterns),
     Instance(Type, Subpatterns),
 }

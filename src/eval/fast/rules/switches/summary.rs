@@ -1,5 +1,6 @@
-//! Packs what most patterns test into one word: whether the subject is a list, its length, and the
-//! kind and value of its head. A list's head is its first item, and any other value is its own head.
+//! Summarises the subject of a `switch` in one 64-bit word, which holds what most patterns test:
+//! whether it is a list, its length, and the type and value of its head. The head of a list is its
+//! first item, and the head of any other value is the value itself.
 
 use crate::eval::fast::prelude::*;
 use crate::runtime::value::View;
@@ -10,12 +11,15 @@ const LENGTH: u64 = 0xFFFF << 8;
 const INT: u64 = 1 << 24;
 const LONG: u64 = 2 << 24;
 const STRING: u64 = 4 << 24;
-/// An int, a long or a Decimal that equals an int, which `HEAD_VALUE` then holds.
+/// The summary bit for an int, long or Decimal whose value fits in an int. The `HEAD_VALUE` bits
+/// then hold that value.
 const SMALL_WHOLE: u64 = 8 << 24;
-/// A cell or a number from data, which can match patterns of several kinds.
+/// The summary bit for a value read from input data, such as a CSV cell or a `--json` number. It
+/// can match patterns of several types, so every case must be tried.
 const DATA: u64 = 16 << 24;
 
-/// A small whole number, or 32 bits of the hash of a string.
+/// The summary bits that hold the value of the subject, or of its first item if it is a list:
+/// either a 32-bit integer or 32 bits of a string's hash.
 const HEAD_VALUE: u64 = 0xFFFF_FFFF << 32;
 
 #[inline(always)]
@@ -35,7 +39,8 @@ pub fn is_data(summary: u64) -> bool {
     summary & DATA != 0
 }
 
-/// Fibonacci hashing of the head's value. `count` must be a power of two.
+/// Picks one of `count` buckets, by Fibonacci hashing of the summary's `HEAD_VALUE` bits. `count`
+/// must be a power of two.
 #[inline(always)]
 pub fn bucket(summary: u64, count: usize) -> usize {
     ((summary >> 32).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 32) as usize & (count - 1)
@@ -77,13 +82,15 @@ fn of_other_head(head: &Value) -> u64 {
     head.as_long().map_or(0, |_| LONG) | small.map_or(0, of_small_whole)
 }
 
-/// The bits that a subject's summary must have for a pattern to match.
+/// A cheap necessary condition for a pattern to match: `summary & mask == bits`, where `summary` is
+/// the word that `summarise` computes from the subject of the `switch`.
 #[derive(Default)]
 pub struct Requirement {
     pub mask: u64,
     pub bits: u64,
     pub has_text: bool,
-    /// Whether a subject that has the bits is sure to match.
+    /// Whether `summary & mask == bits` also proves a match, so that the pattern itself need not
+    /// run.
     pub is_sufficient: bool,
 }
 
@@ -99,7 +106,9 @@ impl Requirement {
         Self { mask, bits: (head.bits | of_list(items.len())) & mask, is_sufficient: false, ..head }
     }
 
-    /// Whether the pattern needs one particular head, and so belongs in one bucket.
+    /// Whether the pattern requires one particular integer or string, as the subject or as its
+    /// first item. Such a pattern goes in a single bucket of the hash table, and any other in all
+    /// of them.
     pub fn has_value(&self) -> bool {
         self.mask & HEAD_VALUE != 0
     }
