@@ -100,7 +100,8 @@ pub fn cast_argument(
     cast(runtime, value, &param.ty).map_err(context)
 }
 
-/// Whether there is one value of the right type for each parameter, so that no binding is needed.
+/// Whether the positional arguments can be passed as they are: each has its parameter's type, no
+/// required one is missing, and none must be spread or gathered into a list.
 #[inline]
 fn already_fit(params: &[Param], values: &[Value]) -> bool {
     let Some((given, left_out)) = params.split_at_checked(values.len()) else { return false };
@@ -112,7 +113,8 @@ fn already_fit(params: &[Param], values: &[Value]) -> bool {
         && !is_list_to_spread(params, values)
 }
 
-/// `f([1, 2])` means `f(1, 2)`, if `f` could not be called with one argument.
+/// Whether the only argument is a list to spread over the parameters. `f([1, 2])` means `f(1, 2)`,
+/// unless `f` has exactly one parameter or requires exactly one.
 fn is_list_to_spread(params: &[Param], values: &[Value]) -> bool {
     matches!(values, [only] if only.as_list().is_some() && Params(params).spreads_a_list())
 }

@@ -12,7 +12,7 @@ use crate::runtime::value::display::describe;
 use crate::runtime::value::{Error, Function, Instance, Outcome, Result, Value};
 
 impl Frame<'_> {
-    /// `callee(arguments)`
+    /// Calls a function value, as in `callee(arguments)`. Fails if `callee` is not a function.
     pub(super) fn call_value(
         &mut self,
         callee: &Value,

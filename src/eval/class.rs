@@ -36,7 +36,7 @@ impl Frame<'_> {
         Ok(instance.into())
     }
 
-    /// `[x: 1, y: 2] as Point`
+    /// Converts a map to an instance, as in `[x: 1, y: 2] as Point`. Each key names a field.
     pub(super) fn construct_by_name(&mut self, id: ClassId, given: &Map) -> Result<Value> {
         let class = Rc::clone(&self.interpreter.classes[id.0]);
         let (mut names, mut values) = (Vec::<Str>::new(), Values::new());
@@ -47,8 +47,8 @@ impl Frame<'_> {
             names.push(name.clone());
             values.push(value);
         }
-        // A map that contains itself would recurse forever without reaching the depth check of a
-        // call.
+        // Converting nested maps recurses without making a script call, so check the limits here. A
+        // map that contains itself would otherwise overflow the stack.
         self.interpreter.budget.call(self.depth, stack::position(&mut names))?;
         let outer = self.interpreter.construction_depth;
         self.interpreter.construction_depth = outer.deeper()?;

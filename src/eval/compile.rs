@@ -15,7 +15,8 @@ use crate::language::ir::{FunctionId, Program};
 use crate::language::source::Source;
 
 impl Interpreter {
-    /// Returns the routine that runs the script.
+    /// Compiles a script, loads its classes and functions, and returns the routine of its top
+    /// level.
     pub fn compile(
         &mut self,
         source: &Arc<Source>,
@@ -25,7 +26,7 @@ impl Interpreter {
         stack::with_room_to_compile(|| {
             let Resolved { program, environment, warnings } = self.resolve(source, role)?;
             self.environment = environment;
-            // The text of an `eval` is often data, and may be compiled any number of times.
+            // `eval` reports no warnings: its text is often data, and may be compiled many times.
             if let Some(handler) = &self.environment.warning_handler
                 && !warnings.is_empty()
                 && !matches!(role, Role::Eval { .. })
@@ -37,7 +38,7 @@ impl Interpreter {
     }
 
     fn load(&mut self, mut program: Program, role: Role, later: LaterScripts) -> Rc<Routine> {
-        // The debugger compiles more code while the script runs.
+        // The debugger compiles the user's expressions later, and they share this script's globals.
         let later = if self.environment.is_debugged { LaterScripts::ShareGlobals } else { later };
         let fast_paths = FastPaths::prepare(&mut program, self, role, later);
         self.make_room_for_globals();

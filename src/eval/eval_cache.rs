@@ -15,7 +15,8 @@ impl<Code> EvalCache<Code> {
         Self(HashMap::default())
     }
 
-    /// Returns the code for a text, if it was compiled with matching variables.
+    /// Returns the cached code for `eval(text, variables)`, provided that the same words of the
+    /// text name variables now as when it was compiled.
     pub fn get(&self, text: &str, variables: &Map) -> Option<&Code> {
         let (vocabulary, code) = self.0.get(text)?;
         vocabulary.suits(variables).then_some(code)
@@ -29,8 +30,8 @@ impl<Code> EvalCache<Code> {
     }
 }
 
-/// The words in a text, split by whether they are keys of the variable map. No other key affects
-/// the code.
+/// The words in the text of an `eval`, split by whether they are keys of its map of variables. The
+/// compiled code depends only on that split, so it decides whether cached code can be reused.
 pub struct Vocabulary {
     pub present: Vec<Str>,
     missing: Vec<Str>,

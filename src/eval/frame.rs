@@ -12,19 +12,20 @@ use crate::runtime::value::{Error, Result, SharedCell, Value};
 #[derive(Clone, Copy, PartialEq)]
 pub enum Storage {
     Slot(usize),
-    /// In the cell that this slot holds.
+    /// In a shared cell, which this slot of the frame holds.
     SlotCell(usize),
-    /// In this slot until a closure captures it, and from then on in a cell that the slot holds.
-    /// This is for a variable that only callbacks capture, since those often need no closure.
+    /// In this slot until a closure captures the variable, and from then on in a shared cell that
+    /// the slot holds. This is for a variable that only callbacks such as `list.each{ … }` capture.
+    /// Those usually run in the enclosing frame, so the cell is rarely allocated.
     LazyCell(usize),
-    /// Among the closure's captures.
+    /// Copied into the running closure's captures, at this index.
     Captured(usize),
     CapturedCell(usize),
-    /// In the interpreter's table, where it outlives every call.
+    /// In `Interpreter::globals`, at this index, where it outlives every call.
     Global(usize),
 }
 
-/// Variables.
+/// Reading and writing variables.
 impl Frame<'_> {
     #[inline(always)]
     pub(super) fn read(&self, storage: Storage) -> Value {
@@ -54,8 +55,8 @@ impl Frame<'_> {
         }
     }
 
-    /// Creates a new instance of a variable. A shared variable gets a new cell, so that closures
-    /// from different turns of a loop do not share it.
+    /// Initialises a variable when its declaration runs. A variable that closures share gets a new
+    /// cell each time, so that closures from different iterations of a loop do not share it.
     #[inline(always)]
     pub(super) fn define(&mut self, storage: Storage, value: Value) {
         match storage {
@@ -77,11 +78,11 @@ fn as_cell(value: &Value) -> &SharedCell {
     value.as_cell().expect("a variable is declared before it is used")
 }
 
-/// Unwinding.
+/// Unwinding, which is how errors, `return`, `break` and `continue` leave a node.
 impl Frame<'_> {
     #[inline]
     pub(super) fn unwind(&mut self, reason: Reason) -> Unwind {
-        // Catching an unwind always takes its reason, so there is no old reason to drop.
+        // `catch` always resets the reason to `None`, so the old one needs no drop code.
         std::mem::forget(std::mem::replace(&mut self.interpreter.reason, reason));
         Unwind(())
     }
@@ -133,7 +134,7 @@ impl Frame<'_> {
 
 /// Entering a routine.
 impl<'a> Frame<'a> {
-    /// The frame from which a script is called.
+    /// Creates the empty root frame, from which a script's top level is called.
     pub fn outermost(interpreter: &'a mut Interpreter) -> Self {
         Self { interpreter, slots: &mut [], captures: &[], size: 0, depth: 0 }
     }
@@ -154,7 +155,9 @@ impl<'a> Frame<'a> {
             .or_else(|unwind| self.stop_at(routine, unwind))
     }
 
-    /// As `enter`, but the new frame starts at slot `base` of this frame, and no unwind is caught.
+    /// Runs a routine in a new frame that starts at slot `base` of this frame, so that arguments
+    /// already evaluated there become its parameters. Unlike `enter`, this does not catch a
+    /// `return`.
     #[inline(always)]
     pub(super) fn enter_at(
         &mut self,
@@ -172,7 +175,9 @@ impl<'a> Frame<'a> {
         Frame { interpreter: self.interpreter, slots, captures, size, depth }.run(routine)
     }
 
-    /// The value stack is segmented because a frame's slots cannot move while it runs.
+    /// The cold path of `enter_at`, for when the value stack has no room for the callee's frame.
+    /// The callee runs on a new segment, since growing the stack would move the slots of live
+    /// frames. Calls under the debugger come here too.
     #[cold]
     #[inline(never)]
     fn enter_on_new_segment(
@@ -215,7 +220,8 @@ impl<'a> Frame<'a> {
         Ok(result)
     }
 
-    /// Continues an unwind, or starts one with an error. Any slot may then still hold a reference.
+    /// Cleans up a frame that is left by unwinding, and starts the unwind if `error` is given. It
+    /// clears every slot, since temporaries such as half-evaluated arguments may hold references.
     #[inline(never)]
     fn abandon(&mut self, routine: &Routine, error: Option<Error>) -> Unwind {
         self.record_own_frame(routine);

@@ -14,7 +14,8 @@ use crate::runtime::value::{Code, Function, List, Outcome, Result, Value, fail};
 pub trait Callable {
     fn name(&self) -> &str;
 
-    /// `function` is the value being called, which holds the captures.
+    /// Calls the function. `function` is the value being called, which holds the captured
+    /// variables.
     fn call(
         &self,
         frame: &mut Frame,
@@ -27,8 +28,8 @@ pub trait Callable {
         call_back(self, frame, function, smallvec![only])
     }
 
-    /// A call from `sort` or `reduce`. It behaves as a call with one argument, the list of both
-    /// values.
+    /// A call with two values from a built-in such as `sort` or `reduce`. It behaves as if they
+    /// were passed as one list, which a closure with two parameters spreads over them.
     fn call_with_pair(
         &self,
         frame: &mut Frame,
@@ -40,7 +41,8 @@ pub trait Callable {
     }
 }
 
-/// The general case of a call from a built-in.
+/// Calls a function on behalf of a built-in such as `map`, with the general matching of arguments
+/// to parameters. The call counts as a step towards the run's limits.
 #[inline(never)]
 pub fn call_back(
     callable: &(impl Callable + ?Sized),
@@ -52,8 +54,8 @@ pub fn call_back(
     callable.call(frame, function, &mut Arguments::positional(values))?.into_value(frame)
 }
 
-/// Wraps a [`Callable`] so that a function value can hold it, since `runtime` cannot depend on
-/// frames.
+/// The code of a function value. It wraps a [`Callable`] as the opaque `Code` that a value holds,
+/// because values are defined in `runtime`, which cannot depend on the evaluator's `Frame`.
 pub struct FunctionCode {
     pub callable: Box<dyn Callable>,
     /// The routine to run, if this is a script's closure or named function.
@@ -112,7 +114,8 @@ impl Callable for BoundMethod {
     }
 }
 
-/// A built-in as a value, such as `nextLine` or `list.size`. Any receiver is its only capture.
+/// A built-in used as a function value, such as `nextLine` or `list.size`. A method's receiver is
+/// stored as the value's only capture.
 impl Callable for &'static Builtin {
     fn name(&self) -> &str {
         self.name

@@ -17,7 +17,7 @@ use crate::runtime::records::Records;
 use crate::runtime::value::limits::{Depth, count_work};
 use crate::runtime::value::{self, Fault, Result, Value};
 
-/// A text buffer larger than this is not kept for reuse.
+/// The largest capacity, in bytes, of a string buffer that is kept in `scratch` for reuse.
 const LARGEST_SCRATCH: usize = 1 << 16;
 
 impl Interpreter {
@@ -49,13 +49,13 @@ impl Interpreter {
         self.budget.host = host;
     }
 
-    /// Adds storage for the globals that have been declared since the last call.
+    /// Grows `globals` to cover every global declared so far. New ones start as `Value::ABSENT`.
     pub fn make_room_for_globals(&mut self) {
         self.globals.resize(self.environment.global_count, Value::ABSENT);
     }
 
-    /// Runs a closure that executes script code, under the limits. The output is flushed even on an
-    /// error.
+    /// Runs `work`, which executes script code, on the large native stack and under the run's
+    /// limits, such as its timeout. The output is flushed afterwards, even on an error.
     pub fn run<T>(&mut self, work: impl FnOnce(&mut Frame) -> Result<T>) -> Result<T> {
         self.has_printed = false;
         let result = stack::on_large_stack(|stack| {
@@ -67,8 +67,8 @@ impl Interpreter {
             self.segments = Segments::default();
         }
         match (result, self.budget.finish()) {
-            // These two outcomes are not failures, so they must not hide an error in writing the
-            // output.
+            // `exit()` and a closed output pipe end a run without failing it, so an I/O error from
+            // flushing the output takes precedence over them.
             (Err(ending), Err(lost))
                 if matches!(ending.fault(), Fault::Exit(_) | Fault::OutputClosed)
                     && lost.fault() == Fault::Io =>
@@ -79,7 +79,7 @@ impl Interpreter {
         }
     }
 
-    /// Returns a buffer that was taken from `scratch`, so that it can be reused.
+    /// Puts a string buffer back in `scratch` for reuse, unless it has grown too large to keep.
     #[inline]
     pub(super) fn recycle(&mut self, mut buffer: String) {
         if buffer.capacity() <= LARGEST_SCRATCH {
@@ -90,7 +90,8 @@ impl Interpreter {
 
     pub fn print(&mut self, text: &Str, newline: bool) -> Result<()> {
         self.has_printed = true;
-        // What is typed into the debugger must not end up in a file that is being edited.
+        // Under `--in-place`, output goes to the file being edited, except for output from code
+        // that is typed into the debugger.
         match self.input.edited_file().filter(|_| !self.debug.is_inspecting()) {
             Some(file) => file.write_back(text, newline),
             None => self.budget.print(text, newline),

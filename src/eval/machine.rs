@@ -78,10 +78,11 @@ pub struct Routine {
     pub(super) slots_to_clear: u32,
     /// The number of parameters, if they are all untyped.
     pub(super) untyped_arity: Option<usize>,
-    /// Whether the function refers to itself, and so receives itself in the slot after the
-    /// parameters.
+    /// Whether the function refers to its own name. If so, each call passes it its own function
+    /// value in the slot after the parameters.
     pub(super) needs_itself: bool,
-    /// The table of its variables, present if errors show values or a debugger is attached.
+    /// The table of the routine's variables and where they are stored. It is present only if error
+    /// messages show values or a debugger is attached.
     pub(super) scopes: Option<Rc<Scopes>>,
 }
 
@@ -91,7 +92,8 @@ pub struct Routine {
 /// window, so a call allocates nothing.
 pub struct Frame<'a> {
     pub interpreter: &'a mut Interpreter,
-    /// This call's slots, followed by the free slots.
+    /// The value stack from this call's first slot on: its own `size` slots, and then the unused
+    /// ones that its callees' frames will take.
     pub(super) slots: &'a mut [Value],
     /// The variables that the closure captured when it was created.
     pub(super) captures: &'a [Value],
@@ -105,9 +107,11 @@ pub struct Frame<'a> {
 pub struct ClassCode {
     pub layout: Rc<Class>,
     pub methods: SharedVec<Rc<Routine>>,
-    /// Built lazily, since most classes in a deep hierarchy are never instantiated.
+    /// The zero or null that each field of a new instance starts with. It is built on first use,
+    /// since most classes in a deep hierarchy are never instantiated.
     pub blank: OnceCell<Fields>,
-    /// The code of the fields' defaults, in the order of the fields.
+    /// For each field that has a default, its position and the routine that computes the default,
+    /// in field order.
     pub initialisers: SharedVec<(usize, Rc<Routine>)>,
 }
 
@@ -124,12 +128,13 @@ pub struct Interpreter {
     pub has_printed: bool,
     pub budget: Budget,
     pub options: Options,
-    /// If present, scripts are compiled for profiling.
+    /// The profiler's record of source lines. If it is present, scripts are compiled for profiling.
     pub trace: Option<Trace>,
     pub debug: DebugState,
     pub on_stop: Option<FrontEnd>,
 
-    /// Nodes refer to this code by index, so that recursion creates no `Rc` cycle.
+    /// The code of the functions that capture nothing. Call nodes refer to it by index instead of
+    /// by `Rc`, so that a recursive function is not a reference cycle.
     pub(super) functions: Vec<Rc<Routine>>,
     pub(super) classes: Vec<Rc<ClassCode>>,
     pub(super) evals: EvalCache<Rc<Routine>>,

@@ -24,7 +24,8 @@ impl MethodName {
         Self { text: text.clone(), builtins: builtins::methods_named(text).collect() }
     }
 
-    /// The built-in that accepts a lazy chain without collecting it first.
+    /// The built-in of this name that can be called on a lazy sequence, such as the result of
+    /// `xs.map{ … }`, without first collecting it into a list.
     pub fn builtin_for_chain(&self) -> Option<&'static Builtin> {
         self.builtins.iter().copied().find(|builtin| builtin.on == Receiver::Iterable)
     }
@@ -45,7 +46,8 @@ impl MethodName {
 }
 
 impl Frame<'_> {
-    /// The general case of `target.key` and `target[key]`: data, or else a method as a value.
+    /// The general case of `target.key` and `target[key]`. It gives the field, entry or element, or
+    /// failing that the method of that name as a function value.
     pub(super) fn read_member(
         &mut self,
         target: &Value,
@@ -56,7 +58,8 @@ impl Frame<'_> {
         let may_be_method = style == AccessStyle::Dot || target.as_instance().is_some();
         match (&data, key.as_string()) {
             (Ok(value), _) if !value.is_null() || target.as_map().is_none() => data,
-            // A record's keys can be any word, so `it.size` on a record is never the method.
+            // In a data mode such as `--csv`, a column can have any name, so a missing `it.size` is
+            // never the method. It is null, or may be an error if the file has no such column.
             (Ok(_), Some(name)) if self.interpreter.records.kind().is_data => {
                 let columns = target.as_map().and_then(Map::columns);
                 columns.and_then(|it| it.error_for_reading(name)).map_or(data, Err)
@@ -69,7 +72,9 @@ impl Frame<'_> {
         }
     }
 
-    /// An added built-in can only be called, so `map.keys` is still the entry `keys`.
+    /// The receiver's method `name` as a function value, as in `list.size` without a call.
+    /// Built-ins that Jactl 2.9.2 lacks are excluded, so `map.keys` still means the entry `keys`,
+    /// as it does there.
     fn method_value(&self, receiver: &Value, name: &str) -> Option<Value> {
         let class = receiver.as_instance().map(|instance| instance.class());
         match class.and_then(|class| Some((class.id(), class.member(name)?))) {
@@ -93,7 +98,8 @@ impl Frame<'_> {
         }
     }
 
-    /// `Class."$name"`
+    /// Looks up a class's constant or static method by a name computed at run time:
+    /// `Class."$name"`.
     pub(super) fn static_member(&self, class: &Type, key: &Value) -> Result<Value> {
         let name = key.as_string().map_or("", Str::as_str);
         let found = match class {
@@ -167,7 +173,8 @@ impl Frame<'_> {
     }
 }
 
-/// Only instances have fields, so for any other value the script may have meant a method.
+/// Adds a hint about similar method names to the error for a failed `target.name`. That is skipped
+/// for null, and for an instance, where a field was probably meant.
 #[cold]
 fn with_field_hint(error: Error, target: &Value, name: &str) -> Error {
     match target.view() {

@@ -15,18 +15,20 @@ use super::machine::Frame;
 use crate::runtime::value::limits::{Depth, check_size};
 use crate::runtime::value::{Function, List, Map, Outcome, Result, Value, View};
 
-/// Two small integers or a short string fit without an allocation.
+/// The encoded arguments of one call. Two small integers or a short string fit without allocating.
 type Key = SmallVec<[u8; 24]>;
 
-/// A string or container with a longer encoding is stored once and replaced by its number, so that
-/// a large argument that every call shares does not take memory in every entry.
+/// The longest string or encoded container, in bytes, that is copied into a cache key. A longer one
+/// is interned and the key holds its id, so that a large argument which every call shares does not
+/// take memory in every entry.
 const LONGEST_INLINE: usize = 64;
 
-/// The values that the cache holds are captures of the function value, where the cycle collector
-/// can see them: the wrapped function, the list of results, and the map of `Encoder::leaves`.
+/// The code of a memoised function, and the index of its cache. The script values that it needs are
+/// kept as captures of the function value, where the cycle collector can see them: the wrapped
+/// function, the list of results, and the map for `Encoder::leaves`.
 #[derive(Default)]
 struct Memoized {
-    /// For each encoded argument list, the position of its result.
+    /// For each encoded argument list, the index of its result in the captured list of results.
     positions: RefCell<HashMap<Key, u32>>,
     containers: RefCell<HashMap<Box<[u8]>, u32>>,
 }
@@ -65,19 +67,22 @@ impl Callable for Memoized {
     }
 }
 
-/// Writes each value as a tag byte and a variable-length integer, followed by any contents.
+/// Serialises arguments into a cache key. Each value is written as a tag byte and a variable-length
+/// integer, followed by any contents.
 struct Encoder<'a> {
     key: Key,
-    /// Numbers the long encodings of containers.
+    /// Interns the encodings of large containers: maps each to the id that stands for it in a key.
     containers: &'a RefCell<HashMap<Box<[u8]>, u32>>,
-    /// Numbers long strings, dates and functions, which never change.
+    /// Interns immutable values that are not copied into a key (long strings, Decimals, dates and
+    /// functions): maps each to the id that stands for it.
     leaves: &'a Map,
 }
 
 impl Encoder<'_> {
     #[inline]
     fn value(&mut self, value: &Value, depth: Depth) -> Result<()> {
-        // Cells and numbers from data behave differently from the plain values that they equal.
+        // Input data, such as a CSV cell or a `--json` number, behaves differently from the
+        // ordinary value that it equals, so it must get a different key.
         if value.is_data() {
             let kind = value.as_string().and_then(|text| text.origin()).map(|it| it.kind());
             self.tagged(b'*', kind.map_or(0, |kind| kind as i64));
@@ -164,7 +169,8 @@ impl Encoder<'_> {
         self.key.extend_from_slice(text.as_bytes());
     }
 
-    /// Writes the number in zigzag LEB128, so that a small number of either sign takes one byte.
+    /// Appends a tag byte and a number to the key. The number is in zigzag LEB128, so that a small
+    /// one of either sign takes one byte.
     #[inline]
     fn tagged(&mut self, tag: u8, number: i64) {
         self.key.push(tag);

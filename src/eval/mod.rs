@@ -1,9 +1,9 @@
 //! The evaluator: lowers a resolved program to a tree of nodes, and runs a script by walking that
 //! tree.
 //!
-//! Start with `machine`, which has the core types. `lower` and `nodes` are the plain definition of
-//! the language, with one kind of node for each kind of expression. They do not depend on `fast`,
-//! which substitutes faster nodes for common cases.
+//! Start with `machine`, which has the core types. `lower` and `nodes` are the general evaluator,
+//! which defines what the language does, with one kind of node for each kind of expression. They do
+//! not depend on `fast`, which substitutes faster nodes for common cases.
 
 mod arguments;
 mod call;

@@ -14,8 +14,9 @@ use crate::runtime::value::{Fault, Map, Result, Value};
 const ERROR_KEY: &str = "$error";
 
 impl Frame<'_> {
-    /// An error in the text returns null and stores the message in the map. Exceeding a limit still
-    /// ends the run.
+    /// Implements `eval(text, variables)`. If the text fails to compile or run, this returns null
+    /// and stores the message in `variables` under `$error`. Exceeding a limit still ends the whole
+    /// run.
     pub(super) fn eval_text(&mut self, text: &str, variables: &Map) -> Result<Value> {
         let diagnostic = match self.compile_text(text, variables) {
             Err(diagnostic) => *diagnostic,

@@ -7,8 +7,8 @@ use crate::runtime::value::{Outcome, Value};
 /// A child of a node. A variable or a constant is stored inline instead of as a node, which saves a
 /// virtual call.
 ///
-/// The kinds are split between two enums because a `match` on more than three compiles to a jump
-/// table, which costs nearly as much as the call.
+/// The five kinds are split between this enum and `NonLocal`, because a `match` on more than three
+/// variants compiles to a jump table, which costs nearly as much as the virtual call.
 #[repr(u8)]
 pub enum Operand {
     Node(Box<dyn Node>),

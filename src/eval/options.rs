@@ -1,4 +1,4 @@
-//! What the caller of the compiler can tell the evaluator. None of it changes what a script does.
+//! The options that control the evaluator's optimisations. None of them changes what a script does.
 
 use std::fmt;
 use std::str::FromStr;
@@ -7,7 +7,8 @@ use std::sync::atomic::Ordering::Relaxed;
 
 #[derive(Default)]
 pub struct Options {
-    /// Tests turn all the fast paths off and compare the results. Benchmarks turn one off.
+    /// The fast paths that are turned off. Tests turn them all off and compare the results, and
+    /// benchmarks turn one off to measure it.
     pub disabled: Vec<FastPath>,
     /// Whether the next script is the last that the engine will compile.
     pub is_last_script: bool,
@@ -15,14 +16,15 @@ pub struct Options {
     pub sites: [usize; FastPath::ALL.len()],
 }
 
-/// Whether scripts compiled later can reach this one. If they cannot, more optimisations are safe.
+/// Whether scripts compiled later can reach this script's functions and variables. If they cannot,
+/// whole-program optimisations are safe.
 #[derive(Clone, Copy, PartialEq)]
 pub enum LaterScripts {
-    /// There are none, as for the script of a command line.
+    /// No script is compiled after this one, as when it is run from the command line.
     None,
-    /// They see the same globals, through which they may get hold of its functions.
+    /// Later scripts share this one's globals, through which they may get hold of its functions.
     ShareGlobals,
-    /// They also receive its result, as with `jactl -g`.
+    /// Later scripts share the globals and can also get this one's result, as with `jactl -g`.
     ReceiveResult,
 }
 
@@ -48,8 +50,9 @@ fast_paths!(
 static HITS: [AtomicBool; FastPath::ALL.len()] = [const { AtomicBool::new(false) }; _];
 
 impl FastPath {
-    /// Whether it works within one expression. Every statement and call then still runs, and every
-    /// variable stays where the debugger can read and assign it.
+    /// Whether this fast path stays on in a debugged script. It must optimise only within one
+    /// expression, so that every statement and call still runs, and every variable stays where the
+    /// debugger can read and assign it.
     pub(super) fn suits_debugger(self) -> bool {
         use FastPath::*;
         matches!(
@@ -68,8 +71,8 @@ impl FastPath {
         )
     }
 
-    /// Records that a node took its quick branch, so that tests can tell that they cover it. This
-    /// does nothing in an optimised build.
+    /// Records that a node's optimised branch ran, and not just its fallback, so that tests can
+    /// check that they cover this fast path. It does nothing in a release build.
     #[inline(always)]
     pub(super) fn note_hit(self) {
         if cfg!(debug_assertions) {

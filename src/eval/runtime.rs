@@ -125,7 +125,8 @@ impl RecordLoop for Frame<'_> {
     }
 
     fn write_record(&mut self, record: &Value) -> Result<()> {
-        // The format is moved out while writing, because that may run a script's own `toString()`.
+        // Move the output format out of the interpreter while it writes, because writing needs the
+        // whole frame: it may call a script's own `toString()`.
         let Some(mut format) = self.interpreter.records.format.take() else { return Ok(()) };
         let written = format.write(self, record);
         self.interpreter.records.format = Some(format);

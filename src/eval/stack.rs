@@ -8,18 +8,22 @@ use self::platform::NativeStack;
 use crate::runtime::value::Value;
 
 const MEBIBYTE: usize = 1 << 20;
-/// Unoptimised code has far larger frames, and must reach the same depths.
+/// The multiplier for stack sizes. A debug build has far larger native frames, and must reach the
+/// same recursion depths as a release build.
 const SCALE: usize = if cfg!(debug_assertions) { 8 } else { 1 };
-/// Except in WebAssembly, only the pages that a script touches use memory.
+/// The size in bytes of the native stack that scripts run on. Except in WebAssembly, only the pages
+/// that a script touches use memory.
 const NATIVE_SIZE: usize = if cfg!(target_family = "wasm") { 96 } else { 256 } * MEBIBYTE * SCALE;
-/// Reserved below the deepest call, for recursive walks of deeply nested data and code.
+/// How many bytes of the native stack are kept free beyond the deepest script call, for Rust code
+/// that recurses over deeply nested data or syntax.
 const RESERVE: usize = 32 * MEBIBYTE * SCALE;
 
 const FIRST_SEGMENT: usize = 256;
 const LARGEST_SEGMENT: usize = 1 << 16;
 
 thread_local! {
-    /// Mapping a stack takes far longer than running a small script, so each thread caches one.
+    /// This thread's unused native stacks, with their sizes. They are cached because mapping a
+    /// stack takes far longer than running a small script.
     static SPARE: RefCell<Vec<(NativeStack, usize)>> = const { RefCell::new(Vec::new()) };
 }
 
@@ -42,7 +46,7 @@ pub fn on_large_stack<T>(work: impl FnOnce(Range<usize>) -> T) -> T {
     result
 }
 
-/// Releases the memory that a deep recursion has touched.
+/// Frees this thread's cached native stacks, to give back the memory that a deep recursion touched.
 pub fn release_spare_stacks() {
     SPARE.take();
 }
@@ -84,11 +88,12 @@ pub mod wasm {
     use crate::runtime::host::Host;
     use crate::runtime::value::{Error, Fault, Result};
 
-    /// How many bytes of the stack in linear memory are used before the next call stack starts.
+    /// How many bytes of the stack in linear memory a script may use before it switches to a new
+    /// browser call stack.
     const BYTES_PER_CALL_STACK: usize = 128 << 10;
 
     thread_local! {
-        /// The position below which a call must start on a new call stack.
+        /// The stack address below which a script call must switch to a new browser call stack.
         static THRESHOLD: Cell<usize> = const { Cell::new(usize::MAX) };
     }
 

@@ -8,7 +8,8 @@ use foldhash::HashMap;
 
 use crate::language::source::Location;
 
-/// Deeper calls share the last entry, so the innermost call is always shown.
+/// The greatest call depth that the profiler records separately. Deeper calls share the last entry,
+/// so that the innermost call is always shown.
 const DEEPEST: usize = 256;
 
 /// The lines of the scripts that have been compiled for profiling.
@@ -16,7 +17,8 @@ const DEEPEST: usize = 256;
 pub struct Trace {
     pub whereabouts: Arc<Whereabouts>,
     lines: Vec<Line>,
-    /// Keyed by file name, line number and the offset at which the function starts.
+    /// The id of each entry of `lines`, keyed by file name, line number and the offset at which the
+    /// enclosing function starts.
     ids: HashMap<(String, usize, usize), LineId>,
 }
 
@@ -27,7 +29,7 @@ pub struct Line {
     pub function_location: Location,
 }
 
-/// Counted from 1, so that 0 can mean none.
+/// Identifies a profiled line: its index in `Trace::lines` plus one, so that 0 can mean no line.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct LineId(u32);
 
@@ -45,7 +47,8 @@ impl Trace {
     }
 }
 
-/// The current line of each call, indexed by depth.
+/// The `LineId` that each active call is running, indexed by call depth, or 0 for none. The entries
+/// are atomic so that the profiler's thread can sample them.
 pub struct Whereabouts([AtomicU32; DEEPEST + 1]);
 
 impl Default for Whereabouts {
@@ -65,8 +68,8 @@ impl Whereabouts {
         result
     }
 
-    /// The lines from the outermost call inwards. The script keeps running, so a sample may mix two
-    /// moments that are a fraction of a microsecond apart.
+    /// Takes a sample: the current line of each active call, outermost first. The script keeps
+    /// running meanwhile, so a sample may mix two moments a fraction of a microsecond apart.
     pub fn sample(&self) -> Vec<LineId> {
         self.0.iter().map(|line| line.load(Relaxed)).filter(|&id| id != 0).map(LineId).collect()
     }

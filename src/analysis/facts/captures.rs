@@ -19,7 +19,9 @@ pub struct Captures {
 /// How a variable that is both captured and reassigned is shared with closures.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Sharing {
-    /// Only callbacks such as that of `list.each{ sum += it }` capture it, and they rarely escape.
+    /// Only closures passed straight to built-ins capture it, as with `sum` in
+    /// `list.each{ sum += it }`. Those rarely escape, so the variable's shared cell can be
+    /// allocated lazily.
     WithCallbacks,
     WithClosures,
 }
@@ -35,7 +37,8 @@ impl Captures {
         captures
     }
 
-    /// Makes every function between the variable's owner and its user capture it.
+    /// Makes `user` capture the variable, along with every enclosing function inside the one that
+    /// declares it, so that each can pass it on to the next.
     fn hand_down(
         &mut self,
         variable: VariableId,
@@ -76,13 +79,14 @@ impl Captures {
         self.own_names.get(&function).copied()
     }
 
-    /// `None` means that closures, if any, can simply copy the variable.
+    /// How closures share the variable. `None` if it is not both captured and reassigned, so that
+    /// any closure can simply copy its value.
     pub fn sharing(&self, variable: VariableId) -> Option<Sharing> {
         self.sharing.get(&variable).copied()
     }
 
-    /// Whether `closure` captures the variable's cell rather than its value. Inside a function, the
-    /// function's own name is never in a cell.
+    /// Whether `closure` captures the shared cell that holds the variable, rather than a copy of
+    /// its value. A function's own name is always a plain value inside that function.
     pub fn is_cell_for(
         &self,
         variable: VariableId,

@@ -1,7 +1,8 @@
-//! Finds results that replace the value which they extend, as in `text = text + word`.
+//! Finds expressions whose result overwrites the value that they extend, as in
+//! `text = text + word`.
 //!
-//! The old value is about to lose a reference there. If that is its last one, the evaluator can
-//! extend it in place instead of copying it.
+//! The assignment is about to drop a reference to the old value. If that is the only reference, the
+//! evaluator can extend the value in place instead of copying it.
 
 use std::ptr;
 
@@ -13,9 +14,10 @@ use crate::language::syntax::operator::BinaryOp::{Add, ShiftLeft, Subtract};
 pub enum Destination<'p> {
     /// The result is assigned to this variable.
     Variable(VariableId),
-    /// The result is returned, which ends the life of this parameter.
+    /// The result extends this parameter and is returned, so the parameter is dead afterwards.
     Parameter(VariableId),
-    /// The result is stored in this field or element, whose operands may be evaluated twice.
+    /// The result is assigned to this field or element, whose container and key expressions are
+    /// safe to evaluate twice.
     Member(&'p Place),
 }
 
@@ -23,7 +25,7 @@ impl<'p> Facts<'p> {
     pub(super) fn note_assignment(&mut self, place: &'p Place, value: &'p Expr) {
         self.note_destination(value, &|facts, head| match (place, head) {
             (Place::Variable(assigned), Place::Variable(read)) => {
-                // Each mention of a global has its own id.
+                // Each mention of a global has its own `VariableId`, so compare their storage too.
                 let homes = [assigned, read].map(|it| facts.program[*it].home);
                 let is_same =
                     assigned == read || (homes[0] == homes[1] && homes[0].owner().is_none());
@@ -34,7 +36,8 @@ impl<'p> Facts<'p> {
         });
     }
 
-    /// For closures such as that of `words.reduce(''){ text, word -> text + word }`.
+    /// Records where a closure's result extends one of its parameters, which is dead after the
+    /// return, as in `words.reduce(''){ text, word -> text + word }`.
     pub(super) fn note_result(&mut self, id: FunctionId) {
         let function = &self.program[id];
         if function.kind == FunctionKind::Closure {
@@ -46,7 +49,9 @@ impl<'p> Facts<'p> {
         }
     }
 
-    /// Follows `expr` to the expressions that produce its value with nothing evaluated after them.
+    /// Records a destination for each expression in tail position in `expr` that extends a value,
+    /// as `x + a` does. `of_head` is given the place `x`, and returns the destination if there is
+    /// one.
     fn note_destination(
         &mut self,
         expr: &'p Expr,
@@ -66,12 +71,16 @@ impl<'p> Facts<'p> {
         results.into_iter().for_each(|result| self.note_destination(result, of_head));
     }
 
-    /// Whether the place can be located again, with no effect and the same result, after its value
-    /// has been extended. The evaluator must still check that the last key is not that value.
+    /// Whether evaluating the place's container and key a second time has no side effects, and
+    /// finds the same place even after the value stored there has been extended. `is_last` is true
+    /// for the final `[key]` of the place. The evaluator must still check that this key is not the
+    /// extended value.
     fn is_stable(&self, place: &Place, is_last: bool) -> bool {
         let has_stable_key = match place {
             Place::Member(access) => {
-                // A key such as `row.name` cannot look inside the value, though it could be it.
+                // The final key may be a field such as `row.name`. That could be the very value
+                // being extended, which is checked at run time, but it cannot depend on its
+                // contents.
                 let operands = access.key.place_read().filter(|_| is_last).map(Place::children);
                 let operands = operands.unwrap_or_else(|| vec![&access.key]);
                 self.effects(&access.key).are_none()
@@ -98,7 +107,8 @@ fn reads_only_variables(expr: &Expr) -> bool {
     })
 }
 
-/// The place `x` in `x + a + b`, `(x ?: []) << a`, `x - a` or `"$x…"`.
+/// The place whose value an expression extends: the `x` in `x + a + b`, `(x ?: []) << a`, `x - a`
+/// or `"$x…"`. Returns `None` for an expression of any other form.
 pub fn head_of(expr: &Expr) -> Option<&Place> {
     let mut head = match &expr.kind {
         ExprKind::Binary(Add | Subtract | ShiftLeft, left, _) | ExprKind::AddText(left, _) => left,
@@ -111,7 +121,8 @@ pub fn head_of(expr: &Expr) -> Option<&Place> {
             ExprKind::Binary(Add | ShiftLeft, inner, _)
             | ExprKind::AddText(inner, _)
             | ExprKind::Embedded(inner) => inner,
-            // Any other default could be a value that is also reachable by another name.
+            // In `x ?: default`, the default must be a literal. Any other might be referenced from
+            // elsewhere, and so must not be modified in place.
             ExprKind::Default(inner, default)
                 if matches!(
                     default.kind,

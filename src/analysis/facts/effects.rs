@@ -12,13 +12,14 @@ use crate::runtime::builtins;
 
 #[derive(Clone, Copy, Default)]
 pub struct Effects {
-    /// It may change a list, map, array or instance, or do input or output.
+    /// Whether the expression may modify a list, map, array or instance, or do input or output.
     pub changes_data: bool,
-    /// It may run any of the script's functions. This implies `changes_data`.
+    /// Whether the expression may call any of the script's functions. This implies `changes_data`.
     pub runs_code: bool,
-    /// It contains a `return`.
+    /// Whether the expression contains a `return`.
     pub returns: bool,
-    /// A Bloom filter of the variables that it assigns directly. A false positive only costs speed.
+    /// A Bloom filter of the variables that the expression assigns, other than through calls. A
+    /// false positive only prevents an optimisation.
     assigned: u64,
 }
 
@@ -45,13 +46,15 @@ impl BitOrAssign for Effects {
     }
 }
 
-/// Each mention of a global has its own id, so globals are told apart by their positions.
+/// The variable's bit in the Bloom filter `Effects::assigned`. Each mention of a global has its own
+/// `VariableId`, so a global is hashed by its index instead.
 fn bit(program: &Program, variable: VariableId) -> u64 {
     let number = if let Home::Global(index) = program[variable].home { index } else { variable.0 };
     1 << (number % 64)
 }
 
-/// How far the effects of one operation reach, apart from assigning to a variable.
+/// The side effects of one operation, other than assigning to a variable, in increasing order:
+/// none, modifying data, or running arbitrary script code.
 #[derive(PartialEq, PartialOrd)]
 enum Reach {
     Nothing,
@@ -60,7 +63,7 @@ enum Reach {
 }
 
 impl Facts<'_> {
-    /// The effects of an expression without those of its operands, and the variable that it assigns.
+    /// The effects of an expression, excluding its operands', and any variable that it assigns.
     pub(super) fn own_effects(&self, expr: &Expr) -> (Effects, Option<VariableId>) {
         let assigned = match &expr.kind {
             ExprKind::Assign(Place::Variable(variable), _)
@@ -79,7 +82,8 @@ impl Facts<'_> {
         (effects, assigned)
     }
 
-    /// There is no `_` arm, so that whoever adds a kind of expression must state its effects.
+    /// Classifies the side effects of `expr`'s own operation, without those of its operands. There
+    /// is no `_` arm, so that whoever adds a kind of expression must state its effects.
     fn reach(&self, expr: &Expr) -> Reach {
         use ExprKind::*;
 
@@ -155,7 +159,8 @@ impl Facts<'_> {
         }
     }
 
-    /// An instance or a map may have its own function of any name, so the type must be proven.
+    /// Whether the call certainly runs a built-in that has no side effects. The receiver's type
+    /// must be proven, since an instance or a map may have its own function of the same name.
     fn is_pure_builtin(&self, call: &MethodCall) -> bool {
         let receiver = self.type_of(&call.receiver);
         (receiver.is_numeric() || matches!(receiver, Type::String | Type::List | Type::Array(_)))

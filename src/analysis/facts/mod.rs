@@ -91,7 +91,8 @@ impl<'p> Facts<'p> {
         self.destinations.get(&ptr::from_ref(expr)).copied()
     }
 
-    /// Whether the function, and all that it calls, changes only its own local variables.
+    /// Whether the function, and every function that it calls, has no side effects beyond assigning
+    /// to its own local variables.
     pub fn is_pure(&self, function: FunctionId) -> bool {
         self.calls.is_pure(function)
     }
@@ -102,7 +103,7 @@ impl<'p> Facts<'p> {
     }
 }
 
-/// The pass.
+/// The analysis pass that gathers the facts.
 impl<'p> Facts<'p> {
     pub fn of(program: &'p Program, environment: &'p Environment) -> Self {
         let mut facts = Self {

@@ -24,8 +24,9 @@ impl CallGraph {
         self.0[function.0].is_in_cycle
     }
 
-    /// Records one expression of a function. `has_effects` covers only the expression's own
-    /// operation, and is ignored for a call of a known function.
+    /// Adds one expression in `caller` to the call graph: an edge if it calls a known function, and
+    /// otherwise a mark of impurity if `has_effects`. That flag excludes the effects of its
+    /// operands.
     pub fn note(&mut self, program: &Program, caller: FunctionId, expr: &Expr, has_effects: bool) {
         let vertex = &mut self.0[caller.0];
         match &expr.kind {
@@ -35,7 +36,7 @@ impl CallGraph {
             {
                 vertex.callees.push(callee);
             }
-            // Two calls would return different closures.
+            // Creating a closure counts as impure, since each call would give a distinct object.
             ExprKind::Closure(_) => vertex.is_impure = true,
             _ => vertex.is_impure |= has_effects,
         }
@@ -60,7 +61,8 @@ struct Search {
 }
 
 impl Search {
-    /// Returns the lowest position on the stack that the function reaches.
+    /// Searches from `function`, and returns Tarjan's low-link: the lowest position on `stack` that
+    /// is reachable from it, or `SETTLED` if its component is complete.
     fn visit(&mut self, graph: &mut [Vertex], function: usize) -> usize {
         if self.depths[function] != UNVISITED {
             return self.depths[function];

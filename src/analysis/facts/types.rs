@@ -13,12 +13,14 @@ impl Facts<'_> {
     /// Whether casting `expr` to `ty` is proven to change nothing.
     pub fn always_fits(&self, expr: &Expr, ty: &Type) -> bool {
         let own = self.type_of(expr);
-        // A cast turns a lazy chain into a list, and these two casts reject null.
+        // Even a cast to a supertype can do something: it collects a lazy sequence into a list, and
+        // a cast to `Function` or `Decimal` rejects null.
         let may_act = *own == Type::Iterator || matches!(ty, Type::Function | Type::Decimal);
         ty.is_any() || (own.is_subtype_of(ty) && !may_act)
     }
 
-    /// Skips a cast that a declared type implies, if it is proven to change nothing.
+    /// If `expr` is an implicit cast that is proven to change nothing, returns its operand.
+    /// Otherwise returns `expr` itself.
     pub fn without_redundant_cast<'e>(&self, expr: &'e Expr) -> &'e Expr {
         match &expr.kind {
             ExprKind::Convert(Conversion::Implied, value) if self.always_fits(value, &expr.ty) => {
@@ -93,7 +95,8 @@ impl Facts<'_> {
         }
     }
 
-    /// The type that a built-in returns. An instance or a map may have its own function of any name.
+    /// The result type of a method call, if it is proven to run a built-in. An instance or a map
+    /// may have its own function of the same name, whose result is unknown.
     fn result_type(&self, call: &MethodCall) -> Option<Type> {
         let receiver = self.type_of(&call.receiver);
         if matches!(receiver, Type::Any | Type::Instance(_)) {

@@ -1,4 +1,4 @@
-//! Lets code that is compiled later use the variables of a call.
+//! Lets code typed into the debugger use the local variables of a stopped or failed call.
 //!
 //! The code is compiled as a REPL entry, which sees only globals. So each variable is copied into a
 //! global of the same name and type, and copied back if the code assigns to it.
@@ -12,7 +12,8 @@ use crate::language::types::Type;
 use crate::runtime::value::Value;
 
 impl Interpreter {
-    /// Opens a call stack, which must not be empty, with its innermost call selected.
+    /// Starts an inspection of a call stack, given outermost call first, and selects the innermost
+    /// call. `calls` must not be empty.
     pub(super) fn inspect(&mut self, calls: Vec<Activation>) {
         let innermost = calls.len() - 1;
         self.debug.inspection =
@@ -20,7 +21,8 @@ impl Interpreter {
         self.select_call(innermost);
     }
 
-    /// Closes the call stack and returns its calls, with the position of the selected one.
+    /// Ends the inspection of a call stack, and restores the global names that its variables hid.
+    /// Returns the calls, and the index of the one that was selected.
     pub(super) fn end_inspection(&mut self) -> (Vec<Activation>, usize) {
         let Some(inspection) = self.debug.inspection.take() else { return (Vec::new(), 0) };
         self.unbind(inspection.bindings);
@@ -31,7 +33,7 @@ impl Interpreter {
         let (calls, _) = self.end_inspection();
         let call = &calls[selected];
         let mut bindings = Bindings::default();
-        // A top-level variable whose declaration has not run yet must not be read.
+        // Hide each top-level variable whose declaration has not run yet, since it has no value.
         for (name, global) in &self.environment.globals.clone() {
             if matches!(*global, Global::Variable { index, .. } if self.globals[index].is_absent())
             {
@@ -45,7 +47,8 @@ impl Interpreter {
         self.debug.inspection = Some(Inspection { calls, selected, bindings });
     }
 
-    /// Filters out the variables that are named globals, which code can reach without a copy.
+    /// Removes the variables that are globals under their own names. Code typed into the debugger
+    /// can use those directly, and needs temporary copies only of the rest.
     pub(super) fn locals<'v>(&self, mut variables: Vec<&'v Variable>) -> Vec<&'v Variable> {
         variables.retain(|it| match (it.address, self.environment.globals.get(&*it.name)) {
             (Address::Global(own), Some(&Global::Variable { index, .. })) => own != index,
@@ -61,7 +64,8 @@ impl Interpreter {
             let class = self.environment.class(class.id).clone();
             class.member_names().for_each(|name| self.shadow(bindings, name.into(), None));
         }
-        // The REPL's last match is a global, and code at the prompt must not change that either.
+        // The REPL keeps its last regex match, for `$1`, in a global. Bind a copy, so that a match
+        // typed into the debugger does not overwrite it.
         if let Some(&Global::Variable { index, .. }) = self.environment.globals.get(LAST_MATCH) {
             self.bind_copy(bindings, LAST_MATCH, Type::Any, Address::Global(index));
         }
@@ -98,8 +102,9 @@ impl Interpreter {
         }
     }
 
-    /// Runs code in the selected call, if there is one. If the code fails, every variable gets its
-    /// old value back.
+    /// Runs `work`, which evaluates code typed into the debugger, and then writes its assignments
+    /// back to the selected call's variables. If it fails, every variable gets its old value back.
+    /// When no call stack is being inspected, this just runs `work`.
     pub fn in_selected_call<T, E>(
         &mut self,
         work: impl FnOnce(&mut Self) -> Result<T, E>,
@@ -125,14 +130,16 @@ impl Bindings {
     pub(super) fn copy_in(&mut self, call: &Activation, globals: &mut [Value]) {
         for copy in &mut self.copies {
             copy.original = call.read(copy.from, globals).unwrap_or_default();
-            // A match changes its state in place, and must not change the script's `$1`.
+            // A regex match overwrites the saved-match object in place. Copy that object, so that a
+            // match typed into the debugger does not change the script's `$1`.
             let state = copy.original.as_regex_state().map(|state| state.copy().into());
             globals[copy.global] = state.unwrap_or_else(|| copy.original.clone());
         }
     }
 
-    /// Writes the copies back to the call's variables. An unchanged copy is skipped unless
-    /// `is_forced`, since a closure that the code called may have assigned to the real variable.
+    /// Writes the temporary globals back to the call's variables that they were copied from. An
+    /// unchanged one is skipped unless `is_forced`, since the debugger's code may have called a
+    /// closure that assigned to the real variable.
     fn copy_back(&self, call: &mut Activation, globals: &mut [Value], is_forced: bool) {
         for CopiedVariable { from, global, original } in &self.copies {
             let value = globals[*global].clone();
@@ -144,7 +151,8 @@ impl Bindings {
         }
     }
 
-    /// Releases the copies, which would otherwise keep the script's data alive.
+    /// Nulls the temporary globals that hold copies of a call's variables, which would otherwise
+    /// keep the script's data alive.
     pub(super) fn clear(&mut self, globals: &mut [Value]) {
         for copy in &mut self.copies {
             copy.original = Value::NULL;

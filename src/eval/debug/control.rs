@@ -1,4 +1,5 @@
-//! What a front end can do: look at the calls of a stopped or failed script, and set breakpoints.
+//! The debugger's API for a front end (the REPL or the debug adapter): inspecting the call stack of
+//! a stopped or failed script, and setting breakpoints.
 
 use std::collections::BTreeSet;
 use std::mem;
@@ -17,22 +18,26 @@ use crate::language::diagnostic::Diagnostic;
 use crate::language::source::Source;
 use crate::runtime::value::{Runtime, Value};
 
-/// The debugger of one interpreter. Calls are counted by level: the innermost is 0.
+/// The debugger's view of an interpreter. A call on the stack is identified by its level, which is
+/// 0 for the innermost call, 1 for its caller, and so on.
 pub struct Debugger<'a>(pub &'a mut Interpreter);
 
-/// The call stack.
+/// Inspecting the call stack.
 impl Debugger<'_> {
-    /// The calls of the stopped or failed script, from the innermost out. None if no stack is open.
+    /// The call stack of the stopped or failed script, innermost first. Empty if none is being
+    /// inspected.
     pub fn calls(&self) -> impl ExactSizeIterator<Item = &Activation> {
         self.0.debug.inspection.as_ref().map_or(&[][..], |it| &it.calls).iter().rev()
     }
 
-    /// The level of the call whose variables expressions see.
+    /// The level (0 is the innermost) of the selected call, in which the user's expressions are
+    /// evaluated.
     pub fn level(&self) -> usize {
         self.0.debug.inspection.as_ref().map_or(0, |it| it.calls.len() - 1 - it.selected)
     }
 
-    /// Returns false if there is no call at that level.
+    /// Selects the call at `level` (0 is the innermost), so that the user's expressions see its
+    /// variables. Returns false if there is no such call.
     pub fn select(&mut self, level: usize) -> bool {
         let position = self.calls().len().checked_sub(level.saturating_add(1));
         position.map(|position| self.0.select_call(position)).is_some()
@@ -57,12 +62,14 @@ impl Debugger<'_> {
             .collect()
     }
 
-    /// Whether the open calls can go on, as those of a failed script cannot.
+    /// Whether the script being inspected can continue: true if it is paused, false if it has
+    /// failed.
     pub fn can_resume(&self) -> bool {
         self.calls().next().is_some_and(|call| call.progress.is_some())
     }
 
-    /// Opens the calls that the last error left. Returns false if there are none.
+    /// Starts post-mortem inspection of the call stack saved by the last error. Returns false if
+    /// none was saved.
     pub fn open_failed_calls(&mut self) -> bool {
         let calls = mem::take(&mut self.0.debug.failed_calls);
         (!calls.is_empty()).then(|| self.0.inspect(calls)).is_some()
@@ -72,12 +79,14 @@ impl Debugger<'_> {
         self.0.end_inspection();
     }
 
-    /// Frees the data that the calls of the last error still hold.
+    /// Discards the call stack saved by the last error, which frees the data that its variables
+    /// hold.
     pub fn forget_failed_calls(&mut self) {
         self.0.debug.failed_calls.clear();
     }
 
-    /// Makes the next debugged script stop before its first statement, or cancels any step.
+    /// If `is_wanted`, makes the next debugged script stop before its first statement. Otherwise
+    /// cancels that, and any step in progress.
     pub fn stop_on_entry(&mut self, is_wanted: bool) {
         self.0.debug.stepping = is_wanted.then_some(Stepping::ToEntry);
     }
@@ -89,7 +98,7 @@ impl Debugger<'_> {
         &self.0.debug.breakpoints
     }
 
-    /// The names of the files that have stop points.
+    /// The names of the source files that were compiled for debugging, and so can take breakpoints.
     pub fn files(&self) -> BTreeSet<String> {
         let names: BTreeSet<_> =
             self.0.debug.points.iter().map(|it| &it.place().0.source.name).collect();
@@ -124,7 +133,7 @@ impl Debugger<'_> {
         Ok(&debug.breakpoints[debug.breakpoints.len() - 1])
     }
 
-    /// Returns how many it has removed.
+    /// Removes the breakpoints that `is_unwanted` selects, and returns how many there were.
     pub fn remove_breakpoints(&mut self, is_unwanted: impl Fn(&Breakpoint) -> bool) -> usize {
         let debug = &mut self.0.debug;
         let removed: Vec<_> = debug.breakpoints.extract_if(.., |it| is_unwanted(it)).collect();
@@ -133,8 +142,9 @@ impl Debugger<'_> {
         removed.len()
     }
 
-    /// The stop points of the first line from `line` on that has any. A loop's condition comes
-    /// first, so that a breakpoint on `while (…)` is hit on every turn.
+    /// Finds the first line at or after `line` where the script can stop, and returns the indexes
+    /// of its stop points. A loop's condition comes first, so that a breakpoint on `while (…)` is
+    /// hit on every iteration.
     fn points_from(&self, file: &str, line: usize) -> Vec<usize> {
         let points = &self.0.debug.points;
         let locations = points.iter().map(|it| it.location()).enumerate().rev();
@@ -158,7 +168,8 @@ impl Debugger<'_> {
     ) -> Result<Condition, Vec<Diagnostic>> {
         let interpreter = &mut *self.0;
         let names = interpreter.environment.globals.clone();
-        // The condition must not see the variables of whichever call is selected now.
+        // Undo the name bindings of the call that is selected now. The condition must see the
+        // variables at the breakpoint instead.
         let shadowed = interpreter.debug.inspection.iter().flat_map(|it| &it.bindings.shadowed);
         for (name, earlier) in shadowed.rev().cloned().collect::<Vec<_>>() {
             interpreter.set_meaning(name, earlier);
@@ -166,7 +177,8 @@ impl Debugger<'_> {
         let (scopes, position) = interpreter.debug.points[point].place();
         let (scopes, mut bindings) = (Rc::clone(scopes), Bindings::default());
         let mut locals = interpreter.locals(scopes.visible_at(position));
-        // Each variable is copied at every test, so only those that it may use are bound.
+        // Bound variables are copied each time the condition is tested, so bind only those whose
+        // names appear in its text.
         locals.retain(|it| text.contains(it.name.as_str()) || it.name.as_str() == "this");
         interpreter.bind(&mut bindings, &locals);
         let source = Source::new("condition", text);
@@ -178,7 +190,9 @@ impl Debugger<'_> {
 }
 
 impl Interpreter {
-    /// The stop at a breakpoint on this point, if its condition holds in the innermost caller.
+    /// Tests the breakpoints on stop point `point`, and returns the reason to stop if one has no
+    /// condition, or a condition that is true or fails. The running call must already be suspended
+    /// on `debug.callers`, where conditions read its variables.
     pub(super) fn breakpoint_hit(&mut self, point: usize) -> Option<Stop> {
         let mut breakpoints = mem::take(&mut self.debug.breakpoints);
         let stop = breakpoints.iter_mut().filter(|it| it.point == point).find_map(|it| {

@@ -1,4 +1,5 @@
-//! Keeps the frames that an error unwinds through, and puts the failing line's values in the error.
+//! Saves the frames that an error unwinds through, for post-mortem debugging, and adds the values
+//! of the variables on the failing line to the error message.
 
 use std::mem;
 use std::rc::Rc;
@@ -9,22 +10,25 @@ use crate::eval::machine::{Frame, Interpreter, Reason, Routine};
 use crate::runtime::preview::preview;
 use crate::runtime::value::{Error, Fault, Value};
 
-/// How many values an error shows, and about how many bytes each may take.
+/// The most variables whose values an error message shows.
 const MOST_VALUES: usize = 8;
+/// Roughly how many bytes of text each value in an error message may take.
 const PREVIEW_LENGTH: usize = 60;
 
 /// The frames that an error has unwound through. They are attached to the error, so that they are
 /// freed at once if the script catches it.
 #[derive(Default)]
 struct Unwound {
-    /// From the innermost out.
+    /// The saved calls, innermost first.
     calls: Vec<Activation>,
-    /// Whether the routine that the error is leaving has been recorded already.
+    /// Set when `record_own_frame` has saved the routine that the error is leaving, so that `leave`
+    /// does not save it a second time.
     is_recorded: bool,
 }
 
 impl Frame<'_> {
-    /// Records this frame, which is the routine's own, if an error is unwinding through it.
+    /// If an error is unwinding, saves a copy of this frame in the error, before its slots are
+    /// cleared. This is for a routine that has its own frame, and `leave` covers inlined ones.
     #[inline]
     pub(in crate::eval) fn record_own_frame(&mut self, routine: &Routine) {
         if matches!(self.interpreter.reason, Reason::Error(_)) && routine.scopes.is_some() {
@@ -41,8 +45,9 @@ impl Frame<'_> {
         }
     }
 
-    /// Notes that an error leaves a routine. If the routine ran in this frame, as an inlined one
-    /// does, its slots must not have been cleared yet.
+    /// Adds `routine` to the error's stack trace, and saves its variables unless that has been
+    /// done. If the routine ran in this frame, as an inlined one does, its slots must not be
+    /// cleared yet.
     #[cold]
     pub(in crate::eval) fn leave(&self, routine: &Routine, mut error: Error) -> Error {
         let frame = (&self.slots[..self.size as usize], self.captures);
@@ -53,7 +58,8 @@ impl Frame<'_> {
     }
 }
 
-/// Copies a frame's slots and captures into the error. The message needs only the innermost frame.
+/// Copies a frame's slots and captures into the error. Unless `keeps_all` is set for the debugger,
+/// only the innermost frame is kept, which is all that the error message needs.
 fn record(
     error: &mut Error,
     routine: &Routine,
@@ -79,7 +85,8 @@ fn record(
 }
 
 impl Interpreter {
-    /// Adds the values on the failing line to the error that has ended a run.
+    /// Completes an error that has ended a run: adds the values of the variables on the failing
+    /// line, and keeps its call stack for post-mortem debugging, if those features are on.
     #[cold]
     pub(in crate::eval) fn explain(&mut self, mut error: Error) -> Error {
         let mut calls = mem::take(&mut error.attachment::<Unwound>().calls);
@@ -104,7 +111,7 @@ pub(super) fn values_on_line(call: &Activation, globals: &[Value]) -> Vec<String
         .flat_map(|it| it.uses.iter().map(move |&(span, group)| (span.start(), group, it)))
         .filter(|(start, ..)| line.contains(start))
         .collect();
-    // A long line keeps the variables that are nearest to the error.
+    // If the line uses too many variables to show, prefer those nearest to the error.
     uses.sort_by_key(|(start, ..)| start.abs_diff(site));
 
     let mut shown: Vec<(usize, String, Value)> = Vec::new();

@@ -2,7 +2,7 @@
 //!
 //! Everything rests on one table for each routine (`scopes`), which says where each variable is
 //! stored and where in the code it holds a value. A copy of a frame plus that table is an
-//! `Activation` (`state`), from which variables are read by name. Activations come about in two ways:
+//! `Activation` (`state`), from which variables are read by name. One is created in two cases:
 //!
 //! - **An error unwinds** (`failure`). Each routine that it leaves copies its frame into the error.
 //!   This works on fully optimised code, and gives both the values in the message and the calls

@@ -1,4 +1,5 @@
-//! Decides whether a script is debugged, and if so makes its variables reachable from outside.
+//! Decides whether to compile a script for debugging, and if so makes its variables accessible to
+//! code typed into the debugger.
 
 use std::sync::Arc;
 
@@ -38,20 +39,24 @@ impl Interpreter {
         Ok(resolved)
     }
 
-    /// Whether a front end is attached, and is not busy with an earlier stop.
+    /// Whether the script may pause now: a debugger front end is attached, and is not already
+    /// inspecting a call stack.
     pub(super) fn can_stop(&self) -> bool {
         self.on_stop.is_some() && !self.debug.is_inspecting()
     }
 }
 
-/// Lets the debugger assign to any variable, and name the top-level ones from any call.
+/// Prepares a program's variables for debugging. Marks them as reassigned, so that no optimisation
+/// assumes that they are constant, and turns the top-level ones into named globals, so that code
+/// typed into the debugger can use them in any call.
 fn expose_variables(resolved: &mut Resolved, first_own_global: usize, role: Role) {
     let Resolved { program, environment, .. } = resolved;
     for variable in program.variables.iter_mut().filter(|it| is_identifier(&it.name)) {
         variable.is_reassigned |= variable.function.is_none();
         let index = match variable.home {
             Home::TopLevel => environment.add_nameless_global(),
-            // A filter's variables are globals already. Those of a REPL entry even have names.
+            // Under `-n` and the like, top-level variables are globals already, and only need
+            // names. Those of a REPL entry have their names too.
             Home::Global(index) if index >= first_own_global && role != Role::Prompt => index,
             Home::Global(_) | Home::Static(_) | Home::Local(_) => continue,
         };

@@ -1,4 +1,5 @@
-//! Running a debugged script: its stop points, its calls, and the hand-over to the front end.
+//! Runs a script under the debugger: checks for a stop before each statement, tracks the call
+//! stack, and passes control to the front end (the REPL or the debug adapter) at a stop.
 
 use std::mem;
 use std::rc::Rc;
@@ -9,11 +10,13 @@ use crate::eval::machine::{Flow, Frame, Interpreter, Node, Reason, Routine};
 use crate::runtime::budget::Budget;
 use crate::runtime::value::{Outcome, Result, Value};
 
-/// The `frame_size` of a debugged routine. No frame has that much room left, so every call of the
-/// routine takes the cold path of `Frame::enter_at`, and the hot path needs no test for a debugger.
+/// A sentinel `frame_size` for a routine compiled for debugging. The value stack never has that
+/// much room, so every call of the routine takes the cold path of `Frame::enter_at`, and the hot
+/// path needs no test for a debugger.
 pub const DEBUGGED_FRAME_SIZE: u32 = u32::MAX;
 
-/// Wraps a statement or condition of a debugged script.
+/// Wraps a statement or condition of a debugged script. It records the current position, and stops
+/// first if a breakpoint, a step or a pause request applies. `point` indexes `DebugState::points`.
 pub struct AtStopPoint {
     pub point: usize,
     pub node: Box<dyn Node>,
@@ -57,7 +60,8 @@ impl Node for AtStopPoint {
     }
 }
 
-/// Wraps a call of `breakpoint()`. The built-in itself only asks the host for permission.
+/// Wraps a call of `breakpoint()`, and stops the script after it. The wrapped built-in does nothing
+/// but check that the host allows debugging.
 pub struct BreakpointCall(pub Box<dyn Node>);
 
 impl Node for BreakpointCall {
@@ -68,7 +72,8 @@ impl Node for BreakpointCall {
 }
 
 impl Frame<'_> {
-    /// Whether a call from this frame to the routine involves the debugger.
+    /// Whether a call from this frame to `routine` must go through `enter_debugged`, because either
+    /// the caller or the callee was compiled for debugging.
     pub(in crate::eval) fn is_debugged_call(&self, routine: &Routine) -> bool {
         routine.frame_size == DEBUGGED_FRAME_SIZE || self.progress().is_some()
     }
@@ -78,8 +83,12 @@ impl Frame<'_> {
         self.interpreter.debug.current.filter(|it| it.depth == self.depth)
     }
 
-    /// Calls a routine, with this frame's variables on the debugger's stack meanwhile. The arguments
-    /// start at slot `base`. The callee gets no spare slots, so its own calls come here too.
+    /// Calls a routine whose arguments start at slot `base`. During the call, this frame's
+    /// variables are moved to `debug.callers`, where the debugger can read them.
+    ///
+    /// The callee's frame is a new vector of exactly its own size. Any call that it makes then
+    /// finds no room for another frame, and takes the cold path of `enter_at`, which checks for the
+    /// debugger.
     pub(in crate::eval) fn enter_debugged(
         &mut self,
         base: usize,
@@ -102,7 +111,9 @@ impl Frame<'_> {
         }
     }
 
-    /// Does some work while this frame's variables are on the debugger's stack of callers.
+    /// Runs `work` with this frame's variables moved onto `debug.callers`, where the debugger can
+    /// read and assign them, and moves them back afterwards. If this frame is not debugged, it just
+    /// runs `work`.
     fn suspended<T>(&mut self, work: impl FnOnce(&mut Interpreter) -> T) -> T {
         let Some(progress) = self.progress() else { return work(self.interpreter) };
         let (debug, slot_count) = (&mut self.interpreter.debug, self.size as usize);
@@ -122,14 +133,16 @@ impl Frame<'_> {
         result
     }
 
-    /// Stops in the caller with the value of the call, unless the call failed.
+    /// Ends a "step out": stops in the caller and reports the returned value, unless the call
+    /// failed.
     #[cold]
     fn stop_after_call(&mut self, result: Flow<Value>) -> Flow<Value> {
         let value = result.or_else(|unwind| self.catch_return(unwind))?;
         self.stop_if(|_| Some(Stop::Returned(value.clone()))).map(|()| value)
     }
 
-    /// Stops before a statement, if a breakpoint, a step or a request calls for that.
+    /// Called before the statement at `here`. Stops the script if a breakpoint is hit, a step ends
+    /// or a pause has been requested.
     #[cold]
     fn arrive(&mut self, here: Progress) -> Flow<()> {
         let debug = &self.interpreter.debug;
@@ -167,8 +180,8 @@ impl Frame<'_> {
 }
 
 impl Interpreter {
-    /// The stop that ends the current step at this point, if the step ends here. A step skips the
-    /// other points of its starting line, but ends if a loop returns to its starting point.
+    /// Returns the reason to stop if the step in progress ends at `here`. A step passes over other
+    /// statements on the line where it began, but ends if a loop comes back to the very same one.
     fn end_of_step(&self, stepping: Stepping, here: Progress) -> Option<Stop> {
         let Stepping::From(start, kind) = stepping else { return Some(Stop::Entry) };
         let is_on_same_line = || {
@@ -184,8 +197,9 @@ impl Interpreter {
         ends.then_some(Stop::Step)
     }
 
-    /// Lets `work` run other code in the middle of a script. That code gets a budget of its own,
-    /// since an interrupt or a limit that stops a run stops it for good.
+    /// Runs `work`, which may evaluate the debugger's code, while a script is paused. It gets a
+    /// fresh `Budget` (the state of limits and interrupts), because a timeout or Ctrl-C is
+    /// permanent for a budget and would otherwise end the paused script too.
     fn between_statements<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
         let mut budget = Budget::new();
         budget.limits = self.budget.limits.clone();
@@ -198,9 +212,11 @@ impl Interpreter {
         result
     }
 
-    /// Opens the suspended calls to the front end, and sets up the step that it asks for.
+    /// Passes control to the debugger's front end, which can inspect the suspended calls. When it
+    /// returns, records the step that it asked for, if any.
     fn hand_over(&mut self, front_end: impl FnOnce(&mut Self) -> Result<Resume>) -> Result<()> {
-        // A run of nothing flushes what the script has printed so far.
+        // `run` flushes the output when it ends, so an empty run shows what has been printed so
+        // far.
         self.run(|_| Ok(()))?;
         self.debug.keeps_failed_calls = true;
         let calls = mem::take(&mut self.debug.callers);

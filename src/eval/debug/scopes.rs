@@ -24,11 +24,14 @@ pub struct Scopes {
     pub function: Str,
     pub is_top_level: bool,
     pub source: Arc<Source>,
-    /// The real size of the routine's frame, which a debugged routine does not state itself.
+    /// The number of slots in the routine's frame. It is kept here because the `frame_size` of a
+    /// debugged `Routine` is the sentinel `DEBUGGED_FRAME_SIZE`.
     pub frame_size: u32,
-    /// Outer variables come before the inner ones that hide them.
+    /// The routine's variables, in the order in which their scopes start, so an outer variable
+    /// comes before any inner one that shadows it.
     variables: Vec<Variable>,
-    /// The span and number of each expression that can fail.
+    /// The span and pre-order number of each expression that can fail. It maps an error's span to a
+    /// position that can be compared with the variables' scopes.
     sites: Vec<(Span, u32)>,
 }
 
@@ -36,10 +39,12 @@ pub struct Variable {
     pub name: Str,
     pub ty: Type,
     pub address: Address,
-    /// Where the routine reads it. The number is the `1` of `$1`.
+    /// The span of each read of the variable in this routine. For the hidden variable that holds a
+    /// regex match, each read also has its group number, such as 1 for `$1`.
     pub uses: Vec<(Span, Option<usize>)>,
     scope: Range<u32>,
-    /// The span of the `for` loop whose variable it is. An interrupt between turns points there.
+    /// For the variable of a `for … in` loop, the span of the whole loop. An interrupt between
+    /// iterations is reported at that span, and should still show the variable.
     loop_span: Option<Span>,
 }
 
@@ -51,14 +56,14 @@ pub enum Address {
     Global(usize),
 }
 
-/// How far a call has got in its routine.
+/// The point in a routine's code at which a call is stopped, which decides the variables in scope.
 #[derive(Clone, Copy)]
 pub enum Position {
-    /// At the statement that has this span and number.
+    /// At a statement, given by its span and its pre-order number among the routine's expressions.
     Statement(Span, u32),
     /// At the expression that failed.
     Failure(Span),
-    /// At the loop or call that noticed a request to stop.
+    /// At the loop or call that was running when the script was cancelled, as by Ctrl-C.
     Interrupt(Span),
 }
 
@@ -69,7 +74,7 @@ impl Position {
     }
 }
 
-/// The number of each expression of a routine.
+/// The pre-order number of each expression of a routine, keyed by the expression's address.
 pub type Numbers = HashMap<*const Expr, u32>;
 
 impl Scopes {
@@ -118,7 +123,8 @@ impl Scopes {
         (scopes, builder.numbers)
     }
 
-    /// The variables that certainly hold their values at a position, including hidden outer ones.
+    /// The variables that are certainly in scope and initialised at a position, including shadowed
+    /// ones.
     ///
     /// An error gives only a span, and several expressions may share that. A variable must then be
     /// in scope at all of them.
@@ -136,7 +142,7 @@ impl Scopes {
         })
     }
 
-    /// The variables that a name can refer to at a position, from the outermost in.
+    /// The variables in scope at a position, without the shadowed ones, outermost first.
     pub fn visible_at(&self, position: Position) -> Vec<&Variable> {
         let mut names = foldhash::HashSet::default();
         let innermost_first = self.variables_at(position).rev();
@@ -146,10 +152,10 @@ impl Scopes {
     }
 }
 
-/// The scope of a variable that the routine uses but does not declare.
+/// A scope that covers the whole routine, for a captured or global variable declared outside it.
 const EVERYWHERE: Range<u32> = 0..u32::MAX;
 
-/// What the walk has learnt about one variable.
+/// The scope and the uses of one variable, as `Builder` collects them.
 struct Found {
     scope: Range<u32>,
     uses: Vec<(Span, Option<usize>)>,
@@ -159,7 +165,7 @@ struct Found {
 /// Walks a routine in evaluation order, and opens and closes the scopes of its variables.
 struct Builder<'a> {
     program: &'a Program,
-    /// The number of the next expression.
+    /// The pre-order number that the next expression visited will get.
     next: u32,
     found: HashMap<VariableId, Found>,
     /// The variables whose scopes have begun and not ended, from the outermost in.
@@ -191,7 +197,7 @@ impl Builder<'_> {
                 visit_children(self);
                 pattern.variables().into_iter().for_each(|variable| self.open(variable));
             }
-            // What a condition's pattern binds holds only in the branch that it guards.
+            // Variables bound by a pattern in an `if`'s condition are in scope only in that branch.
             ExprKind::If(arms, otherwise) => {
                 for (condition, branch) in arms {
                     self.scoped(|this| {
@@ -230,7 +236,8 @@ impl Builder<'_> {
         self.next += 1;
     }
 
-    /// Counts what a closure reads from outside itself as used where the closure is written.
+    /// Records a closure's reads of outer variables as uses in the enclosing routine, so that an
+    /// error on the closure's line shows their values too.
     fn note_uses_in_closure(&mut self, closure: FunctionId) {
         let program = self.program;
         for expr in program[closure].body.descendants() {
@@ -267,7 +274,8 @@ impl Builder<'_> {
         }
     }
 
-    /// Starts a variable's scope here. A pattern narrows the scope that its block has opened.
+    /// Starts a variable's scope at the next expression. A pattern's variable is opened twice, by
+    /// its block and then by the pattern, and the later start replaces the earlier.
     fn open(&mut self, variable: VariableId) {
         self.entry(variable).scope = self.next..u32::MAX;
         self.open.push(variable);

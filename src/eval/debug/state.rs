@@ -16,9 +16,9 @@ use crate::runtime::value::Value;
 pub struct DebugState {
     /// Whether an error lists the values of the variables on its line.
     pub shows_values: bool,
-    /// Whether the calls that an error left are kept after the run, in `failed_calls`.
+    /// Whether an error's call stack is saved in `failed_calls`, for post-mortem debugging.
     pub keeps_failed_calls: bool,
-    /// Whether the next script gets stop points even if it never calls `breakpoint()`.
+    /// Whether to compile the next script for debugging even if it never calls `breakpoint()`.
     pub debugs_next_script: bool,
     /// Another thread sets this to stop the script at its next statement.
     pub pause_request: Arc<AtomicBool>,
@@ -28,10 +28,11 @@ pub struct DebugState {
     pub(super) last_breakpoint_id: usize,
     /// The statement that the innermost call is running. `None` if that call is not debugged.
     pub(super) current: Option<Progress>,
-    /// The calls that are waiting for the running one, from the outermost in.
+    /// The suspended calls of the debugged script, with their variables, outermost first.
     pub(super) callers: Vec<Activation>,
     pub(super) stepping: Option<Stepping>,
-    /// The calls that a front end is looking at. No script stops while there are any.
+    /// The call stack that the debugger's front end is inspecting, if any. While it is set, code
+    /// runs without stopping at breakpoints.
     pub(super) inspection: Option<Inspection>,
     pub(super) failed_calls: Vec<Activation>,
 }
@@ -56,7 +57,8 @@ pub struct StopPoint {
     pub span: Span,
     pub is_loop_condition: bool,
     pub has_breakpoint: bool,
-    /// Its routine's table and its number there, which are known once the routine is lowered.
+    /// The variable table of the enclosing routine, and this point's pre-order number among that
+    /// routine's expressions. `None` until the routine has been lowered.
     pub scope: Option<(Rc<Scopes>, u32)>,
 }
 
@@ -71,7 +73,8 @@ impl StopPoint {
     }
 }
 
-/// How far a debugged call has got: the index of its stop point, and the call's depth.
+/// The current position of a debugged call: the statement that it is running, as an index into
+/// `DebugState::points`, and its call depth.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Progress {
     pub point: usize,
@@ -82,7 +85,8 @@ pub struct Progress {
 pub struct Activation {
     pub(super) scopes: Rc<Scopes>,
     pub(super) position: Position,
-    /// `None` for a call that has failed, and so cannot be stepped through.
+    /// The statement and depth from which a step would start. `None` for a call that has failed,
+    /// and so cannot be resumed.
     pub(super) progress: Option<Progress>,
     /// The frame's slots, and then its captures.
     pub(super) values: Vec<Value>,
@@ -102,7 +106,7 @@ impl Activation {
         Location::new(&self.scopes.source, self.position.span())
     }
 
-    /// Returns `None` for a variable that has no value yet.
+    /// Reads a variable of this call. Returns `None` if it has no value yet.
     pub(super) fn read(&self, address: Address, globals: &[Value]) -> Option<Value> {
         let stored = match address {
             Address::Slot(slot) => self.values[..self.slot_count].get(slot),
@@ -113,7 +117,8 @@ impl Activation {
         (!value.is_absent()).then_some(value)
     }
 
-    /// `address` must be one that `read` has given a value for.
+    /// Assigns to a variable of this call. `read` must have succeeded for `address`, since the
+    /// index is not checked again.
     pub(super) fn write(&mut self, address: Address, globals: &mut [Value], value: Value) {
         let stored = match address {
             Address::Slot(slot) => &mut self.values[slot],
@@ -127,11 +132,11 @@ impl Activation {
     }
 }
 
-/// A call stack that a front end is looking at.
+/// The call stack of a stopped or failed script, while the debugger's front end inspects it.
 pub struct Inspection {
-    /// From the outermost in.
+    /// The call stack, outermost call first.
     pub calls: Vec<Activation>,
-    /// The position in `calls` of the one whose variables expressions see.
+    /// The index in `calls` of the selected call, in which the user's expressions are evaluated.
     pub selected: usize,
     pub bindings: Bindings,
 }
@@ -140,14 +145,16 @@ pub struct Inspection {
 #[derive(Default)]
 pub struct Bindings {
     pub copies: Vec<CopiedVariable>,
-    /// What each name meant before it was bound or hidden.
+    /// Each global name that was rebound or hidden, with its earlier definition, to restore
+    /// afterwards.
     pub shadowed: Vec<(Name, Option<Global>)>,
 }
 
 pub struct CopiedVariable {
     pub from: Address,
     pub global: usize,
-    /// The value when it was copied, by which an assignment to the copy is noticed.
+    /// The variable's value when it was copied. Comparing the global with it shows whether the
+    /// debugger's code has assigned to the copy.
     pub original: Value,
 }
 
@@ -175,10 +182,10 @@ pub struct Condition {
 
 /// Why a script has stopped.
 pub enum Stop {
-    /// Before its first statement.
+    /// The script is about to run its first statement.
     Entry,
     Step,
-    /// A call that was being finished has returned this value.
+    /// A "step out" has finished, and the call returned this value.
     Returned(Value),
     Pause,
     /// At a call of `breakpoint()`.
@@ -189,21 +196,22 @@ pub enum Stop {
     FailedCondition(usize, Box<Diagnostic>),
 }
 
-/// How a stopped script goes on. A step is relative to the selected call.
+/// How a stopped script resumes. A step is relative to the call that is selected in the debugger.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Resume {
     Continue,
-    /// To the next line, in any call.
+    /// Run to the next line, entering any function that is called.
     StepIn,
-    /// To the next line of this call or of a caller.
+    /// Run to the next line of the selected call or of a caller, without stopping in callees.
     StepOver,
-    /// Until this call returns.
+    /// Run until the selected call returns.
     StepOut,
-    /// As if it had not stopped, so that a step under way is finished.
+    /// Continue as if the script had not stopped, so that any step in progress still completes.
     AsBefore,
 }
 
-/// The step that the running script is in the middle of.
+/// The debugger step in progress: a run to the script's first statement, or a step in, over or out
+/// from a given position.
 #[derive(Clone, Copy)]
 pub enum Stepping {
     ToEntry,

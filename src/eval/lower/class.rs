@@ -12,7 +12,7 @@ use crate::language::ir::ClassBody;
 impl<S: Substitutes> Lowerer<'_, S> {
     /// Appends the program's classes to those of earlier scripts. A class's id is its index.
     pub fn add_classes(&mut self, classes: &mut Vec<Rc<ClassCode>>) {
-        // A class starts from its parent's code, so parents go first.
+        // A class starts with a copy of its parent's method table, so lower parents first.
         let mut bodies: Vec<&ClassBody> = self.program.classes.iter().collect();
         bodies.sort_by_key(|body| body.class.depth);
         let mut added: HashMap<usize, Rc<ClassCode>> = HashMap::default();

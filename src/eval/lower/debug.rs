@@ -16,7 +16,8 @@ use crate::language::ir::{Expr, ExprKind, FunctionId, Home, VariableId};
 use crate::language::source::Span;
 
 impl<S: Substitutes> Lowerer<'_, S> {
-    /// Lowers an expression, inside a stop point if it is a statement of a debugged script.
+    /// Lowers `expr` with `lower`. If it is a statement or a condition in a debugged script, wraps
+    /// the result in a node at which the debugger can stop.
     #[inline]
     pub(super) fn with_stop_point(
         &mut self,
@@ -43,7 +44,7 @@ impl<S: Substitutes> Lowerer<'_, S> {
             |word| expr.statement.is_some_and(|it| text[it.range()].starts_with(word));
         let debug = self.debug.as_mut()?;
         match &expr.kind {
-            // A block is not worth a stop, since its first statement has one.
+            // The debugger need not stop at a `{`, since it stops at the block's first statement.
             ExprKind::Block(_) if starts_with("{") => return None,
             ExprKind::Loop(it) => _ = debug.conditions.insert(&raw const it.condition, true),
             ExprKind::If(arms, _) if starts_with("if") => {
@@ -86,7 +87,8 @@ impl<S: Substitutes> Lowerer<'_, S> {
     fn address_of(&self, id: VariableId) -> Option<Address> {
         let (variable, records) = (&self.program[id], &self.environment.records);
         if let Home::Static(index) | Home::Global(index) = variable.home {
-            // A filter's reader fills in only the parts of these that the script looks at.
+            // Under `-n` and the data modes, only the columns of `it` and `fields` that the script
+            // uses are read. Leave those variables out, so that no partial value is shown.
             let may_be_partial = match variable.name.as_str() {
                 "it" => records.is_data,
                 "fields" => records.has_fields,

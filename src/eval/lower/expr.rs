@@ -1,4 +1,4 @@
-//! Builds the plain node for each kind of expression.
+//! Builds the general, unoptimised node for each kind of expression.
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -248,8 +248,8 @@ impl<S: Substitutes> Lowerer<'_, S> {
         control::Block::of(statements, self.expr(last))
     }
 
-    /// Returns the node that initialises a variable with no declaration, such as a pattern's
-    /// variable.
+    /// Allocates a variable that has no declaration, such as a pattern's variable, and returns the
+    /// node that initialises it to zero, false or null according to its type.
     pub fn blank(&mut self, variable: ir::VariableId) -> Box<dyn Node> {
         let value = Operand::constant(&Literal::blank(&self.program[variable].ty));
         Box::new(assign::Declare { variable: self.allocate(variable), value })

@@ -10,7 +10,8 @@ use crate::eval::operand::Operand;
 use crate::eval::trace::{LineId, Trace};
 use crate::language::ir::{Expr, FunctionId, Home, Program, VariableId};
 
-/// A hook that sees every expression first, and may replace its plain node with an equivalent one.
+/// The hook through which fast paths join in lowering. It is offered each expression first, and may
+/// return an optimised node to use instead of the general one.
 pub trait Substitutes: Sized {
     fn expr(lowerer: &mut Lowerer<Self>, expr: &Expr) -> Option<Operand>;
 
@@ -26,19 +27,23 @@ pub struct Lowerer<'a, S> {
     pub substitutes: S,
     /// The function whose code is being lowered.
     pub(super) function: FunctionId,
-    /// Present if the script is being profiled.
+    /// The profiler's table of source lines. It is present only if the script is being profiled.
     pub(super) trace: Option<&'a mut Trace>,
     pub(super) traced_line: Option<LineId>,
-    /// Present if routines are to get tables of their variables.
+    /// Present if each routine should get a table of its variables, for the debugger or for showing
+    /// values in error messages.
     pub(super) debug: Option<DebugInfo<'a>>,
 }
 
-/// The stop points of a debugged script, while it is being lowered.
+/// The debugger's state during lowering: the stop points (places where a script can pause) that
+/// have been created, and those still to be completed.
 pub(super) struct DebugInfo<'a> {
     pub points: &'a mut Vec<StopPoint>,
-    /// The positions of the points whose functions are still being lowered.
+    /// The stop points that still lack their function's variable table, because that function is
+    /// still being lowered. Each has its function, its expression and its index in `points`.
     pub unplaced: Vec<(FunctionId, *const Expr, usize)>,
-    /// The conditions that will get a point when they are lowered, and whether each is a loop's.
+    /// The conditions of loops and `else if`s that are to get a stop point when they are lowered.
+    /// The value is true for a loop's condition.
     pub conditions: HashMap<*const Expr, bool>,
 }
 
@@ -75,7 +80,8 @@ impl<'a, S: Substitutes> Lowerer<'a, S> {
         }
     }
 
-    /// Gives each routine a table of its variables. A debugged script adds to `points`.
+    /// Makes every routine lowered from now on get a table of its variables. If the script is
+    /// debugged, the places where it can stop are also appended to `points`.
     pub fn record_scopes(&mut self, points: &'a mut Vec<StopPoint>) {
         self.debug =
             Some(DebugInfo { points, unplaced: Vec::new(), conditions: HashMap::default() });

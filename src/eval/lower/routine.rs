@@ -35,8 +35,12 @@ impl<S: Substitutes> Lowerer<'_, S> {
         routine
     }
 
-    /// Lowers a function whose parameters are these slots of the frame being laid out. If there are no
-    /// slots, the caller has placed the parameters and will give each its value.
+    /// Lowers function `id` into the frame that is being laid out, with parameter `i` in
+    /// `slots[i]`.
+    ///
+    /// The inliner passes an empty `slots`. It has already assigned the parameters their slots with
+    /// `place_in`, and its call node supplies every value, so no code for defaults is generated
+    /// here.
     pub fn routine_on(&mut self, id: FunctionId, slots: Vec<usize>) -> Routine {
         let function = &self.program[id];
         let outer = (mem::replace(&mut self.function, id), self.traced_line.take());
@@ -63,7 +67,8 @@ impl<S: Substitutes> Lowerer<'_, S> {
         self.with_scopes(id, routine)
     }
 
-    /// Places a parameter, and returns what it needs before the body runs, if anything.
+    /// Assigns a parameter to `slot`. Returns the set-up that it needs on entry to the function, if
+    /// any: computing its default, or moving it into a cell that closures share.
     fn parameter(&mut self, param: &Param, slot: usize) -> Option<ParameterSetup> {
         let default = param.default.as_ref().map(|default| self.expr(default));
         let needs_cell = self.place_in(param.variable, slot) == Storage::SlotCell(slot);

@@ -13,8 +13,9 @@ use crate::language::source::{Location, Span};
 use crate::runtime::value::{Outcome, Value};
 
 impl<S: Substitutes> Lowerer<'_, S> {
-    /// Lowers all or part of `expr`. The result is wrapped if `expr` is a statement or a call,
-    /// unless it is already inside wrapped code of the same line.
+    /// Runs `lower`, which lowers all or part of `expr`. When profiling, if `expr` is a statement
+    /// or a call, the result is wrapped in a node that records its line as the current one, unless
+    /// an enclosing node already records that line.
     pub fn traced(&mut self, expr: &Expr, lower: impl FnOnce(&mut Self) -> Operand) -> Operand {
         let Some((line, whereabouts)) = self.new_line(expr) else { return lower(self) };
         let outer = self.traced_line.replace(line);

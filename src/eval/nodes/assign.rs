@@ -40,7 +40,7 @@ pub struct ParameterSetup {
     pub slot: usize,
     /// The value for an argument that the caller left out.
     pub default: Option<Operand>,
-    /// Whether closures share the parameter.
+    /// Whether closures share the parameter, so that it must be moved into a shared cell on entry.
     pub needs_cell: bool,
 }
 
@@ -79,7 +79,8 @@ impl Node for Assign {
     }
 }
 
-/// The `a.b` of `a.b.c = 1`, which becomes an empty map if it is null.
+/// The `a.b` of `a.b.c = 1`: a read that first stores an empty container in the place if it holds
+/// null (autovivification).
 pub struct ReadOrCreate {
     pub place: Place,
     pub container: Container,
@@ -153,7 +154,8 @@ impl Update {
         Ok(result.unwrap_or(new))
     }
 
-    /// `text += tail`. The place releases the string first, so that the string can grow in place.
+    /// Computes `text += tail`. The place is set to null first, so that the string can have a
+    /// single reference and grow without being copied.
     fn append(&self, frame: &mut Frame, at: &Address, old: Value, tail: &Value) -> Result<Value> {
         let (tail, mut text) = (to_text(frame, tail)?, to_text(frame, &old)?);
         check_size::<u8>(text.len() + tail.len())?;

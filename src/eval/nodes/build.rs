@@ -128,7 +128,8 @@ pub struct FromJson {
 impl Node for FromJson {
     fn eval(&self, frame: &mut Frame) -> Flow<Value> {
         let text = self.text.eval(frame)?;
-        // This method is generated, so an error in it is reported at the call.
+        // `fromJson` is a generated method with no source, so the error gets no location here. The
+        // call site adds its own.
         json::read_as(frame, text.as_string().map_or("", |text| text), &self.ty)
             .map_err(|error| frame.unwind(Reason::Error(error)))
     }
@@ -146,7 +147,8 @@ impl Node for NewClosure {
     }
 }
 
-/// Moves a [`Storage::LazyCell`] into its cell, if it is not there yet, and evaluates to the cell.
+/// Captures a [`Storage::LazyCell`] variable for a closure: moves the value in `slot` into a shared
+/// cell, if that has not happened yet, and evaluates to the cell.
 pub struct MoveToCell {
     pub slot: usize,
 }

@@ -39,7 +39,7 @@ impl CallSite {
         Arguments { values, names: &self.names, site: Some(self.span) }
     }
 
-    /// Collects a lazy result into a list.
+    /// Converts a call's result to a value, collecting it into a list if it is a lazy sequence.
     #[inline]
     pub fn finish(&self, frame: &mut Frame, outcome: Outcome) -> Flow<Value> {
         frame.attempt(self.span, |frame| outcome.into_value(frame))
@@ -62,7 +62,8 @@ impl Node for CallValue {
 /// A method call that the resolver has checked. Any receiver is the first argument, and every
 /// parameter has an argument, which may be `Value::ABSENT`.
 pub struct CallKnown {
-    /// The class of a static method or of `super`. Without one, the receiver's class decides.
+    /// The class whose method is called, for a static method or a `super` call. If it is `None`,
+    /// the call is virtual and uses the receiver's class.
     pub class: Option<ClassId>,
     pub position: usize,
     pub site: CallSite,
@@ -124,7 +125,8 @@ impl Node for CallMethod {
     }
 }
 
-/// A lazy chain that is evaluated eagerly if its source is a list, a map or an array.
+/// A method chain such as `xs.map{ … }`, which is collected into a list at once if `source`, its
+/// first receiver, is a list, a map or an array. On any other receiver it stays lazy.
 pub struct EagerChain {
     pub source: Operand,
     pub chain: Operand,
@@ -145,7 +147,7 @@ impl Node for EagerChain {
     }
 }
 
-/// The `.name(arguments)` of a call.
+/// A method call without its receiver: the `.name(arguments)`, which `send` applies to a receiver.
 pub struct Message {
     pub name: MethodName,
     null_safe: bool,

@@ -128,7 +128,8 @@ impl Node for Jump {
     }
 }
 
-/// A `${ … }` that contains a `return`, which exits only the braces.
+/// A `${ … }` in a string that contains a `return`. The `return` gives the value of the `${ … }`,
+/// and does not leave the enclosing function.
 pub struct CatchReturn(pub Operand);
 
 impl Node for CatchReturn {

@@ -26,7 +26,8 @@ impl Node for ShortCircuit {
     }
 }
 
-/// `value ?: fallback`. It also uses the fallback if evaluating `value` fails with a null error.
+/// `value ?: fallback`. The fallback is used if `value` is null, or if evaluating it fails by using
+/// a null, as `a.b` does when `a` is null.
 pub struct OrElse {
     pub value: Operand,
     pub fallback: Operand,
@@ -39,7 +40,8 @@ impl Node for OrElse {
     }
 }
 
-/// Evaluates to null if its operand fails with a null error.
+/// Evaluates its operand, but gives null if that fails by using a null, as `a.b` does when `a` is
+/// null.
 pub struct NullSafe(pub Operand);
 
 impl Node for NullSafe {

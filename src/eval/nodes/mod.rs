@@ -1,4 +1,5 @@
-//! The nodes of the plain definition, by topic.
+//! The nodes of the general evaluator, by topic. They handle every case, and `fast` falls back on
+//! them.
 //!
 //! A node fixes the order in which its operands are evaluated. The operations on their values are
 //! in `runtime::ops`.

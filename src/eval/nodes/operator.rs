@@ -36,7 +36,8 @@ impl Node for Binary {
     }
 }
 
-/// `left + 'text'`
+/// `left + 'text'`, with a string literal on the right. Unlike other additions, this converts a
+/// left operand such as a number to text.
 pub struct AddText {
     pub left: Operand,
     pub text: Str,

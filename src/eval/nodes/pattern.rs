@@ -15,9 +15,12 @@ pub struct Switch {
 }
 
 pub struct Case {
-    /// Sets the variables of the case to their blank values.
+    /// The nodes that reset the variables of this `switch` case to zero, false or null, according
+    /// to their types. They run before each alternative is tried, so that a variable which the
+    /// matching pattern does not bind keeps nothing from an earlier attempt.
     pub blanks: Box<[Box<dyn Node>]>,
-    /// The pattern and the guard of each alternative.
+    /// The case's comma-separated patterns, each with its `if` condition (constant true if it has
+    /// none).
     pub alternatives: Box<[(Pattern, Operand)]>,
     pub result: Operand,
 }
@@ -57,9 +60,11 @@ pub enum Pattern {
     Type(Type, Option<Storage>),
     Equal(Operand),
     WholeExcept(i64, Box<[Literal]>),
-    /// Matches a string that passes the test. The test reads the string from the variable.
+    /// Matches a string for which the operand, such as a regex match, is true. The string is first
+    /// stored in the variable, from which the operand reads it.
     Text(Storage, Operand),
-    /// The items before any `*`, the `*` itself, and the items after it.
+    /// A list pattern such as `[a, *, z]`. `head` and `tail` are the patterns before and after the
+    /// `*`. `rest` is `Some` if there is a `*`, and holds the variable that it binds, if any.
     List {
         head: Box<[Self]>,
         rest: Option<Option<Storage>>,
@@ -104,7 +109,7 @@ impl Pattern {
     }
 }
 
-/// A `None` part stands for a missing value, which no pattern matches.
+/// Whether every value matches its pattern. A value of `None`, as for a missing key, never matches.
 #[inline]
 fn match_all<'a>(
     frame: &mut Frame,

@@ -10,7 +10,8 @@ use crate::language::types::{ClassId, Type};
 use crate::runtime::ops::access;
 use crate::runtime::value::{Instance, Result, Value};
 
-/// `x`, `target.field` or `target[key]`. Unused operands are null.
+/// Something that can be read or assigned: `x`, `target.field` or `target[key]`. `target` and `key`
+/// are the constant null where the form has no such operand.
 pub struct Place {
     pub target: Operand,
     pub key: Operand,
@@ -86,7 +87,8 @@ impl Place {
     }
 }
 
-/// The instance that owns a field. Its class is already checked, so the only error is null.
+/// Returns `target` as the instance whose `field` is accessed. Its class was checked at compile
+/// time, so this fails only if it is null.
 fn owner<'a>(target: &'a Value, field: &Str) -> Result<&'a Instance> {
     let missing = || access::has_no(target, &field.clone().into(), AccessStyle::Dot);
     target.as_instance().ok_or_else(missing)
@@ -99,7 +101,8 @@ impl Node for Place {
     }
 }
 
-/// `Class."$name"`
+/// `Class."$name"`: a constant or static method of a class, looked up by a name computed at run
+/// time.
 pub struct StaticMember {
     pub class: Type,
     pub name: Operand,

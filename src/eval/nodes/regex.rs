@@ -18,10 +18,10 @@ pub struct Regex {
     pub flags: Flags,
     pub is_global: bool,
     pub numeric_groups: bool,
-    /// The variable that saves the match, or `None` if nothing reads it.
+    /// The hidden variable that saves the match for `$1` and `/g`, or `None` if nothing reads it.
     pub state: Option<Storage>,
-    /// The last pattern that this node compiled. Compilation is lazy, so an invalid pattern that
-    /// never runs is not an error.
+    /// A cache of the last pattern that this node compiled, with its text. Patterns are compiled on
+    /// first use, so an invalid one that never runs is not an error.
     pub last: RefCell<Option<(Str, Rc<Pattern>)>>,
     pub span: Span,
 }
@@ -80,7 +80,8 @@ impl Node for Match {
 
 pub struct Substitute {
     pub regex: Regex,
-    /// Evaluated again for each match, since the parts may use that match's groups.
+    /// The parts of the replacement text. They are evaluated again for each match, since they may
+    /// use that match's groups.
     pub replacement: Box<[(Operand, Provenance)]>,
 }
 

@@ -9,8 +9,9 @@ use crate::runtime::value::{Overflow, Runtime, Value};
 
 /// A tree of operators on which whole numbers wrap around instead of failing.
 ///
-/// The low bits are exact only while every operand is whole. With untyped operands that is not
-/// known in advance, so the root of the tree fails if a part wrapped and the result is a fraction.
+/// Wrapping preserves the low bits only if every operand is an integer. With untyped operands that
+/// is not known in advance, so the root reports an overflow if some operator wrapped and the final
+/// result is not an integer.
 pub struct Wrapping {
     pub op: BinaryOp,
     pub left: WrappingOperand,
