@@ -6,7 +6,7 @@
 //! |---|---|
 //! | Certain | That type has no such member |
 //! | Not certain, in a closed program | No built-in, class or string in the program has the name |
-//! | Not certain, in an open program | The same, and the name is a near miss for the likely type |
+//! | Not certain, in an open program | The name is unknown, and resembles a member of the likely type |
 //!
 //! A program is *closed* if it shows every name that a method call can reach. It is *open* if values
 //! can come from elsewhere, or if it can put a function in a map under a computed key. Data such as

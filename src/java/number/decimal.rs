@@ -102,7 +102,7 @@ impl Decimal {
         Some((whole.try_into().ok()?, is_exact))
     }
 
-    /// The same value without trailing zeros, so that equal values are also `==` and hash alike.
+    /// Strips this decimal's trailing zeros, so that equal numbers compare `==` and hash alike.
     pub fn normalized(&self) -> Self {
         if self.is_zero() {
             return 0.into();

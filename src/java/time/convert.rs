@@ -40,7 +40,7 @@ impl Temporal {
         })
     }
 
-    /// The same instant as a `ZonedDateTime` in `zone`.
+    /// Converts this date-time to the `ZonedDateTime` in `zone` that denotes the same instant.
     pub fn seen_in(&self, zone: Zone) -> Result<Temporal> {
         Zoned::at(self.since_epoch()?.0, zone).map(Self::ZonedDateTime)
     }
