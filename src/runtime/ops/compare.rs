@@ -169,9 +169,6 @@ pub fn matches(subject: &Value, expected: &Value) -> bool {
         _ if matches!(expected.view(), View::Byte(_) | View::Decimal(_)) => {
             subject.to_literal() == expected.to_literal()
         }
-        _ if let Some(number) = subject.as_exact_long() => {
-            expected.as_data_cell().and_then(|cell| cell.as_whole_key()) == Some(number)
-        }
         _ => is_same_key(subject, expected),
     }
 }
@@ -179,8 +176,7 @@ pub fn matches(subject: &Value, expected: &Value) -> bool {
 /// Whether `subject` matches an int or a long in a pattern.
 #[inline(always)]
 pub fn matches_whole(subject: &Value, number: i64) -> bool {
-    let whole = subject.as_exact_long().or_else(|| subject.as_data_cell()?.as_whole_key());
-    whole == Some(number) && subject.as_byte().is_none()
+    subject.as_whole_key() == Some(number) && subject.as_byte().is_none()
 }
 
 /// The order that `<`, `min` and `max` use. It is `None` for a blank cell against a number.

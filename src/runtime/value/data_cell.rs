@@ -90,6 +90,12 @@ impl Value {
         }
     }
 
+    /// The whole number that a number or a cell stands for as a map key or in a `switch`.
+    #[inline(always)]
+    pub fn as_whole_key(&self) -> Option<i64> {
+        self.as_exact_long().or_else(|| self.as_data_cell()?.as_whole_key())
+    }
+
     /// The number that a cell spells, or an error if it spells none. Other values are unchanged.
     #[inline]
     pub fn cell_to_number(&self) -> Result<Self> {

@@ -2,13 +2,16 @@
 //!
 //! Keys are compared by content. Bytes, ints, longs and Decimals that are `==` are one key, also
 //! inside a list or map. Doubles have their own keys, since `==` on them is not transitive.
+//!
+//! Inside a list or map, a cell such as `404` matches both its text and the whole number that it
+//! spells. So there, any text that spells a whole number hashes as that number.
 
 use std::hash::BuildHasher;
 
 use foldhash::fast::FixedState;
 
 use super::limits::Depth;
-use super::{List, Map, Repr, Result, Value, View};
+use super::{List, Map, Repr, Result, Value, View, plain_whole};
 use crate::java::text::Fingerprint;
 
 /// A list of up to this many whole numbers, such as `[x, y]`, is hashed and compared by a shorter
@@ -43,9 +46,15 @@ fn hash_compound_key(key: &Value) -> Result<Fingerprint> {
         // The map mixes the bits again before using them, so one multiplication for each item is
         // enough.
         let add = |sum: u64, number: i64| sum.wrapping_add(number as u64).wrapping_mul(LARGE_ODD);
-        items.iter().try_fold(SEED, |sum, item| Some(add(sum, item.as_exact_long()?)))
+        items.iter().try_fold(SEED, |sum, item| Some(add(sum, hashed_as_whole(item)?)))
     });
     of_point.map_or_else(|| hash(key, Depth::default()), Ok).map(Fingerprint::of_hash)
+}
+
+/// The whole number whose hash an item of a compound key has, if any.
+#[inline(always)]
+fn hashed_as_whole(item: &Value) -> Option<i64> {
+    item.as_exact_long().or_else(|| plain_whole(item.as_string()?))
 }
 
 /// The hash of an empty list.
@@ -60,7 +69,7 @@ fn mix(state: u64, part: u64) -> u64 {
 #[inline]
 fn hash(key: &Value, depth: Depth) -> Result<u64> {
     match key.repr() {
-        _ if let Some(number) = key.as_exact_long() => Ok(number as u64),
+        _ if let Some(number) = hashed_as_whole(key) => Ok(number as u64),
         Repr::String(text) => Ok(mix(1, text.fingerprint().spread())),
         Repr::List(list) => hash_in_order(list.items().iter(), depth),
         _ => hash_other(key, depth),
@@ -151,7 +160,7 @@ fn is_same_other(left: &Value, right: &Value, depth: Depth) -> bool {
             double_bits(f64::from_bits(*left)) == double_bits(f64::from_bits(*right))
         }
         (Repr::Decimal(left), Repr::Decimal(right)) => left.compare(right).is_eq(),
-        _ if let Some(number) = left.as_exact_long() => right.as_exact_long() == Some(number),
+        _ if let Some(number) = left.as_whole_key() => right.as_whole_key() == Some(number),
         (Repr::Temporal(left), Repr::Temporal(right)) => left == right,
         _ => left.is_null() && right.is_null(),
     }
