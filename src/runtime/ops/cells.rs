@@ -9,7 +9,7 @@ use std::cmp::Ordering;
 use super::arithmetic;
 use crate::language::syntax::operator::BinaryOp;
 use crate::language::types::{Conversion, Numeric, Type};
-use crate::runtime::value::{Content, DataCell, Error, Result, Value};
+use crate::runtime::value::{Content, DataCell, Error, Result, Value, is_formatted_number};
 
 /// Whether `left + right` joins text, where `left` is a string. Otherwise it adds numbers.
 #[inline]
@@ -120,6 +120,7 @@ pub fn compare(left: &Value, right: &Value, purpose: Purpose) -> Result<Comparis
     let (a, b) = (content(left), content(right));
     match (a.as_number().or(left.as_number()), b.as_number().or(right.as_number())) {
         (Some(a), Some(b)) => Ok(Comparison::Ordered(arithmetic::order(a, b))),
+        _ if let Some(cell) = misordered_as_text(left, right) => Err(cell.not_a_number()),
         (Some(_), None) => compare_with_number(right, left, Ordering::Less, purpose),
         (None, Some(_)) => compare_with_number(left, right, Ordering::Greater, purpose),
         (None, None) => match (a, b, left.as_data_cell()) {
@@ -131,6 +132,18 @@ pub fn compare(left: &Value, right: &Value, purpose: Purpose) -> Result<Comparis
             _ => Ok(Comparison::AsText),
         },
     }
+}
+
+/// If both values look like numbers and one is a cell such as `$5` or `1,234`, returns that cell.
+/// Comparing their text would put `$10` before `$5`.
+fn misordered_as_text<'a>(left: &'a Value, right: &'a Value) -> Option<DataCell<'a>> {
+    let is_number = |value| content(value).as_number().is_some();
+    [(left, right), (right, left)].into_iter().find_map(|(one, other)| {
+        let (cell, text) = (one.as_data_cell()?, other.as_string()?);
+        let is_formatted = is_formatted_number(cell.text) && !is_number(one);
+        (is_formatted && cell.text != text && (is_formatted_number(text) || is_number(other)))
+            .then_some(cell)
+    })
 }
 
 /// What a value spells when it is compared with a cell. Plain text is read too, so that a cell can

@@ -169,10 +169,12 @@ impl DataCell<'_> {
     }
 }
 
+const CURRENCY_SIGNS: &str = "$€£¥₹";
+
 /// The first character that keeps text such as `$1,200` or `5%` from being a number, and its name.
 fn obstacle(text: &str) -> Option<(char, &'static str)> {
     const SYMBOLS: [(&str, &str); 4] = [
-        ("$€£¥₹", "currency sign"),
+        (CURRENCY_SIGNS, "currency sign"),
         ("%", "percent sign"),
         (" \u{A0}\u{202F}'_", "thousands separator"),
         (",", "comma"),
@@ -184,6 +186,21 @@ fn obstacle(text: &str) -> Option<(char, &'static str)> {
     }
     let find = |symbols: &str| text.chars().find(|&character| symbols.contains(character));
     SYMBOLS.iter().find_map(|&(symbols, name)| Some((find(symbols)?, name)))
+}
+
+/// Whether the text is a number written with a currency sign, a percent sign or commas, such as
+/// `$5`, `5%` or `1,234`. A phone number with spaces is not one, nor is a list such as `1,2,3`.
+pub fn is_formatted_number(text: &str) -> bool {
+    let is_mark = |character| matches!(character, '%' | ',') || CURRENCY_SIGNS.contains(character);
+    let is_list = || {
+        let last_group = text.rsplit(',').next().unwrap_or_default();
+        text.matches(',').count() > 1
+            && last_group.bytes().take_while(u8::is_ascii_digit).count() != 3
+    };
+    !text.contains(char::is_alphabetic)
+        && text.contains(is_mark)
+        && obstacle(text).is_some()
+        && !is_list()
 }
 
 /// The whole number that prints as exactly this text: `404` or `-7`, but not `007` or `+7`.
@@ -302,6 +319,16 @@ mod tests {
         assert_eq!(["2,50", "0,125", "1234,567"].map(read), ["2.50", "0.125", "1234.567"]);
         assert_eq!(["1,234", "-999,000"].map(read), ["ambiguous"; 2]);
         assert_eq!(["1.234,50", "1,2,3", ","].map(read), ["text"; 3]);
+    }
+
+    #[test]
+    fn a_formatted_number_has_a_currency_sign_a_percent_sign_or_commas() {
+        for text in ["$5", "-$1,200.50", "5 €", "12.5%", "1,234,567", "2,5", "1.234,50"] {
+            assert!(is_formatted_number(text), "{text}");
+        }
+        for text in ["5", "$", "+44 20 7946", "1,2,3", "51.5,-0.1", "5% off", "2020-01-02"] {
+            assert!(!is_formatted_number(text), "{text}");
+        }
     }
 
     proptest! {

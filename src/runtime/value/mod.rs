@@ -38,7 +38,7 @@ use std::sync::Arc;
 pub use self::array::Array;
 pub use self::columns::{Columns, RecordUses};
 pub use self::cycles::collect_cycles;
-pub use self::data_cell::{Content, DataCell, plain_whole};
+pub use self::data_cell::{Content, DataCell, is_formatted_number, plain_whole};
 pub(crate) use self::error::fail;
 pub use self::error::{Error, Fault, Result};
 pub use self::function::{Code, Function, SharedCell};

@@ -5,7 +5,7 @@ use std::borrow::Borrow;
 use crate::runtime::ops::cells;
 use crate::runtime::ops::compare::order;
 use crate::runtime::value::limits::count_work;
-use crate::runtime::value::{Content, Number, Result, Value};
+use crate::runtime::value::{Number, Result, Value, is_formatted_number};
 
 /// Sorts by `<=>`.
 ///
@@ -75,7 +75,7 @@ fn rank_in_column(key: &Value) -> Option<u64> {
         Some(number) => Some(rank_number(number) >> 1),
         None if key.is_null() => Some(0),
         // Having no rank leads to a full comparison, which reports the error.
-        None if matches!(content, Content::Ambiguous) => None,
+        None if is_formatted_number(key.as_string()?) => None,
         None => Some(SIGN_BIT | rank_text(key)? >> 1),
     }
 }
