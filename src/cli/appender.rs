@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 use encoding_rs::ISO_2022_JP;
 use foldhash::HashMap;
 
-use super::{files, streams};
+use super::{files, open_inputs, streams};
 use crate::language::diagnostic::plain_words;
 use crate::runtime::encoder::{Charset, Encoder};
 
@@ -52,8 +52,12 @@ impl Appender {
             Some(&position) => position,
             None => self.add(path)?,
         };
-        let BufferedFile { encoder, buffer, .. } = &mut self.files[position];
+        let BufferedFile { real_path, stream, encoder, buffer } = &mut self.files[position];
         let before = buffer.len();
+        // One check for each batch is enough, since opening a file to read it flushes every buffer.
+        if before == 0 && stream.is_none() && open_inputs::is_being_read(real_path) {
+            return Err(io::Error::other("the script has not finished reading it"));
+        }
         encoder.encode(text, buffer)?;
         self.waiting.extend((before == 0 && !buffer.is_empty()).then_some(position));
         self.buffered_bytes += buffer.len() - before;

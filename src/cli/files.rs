@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use flate2::Compression;
 use flate2::read::{GzEncoder, MultiGzDecoder};
 
+use super::open_inputs::OpenInput;
 use super::replacement::StandardStream;
 use crate::Error;
 use crate::language::diagnostic::plain_words;
@@ -48,7 +49,7 @@ pub fn open_later(path: &Path) -> Result<impl Read + use<>, Error> {
     if file.is_file() && StandardStream::at(file) == Some(StandardStream::Output) {
         return Err(input_is_output(path));
     }
-    Ok(LazyFile { path: path.to_owned(), reader: None })
+    Ok(OpenInput::new(file, LazyFile { path: path.to_owned(), reader: None }))
 }
 
 /// Whether the file's name ends in `.gz`.

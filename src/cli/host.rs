@@ -10,6 +10,7 @@ use std::rc::Rc;
 use foldhash::HashMap;
 
 use super::appender::Appender;
+use super::open_inputs::OpenInput;
 use super::replacement::{self, StandardStream};
 use super::watch::access_log::{self, Access};
 use super::{data, files, streams};
@@ -114,7 +115,7 @@ impl Host for System {
         let file = File::open(path)?;
         match file.metadata()?.is_dir() {
             true => Err(ErrorKind::IsADirectory.into()),
-            false => Ok(files::decompressed(path.as_ref(), file)),
+            false => Ok(files::decompressed(path.as_ref(), OpenInput::new(path.as_ref(), file))),
         }
     }
 

@@ -22,6 +22,7 @@ mod help;
 mod history;
 mod host;
 mod lsp;
+mod open_inputs;
 mod options;
 mod profile;
 mod repl;

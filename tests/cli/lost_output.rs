@@ -78,6 +78,22 @@ fn an_input_cannot_also_be_the_output() {
 }
 
 #[test]
+fn a_script_cannot_append_to_a_file_until_it_has_read_it() {
+    let folder = Folder::with(&[("f", "a\nb\n"), ("g", "c\n")]);
+    for command in [
+        r#"-ne 'appendFile("./f", it)' f"#,
+        r#"-ne 'appendFile("f", it)' g f"#,
+        r#"-e 'readLines("f").each{ readFile("f"); appendFile("f", it) }'"#,
+    ] {
+        let run = folder.shell(&format!("jactl {command}"));
+        run.complains(1, "", &["cannot append to", "has not finished reading it"]);
+    }
+    let code = r#"n++; END { readLines('f').first(); appendFile('f', "$n") }"#;
+    folder.run(&["-ne", code, "f"], "").prints("");
+    assert_eq!(folder.text("f"), "a\nb\n2");
+}
+
+#[test]
 fn an_edit_is_dropped_if_the_lines_that_it_moved_were_not_saved() {
     let folder = Folder::with(&[("f", "keep\nmove\n")]);
     let code = "if (/move/r) { appendFile('/dev/full', it); continue }";
