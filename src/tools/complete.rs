@@ -1,7 +1,8 @@
 //! Completion: the names that can be typed at the cursor.
 //!
 //! The text is analysed with a placeholder letter inserted at the cursor. That makes `words.` parse,
-//! and the index then has the type before the dot, or the names that are in scope.
+//! and the index then has the type before the dot, or the names that are in scope. Where the
+//! cached analysis of the unchanged text already has the answer, it is used instead.
 
 use std::cell::LazyCell;
 use std::ops::Range;
@@ -64,6 +65,7 @@ impl Document<'_> {
         let text = format!("{before}{after}");
         let mut items = (self.package_contents(&text, typed.end))
             .or_else(|| self.members_from_cache(&typed))
+            .or_else(|| self.names_from_cache(&typed))
             .or_else(|| self.offers(&text, typed.end))
             .or_else(|| self.offers(&finish_line(&before, after), typed.end))
             .unwrap_or_default();
@@ -85,6 +87,18 @@ impl Document<'_> {
         let is_settled = !occurrence.name.is_empty() || !owner.ty().is_any();
         (is_settled && occurrence.at.span.start() == typed.start)
             .then(|| completions_of(&members_of_value(analysis, owner)).collect())
+    }
+
+    /// Completes an unqualified name from the analysis of the unchanged text, if that analysis
+    /// recorded the names in scope at this one.
+    fn names_from_cache(&self, typed: &Range<usize>) -> Option<Vec<Completion>> {
+        let cursor = self.last_typed.filter(|offset| typed.contains(offset))?;
+        let (_, previous) = word_at(&self.source.text, cursor)?;
+        self.offers_from(
+            self.cached_analysis().filter(|_| !previous.ends_with('.'))?,
+            cursor,
+            previous,
+        )
     }
 
     /// The packages and classes that can continue a path such as `import shop.` or `new shop.`.
@@ -125,16 +139,29 @@ impl Document<'_> {
         offers
     }
 
-    /// The completions for the name at the cursor, or `None` if the analysis never reached it.
+    /// Analyses `text`, which has the placeholder at the cursor, and completes the name there.
     fn offers(&self, text: &str, cursor: usize) -> Option<Vec<Completion>> {
         let (word, previous) = word_at(text, cursor)?;
         let analysis = self.analyse(&Source::new(&self.source.name, text), Some(cursor));
+        let mut offers = self.offers_from(&analysis, cursor, previous)?;
+        offers.retain(|it| it.name != word);
+        Some(offers)
+    }
+
+    /// The completions for the name at the cursor, or `None` if the analysis never reached it.
+    /// `previous` is the token before the name.
+    fn offers_from(
+        &self,
+        analysis: &Analysis,
+        cursor: usize,
+        previous: &str,
+    ) -> Option<Vec<Completion>> {
         let referent = analysis.occurrence_at(cursor).map(|it| &it.referent);
         let (definitions, keywords): (Vec<Definition>, &[&str]) = match (previous, referent) {
             (_, Some(Referent::Member(owner))) if previous.ends_with('.') => {
-                (members_of_value(&analysis, owner), &[])
+                (members_of_value(analysis, owner), &[])
             }
-            (_, Some(Referent::StaticMember(class))) => (static_members(&analysis, class), &[]),
+            (_, Some(Referent::StaticMember(class))) => (static_members(analysis, class), &[]),
             _ if previous.ends_with('.') || analysis.in_view().next().is_none() => return None,
             ("new" | "extends", _) => {
                 (analysis.in_view().filter(|it| NameKind::of(it) == NameKind::Class).collect(), &[])
@@ -144,12 +171,11 @@ impl Document<'_> {
                 (analysis.in_view().chain(definitions_of(functions)).collect(), KEYWORDS)
             }
         };
-        let names = completions_of(&definitions).filter(|it| it.name != word);
         let keywords = keywords
             .iter()
             .map(|it| Completion::new(it, NameKind::Keyword, Description::default()));
         let classes = if previous.ends_with('.') { Vec::new() } else { self.importable_classes() };
-        Some(names.chain(keywords).chain(classes).collect())
+        Some(completions_of(&definitions).chain(keywords).chain(classes).collect())
     }
 }
 
@@ -222,4 +248,33 @@ fn definitions_of(
     rows: impl Iterator<Item = &'static Builtin>,
 ) -> impl Iterator<Item = Definition> {
     rows.flat_map(|row| row.names().map(move |name| Definition::builtin(name, row)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Engine, Mode};
+
+    #[test]
+    fn the_name_just_typed_is_completed_from_the_cached_analysis() {
+        let engine = Engine::new();
+        for marked in [
+            "def total = 1; [1].each{ item -> println tot| }; def later = 2",
+            "def total = 1; def f(int n) { total| + n }",
+            "class Box { int width; def area() { wid| } }",
+            "class Box {}; new Bo|()",
+        ] {
+            let (text, cursor) = (marked.replace('|', ""), marked.find('|').unwrap());
+            let document = || Document::new(&engine, Mode::Command, "a.jactl", &text);
+            let (plain, mut edited) = (document(), document());
+            edited.last_typed = Some(cursor - 1);
+            assert_eq!(edited.analysis().diagnostics.len(), plain.analysis().diagnostics.len());
+
+            let shown = |items: Vec<Completion>| -> std::collections::BTreeSet<_> {
+                items.into_iter().map(|it| it.name).collect()
+            };
+            let Completions { typed, items } = plain.completions(cursor);
+            assert_eq!(edited.names_from_cache(&typed).map(shown), Some(shown(items)), "{marked}");
+        }
+    }
 }

@@ -24,6 +24,9 @@ pub struct Document<'a> {
     pub(super) source: Arc<Source>,
     /// Where to look for classes that the script does not use yet.
     pub(super) searched_directories: Vec<PathBuf>,
+    /// The offset of the character that was typed last. The analysis records the names in scope
+    /// there, since a request for completions is likely to follow.
+    pub(crate) last_typed: Option<usize>,
     analysis: OnceCell<Analysis>,
 }
 
@@ -66,7 +69,8 @@ impl<'a> Document<'a> {
 
     pub(crate) fn seen_by(analyser: Analyser<'a>, name: &str, text: &str) -> Self {
         let source = Source::new(name, text);
-        Self { analyser, source, searched_directories: Vec::new(), analysis: OnceCell::new() }
+        let (searched_directories, last_typed, analysis) = Default::default();
+        Self { analyser, source, searched_directories, last_typed, analysis }
     }
 
     /// The document's name and text.
@@ -75,7 +79,7 @@ impl<'a> Document<'a> {
     }
 
     pub(super) fn analysis(&self) -> &Analysis {
-        self.analysis.get_or_init(|| self.analyse(&self.source, None))
+        self.analysis.get_or_init(|| self.analyse(&self.source, self.last_typed))
     }
 
     /// The analysis, if an earlier query has already computed it.

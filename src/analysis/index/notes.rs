@@ -10,6 +10,7 @@ use crate::analysis::classes::ClassDeclaration;
 use crate::analysis::expressions::access::Qualifier;
 use crate::analysis::names::Meaning;
 use crate::analysis::names::scope::Symbol;
+use crate::analysis::names::types::time_type;
 use crate::analysis::shapes::Shapes;
 use crate::analysis::{Referent, Resolver};
 use crate::language::ir::{Expr, FunctionId, Program};
@@ -158,16 +159,17 @@ impl Resolver<'_> {
         Some((name.clone(), referent))
     }
 
-    /// If the name at `span` is the one being completed, records every name that is in scope.
+    /// If the name at `span` is the one being completed, records every name that is in scope. This
+    /// changes nothing else, so the same analysis can also give the diagnostics.
     pub fn note_names_in_view(&mut self, span: Span) {
         let is_here = |cursor: &mut usize| self.context.file == 0 && span.range().contains(cursor);
         if self.index.as_mut().and_then(|index| index.cursor.take_if(is_here)).is_none() {
             return;
         }
-        let names: Vec<Name> = self.names_in_view().map(Name::from).collect();
-        let in_view = names.iter().filter_map(|name| {
-            let meaning = self.quietly(|this| this.find_meaning(name, Span::default(), true))?;
-            Some((name.clone(), self.referent(name, &meaning)?))
+        let in_view = self.names_in_view().map(Name::from).filter_map(|name| {
+            let class = self.namespace().classes.get(&name).cloned().or_else(|| time_type(&name));
+            let referent = self.referent(&name, &class.map_or(Meaning::Nothing, Meaning::Class))?;
+            Some((name, referent))
         });
         let in_view = in_view.collect();
         if let Some(index) = &mut self.index {

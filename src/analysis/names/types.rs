@@ -143,9 +143,7 @@ impl Resolver<'_> {
 
     fn class_in_package(&mut self, package: &str, name: &str, span: Span) -> Option<Type> {
         if package == TIME_PACKAGE {
-            let kind = TemporalKind::ALL.into_iter().find(|kind| kind.name() == name);
-            let family = TemporalFamily::ALL.into_iter().find(|family| family.name() == name);
-            return kind.map(Type::Temporal).or(family.map(Type::TemporalFamily));
+            return time_type(name);
         }
         let full_name = qualified(package, name);
         let own = self.namespace().classes.get(name).filter(|ty| ty.to_string() == full_name);
@@ -158,4 +156,11 @@ impl Resolver<'_> {
         }
         self.environment.loaded.get(&full_name).map(|&id| self.environment.class(id).ty())
     }
+}
+
+/// The built-in date or time type of this name.
+pub fn time_type(name: &str) -> Option<Type> {
+    let kind = TemporalKind::ALL.into_iter().find(|kind| kind.name() == name);
+    let family = TemporalFamily::ALL.into_iter().find(|family| family.name() == name);
+    kind.map(Type::Temporal).or(family.map(Type::TemporalFamily))
 }

@@ -34,6 +34,8 @@ struct OpenFile<'a> {
     uri: Uri,
     version: i32,
     source: Arc<Source>,
+    /// The offset of the last byte before the end of the latest edit.
+    last_typed: Option<usize>,
     /// The cached analysis. It is dropped when any open file is edited, or when a class file that
     /// it read changes on disk.
     document: OnceCell<(Document<'a>, Rc<RecordingHost>)>,
@@ -59,7 +61,8 @@ impl<'a> Workspace<'a> {
         let TextDocumentItem { uri, version, text, .. } = params.text_document;
         let name = name_of(&uri);
         let (source, document) = (source(&name, &text), OnceCell::new());
-        self.open.insert(name, OpenFile { uri: uri.clone(), version, source, document });
+        let file = OpenFile { uri: uri.clone(), version, source, last_typed: None, document };
+        self.open.insert(name, file);
         self.recheck(uri);
     }
 
@@ -71,6 +74,7 @@ impl<'a> Workspace<'a> {
             let replaced = change.range.map_or(0..old.text.len(), |it| convert::offsets(old, it));
             let parts = [&old.text[..replaced.start], &change.text, &old.text[replaced.end..]];
             file.source = source(&name, &parts.concat());
+            file.last_typed = (replaced.start + change.text.len()).checked_sub(1);
         }
         file.version = params.text_document.version;
         self.recheck(params.text_document.uri);
@@ -130,6 +134,7 @@ impl<'a> Workspace<'a> {
         let (path, file) = self.open.get_key_value(&name_of(uri))?;
         let (document, _) = file.document.get_or_init(|| {
             let mut document = self.document(path, &file.source.text);
+            document.last_typed = file.last_typed;
             let reads = document.record_reads();
             (document, reads)
         });
