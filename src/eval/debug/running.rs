@@ -7,28 +7,25 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::state::{Activation, Progress, Resume, Stepping, Stop};
 use crate::eval::machine::{Flow, Frame, Interpreter, Node, Reason, Routine};
+use crate::eval::nodes::instrumented::Probe;
 use crate::runtime::budget::Budget;
-use crate::runtime::value::{Outcome, Result, Value};
+use crate::runtime::value::{Result, Value};
 
 /// A sentinel `frame_size` for a routine compiled for debugging. The value stack never has that
 /// much room, so every call of the routine takes the cold path of `Frame::enter_at`, and the hot
 /// path needs no test for a debugger.
 pub const DEBUGGED_FRAME_SIZE: u32 = u32::MAX;
 
-/// Wraps a statement or condition of a debugged script. It records the current position, and stops
-/// first if a breakpoint, a step or a pause request applies. `point` indexes `DebugState::points`.
-pub struct AtStopPoint {
+/// The probe around a statement or condition of a debugged script. It records the current position,
+/// and stops first if a breakpoint, a step or a pause request applies.
+pub struct StopCheck {
+    /// An index into `DebugState::points`.
     pub point: usize,
-    pub node: Box<dyn Node>,
 }
 
-impl AtStopPoint {
+impl Probe for StopCheck {
     #[inline]
-    fn around<T>(
-        &self,
-        frame: &mut Frame,
-        run: impl FnOnce(&dyn Node, &mut Frame) -> Flow<T>,
-    ) -> Flow<T> {
+    fn around<T>(&self, frame: &mut Frame, run: impl FnOnce(&mut Frame) -> Flow<T>) -> Flow<T> {
         let debug = &mut frame.interpreter.debug;
         let here = Progress { point: self.point, depth: frame.depth };
         let outer = debug.current.replace(here);
@@ -36,27 +33,9 @@ impl AtStopPoint {
             || debug.stepping.is_some()
             || debug.pause_request.load(Relaxed);
         let arrived = if may_stop { frame.arrive(here) } else { Ok(()) };
-        let result = arrived.and_then(|()| run(&*self.node, frame));
+        let result = arrived.and_then(|()| run(frame));
         frame.interpreter.debug.current = outer;
         result
-    }
-}
-
-impl Node for AtStopPoint {
-    fn eval(&self, frame: &mut Frame) -> Flow<Value> {
-        self.around(frame, |node, frame| node.eval(frame))
-    }
-
-    fn exec(&self, frame: &mut Frame) -> Flow<()> {
-        self.around(frame, |node, frame| node.exec(frame))
-    }
-
-    fn test(&self, frame: &mut Frame) -> Flow<bool> {
-        self.around(frame, |node, frame| node.test(frame))
-    }
-
-    fn lazy(&self, frame: &mut Frame) -> Flow<Outcome> {
-        self.around(frame, |node, frame| node.lazy(frame))
     }
 }
 

@@ -6,11 +6,12 @@ use std::rc::Rc;
 
 use super::lowerer::{Lowerer, Substitutes};
 use crate::eval::debug::prepare::is_breakpoint_call;
-use crate::eval::debug::running::{AtStopPoint, BreakpointCall, DEBUGGED_FRAME_SIZE};
+use crate::eval::debug::running::{BreakpointCall, DEBUGGED_FRAME_SIZE, StopCheck};
 use crate::eval::debug::scopes::{Address, Scopes};
 use crate::eval::debug::state::StopPoint;
 use crate::eval::frame::Storage;
 use crate::eval::machine::Routine;
+use crate::eval::nodes::instrumented::Instrumented;
 use crate::eval::operand::Operand;
 use crate::language::ir::{Expr, ExprKind, FunctionId, Home, VariableId};
 use crate::language::source::Span;
@@ -33,7 +34,9 @@ impl<S: Substitutes> Lowerer<'_, S> {
             lowered = Operand::of(BreakpointCall(lowered.boxed()));
         }
         match point {
-            Some(point) => Operand::of(AtStopPoint { point, node: lowered.boxed() }),
+            Some(point) => {
+                Operand::of(Instrumented { probe: StopCheck { point }, node: lowered.boxed() })
+            }
             None => lowered,
         }
     }

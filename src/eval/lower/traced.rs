@@ -5,29 +5,29 @@
 use std::sync::Arc;
 
 use super::lowerer::{Lowerer, Substitutes};
-use crate::eval::machine::{Flow, Frame, Node};
+use crate::eval::machine::{Flow, Frame};
+use crate::eval::nodes::instrumented::{Instrumented, Probe};
 use crate::eval::operand::Operand;
 use crate::eval::trace::{LineId, Whereabouts};
 use crate::language::ir::{Expr, ExprKind};
 use crate::language::source::{Location, Span};
-use crate::runtime::value::{Outcome, Value};
 
 impl<S: Substitutes> Lowerer<'_, S> {
     /// Runs `lower`, which lowers all or part of `expr`. When profiling, if `expr` is a statement
     /// or a call, the result is wrapped in a node that records its line as the current one, unless
     /// an enclosing node already records that line.
     pub fn traced(&mut self, expr: &Expr, lower: impl FnOnce(&mut Self) -> Operand) -> Operand {
-        let Some((line, whereabouts)) = self.new_line(expr) else { return lower(self) };
-        let outer = self.traced_line.replace(line);
+        let Some(probe) = self.new_line(expr) else { return lower(self) };
+        let outer = self.traced_line.replace(probe.line);
         let lowered = lower(self);
         self.traced_line = outer;
         match lowered {
-            Operand::Node(node) => Operand::of(Traced { whereabouts, line, node }),
+            Operand::Node(node) => Operand::of(Instrumented { probe, node }),
             simple => simple,
         }
     }
 
-    fn new_line(&mut self, expr: &Expr) -> Option<(LineId, Arc<Whereabouts>)> {
+    fn new_line(&mut self, expr: &Expr) -> Option<LineProbe> {
         use ExprKind::{Call, CallBuiltin, CallKnown, CallMethod};
 
         let trace = self.trace.as_mut()?;
@@ -40,38 +40,20 @@ impl<S: Substitutes> Lowerer<'_, S> {
         let function = &self.program[self.function];
         let at = |span| Location::new(&function.source, span);
         let line = trace.line(at(span), &function.name, at(function.body.span));
-        (self.traced_line != Some(line)).then(|| (line, Arc::clone(&trace.whereabouts)))
+        (self.traced_line != Some(line))
+            .then(|| LineProbe { whereabouts: Arc::clone(&trace.whereabouts), line })
     }
 }
 
-/// Records a line as the current one while the inner node runs.
-struct Traced {
+/// Records a line as the current one while a node runs.
+struct LineProbe {
     whereabouts: Arc<Whereabouts>,
     line: LineId,
-    node: Box<dyn Node>,
 }
 
-impl Traced {
+impl Probe for LineProbe {
     #[inline]
-    fn around<T>(&self, frame: &mut Frame, run: impl FnOnce(&dyn Node, &mut Frame) -> T) -> T {
-        self.whereabouts.showing(self.line, frame.depth, || run(&*self.node, frame))
-    }
-}
-
-impl Node for Traced {
-    fn eval(&self, frame: &mut Frame) -> Flow<Value> {
-        self.around(frame, |node, frame| node.eval(frame))
-    }
-
-    fn exec(&self, frame: &mut Frame) -> Flow<()> {
-        self.around(frame, |node, frame| node.exec(frame))
-    }
-
-    fn test(&self, frame: &mut Frame) -> Flow<bool> {
-        self.around(frame, |node, frame| node.test(frame))
-    }
-
-    fn lazy(&self, frame: &mut Frame) -> Flow<Outcome> {
-        self.around(frame, |node, frame| node.lazy(frame))
+    fn around<T>(&self, frame: &mut Frame, run: impl FnOnce(&mut Frame) -> Flow<T>) -> Flow<T> {
+        self.whereabouts.showing(self.line, frame.depth, || run(frame))
     }
 }

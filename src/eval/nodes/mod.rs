@@ -9,6 +9,7 @@ pub mod build;
 pub mod call;
 pub mod command;
 pub mod control;
+pub mod instrumented;
 pub mod logic;
 pub mod operator;
 pub mod pattern;
