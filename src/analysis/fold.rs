@@ -49,11 +49,11 @@ fn without_exponent(literal: &Literal) -> Option<Literal> {
 
 /// The error that kept an operator on literals, anywhere inside `expr`, from being folded.
 pub fn failure(expr: &Expr, overflow: Overflow) -> Option<Error> {
-    expr.descendants().find_map(|part| own_failure(part, overflow))
+    expr.descendants().find_map(|part| constant_error(part, overflow))
 }
 
 /// The error that `expr` is certain to give, if it is itself an operator on literals.
-pub fn own_failure(expr: &Expr, overflow: Overflow) -> Option<Error> {
+pub fn constant_error(expr: &Expr, overflow: Overflow) -> Option<Error> {
     evaluate(expr, overflow)?.err()
 }
 

@@ -197,7 +197,7 @@ impl Resolver<'_> {
         self.diagnostics.extend(mem::take(&mut self.lint_state).confirmed(&self.program));
         for File { source, syntax_errors, patches, .. } in &mut self.files {
             let is_echo = |at: &Location| {
-                Arc::ptr_eq(&at.source, source) && patches.excuse(at.span, &source.text)
+                Arc::ptr_eq(&at.source, source) && patches.may_have_caused(at.span, &source.text)
             };
             self.diagnostics.retain(|it| !it.location.as_ref().is_some_and(is_echo));
             self.diagnostics.append(syntax_errors);

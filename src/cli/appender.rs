@@ -13,7 +13,7 @@ use encoding_rs::ISO_2022_JP;
 use foldhash::HashMap;
 
 use super::{files, open_inputs, streams};
-use crate::language::diagnostic::plain_words;
+use crate::language::diagnostic::io_error_text;
 use crate::runtime::encoder::{Charset, Encoder};
 
 /// How many bytes may be buffered, over all files.
@@ -89,7 +89,7 @@ impl Appender {
         let write = |position: usize| {
             let file = &mut self.files[position];
             file.write(self.charset).map_err(|error| {
-                let (path, reason) = (file.real_path.display(), plain_words(&error));
+                let (path, reason) = (file.real_path.display(), io_error_text(&error));
                 let message = format!("cannot append to `{path}`: {reason}");
                 // The call that gets this error may be an unrelated one, inside an `eval`.
                 streams::note_failed_write(message.clone());

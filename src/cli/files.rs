@@ -10,7 +10,7 @@ use flate2::read::{GzEncoder, MultiGzDecoder};
 use super::open_inputs::OpenInput;
 use super::replacement::StandardStream;
 use crate::Error;
-use crate::language::diagnostic::plain_words;
+use crate::language::diagnostic::io_error_text;
 use crate::language::syntax::decode_script;
 pub use crate::runtime::input::STANDARD_INPUT;
 use crate::runtime::input::mention_file;
@@ -75,7 +75,11 @@ pub fn compressed(path: &Path, bytes: Vec<u8>) -> io::Result<Vec<u8>> {
 
 pub fn check_class_directory(path: &Path) -> Result<(), Error> {
     fs::read_dir(path).map(drop).map_err(|error| {
-        Error::new(format!("cannot load classes from {}: {}", path.display(), plain_words(&error)))
+        Error::new(format!(
+            "cannot load classes from {}: {}",
+            path.display(),
+            io_error_text(&error)
+        ))
     })
 }
 
@@ -106,7 +110,7 @@ pub fn input_is_output(path: &Path) -> Error {
 }
 
 pub fn cannot_read(path: &Path, error: &io::Error) -> Error {
-    Error::new(format!("cannot read {}: {}", mention_file(&name_of(path)), plain_words(error)))
+    Error::new(format!("cannot read {}: {}", mention_file(&name_of(path)), io_error_text(error)))
 }
 
 struct LazyFile {

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use super::files::{self, STANDARD_INPUT};
 use super::replacement::{self, Destination};
 use super::streams;
-use crate::language::diagnostic::plain_words;
+use crate::language::diagnostic::io_error_text;
 use crate::{Error, tools};
 
 #[derive(clap::Args)]
@@ -75,7 +75,7 @@ impl Formatted {
             return Ok(());
         }
         replacement::write(path, self.new.as_bytes()).map_err(|error| {
-            Error::new(format!("cannot write {}: {}", self.name, plain_words(&error)))
+            Error::new(format!("cannot write {}: {}", self.name, io_error_text(&error)))
         })
     }
 }

@@ -12,7 +12,7 @@ use std::path::PathBuf;
 use etcetera::BaseStrategy;
 
 use super::{replacement, streams};
-use crate::language::diagnostic::{Diagnostic, plain_words};
+use crate::language::diagnostic::{Diagnostic, io_error_text};
 
 /// How many entries are loaded. The file is trimmed to this many when it holds twice as many.
 pub const LONGEST_HISTORY: usize = 10_000;
@@ -80,7 +80,7 @@ impl HistoryFile {
 
     fn warn_once(&mut self, verb: &str, error: &io::Error) {
         if !std::mem::replace(&mut self.has_warned, true) {
-            let (path, reason) = (self.path.display(), plain_words(error));
+            let (path, reason) = (self.path.display(), io_error_text(error));
             let message = format!("cannot {verb} the history in {path}: {reason}");
             streams::report(&[Diagnostic::warning(message, "the REPL works without it")], true);
         }

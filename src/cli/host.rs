@@ -15,7 +15,7 @@ use super::replacement::{self, StandardStream};
 use super::watch::access_log::{self, Access};
 use super::{data, files, streams};
 use crate::Host;
-use crate::language::diagnostic::plain_words;
+use crate::language::diagnostic::io_error_text;
 use crate::runtime::encoder::Charset;
 use crate::runtime::host::Sandbox as DefaultHost;
 use crate::runtime::output::Output;
@@ -145,7 +145,7 @@ impl Host for System {
             if !is_refusal(error) {
                 streams::note_failed_write(format!(
                     "cannot write `{path}`: {}",
-                    plain_words(error)
+                    io_error_text(error)
                 ));
             }
         })

@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 
 use super::{replacement, streams};
 use crate::eval::{Line, LineId, Trace};
-use crate::language::diagnostic::{CLOSURE_NAME, plain_words};
+use crate::language::diagnostic::{CLOSURE_NAME, io_error_text};
 use crate::language::source::Location;
 use crate::{Engine, Error};
 
@@ -68,12 +68,12 @@ impl Profiler {
     /// profiled.
     pub fn start(options: &ProfileOptions, engine: &mut Engine) -> Result<Option<Self>, Error> {
         let Some(folded_stacks) = options.profile.clone() else { return Ok(None) };
-        let whereabouts = Arc::clone(&engine.trace().get_or_insert_default().whereabouts);
+        let current_lines = Arc::clone(&engine.trace().get_or_insert_default().current_lines);
         let (stop_signal, receiver) = mpsc::channel();
         let sample = move || {
             let mut samples = Samples::new();
             while receiver.recv_timeout(SAMPLING_INTERVAL) == Err(RecvTimeoutError::Timeout) {
-                *samples.entry(whereabouts.sample()).or_default() += 1;
+                *samples.entry(current_lines.sample()).or_default() += 1;
             }
             samples
         };
@@ -95,7 +95,7 @@ impl Profiler {
 }
 
 fn failure(task: &str, error: &io::Error) -> Error {
-    Error::new(format!("cannot {task}: {}", plain_words(error)))
+    Error::new(format!("cannot {task}: {}", io_error_text(error)))
 }
 
 fn summary(samples: &Samples, trace: &Trace, time: Duration) -> String {
@@ -113,7 +113,7 @@ fn summary(samples: &Samples, trace: &Trace, time: Duration) -> String {
         let width = rows.iter().map(|(key, _)| key.0.chars().count()).max().unwrap_or(0);
         let percent = |part: u64| 100.0 * part as f64 / count as f64;
         text += &format!("\n  self   total  {heading}\n");
-        for ((place, what), Share { own, total }) in rows {
+        for ((place, what), SampleCounts { own, total }) in rows {
             let (own, total) = (percent(own), percent(total));
             // Writing to a `String` cannot fail.
             let _ = writeln!(text, "{own:5.1}%  {total:5.1}%  {place:width$}  {what}");
@@ -125,7 +125,7 @@ fn summary(samples: &Samples, trace: &Trace, time: Duration) -> String {
 /// The sample counts of a line or function: `own` is its self time, and `total` includes the
 /// functions that it calls.
 #[derive(Default)]
-struct Share {
+struct SampleCounts {
     own: u64,
     total: u64,
 }
@@ -135,10 +135,10 @@ fn tally(
     samples: &Samples,
     trace: &Trace,
     key: impl Fn(&Line) -> (String, String),
-) -> Vec<((String, String), Share)> {
+) -> Vec<((String, String), SampleCounts)> {
     let seen: HashSet<LineId> = samples.keys().flatten().copied().collect();
     let keys: HashMap<LineId, _> = seen.into_iter().map(|id| (id, key(trace.get(id)))).collect();
-    let mut shares = BTreeMap::<_, Share>::new();
+    let mut shares = BTreeMap::<_, SampleCounts>::new();
     for (stack, count) in samples {
         // A recursive function appears in one stack many times, but must count once.
         for key in stack.iter().map(|id| &keys[id]).collect::<HashSet<_>>() {

@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::{self, BufWriter, IsTerminal, Write};
 
 use super::data::progress;
-use crate::language::diagnostic::{self, Diagnostic, Style, plain_words};
+use crate::language::diagnostic::{self, Diagnostic, Style, io_error_text};
 use crate::runtime::encoder::Charset;
 use crate::runtime::output::output_error;
 use crate::{Engine, Error};
@@ -50,7 +50,7 @@ impl<W: Write> Write for CheckedOutput<W> {
 
 fn note_output_error(error: &io::Error) {
     if !matches!(error.kind(), io::ErrorKind::BrokenPipe | io::ErrorKind::Interrupted) {
-        note_failed_write(format!("cannot write the output: {}", plain_words(error)));
+        note_failed_write(format!("cannot write the output: {}", io_error_text(error)));
     }
 }
 

@@ -12,7 +12,7 @@ use std::{process, thread};
 use bytesize::ByteSize;
 
 use super::streams;
-use crate::language::diagnostic::{Diagnostic, plain_words};
+use crate::language::diagnostic::{Diagnostic, io_error_text};
 use crate::runtime::value::collect_cycles;
 use crate::{Canceller, Error};
 
@@ -89,7 +89,7 @@ impl Watchdog {
             }
         };
         thread::Builder::new().spawn(watch).map_err(|error| {
-            Error::new(format!("cannot watch the script's limits: {}", plain_words(&error)))
+            Error::new(format!("cannot watch the script's limits: {}", io_error_text(&error)))
         })?;
         Ok(Some(WatchdogGuard { _stop_signal: sender }))
     }

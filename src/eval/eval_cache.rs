@@ -19,7 +19,7 @@ impl<Code> EvalCache<Code> {
     /// text name variables now as when it was compiled.
     pub fn get(&self, text: &str, variables: &Map) -> Option<&Code> {
         let (vocabulary, code) = self.0.get(text)?;
-        vocabulary.suits(variables).then_some(code)
+        vocabulary.is_valid_for(variables).then_some(code)
     }
 
     pub fn insert(&mut self, text: &str, vocabulary: Vocabulary, code: Code) {
@@ -47,7 +47,7 @@ impl Vocabulary {
         Self { present, missing }
     }
 
-    fn suits(&self, variables: &Map) -> bool {
+    fn is_valid_for(&self, variables: &Map) -> bool {
         self.present.iter().all(|word| has_key(variables, word))
             && !self.missing.iter().any(|word| has_key(variables, word))
     }

@@ -15,7 +15,7 @@ const DEEPEST: usize = 256;
 /// The lines of the scripts that have been compiled for profiling.
 #[derive(Default)]
 pub struct Trace {
-    pub whereabouts: Arc<Whereabouts>,
+    pub current_lines: Arc<CurrentLines>,
     lines: Vec<Line>,
     /// The id of each entry of `lines`, keyed by file name, line number and the offset at which the
     /// enclosing function starts.
@@ -49,17 +49,17 @@ impl Trace {
 
 /// The `LineId` that each active call is running, indexed by call depth, or 0 for none. The entries
 /// are atomic so that the profiler's thread can sample them.
-pub struct Whereabouts([AtomicU32; DEEPEST + 1]);
+pub struct CurrentLines([AtomicU32; DEEPEST + 1]);
 
-impl Default for Whereabouts {
+impl Default for CurrentLines {
     fn default() -> Self {
         Self([const { AtomicU32::new(0) }; _])
     }
 }
 
-impl Whereabouts {
+impl CurrentLines {
     #[inline]
-    pub(super) fn showing<T>(&self, line: LineId, depth: u32, work: impl FnOnce() -> T) -> T {
+    pub(super) fn with_line<T>(&self, line: LineId, depth: u32, work: impl FnOnce() -> T) -> T {
         let shown = &self.0[(depth as usize).min(DEEPEST)];
         let outer = shown.load(Relaxed);
         shown.store(line.0, Relaxed);

@@ -4,20 +4,20 @@
 use std::io::{self, Write};
 
 use crate::java::text::{Str, surrogate};
-use crate::language::diagnostic::plain_words;
+use crate::language::diagnostic::io_error_text;
 use crate::runtime::encoder::{Charset, Encoder};
 use crate::runtime::value::{Error, Fault};
 
 pub struct Output {
     writer: Box<dyn Write>,
-    held: HeldHalf,
+    held: PendingSurrogate,
     /// `None` for UTF-8, which needs no conversion.
     encoder: Option<Encoder>,
 }
 
 impl Output {
     pub fn new(writer: impl Write + 'static) -> Self {
-        Self { writer: Box::new(writer), held: HeldHalf::default(), encoder: None }
+        Self { writer: Box::new(writer), held: PendingSurrogate::default(), encoder: None }
     }
 
     pub fn set_charset(&mut self, charset: Charset) {
@@ -66,9 +66,9 @@ impl Output {
 /// A high surrogate at the end of printed text. It is held back until the next print shows whether
 /// the low surrogate follows, as it does in `'🎉'.each{ print it }`.
 #[derive(Default)]
-pub struct HeldHalf(Option<u16>);
+pub struct PendingSurrogate(Option<u16>);
 
-impl HeldHalf {
+impl PendingSurrogate {
     #[inline]
     pub fn is_empty(&self) -> bool {
         self.0.is_none()
@@ -90,5 +90,5 @@ impl HeldHalf {
 pub fn output_error(error: io::Error) -> Error {
     let fault =
         if error.kind() == io::ErrorKind::BrokenPipe { Fault::OutputClosed } else { Fault::Io };
-    Error::of(fault, format!("cannot write the output: {}", plain_words(&error)))
+    Error::of(fault, format!("cannot write the output: {}", io_error_text(&error)))
 }

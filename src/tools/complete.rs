@@ -162,13 +162,19 @@ impl Document<'_> {
                 (members_of_value(analysis, owner), &[])
             }
             (_, Some(Referent::StaticMember(class))) => (static_members(analysis, class), &[]),
-            _ if previous.ends_with('.') || analysis.in_view().next().is_none() => return None,
-            ("new" | "extends", _) => {
-                (analysis.in_view().filter(|it| NameKind::of(it) == NameKind::Class).collect(), &[])
+            _ if previous.ends_with('.') || analysis.names_at_cursor().next().is_none() => {
+                return None;
             }
+            ("new" | "extends", _) => (
+                analysis
+                    .names_at_cursor()
+                    .filter(|it| NameKind::of(it) == NameKind::Class)
+                    .collect(),
+                &[],
+            ),
             _ => {
                 let functions = builtins::all().filter(|row| row.on == Receiver::Global);
-                (analysis.in_view().chain(definitions_of(functions)).collect(), KEYWORDS)
+                (analysis.names_at_cursor().chain(definitions_of(functions)).collect(), KEYWORDS)
             }
         };
         let keywords = keywords

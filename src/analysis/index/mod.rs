@@ -46,7 +46,7 @@ pub(super) struct Index {
     /// The offset of the name that is being completed. It is cleared when the resolver gets there.
     pub cursor: Option<usize>,
     /// The names in scope at the cursor: each as it is written, then as an [`Occurrence`] has it.
-    pub in_view: Vec<(Name, (Name, Referent))>,
+    pub names_at_cursor: Vec<(Name, (Name, Referent))>,
 }
 
 /// A place where a name is written: its declaration, or a use of it.
@@ -126,8 +126,8 @@ impl Analysis {
     }
 
     /// The declared and imported names that are in scope at the cursor.
-    pub fn in_view(&self) -> impl Iterator<Item = Definition> {
-        self.index.in_view.iter().filter_map(|(written, (name, referent))| {
+    pub fn names_at_cursor(&self) -> impl Iterator<Item = Definition> {
+        self.index.names_at_cursor.iter().filter_map(|(written, (name, referent))| {
             Some(Definition { name: written.clone(), ..self.look_up(name, referent)? })
         })
     }

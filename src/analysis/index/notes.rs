@@ -161,19 +161,19 @@ impl Resolver<'_> {
 
     /// If the name at `span` is the one being completed, records every name that is in scope. This
     /// changes nothing else, so the same analysis can also give the diagnostics.
-    pub fn note_names_in_view(&mut self, span: Span) {
+    pub fn note_names_at_cursor(&mut self, span: Span) {
         let is_here = |cursor: &mut usize| self.context.file == 0 && span.range().contains(cursor);
         if self.index.as_mut().and_then(|index| index.cursor.take_if(is_here)).is_none() {
             return;
         }
-        let in_view = self.names_in_view().map(Name::from).filter_map(|name| {
+        let names_at_cursor = self.visible_names().map(Name::from).filter_map(|name| {
             let class = self.namespace().classes.get(&name).cloned().or_else(|| time_type(&name));
             let referent = self.referent(&name, &class.map_or(Meaning::Nothing, Meaning::Class))?;
             Some((name, referent))
         });
-        let in_view = in_view.collect();
+        let names_at_cursor = names_at_cursor.collect();
         if let Some(index) = &mut self.index {
-            index.in_view = in_view;
+            index.names_at_cursor = names_at_cursor;
         }
     }
 

@@ -14,7 +14,7 @@ impl Resolver<'_> {
         }
         for function in &self.program.functions {
             for expr in function.code().flat_map(Expr::descendants) {
-                if let Some(error) = fold::own_failure(expr, self.environment.overflow) {
+                if let Some(error) = fold::constant_error(expr, self.environment.overflow) {
                     let warning =
                         Diagnostic { severity: Severity::Warning, ..error.into_diagnostic() };
                     self.diagnostics.push(warning.at(&function.source, expr.span));

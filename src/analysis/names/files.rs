@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use foldhash::HashSet;
 
 use crate::analysis::{Context, Problem, Resolver};
-use crate::language::diagnostic::plain_words;
+use crate::language::diagnostic::io_error_text;
 use crate::language::source::{Source, Span};
 use crate::language::syntax::ast::{self, Name, StmtKind, dotted, path_span};
 use crate::language::types::Type;
@@ -61,7 +61,7 @@ impl Resolver<'_> {
         let source = match text {
             Ok(text) => Source::new(&path.to_string_lossy(), &text),
             Err(error) => {
-                let (path, reason) = (path.display().to_string(), plain_words(&error));
+                let (path, reason) = (path.display().to_string(), io_error_text(&error));
                 return self.report(Problem::UnreadableFile { path, reason }, span);
             }
         };

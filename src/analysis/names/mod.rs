@@ -52,7 +52,7 @@ impl Resolver<'_> {
     }
 
     pub fn find_meaning(&mut self, name: &Name, span: Span, is_call: bool) -> Option<Meaning> {
-        self.note_names_in_view(span);
+        self.note_names_at_cursor(span);
         let is_standard = |id: &BuiltinId| !builtins::get(*id).is_added();
         self.in_scopes(name, span, is_call)
             .or_else(|| self.in_classes(name, span))
@@ -191,7 +191,7 @@ impl Resolver<'_> {
     }
 
     /// All declared or imported names that can be used unqualified here, for "did you mean" hints.
-    pub fn names_in_view(&self) -> impl Iterator<Item = &str> {
+    pub fn visible_names(&self) -> impl Iterator<Item = &str> {
         let Namespace { statics, wildcard_statics, .. } = self.namespace();
         let scopes = self.context.scopes.iter().flat_map(|scope| scope.symbols.keys());
         let globals = self.environment.globals.iter().filter(|(_, it)| self.sees_global(it));
@@ -203,7 +203,7 @@ impl Resolver<'_> {
     }
 
     pub fn hint_for_name(&self, name: &str, is_call: bool) -> Option<String> {
-        builtins::function_hint(name, is_call, self.names_in_view()).or_else(|| {
+        builtins::function_hint(name, is_call, self.visible_names()).or_else(|| {
             Some(match (name, self.context.class) {
                 ("it", _) => {
                     "`it` exists in a closure without parameters, and under `-n` and `-p`".into()

@@ -75,7 +75,7 @@ impl Resolver<'_> {
     pub fn find_class_at(&mut self, path: &[Ident]) -> Option<Type> {
         let (package, classes) = path.split_at(path.iter().position(|it| is_class_name(&it.name))?);
         let (first, inner) = classes.split_first()?;
-        self.note_names_in_view(first.span);
+        self.note_names_at_cursor(first.span);
         let (class, packages) = match package {
             [] => (self.visible_class(&first.name, first.span), self.visible_packages()),
             _ => (

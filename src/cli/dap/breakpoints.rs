@@ -14,11 +14,11 @@ use crate::{Engine, Error, ScriptOptions, Value};
 
 #[derive(Default)]
 pub struct Breakpoints {
-    all: Vec<Requested>,
+    all: Vec<RequestedBreakpoint>,
     last_id: usize,
 }
 
-struct Requested {
+struct RequestedBreakpoint {
     id: usize,
     /// Canonical, so that a link or a relative path names the same file.
     file: PathBuf,
@@ -51,7 +51,7 @@ impl Breakpoints {
             let condition =
                 wanted["condition"].as_str().filter(|it| !it.trim().is_empty()).map(str::to_owned);
             self.last_id += 1;
-            added.push(Requested {
+            added.push(RequestedBreakpoint {
                 id: self.last_id,
                 file: file.clone(),
                 line,
@@ -87,7 +87,7 @@ impl Breakpoints {
     }
 }
 
-impl Requested {
+impl RequestedBreakpoint {
     /// Sets the breakpoint in the debugger, and returns the protocol's description of the outcome.
     fn place(&mut self, debugger: &mut Debugger, origins: Origins) -> Json {
         let name =

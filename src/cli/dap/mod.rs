@@ -29,7 +29,7 @@ use super::host::System;
 use super::options::Options;
 use crate::engine::Session;
 use crate::eval::{Resume, Stop};
-use crate::language::diagnostic::{self, Diagnostic, Style, plain_words};
+use crate::language::diagnostic::{self, Diagnostic, Style, io_error_text};
 use crate::runtime::preview::preview;
 use crate::{Engine, Error, ErrorKind, Script};
 
@@ -173,7 +173,7 @@ impl Adapter {
                 }
             },
         };
-        self.stay_stopped(&mut session, event).ok_or_else(Error::silent_failure)
+        self.serve_while_stopped(&mut session, event).ok_or_else(Error::silent_failure)
     }
 
     /// Reports the error that ended the script, lets the editor look at its calls, and returns the
@@ -187,14 +187,14 @@ impl Adapter {
             if self.stops_on_errors && session.debugger().open_failed_calls() {
                 let event = json!({ "reason": "exception", "text": error.message() });
                 self.failure = Some(error);
-                self.stay_stopped(session, event);
+                self.serve_while_stopped(session, event);
             }
         }
         1
     }
 
     /// Sends a `stopped` event, and answers requests until the script is to go on or to end.
-    fn stay_stopped(&mut self, session: &mut Session, mut event: Json) -> Option<Resume> {
+    fn serve_while_stopped(&mut self, session: &mut Session, mut event: Json) -> Option<Resume> {
         (event["threadId"], event["allThreadsStopped"]) = (THREAD.into(), true.into());
         if mem::take(&mut self.repeats_next_stop) {
             send_event("stopped", event.clone());
@@ -225,7 +225,7 @@ fn compile(engine: &mut Engine, options: &mut Options, request: &Request) -> Res
             Error::new(format!(
                 "cannot use the directory {}: {}",
                 directory.display(),
-                plain_words(&error)
+                io_error_text(&error)
             ))
         })?;
     }

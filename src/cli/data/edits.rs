@@ -13,7 +13,7 @@ use foldhash::HashSet;
 use crate::Error;
 use crate::cli::files;
 use crate::cli::replacement::{Destination, Replacement, StandardStream, entry_of};
-use crate::language::diagnostic::plain_words;
+use crate::language::diagnostic::io_error_text;
 use crate::runtime::input::mention_file;
 
 /// The files to edit, each once, in order.
@@ -46,7 +46,7 @@ impl Edits {
             named.flat_map(|path| [entry_of(path), fs::canonicalize(path)]).flatten().collect();
         for edit in &edits {
             edit.check_backup(&in_use)?;
-            edit.rehearse().map_err(|error| edit.failure(&error))?;
+            edit.dry_run().map_err(|error| edit.failure(&error))?;
         }
         Ok(Self(edits))
     }
@@ -107,9 +107,9 @@ impl PlannedEdit {
         Ok(())
     }
 
-    fn rehearse(&self) -> io::Result<()> {
-        Replacement::begin(&self.file)?.rehearse()?;
-        self.begin_backup()?.map_or(Ok(()), Replacement::rehearse)
+    fn dry_run(&self) -> io::Result<()> {
+        Replacement::begin(&self.file)?.dry_run()?;
+        self.begin_backup()?.map_or(Ok(()), Replacement::dry_run)
     }
 
     pub fn begin_backup(&self) -> io::Result<Option<Replacement>> {
@@ -118,7 +118,7 @@ impl PlannedEdit {
                 io::Error::other(format!(
                     "its backup {}: {}",
                     backup.display(),
-                    plain_words(&error)
+                    io_error_text(&error)
                 ))
             })
         };
@@ -134,7 +134,7 @@ impl PlannedEdit {
     }
 
     pub fn describe_failure(&self, error: &io::Error) -> String {
-        format!("cannot edit {}: {}", self.name.display(), plain_words(error))
+        format!("cannot edit {}: {}", self.name.display(), io_error_text(error))
     }
 
     fn failure(&self, error: &io::Error) -> Error {

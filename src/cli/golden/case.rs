@@ -9,7 +9,7 @@ use std::{env, io};
 use crate::cli::replacement::directory_of;
 use crate::engine::options::{find_options_line, split_words};
 use crate::java::text;
-use crate::language::diagnostic::plain_words;
+use crate::language::diagnostic::io_error_text;
 
 /// The settings that apply to every case of one `--test` command.
 pub struct Conditions {
@@ -64,7 +64,7 @@ impl Case {
 
 /// Returns a function that turns an I/O error into a message such as "cannot read a.out: …".
 pub fn cannot(verb: &str, path: &Path) -> impl FnOnce(io::Error) -> String {
-    move |error| format!("cannot {verb} {}: {}", path.display(), plain_words(&error))
+    move |error| format!("cannot {verb} {}: {}", path.display(), io_error_text(&error))
 }
 
 /// The script's name without its directory, so that error messages are the same wherever the tests

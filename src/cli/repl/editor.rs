@@ -6,7 +6,7 @@ use std::{env, fs, io};
 
 use crate::Error;
 use crate::cli::files::ScriptText;
-use crate::language::diagnostic::plain_words;
+use crate::language::diagnostic::io_error_text;
 
 const DEFAULT_EDITOR: &str = if cfg!(windows) { "notepad" } else { "vi" };
 
@@ -37,5 +37,5 @@ pub fn edit_text(text: &str) -> Result<String, Error> {
 }
 
 fn cannot_edit(error: io::Error) -> Error {
-    Error::new(format!("cannot start the editor: {}", plain_words(&error)))
+    Error::new(format!("cannot start the editor: {}", io_error_text(&error)))
 }

@@ -60,7 +60,7 @@ impl Replacement {
     }
 
     /// Abandons the replacement, and reports whether a commit would have been refused.
-    pub fn rehearse(self) -> io::Result<()> {
+    pub fn dry_run(self) -> io::Result<()> {
         self.copy_attributes()
     }
 

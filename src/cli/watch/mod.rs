@@ -18,7 +18,7 @@ use self::changes::Changes;
 use self::stdin::ReplayedInput;
 use super::{signals, streams};
 use crate::Error;
-use crate::language::diagnostic::plain_words;
+use crate::language::diagnostic::io_error_text;
 
 /// How often a run is checked for having ended, which bounds the error in the time shown.
 const RUNNING_POLL: Duration = Duration::from_millis(2);
@@ -51,12 +51,12 @@ impl WatchOptions {
 pub fn run(files: &[&Path], is_test: bool) -> Result<(), Error> {
     signals::defer();
     let cannot_watch =
-        |error: io::Error| Error::new(format!("cannot watch: {}", plain_words(&error)));
+        |error: io::Error| Error::new(format!("cannot watch: {}", io_error_text(&error)));
     let (mut changes, input) = (Changes::new().map_err(cannot_watch)?, ReplayedInput::new());
     for path in files.iter().copied().chain(input.file().filter(|_| !is_test)) {
         let added = if is_test { changes.add_tests(path) } else { changes.add_file(path) };
         added.map_err(|error| {
-            Error::new(format!("cannot watch {}: {}", path.display(), plain_words(&error)))
+            Error::new(format!("cannot watch {}: {}", path.display(), io_error_text(&error)))
         })?;
     }
     while let Some(changed) = run_until_change(&mut changes, &input).map_err(cannot_watch)? {

@@ -41,7 +41,7 @@ pub struct ScriptOptions {
 
 /// What the parser does with a word that is not in the table.
 #[derive(Clone, Copy, PartialEq)]
-enum Others {
+enum UnknownOptions {
     Rejected,
     /// In an options line they are for `--test`, which hands the whole line to the executable.
     Skipped,
@@ -53,7 +53,7 @@ impl ScriptOptions {
     /// # Errors
     /// If an option is unknown, is one that only the executable has, or has a bad value.
     pub fn parse(text: &str) -> Result<Self, Error> {
-        Self::from_text(text, Others::Rejected).map_err(Error::new)
+        Self::from_text(text, UnknownOptions::Rejected).map_err(Error::new)
     }
 
     /// Adds the options of the script's `// options:` line. Where the two disagree, these win.
@@ -106,18 +106,19 @@ impl ScriptOptions {
         let line = text.strip_prefix("#!").and_then(|rest| rest.lines().next()).unwrap_or_default();
         let words = split_words(line).unwrap_or_default();
         let arguments = words.into_iter().skip_while(|word| !word.contains("jactl"));
-        let shebang = Self::from_words(arguments, Others::Skipped);
+        let shebang = Self::from_words(arguments, UnknownOptions::Skipped);
         shebang.and_then(|shebang| self.over(&shebang)).unwrap_or_else(|_| self.clone())
     }
 
     fn with_line_in(&self, source: &Arc<Source>) -> Result<Self, Box<Diagnostic>> {
         let Some(range) = find_options_line(&source.text) else { return Ok(self.clone()) };
         let span = Span::new(range.start, range.end);
-        let merged = Self::from_text(&source.text[range], Others::Skipped).and_then(|mut line| {
-            let directory = Path::new(&source.name).parent().unwrap_or(Path::new(""));
-            line.settings.roots.iter_mut().for_each(|root| *root = directory.join(&root));
-            self.over(&line)
-        });
+        let merged =
+            Self::from_text(&source.text[range], UnknownOptions::Skipped).and_then(|mut line| {
+                let directory = Path::new(&source.name).parent().unwrap_or(Path::new(""));
+                line.settings.roots.iter_mut().for_each(|root| *root = directory.join(&root));
+                self.over(&line)
+            });
         merged.map_err(|message| Diagnostic::error(message).at(source, span).into())
     }
 
@@ -143,17 +144,21 @@ impl ScriptOptions {
             .or_else(|error| if is_about(Topic::Records) { merge(false) } else { Err(error) })
     }
 
-    fn from_text(text: &str, others: Others) -> Result<Self, String> {
-        Self::from_words(split_words(text)?.into_iter(), others)
+    fn from_text(text: &str, unknown: UnknownOptions) -> Result<Self, String> {
+        Self::from_words(split_words(text)?.into_iter(), unknown)
     }
 
-    fn from_words(words: impl Iterator<Item = String>, others: Others) -> Result<Self, String> {
+    fn from_words(
+        words: impl Iterator<Item = String>,
+        unknown: UnknownOptions,
+    ) -> Result<Self, String> {
         let mut options = Self::default();
-        let mut words = words.take_while(|word| word != "--" || others == Others::Rejected);
+        let mut words =
+            words.take_while(|word| word != "--" || unknown == UnknownOptions::Rejected);
         while let Some(word) = words.next() {
             for (spelling, attached) in options_in(&word) {
                 let Some(row) = Row::spelled(&spelling) else {
-                    reject_unknown(&spelling, others)?;
+                    reject_unknown(&spelling, unknown)?;
                     continue;
                 };
                 let value = match (row.value_name, attached) {
@@ -197,7 +202,7 @@ fn options_in(word: &str) -> Vec<(String, Option<&str>)> {
 
 /// A misspelt option is an error even where others are skipped, since the script would otherwise
 /// run with the wrong meaning.
-fn reject_unknown(word: &str, others: Others) -> Result<(), String> {
+fn reject_unknown(word: &str, unknown: UnknownOptions) -> Result<(), String> {
     let is_typo_of = |row: &&Row| {
         word.starts_with("--")
             && word.len().abs_diff(row.spelling.len()) <= 1
@@ -205,7 +210,7 @@ fn reject_unknown(word: &str, others: Others) -> Result<(), String> {
     };
     match ROWS.iter().find(is_typo_of) {
         Some(row) => Err(format!("unknown option `{word}`: did you mean `{}`?", row.spelling)),
-        None if others == Others::Skipped => Ok(()),
+        None if unknown == UnknownOptions::Skipped => Ok(()),
         None => Err(format!("`{word}` is not an option that can be used here")),
     }
 }

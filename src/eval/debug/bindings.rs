@@ -40,7 +40,7 @@ impl Interpreter {
                 self.shadow(&mut bindings, name.clone(), None);
             }
         }
-        let mut locals = self.locals(call.scopes.visible_at(call.position));
+        let mut locals = self.locals(call.scopes.visible_at(call.stop_site));
         locals.retain(|it| call.read(it.address, &self.globals).is_some());
         self.bind(&mut bindings, &locals);
         bindings.copy_in(call, &mut self.globals);

@@ -55,7 +55,7 @@ impl Debugger<'_> {
     /// The variables of the selected call, without the top-level ones.
     pub fn locals(&self) -> Vec<(Str, Value)> {
         let Some(call) = self.selected() else { return Vec::new() };
-        let variables = self.0.locals(call.scopes.visible_at(call.position)).into_iter();
+        let variables = self.0.locals(call.scopes.visible_at(call.stop_site)).into_iter();
         variables
             .filter(|it| it.name.as_str() != LAST_MATCH)
             .filter_map(|it| Some((it.name.clone(), call.read(it.address, &self.0.globals)?)))
@@ -65,7 +65,7 @@ impl Debugger<'_> {
     /// Whether the script being inspected can continue: true if it is paused, false if it has
     /// failed.
     pub fn can_resume(&self) -> bool {
-        self.calls().next().is_some_and(|call| call.progress.is_some())
+        self.calls().next().is_some_and(|call| call.statement.is_some())
     }
 
     /// Starts post-mortem inspection of the call stack saved by the last error. Returns false if
@@ -174,9 +174,9 @@ impl Debugger<'_> {
         for (name, earlier) in shadowed.rev().cloned().collect::<Vec<_>>() {
             interpreter.set_meaning(name, earlier);
         }
-        let (scopes, position) = interpreter.debug.points[point].place();
+        let (scopes, stop_site) = interpreter.debug.points[point].place();
         let (scopes, mut bindings) = (Rc::clone(scopes), Bindings::default());
-        let mut locals = interpreter.locals(scopes.visible_at(position));
+        let mut locals = interpreter.locals(scopes.visible_at(stop_site));
         // Bound variables are copied each time the condition is tested, so bind only those whose
         // names appear in its text.
         locals.retain(|it| text.contains(it.name.as_str()) || it.name.as_str() == "this");

@@ -4,7 +4,7 @@
 use std::mem;
 use std::rc::Rc;
 
-use super::scopes::Position;
+use super::scopes::StopSite;
 use super::state::Activation;
 use crate::eval::machine::{Frame, Interpreter, Reason, Routine};
 use crate::runtime::preview::preview;
@@ -18,7 +18,7 @@ const PREVIEW_LENGTH: usize = 60;
 /// The frames that an error has unwound through. They are attached to the error, so that they are
 /// freed at once if the script catches it.
 #[derive(Default)]
-struct Unwound {
+struct UnwoundCalls {
     /// The saved calls, innermost first.
     calls: Vec<Activation>,
     /// Set when `record_own_frame` has saved the routine that the error is leaving, so that `leave`
@@ -41,7 +41,7 @@ impl Frame<'_> {
         let frame = (&self.slots[..self.size as usize], self.captures);
         if let Reason::Error(error) = &mut self.interpreter.reason {
             record(error, routine, frame, self.interpreter.debug.keeps_failed_calls);
-            error.attachment::<Unwound>().is_recorded = true;
+            error.attachment::<UnwoundCalls>().is_recorded = true;
         }
     }
 
@@ -51,7 +51,9 @@ impl Frame<'_> {
     #[cold]
     pub(in crate::eval) fn leave(&self, routine: &Routine, mut error: Error) -> Error {
         let frame = (&self.slots[..self.size as usize], self.captures);
-        if routine.scopes.is_some() && !mem::take(&mut error.attachment::<Unwound>().is_recorded) {
+        if routine.scopes.is_some()
+            && !mem::take(&mut error.attachment::<UnwoundCalls>().is_recorded)
+        {
             record(&mut error, routine, frame, self.interpreter.debug.keeps_failed_calls);
         }
         error.leaving(&routine.name, &routine.source)
@@ -67,17 +69,17 @@ fn record(
     keeps_all: bool,
 ) {
     let (Some(site), Some(scopes)) = (error.site(), &routine.scopes) else { return };
-    let position = match error.fault() {
-        Fault::Cancelled => Position::Interrupt(site),
-        _ => Position::Failure(site),
+    let stop_site = match error.fault() {
+        Fault::Cancelled => StopSite::Interrupt(site),
+        _ => StopSite::Failure(site),
     };
-    let calls = &mut error.attachment::<Unwound>().calls;
+    let calls = &mut error.attachment::<UnwoundCalls>().calls;
     if keeps_all || calls.is_empty() {
         let (scopes, values) = (Rc::clone(scopes), [slots, captures].concat());
         calls.push(Activation {
             scopes,
-            position,
-            progress: None,
+            stop_site,
+            statement: None,
             values,
             slot_count: slots.len(),
         });
@@ -89,7 +91,7 @@ impl Interpreter {
     /// line, and keeps its call stack for post-mortem debugging, if those features are on.
     #[cold]
     pub(in crate::eval) fn explain(&mut self, mut error: Error) -> Error {
-        let mut calls = mem::take(&mut error.attachment::<Unwound>().calls);
+        let mut calls = mem::take(&mut error.attachment::<UnwoundCalls>().calls);
         if let Some(innermost) = calls.first().filter(|_| self.debug.shows_values)
             && error.is_at(&innermost.location())
         {
@@ -105,8 +107,8 @@ impl Interpreter {
 
 /// `name = value` for the variables that the call's line uses, in the order of their first uses.
 pub(super) fn values_on_line(call: &Activation, globals: &[Value]) -> Vec<String> {
-    let (line, site) = (call.location().line_range(), call.position.span().start());
-    let variables = call.scopes.variables_at(call.position);
+    let (line, site) = (call.location().line_range(), call.stop_site.span().start());
+    let variables = call.scopes.variables_at(call.stop_site);
     let mut uses: Vec<_> = variables
         .flat_map(|it| it.uses.iter().map(move |&(span, group)| (span.start(), group, it)))
         .filter(|(start, ..)| line.contains(start))

@@ -5,7 +5,7 @@ use std::mem;
 use std::rc::Rc;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::state::{Activation, Progress, Resume, Stepping, Stop};
+use super::state::{Activation, CurrentStatement, Resume, Stepping, Stop};
 use crate::eval::machine::{Flow, Frame, Interpreter, Node, Reason, Routine};
 use crate::eval::nodes::instrumented::Probe;
 use crate::runtime::budget::Budget;
@@ -27,12 +27,12 @@ impl Probe for StopCheck {
     #[inline]
     fn around<T>(&self, frame: &mut Frame, run: impl FnOnce(&mut Frame) -> Flow<T>) -> Flow<T> {
         let debug = &mut frame.interpreter.debug;
-        let here = Progress { point: self.point, depth: frame.depth };
+        let here = CurrentStatement { point: self.point, depth: frame.depth };
         let outer = debug.current.replace(here);
         let may_stop = debug.points[self.point].has_breakpoint
             || debug.stepping.is_some()
             || debug.pause_request.load(Relaxed);
-        let arrived = if may_stop { frame.arrive(here) } else { Ok(()) };
+        let arrived = if may_stop { frame.stop_if_due(here) } else { Ok(()) };
         let result = arrived.and_then(|()| run(frame));
         frame.interpreter.debug.current = outer;
         result
@@ -54,11 +54,11 @@ impl Frame<'_> {
     /// Whether a call from this frame to `routine` must go through `enter_debugged`, because either
     /// the caller or the callee was compiled for debugging.
     pub(in crate::eval) fn is_debugged_call(&self, routine: &Routine) -> bool {
-        routine.frame_size == DEBUGGED_FRAME_SIZE || self.progress().is_some()
+        routine.frame_size == DEBUGGED_FRAME_SIZE || self.statement().is_some()
     }
 
     /// The statement that this frame is running, if its routine is debugged.
-    fn progress(&self) -> Option<Progress> {
+    fn statement(&self) -> Option<CurrentStatement> {
         self.interpreter.debug.current.filter(|it| it.depth == self.depth)
     }
 
@@ -94,21 +94,21 @@ impl Frame<'_> {
     /// read and assign them, and moves them back afterwards. If this frame is not debugged, it just
     /// runs `work`.
     fn suspended<T>(&mut self, work: impl FnOnce(&mut Interpreter) -> T) -> T {
-        let Some(progress) = self.progress() else { return work(self.interpreter) };
+        let Some(statement) = self.statement() else { return work(self.interpreter) };
         let (debug, slot_count) = (&mut self.interpreter.debug, self.size as usize);
         let mut values = Vec::with_capacity(slot_count + self.captures.len());
         values.extend(self.slots[..slot_count].iter_mut().map(mem::take));
         values.extend_from_slice(self.captures);
-        let (scopes, position) = debug.points[progress.point].place();
-        let (scopes, progress) = (Rc::clone(scopes), debug.current.take());
-        debug.callers.push(Activation { scopes, position, progress, values, slot_count });
+        let (scopes, stop_site) = debug.points[statement.point].place();
+        let (scopes, statement) = (Rc::clone(scopes), debug.current.take());
+        debug.callers.push(Activation { scopes, stop_site, statement, values, slot_count });
 
         let result = work(self.interpreter);
 
         let debug = &mut self.interpreter.debug;
         let mut call = debug.callers.pop().expect("this frame was pushed above");
         self.slots[..slot_count].swap_with_slice(&mut call.values[..slot_count]);
-        debug.current = progress;
+        debug.current = statement;
         result
     }
 
@@ -123,7 +123,7 @@ impl Frame<'_> {
     /// Called before the statement at `here`. Stops the script if a breakpoint is hit, a step ends
     /// or a pause has been requested.
     #[cold]
-    fn arrive(&mut self, here: Progress) -> Flow<()> {
+    fn stop_if_due(&mut self, here: CurrentStatement) -> Flow<()> {
         let debug = &self.interpreter.debug;
         let step = debug.stepping.and_then(|it| self.interpreter.end_of_step(it, here));
         if step.is_some() || debug.points[here.point].has_breakpoint {
@@ -142,14 +142,14 @@ impl Frame<'_> {
     /// Suspends the script, and hands it to the front end if `reason` returns a stop. `reason` may
     /// run code, such as a breakpoint's condition.
     fn stop_if(&mut self, reason: impl FnOnce(&mut Interpreter) -> Option<Stop>) -> Flow<()> {
-        if self.progress().is_none() || !self.interpreter.can_stop() {
+        if self.statement().is_none() || !self.interpreter.can_stop() {
             return Ok(());
         }
         let outcome = self.suspended(|interpreter| {
             let Some(mut front_end) = interpreter.on_stop.take() else { return Ok(()) };
-            let outcome = interpreter.between_statements(|interpreter| {
+            let outcome = interpreter.with_fresh_budget(|interpreter| {
                 let Some(stop) = reason(interpreter) else { return Ok(()) };
-                interpreter.hand_over(|interpreter| front_end(interpreter, stop))
+                interpreter.run_front_end(|interpreter| front_end(interpreter, stop))
             });
             interpreter.on_stop = Some(front_end);
             outcome
@@ -161,7 +161,7 @@ impl Frame<'_> {
 impl Interpreter {
     /// Returns the reason to stop if the step in progress ends at `here`. A step passes over other
     /// statements on the line where it began, but ends if a loop comes back to the very same one.
-    fn end_of_step(&self, stepping: Stepping, here: Progress) -> Option<Stop> {
+    fn end_of_step(&self, stepping: Stepping, here: CurrentStatement) -> Option<Stop> {
         let Stepping::From(start, kind) = stepping else { return Some(Stop::Entry) };
         let is_on_same_line = || {
             let [here, start] = [here, start].map(|it| self.debug.points[it.point].location());
@@ -179,7 +179,7 @@ impl Interpreter {
     /// Runs `work`, which may evaluate the debugger's code, while a script is paused. It gets a
     /// fresh `Budget` (the state of limits and interrupts), because a timeout or Ctrl-C is
     /// permanent for a budget and would otherwise end the paused script too.
-    fn between_statements<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+    fn with_fresh_budget<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
         let mut budget = Budget::new();
         budget.limits = self.budget.limits.clone();
         budget.interrupt = self.budget.interrupt.clone();
@@ -193,7 +193,7 @@ impl Interpreter {
 
     /// Passes control to the debugger's front end, which can inspect the suspended calls. When it
     /// returns, records the step that it asked for, if any.
-    fn hand_over(&mut self, front_end: impl FnOnce(&mut Self) -> Result<Resume>) -> Result<()> {
+    fn run_front_end(&mut self, front_end: impl FnOnce(&mut Self) -> Result<Resume>) -> Result<()> {
         // `run` flushes the output when it ends, so an empty run shows what has been printed so
         // far.
         self.run(|_| Ok(()))?;
@@ -202,7 +202,7 @@ impl Interpreter {
         self.inspect(calls);
         let resume = front_end(self);
         let (calls, selected) = self.end_inspection();
-        match (resume.as_ref().copied(), calls.get(selected).and_then(|it| it.progress)) {
+        match (resume.as_ref().copied(), calls.get(selected).and_then(|it| it.statement)) {
             (Ok(Resume::AsBefore), _) => {}
             (Ok(Resume::Continue) | Err(_), _) | (_, None) => self.debug.stepping = None,
             (Ok(kind), Some(start)) => self.debug.stepping = Some(Stepping::From(start, kind)),

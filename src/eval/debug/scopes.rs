@@ -58,7 +58,7 @@ pub enum Address {
 
 /// The point in a routine's code at which a call is stopped, which decides the variables in scope.
 #[derive(Clone, Copy)]
-pub enum Position {
+pub enum StopSite {
     /// At a statement, given by its span and its pre-order number among the routine's expressions.
     Statement(Span, u32),
     /// At the expression that failed.
@@ -67,7 +67,7 @@ pub enum Position {
     Interrupt(Span),
 }
 
-impl Position {
+impl StopSite {
     pub fn span(self) -> Span {
         let (Self::Statement(span, _) | Self::Failure(span) | Self::Interrupt(span)) = self;
         span
@@ -75,7 +75,7 @@ impl Position {
 }
 
 /// The pre-order number of each expression of a routine, keyed by the expression's address.
-pub type Numbers = HashMap<*const Expr, u32>;
+pub type PreorderNumbers = HashMap<*const Expr, u32>;
 
 impl Scopes {
     /// Builds the table of a function that has just been lowered. A variable for which
@@ -85,7 +85,7 @@ impl Scopes {
         id: FunctionId,
         frame_size: u32,
         address_of: impl Fn(VariableId) -> Option<Address>,
-    ) -> (Self, Numbers) {
+    ) -> (Self, PreorderNumbers) {
         let function = &program[id];
         let mut builder = Builder {
             program,
@@ -93,7 +93,7 @@ impl Scopes {
             found: HashMap::default(),
             open: Vec::new(),
             sites: Vec::new(),
-            numbers: Numbers::default(),
+            numbers: PreorderNumbers::default(),
         };
         for param in &function.params {
             param.default.iter().for_each(|default| builder.visit(default));
@@ -103,15 +103,16 @@ impl Scopes {
 
         let mut found: Vec<_> = builder.found.into_iter().collect();
         found.sort_by_key(|(id, found)| (found.scope.start, id.0));
-        let variable = |(id, Found { scope, uses, loop_span }): (VariableId, Found)| {
-            let name = match program[id].name.as_str() {
-                "(match)" => LAST_MATCH.into(),
-                hidden if hidden.starts_with('(') => return None,
-                _ => program[id].name.clone(),
+        let variable =
+            |(id, VariableUsage { scope, uses, loop_span }): (VariableId, VariableUsage)| {
+                let name = match program[id].name.as_str() {
+                    "(match)" => LAST_MATCH.into(),
+                    hidden if hidden.starts_with('(') => return None,
+                    _ => program[id].name.clone(),
+                };
+                let ty = program[id].ty.clone();
+                Some(Variable { name, ty, address: address_of(id)?, uses, scope, loop_span })
             };
-            let ty = program[id].ty.clone();
-            Some(Variable { name, ty, address: address_of(id)?, uses, scope, loop_span })
-        };
         let scopes = Self {
             function: function.name.clone(),
             is_top_level: id == FunctionId::MAIN,
@@ -128,24 +129,24 @@ impl Scopes {
     ///
     /// An error gives only a span, and several expressions may share that. A variable must then be
     /// in scope at all of them.
-    pub fn variables_at(&self, position: Position) -> impl DoubleEndedIterator<Item = &Variable> {
-        let numbers: Vec<u32> = match position {
-            Position::Statement(_, number) => vec![number],
-            Position::Failure(span) | Position::Interrupt(span) => {
+    pub fn variables_at(&self, stop_site: StopSite) -> impl DoubleEndedIterator<Item = &Variable> {
+        let numbers: Vec<u32> = match stop_site {
+            StopSite::Statement(_, number) => vec![number],
+            StopSite::Failure(span) | StopSite::Interrupt(span) => {
                 self.sites.iter().filter(|site| site.0 == span).map(|site| site.1).collect()
             }
         };
-        self.variables.iter().filter(move |variable| match (position, &numbers[..]) {
-            (Position::Interrupt(span), _) if variable.loop_span == Some(span) => true,
+        self.variables.iter().filter(move |variable| match (stop_site, &numbers[..]) {
+            (StopSite::Interrupt(span), _) if variable.loop_span == Some(span) => true,
             (_, []) => variable.scope == EVERYWHERE,
             (_, numbers) => numbers.iter().all(|number| variable.scope.contains(number)),
         })
     }
 
     /// The variables in scope at a position, without the shadowed ones, outermost first.
-    pub fn visible_at(&self, position: Position) -> Vec<&Variable> {
+    pub fn visible_at(&self, stop_site: StopSite) -> Vec<&Variable> {
         let mut names = foldhash::HashSet::default();
-        let innermost_first = self.variables_at(position).rev();
+        let innermost_first = self.variables_at(stop_site).rev();
         let mut visible: Vec<_> = innermost_first.filter(|it| names.insert(&*it.name)).collect();
         visible.reverse();
         visible
@@ -156,7 +157,7 @@ impl Scopes {
 const EVERYWHERE: Range<u32> = 0..u32::MAX;
 
 /// The scope and the uses of one variable, as `Builder` collects them.
-struct Found {
+struct VariableUsage {
     scope: Range<u32>,
     uses: Vec<(Span, Option<usize>)>,
     loop_span: Option<Span>,
@@ -167,11 +168,11 @@ struct Builder<'a> {
     program: &'a Program,
     /// The pre-order number that the next expression visited will get.
     next: u32,
-    found: HashMap<VariableId, Found>,
+    found: HashMap<VariableId, VariableUsage>,
     /// The variables whose scopes have begun and not ended, from the outermost in.
     open: Vec<VariableId>,
     sites: Vec<(Span, u32)>,
-    numbers: Numbers,
+    numbers: PreorderNumbers,
 }
 
 impl Builder<'_> {
@@ -285,8 +286,8 @@ impl Builder<'_> {
         self.entry(variable).uses.extend((span != Span::default()).then_some((span, group)));
     }
 
-    fn entry(&mut self, variable: VariableId) -> &mut Found {
-        let outer = || Found { scope: EVERYWHERE, uses: Vec::new(), loop_span: None };
+    fn entry(&mut self, variable: VariableId) -> &mut VariableUsage {
+        let outer = || VariableUsage { scope: EVERYWHERE, uses: Vec::new(), loop_span: None };
         self.found.entry(variable).or_insert_with(outer)
     }
 }

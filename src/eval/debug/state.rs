@@ -5,7 +5,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use super::scopes::{Address, Position, Scopes};
+use super::scopes::{Address, Scopes, StopSite};
 use crate::analysis::Global;
 use crate::language::diagnostic::Diagnostic;
 use crate::language::source::{Location, Span};
@@ -27,7 +27,7 @@ pub struct DebugState {
     pub(super) breakpoints: Vec<Breakpoint>,
     pub(super) last_breakpoint_id: usize,
     /// The statement that the innermost call is running. `None` if that call is not debugged.
-    pub(super) current: Option<Progress>,
+    pub(super) current: Option<CurrentStatement>,
     /// The suspended calls of the debugged script, with their variables, outermost first.
     pub(super) callers: Vec<Activation>,
     pub(super) stepping: Option<Stepping>,
@@ -63,9 +63,9 @@ pub struct StopPoint {
 }
 
 impl StopPoint {
-    pub(super) fn place(&self) -> (&Rc<Scopes>, Position) {
+    pub(super) fn place(&self) -> (&Rc<Scopes>, StopSite) {
         let (scopes, number) = self.scope.as_ref().expect("only a lowered routine can run");
-        (scopes, Position::Statement(self.span, *number))
+        (scopes, StopSite::Statement(self.span, *number))
     }
 
     pub(super) fn location(&self) -> Location {
@@ -76,7 +76,7 @@ impl StopPoint {
 /// The current position of a debugged call: the statement that it is running, as an index into
 /// `DebugState::points`, and its call depth.
 #[derive(Clone, Copy, PartialEq)]
-pub struct Progress {
+pub struct CurrentStatement {
     pub point: usize,
     pub depth: u32,
 }
@@ -84,10 +84,10 @@ pub struct Progress {
 /// A call that is suspended or has failed, with the contents of its frame.
 pub struct Activation {
     pub(super) scopes: Rc<Scopes>,
-    pub(super) position: Position,
+    pub(super) stop_site: StopSite,
     /// The statement and depth from which a step would start. `None` for a call that has failed,
     /// and so cannot be resumed.
-    pub(super) progress: Option<Progress>,
+    pub(super) statement: Option<CurrentStatement>,
     /// The frame's slots, and then its captures.
     pub(super) values: Vec<Value>,
     pub(super) slot_count: usize,
@@ -103,7 +103,7 @@ impl Activation {
     }
 
     pub fn location(&self) -> Location {
-        Location::new(&self.scopes.source, self.position.span())
+        Location::new(&self.scopes.source, self.stop_site.span())
     }
 
     /// Reads a variable of this call. Returns `None` if it has no value yet.
@@ -215,5 +215,5 @@ pub enum Resume {
 #[derive(Clone, Copy)]
 pub enum Stepping {
     ToEntry,
-    From(Progress, Resume),
+    From(CurrentStatement, Resume),
 }

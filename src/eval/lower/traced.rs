@@ -8,7 +8,7 @@ use super::lowerer::{Lowerer, Substitutes};
 use crate::eval::machine::{Flow, Frame};
 use crate::eval::nodes::instrumented::{Instrumented, Probe};
 use crate::eval::operand::Operand;
-use crate::eval::trace::{LineId, Whereabouts};
+use crate::eval::trace::{CurrentLines, LineId};
 use crate::language::ir::{Expr, ExprKind};
 use crate::language::source::{Location, Span};
 
@@ -41,19 +41,19 @@ impl<S: Substitutes> Lowerer<'_, S> {
         let at = |span| Location::new(&function.source, span);
         let line = trace.line(at(span), &function.name, at(function.body.span));
         (self.traced_line != Some(line))
-            .then(|| LineProbe { whereabouts: Arc::clone(&trace.whereabouts), line })
+            .then(|| LineProbe { current_lines: Arc::clone(&trace.current_lines), line })
     }
 }
 
 /// Records a line as the current one while a node runs.
 struct LineProbe {
-    whereabouts: Arc<Whereabouts>,
+    current_lines: Arc<CurrentLines>,
     line: LineId,
 }
 
 impl Probe for LineProbe {
     #[inline]
     fn around<T>(&self, frame: &mut Frame, run: impl FnOnce(&mut Frame) -> Flow<T>) -> Flow<T> {
-        self.whereabouts.showing(self.line, frame.depth, || run(frame))
+        self.current_lines.with_line(self.line, frame.depth, || run(frame))
     }
 }

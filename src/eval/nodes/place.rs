@@ -90,7 +90,7 @@ impl Place {
 /// Returns `target` as the instance whose `field` is accessed. Its class was checked at compile
 /// time, so this fails only if it is null.
 fn owner<'a>(target: &'a Value, field: &Str) -> Result<&'a Instance> {
-    let missing = || access::has_no(target, &field.clone().into(), AccessStyle::Dot);
+    let missing = || access::no_such_member(target, &field.clone().into(), AccessStyle::Dot);
     target.as_instance().ok_or_else(missing)
 }
 

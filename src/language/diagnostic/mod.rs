@@ -108,7 +108,7 @@ pub fn mention(function: &str) -> String {
 
 /// The message of an I/O error without its "(os error 2)" suffix, such as "no such file or
 /// directory".
-pub fn plain_words(error: &std::io::Error) -> String {
+pub fn io_error_text(error: &std::io::Error) -> String {
     let text = error.to_string();
     text.split_once(" (os error").map_or_else(|| text.clone(), |(words, _)| words.to_lowercase())
 }

@@ -25,7 +25,7 @@ impl Patches {
     /// Whether a semantic error at `span` may be only a consequence of a syntax error, and so
     /// should be suppressed. That is so if it is on a patched line, or concerns a name that occurs
     /// in skipped text, where its declaration may have been.
-    pub fn excuse(&self, span: Span, text: &str) -> bool {
+    pub fn may_have_caused(&self, span: Span, text: &str) -> bool {
         let mentions_it = |patch: &Patch| {
             let mut words = text[patch.span.range()].split(|it| !is_name_character(it));
             words.any(|word| text.get(span.range()).map(without_dollar) == Some(word))

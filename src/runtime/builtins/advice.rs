@@ -214,12 +214,12 @@ pub fn method_hint<'a>(
     } else if *ty == Type::Iterator && method(&Type::List, name).is_some() {
         Some("make a List of it first, with `collect()`".to_owned())
     } else {
-        look_up(FOREIGN_METHODS, name).or_else(|| where_it_belongs(name)).or_else(misspelling)
+        look_up(FOREIGN_METHODS, name).or_else(|| receiver_hint(name)).or_else(misspelling)
     }
 }
 
 /// Says which type a method belongs to, when the script calls it on another type or as a function.
-fn where_it_belongs(name: &str) -> Option<String> {
+fn receiver_hint(name: &str) -> Option<String> {
     let rows = || methods_named(name).filter(|row| !matches!(row.on, Receiver::Temporal(_)));
     let row = rows().find(|row| row.on == Receiver::Iterable).or_else(|| rows().next())?;
     Some(format!("`{name}` is a method of {}: `{}`", receiver_name(row.on), row.manual.example))
@@ -238,7 +238,7 @@ pub fn function_hint<'a>(
     let globals = all().filter(|row| row.on == Receiver::Global).map(|row| row.name);
     (foreign_keyword_hint(name).map(str::to_owned))
         .or_else(|| name_hint(name, declared))
-        .or_else(|| is_call.then(|| where_it_belongs(name).or_else(as_method)).flatten())
+        .or_else(|| is_call.then(|| receiver_hint(name).or_else(as_method)).flatten())
         .or_else(|| did_you_mean(name, globals.chain(["print", "println"])))
 }
 

@@ -6,7 +6,7 @@ use encoding_rs::Encoding;
 
 use super::original_bytes::{self, OriginalBytes};
 use crate::java::text::surrogate;
-use crate::runtime::output::HeldHalf;
+use crate::runtime::output::PendingSurrogate;
 use crate::runtime::value::Result;
 
 /// Storage for a file's new version. Dropping a draft without `finish` leaves the file unchanged.
@@ -27,7 +27,7 @@ pub(super) struct Edit {
     pub has_begun: bool,
     /// A newline that is written only if more text follows, because the old file ended without one.
     held_line_end: &'static str,
-    held_half: HeldHalf,
+    held_half: PendingSurrogate,
     pub original: Option<OriginalBytes>,
 }
 
@@ -38,7 +38,7 @@ impl Edit {
             draft,
             has_begun: false,
             held_line_end: "",
-            held_half: HeldHalf::default(),
+            held_half: PendingSurrogate::default(),
             original,
         }
     }

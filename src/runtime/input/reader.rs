@@ -10,7 +10,7 @@ use super::decoding::{BLOCK_SIZE, Blocks, Decoding};
 use super::edit::{Draft, Edit};
 use super::position::{Position, Progress, mention_file};
 use crate::java::text::{Str, surrogate};
-use crate::language::diagnostic::plain_words;
+use crate::language::diagnostic::io_error_text;
 use crate::runtime::value::limits::{check_size, count_work};
 use crate::runtime::value::{Error, Fault, Result};
 
@@ -268,7 +268,7 @@ impl Reader {
             }
             Err(error) if error.kind() == ErrorKind::Interrupted => {}
             Err(error) => {
-                let (name, reason) = (mention_file(&self.name), plain_words(&error));
+                let (name, reason) = (mention_file(&self.name), io_error_text(&error));
                 return Err(Error::of(Fault::Io, format!("cannot read {name}: {reason}")));
             }
         }

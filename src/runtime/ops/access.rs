@@ -35,7 +35,7 @@ pub fn get(target: &Value, key: &Value, style: AccessStyle) -> Result<Value> {
             Member::Constant(literal) => Ok(literal.into()),
             Member::Method(_) => fail!("{} is a method, not a field", name_of(key)),
         },
-        _ => Err(has_no(target, key, style)),
+        _ => Err(no_such_member(target, key, style)),
     }
 }
 
@@ -65,7 +65,7 @@ pub fn set(
         }
         (View::String(_), AccessStyle::Square) => Err(Error::new("a String cannot be changed")
             .with_hints(["build a new one with `substring`, or use `text as List`".to_owned()])),
-        _ => Err(has_no(target, key, style)),
+        _ => Err(no_such_member(target, key, style)),
     }
 }
 
@@ -208,7 +208,7 @@ fn name_of(key: &Value) -> String {
 }
 
 #[cold]
-pub fn has_no(target: &Value, key: &Value, style: AccessStyle) -> Error {
+pub fn no_such_member(target: &Value, key: &Value, style: AccessStyle) -> Error {
     let (message, safe_form) = match style {
         AccessStyle::Dot => (format!("{} has no field {}", describe(target), name_of(key)), "?."),
         AccessStyle::Square => {

@@ -101,7 +101,7 @@ fn patches_suppress_errors_on_their_lines_and_about_names_that_they_skip() {
     let text = "def lost = 1 2\nlost\nother\nlast.";
     let is_suppressed = |name: &str| {
         let start = text.rfind(name).unwrap();
-        parse(text).patches.excuse(Span::new(start, start + name.len()), text)
+        parse(text).patches.may_have_caused(Span::new(start, start + name.len()), text)
     };
     assert!(is_suppressed("lost") && is_suppressed("last") && !is_suppressed("other"));
 }

@@ -72,21 +72,21 @@ pub const ROWS: &[Builtin] = rows! {
 
     /// Returns whether `predicate` is true of every item.
     fn Iterable.allMatch(predicate?: Function) -> Boolean =
-        Sink(|runtime, items, call| Ok((!any_is(false, runtime, items, call)?).into())),
+        Sink(|runtime, items, call| Ok((!any_result_is(false, runtime, items, call)?).into())),
         pure, only_calls, quick(Quick::Search { stops_at: false, answer: false }),
         warns(&[RegexAsTest]), flow(Flow::Visits);
     example "[2, 4].allMatch{ it % 2 == 0 }" => "true";
 
     /// Returns whether `predicate` is true of some item.
     fn Iterable.anyMatch(predicate?: Function) -> Boolean =
-        Sink(|runtime, items, call| Ok(any_is(true, runtime, items, call)?.into())),
+        Sink(|runtime, items, call| Ok(any_result_is(true, runtime, items, call)?.into())),
         pure, only_calls, quick(Quick::Search { stops_at: true, answer: true }),
         warns(&[RegexAsTest]), flow(Flow::Visits);
     example "[2, 4].anyMatch{ it > 3 }" => "true";
 
     /// Returns whether `predicate` is true of no item.
     fn Iterable.noneMatch(predicate?: Function) -> Boolean =
-        Sink(|runtime, items, call| Ok((!any_is(true, runtime, items, call)?).into())),
+        Sink(|runtime, items, call| Ok((!any_result_is(true, runtime, items, call)?).into())),
         pure, only_calls, quick(Quick::Search { stops_at: true, answer: false }),
         warns(&[RegexAsTest]), flow(Flow::Visits);
     example "[2, 4].noneMatch{ it > 3 }" => "false";
@@ -244,7 +244,7 @@ fn join(runtime: &mut dyn Runtime, mut items: Sequence, call: Call) -> Result<Va
 
 /// Returns whether the predicate's result is `wanted` for some item, and stops at the first such
 /// item.
-fn any_is(
+fn any_result_is(
     wanted: bool,
     runtime: &mut dyn Runtime,
     mut items: Sequence,

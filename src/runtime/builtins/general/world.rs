@@ -4,7 +4,7 @@
 use std::io::{self, Read};
 
 use crate::java::text::{Str, surrogate};
-use crate::language::diagnostic::plain_words;
+use crate::language::diagnostic::io_error_text;
 use crate::runtime::builtins::call::Call;
 use crate::runtime::builtins::row::{Builtin, Need};
 use crate::runtime::builtins::sizes::int;
@@ -99,7 +99,7 @@ fn ask<T>(call: Call, verb: &str, request: impl FnOnce(&str) -> io::Result<T>) -
 
 #[cold]
 fn failure(action: &str, error: &io::Error) -> Error {
-    Error::new(format!("cannot {action}: {}", plain_words(error)))
+    Error::new(format!("cannot {action}: {}", io_error_text(error)))
 }
 
 fn open(runtime: &mut dyn Runtime, call: Call) -> Result<Box<dyn Read>> {
