@@ -97,6 +97,11 @@ impl Environment {
         &self.classes[id.0].layout
     }
 
+    /// The class of a type's instances, unless the type is built in.
+    pub fn class_of(&self, ty: &Type) -> Option<&Rc<Class>> {
+        Some(self.class(ty.class()?.id))
+    }
+
     pub fn class_count(&self) -> usize {
         self.classes.len()
     }

@@ -221,7 +221,7 @@ fn members_of_value(analysis: &Analysis, owner: &Shape) -> Vec<Definition> {
         let declared = analysis.environment.classes().flat_map(|it| members(analysis, it, false));
         return declared.chain(definitions_of(builtins::all().filter(is_everyday))).collect();
     }
-    let class = ty.class().map(|class| analysis.environment.class(class.id));
+    let class = analysis.environment.class_of(ty);
     let declared = class.into_iter().flat_map(|class| members(analysis, class, false));
     let keys = owner.keys(MAX_KEYS).into_iter();
     let keys = keys.map(|(key, ty)| Definition::new(&key, DefinitionKind::Field, ty, None));
@@ -231,8 +231,8 @@ fn members_of_value(analysis: &Analysis, owner: &Shape) -> Vec<Definition> {
 }
 
 fn static_members(analysis: &Analysis, ty: &Type) -> Vec<Definition> {
-    match ty.class() {
-        Some(class) => members(analysis, analysis.environment.class(class.id), true).collect(),
+    match analysis.environment.class_of(ty) {
+        Some(class) => members(analysis, class, true).collect(),
         None => definitions_of(builtins::statics_of(ty)).collect(),
     }
 }

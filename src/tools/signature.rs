@@ -59,7 +59,7 @@ impl Document<'_> {
                 Some((description, signature.params.clone()))
             }
             DefinitionKind::Class => {
-                let class = self.analysis().environment.class(callee.ty.class()?.id);
+                let class = self.analysis().environment.class_of(&callee.ty)?;
                 // By position, `new` takes only the fields that have no default.
                 let mut fields = class.field_params();
                 fields.retain(|field| is_by_name || field.presence == Presence::Required);

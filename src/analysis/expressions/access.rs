@@ -166,13 +166,13 @@ impl Resolver<'_> {
     }
 
     pub fn field(&self, owner: &Type, name: &str) -> Option<(usize, Type)> {
-        let class = self.environment.class(owner.class()?.id);
+        let class = self.environment.class_of(owner)?;
         let &Member::Field(index) = class.member(name)? else { return None };
         Some((index, class.fields[index].ty().clone()))
     }
 
     pub fn declared_member(&self, owner: &Type, name: &str) -> Option<&Member> {
-        self.environment.class(owner.class()?.id).member(name)
+        self.environment.class_of(owner)?.member(name)
     }
 
     fn member_type(

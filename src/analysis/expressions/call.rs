@@ -176,7 +176,7 @@ impl Resolver<'_> {
 
     /// Looks up the non-static method `name` of `ty`, and returns its class and method index.
     pub fn instance_method(&self, ty: &Type, name: &str) -> Option<(ClassId, usize)> {
-        let class = self.environment.class(ty.class()?.id);
+        let class = self.environment.class_of(ty)?;
         let &Member::Method(position) = class.member(name)? else { return None };
         (!class.methods[position].is_static).then_some((class.id(), position))
     }
@@ -292,8 +292,7 @@ impl Resolver<'_> {
         let Some(ty) = ty else { return error_node(span) };
         self.note_named_args(syntax, || Referent::Member((&ty).into()));
         args.names.iter().for_each(|name| self.infer_field_type(&ty, name));
-        let Some(class) = ty.class().map(|class| Rc::clone(self.environment.class(class.id)))
-        else {
+        let Some(class) = self.environment.class_of(&ty).cloned() else {
             return self.fail(Problem::BuiltInClass(ty), span);
         };
         let fields: Vec<usize> = match args.names.as_slice() {

@@ -85,7 +85,7 @@ impl Resolver<'_> {
             return None;
         }
 
-        let class = ty.class().map(|class| self.environment.class(class.id));
+        let class = self.environment.class_of(ty);
         let keys = member.owner_shape.keys(usize::MAX);
         let own_names = || {
             let members = class.into_iter().flat_map(|class| class.member_names());

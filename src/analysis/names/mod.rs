@@ -131,7 +131,7 @@ impl Resolver<'_> {
     /// Resolves `Class.name`, and reports an error if there is no such static member.
     pub fn class_member(&mut self, class: &Type, name: &str, span: Span) -> Meaning {
         self.in_class_type(class, name).unwrap_or_else(|| {
-            let layout = class.class().map(|class| self.environment.class(class.id));
+            let layout = self.environment.class_of(class);
             let problem = if layout.is_some_and(|layout| layout.member(name).is_some()) {
                 Problem::NeedsInstance(name.into())
             } else {
@@ -154,9 +154,9 @@ impl Resolver<'_> {
     /// A member of `this`, in code that is typed into the debugger while it is in a method.
     fn in_debugged_instance(&self, name: &Name) -> Option<Meaning> {
         let this = self.context.this.filter(|_| self.context.class.is_none())?;
-        let class = self.program[this].ty.class()?.id;
-        self.environment.class(class).member(name)?;
-        Some(self.static_member(class, name).unwrap_or(Meaning::OwnMember))
+        let class = self.environment.class_of(&self.program[this].ty)?;
+        class.member(name)?;
+        Some(self.static_member(class.id(), name).unwrap_or(Meaning::OwnMember))
     }
 
     fn imported_static(&self, name: &Name) -> Option<Meaning> {

@@ -224,7 +224,7 @@ impl Resolver<'_> {
         };
         let patterns: Vec<Pattern> =
             syntax.iter().map(|pattern| self.pattern(pattern, bindings)).collect();
-        let class = Rc::clone(self.environment.class(ty.class()?.id));
+        let class = Rc::clone(self.environment.class_of(&ty)?);
         let fields =
             positions?.into_iter().zip(patterns).zip(syntax).map(|((index, pattern), syntax)| {
                 (index, self.field_pattern(pattern, class.fields[index].ty(), syntax.span))
@@ -259,7 +259,7 @@ impl Resolver<'_> {
         fields: &FieldPatterns,
         span: Span,
     ) -> Result<Vec<usize>, (Problem, Span)> {
-        let class = ty.class().map(|class| self.environment.class(class.id));
+        let class = self.environment.class_of(ty);
         let class = class.ok_or_else(|| (Problem::BuiltInClass(ty.clone()), span))?;
         let position_of = |Ident { name, span }: &Ident| match class.member(name) {
             Some(Member::Field(index)) => Ok(*index),

@@ -69,7 +69,7 @@ impl<'a> Inference<'a> {
             kind: if self.is_null_safe { UseKind::Other } else { UseKind::Call },
         });
 
-        if let Some(class) = owner.ty().class().map(|it| self.environment.class(it.id))
+        if let Some(class) = self.environment.class_of(owner.ty())
             && let Some(&Member::Method(position)) = class.member(name)
         {
             let values = [vec![owner.clone()], self.exprs(&args.values)].concat();

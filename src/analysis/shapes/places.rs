@@ -92,7 +92,7 @@ impl<'a> Inference<'a> {
 
     fn member(&self, owner: &Shape, key: &Expr) -> Shape {
         let field = || {
-            let class = self.environment.class(owner.ty().class()?.id);
+            let class = self.environment.class_of(owner.ty())?;
             let &Member::Field(index) = class.member(key.as_text()?)? else { return None };
             Some(class.fields[index].ty()).filter(|ty| !ty.is_any())
         };
