@@ -26,7 +26,7 @@ use crate::runtime::value::limits::check_size;
 
 /// The text that a script reads with `nextLine()`: any number of named sources, one after another.
 ///
-/// Each is UTF-8, or UTF-16 with a byte order mark. A newlines at LF, CRLF or CR, and where its
+/// Each is UTF-8, or UTF-16 with a byte order mark. A line ends at LF, CRLF or CR, and where its
 /// source ends. Invalid bytes are an error that names the source and the line.
 ///
 /// ```
