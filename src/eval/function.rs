@@ -34,8 +34,7 @@ pub trait Callable {
         &self,
         frame: &mut Frame,
         function: &Function,
-        first: Value,
-        second: Value,
+        [first, second]: [Value; 2],
     ) -> Result<Value> {
         call_back(self, frame, function, smallvec![List::pair(first, second).into()])
     }

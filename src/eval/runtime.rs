@@ -28,13 +28,8 @@ impl Runtime for Frame<'_> {
         FunctionCode::of(function).callable.call_with_one(self, function, argument)
     }
 
-    fn call_with_pair(
-        &mut self,
-        function: &Function,
-        first: Value,
-        second: Value,
-    ) -> Result<Value> {
-        FunctionCode::of(function).callable.call_with_pair(self, function, first, second)
+    fn call_with_pair(&mut self, function: &Function, pair: [Value; 2]) -> Result<Value> {
+        FunctionCode::of(function).callable.call_with_pair(self, function, pair)
     }
 
     fn memoize(&self, function: &Function) -> Value {

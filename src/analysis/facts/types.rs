@@ -16,7 +16,8 @@ impl Facts<'_> {
         // Even a cast to a supertype can do something: it collects a lazy sequence into a list, and
         // a cast to `Function` or `Decimal` rejects null.
         let may_act = *own == Type::Iterator || matches!(ty, Type::Function | Type::Decimal);
-        ty.is_any() || (own.is_subtype_of(ty) && !may_act)
+        let is_null_instance = expr.is_null() && ty.class().is_some();
+        ty.is_any() || is_null_instance || (own.is_subtype_of(ty) && !may_act)
     }
 
     /// If `expr` is an implicit cast that is proven to change nothing, returns its operand.

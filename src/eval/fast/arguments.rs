@@ -80,14 +80,16 @@ pub fn in_slots<T, A>(
     })
 }
 
-/// Evaluates `$body` with `$array` bound to the `Vec` of arguments. One or two arguments are
-/// converted to a fixed-size array first, so that the compiler can unroll loops over them.
+/// Evaluates `$body` with `$array` bound to the `Vec` of operands. If its length is one of those
+/// listed, it becomes a fixed-size array first, so that the compiler can unroll loops over it.
 macro_rules! with_array {
-    ($arguments:expr, |$array:ident| $body:expr) => {
-        match <[_; 1]>::try_from($arguments).map_err(<[_; 2]>::try_from) {
-            Ok($array) => $body,
-            Err(Ok($array)) => $body,
-            Err(Err($array)) => $body,
+    ($operands:expr, [$($len:literal),*], |$array:ident| $body:expr) => {
+        match $operands {
+            $(operands if operands.len() == $len => {
+                let Ok($array) = <[_; $len]>::try_from(operands) else { unreachable!() };
+                $body
+            })*
+            $array => $body,
         }
     };
 }

@@ -1,17 +1,20 @@
 //! Evaluates the condition of an `if` or a loop straight to a Rust `bool`, creating no `Value`.
 
-use super::numbers::{Interval, TruthTable, forget_numbers};
+use super::numbers::{Interval, forget_numbers};
 use super::prelude::*;
 use super::rules::comparisons::Relate;
-use super::terms::{Direct, IntConstant, NO_SLOT, Path};
+use super::terms::{Direct, Fallback, IntConstant, NO_SLOT, Path};
 
-/// A chain of tests that stops at the first to fail. `a && b` is such a chain, and so is `a || b`,
-/// as `!(!a && !b)`. The operators `!`, `&&` and `||` therefore need no nodes.
+/// One test, with links to the tests that follow it. In `a && b`, `b` follows if `a` passes, and in
+/// `a || b` if it fails. The operators `!`, `&&` and `||` therefore need no nodes.
 pub struct Condition {
-    first: Test,
-    /// The condition's result if every test passes: true for `a && b`, and false for `a || b`.
-    if_all_pass: bool,
+    test: Test,
+    after_pass: Next,
+    after_failure: Next,
 }
+
+/// The next test, or `None` if the outcome of the last one is that of the whole condition.
+type Next = Option<Rc<Condition>>;
 
 struct Test {
     /// If the test compares a local variable with a variable or an int literal, as `i < n` and
@@ -29,45 +32,55 @@ struct Test {
     /// For a computed value compared with an int literal, as in `x % 2 == 0`: the relation and the
     /// literal. They are used if the value is not an int or a long, so `interval` does not apply.
     comparison: Option<Box<(Relate, i32)>>,
-    /// The test passes if its expression has this truth value. It is false under a `!`, for
-    /// example.
+    /// The test passes if its expression has this truth value. It is false under a `!`.
     wanted: bool,
-    next: Option<Box<Self>>,
 }
 
 impl Condition {
     pub fn of(lowerer: &mut Lowerer, expr: &Expr) -> Self {
-        Self::in_statement(lowerer, expr, expr, true)
+        Self::in_statement(lowerer, [expr, expr], true, (None, None))
     }
 
-    /// Lowers a condition that holds when the truth of `expr` equals `wanted`. The profiler
-    /// attributes its time to the line of `statement`.
+    /// Lowers a condition that holds when the truth of `expr` equals `wanted`, and then continues
+    /// with one of two others. The profiler attributes its time to the line of `statement`.
     pub fn in_statement(
         lowerer: &mut Lowerer,
-        statement: &Expr,
-        expr: &Expr,
+        [statement, expr]: [&Expr; 2],
         wanted: bool,
+        (after_pass, after_failure): (Next, Next),
     ) -> Self {
-        if let ExprKind::Not(operand) = &expr.kind {
-            return Self::in_statement(lowerer, statement, operand, !wanted);
+        let mut part =
+            |expr, wanted, next| Self::in_statement(lowerer, [statement, expr], wanted, next);
+        match &expr.kind {
+            ExprKind::Not(operand) => part(operand, !wanted, (after_pass, after_failure)),
+            ExprKind::And(left, right) | ExprKind::Or(left, right) => {
+                let right = part(right, wanted, (after_pass.clone(), after_failure.clone()));
+                let right = Some(Rc::new(right));
+                let needs_both = matches!(expr.kind, ExprKind::And(..)) == wanted;
+                part(
+                    left,
+                    wanted,
+                    if needs_both { (right, after_failure) } else { (after_pass, right) },
+                )
+            }
+            _ => Self {
+                test: Test::new(lowerer, statement, expr, wanted),
+                after_pass,
+                after_failure,
+            },
         }
-        let chain_truth = match expr.kind {
-            ExprKind::And(..) => true,
-            ExprKind::Or(..) => false,
-            _ => wanted,
-        };
-        let first = Test::chain(lowerer, statement, expr, chain_truth, None);
-        Self { first, if_all_pass: chain_truth == wanted }
     }
 
     #[inline(always)]
     pub fn test(&self, frame: &mut Frame) -> Flow<bool> {
-        let mut test = &self.first;
-        while test.passes(frame)? {
-            let Some(next) = &test.next else { return Ok(self.if_all_pass) };
-            test = next;
+        let mut current = self;
+        loop {
+            current = match (current.test.passes(frame)?, current) {
+                (true, Self { after_pass: Some(next), .. }) => next,
+                (false, Self { after_failure: Some(next), .. }) => next,
+                (outcome, _) => return Ok(outcome),
+            };
         }
-        Ok(!self.if_all_pass)
     }
 }
 
@@ -83,33 +96,14 @@ impl Node for Condition {
 }
 
 impl Test {
-    /// Flattens `expr` into a linked list of tests, which all pass exactly when its truth equals
-    /// `wanted`. The list continues with `next`.
-    fn chain(
-        lowerer: &mut Lowerer,
-        statement: &Expr,
-        expr: &Expr,
-        wanted: bool,
-        next: Option<Box<Self>>,
-    ) -> Self {
-        match (&expr.kind, wanted) {
-            (ExprKind::Not(operand), _) => Self::chain(lowerer, statement, operand, !wanted, next),
-            (ExprKind::And(left, right), true) | (ExprKind::Or(left, right), false) => {
-                let right = Self::chain(lowerer, statement, right, wanted, next);
-                Self::chain(lowerer, statement, left, wanted, Some(Box::new(right)))
-            }
-            _ => Self { next, ..Self::new(lowerer, statement, expr, wanted) },
-        }
-    }
-
     fn new(lowerer: &mut Lowerer, statement: &Expr, expr: &Expr, wanted: bool) -> Self {
         let (mut slot, mut subtrahend, mut interval) = (NO_SLOT, None, Interval::default());
         let (mut evaluated, mut comparison) = (expr, None);
         if let ExprKind::Relation(relation, left, right) = &expr.kind
-            && let Some(table) = TruthTable::of(*relation)
+            && let constant = IntConstant::of(lowerer, right).map(|it| it.0)
+            && let Some(passing) = Interval::of(*relation, constant.unwrap_or(0), wanted)
         {
-            let constant = IntConstant::of(lowerer, right).map(|it| it.0);
-            interval = table.interval(constant.unwrap_or(0), wanted);
+            interval = passing;
             subtrahend = Direct::of(lowerer, right).filter(|_| right.as_literal().is_none());
             match (Direct::of(lowerer, left), constant) {
                 (Some(left), _) if constant.is_some() || subtrahend.is_some() => slot = left.slot,
@@ -121,7 +115,7 @@ impl Test {
             }
         }
         let node = lowerer.traced(statement, |lowerer| lowerer.expr(evaluated)).boxed();
-        Self { left: slot, right: subtrahend, interval, node, comparison, wanted, next: None }
+        Self { left: slot, right: subtrahend, interval, node, comparison, wanted }
     }
 
     #[inline(always)]
@@ -134,7 +128,7 @@ impl Test {
         };
         let left = self.node.eval(frame)?;
         let Some(number) = left.as_int_or_long() else {
-            return Ok(relate.apply(frame, left, (*right).into())? == self.wanted);
+            return Ok(relate.finish(frame, left, (*right).into())? == self.wanted);
         };
         forget_numbers([left]);
         Ok(self.interval.contains(number))

@@ -35,10 +35,8 @@ impl Count {
     }
 
     #[inline(always)]
-    fn take(&mut self) -> Option<Value> {
-        let number = Some(self.next).filter(|&number| number != self.end)?;
-        self.next += self.step;
-        Some(if self.is_long { number.into() } else { (number as i32).into() })
+    fn take(&mut self) -> Option<i64> {
+        Some(self.next).filter(|&number| number != self.end).inspect(|_| self.next += self.step)
     }
 }
 
@@ -46,13 +44,14 @@ pub enum Items {
     /// A list and the index of its next item. The list is not copied, so items that the loop adds
     /// are visited too.
     List(List, i64),
-    Count(Count),
+    Ints(Count),
     Other(OtherItems),
 }
 
 /// The less common kinds of iterator. They are split from `Items` to keep that enum at three
 /// variants, so that a `match` on it compiles to comparisons instead of a jump table.
 pub enum OtherItems {
+    Longs(Count),
     /// A string or an array, and the index of its next character or element.
     Indexed(Value, i64),
     Sequence(Sequence, Span),
@@ -66,7 +65,7 @@ impl Items {
                 *index += 1;
                 Ok(list_item(list, *index - 1))
             }
-            Self::Count(count) => Ok(count.take()),
+            Self::Ints(count) => Ok(count.take().map(|number| (number as i32).into())),
             Self::Other(other) => other.next(frame),
         }
     }
@@ -76,6 +75,7 @@ impl OtherItems {
     #[inline(always)]
     fn next(&mut self, frame: &mut Frame) -> Flow<Option<Value>> {
         match self {
+            Self::Longs(count) => Ok(count.take().map(Value::from)),
             Self::Indexed(owner, index) => {
                 *index += 1;
                 Ok(next_element(owner, *index - 1))
@@ -141,7 +141,7 @@ impl Source {
                 return Ok(Ok(Items::List(list.clone(), 0)));
             } else if let Some(end) = value.as_int() {
                 let count = Count { next: 0, step: 1, end: end.max(0).into(), is_long: false };
-                return Ok(Ok(Items::Count(count)));
+                return Ok(Ok(Items::Ints(count)));
             }
         }
         open_other(source, frame, span).map(Ok)
@@ -156,7 +156,11 @@ fn open_range(call: &CallBuiltin, frame: &mut Frame, span: Span) -> Flow<Items> 
     if let (Some(end), Some(step)) = (to.as_int_or_long(), step.as_int())
         && let Some(count) = Count::new(&from, end, step.into())
     {
-        return Ok(Items::Count(count));
+        return Ok(if count.is_long {
+            Items::Other(OtherItems::Longs(count))
+        } else {
+            Items::Ints(count)
+        });
     }
     let arguments = &mut call.site.with([from, to, step].into_iter().collect());
     let items = frame.attempt(call.site.span, |frame| {

@@ -100,17 +100,26 @@ pub fn as_real(number: &Value) -> Option<f64> {
     number.as_double().or_else(|| Some(number.as_int_or_long()? as f64))
 }
 
+/// Compares two numbers. The sign of the result is that of `left - right`.
 #[inline(always)]
-pub fn order(left: &Value, right: &Value) -> Option<Ordering> {
+pub fn difference(left: &Value, right: &Value) -> Option<i64> {
     if let Some(left) = left.as_int_or_long()
         && let Some(right) = right.as_int_or_long()
     {
-        return Some(left.cmp(&right));
+        return left.checked_sub(right);
     }
     cold_path();
     let (left, right) = (as_real(left)?, as_real(right)?);
-    // How NaN and the two zeros compare depends on the static types of the operands.
-    left.partial_cmp(&right).filter(|order| order.is_ne() || left.to_bits() == right.to_bits())
+    match i64::from(left > right) - i64::from(left < right) {
+        // How NaN and the two zeros compare depends on the static types of the operands.
+        0 => (left == right && left.to_bits() == right.to_bits()).then_some(0),
+        sign => Some(sign),
+    }
+}
+
+#[inline(always)]
+pub fn order(left: &Value, right: &Value) -> Option<Ordering> {
+    difference(left, right).map(|difference| difference.cmp(&0))
 }
 
 /// Discards values that are known to be ints, longs or doubles. They own no memory, so this skips
@@ -118,43 +127,6 @@ pub fn order(left: &Value, right: &Value) -> Option<Ordering> {
 #[inline(always)]
 pub fn forget_numbers<const COUNT: usize>(numbers: [Value; COUNT]) {
     mem::forget(numbers);
-}
-
-/// A comparison operator such as `<=`, stored as its result for each of less, equal and greater.
-/// Applying it to an `Ordering` is then a shift and a mask, with no branch.
-#[derive(Clone, Copy)]
-pub struct TruthTable {
-    /// The operator's result when the left operand is less (bit 0), equal (bit 1) or greater (bit
-    /// 2).
-    bits: u8,
-}
-
-impl TruthTable {
-    /// Builds the table of a relation. Returns `None` for one that does not compare numbers, like
-    /// `in`.
-    pub fn of(relation: Relation) -> Option<Self> {
-        let bit = |left: u8| compare::on_numbers(relation, left, 1).map(|it| u8::from(it) << left);
-        Some(Self { bits: bit(0)? | bit(1)? | bit(2)? })
-    }
-
-    #[inline(always)]
-    pub fn holds_for(self, order: Ordering) -> bool {
-        self.bits >> (order as i8 + 1) & 1 != 0
-    }
-
-    /// The integers `n` for which comparing `n` with `right` gives `wanted`. For `<`, 5 and true,
-    /// that is `i64::MIN..=4`.
-    pub fn interval(self, right: i32, wanted: bool) -> Interval {
-        let [less, equal, greater] = [0, 1, 2].map(|bit| (self.bits >> bit & 1 != 0) == wanted);
-        let (right, gap) = (i64::from(right), i64::from(!equal));
-        let (first, last) = match (less, greater) {
-            (true, true) => (right + 1, right - 1),
-            (true, false) => (i64::MIN, right - gap),
-            (false, true) => (right + gap, i64::MAX),
-            (false, false) => (right, right),
-        };
-        Interval { first, width: last.wrapping_sub(first) as u64 }
-    }
 }
 
 /// An inclusive range of `i64`s that may wrap around from the maximum to the minimum. Any
@@ -167,6 +139,20 @@ pub struct Interval {
 }
 
 impl Interval {
+    /// The integers `n` for which `n relation right` has the truth value `wanted`. For `<`, 5 and
+    /// true, that is `i64::MIN..=4`. Returns `None` for a relation such as `in`.
+    pub fn of(relation: Relation, right: i32, wanted: bool) -> Option<Self> {
+        let includes = |sign: i8| compare::on_numbers(relation, sign, 0).map(|it| it == wanted);
+        let (right, gap) = (i64::from(right), i64::from(!includes(0)?));
+        let (first, last) = match (includes(-1)?, includes(1)?) {
+            (true, true) => (right + 1, right - 1),
+            (true, false) => (i64::MIN, right - gap),
+            (false, true) => (right + gap, i64::MAX),
+            (false, false) => (right, right),
+        };
+        Some(Self { first, width: last.wrapping_sub(first) as u64 })
+    }
+
     #[inline(always)]
     pub fn contains(self, number: i64) -> bool {
         number.wrapping_sub(self.first) as u64 <= self.width
@@ -194,12 +180,11 @@ mod tests {
         use Relation::*;
         let edges = [i32::MIN, i32::MIN + 1, -1, 0, 1, i32::MAX - 1, i32::MAX];
         for relation in [Less, LessOrEqual, Equal, NotEqual, GreaterOrEqual, Greater] {
-            let table = TruthTable::of(relation).unwrap();
             let lefts = edges.map(i64::from).into_iter().chain([i64::MIN, i64::MAX]);
             for (left, right) in lefts.flat_map(|left| edges.map(|right| (left, right))) {
-                let truth = table.holds_for(left.cmp(&right.into()));
-                assert!(table.interval(right, truth).contains(left));
-                assert!(!table.interval(right, !truth).contains(left));
+                let truth = compare::on_numbers(relation, left, right.into()).unwrap();
+                assert!(Interval::of(relation, right, truth).unwrap().contains(left));
+                assert!(!Interval::of(relation, right, !truth).unwrap().contains(left));
             }
         }
     }

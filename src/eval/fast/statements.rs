@@ -95,23 +95,44 @@ impl<Exit> Statements<Exit> {
         })
     }
 
-    /// Unwraps a list that consists only of its exit, such as a block that is just a result
-    /// expression. Returns any other list unchanged, as `Err`.
-    pub fn into_exit(self) -> Result<Exit, Self> {
-        match self {
-            Self { exit: Some(exit), list } if list.is_empty() => Ok(exit),
-            other => Err(other),
+    /// Makes the list ready to run. `at_end` is its exit if it has none of its own.
+    pub fn ending_in(self, at_end: Exit) -> StatementBlock<Exit> {
+        StatementBlock { list: self.list, exit: self.exit.unwrap_or(at_end) }
+    }
+}
+
+/// The outermost list of statements in a block or a loop's body, which always has an exit.
+pub struct StatementBlock<Exit> {
+    list: Box<[Statement<Exit>]>,
+    pub exit: Exit,
+}
+
+impl<Exit> StatementBlock<Exit> {
+    pub fn is_only_exit(&self) -> bool {
+        self.list.is_empty()
+    }
+
+    /// Unwraps a list of just one statement, other than an `if`, into that statement's node.
+    /// Returns any other list unchanged, as `Err`.
+    pub fn into_node(self) -> Result<Box<dyn Node>, Self> {
+        match <[_; 1]>::try_from(self.list.into_vec()) {
+            Ok([Statement::Run(only)]) => Ok(only),
+            Ok([Statement::Store(only)]) => Ok(Box::new(only)),
+            list => Err(Self { list: list.map_or_else(Into::into, Into::into), ..self }),
         }
     }
 
-    /// Unwraps a list of just one statement, other than an `if` or a jump, into that statement's
-    /// node. Returns any other list unchanged, as `Err`.
-    pub fn into_node(self) -> Result<Box<dyn Node>, Self> {
-        match (<[_; 1]>::try_from(self.list.into_vec()), self.exit) {
-            (Ok([Statement::Run(only)]), None) => Ok(only),
-            (Ok([Statement::Store(only)]), None) => Ok(Box::new(only)),
-            (list, exit) => Err(Self { list: list.map_or_else(Into::into, Into::into), exit }),
-        }
+    /// Runs the statements until control leaves the list, by a jump or at its end, and returns that
+    /// exit.
+    #[inline(always)]
+    pub fn run(&self, frame: &mut Frame) -> Flow<&Exit> {
+        let early = run_all(
+            &self.list,
+            frame,
+            #[inline(always)]
+            |branch, frame| branch.run(frame),
+        )?;
+        Ok(early.unwrap_or(&self.exit))
     }
 }
 
@@ -163,7 +184,8 @@ impl<Exit> Statement<Exit> {
             // `test and action` and `test or action`, as statements, are `if`s with no `else`.
             ExprKind::And(test, action) | ExprKind::Or(test, action) => {
                 let wanted = matches!(statement.kind, ExprKind::And(..));
-                let condition = Condition::in_statement(lowerer, statement, test, wanted);
+                let condition =
+                    Condition::in_statement(lowerer, [statement, test], wanted, (None, None));
                 let then = Statements::of(lowerer, parts_of(action), exits);
                 Some(Self::If(Box::new(Branch { condition, then, otherwise: None })))
             }
@@ -204,7 +226,8 @@ impl<Exit> Statement<Exit> {
         otherwise: &Expr,
         exits: &Exits<Exit>,
     ) -> Self {
-        let condition = Condition::in_statement(lowerer, statement, &arms[0].0, true);
+        let condition =
+            Condition::in_statement(lowerer, [statement, &arms[0].0], true, (None, None));
         let then = Statements::of(lowerer, parts_of(&arms[0].1), exits);
         let otherwise = match &arms[1..] {
             [] => Statements::of(lowerer, parts_of(otherwise), exits),
@@ -227,38 +250,25 @@ fn alias(lowerer: &Lowerer, name: VariableId, value: &Expr) -> Option<Storage> {
         .filter(|it| are_constant && is_local && matches!(it, Storage::Slot(_)))
 }
 
-/// Executing a statement list.
-impl<Exit> Statements<Exit> {
-    /// Runs the statements until control leaves the list, by a jump or with a result, and returns
-    /// that exit. Returns `None` if it runs off the end of a list that has no exit.
-    #[inline(always)]
-    pub fn run(&self, frame: &mut Frame) -> Flow<Option<&Exit>> {
-        self.run_with(
-            frame,
-            #[inline(always)]
-            |branch, frame| branch.run(frame),
-        )
-    }
-
-    #[inline(always)]
-    fn run_with<'s>(
-        &'s self,
-        frame: &mut Frame,
-        run_if: impl Fn(&'s Branch<Exit>, &mut Frame) -> Flow<Option<&'s Exit>>,
-    ) -> Flow<Option<&'s Exit>> {
-        for statement in &self.list {
-            match statement {
-                Statement::Run(node) => node.exec(frame)?,
-                Statement::Store(store) => store.exec(frame)?,
-                Statement::If(choice) => {
-                    if let Some(exit) = run_if(choice, frame)? {
-                        return Ok(Some(exit));
-                    }
+/// Runs statements in order, until a branch of an `if` among them reaches an exit.
+#[inline(always)]
+fn run_all<'s, Exit>(
+    list: &'s [Statement<Exit>],
+    frame: &mut Frame,
+    run_if: impl Fn(&'s Branch<Exit>, &mut Frame) -> Flow<Option<&'s Exit>>,
+) -> Flow<Option<&'s Exit>> {
+    for statement in list {
+        match statement {
+            Statement::Run(node) => node.exec(frame)?,
+            Statement::Store(store) => store.exec(frame)?,
+            Statement::If(choice) => {
+                if let Some(exit) = run_if(choice, frame)? {
+                    return Ok(Some(exit));
                 }
             }
         }
-        Ok(self.exit.as_ref())
     }
+    Ok(None)
 }
 
 impl<Exit> Branch<Exit> {
@@ -272,7 +282,7 @@ impl<Exit> Branch<Exit> {
             Some(otherwise) => otherwise,
             None => return Ok(None),
         };
-        branch.run_with(frame, Self::run_nested)
+        Ok(run_all(&branch.list, frame, Self::run_nested)?.or(branch.exit.as_ref()))
     }
 
     #[inline(never)]

@@ -211,7 +211,7 @@ impl Str {
 
     /// The string's reference count.
     #[inline]
-    pub fn holders(&self) -> usize {
+    pub fn reference_count(&self) -> usize {
         Rc::strong_count(&self.0)
     }
 

@@ -13,6 +13,8 @@ use crate::language::types::{ClassId, ClassName, Param, Presence, Signature, Typ
 #[derive(Clone, Debug)]
 pub struct Class {
     pub name: Arc<ClassName>,
+    /// A copy of `name.id`, which saves an inline cache one dependent load.
+    id: ClassId,
     /// The number of ancestors.
     pub depth: usize,
     pub fields: SharedVec<Rc<Field>>,
@@ -79,6 +81,7 @@ impl Class {
 
     pub fn new(name: Arc<ClassName>) -> Self {
         Self {
+            id: name.id,
             name,
             depth: 0,
             fields: SharedVec::default(),
@@ -90,12 +93,12 @@ impl Class {
 
     /// Returns a subclass that inherits every member and declares none yet.
     pub fn subclass(&self, name: Arc<ClassName>) -> Self {
-        Self { name, depth: self.depth + 1, ..self.clone() }
+        Self { id: name.id, name, depth: self.depth + 1, ..self.clone() }
     }
 
     #[inline]
     pub fn id(&self) -> ClassId {
-        self.name.id
+        self.id
     }
 
     pub fn ty(&self) -> Type {

@@ -49,7 +49,7 @@ impl CellSharing {
             return cells.map(Value::from).collect();
         }
         // A script may have replaced some cells of the rows that it keeps.
-        let kept = self.probe.drain(..).map(|cell| if cell.holders() > 1 { 1 } else { -1 });
+        let kept = self.probe.drain(..).map(|cell| if cell.reference_count() > 1 { 1 } else { -1 });
         if kept.sum::<i64>() > 0 {
             self.slots = vec![None; SLOTS];
         }

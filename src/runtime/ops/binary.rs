@@ -47,7 +47,7 @@ pub fn apply_to_own(
 ) -> Result<Value> {
     match left.view() {
         View::String(text) if op == BinaryOp::Add && !left.is_data() => {
-            if left.holders() != 1 {
+            if left.reference_count() != 1 {
                 return concat(text, &to_text(runtime, right)?);
             }
             let (mut text, tail) = (text.clone(), to_text(runtime, right)?);
@@ -56,7 +56,7 @@ pub fn apply_to_own(
             text.append(&tail);
             Ok(text.into())
         }
-        _ if left.holders() != 1 => apply(runtime, op, &left, right),
+        _ if left.reference_count() != 1 => apply(runtime, op, &left, right),
         View::List(list) if list.is_read_only() => apply(runtime, op, &left, right),
         _ => apply_in_place(runtime, op, &left, right),
     }

@@ -32,12 +32,12 @@ macro_rules! match_counted {
 }
 
 trait Counted {
-    fn holders(&self) -> usize;
+    fn reference_count(&self) -> usize;
 }
 
 impl<T> Counted for Rc<T> {
     #[inline]
-    fn holders(&self) -> usize {
+    fn reference_count(&self) -> usize {
         Rc::strong_count(self)
     }
 }
@@ -46,8 +46,8 @@ macro_rules! counted {
     ($($wrapper:ident),*) => {$(
         impl Counted for super::$wrapper {
             #[inline]
-            fn holders(&self) -> usize {
-                self.0.holders()
+            fn reference_count(&self) -> usize {
+                self.0.reference_count()
             }
         }
     )*};
@@ -61,7 +61,7 @@ impl Clone for Value {
     fn clone(&self) -> Self {
         if !self.0.is_counted() {
             Self::new(self.0.duplicate())
-        } else if self.0.holders() < usize::MAX {
+        } else if self.0.reference_count() < usize::MAX {
             Self::new(self.0.duplicate())
         } else {
             // `Rc` also aborts when its count overflows. No real memory can hold so many
@@ -81,8 +81,8 @@ impl Drop for Value {
 impl Value {
     /// Returns the reference count of a heap-allocated value, or 0 for a scalar.
     #[inline]
-    pub fn holders(&self) -> usize {
-        self.0.holders()
+    pub fn reference_count(&self) -> usize {
+        self.0.reference_count()
     }
 
     /// Whether the value owns nothing: it is null, a boolean, or a number other than a Decimal.
@@ -164,17 +164,17 @@ impl Repr {
     }
 
     #[inline]
-    fn holders(&self) -> usize {
-        match_counted!(self, held => held.holders(), _ => 0)
+    fn reference_count(&self) -> usize {
+        match_counted!(self, held => held.reference_count(), _ => 0)
     }
 
     /// Decrements the reference count inline, and makes a function call only to free the value.
     #[inline(always)]
     fn release_reference(self) {
-        if self.holders() > 1 {
+        if self.reference_count() > 1 {
             // The guard is always true. Repeating it lets the compiler remove the code that frees
             // the payload.
-            match_counted!(self, held if held.holders() > 1 => drop(held), it => mem::forget(it));
+            match_counted!(self, held if held.reference_count() > 1 => drop(held), it => mem::forget(it));
         } else {
             release(self);
         }

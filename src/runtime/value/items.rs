@@ -4,9 +4,10 @@
 //! vector with a gap at its front, so that it also serves as a queue. A large slice, such as the
 //! `rest` of `[first, *rest]`, shares its list's buffer, copy-on-write.
 
-use std::mem;
+use std::hint::cold_path;
 use std::ops::{Deref, Range};
 use std::rc::Rc;
+use std::{iter, mem};
 
 use super::Value;
 
@@ -18,211 +19,176 @@ const FIRST_CAPACITY: usize = 8;
 /// it.
 const SHORTEST_SHARED: usize = 16;
 
-/// A list's items: the `len` values of `store` from `start` on. The limit on a list's size keeps
-/// both numbers within 32 bits.
-pub(super) struct Items {
-    store: Store,
-    start: u32,
-    len: u32,
-}
-
-/// Where the items are stored. Two nested two-way enums compile to comparisons, where one three-way
-/// enum would need a jump table.
-enum Store {
+pub(super) enum Items {
     /// Inline, padded with nulls.
-    Few([Value; FEW]),
+    Few([Value; FEW], FewLen),
     Many(Many),
 }
 
-enum Many {
-    /// A vector that only this list uses. The items run from `start` to its end.
-    Own(Vec<Value>),
-    /// A copy-on-write buffer, of which other lists may hold slices.
-    Shared { values: Rc<Vec<Value>>, is_read_only: bool },
+/// The number of inline items. As an enum, it tells the compiler that it is at most `FEW`, which
+/// saves a bounds check on every read.
+#[derive(Clone, Copy)]
+pub(super) enum FewLen {
+    Zero,
+    One,
+    Two,
+    Three,
+}
+
+const FEW_LENS: [FewLen; FEW + 1] = [FewLen::Zero, FewLen::One, FewLen::Two, FewLen::Three];
+
+#[derive(Default)]
+pub(super) struct Many {
+    /// A vector that only this list uses, whose items run from `start` to its end. It is empty
+    /// while the items are `shared`, so the bounds check of a read also rules that case out.
+    own: Vec<Value>,
+    start: usize,
+    shared: Option<Box<SharedSlice>>,
+}
+
+/// A part of a copy-on-write buffer, of which other lists may hold other parts.
+struct SharedSlice {
+    buffer: Rc<Vec<Value>>,
+    range: Range<usize>,
+    is_read_only: bool,
 }
 
 impl Items {
     #[inline(always)]
     pub fn few(values: [Value; FEW], len: usize) -> Self {
-        Self { store: Store::Few(values), start: 0, len: len as u32 }
+        Self::Few(values, FEW_LENS[len])
     }
 
     pub fn read_only(values: Vec<Value>) -> Self {
-        let len = values.len() as u32;
-        let store = Store::Many(Many::Shared { values: Rc::new(values), is_read_only: true });
-        Self { store, start: 0, len }
+        Self::sharing(0..values.len(), Rc::new(values), true)
+    }
+
+    fn sharing(range: Range<usize>, buffer: Rc<Vec<Value>>, is_read_only: bool) -> Self {
+        let shared = Some(Box::new(SharedSlice { buffer, range, is_read_only }));
+        Self::Many(Many { shared, ..Many::default() })
     }
 
     #[inline(always)]
-    pub fn len(&self) -> usize {
-        self.len as usize
+    fn shared_slice(&self) -> Option<&SharedSlice> {
+        if let Self::Many(many) = self { many.shared.as_deref() } else { None }
     }
 
+    /// Returns the whole buffer, if it is shared with other lists.
+    pub fn shared(&self) -> Option<&Rc<Vec<Value>>> {
+        self.shared_slice().map(|slice| &slice.buffer)
+    }
+
+    #[inline(always)]
     pub fn is_read_only(&self) -> bool {
-        matches!(self.store, Store::Many(Many::Shared { is_read_only: true, .. }))
+        self.shared_slice().is_some_and(|slice| slice.is_read_only)
     }
 
+    /// Whether the items are inline scalars, so that dropping them would do nothing.
     #[inline(always)]
-    fn range(&self) -> Range<usize> {
-        self.start as usize..self.start as usize + self.len()
+    pub fn own_nothing(&self) -> bool {
+        matches!(self, Self::Few(values, _) if values.iter().all(Value::is_scalar))
     }
 
-    /// Converts a script's index to a position, if it is in range. A negative index counts from the
-    /// end.
+    /// The item at a script's index, which counts from the end if it is negative. Returns `None` if
+    /// the index is out of range or the buffer is shared.
     #[inline(always)]
-    pub fn position(&self, index: i64) -> Option<usize> {
-        if (index as u64) < u64::from(self.len) {
-            return Some(index as usize);
-        }
-        std::hint::cold_path();
-        (-i64::from(self.len)..0).contains(&index).then(|| (index + i64::from(self.len)) as usize)
-    }
-
-    #[inline(always)]
-    pub fn get(&self, index: usize) -> Option<&Value> {
-        (index < self.len()).then_some(())?;
-        self.unshared_at(index).or_else(|| {
-            std::hint::cold_path();
-            (**self).get(index)
-        })
-    }
-
-    /// The item at a position that is in range. Returns `None` if the buffer is shared, which keeps
-    /// the hot path short.
-    #[inline(always)]
-    pub fn unshared_at(&self, position: usize) -> Option<&Value> {
-        match &self.store {
-            Store::Few(values) => values.get(position),
-            Store::Many(Many::Own(values)) => values.get(position + self.start as usize),
-            Store::Many(Many::Shared { .. }) => None,
+    pub fn unshared_at(&self, index: i64) -> Option<&Value> {
+        match self {
+            Self::Few(values, len) => values.get(position(index, 0..*len as usize)?),
+            Self::Many(Many { own, start, .. }) => own.get(position(index, *start..own.len())?),
         }
     }
 
     /// Like `unshared_at`, but mutable.
     #[inline(always)]
-    pub fn unshared_at_mut(&mut self, position: usize) -> Option<&mut Value> {
-        match &mut self.store {
-            Store::Few(values) => values.get_mut(position),
-            Store::Many(Many::Own(values)) => values.get_mut(position + self.start as usize),
-            Store::Many(Many::Shared { .. }) => None,
+    pub fn unshared_at_mut(&mut self, index: i64) -> Option<&mut Value> {
+        match self {
+            Self::Few(values, len) => values.get_mut(position(index, 0..*len as usize)?),
+            Self::Many(Many { own, start, .. }) => {
+                let position = position(index, *start..own.len())?;
+                own.get_mut(position)
+            }
         }
     }
 
     #[inline]
     pub fn as_mut_slice(&mut self) -> &mut [Value] {
-        if let Store::Many(Many::Shared { .. }) = self.store {
-            self.own_a_vector();
+        if let Self::Few(values, len) = self {
+            return &mut values[..*len as usize];
         }
-        let range = self.range();
-        match &mut self.store {
-            Store::Few(values) => &mut values[range],
-            Store::Many(Many::Own(values)) => &mut values[range],
-            Store::Many(Many::Shared { .. }) => unreachable!("the items have just been moved"),
-        }
+        let Many { own, start, .. } = self.vector();
+        &mut own[*start..]
     }
 
     /// Returns the list's own vector, after moving the items into one if they are inline or shared.
     #[inline(always)]
-    fn vector(&mut self) -> &mut Vec<Value> {
-        if !matches!(self.store, Store::Many(Many::Own(_))) {
-            self.own_a_vector();
-        }
-        let Store::Many(Many::Own(values)) = &mut self.store else {
-            unreachable!("they have just moved")
-        };
-        values
-    }
-
-    /// Moves the items into a vector that only this list uses. The last user of a shared buffer
-    /// takes it over without copying, so a queue kept by `q = q.skip(1)` and `q <<= x` takes
-    /// constant time for each step.
-    #[inline(never)]
-    fn own_a_vector(&mut self) {
-        let range = self.range();
-        if let Store::Many(Many::Shared { values, .. }) = &mut self.store
-            && range.start <= 2 * range.len()
-            && let Some(values) = Rc::get_mut(values)
-        {
-            values.truncate(range.end);
-            values[..range.start]
-                .iter_mut()
-                .rev()
-                .take_while(|it| !it.is_null())
-                .for_each(|it| *it = Value::NULL);
-            self.store = Store::Many(Many::Own(mem::take(values)));
-        } else {
+    fn vector(&mut self) -> &mut Many {
+        if !matches!(self, Self::Many(Many { shared: None, .. })) {
             self.move_to_vector();
         }
+        let Self::Many(many) = self else { unreachable!("the items have just been moved") };
+        many
     }
 
     #[inline(never)]
     fn move_to_vector(&mut self) {
-        let range = self.range();
-        let values = match &mut self.store {
-            Store::Few(few) => {
-                let mut values = Vec::with_capacity(FIRST_CAPACITY);
-                values.extend(few[range].iter_mut().map(Value::take));
-                values
+        *self = Self::Many(match mem::take(self) {
+            Self::Few(values, len) => {
+                let mut own = Vec::with_capacity(FIRST_CAPACITY);
+                own.extend(values.into_iter().take(len as usize));
+                Many { own, ..Many::default() }
             }
-            Store::Many(Many::Own(values)) => {
-                values.drain(..range.start);
-                mem::take(values)
-            }
-            Store::Many(Many::Shared { values, .. }) => values[range].to_vec(),
-        };
-        (self.store, self.start) = (Store::Many(Many::Own(values)), 0);
+            Self::Many(Many { shared: Some(slice), .. }) => slice.unshare(),
+            Self::Many(many) => many,
+        });
     }
 
     pub fn take_all(&mut self) -> Vec<Value> {
-        self.move_to_vector();
-        self.len = 0;
-        mem::take(self.vector())
+        let Many { mut own, start, .. } = mem::take(self.vector());
+        own.drain(..start);
+        own
     }
 
     #[inline]
     pub fn push(&mut self, value: Value) {
-        match &mut self.store {
-            Store::Few(values) if (self.len as usize) < FEW => values[self.len as usize] = value,
-            _ => self.vector().push(value),
+        match self {
+            Self::Few(values, len) if (*len as usize) < FEW => {
+                values[*len as usize] = value;
+                *len = FEW_LENS[*len as usize + 1];
+            }
+            _ => self.vector().own.push(value),
         }
-        self.len += 1;
     }
 
     /// Pads the list with nulls up to the length `len`.
     pub fn grow_to(&mut self, len: usize) {
-        let added = len - self.len();
-        self.vector().extend(std::iter::repeat_n(Value::NULL, added));
-        self.len = len as u32;
+        let Many { own, start, .. } = self.vector();
+        own.resize(*start + len, Value::NULL);
     }
 
     /// Inserts an item, and shifts whichever side of `index` has fewer items.
     pub fn insert(&mut self, index: usize, value: Value) {
-        if index >= self.len() / 2 {
+        let half = self.len() / 2;
+        if index >= half {
             self.push(value);
             return self.as_mut_slice()[index..].rotate_right(1);
         }
-        self.vector();
-        if self.start == 0 {
-            let gap = self.len() / 2;
-            self.vector().splice(..0, std::iter::repeat_n(Value::NULL, gap));
-            self.start = gap as u32;
+        let Many { own, start, .. } = self.vector();
+        if *start == 0 {
+            own.splice(..0, iter::repeat_n(Value::NULL, half));
+            *start = half;
         }
-        self.start -= 1;
-        self.len += 1;
-        let front = &mut self.as_mut_slice()[..=index];
-        front[0] = value;
-        front.rotate_left(1);
+        *start -= 1;
+        own[*start] = value;
+        own[*start..][..=index].rotate_left(1);
     }
 
+    /// Removes the last item of a list that is not empty.
     #[inline]
-    pub fn pop(&mut self) -> Option<Value> {
-        let last = self.len().checked_sub(1)?;
-        let item = match &mut self.store {
-            Store::Few(values) => values.get_mut(last).map(Value::take),
-            _ => self.vector().pop(),
-        };
-        self.len -= 1;
-        item
+    fn pop(&mut self) -> Option<Value> {
+        let Self::Few(values, len) = self else { return self.vector().own.pop() };
+        *len = FEW_LENS[(*len as usize).checked_sub(1)?];
+        values.get_mut(*len as usize).map(Value::take)
     }
 
     /// Removes an item, and shifts whichever side of `index` has fewer items.
@@ -236,16 +202,15 @@ impl Items {
             self.as_mut_slice()[index..].rotate_left(1);
             return self.pop();
         }
-        let front = &mut self.as_mut_slice()[..=index];
+        let Many { own, start, .. } = self.vector();
         if index > 0 {
-            front.rotate_right(1);
+            own[*start..][..=index].rotate_right(1);
         }
-        let item = front[0].take();
-        self.start += 1;
-        self.len -= 1;
+        let item = own[*start].take();
+        *start += 1;
         // Compacting only when the gap is twice the length keeps the amortised cost constant.
-        if self.start > 2 * self.len + SHORTEST_SHARED as u32 {
-            self.move_to_vector();
+        if *start > 2 * last + SHORTEST_SHARED {
+            own.drain(..mem::take(start));
         }
         Some(item)
     }
@@ -257,18 +222,38 @@ impl Items {
         if part.len() < SHORTEST_SHARED.max(self.len() / 2) {
             return None;
         }
-        if let Store::Many(Many::Own(values)) = &mut self.store {
-            let values = Rc::new(mem::take(values));
-            self.store = Store::Many(Many::Shared { values, is_read_only: false });
+        if let Self::Many(Many { own, start, shared: None }) = self {
+            *self = Self::sharing(*start..own.len(), Rc::new(mem::take(own)), false);
         }
-        let Store::Many(Many::Shared { values, .. }) = &self.store else { return None };
-        let store = Store::Many(Many::Shared { values: Rc::clone(values), is_read_only: false });
-        Some(Self { store, start: self.start + part.start as u32, len: part.len() as u32 })
+        let SharedSlice { buffer, range, .. } = self.shared_slice()?;
+        let part = range.start + part.start..range.start + part.end;
+        Some(Self::sharing(part, Rc::clone(buffer), false))
     }
+}
 
-    /// Returns the whole buffer, if it is shared with other lists.
-    pub fn shared(&self) -> Option<&Rc<Vec<Value>>> {
-        if let Store::Many(Many::Shared { values, .. }) = &self.store { Some(values) } else { None }
+/// Converts a script's index to a position in `items`, the part of a buffer that is in use.
+#[inline(always)]
+fn position(index: i64, items: Range<usize>) -> Option<usize> {
+    let (start, end) = (items.start as u64, items.end as u64);
+    if let Some(position) = start.checked_add(index as u64).filter(|&it| it < end) {
+        return Some(position as usize);
+    }
+    cold_path();
+    end.checked_add_signed(index).filter(|it| (start..end).contains(it)).map(|it| it as usize)
+}
+
+impl SharedSlice {
+    /// The last user of a buffer takes it over without copying, so a queue kept by `q = q.skip(1)`
+    /// and `q <<= x` takes constant time for each step.
+    fn unshare(mut self) -> Many {
+        let Range { start, end } = self.range;
+        let Some(own) = Rc::get_mut(&mut self.buffer).filter(|_| start <= 2 * (end - start)) else {
+            return Many { own: self.buffer[start..end].to_vec(), ..Many::default() };
+        };
+        own.truncate(end);
+        let dropped = own[..start].iter_mut().rev().take_while(|it| !it.is_null());
+        dropped.for_each(|it| *it = Value::NULL);
+        Many { own: mem::take(own), start, shared: None }
     }
 }
 
@@ -284,7 +269,7 @@ impl From<Vec<Value>> for Items {
     fn from(mut values: Vec<Value>) -> Self {
         let len = values.len();
         if len > FEW {
-            return Self { store: Store::Many(Many::Own(values)), start: 0, len: len as u32 };
+            return Self::Many(Many { own: values, ..Many::default() });
         }
         Self::few(std::array::from_fn(|index| values.get_mut(index).map(Value::take).into()), len)
     }
@@ -295,12 +280,15 @@ impl Deref for Items {
 
     #[inline(always)]
     fn deref(&self) -> &[Value] {
-        let all: &[Value] = match &self.store {
-            Store::Few(values) => values,
-            Store::Many(Many::Own(values)) => values,
-            Store::Many(Many::Shared { values, .. }) => values,
+        let items = match self {
+            Self::Few(values, len) => return &values[..*len as usize],
+            Self::Many(Many { own, start, shared: None }) => own.get(*start..),
+            Self::Many(Many { shared: Some(slice), .. }) => {
+                cold_path();
+                slice.buffer.get(slice.range.clone())
+            }
         };
-        all.get(self.range()).unwrap_or_default()
+        items.unwrap_or_default()
     }
 }
 
@@ -353,6 +341,12 @@ mod tests {
                     },
                 }
                 prop_assert_eq!(&ints(&items), &model);
+                let len = model.len() as i64;
+                for index in [i64::MIN, -len - 1, -len, -1, 0, len - 1, len, i64::MAX] {
+                    let expected = (-len..len).contains(&index) && items.shared().is_none();
+                    let expected = expected.then(|| model[index.rem_euclid(len) as usize]);
+                    prop_assert_eq!(items.unshared_at(index).and_then(Value::as_int), expected);
+                }
             }
             for (part, expected) in parts {
                 prop_assert_eq!(ints(&part), expected);

@@ -76,9 +76,12 @@ impl List {
     /// range, or if the buffer is shared with another list.
     #[inline(always)]
     pub fn item(&self, index: i64) -> Option<Ref<'_, Value>> {
-        let items = self.0.try_borrow().ok()?;
-        let position = items.position(index)?;
-        Ref::filter_map(items, |items| items.unshared_at(position)).ok()
+        Ref::filter_map(
+            self.0.try_borrow().ok()?,
+            #[inline(always)]
+            |items| items.unshared_at(index),
+        )
+        .ok()
     }
 
     /// Like `item`, but mutable. This skips the write barrier, so the caller must not store a
@@ -86,8 +89,12 @@ impl List {
     #[inline(always)]
     pub fn item_mut(&self, index: i64) -> Option<RefMut<'_, Value>> {
         let items = self.0.try_borrow_mut().ok()?;
-        let position = items.position(index)?;
-        RefMut::filter_map(items, |items| items.unshared_at_mut(position)).ok()
+        RefMut::filter_map(
+            items,
+            #[inline(always)]
+            |items| items.unshared_at_mut(index),
+        )
+        .ok()
     }
 
     #[inline(always)]

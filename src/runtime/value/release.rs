@@ -1,8 +1,11 @@
 //! Frees nested data with bounded recursion, so that a long linked list cannot overflow the stack.
 
 use std::cell::{Cell, RefCell};
+use std::convert::identity;
+use std::mem;
+use std::rc::Rc;
 
-use super::Repr;
+use super::{List, Repr};
 
 /// The deepest recursion of `release`. Containers below that depth are queued and freed later.
 const DEEPEST: u32 = 200;
@@ -17,34 +20,37 @@ thread_local! {
 /// Frees a value whose last reference has been dropped.
 #[inline(never)]
 pub(super) fn release(value: Repr) {
+    // Testing for only the most common kinds avoids a jump table.
     match value {
         Repr::String(text) => drop(text),
-        other => release_with_contents(other),
+        Repr::List(list) => release_list(list),
+        Repr::Instance(instance) => release_nested(instance, Repr::Instance),
+        other => release_nested(other, identity),
     }
 }
 
 #[inline(never)]
-fn release_with_contents(value: Repr) {
+fn release_list(list: List) {
+    // A point such as `[x, y]` is the commonest garbage, and only its own memory needs freeing.
+    if list.0.try_borrow().is_ok_and(|items| items.own_nothing()) {
+        return mem::forget(Rc::into_inner(list.0));
+    }
+    release_nested(list, Repr::List);
+}
+
+/// Frees a container, which may release further containers. `to_repr` wraps it for the queue.
+#[inline(never)]
+fn release_nested<T>(container: T, to_repr: impl FnOnce(T) -> Repr) {
     let depth = DEPTH.get();
     if depth == DEEPEST {
-        return postpone(value);
+        return postpone(to_repr(container));
     }
     DEPTH.set(depth + 1);
-    // Testing for the two most common kinds first avoids a jump table.
-    match value {
-        Repr::List(list) => drop(list),
-        Repr::Instance(instance) => drop(instance),
-        other => release_any(other),
-    }
+    drop(container);
     if HAS_POSTPONED.get() && depth == 0 {
         release_postponed();
     }
     DEPTH.set(depth);
-}
-
-#[inline(never)]
-fn release_any(value: Repr) {
-    drop(value);
 }
 
 #[cold]
@@ -72,6 +78,6 @@ mod tests {
         let innermost = Value::from(List::default());
         let outermost = (0..300_000).fold(innermost.clone(), |it, _| vec![it].into());
         drop(outermost);
-        assert_eq!(innermost.holders(), 1);
+        assert_eq!(innermost.reference_count(), 1);
     }
 }

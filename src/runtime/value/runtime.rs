@@ -18,10 +18,9 @@ pub trait Runtime: RecordLoop {
 
     fn call_with_one(&mut self, function: &Function, argument: Value) -> Result<Value>;
 
-    /// Calls `function` with the list `[first, second]`. If the function would spread that list
+    /// Calls `function` with the list of the two values. If the function would spread that list
     /// over two parameters, the list is never built.
-    fn call_with_pair(&mut self, function: &Function, first: Value, second: Value)
-    -> Result<Value>;
+    fn call_with_pair(&mut self, function: &Function, pair: [Value; 2]) -> Result<Value>;
 
     /// Returns a function that caches the results of `function`.
     fn memoize(&self, function: &Function) -> Value;
@@ -117,6 +116,6 @@ impl Callback {
 
     #[inline]
     pub fn call_pair(&self, runtime: &mut dyn Runtime, a: Value, b: Value) -> Result<Value> {
-        runtime.call_with_pair(&self.function, a, b).map_err(|error| self.place(error))
+        runtime.call_with_pair(&self.function, [a, b]).map_err(|error| self.place(error))
     }
 }

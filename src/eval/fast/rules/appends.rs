@@ -8,7 +8,7 @@
 //!
 //! Gain: over 99% on `shapes/appends`.
 
-use super::arithmetic::{self, Fallback};
+use super::arithmetic::{self, SlowPath};
 use crate::analysis::facts::{Destination, head_of};
 use crate::eval::fast::prelude::*;
 use crate::eval::fast::terms::{Computed, Selector, Variable};
@@ -105,7 +105,7 @@ impl Chain {
         let link = Link { chain: self, op, is_text, is_first: as_link(left).is_none(), holder };
         let is_first = link.is_first;
         let fallback =
-            Fallback::new(expr.span, move |frame, left, right| link.apply(frame, left, right));
+            SlowPath::new(expr.span, move |frame, left, right| link.apply(frame, left, right));
         if is_first {
             return arithmetic::node(lowerer, op, [left, right], fallback);
         }
@@ -175,7 +175,7 @@ impl Link {
     /// place: its only two references are its variable and this evaluation.
     fn may_wait(&self, list: &Value, waiting: &Value) -> bool {
         !waiting.is_null()
-            || (self.holder.is_none() && self.chain.defers_lists && list.holders() == 2)
+            || (self.holder.is_none() && self.chain.defers_lists && list.reference_count() == 2)
     }
 }
 
@@ -233,7 +233,7 @@ impl Holder {
         operand: &Value,
     ) -> Result<Value> {
         let is_changeable = head.as_list().map_or(head.as_map().is_some(), |it| !it.is_read_only());
-        if is_changeable && head.holders() == 2 && self.if_holding(frame, &head, |_| ()) {
+        if is_changeable && head.reference_count() == 2 && self.if_holding(frame, &head, |_| ()) {
             return binary::apply_in_place(frame, op, &head, operand);
         }
         arithmetic::apply(frame, op, head, operand)

@@ -5,10 +5,11 @@
 //!
 //! Gain: 62% on `programs/numeric`.
 
-use crate::eval::fast::numbers::{Operator, forget_numbers, with_operator};
+use crate::eval::fast::numbers::{Operator, with_operator};
 use crate::eval::fast::prelude::*;
 use crate::eval::fast::terms::{
-    Computed, Direct, IntConstant, Item, Linear, Path, Property, Term, look_at_both, with_first,
+    Computed, Direct, Fallback, IntConstant, Item, Linear, Operands, Path, Property, Term,
+    with_first,
 };
 use crate::eval::fast::unary;
 use crate::language::syntax::operator::UnaryOp;
@@ -20,7 +21,7 @@ pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
     match expr.kind {
         ExprKind::Binary(op, ref left, ref right) => {
             let fallback =
-                Fallback::new(span, move |frame, left, right| apply(frame, op, left, &right));
+                SlowPath::new(span, move |frame, left, right| apply(frame, op, left, &right));
             Some(node(lowerer, op, [left, right], fallback))
         }
         ExprKind::Unary(op @ UnaryOp::Negate, ref operand) => {
@@ -52,20 +53,24 @@ pub fn apply(frame: &mut Frame, op: BinaryOp, left: Value, right: &Value) -> Res
 
 /// The slow path of an arithmetic node, for operands that are not ints, longs or doubles and for
 /// errors such as overflow. `span` is where errors are reported.
-pub struct Fallback {
+pub struct SlowPath {
     apply: Box<Apply>,
     span: Span,
 }
 
 type Apply = dyn Fn(&mut Frame, Value, Value) -> Result<Value>;
 
-impl Fallback {
+impl SlowPath {
     pub fn new(
         span: Span,
         apply: impl Fn(&mut Frame, Value, Value) -> Result<Value> + 'static,
     ) -> Self {
         Self { apply: Box::new(apply), span }
     }
+}
+
+impl Fallback for SlowPath {
+    type Output = Value;
 
     #[inline(never)]
     fn finish(&self, frame: &mut Frame, left: Value, right: Value) -> Flow<Value> {
@@ -77,7 +82,7 @@ pub fn node(
     lowerer: &mut Lowerer,
     op: BinaryOp,
     [left, right]: [&Expr; 2],
-    fallback: Fallback,
+    fallback: SlowPath,
 ) -> Operand {
     with_first!(lowerer, left, [Direct, Item, Property, Linear], Computed, |left| {
         with_left(lowerer, op, left, right, fallback)
@@ -89,7 +94,7 @@ pub fn with_left(
     op: BinaryOp,
     left: impl Term,
     right: &Expr,
-    fallback: Fallback,
+    fallback: SlowPath,
 ) -> Operand {
     with_first!(lowerer, right, [IntConstant, Direct, Item, Property], Computed, |right| {
         let operands = Operands { left, right, fallback };
@@ -101,47 +106,16 @@ pub fn with_left(
 
 struct Arithmetic<O, L, R> {
     operator: O,
-    operands: Operands<L, R>,
-}
-
-/// The operands and the slow path of an `Arithmetic` node. They are a separate struct, not generic
-/// over the operator, so that `fall_back` is compiled once instead of once for each operator.
-struct Operands<L, R> {
-    left: L,
-    right: R,
-    fallback: Fallback,
+    operands: Operands<L, R, SlowPath>,
 }
 
 impl<O: Operator, L: Term, R: Term> Node for Arithmetic<O, L, R> {
-    /// When both operands can be read inline, the only call here is the tail call to the slow path,
-    /// so the compiled function need not save any registers.
     #[inline(never)]
     fn eval(&self, frame: &mut Frame) -> Flow<Value> {
-        let Operands { left, right, fallback } = &self.operands;
-        if !L::IS_COMPUTED && !R::IS_COMPUTED {
-            let result = look_at_both(
-                frame,
-                (left, right),
-                #[inline(always)]
-                |a, b| self.operator.apply(a, b),
-            );
-            return result.map_or_else(|| self.operands.fall_back(frame), Ok);
-        }
-        let (left, right) = (left.value(frame)?, right.value(frame)?);
-        let Some(result) = self.operator.apply(&left, &right) else {
-            return fallback.finish(frame, left, right);
-        };
-        FastPath::Arithmetic.note_hit();
-        forget_numbers([left, right]);
-        Ok(result)
-    }
-}
-
-impl<L: Term, R: Term> Operands<L, R> {
-    #[inline(never)]
-    fn fall_back(&self, frame: &mut Frame) -> Flow<Value> {
-        let left = self.left.value_after_miss(frame)?;
-        let right = self.right.value_after_miss(frame)?;
-        self.fallback.finish(frame, left, right)
+        self.operands.combine(
+            frame,
+            #[inline(always)]
+            |a, b| self.operator.apply(a, b).inspect(|_| FastPath::Arithmetic.note_hit()),
+        )
     }
 }

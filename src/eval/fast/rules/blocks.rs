@@ -6,7 +6,7 @@
 
 use crate::eval::fast::condition::Condition;
 use crate::eval::fast::prelude::*;
-use crate::eval::fast::statements::{Choose, Chosen, Exits, Statements};
+use crate::eval::fast::statements::{Choose, Chosen, Exits, StatementBlock, Statements};
 
 /// Lowers the expression that gives a block or a branch its value.
 type Lower = fn(&mut Lowerer, &Expr) -> Operand;
@@ -46,17 +46,18 @@ fn block(lowerer: &mut Lowerer, block: &ir::Block, exits: &Exits<Operand>) -> Op
     // Evaluating a block collects a lazy result, such as that of `list.map{ … }`, into a list. So a
     // block that may end in one cannot be replaced by its last expression.
     let may_be_lazy = block.statements.last().is_some_and(Expr::may_be_lazy);
-    match Statements::of(lowerer, (&block.implicit, &block.statements), exits) {
-        statements if may_be_lazy => Operand::of(Chosen(statements)),
-        statements => statements.into_exit().unwrap_or_else(|it| Operand::of(Chosen(it))),
+    let statements = Statements::of(lowerer, (&block.implicit, &block.statements), exits);
+    match statements.ending_in(Operand::NULL) {
+        block if block.is_only_exit() && !may_be_lazy => block.exit,
+        block => Operand::of(Chosen(block)),
     }
 }
 
-impl Choose for Statements<Operand> {
+impl Choose for StatementBlock<Operand> {
     #[inline(always)]
     fn choose(&self, frame: &mut Frame) -> Flow<&Operand> {
         FastPath::Blocks.note_hit();
-        Ok(self.run(frame)?.unwrap_or(const { &Operand::NULL }))
+        self.run(frame)
     }
 }
 

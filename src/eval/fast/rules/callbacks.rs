@@ -163,8 +163,7 @@ impl Callable for Callback {
         &self,
         frame: &mut Frame,
         it: &Function,
-        mut first: Value,
-        mut second: Value,
+        [mut first, mut second]: [Value; 2],
     ) -> Result<Value> {
         if self.arity != 2 || !self.coerce(0, &mut first) || !self.coerce(1, &mut second) {
             return self.call_with_one(frame, it, List::pair(first, second).into());

@@ -71,10 +71,10 @@ pub fn checked_call(
             let call =
                 DynamicCall { base, count: args.len(), names: Box::default(), is_checked, span };
             let callee = lowerer.storage(name).into();
-            return with_array!(args, |args| Operand::of(ValueCall { callee, args, call }));
+            return with_array!(args, [1, 2], |args| Operand::of(ValueCall { callee, args, call }));
         }
     };
-    with_array!(args, |args| Operand::of(KnownCall { target, args, base, span }))
+    with_array!(args, [1, 2], |args| Operand::of(KnownCall { target, args, base, span }))
 }
 
 fn call_of_value(lowerer: &mut Lowerer, callee: &Expr, args: &Args, span: Span) -> Operand {
@@ -92,7 +92,7 @@ fn call_of_value(lowerer: &mut Lowerer, callee: &Expr, args: &Args, span: Span) 
     let (callee, names) = (lowerer.expr(callee), args.names[..].into());
     let (args, base) = in_slots(lowerer, args.values.iter().map(Some), Argument::of);
     let call = DynamicCall { base, count: args.len(), names, is_checked: false, span };
-    with_array!(args, |args| Operand::of(ValueCall { callee, args, call }))
+    with_array!(args, [1, 2], |args| Operand::of(ValueCall { callee, args, call }))
 }
 
 pub fn needs_cast(lowerer: &Lowerer, argument: Option<&Expr>, param: &Param) -> bool {

@@ -5,10 +5,11 @@
 //!
 //! Gain: 21% on `programs/search`.
 
-use crate::eval::fast::numbers::{self, TruthTable, forget_numbers};
+use crate::eval::fast::numbers::{self, Interval};
 use crate::eval::fast::prelude::*;
 use crate::eval::fast::terms::{
-    Computed, Direct, IntConstant, Item, Linear, Path, Property, Term, look_at_both, with_first,
+    Computed, Direct, Fallback, IntConstant, Item, Linear, Operands, Path, Property, Term,
+    with_first,
 };
 use crate::eval::fast::unary;
 use crate::runtime::value::Result;
@@ -24,28 +25,30 @@ pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
         let is_null =
             move |it: &Value| it.as_cell().is_none().then(|| (it.is_null() == wanted).into());
         let fallback =
-            move |frame: &mut Frame, it| relate.apply(frame, it, Value::NULL).map(Value::from);
+            move |frame: &mut Frame, it| relate.finish(frame, it, Value::NULL).map(Value::from);
         return Some(unary::node(lowerer, tested, is_null, Box::new(fallback)));
     }
     let has_string = [left, right].iter().any(|it| *lowerer.facts.type_of(it) == Type::String);
-    let Some(table) = TruthTable::of(relation).filter(|_| !has_string) else {
+    let Some(passing) = Interval::of(relation, 0, true).filter(|_| !has_string) else {
         let left = lowerer.expr(left);
         let right = constant(right).map_or_else(|| lowerer.expr(right), Operand::constant);
         return Some(Operand::of(General { left, right, relate }));
     };
     Some(with_first!(lowerer, left, [Direct, Item, Property, Linear], Computed, |left| {
         with_first!(lowerer, right, [IntConstant, Direct, Item, Property], Computed, |right| {
-            Operand::of(Comparison { table, left, right, relate })
+            Operand::of(Comparison {
+                passing,
+                operands: Operands { left, right, fallback: relate },
+            })
         })
     }))
 }
 
-/// A comparison with a fast path for ints, longs and doubles. `relate` handles any other operands.
+/// A comparison with a fast path for ints, longs and doubles.
 struct Comparison<L, R> {
-    table: TruthTable,
-    left: L,
-    right: R,
-    relate: Relate,
+    /// The differences between the operands for which the comparison is true.
+    passing: Interval,
+    operands: Operands<L, R, Relate>,
 }
 
 impl<L: Term, R: Term> Node for Comparison<L, R> {
@@ -55,28 +58,15 @@ impl<L: Term, R: Term> Node for Comparison<L, R> {
 
     #[inline(never)]
     fn test(&self, frame: &mut Frame) -> Flow<bool> {
-        if !L::IS_COMPUTED && !R::IS_COMPUTED {
-            return match look_at_both(frame, (&self.left, &self.right), numbers::order) {
-                Some(order) => Ok(self.table.holds_for(order)),
-                None => self.fall_back(frame),
-            };
-        }
-        let (left, right) = (self.left.value(frame)?, self.right.value(frame)?);
-        let Some(order) = numbers::order(&left, &right) else {
-            return self.relate.apply(frame, left, right);
-        };
-        FastPath::Comparisons.note_hit();
-        forget_numbers([left, right]);
-        Ok(self.table.holds_for(order))
-    }
-}
-
-impl<L: Term, R: Term> Comparison<L, R> {
-    #[inline(never)]
-    fn fall_back(&self, frame: &mut Frame) -> Flow<bool> {
-        let left = self.left.value_after_miss(frame)?;
-        let right = self.right.value_after_miss(frame)?;
-        self.relate.apply(frame, left, right)
+        self.operands.combine(
+            frame,
+            #[inline(always)]
+            |left, right| {
+                let difference = numbers::difference(left, right)?;
+                FastPath::Comparisons.note_hit();
+                Some(self.passing.contains(difference))
+            },
+        )
     }
 }
 
@@ -118,11 +108,6 @@ impl Relate {
         Self { relation, meaning: compare::meaning(&left.ty, &right.ty), span }
     }
 
-    #[inline(never)]
-    pub fn apply(&self, frame: &mut Frame, left: Value, right: Value) -> Flow<bool> {
-        frame.attempt(self.span, |_| self.to(&left, &right))
-    }
-
     #[inline(always)]
     fn to(&self, left: &Value, right: &Value) -> Result<bool> {
         match (left.as_string(), right.as_string(), self.relation) {
@@ -136,5 +121,14 @@ impl Relate {
             }
             _ => (self.meaning)(self.relation, left, right),
         }
+    }
+}
+
+impl Fallback for Relate {
+    type Output = bool;
+
+    #[inline(never)]
+    fn finish(&self, frame: &mut Frame, left: Value, right: Value) -> Flow<bool> {
+        frame.attempt(self.span, |_| self.to(&left, &right))
     }
 }

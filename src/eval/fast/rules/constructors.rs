@@ -9,7 +9,7 @@
 //!
 //! Gain: 9% on `programs/closures`.
 
-use crate::eval::fast::arguments::{fill, in_slots};
+use crate::eval::fast::arguments::{fill, in_slots, with_array};
 use crate::eval::fast::prelude::*;
 use crate::eval::nodes::build::{NewList, NewMap};
 use crate::language::ir::{ConstantDefault, Field};
@@ -92,27 +92,34 @@ fn instance(
         }
         None => given.iter().any(|(given, _)| *given == index).then_some(Operand::NULL),
     };
-    let mut fields: Box<[Operand]> =
+    let mut fields: Vec<Operand> =
         class.fields.iter().enumerate().map(default).collect::<Option<_>>()?;
     if given.is_sorted_by_key(|(index, _)| index) {
         given.iter().for_each(|(index, value)| fields[*index] = lowerer.expr(value));
-        return Some(Operand::of(NewInstance { class, fields }));
+        return Some(with_array!(fields, [1, 2, 3, 4], |fields| Operand::of(NewInstance {
+            class,
+            fields
+        })));
     }
     let (values, base) = in_slots(lowerer, given, |lowerer, (_, value)| lowerer.expr(value));
     (base..).zip(given).for_each(|(slot, (index, _))| fields[*index] = Operand::Slot(slot));
     Some(Operand::of(Reordered { values, base, instance: NewInstance { class, fields } }))
 }
 
-struct NewInstance {
+struct NewInstance<A> {
     class: Rc<Class>,
-    fields: Box<[Operand]>,
+    fields: A,
 }
 
-impl Node for NewInstance {
+impl<A: AsRef<[Operand]>> Node for NewInstance<A> {
     #[inline(never)]
     fn eval(&self, frame: &mut Frame) -> Flow<Value> {
         FastPath::Constructors.note_hit();
-        let fields = Fields::evaluate(&self.fields, |field| field.eval(frame))?;
+        let fields = Fields::evaluate(
+            self.fields.as_ref(),
+            #[inline(always)]
+            |field| field.eval(frame),
+        )?;
         Ok(Instance::new(Rc::clone(&self.class), fields).into())
     }
 }
@@ -122,7 +129,7 @@ impl Node for NewInstance {
 struct Reordered {
     values: Vec<Operand>,
     base: usize,
-    instance: NewInstance,
+    instance: NewInstance<Vec<Operand>>,
 }
 
 impl Node for Reordered {

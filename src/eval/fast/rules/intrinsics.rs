@@ -9,7 +9,7 @@
 use std::cmp::Ordering;
 
 use super::methods::MethodSite;
-use crate::eval::fast::arguments::{fill, in_slots};
+use crate::eval::fast::arguments::{fill, in_slots, with_array};
 use crate::eval::fast::builtin_calls::{call_in_full, needs_no_matching};
 use crate::eval::fast::prelude::*;
 use crate::eval::fast::terms::element;
@@ -178,10 +178,7 @@ fn extreme(
     fallback: ExtremeFallback,
 ) -> Operand {
     let (items, base) = in_slots(lowerer, items, |lowerer, it| lowerer.expr(it));
-    match <[_; 2]>::try_from(items) {
-        Ok(items) => Operand::of(Extreme { items, base, wanted, fallback }),
-        Err(items) => Operand::of(Extreme { items, base, wanted, fallback }),
-    }
+    with_array!(items, [2], |items| Operand::of(Extreme { items, base, wanted, fallback }))
 }
 
 /// `min(a, b)` or `[a, b, c].max()`, which makes no list if the items are numbers.

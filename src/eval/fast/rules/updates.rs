@@ -10,7 +10,8 @@ use super::appends::{append_text, is_same};
 use crate::eval::fast::numbers::{Operator, forget_numbers, with_operator};
 use crate::eval::fast::prelude::*;
 use crate::eval::fast::terms::{
-    Direct, IntConstant, Path, Selector, Term, Variable, locate, look, with_path,
+    Direct, INDEXED, IntConstant, NAMED, Path, Selector, Shape, Term, Variable, locate, look,
+    with_path,
 };
 use crate::eval::nodes::assign::Update;
 use crate::language::ir::UpdateForm;
@@ -43,14 +44,22 @@ pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
     let is_repeatable =
         lowerer.facts.effects(operand).are_none() && !operand.is_larger_than(LARGEST_REPEATED);
     let general = UpdateMember { selector, is_repeatable, plain };
-    if general.selector.needs_evaluation || !is_repeatable {
-        return Some(with_path!(lowerer, update.place.target()?, |path| Operand::of(
-            UpdateInOrder { path, general }
-        )));
-    }
+    let is_map = *lowerer.facts.type_of(update.place.target()?) == Type::Map;
+    let is_in_place = is_repeatable && !general.selector.needs_evaluation;
+    let step = IntConstant::of(lowerer, operand).map(|it| it.0).filter(|_| !is_map);
+    let shape = general.selector.shape();
     Some(with_path!(lowerer, update.place.target()?, |path| {
+        let in_order = UpdateInOrder { path, general };
+        if !is_in_place || in_order.path.is_opaque() {
+            return Some(Operand::of(in_order));
+        }
         with_operator!(update.op, [Add, Subtract], |operator| {
-            Operand::of(UpdateInPlace { operator, in_order: UpdateInOrder { path, general } })
+            let general = UpdateInPlace { operator, in_order };
+            match (step, shape) {
+                (Some(step), NAMED) => Operand::of(StepMember::<_, _, NAMED> { step, general }),
+                (Some(step), INDEXED) => Operand::of(StepMember::<_, _, INDEXED> { step, general }),
+                _ => Operand::of(general),
+            }
         })
     }))
 }
@@ -268,7 +277,38 @@ fn new_number(plain: &Update, old: &Value, operand: &Value) -> Option<(Value, Va
     Some((new, result))
 }
 
-/// An update such as `p.x += dx` or `counts[i]++`, whose container and key can be borrowed without
+/// A statement such as `this.size++` or `counts[i] -= 2`. It runs entirely inline for a number in
+/// an instance, a list or an array, and otherwise uses `general`.
+struct StepMember<P, O, const SHAPE: Shape> {
+    step: i32,
+    general: UpdateInPlace<P, O>,
+}
+
+impl<P: Path, O: Operator, const SHAPE: Shape> Node for StepMember<P, O, SHAPE> {
+    fn eval(&self, frame: &mut Frame) -> Flow<Value> {
+        self.update(frame).map_or_else(|| self.general.eval(frame), Ok)
+    }
+
+    fn exec(&self, frame: &mut Frame) -> Flow<()> {
+        self.update(frame).map(mem::forget).map_or_else(|| self.general.exec(frame), Ok)
+    }
+}
+
+impl<P: Path, O: Operator, const SHAPE: Shape> StepMember<P, O, SHAPE> {
+    #[inline(always)]
+    fn update(&self, frame: &Frame) -> Option<Value> {
+        let UpdateInOrder { path, general } = &self.general.in_order;
+        let step = ManuallyDrop::new(self.step.into());
+        look!(path, frame, |target| general.selector.change_inline::<SHAPE, _>(
+            frame,
+            target,
+            #[inline(always)]
+            |place| update_number(self.general.operator, &general.plain, place, &step)
+        ))
+    }
+}
+
+/// An update such as `p.x += dx` or `counts[word]++`, whose container and key can be borrowed without
 /// evaluating any node. It changes a number in place, and otherwise falls back on `in_order`.
 struct UpdateInPlace<P, O> {
     operator: O,
@@ -296,6 +336,11 @@ impl<P: Path, O: Operator> Node for UpdateInPlace<P, O> {
         let Some(result) = result else { return self.in_order.eval(frame) };
         forget_numbers([operand]);
         Ok(result)
+    }
+
+    #[inline(never)]
+    fn exec(&self, frame: &mut Frame) -> Flow<()> {
+        self.eval(frame).map(drop)
     }
 }
 

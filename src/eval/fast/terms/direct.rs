@@ -96,13 +96,12 @@ impl Term for Direct {
     }
 
     #[inline(always)]
-    fn value(&self, frame: &mut Frame) -> Flow<Value> {
-        let stored = self.get(frame).expect("every variable has its storage");
-        Ok(stored.copy_if_scalar().unwrap_or_else(|| copy_counted(stored)))
+    fn evaluate(&self, frame: &mut Frame) -> Flow<Value> {
+        Ok(contents(self.get(frame).expect("every variable has its storage")))
     }
 }
 
 #[inline(never)]
-fn copy_counted(stored: &Value) -> Value {
+fn contents(stored: &Value) -> Value {
     stored.as_cell().map_or_else(|| stored.clone(), |cell| cell.get())
 }

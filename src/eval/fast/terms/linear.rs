@@ -62,12 +62,7 @@ impl Term for Linear {
     }
 
     #[inline(always)]
-    fn value(&self, frame: &mut Frame) -> Flow<Value> {
-        self.number(frame).map_or_else(|| self.fallback.eval(frame), Ok)
-    }
-
-    #[inline(always)]
-    fn value_after_miss(&self, frame: &mut Frame) -> Flow<Value> {
+    fn evaluate(&self, frame: &mut Frame) -> Flow<Value> {
         self.fallback.eval(frame)
     }
 }

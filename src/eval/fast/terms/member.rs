@@ -48,27 +48,18 @@ impl<const SHAPE: Shape> ScalarMember<SHAPE> {
         let member = Member::of(lowerer, expr).filter(|_| may_be_number)?;
         Some(Self { member, fallback: lowerer.expr(expr).boxed() })
     }
-
-    #[inline(always)]
-    fn scalar(&self, frame: &Frame) -> Option<Value> {
-        let Member { owner, selector } = &self.member;
-        selector.peek::<SHAPE>(frame, owner.get(frame)?, Value::copy_if_scalar)
-    }
 }
 
 impl<const SHAPE: Shape> Term for ScalarMember<SHAPE> {
     #[inline(always)]
     fn peek<T>(&self, frame: &Frame, look: impl FnOnce(&Value) -> Option<T>) -> Option<T> {
-        look(&ManuallyDrop::new(self.scalar(frame)?))
+        let Member { owner, selector } = &self.member;
+        let scalar = selector.peek::<SHAPE>(frame, owner.get(frame)?, Value::copy_if_scalar)?;
+        look(&ManuallyDrop::new(scalar))
     }
 
     #[inline(always)]
-    fn value(&self, frame: &mut Frame) -> Flow<Value> {
-        self.scalar(frame).map_or_else(|| self.fallback.eval(frame), Ok)
-    }
-
-    #[inline(always)]
-    fn value_after_miss(&self, frame: &mut Frame) -> Flow<Value> {
+    fn evaluate(&self, frame: &mut Frame) -> Flow<Value> {
         self.fallback.eval(frame)
     }
 }

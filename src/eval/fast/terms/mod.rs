@@ -17,6 +17,7 @@ mod direct;
 mod index;
 mod linear;
 mod member;
+mod operands;
 mod selector;
 mod term;
 mod variable;
@@ -24,9 +25,10 @@ mod variable;
 pub use self::direct::{Direct, NO_SLOT};
 pub use self::linear::Linear;
 pub use self::member::{Item, Member, Property, locate};
+pub use self::operands::{Fallback, Operands};
 pub use self::selector::{INDEXED, NAMED, SCALED, Selector, Shape, element, list_item};
 pub(super) use self::term::look;
-pub use self::term::{Computed, IntConstant, Opaque, Path, Term, look_at_both};
+pub use self::term::{Computed, IntConstant, Opaque, Path, Term};
 pub use self::variable::Variable;
 
 /// Picks the most specialised operand type for `$expr`: the first listed type that can represent

@@ -166,13 +166,17 @@ impl Selector {
             };
             return copy(&*list.item_mut(index)?);
         }
+        copy(&*self.named_mut(owner).filter(|it| owner.as_map().is_none() || self.is_data(it))?)
+    }
+
+    /// Mutably borrows what a `NAMED` selector selects, using only inline code.
+    #[inline(always)]
+    fn named_mut<'v>(&self, owner: &'v Value) -> Option<RefMut<'v, Value>> {
         match (&self.name, owner.as_instance()) {
-            (None, Some(instance)) => copy(&*instance.field_mut(self.field)?),
-            (None, None) => copy(&*owner.as_cell().filter(|_| self.is_cell)?.value_mut()?),
-            (Some(name), Some(it)) => copy(&*it.field_mut(name.fields.cached(it.class())?)?),
-            (Some(name), None) => {
-                copy(&*owner.as_map()?.entry_mut(&name.key).filter(|it| self.is_data(it))?)
-            }
+            (None, Some(instance)) => instance.field_mut(self.field),
+            (None, None) => owner.as_cell().filter(|_| self.is_cell)?.value_mut(),
+            (Some(name), Some(it)) => it.field_mut(name.fields.cached(it.class())?),
+            (Some(name), None) => owner.as_map()?.entry_mut(&name.key),
         }
     }
 
@@ -196,11 +200,6 @@ impl Selector {
     #[inline(always)]
     fn is_data(&self, entry: &Value) -> bool {
         !self.checks_null || !entry.is_null()
-    }
-
-    #[inline(always)]
-    fn cached_field(&self, instance: &Instance) -> Option<usize> {
-        self.name.as_ref().map_or(Some(self.field), |name| name.fields.cached(instance.class()))
     }
 
     #[inline(always)]
@@ -278,7 +277,7 @@ impl Selector {
         scalar: &Value,
     ) -> Option<()> {
         let mut old = if SHAPE == NAMED {
-            owner.as_instance().and_then(|it| it.field_mut(self.cached_field(it)?))?
+            self.named_mut(owner)?
         } else {
             let index = self.index.get(frame, false)?;
             if let Some(array) = owner.as_array() {
@@ -302,33 +301,46 @@ impl Selector {
         evaluated: Option<&Value>,
         change: impl FnOnce(&mut Value) -> Option<T>,
     ) -> Option<T> {
-        let Some(array) = owner.as_array() else {
-            return change(&mut *self.borrow_mut(frame, owner, evaluated)?);
+        let member = match (owner.as_list(), owner.as_map()) {
+            (Some(list), _) => list.item_mut(self.position(frame, evaluated)?),
+            (_, Some(map)) if self.name.is_none() => map.find_mut(self.key(frame, evaluated)?),
+            _ if let Some(array) = owner.as_array() => {
+                return change_element(array, self.position(frame, evaluated)?, change);
+            }
+            _ => self.named_mut(owner),
         };
-        let index = in_array(array, self.position(frame, evaluated)?);
-        let mut element = ManuallyDrop::new(array.get_bare(index)?);
-        change(&mut element).filter(|_| array.set_bare(index, &element))
+        change(&mut *member?)
     }
 
+    /// Like `change`, but uses only inline code, and only that for selectors of this shape.
     #[inline(always)]
-    fn borrow_mut<'v>(
+    pub fn change_inline<const SHAPE: Shape, T>(
         &self,
         frame: &Frame,
-        owner: &'v Value,
-        evaluated: Option<&Value>,
-    ) -> Option<RefMut<'v, Value>> {
-        match (&self.name, owner.as_instance()) {
-            (None, Some(instance)) => instance.field_mut(self.field),
-            (None, None) if let Some(list) = owner.as_list() => {
-                list.item_mut(self.position(frame, evaluated)?)
-            }
-            (None, None) => owner.as_map()?.find_mut(self.key(frame, evaluated)?),
-            (Some(name), Some(instance)) => {
-                instance.field_mut(name.fields.cached(instance.class())?)
-            }
-            (Some(name), None) => owner.as_map()?.entry_mut(&name.key),
+        owner: &Value,
+        change: impl FnOnce(&mut Value) -> Option<T>,
+    ) -> Option<T> {
+        if SHAPE == NAMED {
+            return change(&mut *self.named_mut(owner)?);
+        }
+        let index = self.index.get(frame, false)?;
+        match owner.as_list() {
+            Some(list) => change(&mut *list.item_mut(index)?),
+            None => change_element(owner.as_array()?, index, change),
         }
     }
+}
+
+/// Lets `change` modify a copy of an element in an array of primitives, and stores the result.
+#[inline(always)]
+fn change_element<T>(
+    array: &Array,
+    index: i64,
+    change: impl FnOnce(&mut Value) -> Option<T>,
+) -> Option<T> {
+    let index = in_array(array, index);
+    let mut element = ManuallyDrop::new(array.get_bare(index)?);
+    change(&mut element).filter(|_| array.set_bare(index, &element))
 }
 
 /// The item of a list or an array, or the character of a string, at an index that is in range.

@@ -73,33 +73,8 @@ pub trait Term: 'static {
     /// Otherwise returns `None`. The value need not be a number, so `look` must check its type.
     fn peek<T>(&self, frame: &Frame, look: impl FnOnce(&Value) -> Option<T>) -> Option<T>;
 
-    fn value(&self, frame: &mut Frame) -> Flow<Value>;
-
-    /// Evaluates the operand like `value`, but skips the inline attempt, since `peek` has just
-    /// failed.
-    #[inline(always)]
-    fn value_after_miss(&self, frame: &mut Frame) -> Flow<Value> {
-        self.value(frame)
-    }
-}
-
-#[inline(always)]
-pub fn look_at_both<T>(
-    frame: &Frame,
-    (left, right): (&impl Term, &impl Term),
-    look: impl FnOnce(&Value, &Value) -> Option<T>,
-) -> Option<T> {
-    left.peek(
-        frame,
-        #[inline(always)]
-        |left| {
-            right.peek(
-                frame,
-                #[inline(always)]
-                |right| look(left, right),
-            )
-        },
-    )
+    /// Evaluates the operand in the ordinary way, after `peek` has failed.
+    fn evaluate(&self, frame: &mut Frame) -> Flow<Value>;
 }
 
 /// An int literal, whose type needs no test at run time.
@@ -118,7 +93,7 @@ impl Term for IntConstant {
     }
 
     #[inline(always)]
-    fn value(&self, _: &mut Frame) -> Flow<Value> {
+    fn evaluate(&self, _: &mut Frame) -> Flow<Value> {
         Ok(self.0.into())
     }
 }
@@ -141,7 +116,7 @@ impl Term for Computed {
     }
 
     #[inline(always)]
-    fn value(&self, frame: &mut Frame) -> Flow<Value> {
+    fn evaluate(&self, frame: &mut Frame) -> Flow<Value> {
         self.0.eval(frame)
     }
 }

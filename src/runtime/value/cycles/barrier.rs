@@ -28,7 +28,7 @@ pub(in crate::runtime::value) fn note_store<T: Container + 'static>(target: &Rc<
 #[inline(never)]
 fn watch_unless_harmless<T: Container + 'static>(target: &Rc<T>, value: &Value) {
     // In `node.left = insert(node.left, key)` the reference exists already, so no cycle is new.
-    if value.holders() > 1 && holds(&**target, value) {
+    if value.reference_count() > 1 && holds(&**target, value) {
         return;
     }
     SEARCHES.set(SEARCHES.get().wrapping_add(1));

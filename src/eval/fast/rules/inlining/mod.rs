@@ -51,7 +51,7 @@ pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
     let ((args, body), own_slots) = lower_in_frame(lowerer, |lowerer| inline(lowerer, expr, &call));
     let slots_to_clear = body.slots_to_clear.start..own_slots.end;
     let body = InlinedBody { slots_to_clear, ..body };
-    Some(with_array!(args, |args| Operand::of(InlinedCall { args, body })))
+    Some(with_array!(args, [0, 1, 2], |args| Operand::of(InlinedCall { args, body })))
 }
 
 /// Decides whether to inline function `id` at the current call site. Returns its size in

@@ -2,7 +2,7 @@
 
 use crate::eval::fast::condition::Condition;
 use crate::eval::fast::prelude::*;
-use crate::eval::fast::statements::{Exits, Statements};
+use crate::eval::fast::statements::{Exits, StatementBlock, Statements};
 use crate::eval::nodes::control::catch_jump;
 use crate::language::ir::LoopId;
 
@@ -19,7 +19,7 @@ pub struct LoopBody {
 enum BodyCode {
     One(Box<dyn Node>),
     /// A list of statements. Running it returns `false` for a `break` and `true` for a `continue`.
-    Many(Statements<bool>),
+    Many(StatementBlock<bool>),
 }
 
 impl LoopBody {
@@ -30,7 +30,11 @@ impl LoopBody {
             _ => None,
         };
         let statements = Statements::of(lowerer, parts, &Exits { jump: &jump, result: None });
-        Self { id, code: statements.into_node().map_or_else(BodyCode::Many, BodyCode::One), span }
+        let code = match statements.ending_in(true) {
+            block if block.exit => block.into_node().map_or_else(BodyCode::Many, BodyCode::One),
+            block => BodyCode::Many(block),
+        };
+        Self { id, code, span }
     }
 
     /// Runs the body once, and returns whether the loop continues.
@@ -39,7 +43,7 @@ impl LoopBody {
         frame.attempt(self.span, |frame| frame.interpreter.budget.step())?;
         let continues = match &self.code {
             BodyCode::One(only) => only.exec(frame).map(|()| true),
-            BodyCode::Many(all) => all.run(frame).map(|exit| exit != Some(&false)),
+            BodyCode::Many(all) => all.run(frame).copied(),
         };
         continues.or_else(|unwind| catch_jump(frame, self.id, unwind))
     }

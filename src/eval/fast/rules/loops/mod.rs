@@ -44,7 +44,7 @@ impl Node for ForEach {
         let Ok(mut items) = self.source.open(frame, self.body.span, |_| true)? else {
             return Ok(());
         };
-        if let Items::Count(Count { mut next, step, end, is_long: false }) = items {
+        if let Items::Ints(Count { mut next, step, end, .. }) = items {
             while next != end && self.turn(frame, (next as i32).into())? {
                 next += step;
             }

@@ -46,7 +46,7 @@ impl Node for Matches {
 
     fn test(&self, frame: &mut Frame) -> Flow<bool> {
         let subject = self.subject.eval(frame)?;
-        self.matcher.matches(frame, &subject)
+        self.matcher.matches(frame, subject)
     }
 }
 
@@ -59,23 +59,20 @@ struct Switch {
     /// The hash table: for each hash of the subject, the patterns that might match, in source
     /// order. The number of buckets is a power of two.
     buckets: Box<[Box<[Trial]>]>,
-    alternatives: Box<[Alternative]>,
-    results: Box<[Operand]>,
+    alternatives: Box<[Rc<Alternative>]>,
     otherwise: Operand,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 struct Trial {
     mask: u64,
     bits: u64,
-    /// Whether `summary & mask == bits` proves that the case matches, so that its pattern need not
-    /// run.
-    decides: bool,
-    alternative: usize,
-    result: usize,
+    alternative: Rc<Alternative>,
 }
 
 struct Alternative {
+    /// Whether passing the `Trial` proves that the case matches, so that its pattern need not run.
+    is_decided: bool,
     /// The nodes that reset to zero or null those variables of the case that this pattern does not
     /// bind. They run before the pattern is tried.
     blanks: Box<[Box<dyn Node>]>,
@@ -84,38 +81,22 @@ struct Alternative {
     /// Whether the pattern or its `if` condition may run script code, which could modify the
     /// subject.
     may_run_code: bool,
-    result: usize,
+    /// The position among all the alternatives of the `switch`.
+    position: usize,
+    result: Rc<Operand>,
 }
 
 impl Switch {
     fn of(lowerer: &mut Lowerer, switch: &ir::Switch, slot: usize) -> Self {
-        let (mut alternatives, mut trials, mut results) = (Vec::new(), Vec::new(), Vec::new());
+        let mut trials = Vec::new();
         for case in &switch.cases {
-            lowerer.scoped(|lowerer| {
-                let first_slot = lowerer.layout.first_free;
-                for syntax in &case.alternatives {
-                    // A case's alternative patterns share one result expression, so each must put
-                    // the case's variables in the same slots.
-                    lowerer.layout.first_free = first_slot;
-                    let alternative = Alternative::of(lowerer, case, syntax, results.len());
-                    let needs = Requirement::of(&syntax.pattern);
-                    let decides = needs.is_sufficient
-                        && alternative.blanks.is_empty()
-                        && syntax.guard.is_none();
-                    alternatives.push(alternative);
-                    let (alternative, result) = (alternatives.len() - 1, results.len());
-                    let Requirement { mask, bits, .. } = needs;
-                    trials.push((needs, Trial { mask, bits, decides, alternative, result }));
-                }
-                results.push(lowerer.expr(&case.result));
-            });
+            lowerer.scoped(|lowerer| Alternative::add_case(lowerer, case, &mut trials));
         }
         Self {
             slot,
             hashes_text: trials.iter().any(|(needs, _)| needs.has_text),
             buckets: into_buckets(&trials),
-            alternatives: alternatives.into(),
-            results: results.into(),
+            alternatives: trials.into_iter().map(|(_, alternative)| alternative).collect(),
             otherwise: lowerer.expr(&switch.otherwise),
         }
     }
@@ -126,7 +107,7 @@ impl Switch {
     fn try_all(&self, frame: &mut Frame, first: usize) -> Flow<&Operand> {
         for alternative in &self.alternatives[first..] {
             if alternative.matches(frame, self.slot)? {
-                return Ok(&self.results[alternative.result]);
+                return Ok(&alternative.result);
             }
         }
         Ok(&self.otherwise)
@@ -138,14 +119,16 @@ impl Switch {
     }
 }
 
-fn into_buckets(trials: &[(Requirement, Trial)]) -> Box<[Box<[Trial]>]> {
+fn into_buckets(trials: &[(Requirement, Rc<Alternative>)]) -> Box<[Box<[Trial]>]> {
     let with_value = trials.iter().filter(|(needs, _)| needs.has_value()).count();
     let room = MOST_TRIALS / (trials.len() - with_value + 1);
     let mut buckets = vec![Vec::new(); (2 * with_value).min(room).next_power_of_two()];
-    for (needs, trial) in trials {
+    for (needs, alternative) in trials {
+        let trial =
+            Trial { mask: needs.mask, bits: needs.bits, alternative: Rc::clone(alternative) };
         match bucket(needs.bits, buckets.len()) {
-            index if needs.has_value() => buckets[index].push(*trial),
-            _ => buckets.iter_mut().for_each(|bucket| bucket.push(*trial)),
+            index if needs.has_value() => buckets[index].push(trial),
+            _ => buckets.iter_mut().for_each(|bucket| bucket.push(trial.clone())),
         }
     }
     buckets.into_iter().map(Into::into).collect()
@@ -159,16 +142,16 @@ impl Choose for Switch {
             return self.try_all(frame, 0);
         }
         FastPath::Switches.note_hit();
-        for trial in &self.buckets[bucket(summary, self.buckets.len())] {
-            if summary & trial.mask != trial.bits {
+        for Trial { mask, bits, alternative } in &self.buckets[bucket(summary, self.buckets.len())]
+        {
+            if summary & mask != *bits {
                 continue;
             }
-            if trial.decides || self.alternatives[trial.alternative].matches(frame, self.slot)? {
-                return Ok(&self.results[trial.result]);
+            if alternative.is_decided || alternative.matches(frame, self.slot)? {
+                return Ok(&alternative.result);
             }
-            if self.alternatives[trial.alternative].may_run_code && self.has_changed(frame, summary)
-            {
-                return self.try_all(frame, trial.alternative + 1);
+            if alternative.may_run_code && self.has_changed(frame, summary) {
+                return self.try_all(frame, alternative.position + 1);
             }
         }
         Ok(&self.otherwise)
@@ -176,22 +159,40 @@ impl Choose for Switch {
 }
 
 impl Alternative {
-    fn of(lowerer: &mut Lowerer, case: &ir::Case, syntax: &ir::Alternative, result: usize) -> Self {
-        let has_code = syntax.pattern.children().iter().any(|it| it.as_literal().is_none());
-        Self {
-            blanks: blanks(lowerer, &case.variables, &syntax.pattern.variables()).collect(),
-            matcher: Matcher::of(lowerer, &syntax.pattern),
-            guard: syntax.guard.as_ref().map(|guard| Condition::of(lowerer, guard)),
-            may_run_code: has_code || syntax.guard.is_some(),
-            result,
+    /// Lowers a case, and appends each of its alternatives to `all`, with what it requires.
+    fn add_case(lowerer: &mut Lowerer, case: &ir::Case, all: &mut Vec<(Requirement, Rc<Self>)>) {
+        let first_slot = lowerer.layout.first_free;
+        let lower_test = |syntax: &ir::Alternative| {
+            // The alternatives share one result expression, so each must put the case's variables
+            // in the same slots.
+            lowerer.layout.first_free = first_slot;
+            let blanks: Box<[_]> =
+                blanks(lowerer, &case.variables, &syntax.pattern.variables()).collect();
+            let matcher = Matcher::of(lowerer, &syntax.pattern);
+            (blanks, matcher, syntax.guard.as_ref().map(|guard| Condition::of(lowerer, guard)))
+        };
+        let tests: Vec<_> = case.alternatives.iter().map(lower_test).collect();
+        let result = Rc::new(lowerer.expr(&case.result));
+        for (syntax, (blanks, matcher, guard)) in case.alternatives.iter().zip(tests) {
+            let needs = Requirement::of(&syntax.pattern);
+            let has_code = syntax.pattern.children().iter().any(|it| it.as_literal().is_none());
+            let alternative = Self {
+                is_decided: needs.is_sufficient && blanks.is_empty() && guard.is_none(),
+                may_run_code: has_code || guard.is_some(),
+                blanks,
+                matcher,
+                guard,
+                position: all.len(),
+                result: Rc::clone(&result),
+            };
+            all.push((needs, Rc::new(alternative)));
         }
     }
 
     #[inline(always)]
     fn matches(&self, frame: &mut Frame, slot: usize) -> Flow<bool> {
         self.blanks.iter().try_for_each(|blank| blank.exec(frame))?;
-        let subject = frame.slots[slot].clone();
-        if !self.matcher.matches(frame, &subject)? {
+        if !self.matcher.matches_slot(frame, slot)? {
             return Ok(false);
         }
         self.guard.as_ref().map_or(Ok(true), |guard| Node::test(guard, frame))

@@ -7,23 +7,73 @@
 use crate::eval::fast::prelude::*;
 use crate::eval::nodes::pattern;
 
+#[repr(u8)]
 pub enum Matcher {
+    /// The commonest pattern, which is matched by inline code.
+    List(ListPattern),
     Simple(Simple),
     Plain(Box<pattern::Pattern>),
 }
 
 impl Matcher {
     pub fn of(lowerer: &mut Lowerer, pattern: &Pattern) -> Self {
-        Simple::of(lowerer, pattern)
-            .map_or_else(|| Self::Plain(Box::new(lowerer.pattern(pattern))), Self::Simple)
+        match (pattern, Simple::of(lowerer, pattern)) {
+            (Pattern::List(items), _) if let Some(list) = ListPattern::of(lowerer, items) => {
+                Self::List(list)
+            }
+            (_, Some(simple)) => Self::Simple(simple),
+            (_, None) => Self::Plain(Box::new(lowerer.pattern(pattern))),
+        }
+    }
+
+    /// Matches the value in a slot of the frame.
+    #[inline(always)]
+    pub fn matches_slot(&self, frame: &mut Frame, slot: usize) -> Flow<bool> {
+        if let Self::List(pattern) = self
+            && let Some(list) = frame.slots[slot].as_list().cloned()
+        {
+            return Ok(pattern.matches(&list.items(), frame.slots));
+        }
+        self.matches(frame, frame.slots[slot].clone())
+    }
+
+    #[inline(never)]
+    pub fn matches(&self, frame: &mut Frame, subject: Value) -> Flow<bool> {
+        match self {
+            Self::List(pattern) => Ok(pattern.matches_value(&subject, frame.slots)),
+            Self::Simple(pattern) => Ok(pattern.matches(&subject, frame.slots)),
+            Self::Plain(pattern) => pattern.matches(frame, &subject),
+        }
+    }
+}
+
+pub struct ListPattern {
+    len: usize,
+    items: Subpatterns,
+}
+
+impl ListPattern {
+    fn of(lowerer: &Lowerer, items: &[Pattern]) -> Option<Self> {
+        Some(Self { len: items.len(), items: subpatterns(lowerer, items.iter().enumerate())? })
     }
 
     #[inline(always)]
-    pub fn matches(&self, frame: &mut Frame, subject: &Value) -> Flow<bool> {
-        match self {
-            Self::Simple(pattern) => Ok(pattern.matches(subject, frame.slots)),
-            Self::Plain(pattern) => pattern.matches(frame, subject),
+    fn matches(&self, items: &[Value], slots: &mut [Value]) -> bool {
+        items.len() == self.len && match_parts(&self.items, items, slots)
+    }
+
+    #[inline(always)]
+    fn matches_value(&self, value: &Value, slots: &mut [Value]) -> bool {
+        match (value.as_list(), value.as_array()) {
+            (Some(list), _) => self.matches(&list.items(), slots),
+            (_, Some(array)) => self.matches_array(array, slots),
+            _ => false,
         }
+    }
+
+    #[inline(never)]
+    fn matches_array(&self, array: &Array, slots: &mut [Value]) -> bool {
+        array.len() == self.len && self.matches(&array.iter().collect::<Vec<_>>(), slots)
     }
 }
 
@@ -40,24 +90,26 @@ pub enum Simple {
 pub enum Other {
     Equal(Value),
     Type(Type, Option<usize>),
-    /// A list pattern: the required length, and the index and pattern of each item that is not `_`.
-    List(usize, Subpatterns),
+    List(ListPattern),
     Instance(Type, Subpatterns),
 }
 
+/// The position and the pattern of each item or field that is not `_`.
 type Subpatterns = Box<[(usize, Simple)]>;
+
+fn subpatterns<'p>(
+    lowerer: &Lowerer,
+    parts: impl Iterator<Item = (usize, &'p Pattern)>,
+) -> Option<Subpatterns> {
+    let tested = parts.filter(|(_, part)| !matches!(part, Pattern::Type(Type::Any, None)));
+    tested.map(|(index, part)| Some((index, Simple::of(lowerer, part)?))).collect()
+}
 
 impl Simple {
     fn of(lowerer: &Lowerer, pattern: &Pattern) -> Option<Self> {
         let slot = |name: &VariableId| match lowerer.storage(*name) {
             Storage::Slot(slot) => Some(slot),
             _ => None,
-        };
-        let parts = |parts: &mut dyn Iterator<Item = (usize, &Pattern)>| {
-            let tested = parts.filter(|(_, part)| !matches!(part, Pattern::Type(Type::Any, None)));
-            tested
-                .map(|(index, part)| Some((index, Self::of(lowerer, part)?)))
-                .collect::<Option<_>>()
         };
         Some(Self::Other(Box::new(match pattern {
             Pattern::Type(Type::Any, Some(name)) => return slot(name).map(Self::Bind),
@@ -67,10 +119,10 @@ impl Simple {
             Pattern::Equal(value) => Other::Equal(value.as_literal()?.into()),
             Pattern::Type(ty, None) => Other::Type(ty.clone(), None),
             Pattern::Type(ty, Some(name)) => Other::Type(ty.clone(), Some(slot(name)?)),
-            Pattern::List(items) => Other::List(items.len(), parts(&mut items.iter().enumerate())?),
+            Pattern::List(items) => Other::List(ListPattern::of(lowerer, items)?),
             Pattern::Instance(ty, fields) => Other::Instance(
                 ty.clone(),
-                parts(&mut fields.iter().map(|(index, it)| (*index, it)))?,
+                subpatterns(lowerer, fields.iter().map(|(index, it)| (*index, it)))?,
             ),
             Pattern::WholeExcept(..)
             | Pattern::Text(..)
@@ -94,22 +146,11 @@ impl Simple {
 }
 
 impl Other {
+    #[inline(never)]
     fn matches(&self, value: &Value, slots: &mut [Value]) -> bool {
         match self {
-            Self::List(len, parts) if let Some(list) = value.as_list() => {
-                let items = list.items();
-                items.len() == *len && match_parts(parts, &items, slots)
-            }
-            _ => self.matches_otherwise(value, slots),
-        }
-    }
-
-    #[inline(never)]
-    fn matches_otherwise(&self, value: &Value, slots: &mut [Value]) -> bool {
-        match self {
             Self::Equal(expected) => compare::matches(value, expected),
-            Self::List(len, parts) => (value.as_array().filter(|array| array.len() == *len))
-                .is_some_and(|array| match_parts(parts, &array.iter().collect::<Vec<_>>(), slots)),
+            Self::List(pattern) => pattern.matches_value(value, slots),
             Self::Type(ty, slot) if ty.is_any() || value.is_a(ty) => {
                 slot.inspect(|&slot| slots[slot].overwrite(value.declared_as(ty)));
                 true

@@ -24,14 +24,12 @@ const HEAD_VALUE: u64 = 0xFFFF_FFFF << 32;
 
 #[inline(always)]
 pub fn summarise(subject: &Value, hashes_text: bool) -> u64 {
-    if let Some(list) = subject.as_list() {
-        let items = list.items();
-        of_list(items.len()) | items.first().map_or(0, |head| of_head(head, hashes_text))
-    } else if let Some(array) = subject.as_array() {
-        of_array(array, hashes_text)
-    } else {
-        of_head(subject, hashes_text)
-    }
+    let Some(list) = subject.as_list() else {
+        return of_common_head(subject, hashes_text)
+            .unwrap_or_else(|| of_other(subject, hashes_text));
+    };
+    let items = list.items();
+    of_list(items.len()) | items.first().map_or(0, |head| of_head(head, hashes_text))
 }
 
 #[inline(always)]
@@ -52,19 +50,23 @@ fn of_list(len: usize) -> u64 {
 }
 
 #[inline(never)]
-fn of_array(array: &Array, hashes_text: bool) -> u64 {
+fn of_other(subject: &Value, hashes_text: bool) -> u64 {
+    let Some(array) = subject.as_array() else { return of_other_head(subject) };
     of_list(array.len()) | array.get(0).map_or(0, |head| of_head(&head, hashes_text))
 }
 
 #[inline(always)]
 fn of_head(head: &Value, hashes_text: bool) -> u64 {
+    of_common_head(head, hashes_text).unwrap_or_else(|| of_other_head(head))
+}
+
+#[inline(always)]
+fn of_common_head(head: &Value, hashes_text: bool) -> Option<u64> {
     if let Some(number) = head.as_int() {
-        INT | of_small_whole(number)
-    } else if let Some(text) = head.as_plain_string() {
-        STRING | if hashes_text { text.fingerprint().spread() & HEAD_VALUE } else { 0 }
-    } else {
-        of_other_head(head)
+        return Some(INT | of_small_whole(number));
     }
+    let text = head.as_plain_string()?;
+    Some(STRING | if hashes_text { text.fingerprint().spread() & HEAD_VALUE } else { 0 })
 }
 
 #[inline(always)]
