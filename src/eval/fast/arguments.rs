@@ -16,7 +16,7 @@ use crate::language::types::Presence;
 pub struct Argument {
     slot: usize,
     offset: i32,
-    operand: Operand,
+    pub operand: Operand,
 }
 
 impl Argument {

@@ -71,6 +71,19 @@ impl Condition {
         }
     }
 
+    /// Whether the condition does nothing but call one node.
+    pub fn is_one_node(&self) -> bool {
+        matches!(self.test, Test { left: NO_SLOT, comparison: None, wanted: true, .. })
+            && self.after_pass.is_none()
+            && self.after_failure.is_none()
+    }
+
+    /// Like `test`, but shorter if `IS_ONE_NODE` is set, which needs `is_one_node` to be true.
+    #[inline(always)]
+    pub fn test_as<const IS_ONE_NODE: bool>(&self, frame: &mut Frame) -> Flow<bool> {
+        if IS_ONE_NODE { self.test.node.test(frame) } else { self.test(frame) }
+    }
+
     #[inline(always)]
     pub fn test(&self, frame: &mut Frame) -> Flow<bool> {
         let mut current = self;

@@ -40,6 +40,7 @@ impl Count {
     }
 }
 
+#[repr(u8)]
 pub enum Items {
     /// A list and the index of its next item. The list is not copied, so items that the loop adds
     /// are visited too.
@@ -93,6 +94,8 @@ fn next_element(owner: &Value, index: i64) -> Option<Value> {
 pub enum Source {
     /// `range(from, to)` or `range(from, to, step)`.
     Range(CallBuiltin),
+    /// An expression whose value may be a lazy sequence, such as `xs.map{ … }`.
+    Lazy(Operand),
     Other(Operand),
 }
 
@@ -108,6 +111,7 @@ impl Source {
                 let site = lowerer.site(&args.values, &[], expr.span);
                 Self::Range(CallBuiltin { builtin, site })
             }
+            _ if expr.may_be_lazy() => Self::Lazy(lowerer.expr(expr)),
             _ => Self::Other(
                 shared_constant(expr).map_or_else(|| lowerer.expr(expr), Operand::constant),
             ),
@@ -117,7 +121,7 @@ impl Source {
     pub fn lazy(&self, frame: &mut Frame) -> Flow<Outcome> {
         match self {
             Self::Range(call) => call.lazy(frame),
-            Self::Other(source) => source.lazy(frame),
+            Self::Lazy(source) | Self::Other(source) => source.lazy(frame),
         }
     }
 
@@ -132,19 +136,21 @@ impl Source {
     ) -> Flow<Result<Items, Value>> {
         let source = match self {
             Self::Range(call) => return open_range(call, frame, span).map(Ok),
-            Self::Other(source) => source.lazy(frame)?,
+            Self::Lazy(source) => match source.lazy(frame)? {
+                Outcome::Value(value) => value,
+                lazy => return open_other(lazy, frame, span).map(Ok),
+            },
+            Self::Other(source) => source.eval(frame)?,
         };
-        if let Outcome::Value(value) = &source {
-            if !is_walked(value) {
-                return Ok(Err(value.clone()));
-            } else if let Some(list) = value.as_list() {
-                return Ok(Ok(Items::List(list.clone(), 0)));
-            } else if let Some(end) = value.as_int() {
-                let count = Count { next: 0, step: 1, end: end.max(0).into(), is_long: false };
-                return Ok(Ok(Items::Ints(count)));
-            }
-        }
-        open_other(source, frame, span).map(Ok)
+        Ok(if !is_walked(&source) {
+            Err(source)
+        } else if let Some(list) = source.as_list() {
+            Ok(Items::List(list.clone(), 0))
+        } else if let Some(end) = source.as_int() {
+            Ok(Items::Ints(Count { next: 0, step: 1, end: end.max(0).into(), is_long: false }))
+        } else {
+            Ok(open_other(Outcome::Value(source), frame, span)?)
+        })
     }
 }
 

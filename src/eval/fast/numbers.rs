@@ -78,7 +78,7 @@ macro_rules! fixed_operators {
     )*};
 }
 
-fixed_operators!(Add, Subtract, Multiply, Modulo);
+fixed_operators!(Add, Subtract, Multiply, Modulo, Compare);
 
 /// Evaluates `$body` with `$operator` bound to the zero-sized type of `$op`, if it is one of those
 /// listed, and otherwise to `$op` itself.

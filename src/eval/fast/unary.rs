@@ -16,13 +16,13 @@ pub fn node(
     fallback: Fallback,
 ) -> Operand {
     with_first!(lowerer, operand, [Direct, Member<Direct>], Opaque, |path| {
-        Operand::of(Unary { path, operand: lowerer.expr(operand), quick, fallback })
+        Operand::of(Unary { path, operand: lowerer.expr(operand).boxed(), quick, fallback })
     })
 }
 
 struct Unary<P, F> {
     path: P,
-    operand: Operand,
+    operand: Box<dyn Node>,
     quick: F,
     fallback: Fallback,
 }

@@ -94,8 +94,8 @@ impl Items {
     #[inline(always)]
     pub fn unshared_at(&self, index: i64) -> Option<&Value> {
         match self {
-            Self::Few(values, len) => values.get(position(index, 0..*len as usize)?),
-            Self::Many(Many { own, start, .. }) => own.get(position(index, *start..own.len())?),
+            Self::Few(values, len) => values.get(len.position(index)?),
+            Self::Many(many) => many.own.get(many.position(index)),
         }
     }
 
@@ -103,10 +103,10 @@ impl Items {
     #[inline(always)]
     pub fn unshared_at_mut(&mut self, index: i64) -> Option<&mut Value> {
         match self {
-            Self::Few(values, len) => values.get_mut(position(index, 0..*len as usize)?),
-            Self::Many(Many { own, start, .. }) => {
-                let position = position(index, *start..own.len())?;
-                own.get_mut(position)
+            Self::Few(values, len) => values.get_mut(len.position(index)?),
+            Self::Many(many) => {
+                let position = many.position(index);
+                many.own.get_mut(position)
             }
         }
     }
@@ -231,15 +231,33 @@ impl Items {
     }
 }
 
-/// Converts a script's index to a position in `items`, the part of a buffer that is in use.
-#[inline(always)]
-fn position(index: i64, items: Range<usize>) -> Option<usize> {
-    let (start, end) = (items.start as u64, items.end as u64);
-    if let Some(position) = start.checked_add(index as u64).filter(|&it| it < end) {
-        return Some(position as usize);
+impl FewLen {
+    /// Converts a script's index to a position among the inline items, if it is in range.
+    #[inline(always)]
+    fn position(self, index: i64) -> Option<usize> {
+        let len = self as i64;
+        if (index as u64) < len as u64 {
+            return Some(index as usize);
+        }
+        cold_path();
+        (-len..0).contains(&index).then(|| (index + len) as usize)
     }
-    cold_path();
-    end.checked_add_signed(index).filter(|it| (start..end).contains(it)).map(|it| it as usize)
+}
+
+impl Many {
+    /// Converts a script's index to a position in `own`. An index that is out of range gives a
+    /// position beyond the end.
+    #[inline(always)]
+    fn position(&self, index: i64) -> usize {
+        let position = if index >= 0 {
+            self.start as u64 + index as u64
+        } else {
+            cold_path();
+            let from_end = self.own.len() as i64 + index;
+            if from_end >= self.start as i64 { from_end as u64 } else { u64::MAX }
+        };
+        usize::try_from(position).unwrap_or(usize::MAX)
+    }
 }
 
 impl SharedSlice {

@@ -98,7 +98,7 @@ pub fn with_left(
 ) -> Operand {
     with_first!(lowerer, right, [IntConstant, Direct, Item, Property], Computed, |right| {
         let operands = Operands { left, right, fallback };
-        with_operator!(op, [Add, Subtract, Multiply, Modulo], |operator| {
+        with_operator!(op, [Add, Subtract, Multiply, Modulo, Compare], |operator| {
             Operand::of(Arithmetic { operator, operands })
         })
     })

@@ -71,12 +71,15 @@ fn choice(
     let arms: Vec<_> = arms.iter().map(arm).collect();
     let otherwise = branch(lowerer, otherwise);
     match <[_; 1]>::try_from(arms) {
-        Ok([(condition, then)]) => Operand::of(If { condition, then, otherwise }),
+        Ok([(condition, then)]) if condition.is_one_node() => {
+            Operand::of(If::<true> { condition, then, otherwise })
+        }
+        Ok([(condition, then)]) => Operand::of(If::<false> { condition, then, otherwise }),
         Err(arms) => Operand::of(Chosen(IfChain { arms: arms.into(), otherwise })),
     }
 }
 
-struct If {
+struct If<const IS_ONE_NODE: bool> {
     condition: Condition,
     then: Operand,
     otherwise: Operand,
@@ -84,17 +87,24 @@ struct If {
 
 /// Each branch has its own virtual call, instead of one call on the selected operand. Each call
 /// then always has the same target, which the CPU predicts well.
-impl Node for If {
+impl<const IS_ONE_NODE: bool> Node for If<IS_ONE_NODE> {
     fn eval(&self, frame: &mut Frame) -> Flow<Value> {
-        if self.condition.test(frame)? { self.then.eval(frame) } else { self.otherwise.eval(frame) }
+        if self.holds(frame)? { self.then.eval(frame) } else { self.otherwise.eval(frame) }
     }
 
     fn exec(&self, frame: &mut Frame) -> Flow<()> {
-        if self.condition.test(frame)? { self.then.exec(frame) } else { self.otherwise.exec(frame) }
+        if self.holds(frame)? { self.then.exec(frame) } else { self.otherwise.exec(frame) }
     }
 
     fn test(&self, frame: &mut Frame) -> Flow<bool> {
-        if self.condition.test(frame)? { self.then.test(frame) } else { self.otherwise.test(frame) }
+        if self.holds(frame)? { self.then.test(frame) } else { self.otherwise.test(frame) }
+    }
+}
+
+impl<const IS_ONE_NODE: bool> If<IS_ONE_NODE> {
+    #[inline(always)]
+    fn holds(&self, frame: &mut Frame) -> Flow<bool> {
+        self.condition.test_as::<IS_ONE_NODE>(frame)
     }
 }
 

@@ -84,10 +84,14 @@ pub fn size(receiver: &Value) -> Option<Value> {
 
 #[inline(always)]
 fn abs(receiver: &Value) -> Option<Value> {
-    match (receiver.as_int(), receiver.as_long()) {
-        (Some(int), _) => Some(int.checked_abs()?.into()),
-        (_, Some(long)) => Some(long.checked_abs()?.into()),
-        _ => receiver.as_double().filter(|it| *it != 0.0).map(|it| it.abs().into()),
+    if let Some(int) = receiver.as_int() {
+        return Some(int.checked_abs()?.into());
+    }
+    // This path is not really rare. The hint only makes the compiler put the int case first.
+    std::hint::cold_path();
+    match receiver.as_long() {
+        Some(long) => Some(long.checked_abs()?.into()),
+        None => receiver.as_double().filter(|it| *it != 0.0).map(|it| it.abs().into()),
     }
 }
 

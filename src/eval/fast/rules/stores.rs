@@ -82,34 +82,35 @@ impl<P: Path> Node for Store<P> {
     #[inline(never)]
     fn eval(&self, frame: &mut Frame) -> Flow<Value> {
         let value = self.plain.value.eval(frame)?;
-        self.store_in_order(frame, value.clone()).map(|()| value)
+        self.store(frame, value.clone()).map(|()| value)
     }
 
     #[inline(never)]
     fn exec(&self, frame: &mut Frame) -> Flow<()> {
-        // Every path below moves the value out with `take`, so `ManuallyDrop` leaks nothing. It
-        // only saves the code that would drop the null left behind.
-        let mut value = ManuallyDrop::new(self.plain.value.eval(frame)?);
-        if self.selector.needs_evaluation {
-            return self.store_in_order(frame, value.take());
-        }
-        let put = look!(self.path, frame, |target| Some(self.selector.put(
-            frame,
-            target,
-            None,
-            value.take()
-        )),);
-        match put.unwrap_or_else(|| Some(value.take())) {
-            Some(unstored) => self.store_in_order(frame, unstored),
-            None => {
-                FastPath::Stores.note_hit();
-                Ok(())
-            }
-        }
+        let value = self.plain.value.eval(frame)?;
+        self.store(frame, value)
     }
 }
 
 impl<P: Path> Store<P> {
+    #[inline(always)]
+    fn store(&self, frame: &mut Frame, value: Value) -> Flow<()> {
+        if self.selector.needs_evaluation {
+            return self.store_in_order(frame, value);
+        }
+        // Every path below moves the value out with `take`, so `ManuallyDrop` leaks nothing. It
+        // only saves the code that would drop the null left behind.
+        let mut value = ManuallyDrop::new(value);
+        let put =
+            look!(self.path, frame, |it| Some(self.selector.put(frame, it, None, value.take())));
+        let unstored = put.unwrap_or_else(|| Some(value.take()));
+        let Some(unstored) = unstored else {
+            FastPath::Stores.note_hit();
+            return Ok(());
+        };
+        self.store_in_order(frame, unstored)
+    }
+
     #[inline(never)]
     fn store_in_order(&self, frame: &mut Frame, value: Value) -> Flow<()> {
         let at = locate(&self.path, &self.plain.place, frame)?;

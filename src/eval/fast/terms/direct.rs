@@ -2,7 +2,6 @@
 
 use super::term::{Path, Term};
 use crate::eval::fast::prelude::*;
-use crate::eval::operand::NonLocal;
 
 /// A slot that no frame has. A node stores it to mean "not a local", so that the bounds check which
 /// it needs anyway doubles as the test for a local.
@@ -11,27 +10,30 @@ pub const NO_SLOT: usize = usize::MAX;
 /// An operand that can be read with a single load: a constant, or a local, captured or global
 /// variable. A variable that always lives in a cell shared with closures does not qualify.
 pub struct Direct {
-    /// The frame slot of a local variable, or [`NO_SLOT`] for any other operand.
+    /// The index of a local variable in the frame's slots. Of this, `global` and `captured`, those
+    /// that do not apply are [`NO_SLOT`].
     pub slot: usize,
-    non_local: NonLocal,
+    global: usize,
+    captured: usize,
+    constant: Option<Value>,
 }
 
 impl Direct {
+    const NOWHERE: Self =
+        Self { slot: NO_SLOT, global: NO_SLOT, captured: NO_SLOT, constant: None };
+
     pub const fn constant(value: Value) -> Self {
-        Self { slot: NO_SLOT, non_local: NonLocal::Constant(value) }
+        Self { slot: NO_SLOT, global: NO_SLOT, captured: NO_SLOT, constant: Some(value) }
     }
 
     /// An operand that reads a variable's storage as it is. For a variable that closures share,
     /// that gives the shared cell, and not the value inside it.
     pub fn stored_in(storage: Storage) -> Self {
+        use Storage::*;
         match storage {
-            Storage::Slot(slot) | Storage::SlotCell(slot) | Storage::LazyCell(slot) => {
-                Self { slot, ..Self::constant(Value::NULL) }
-            }
-            Storage::Captured(index) | Storage::CapturedCell(index) => {
-                Self { slot: NO_SLOT, non_local: NonLocal::Captured(index) }
-            }
-            Storage::Global(index) => Self { slot: NO_SLOT, non_local: NonLocal::Global(index) },
+            Slot(slot) | SlotCell(slot) | LazyCell(slot) => Self { slot, ..Self::NOWHERE },
+            Captured(captured) | CapturedCell(captured) => Self { captured, ..Self::NOWHERE },
+            Global(global) => Self { global, ..Self::NOWHERE },
         }
     }
 
@@ -39,11 +41,14 @@ impl Direct {
     /// that a node which inlines it makes no calls, and therefore need not save registers.
     #[inline(always)]
     pub fn get<'a>(&'a self, frame: &'a Frame) -> Option<&'a Value> {
-        match (frame.slots.get(self.slot), &self.non_local) {
-            (Some(local), _) => Some(local),
-            (None, NonLocal::Constant(value)) => Some(value),
-            (None, NonLocal::Global(index)) => frame.interpreter.globals.get(*index),
-            (None, NonLocal::Captured(index)) => frame.captures.get(*index),
+        if let Some(local) = frame.slots.get(self.slot) {
+            Some(local)
+        } else if let Some(constant) = &self.constant {
+            Some(constant)
+        } else if let Some(global) = frame.interpreter.globals.get(self.global) {
+            Some(global)
+        } else {
+            frame.captures.get(self.captured)
         }
     }
 

@@ -166,7 +166,7 @@ impl Selector {
             };
             return copy(&*list.item_mut(index)?);
         }
-        copy(&*self.named_mut(owner).filter(|it| owner.as_map().is_none() || self.is_data(it))?)
+        copy(&*self.named_mut(owner)?)
     }
 
     /// Mutably borrows what a `NAMED` selector selects, using only inline code.
@@ -176,7 +176,9 @@ impl Selector {
             (None, Some(instance)) => instance.field_mut(self.field),
             (None, None) => owner.as_cell().filter(|_| self.is_cell)?.value_mut(),
             (Some(name), Some(it)) => it.field_mut(name.fields.cached(it.class())?),
-            (Some(name), None) => owner.as_map()?.entry_mut(&name.key),
+            (Some(name), None) => {
+                owner.as_map()?.entry_mut(&name.key).filter(|it| self.is_data(it))
+            }
         }
     }
 

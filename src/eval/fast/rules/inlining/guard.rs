@@ -17,7 +17,7 @@ pub struct Guard {
     slot: usize,
     /// The code that evaluates the receiver into `slot`. It is `None` for a function call, or if
     /// the receiver is a local variable, whose own slot is used.
-    receiver: Option<Argument>,
+    receiver: Option<Operand>,
     /// For a call of a global function, the code that was inlined, to compare with what the global
     /// holds now. The pointer is weak because a recursive function's code contains this guard.
     code: Rc<OnceCell<Weak<FunctionCode>>>,
@@ -53,21 +53,26 @@ impl Guard {
         };
         let code = Rc::clone(lowerer.substitutes.identities.entry(function).or_default());
         let ordinary = ordinary.expect("only calls are predicted");
+        let receiver = receiver.map(|it| it.operand);
         Self { expectation, slot, receiver, code, ordinary }
     }
 
     #[inline(always)]
     pub fn passes(&self, frame: &mut Frame) -> Flow<bool> {
-        if let Some(receiver) = &self.receiver {
-            let receiver = receiver.eval(frame)?;
-            frame.slots[self.slot].overwrite(receiver);
-        }
         Ok(match self.expectation {
             Expectation::Class { first_id, set } => {
-                frame.slots[self.slot].as_instance().is_some_and(|it| {
-                    let bit = it.class().id().0.wrapping_sub(first_id);
-                    bit < 64 && set >> bit & 1 != 0
-                })
+                let is_expected = |receiver: &Value| {
+                    let bit =
+                        receiver.as_instance().map(|it| it.class().id().0.wrapping_sub(first_id));
+                    bit.is_some_and(|bit| bit < 64 && set >> bit & 1 != 0)
+                };
+                let Some(receiver) = &self.receiver else {
+                    return Ok(is_expected(&frame.slots[self.slot]));
+                };
+                let receiver = receiver.eval(frame)?;
+                let passes = is_expected(&receiver);
+                frame.slots[self.slot].overwrite(receiver);
+                passes
             }
             Expectation::Global(index) => {
                 let held = frame.interpreter.globals[index].as_function();

@@ -51,7 +51,11 @@ pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
     let ((args, body), own_slots) = lower_in_frame(lowerer, |lowerer| inline(lowerer, expr, &call));
     let slots_to_clear = body.slots_to_clear.start..own_slots.end;
     let body = InlinedBody { slots_to_clear, ..body };
-    Some(with_array!(args, [0, 1, 2], |args| Operand::of(InlinedCall { args, body })))
+    let is_bare = body.guard.is_none() && body.checks.is_empty() && body.slots_to_clear.is_empty();
+    Some(with_array!(args, [0, 1, 2], |args| match is_bare {
+        true => Operand::of(InlinedCall::<_, true> { args, body }),
+        false => Operand::of(InlinedCall::<_, false> { args, body }),
+    }))
 }
 
 /// Decides whether to inline function `id` at the current call site. Returns its size in
@@ -182,7 +186,9 @@ fn lower_body(lowerer: &mut Lowerer, id: FunctionId, slots: Vec<usize>) -> Routi
     routine
 }
 
-struct InlinedCall<A> {
+/// `IS_BARE` says that the call has no guard, no casts and no slots to clear, which compiles their
+/// code out.
+struct InlinedCall<A, const IS_BARE: bool> {
     args: A,
     body: InlinedBody,
 }
@@ -214,7 +220,7 @@ impl InlinedBody {
     }
 }
 
-impl<A: AsRef<[Argument]>> InlinedCall<A> {
+impl<A: AsRef<[Argument]>, const IS_BARE: bool> InlinedCall<A, IS_BARE> {
     /// Runs the inlined call. `run` applies `Node::eval`, `exec` or `test` to the body. `returned`
     /// converts a value that arrives another way, by a `return` or from the non-inlined fallback,
     /// to the same result type.
@@ -226,24 +232,27 @@ impl<A: AsRef<[Argument]>> InlinedCall<A> {
         returned: impl Fn(Value) -> T,
     ) -> Flow<T> {
         let InlinedBody { guard, base, checks, routine, slots_to_clear, span } = &self.body;
-        if let Some(guard) = guard
+        if !IS_BARE
+            && let Some(guard) = guard
             && !guard.passes(frame)?
         {
             return guard.call_ordinarily(frame).map(returned);
         }
         FastPath::Inlining.note_hit();
         fill(self.args.as_ref(), *base, frame)?;
-        if !checks.is_empty() {
+        if !IS_BARE && !checks.is_empty() {
             self.body.cast_arguments(frame)?;
         }
         let result = one_deeper(frame, |frame| run(&*routine.body, frame))
             .or_else(|unwind| resume(frame, routine, unwind, *span).map(returned));
-        clear(frame, slots_to_clear);
+        if !IS_BARE {
+            clear(frame, slots_to_clear);
+        }
         result
     }
 }
 
-impl<A: AsRef<[Argument]>> Node for InlinedCall<A> {
+impl<A: AsRef<[Argument]>, const IS_BARE: bool> Node for InlinedCall<A, IS_BARE> {
     fn eval(&self, frame: &mut Frame) -> Flow<Value> {
         self.call(frame, |body, frame| body.eval(frame), |value| value)
     }

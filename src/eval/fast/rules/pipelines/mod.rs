@@ -47,8 +47,8 @@ pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
     links.reverse();
     let mut limits = links.iter().filter(|it| it.role == Quick::Limit).map(|it| it.call);
     let limit = match (limits.next(), limits.next()) {
-        (Some(call), None) => Direct::of(lowerer, &call.args.values[0])?,
-        (None, _) => Direct::constant(i32::MAX.into()),
+        (Some(call), None) => Some(Direct::of(lowerer, &call.args.values[0])?),
+        (None, _) => None,
         _ => return None,
     };
     let source = Source::of(lowerer, &links[0].call.receiver);
@@ -61,7 +61,9 @@ pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
         stages.extend(stage);
     }
     let (first, stages) = (links[0].builtin, stages.into());
-    Some(Operand::of(Pipeline { source, limit, first, sites, stages, end }))
+    let ranges = sites.iter().filter_map(|site| Some(site.callback.as_ref()?.0.slots.clone()));
+    let slots = ranges.reduce(|a, b| a.start.min(b.start)..a.end.max(b.end)).unwrap_or_default();
+    Some(Operand::of(Pipeline { source, limit, first, sites, stages, end, slots, span: expr.span }))
 }
 
 impl<'e> ChainCall<'e> {

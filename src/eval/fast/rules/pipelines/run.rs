@@ -3,6 +3,7 @@
 
 use std::cmp::Ordering;
 use std::ops::ControlFlow::{self, Break, Continue};
+use std::ops::Range;
 use std::ptr;
 
 use super::closure::Closure;
@@ -52,8 +53,8 @@ pub enum End {
 
 pub struct Pipeline {
     pub source: Source,
-    /// The `n` of the chain's `limit(n)` call, or `i32::MAX` if it has none.
-    pub limit: Direct,
+    /// The `n` of the chain's `limit(n)` call, if it has one.
+    pub limit: Option<Direct>,
     /// The built-in that the chain's first call is expected to run: `filter`, in
     /// `xs.filter{ … }.sum()`. The fused loop is used only if the method of that name on `xs` turns
     /// out to be this built-in.
@@ -62,6 +63,9 @@ pub struct Pipeline {
     pub sites: Box<[MethodSite]>,
     pub stages: Box<[Stage]>,
     pub end: End,
+    /// The slots that the closures use, which are cleared after the loop.
+    pub slots: Range<usize>,
+    pub span: Span,
 }
 
 /// The input of the fused loop: an iterator over the chain's first receiver, and how many items its
@@ -74,9 +78,10 @@ impl Node for Pipeline {
             self.sites[0].builtin_for(source).is_some_and(|it| ptr::eq(it, self.first))
         };
         let has_room = frame.interpreter.budget.check_depth(frame.depth + 1).is_ok();
-        let source = match self.limit.get(frame).and_then(Value::as_int) {
+        let source = match self.limit.as_ref().map_or(Some(i32::MAX), |it| it.get(frame)?.as_int())
+        {
             Some(limit @ 0..) if has_room => {
-                match self.source.open(frame, self.span(), is_walked)? {
+                match self.source.open(frame, self.span, is_walked)? {
                     Ok(items) => return self.run(frame, (items, limit)),
                     Err(source) => Outcome::Value(source),
                 }
@@ -103,16 +108,13 @@ impl Pipeline {
         &self.sites[self.sites.len() - 1]
     }
 
-    fn span(&self) -> Span {
-        self.last().plain.site.span
-    }
-
+    #[inline(never)]
     fn send(&self, frame: &mut Frame, source: Outcome) -> Flow<Outcome> {
         self.sites.iter().try_fold(source, |receiver, site| site.send_lazily(frame, receiver))
     }
 
     fn run(&self, frame: &mut Frame, items: Walk) -> Flow<Value> {
-        let span = self.span();
+        let span = self.span;
         let result = match &self.end {
             End::List => {
                 let list = self.fold(frame, items, Vec::new(), |frame, list, item| {
@@ -169,11 +171,11 @@ impl Pipeline {
                 }
             }
         };
-        let closures = self.sites.iter().filter_map(|site| site.callback.as_ref());
-        closures.for_each(|(closure, _)| clear(frame, &closure.slots));
+        clear(frame, &self.slots);
         Ok(result)
     }
 
+    #[inline(never)]
     fn extreme(
         &self,
         frame: &mut Frame,
@@ -193,7 +195,7 @@ impl Pipeline {
                     }
                     _ if key.is_blank_cell() => None,
                     Some((record, _)) => {
-                        frame.attempt(self.span(), |_| compare::partial_order(&key, record))?
+                        frame.attempt(self.span, |_| compare::partial_order(&key, record))?
                     }
                     None => Some(wanted),
                 };
@@ -216,7 +218,7 @@ impl Pipeline {
         take: impl Fn(&mut Frame, &mut S, Value) -> Flow<ControlFlow<()>>,
     ) -> Flow<S> {
         FastPath::Pipelines.note_hit();
-        let (span, mut index) = (self.span(), -1_i32);
+        let (span, mut index) = (self.span, -1_i32);
         let mut walk = |frame: &mut Frame| {
             'items: while room > 0
                 && let Some(mut item) = items.next(frame)?
