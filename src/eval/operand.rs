@@ -49,6 +49,8 @@ impl Operand {
     pub fn boxed(self) -> Box<dyn Node> {
         match self {
             Self::Node(node) => node,
+            Self::Slot(slot) => Box::new(ReadSlot(slot)),
+            Self::NonLocal(NonLocal::Constant(value)) => Box::new(value),
             simple => Box::new(simple),
         }
     }
@@ -111,6 +113,28 @@ impl Node for Operand {
             Ok(value) => Ok(Outcome::Value(value.clone())),
             Err(node) => node.lazy(frame),
         }
+    }
+}
+
+struct ReadSlot(usize);
+
+impl Node for ReadSlot {
+    fn eval(&self, frame: &mut Frame) -> Flow<Value> {
+        Ok(frame.slots[self.0].clone())
+    }
+
+    fn test(&self, frame: &mut Frame) -> Flow<bool> {
+        Ok(frame.slots[self.0].is_truthy())
+    }
+}
+
+impl Node for Value {
+    fn eval(&self, _: &mut Frame) -> Flow<Value> {
+        Ok(self.clone())
+    }
+
+    fn test(&self, _: &mut Frame) -> Flow<bool> {
+        Ok(self.is_truthy())
     }
 }
 

@@ -8,7 +8,7 @@ use std::cell::{Cell, OnceCell, RefCell};
 use std::io;
 use std::rc::Rc;
 use std::sync::atomic::Ordering::{Relaxed, SeqCst};
-use std::sync::atomic::{AtomicBool, AtomicU32};
+use std::sync::atomic::{AtomicBool, AtomicI32};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
@@ -18,7 +18,7 @@ use crate::runtime::output::{Output, output_error};
 use crate::runtime::value::limits::{self, LimitsGuard, MAX_ALLOCATION, Supervisor};
 use crate::runtime::value::{Error, Fault, Result};
 
-const STEPS_PER_REVIEW: u32 = 256;
+const STEPS_PER_REVIEW: u64 = 256;
 /// How many items or bytes of a long operation count as one step.
 const WORK_PER_STEP: usize = 1024;
 /// Appended files are flushed only before this much work in one piece, since flushing a thousand
@@ -63,7 +63,7 @@ pub struct Interrupt {
     /// The number of steps until the next review. Another thread forces a review by storing zero. A
     /// step in progress may overwrite that zero, but then the script is taking steps, so the next
     /// review is near anyway.
-    countdown: AtomicU32,
+    countdown: AtomicI32,
     is_requested: AtomicBool,
     reason: Mutex<String>,
     has_more_to_say: AtomicBool,
@@ -157,7 +157,10 @@ impl Budget {
     #[inline(always)]
     pub fn step(&mut self) -> Result<()> {
         let countdown = &self.interrupt.countdown;
-        let Some(left) = countdown.load(Relaxed).checked_sub(1) else { return self.review_step() };
+        let left = countdown.load(Relaxed).wrapping_sub(1);
+        if left < 0 {
+            return self.review_step();
+        }
         countdown.store(left, Relaxed);
         Ok(())
     }
@@ -187,8 +190,8 @@ impl Budget {
     #[cold]
     fn review_step(&self) -> Result<()> {
         let Some((run, _)) = &self.run else { return Ok(()) };
-        let advance = run.steps_left.get().saturating_sub(1).min(STEPS_PER_REVIEW.into());
-        self.interrupt.countdown.store(advance as u32, Relaxed);
+        let advance = run.steps_left.get().saturating_sub(1).min(STEPS_PER_REVIEW);
+        self.interrupt.countdown.store(advance as i32, Relaxed);
         run.review(1 + advance)
     }
 

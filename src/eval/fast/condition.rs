@@ -16,6 +16,14 @@ pub struct Condition {
 /// The next test, or `None` if the outcome of the last one is that of the whole condition.
 type Next = Option<Rc<Condition>>;
 
+/// What a condition consists of: `NODE`, `LOCAL` or `GENERAL`.
+pub type Form = u8;
+/// Only a call of one node, as `isOpen(door)` is.
+pub const NODE: Form = 0;
+/// Only a comparison of a local variable, such as `n < 2`.
+pub const LOCAL: Form = 1;
+pub const GENERAL: Form = 2;
+
 struct Test {
     /// If the test compares a local variable with a variable or an int literal, as `i < n` and
     /// `i < 2` do, the slot of `i`. Integers are then compared without calling `node`. It is
@@ -71,17 +79,26 @@ impl Condition {
         }
     }
 
-    /// Whether the condition does nothing but call one node.
-    pub fn is_one_node(&self) -> bool {
-        matches!(self.test, Test { left: NO_SLOT, comparison: None, wanted: true, .. })
-            && self.after_pass.is_none()
-            && self.after_failure.is_none()
+    pub fn form(&self) -> Form {
+        match self.test {
+            _ if self.after_pass.is_some() || self.after_failure.is_some() => GENERAL,
+            Test { left: NO_SLOT, comparison: None, wanted: true, .. } => NODE,
+            Test { left: NO_SLOT, .. } => GENERAL,
+            _ => LOCAL,
+        }
     }
 
-    /// Like `test`, but shorter if `IS_ONE_NODE` is set, which needs `is_one_node` to be true.
+    /// Like `test`, but with inline code only for `FORM`, which must be the condition's own.
     #[inline(always)]
-    pub fn test_as<const IS_ONE_NODE: bool>(&self, frame: &mut Frame) -> Flow<bool> {
-        if IS_ONE_NODE { self.test.node.test(frame) } else { self.test(frame) }
+    pub fn test_as<const FORM: Form>(&self, frame: &mut Frame) -> Flow<bool> {
+        match FORM {
+            NODE => self.test.node.test(frame),
+            LOCAL => match self.test.difference(frame) {
+                Some(difference) => Ok(self.test.interval.contains(difference)),
+                None => Ok(self.test.node.test(frame)? == self.test.wanted),
+            },
+            _ => self.test(frame),
+        }
     }
 
     #[inline(always)]

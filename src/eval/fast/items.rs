@@ -74,7 +74,7 @@ impl Items {
 
 impl OtherItems {
     #[inline(always)]
-    fn next(&mut self, frame: &mut Frame) -> Flow<Option<Value>> {
+    pub fn next(&mut self, frame: &mut Frame) -> Flow<Option<Value>> {
         match self {
             Self::Longs(count) => Ok(count.take().map(Value::from)),
             Self::Indexed(owner, index) => {

@@ -23,6 +23,11 @@ pub trait Operator: Copy + 'static {
         }
         // This path is not really rare. The hint only makes the compiler put the int case first.
         cold_path();
+        if let Some(a) = left.as_double()
+            && let Some(b) = right.as_double()
+        {
+            return on_reals(op, a, b);
+        }
         if let Some(a) = left.as_int_or_long()
             && let Some(b) = right.as_int_or_long()
         {
@@ -34,11 +39,15 @@ pub trait Operator: Copy + 'static {
                 _ => on_longs(op, a, b).map(Value::from),
             };
         }
-        let (a, b) = (as_real(left)?, as_real(right)?);
-        match op {
-            BinaryOp::Modulo | BinaryOp::Remainder => remainder(op, a, b).map(Value::from),
-            _ => on_doubles(op, a, b).map(Value::from),
-        }
+        on_reals(op, as_real(left)?, as_real(right)?)
+    }
+}
+
+#[inline(always)]
+fn on_reals(op: BinaryOp, a: f64, b: f64) -> Option<Value> {
+    match op {
+        BinaryOp::Modulo | BinaryOp::Remainder => remainder(op, a, b).map(Value::from),
+        _ => on_doubles(op, a, b).map(Value::from),
     }
 }
 

@@ -18,7 +18,7 @@ const MOST_ARMS: usize = 4;
 /// far cheaper than unwinding.
 pub struct Statements<Exit> {
     list: Box<[Statement<Exit>]>,
-    exit: Option<Exit>,
+    pub exit: Option<Exit>,
 }
 
 #[repr(u8)]
@@ -31,7 +31,7 @@ enum Statement<Exit> {
 /// `x = …` or `def x = …`, for a local.
 struct LocalStore {
     slot: usize,
-    value: Operand,
+    value: Box<dyn Node>,
     /// Whether closures may share the variable, in which case the slot may hold a shared cell and
     /// the store must go into that cell.
     is_shared: bool,
@@ -71,7 +71,6 @@ pub fn parts_of(body: &Expr) -> (&[VariableId], &[Expr]) {
     }
 }
 
-/// Building a statement list from the resolved tree.
 impl<Exit> Statements<Exit> {
     pub fn of(
         lowerer: &mut Lowerer,
@@ -95,44 +94,54 @@ impl<Exit> Statements<Exit> {
         })
     }
 
-    /// Makes the list ready to run. `at_end` is its exit if it has none of its own.
-    pub fn ending_in(self, at_end: Exit) -> StatementBlock<Exit> {
-        StatementBlock { list: self.list, exit: self.exit.unwrap_or(at_end) }
-    }
-}
-
-/// The outermost list of statements in a block or a loop's body, which always has an exit.
-pub struct StatementBlock<Exit> {
-    list: Box<[Statement<Exit>]>,
-    pub exit: Exit,
-}
-
-impl<Exit> StatementBlock<Exit> {
-    pub fn is_only_exit(&self) -> bool {
-        self.list.is_empty()
+    pub fn len(&self) -> usize {
+        self.list.len()
     }
 
-    /// Unwraps a list of just one statement, other than an `if`, into that statement's node.
-    /// Returns any other list unchanged, as `Err`.
-    pub fn into_node(self) -> Result<Box<dyn Node>, Self> {
-        match <[_; 1]>::try_from(self.list.into_vec()) {
-            Ok([Statement::Run(only)]) => Ok(only),
-            Ok([Statement::Store(only)]) => Ok(Box::new(only)),
-            list => Err(Self { list: list.map_or_else(Into::into, Into::into), ..self }),
+    /// Converts the statements to nodes, if running them as a list would gain nothing: they are all
+    /// nodes already, or just one store. Returns any other list unchanged, as `Err`.
+    pub fn into_nodes(self) -> Result<Vec<Box<dyn Node>>, Self> {
+        let are_nodes = self.list.iter().all(|it| matches!(it, Statement::Run(_)));
+        if !are_nodes && !matches!(*self.list, [Statement::Store(_)]) {
+            return Err(self);
         }
+        let into_node = |statement| match statement {
+            Statement::Run(node) => Some(node),
+            Statement::Store(store) => Some(Box::new(store) as _),
+            Statement::If(_) => None,
+        };
+        Ok(self.list.into_iter().filter_map(into_node).collect())
     }
 
-    /// Runs the statements until control leaves the list, by a jump or at its end, and returns that
-    /// exit.
+    /// Runs the statements until a branch of an `if` among them reaches an exit, and returns that
+    /// exit. Returns `None` if control reaches the end, where the caller must take `self.exit`.
     #[inline(always)]
-    pub fn run(&self, frame: &mut Frame) -> Flow<&Exit> {
-        let early = run_all(
-            &self.list,
+    pub fn run(&self, frame: &mut Frame) -> Flow<Option<&Exit>> {
+        self.run_with(
             frame,
             #[inline(always)]
             |branch, frame| branch.run(frame),
-        )?;
-        Ok(early.unwrap_or(&self.exit))
+        )
+    }
+
+    #[inline(always)]
+    fn run_with<'s>(
+        &'s self,
+        frame: &mut Frame,
+        run_if: impl Fn(&'s Branch<Exit>, &mut Frame) -> Flow<Option<&'s Exit>>,
+    ) -> Flow<Option<&'s Exit>> {
+        for statement in &self.list {
+            match statement {
+                Statement::Run(node) => node.exec(frame)?,
+                Statement::Store(store) => store.exec(frame)?,
+                Statement::If(choice) => {
+                    if let Some(exit) = run_if(choice, frame)? {
+                        return Ok(Some(exit));
+                    }
+                }
+            }
+        }
+        Ok(None)
     }
 }
 
@@ -199,7 +208,7 @@ impl<Exit> Statement<Exit> {
                 let value = traced(lowerer, value);
                 Some(match lowerer.allocate(*name) {
                     Storage::Slot(slot) | Storage::LazyCell(slot) => {
-                        Self::Store(LocalStore { slot, value, is_shared: false })
+                        Self::Store(LocalStore { slot, value: value.boxed(), is_shared: false })
                     }
                     variable => Self::Run(Box::new(Declare { variable, value })),
                 })
@@ -210,7 +219,11 @@ impl<Exit> Statement<Exit> {
                 | Storage::SlotCell(slot)) = lowerer.storage(*name) =>
             {
                 let is_shared = storage != Storage::Slot(slot);
-                Some(Self::Store(LocalStore { slot, value: traced(lowerer, value), is_shared }))
+                Some(Self::Store(LocalStore {
+                    slot,
+                    value: traced(lowerer, value).boxed(),
+                    is_shared,
+                }))
             }
             _ => match lowerer.expr(statement) {
                 Operand::Node(node) => Some(Self::Run(node)),
@@ -250,27 +263,6 @@ fn alias(lowerer: &Lowerer, name: VariableId, value: &Expr) -> Option<Storage> {
         .filter(|it| are_constant && is_local && matches!(it, Storage::Slot(_)))
 }
 
-/// Runs statements in order, until a branch of an `if` among them reaches an exit.
-#[inline(always)]
-fn run_all<'s, Exit>(
-    list: &'s [Statement<Exit>],
-    frame: &mut Frame,
-    run_if: impl Fn(&'s Branch<Exit>, &mut Frame) -> Flow<Option<&'s Exit>>,
-) -> Flow<Option<&'s Exit>> {
-    for statement in list {
-        match statement {
-            Statement::Run(node) => node.exec(frame)?,
-            Statement::Store(store) => store.exec(frame)?,
-            Statement::If(choice) => {
-                if let Some(exit) = run_if(choice, frame)? {
-                    return Ok(Some(exit));
-                }
-            }
-        }
-    }
-    Ok(None)
-}
-
 impl<Exit> Branch<Exit> {
     /// Runs the `if`, and returns the exit (a jump or a result) that its branch reached, if any.
     /// This is inlined into the statement loop, so only a nested `if` costs a Rust call, to
@@ -282,7 +274,7 @@ impl<Exit> Branch<Exit> {
             Some(otherwise) => otherwise,
             None => return Ok(None),
         };
-        Ok(run_all(&branch.list, frame, Self::run_nested)?.or(branch.exit.as_ref()))
+        Ok(branch.run_with(frame, Self::run_nested)?.or(branch.exit.as_ref()))
     }
 
     #[inline(never)]

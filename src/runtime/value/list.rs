@@ -159,8 +159,9 @@ impl List {
 
     /// Appends the current items of `other`, which may be this same list.
     pub fn extend(&self, other: &Self) -> Result<()> {
-        check_size::<Value>(self.len() + other.len())?;
-        (0..other.len()).filter_map(|index| other.get(index)).try_for_each(|item| self.push(item))
+        let count = other.len();
+        check_size::<Value>(self.len() + count)?;
+        (0..count).filter_map(|index| other.get(index)).try_for_each(|item| self.push(item))
     }
 
     #[inline]

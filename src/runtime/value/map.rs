@@ -148,8 +148,24 @@ impl Map {
 
     /// The fast path for `insert`. Returns the value unstored if the map is borrowed or the
     /// insertion would fail.
-    #[inline]
+    #[inline(never)]
     pub fn put(&self, key: &Value, value: Value) -> Option<Value> {
+        // In `counts[word] = counts[word] + 1`, the read has just found the key.
+        if value.is_scalar()
+            && let Some(hash) = hash_simple_key(key).filter(|hash| hash.is_exact())
+            && let Ok(mut table) = self.0.try_borrow_mut()
+            && let last = table.last_found.get() as usize
+            && table.keys.has_at(last, hash, |_| true)
+            && let Some(old) = table.values.get_mut(last).filter(|old| old.is_scalar())
+        {
+            old.overwrite(value);
+            return None;
+        }
+        self.search_and_put(key, value)
+    }
+
+    #[inline(never)]
+    fn search_and_put(&self, key: &Value, value: Value) -> Option<Value> {
         let Ok(hash) = hash_key(key) else { return Some(value) };
         note_store(&self.0, &value);
         let found = self.position(hash, key);

@@ -4,9 +4,10 @@
 //!
 //! Gain: 3% on `programs/objects`.
 
-use crate::eval::fast::condition::Condition;
+use crate::eval::fast::arguments::with_array;
+use crate::eval::fast::condition::{Condition, Form, GENERAL, LOCAL, NODE};
 use crate::eval::fast::prelude::*;
-use crate::eval::fast::statements::{Choose, Chosen, Exits, StatementBlock, Statements};
+use crate::eval::fast::statements::{Choose, Chosen, Exits, Statements};
 
 /// Lowers the expression that gives a block or a branch its value.
 type Lower = fn(&mut Lowerer, &Expr) -> Operand;
@@ -46,18 +47,41 @@ fn block(lowerer: &mut Lowerer, block: &ir::Block, exits: &Exits<Operand>) -> Op
     // Evaluating a block collects a lazy result, such as that of `list.map{ … }`, into a list. So a
     // block that may end in one cannot be replaced by its last expression.
     let may_be_lazy = block.statements.last().is_some_and(Expr::may_be_lazy);
-    let statements = Statements::of(lowerer, (&block.implicit, &block.statements), exits);
-    match statements.ending_in(Operand::NULL) {
-        block if block.is_only_exit() && !may_be_lazy => block.exit,
-        block => Operand::of(Chosen(block)),
+    let mut statements = Statements::of(lowerer, (&block.implicit, &block.statements), exits);
+    let result = statements.exit.take().unwrap_or(Operand::NULL);
+    match statements.into_nodes() {
+        Ok(nodes) if nodes.is_empty() && !may_be_lazy => result,
+        Ok(nodes) => {
+            with_array!(nodes, [1], |nodes| Operand::of(Chosen(Straight { nodes, result })))
+        }
+        Err(statements) => Operand::of(Chosen(Block { statements, result })),
     }
 }
 
-impl Choose for StatementBlock<Operand> {
+struct Block {
+    statements: Statements<Operand>,
+    result: Operand,
+}
+
+impl Choose for Block {
     #[inline(always)]
     fn choose(&self, frame: &mut Frame) -> Flow<&Operand> {
         FastPath::Blocks.note_hit();
-        self.run(frame)
+        Ok(self.statements.run(frame)?.unwrap_or(&self.result))
+    }
+}
+
+/// A block with no branches, which needs to save fewer registers than a `Block`.
+struct Straight<A> {
+    nodes: A,
+    result: Operand,
+}
+
+impl<A: AsRef<[Box<dyn Node>]> + 'static> Choose for Straight<A> {
+    #[inline(always)]
+    fn choose(&self, frame: &mut Frame) -> Flow<&Operand> {
+        self.nodes.as_ref().iter().try_for_each(|node| node.exec(frame))?;
+        Ok(&self.result)
     }
 }
 
@@ -71,15 +95,16 @@ fn choice(
     let arms: Vec<_> = arms.iter().map(arm).collect();
     let otherwise = branch(lowerer, otherwise);
     match <[_; 1]>::try_from(arms) {
-        Ok([(condition, then)]) if condition.is_one_node() => {
-            Operand::of(If::<true> { condition, then, otherwise })
-        }
-        Ok([(condition, then)]) => Operand::of(If::<false> { condition, then, otherwise }),
+        Ok([(condition, then)]) => match condition.form() {
+            NODE => Operand::of(If::<NODE> { condition, then, otherwise }),
+            LOCAL => Operand::of(If::<LOCAL> { condition, then, otherwise }),
+            _ => Operand::of(If::<GENERAL> { condition, then, otherwise }),
+        },
         Err(arms) => Operand::of(Chosen(IfChain { arms: arms.into(), otherwise })),
     }
 }
 
-struct If<const IS_ONE_NODE: bool> {
+struct If<const FORM: Form> {
     condition: Condition,
     then: Operand,
     otherwise: Operand,
@@ -87,7 +112,7 @@ struct If<const IS_ONE_NODE: bool> {
 
 /// Each branch has its own virtual call, instead of one call on the selected operand. Each call
 /// then always has the same target, which the CPU predicts well.
-impl<const IS_ONE_NODE: bool> Node for If<IS_ONE_NODE> {
+impl<const FORM: Form> Node for If<FORM> {
     fn eval(&self, frame: &mut Frame) -> Flow<Value> {
         if self.holds(frame)? { self.then.eval(frame) } else { self.otherwise.eval(frame) }
     }
@@ -101,10 +126,10 @@ impl<const IS_ONE_NODE: bool> Node for If<IS_ONE_NODE> {
     }
 }
 
-impl<const IS_ONE_NODE: bool> If<IS_ONE_NODE> {
+impl<const FORM: Form> If<FORM> {
     #[inline(always)]
     fn holds(&self, frame: &mut Frame) -> Flow<bool> {
-        self.condition.test_as::<IS_ONE_NODE>(frame)
+        self.condition.test_as::<FORM>(frame)
     }
 }
 

@@ -58,23 +58,37 @@ pub fn checked_call(
     base: usize,
     span: Span,
 ) -> Operand {
-    let target = match *callee {
-        Callee::Virtual(position) => Target::Method(None, position),
-        Callee::Method(class, position) => Target::Method(Some(class), position),
+    match *callee {
+        Callee::Virtual(position) => known_call(args, base, span, move |frame| {
+            Some(method(frame, frame.slots[base].as_instance()?.class().id(), position))
+        }),
+        Callee::Method(class, position) => {
+            known_call(args, base, span, move |frame| Some(method(frame, class, position)))
+        }
         Callee::Function(name)
-            if let Some(it) = lowerer.substitutes.static_functions.get(&name) =>
+            if let Some(&(_, index)) = lowerer.substitutes.static_functions.get(&name) =>
         {
-            Target::Static(it.1)
+            known_call(args, base, span, move |frame| {
+                Some(Rc::clone(&frame.interpreter.functions[index]))
+            })
         }
         Callee::Function(name) => {
             let is_checked = function_in(lowerer, name).is_some();
             let call =
                 DynamicCall { base, count: args.len(), names: Box::default(), is_checked, span };
             let callee = lowerer.storage(name).into();
-            return with_array!(args, [1, 2], |args| Operand::of(ValueCall { callee, args, call }));
+            with_array!(args, [1, 2], |args| Operand::of(ValueCall { callee, args, call }))
         }
-    };
-    with_array!(args, [1, 2], |args| Operand::of(KnownCall { target, args, base, span }))
+    }
+}
+
+fn known_call(
+    args: Vec<Argument>,
+    base: usize,
+    span: Span,
+    find: impl Fn(&Frame) -> Option<Rc<Routine>> + 'static,
+) -> Operand {
+    with_array!(args, [1, 2], |args| Operand::of(KnownCall { find, args, base, span }))
 }
 
 fn call_of_value(lowerer: &mut Lowerer, callee: &Expr, args: &Args, span: Span) -> Operand {
@@ -99,35 +113,22 @@ pub fn needs_cast(lowerer: &Lowerer, argument: Option<&Expr>, param: &Param) -> 
     argument.is_some_and(|argument| !lowerer.facts.always_fits(argument, &param.ty))
 }
 
-enum Target {
-    /// A function that captures nothing, by its index in `Interpreter::functions`.
-    Static(usize),
-    /// A method, by its class and its position in that class's method table. If the class is
-    /// `None`, the call is virtual and uses the receiver's class.
-    Method(Option<ClassId>, usize),
-}
-
-struct KnownCall<A> {
-    target: Target,
+struct KnownCall<A, F> {
+    /// Finds the callee, once the arguments are in their slots. Returns `None` if the call is
+    /// virtual and its receiver is null.
+    find: F,
     args: A,
     base: usize,
     span: Span,
 }
 
-impl<A: AsRef<[Argument]>> Node for KnownCall<A> {
+impl<A: AsRef<[Argument]>, F: Fn(&Frame) -> Option<Rc<Routine>>> Node for KnownCall<A, F> {
     #[inline(never)]
     fn eval(&self, frame: &mut Frame) -> Flow<Value> {
         FastPath::Calls.note_hit();
         fill(self.args.as_ref(), self.base, frame)?;
-        let routine = match self.target {
-            Target::Static(position) => Rc::clone(&frame.interpreter.functions[position]),
-            Target::Method(class, position) => {
-                let receivers_class = || Some(frame.slots[self.base].as_instance()?.class().id());
-                let Some(class) = class.or_else(receivers_class) else {
-                    return Err(frame.raise(null_receiver(), self.span));
-                };
-                method(frame, class, position)
-            }
+        let Some(routine) = (self.find)(frame) else {
+            return Err(frame.raise(null_receiver(), self.span));
         };
         (frame.enter_at(self.base, &routine, &[], |_| ()))
             .or_else(|unwind| resume(frame, &routine, unwind, self.span))

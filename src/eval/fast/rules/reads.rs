@@ -9,6 +9,7 @@ use crate::eval::fast::prelude::*;
 use crate::eval::fast::terms::{
     INDEXED, NAMED, Path, SCALED, Selector, Shape, locate, look, with_path,
 };
+use crate::eval::machine::Unwind;
 use crate::eval::nodes::assign::read_or_create;
 use crate::language::ir::Container;
 
@@ -23,17 +24,41 @@ pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
         return is_filled.then(|| lowerer.storage(variable).into());
     };
     let selector = Selector::for_read(lowerer, place);
-    let is_in_order = selector.needs_evaluation || creates.is_some();
+    let needs_evaluation = selector.needs_evaluation;
+    let is_in_order = creates.is_some() || (needs_evaluation && may_change_target(lowerer, place));
     let access = MemberRead { selector, plain: lowerer.place(place, expr.span), creates };
     Some(with_path!(lowerer, target, |path| {
         let read = ReadInOrder { path, access };
         match read.access.selector.shape() {
             _ if is_in_order || read.path.is_opaque() => Operand::of(read),
+            _ if needs_evaluation => Operand::of(ReadKeyFirst(read)),
             INDEXED => Operand::of(ReadInPlace::<_, INDEXED>(read)),
             SCALED => Operand::of(ReadInPlace::<_, SCALED>(read)),
             _ => Operand::of(ReadInPlace::<_, NAMED>(read)),
         }
     }))
+}
+
+/// Whether evaluating the key of `target[key]` may change which container `target` refers to.
+fn may_change_target(lowerer: &Lowerer, place: &Place) -> bool {
+    let Place::Member(access) = place else { return false };
+    match access.target.as_variable() {
+        Some(variable) => lowerer.facts.may_assign(&access.key, variable),
+        None => !lowerer.facts.effects(&access.key).are_none(),
+    }
+}
+
+/// A read such as `text[f(i)]`, whose key needs evaluating but cannot change the container. The
+/// container is borrowed after that, which saves cloning it.
+struct ReadKeyFirst<P>(ReadInOrder<P>);
+
+impl<P: Path> Node for ReadKeyFirst<P> {
+    fn eval(&self, frame: &mut Frame) -> Flow<Value> {
+        let ReadInOrder { path, access } = &self.0;
+        let key = access.plain.key.eval(frame).map_err(|it| access.first_error(frame, it))?;
+        let found = look!(path, frame, |target| access.selector.get(frame, target, Some(&key)));
+        found.map_or_else(|| access.read_at(frame, key), Ok)
+    }
 }
 
 /// A read such as `xs[i]` or `p.x`, whose container and key can be borrowed without evaluating any
@@ -112,6 +137,20 @@ struct MemberRead {
 }
 
 impl MemberRead {
+    /// The key has failed, but if the container fails too then that error comes first.
+    #[cold]
+    fn first_error(&self, frame: &mut Frame, unwind: Unwind) -> Unwind {
+        let reason = frame.catch(unwind);
+        self.plain.target.eval(frame).err().unwrap_or_else(|| frame.unwind(reason))
+    }
+
+    #[inline(never)]
+    fn read_at(&self, frame: &mut Frame, key: Value) -> Flow<Value> {
+        let at = Address { target: self.plain.target.eval(frame)?, key };
+        let found = self.selector.get(frame, &at.target, Some(&at.key));
+        found.map_or_else(|| self.plain.read(frame, at), Ok)
+    }
+
     #[inline(never)]
     fn read_plainly(&self, frame: &mut Frame, at: Address) -> Flow<Value> {
         match self.creates {

@@ -26,10 +26,12 @@ pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
     let ExprKind::Update(update) = &expr.kind else { return None };
     let (plain, operand) = (lowerer.update(update, expr.span), &update.operand);
     if let Place::Variable(id) = update.place {
-        let (variable, is_steady) =
-            (Variable::new(lowerer.storage(id)), !lowerer.facts.may_assign(operand, id));
+        let variable = Variable::new(lowerer.storage(id));
+        if lowerer.facts.may_assign(operand, id) {
+            return Some(Operand::of(UpdateChanging { variable, plain }));
+        }
         return Some(with_operator!(update.op, [Add, Subtract], |operator| {
-            let general = UpdateVariable { variable, operator, is_steady, plain };
+            let general = UpdateVariable { variable, operator, plain };
             match (IntConstant::of(lowerer, operand), Direct::of(lowerer, operand)) {
                 (Some(operand), _) => Operand::of(Increment { operand, general }),
                 _ if update.op == BinaryOp::ShiftLeft || operand.ty == Type::String => {
@@ -140,11 +142,10 @@ impl<T: Term, O: Operator> Node for Increment<T, O> {
     }
 }
 
+/// An update of a variable that its operand is proven not to assign to.
 struct UpdateVariable<O> {
     variable: Variable,
     operator: O,
-    /// Whether the operand is proven not to assign to the variable.
-    is_steady: bool,
     plain: Update,
 }
 
@@ -169,16 +170,7 @@ impl<O: Operator> UpdateVariable<O> {
         other: fn(&mut Frame, &Variable, &Update, Value) -> Flow<T>,
     ) -> Flow<T> {
         let Self { variable, plain, .. } = self;
-        let operand = if self.is_steady {
-            plain.operand.eval(frame)?
-        } else {
-            let old = variable.read(frame);
-            let operand = plain.operand.eval(frame)?;
-            if variable.change(frame, |now| is_same(now, &old).then_some(())).is_none() {
-                return update_changed(frame, variable, plain, old, operand).map(result_of);
-            }
-            operand
-        };
+        let operand = plain.operand.eval(frame)?;
         if operand.is_scalar()
             && let Some(result) = self.update_number(frame, &operand)
         {
@@ -199,6 +191,29 @@ impl<O: Operator> Node for UpdateVariable<O> {
     #[inline(never)]
     fn exec(&self, frame: &mut Frame) -> Flow<()> {
         self.update(frame, Value::discard, append)
+    }
+}
+
+/// An update of a variable that its operand may assign to, as a call in `total += next()` may. The
+/// variable is changed in place only if it turns out to hold what it held before.
+struct UpdateChanging {
+    variable: Variable,
+    plain: Update,
+}
+
+impl Node for UpdateChanging {
+    fn eval(&self, frame: &mut Frame) -> Flow<Value> {
+        let Self { variable, plain } = self;
+        let (old, operand) = (variable.read(frame), plain.operand.eval(frame)?);
+        let is_unchanged = |now: &mut Value| is_same(now, &old).then_some(());
+        if variable.settled(frame).change(frame, is_unchanged).is_none() {
+            return update_changed(frame, variable, plain, old, operand);
+        }
+        drop(old);
+        match variable.change(frame, |place| update_number(plain.op, plain, place, &operand)) {
+            Some(result) => Ok(result),
+            None => update_other(frame, variable, plain, operand),
+        }
     }
 }
 
@@ -318,29 +333,31 @@ struct UpdateInPlace<P, O> {
 impl<P: Path, O: Operator> Node for UpdateInPlace<P, O> {
     #[inline(never)]
     fn eval(&self, frame: &mut Frame) -> Flow<Value> {
-        let UpdateInOrder { path, general: UpdateMember { selector, plain, .. } } = &self.in_order;
-        // The operand is evaluated early here. If it fails, start again in the proper order, since
-        // an error in reading the place must be the one reported.
-        let Ok(operand) = plain.operand.eval(frame).map_err(|unwind| frame.catch(unwind)) else {
-            return self.in_order.eval(frame);
-        };
-        let result = look!(path, frame, |target| {
-            selector.change(
-                frame,
-                target,
-                None,
-                #[inline(always)]
-                |place| update_number(self.operator, plain, place, &operand),
-            )
-        },);
-        let Some(result) = result else { return self.in_order.eval(frame) };
-        forget_numbers([operand]);
-        Ok(result)
+        self.update(frame).map_or_else(|| self.in_order.eval(frame), Ok)
     }
 
     #[inline(never)]
     fn exec(&self, frame: &mut Frame) -> Flow<()> {
-        self.eval(frame).map(drop)
+        self.update(frame).map(mem::forget).map_or_else(|| self.in_order.exec(frame), Ok)
+    }
+}
+
+impl<P: Path, O: Operator> UpdateInPlace<P, O> {
+    #[inline(always)]
+    fn update(&self, frame: &mut Frame) -> Option<Value> {
+        let UpdateInOrder { path, general: UpdateMember { selector, plain, .. } } = &self.in_order;
+        // The operand is evaluated early here. If it fails, the update starts again in the proper
+        // order, since an error in reading the place must be the one reported.
+        let operand = plain.operand.eval(frame).map_err(|unwind| frame.catch(unwind)).ok()?;
+        let result = look!(path, frame, |target| selector.change(
+            frame,
+            target,
+            None,
+            #[inline(always)]
+            |place| update_number(self.operator, plain, place, &operand),
+        ))?;
+        forget_numbers([operand]);
+        Some(result)
     }
 }
 

@@ -102,11 +102,7 @@ impl Term for Direct {
 
     #[inline(always)]
     fn evaluate(&self, frame: &mut Frame) -> Flow<Value> {
-        Ok(contents(self.get(frame).expect("every variable has its storage")))
+        let stored = self.get(frame).expect("every variable has its storage");
+        Ok(stored.as_cell().map_or_else(|| stored.clone(), |cell| cell.get()))
     }
-}
-
-#[inline(never)]
-fn contents(stored: &Value) -> Value {
-    stored.as_cell().map_or_else(|| stored.clone(), |cell| cell.get())
 }

@@ -29,8 +29,11 @@ impl<L: Term, R: Term, F: Fallback> Operands<L, R, F> {
         on_numbers: impl Fn(&Value, &Value) -> Option<F::Output>,
     ) -> Flow<F::Output> {
         if R::IS_COMPUTED {
-            let left = self.left.peek(frame, Value::copy_if_scalar);
-            let left = left.map_or_else(|| self.left.evaluate(frame), Ok)?;
+            let left = match self.left.peek(frame, Value::copy_if_scalar) {
+                Some(number) => number,
+                None if L::IS_COMPUTED => self.left.evaluate(frame)?,
+                None => return self.evaluate_both(frame),
+            };
             let right = self.right.evaluate(frame)?;
             let Some(result) = on_numbers(&left, &right) else {
                 return self.fallback.finish(frame, left, right);

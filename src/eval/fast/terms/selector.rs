@@ -243,20 +243,25 @@ impl Selector {
         if let Some(instance) = owner.as_instance().filter(|_| self.name.is_none()) {
             return instance.replace(self.field, value);
         }
-        match owner.as_array() {
-            Some(array) if let Some(index) = self.position(frame, evaluated) => {
+        match (owner.as_array(), owner.as_map()) {
+            (Some(array), _) if let Some(index) = self.position(frame, evaluated) => {
                 array.replace(in_array(array, index), value)
             }
-            _ => self.put_by_key(owner, self.key(frame, evaluated), value),
+            (_, Some(map))
+                if self.name.is_none()
+                    && let Some(key) = self.key(frame, evaluated) =>
+            {
+                map.put(key, value)
+            }
+            _ => self.put_by_name(owner, value),
         }
     }
 
     #[inline(never)]
-    fn put_by_key(&self, owner: &Value, key: Option<&Value>, mut value: Value) -> Option<Value> {
-        match (owner.as_map(), &self.name, key) {
-            (Some(map), Some(name), _) => map.put_constant(&name.key, value),
-            (Some(map), None, Some(key)) => map.put(key, value),
-            (None, Some(name), _)
+    fn put_by_name(&self, owner: &Value, mut value: Value) -> Option<Value> {
+        match (owner.as_map(), &self.name) {
+            (Some(map), Some(name)) => map.put_constant(&name.key, value),
+            (None, Some(name))
                 if let Some(instance) = owner.as_instance()
                     && let Some(index) = name.fields.position(instance.class())
                     && let ty = instance.class().fields[index].ty()
@@ -304,12 +309,12 @@ impl Selector {
         change: impl FnOnce(&mut Value) -> Option<T>,
     ) -> Option<T> {
         let member = match (owner.as_list(), owner.as_map()) {
+            _ if self.name.is_some() || owner.as_instance().is_some() => self.named_mut(owner),
             (Some(list), _) => list.item_mut(self.position(frame, evaluated)?),
-            (_, Some(map)) if self.name.is_none() => map.find_mut(self.key(frame, evaluated)?),
-            _ if let Some(array) = owner.as_array() => {
-                return change_element(array, self.position(frame, evaluated)?, change);
+            (_, Some(map)) => map.find_mut(self.key(frame, evaluated)?),
+            _ => {
+                return change_element(owner.as_array()?, self.position(frame, evaluated)?, change);
             }
-            _ => self.named_mut(owner),
         };
         change(&mut *member?)
     }

@@ -124,7 +124,7 @@ fn hash_other(value: &Value, depth: Depth) -> Result<u64> {
 
 /// Hashes a number by its nearest double, which equal numbers share. Many large numbers round to
 /// the same double, so their low bits are hashed as well.
-#[inline]
+#[inline(always)]
 fn hash_number(number: Number) -> u64 {
     const EXACT: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
     let nearest = number.to_double() + 0.0;

@@ -74,16 +74,26 @@ fn mod_mul(_: &mut dyn Runtime, call: Call) -> Result<Value> {
 fn mod_pow(_: &mut dyn Runtime, call: Call) -> Result<Value> {
     check_modulus(call)?;
     match operands(call)? {
-        Operands::Longs(longs) => result(power(longs.map(i128::from), 0, call)?, call),
+        Operands::Longs(longs) => {
+            // Nothing is negative here, and an unsigned remainder takes half the time.
+            let remainder =
+                |a: i128, b: &i128| (a.cast_unsigned() % b.cast_unsigned()).cast_signed();
+            result(power(longs.map(i128::from), remainder, 0, call)?, call)
+        }
         Operands::Big(numbers) => {
             let work_per_step = numbers[1].bits().max(numbers[2].bits()) as usize;
-            result(power(numbers, work_per_step, call)?, call)
+            result(power(numbers, |a, b| a % b, work_per_step, call)?, call)
         }
     }
 }
 
 /// Exponentiation by squaring. `T` must hold the square of the modulus.
-fn power<T>([base, exponent, modulus]: [T; 3], work_per_step: usize, call: Call) -> Result<T>
+fn power<T>(
+    [base, exponent, modulus]: [T; 3],
+    remainder: impl Fn(T, &T) -> T,
+    work_per_step: usize,
+    call: Call,
+) -> Result<T>
 where
     T: Integer + Signed + Clone + From<u8>,
 {
@@ -94,7 +104,7 @@ where
             Error::new(format!("{base} has no inverse modulo {modulus}: they share a factor"))
         })?;
     }
-    let multiply = |a: &T, b: &T| a.clone() * b.clone() % modulus.clone();
+    let multiply = |a: &T, b: &T| remainder(a.clone() * b.clone(), &modulus);
     let (mut product, mut bits) = (T::one() % modulus.clone(), exponent.abs());
     while bits.is_positive() {
         count_work(work_per_step)?;

@@ -1,8 +1,10 @@
 //! The body of any loop, and the general loop, which evaluates its condition on every iteration.
 
+use std::ptr;
+
 use crate::eval::fast::condition::Condition;
 use crate::eval::fast::prelude::*;
-use crate::eval::fast::statements::{Exits, StatementBlock, Statements};
+use crate::eval::fast::statements::{Exits, Statements};
 use crate::eval::nodes::control::catch_jump;
 use crate::language::ir::LoopId;
 
@@ -19,33 +21,53 @@ pub struct LoopBody {
 enum BodyCode {
     One(Box<dyn Node>),
     /// A list of statements. Running it returns `false` for a `break` and `true` for a `continue`.
-    Many(StatementBlock<bool>),
+    Many(Statements<bool>),
 }
 
 impl LoopBody {
     pub fn of(lowerer: &mut Lowerer, id: LoopId, parts: Parts, span: Span) -> Self {
         let jump = |_: &mut Lowerer, statement: &Expr| match statement.kind {
+            // The end of the body always means `continue`, so a `break` there must unwind.
+            _ if parts.1.last().is_some_and(|last| ptr::eq(last, statement)) => None,
             ExprKind::Break(target) if target == id => Some(false),
             ExprKind::Continue(target) if target == id => Some(true),
             _ => None,
         };
         let statements = Statements::of(lowerer, parts, &Exits { jump: &jump, result: None });
-        let code = match statements.ending_in(true) {
-            block if block.exit => block.into_node().map_or_else(BodyCode::Many, BodyCode::One),
-            block => BodyCode::Many(block),
+        let code = match statements.len() {
+            1 => statements
+                .into_nodes()
+                .map_or_else(BodyCode::Many, |mut it| BodyCode::One(it.remove(0))),
+            _ => BodyCode::Many(statements),
         };
         Self { id, code, span }
+    }
+
+    pub fn as_one_node(&self) -> Option<&dyn Node> {
+        if let BodyCode::One(only) = &self.code { Some(&**only) } else { None }
     }
 
     /// Runs the body once, and returns whether the loop continues.
     #[inline(always)]
     pub fn turn(&self, frame: &mut Frame) -> Flow<bool> {
+        match &self.code {
+            BodyCode::One(only) => self.turn_of(&**only, frame),
+            BodyCode::Many(all) => {
+                frame.attempt(self.span, |frame| frame.interpreter.budget.step())?;
+                match all.run(frame) {
+                    Ok(None) => Ok(true),
+                    Ok(Some(&continues)) => Ok(continues),
+                    Err(unwind) => catch_jump(frame, self.id, unwind),
+                }
+            }
+        }
+    }
+
+    /// Like `turn`, given the result of `as_one_node`.
+    #[inline(always)]
+    pub fn turn_of(&self, only: &dyn Node, frame: &mut Frame) -> Flow<bool> {
         frame.attempt(self.span, |frame| frame.interpreter.budget.step())?;
-        let continues = match &self.code {
-            BodyCode::One(only) => only.exec(frame).map(|()| true),
-            BodyCode::Many(all) => all.run(frame).copied(),
-        };
-        continues.or_else(|unwind| catch_jump(frame, self.id, unwind))
+        only.exec(frame).map(|()| true).or_else(|unwind| catch_jump(frame, self.id, unwind))
     }
 }
 

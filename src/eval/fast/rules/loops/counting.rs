@@ -176,9 +176,13 @@ impl Node for CountingLoop {
     fn exec(&self, frame: &mut Frame) -> Flow<()> {
         while let Some((count, limit)) = self.plan(frame) {
             FastPath::Loops.note_hit();
-            let has_ended = match count.is_long {
-                true => self.count(frame, count, limit, Value::from)?,
-                false => self.count(frame, count, limit, |number| (number as i32).into())?,
+            let has_ended = match self.general.body.as_one_node() {
+                _ if count.is_long => self.count::<true, true>(frame, count, limit, None)?,
+                _ if self.limit_may_change => {
+                    self.count::<false, true>(frame, count, limit, None)?
+                }
+                Some(only) => self.count::<false, false>(frame, count, limit, Some(only))?,
+                None => self.count::<false, false>(frame, count, limit, None)?,
             };
             if has_ended {
                 return Ok(());
@@ -189,20 +193,28 @@ impl Node for CountingLoop {
 }
 
 impl CountingLoop {
-    /// Runs the body for each counter value in `count`. Returns true if the loop has ended, or
-    /// false if the body changed the limit, so that the remaining iterations must be planned again.
+    /// Runs the body, which is `only` if that is given, for each counter value in `count`. Returns
+    /// true if the loop has ended, or false if the body changed the limit, so that the remaining
+    /// iterations must be planned again. Each caller gets a copy that is compiled for its case.
     #[inline(always)]
-    fn count(
+    fn count<const IS_LONG: bool, const MAY_REPLAN: bool>(
         &self,
         frame: &mut Frame,
-        mut count: Count,
+        Count { mut next, step, end, .. }: Count,
         limit: i64,
-        value: impl Fn(i64) -> Value,
+        only: Option<&dyn Node>,
     ) -> Flow<bool> {
-        while count.next != count.end && self.general.body.turn(frame)? {
-            count.next += count.step;
-            self.counter.write(frame, value(count.next));
-            if self.limit_may_change && self.limit.whole_number(frame) != Some(limit) {
+        let body = &self.general.body;
+        while next != end
+            && match only {
+                Some(only) => body.turn_of(only, frame)?,
+                None => body.turn(frame)?,
+            }
+        {
+            next += step;
+            self.counter.write(frame, if IS_LONG { next.into() } else { (next as i32).into() });
+            if MAY_REPLAN && self.limit_may_change && self.limit.whole_number(frame) != Some(limit)
+            {
                 return Ok(false);
             }
         }

@@ -11,7 +11,7 @@ use self::body::{Loop, LoopBody};
 use crate::eval::fast::items::{Count, Items, Source};
 use crate::eval::fast::prelude::*;
 use crate::eval::fast::statements::parts_of;
-use crate::eval::fast::terms::Variable;
+use crate::eval::fast::terms::{Variable, list_item};
 
 pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
     match &expr.kind {
@@ -41,18 +41,29 @@ impl Node for ForEach {
 
     #[inline(never)]
     fn exec(&self, frame: &mut Frame) -> Flow<()> {
-        let Ok(mut items) = self.source.open(frame, self.body.span, |_| true)? else {
+        let Ok(items) = self.source.open(frame, self.body.span, |_| true)? else {
             return Ok(());
         };
-        if let Items::Ints(Count { mut next, step, end, .. }) = items {
-            while next != end && self.turn(frame, (next as i32).into())? {
-                next += step;
+        // The two commonest kinds get loops of their own, which do not test the kind for each item.
+        match items {
+            Items::Ints(Count { mut next, step, end, .. }) => {
+                while next != end && self.turn(frame, (next as i32).into())? {
+                    next += step;
+                }
             }
-            return Ok(());
+            Items::List(list, mut index) => {
+                while let Some(item) = list_item(&list, index)
+                    && self.turn(frame, item)?
+                {
+                    index += 1;
+                }
+            }
+            Items::Other(mut items) => {
+                while let Some(item) = items.next(frame)?
+                    && self.turn(frame, item)?
+                {}
+            }
         }
-        while let Some(item) = items.next(frame)?
-            && self.turn(frame, item)?
-        {}
         Ok(())
     }
 }
