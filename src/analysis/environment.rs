@@ -39,6 +39,9 @@ pub struct Environment {
     pub records: RecordKind,
     /// Whether the script being compiled will run under the debugger.
     pub is_debugged: bool,
+    /// The keys that some script spells in two letter cases on one map. The rows of `fromCsv` match
+    /// these exactly, so that `row.price = row.Price * 2` adds a column.
+    pub case_sensitive_keys: SharedMap<Name, ()>,
     pub globals: SharedMap<Name, Global>,
     /// The number of slots in the engine's table of globals, including unnamed ones.
     pub global_count: usize,

@@ -46,7 +46,7 @@ use self::names::scope::Scope;
 use self::names::undeclared::Undeclared;
 use self::problem::Problem;
 pub use self::script::Role;
-use self::script::SplitRecord;
+use self::script::{SplitRecord, case_sensitive_keys};
 pub use self::shapes::Shape;
 use self::shapes::Shapes;
 use crate::language::diagnostic::{Diagnostic, Severity};
@@ -80,9 +80,12 @@ pub fn resolve(
     if !resolver.files[0].syntax_errors.is_empty() {
         return Err(resolver.files.swap_remove(0).syntax_errors);
     }
-    let Resolver { program, environment, diagnostics, .. } = resolver.run(script);
+    let Resolver { program, mut environment, diagnostics, .. } = resolver.run(script);
     if has_error(&diagnostics) {
         return Err(diagnostics);
+    }
+    for key in case_sensitive_keys(program.expressions()) {
+        environment.case_sensitive_keys.insert_mut(key.as_str().into(), ());
     }
     Ok(Resolved { program, environment, warnings: diagnostics })
 }

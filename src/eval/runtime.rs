@@ -60,6 +60,15 @@ impl Runtime for Frame<'_> {
         self.interpreter.environment.overflow
     }
 
+    fn case_sensitive_keys(&self) -> Vec<Str> {
+        self.interpreter
+            .environment
+            .case_sensitive_keys
+            .keys()
+            .map(|key| Str::from(&**key))
+            .collect()
+    }
+
     fn host(&self) -> &dyn Host {
         &*self.interpreter.budget.host
     }

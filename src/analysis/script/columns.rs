@@ -74,16 +74,18 @@ impl<'a> ColumnNames<'a> {
         let names = self.mentions.iter().filter(is_wanted).map(|it| it.name.as_str());
         BTreeSet::from_iter(names).difference(&optional).copied().map(Str::from).collect()
     }
+}
 
-    /// The names that the script spells in two ways on one row, as in `it.price = it.Price * 2`.
-    pub fn case_sensitive(&self) -> Vec<Str> {
-        let mut first_spellings = BTreeMap::new();
-        let is_respelt = |it: &&Mention<'a>| {
-            let key = (it.row.map(|row| row.0), it.name.to_lowercase());
-            *first_spellings.entry(key).or_insert(it.name) != it.name
-        };
-        self.mentions.iter().filter(is_respelt).map(|it| it.name.clone()).collect()
-    }
+/// The keys that the code spells in two ways on one map, as in `it.price = it.Price * 2`.
+pub fn case_sensitive_keys<'a>(
+    code: impl Iterator<Item = &'a Expr>,
+) -> impl Iterator<Item = &'a Str> {
+    let mut first_spellings = BTreeMap::new();
+    let is_respelt = move |it: &Mention<'a>| {
+        let key = (it.row.map(|row| row.0), it.name.to_lowercase());
+        *first_spellings.entry(key).or_insert(it.name) != it.name
+    };
+    code.filter_map(mention).filter(is_respelt).map(|it| it.name)
 }
 
 fn mention(expr: &Expr) -> Option<Mention<'_>> {

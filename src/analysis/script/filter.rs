@@ -1,7 +1,7 @@
 //! Resolves a *filter*, which is a script under `-n`, `-p` or a data mode. It becomes its `BEGIN`
 //! blocks, a loop over the input records, and then its `END` blocks.
 
-use super::columns::ColumnNames;
+use super::columns::{ColumnNames, case_sensitive_keys};
 use super::record_uses::{Uses, names};
 use crate::analysis::build::{after, assignment, declaration, if_else, implied_call};
 use crate::analysis::names::scope::{Symbol, it_at};
@@ -92,7 +92,7 @@ impl Resolver<'_> {
         let record_uses = Uses::of(it, &code);
         let is_it_used = record_uses.is_whole() || !record_uses.names_read().is_empty();
         let wanted = fields.map_or(FieldSet(0), |fields| Uses::of(fields, &code).positions_read());
-        let items = records(&record_uses, wanted, &ColumnNames::of(it, &code));
+        let items = records(it, &code, &record_uses, wanted);
         let warnings = self.divisions_of_counts(&code);
         self.diagnostics.extend(warnings);
 
@@ -180,7 +180,8 @@ impl Resolver<'_> {
 
 /// Builds the call that yields the records. Its arguments tell the reader which parts of a record
 /// the script uses.
-fn records(uses: &Uses, fields: FieldSet, columns: &ColumnNames) -> Expr {
+fn records(it: VariableId, code: &[&Expr], uses: &Uses, fields: FieldSet) -> Expr {
+    let columns = ColumnNames::of(it, code);
     let literal = |literal| Expr::literal(literal, nowhere());
     let list = |names: Vec<Str>| {
         let names = names.into_iter().map(Literal::String).map(literal).collect();
@@ -192,7 +193,7 @@ fn records(uses: &Uses, fields: FieldSet, columns: &ColumnNames) -> Expr {
         list(uses.names_read()),
         list(columns.required()),
         list(columns.required_of_stored_rows()),
-        list(columns.case_sensitive()),
+        list(case_sensitive_keys(code.iter().copied()).cloned().collect()),
     ];
     step(LoopStep::Records, arguments)
 }

@@ -11,6 +11,7 @@ mod record_uses;
 
 use std::rc::Rc;
 
+pub use self::columns::case_sensitive_keys;
 pub use self::filter::SplitRecord;
 use self::filter::phase;
 use super::environment::Namespace;

@@ -11,7 +11,7 @@ use super::sharing::CellSharing;
 use crate::java::text::{CellKind, Origin, Str};
 use crate::runtime::input::{BeforeWaiting, Reader};
 use crate::runtime::value::limits::count_work;
-use crate::runtime::value::{Columns, Error, Map, Result, Value};
+use crate::runtime::value::{Columns, Error, Map, RecordUses, Result, Value};
 
 /// How many rows are checked for being the real header, below a title.
 const TITLE_ROWS: u64 = 5;
@@ -72,9 +72,13 @@ impl Rows {
     }
 
     /// Lets later rows find a column in any letter case, and report one that does not exist.
-    pub fn set_columns(&self, columns: Columns) {
-        let columns = Rc::new(columns);
-        self.shapes.iter().for_each(|shape| shape.keys.set_columns(Rc::clone(&columns)));
+    /// Fails if the header lacks a column that the script requires.
+    pub fn set_columns(&self, file: &str, uses: &RecordUses) -> Result<()> {
+        if let Some(Header { keys, width, .. }) = &self.header {
+            let columns = Rc::new(Columns::new(file, keys, *width, uses)?);
+            self.shapes.iter().for_each(|shape| shape.keys.set_columns(Rc::clone(&columns)));
+        }
+        Ok(())
     }
 
     pub fn dialect(&self) -> Dialect {

@@ -6,7 +6,7 @@ use super::format::{Format, Source};
 use crate::language::diagnostic::Diagnostic;
 use crate::runtime::csv::{Dialect, Rows, Writer};
 use crate::runtime::input::{BeforeWaiting, Reader, mention_file};
-use crate::runtime::value::{Columns, RecordUses, Result, Runtime, Value};
+use crate::runtime::value::{RecordUses, Result, Runtime, Value};
 
 pub struct CsvOptions {
     /// If `None`, the first rows of each file decide.
@@ -69,10 +69,7 @@ impl Format for Csv {
                 self.uses.names_read.iter().map(|name| name.to_lowercase()).collect();
             rows.select_columns(|key| wanted.contains(&key.to_lowercase()))?;
         }
-        if !rows.keys().is_empty() {
-            let (file, named) = (mention_file(reader.name()), rows.named_keys().len());
-            rows.set_columns(Columns::new(file, rows.keys(), named, &self.uses)?);
-        }
+        rows.set_columns(mention_file(reader.name()), &self.uses)?;
         if reader.is_edited() {
             (self.writer, self.edited_header_end) = (None, Some(reader.line_end()));
             reader.write_back(&rows.take_skipped(), false)?;

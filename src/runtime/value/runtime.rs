@@ -40,6 +40,9 @@ pub trait Runtime: RecordLoop {
 
     fn overflow(&self) -> Overflow;
 
+    /// The column names that the rows of `fromCsv` must not find in another letter case.
+    fn case_sensitive_keys(&self) -> Vec<Str>;
+
     fn host(&self) -> &dyn Host;
 
     /// Flushes the buffer of printed output.

@@ -7,7 +7,7 @@ use crate::runtime::csv::{Dialect, Rows, Writer};
 use crate::runtime::input::Reader;
 use crate::runtime::json::{self, Style};
 use crate::runtime::table::{self, Table};
-use crate::runtime::value::{List, Map, Result, Runtime, Sequence, Value, fail};
+use crate::runtime::value::{List, Map, RecordUses, Result, Runtime, Sequence, Value, fail};
 
 pub const ROWS: &[Builtin] = rows! {
     /// Reads the text as JSON.
@@ -47,7 +47,7 @@ fn to_json(_: &mut dyn Runtime, call: Call) -> Result<Value> {
     Ok(json::write(call.receiver, Style { indent, spellings: None })?.into())
 }
 
-fn from_csv(_: &mut dyn Runtime, call: Call) -> Result<Value> {
+fn from_csv(runtime: &mut dyn Runtime, call: Call) -> Result<Value> {
     let (text, header): (&Str, Value) = (call.receiver()?, call.value(0));
     let Some(has_header) = header.as_boolean().or(header.is_null().then_some(true)) else {
         fail!(
@@ -58,6 +58,9 @@ fn from_csv(_: &mut dyn Runtime, call: Call) -> Result<Value> {
     let text = text.strip_prefix('\u{FEFF}').map_or_else(|| text.clone(), Str::from);
     let (reader, wait, list) = (&mut Reader::of_text(text), &mut || Ok(()), List::default());
     let mut rows = Rows::open(reader, wait, dialect, has_header)?;
+    let uses =
+        RecordUses { case_sensitive: runtime.case_sensitive_keys(), ..RecordUses::default() };
+    rows.set_columns("the text", &uses)?;
     while let Some(row) = rows.next(reader, wait)? {
         list.push(row)?;
     }
