@@ -5,7 +5,8 @@ use crate::eval::machine::{Flow, Frame, Node, Reason, Unwind};
 use crate::eval::operand::Operand;
 use crate::language::ir::LoopId;
 use crate::language::source::Span;
-use crate::runtime::value::Value;
+use crate::runtime::ops::cells;
+use crate::runtime::value::{Outcome, Value};
 
 /// Runs statements in order, and evaluates to the value of the last.
 pub struct Block {
@@ -100,6 +101,9 @@ pub struct ForEach {
 impl Node for ForEach {
     fn eval(&self, frame: &mut Frame) -> Flow<Value> {
         let (items, span) = (self.items.lazy(frame)?, self.body.span);
+        if let Outcome::Value(source) = &items {
+            frame.attempt(span, |_| cells::check_loop_source(source))?;
+        }
         let mut items = frame.attempt(span, |_| items.into_sequence())?;
         while let Some(item) = frame.attempt(span, |frame| items.next(frame))? {
             frame.define(self.variable, item);

@@ -98,6 +98,24 @@ pub fn converted(cell: DataCell, how: Conversion, to: &Type) -> Result<Option<Va
     }
 }
 
+/// Fails if a `for` loop is given a cell that spells a number. A count and a string of digits are
+/// both plausible there, and a wrong guess would go unnoticed.
+#[inline]
+pub fn check_loop_source(source: &Value) -> Result<()> {
+    match source.as_data_cell() {
+        Some(cell) if cell.content().as_number().is_some() => Err(ambiguous_loop(cell)),
+        _ => Ok(()),
+    }
+}
+
+#[cold]
+fn ambiguous_loop(cell: DataCell) -> Error {
+    let hint =
+        "say which: `cell as long` counts up to it, and `cell as String` gives its characters";
+    Error::new(format!("a loop over {} could count or take characters", cell.describe()))
+        .with_hints([hint.to_owned()])
+}
+
 /// Why two values are being compared, which matters if only one of them is a number.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Purpose {
