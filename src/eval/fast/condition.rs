@@ -158,6 +158,7 @@ impl Test {
         };
         let left = self.node.eval(frame)?;
         let Some(number) = left.as_int_or_long() else {
+            std::hint::cold_path();
             return Ok(relate.finish(frame, left, (*right).into())? == self.wanted);
         };
         forget_numbers([left]);

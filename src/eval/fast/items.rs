@@ -9,20 +9,16 @@ use crate::runtime::value::Sequence;
 
 /// An arithmetic progression of ints or longs.
 pub struct Count {
-    pub next: i64,
-    pub step: i64,
+    next: i64,
+    step: i64,
     /// The value of `next` once every number has been taken.
-    pub end: i64,
-    pub is_long: bool,
+    end: i64,
 }
 
 impl Count {
-    /// Creates a count from `first` up or down to `limit`, exclusive. Returns `None` if `first` is
-    /// not an int or a long, if the step is zero, or if stepping past the last number would
-    /// overflow.
-    #[inline(always)]
-    pub fn new(first: &Value, limit: i64, step: i64) -> Option<Self> {
-        let (next, is_long) = (first.as_int_or_long()?, first.as_long().is_some());
+    /// Creates a count from `next` up or down to `limit`, exclusive. Returns `None` if the step is
+    /// zero, or if stepping past the last number would overflow.
+    fn new(next: i64, limit: i64, step: i64) -> Option<Self> {
         let end = match step.unsigned_abs() {
             0 => return None,
             _ if (next < limit) != (step > 0) => next,
@@ -31,7 +27,7 @@ impl Count {
                 i64::try_from(next.abs_diff(limit).div_ceil(size)).ok()?.checked_mul(step)?,
             )?,
         };
-        (is_long || i32::try_from(end).is_ok()).then_some(Self { next, step, end, is_long })
+        Some(Self { next, step, end })
     }
 
     #[inline(always)]
@@ -59,6 +55,36 @@ pub enum OtherItems {
 }
 
 impl Items {
+    /// Passes each item to `visit`, until that returns false. It is faster than a loop over `next`,
+    /// but `visit` is compiled three times.
+    #[inline(always)]
+    pub fn visit(
+        self,
+        frame: &mut Frame,
+        visit: impl Fn(&mut Frame, Value) -> Flow<bool>,
+    ) -> Flow<()> {
+        match self {
+            Self::List(list, mut index) => {
+                while let Some(item) = list_item(&list, index)
+                    && visit(frame, item)?
+                {
+                    index += 1;
+                }
+            }
+            Self::Ints(Count { mut next, step, end }) => {
+                while next != end && visit(frame, (next as i32).into())? {
+                    next += step;
+                }
+            }
+            Self::Other(mut items) => {
+                while let Some(item) = items.next(frame)?
+                    && visit(frame, item)?
+                {}
+            }
+        }
+        Ok(())
+    }
+
     #[inline(always)]
     pub fn next(&mut self, frame: &mut Frame) -> Flow<Option<Value>> {
         match self {
@@ -74,7 +100,7 @@ impl Items {
 
 impl OtherItems {
     #[inline(always)]
-    pub fn next(&mut self, frame: &mut Frame) -> Flow<Option<Value>> {
+    fn next(&mut self, frame: &mut Frame) -> Flow<Option<Value>> {
         match self {
             Self::Longs(count) => Ok(count.take().map(Value::from)),
             Self::Indexed(owner, index) => {
@@ -147,7 +173,7 @@ impl Source {
         } else if let Some(list) = source.as_list() {
             Ok(Items::List(list.clone(), 0))
         } else if let Some(end) = source.as_int() {
-            Ok(Items::Ints(Count { next: 0, step: 1, end: end.max(0).into(), is_long: false }))
+            Ok(Items::Ints(Count { next: 0, step: 1, end: end.max(0).into() }))
         } else {
             Ok(open_other(Outcome::Value(source), frame, span)?)
         })
@@ -159,14 +185,15 @@ fn open_range(call: &CallBuiltin, frame: &mut Frame, span: Span) -> Flow<Items> 
     let bounds = &call.site.values;
     let (from, to) = (bounds[0].eval(frame)?, bounds[1].eval(frame)?);
     let step = bounds.get(2).map_or(Ok(1.into()), |step| step.eval(frame))?;
-    if let (Some(end), Some(step)) = (to.as_int_or_long(), step.as_int())
-        && let Some(count) = Count::new(&from, end, step.into())
+    if let (Some(first), Some(limit), Some(step)) =
+        (from.as_int_or_long(), to.as_int_or_long(), step.as_int())
+        && let Some(count) = Count::new(first, limit, step.into())
     {
-        return Ok(if count.is_long {
-            Items::Other(OtherItems::Longs(count))
-        } else {
-            Items::Ints(count)
-        });
+        if from.as_long().is_some() {
+            return Ok(Items::Other(OtherItems::Longs(count)));
+        } else if i32::try_from(count.end).is_ok() {
+            return Ok(Items::Ints(count));
+        }
     }
     let arguments = &mut call.site.with([from, to, step].into_iter().collect());
     let items = frame.attempt(call.site.span, |frame| {

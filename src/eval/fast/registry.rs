@@ -19,7 +19,7 @@ fn rules_for(kind: &ExprKind) -> &'static [Rule] {
     use FastPath::*;
 
     match kind {
-        Literal(_) | Map(_) | New(..) => &[(Constructors, constructors::rule)],
+        Literal(_) | List(_) | Map(_) | New(..) => &[(Constructors, constructors::rule)],
         Binary(..) | Unary(..) => &[(Appends, appends::rule), (Arithmetic, arithmetic::rule)],
         AddText(..) | Template(_) => &[(Appends, appends::rule)],
         Relation(..) => &[(Comparisons, comparisons::rule)],

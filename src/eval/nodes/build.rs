@@ -37,24 +37,19 @@ pub struct NewList(pub Box<[Operand]>);
 
 impl Node for NewList {
     fn eval(&self, frame: &mut Frame) -> Flow<Value> {
-        Ok(match &*self.0 {
-            [first, second] => List::pair(first.eval(frame)?, second.eval(frame)?).into(),
-            [a, b, c] => List::triple(a.eval(frame)?, b.eval(frame)?, c.eval(frame)?).into(),
-            _ => return self.eval_other(frame),
-        })
+        new_list(&self.0, frame)
     }
 }
 
-impl NewList {
-    /// Builds a list that is not a pair or a triple. It is apart so that `eval` needs no jump table.
-    #[inline(never)]
-    fn eval_other(&self, frame: &mut Frame) -> Flow<Value> {
-        Ok(match &*self.0 {
-            [] => List::default().into(),
-            [only] => List::single(only.eval(frame)?).into(),
-            many => Operand::eval_all(many, frame)?.into(),
-        })
-    }
+#[inline(always)]
+pub fn new_list(items: &[Operand], frame: &mut Frame) -> Flow<Value> {
+    Ok(match items {
+        [] => List::default().into(),
+        [only] => List::single(only.eval(frame)?).into(),
+        [first, second] => List::pair(first.eval(frame)?, second.eval(frame)?).into(),
+        [a, b, c] => List::triple(a.eval(frame)?, b.eval(frame)?, c.eval(frame)?).into(),
+        many => Operand::eval_all(many, frame)?.into(),
+    })
 }
 
 pub struct NewMap {

@@ -100,10 +100,10 @@ impl Str {
     pub fn slice(&self, bytes: Range<usize>) -> Self {
         let whole = self.as_str();
         let part = &whole[bytes];
-        if whole.len() == self.size() && part.len() != 1 {
-            Self::of_size(part.len(), part.into())
-        } else {
-            part.into()
+        match part.as_bytes() {
+            &[byte] => Self::from_unit(byte.into()),
+            _ if whole.len() == self.size() => Self::of_size(part.len(), part.into()),
+            _ => part.into(),
         }
     }
 

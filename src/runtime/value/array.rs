@@ -18,11 +18,7 @@ pub(super) struct Contents {
 }
 
 enum Elements {
-    Unboxed(Unboxed),
     Objects(RefCell<Box<[Value]>>),
-}
-
-enum Unboxed {
     Boolean(Box<[Cell<bool>]>),
     Byte(Box<[Cell<u8>]>),
     Int(Box<[Cell<i32>]>),
@@ -41,14 +37,14 @@ impl Array {
             vec![T::default(); len].into()
         }
         let elements = match **element_type {
-            Type::Boolean => Elements::Unboxed(Unboxed::Boolean(blank(len))),
-            Type::Byte => Elements::Unboxed(Unboxed::Byte(blank(len))),
-            Type::Int if len == 2 => Elements::Unboxed(Unboxed::IntPair(Default::default())),
-            Type::Long if len == 2 => Elements::Unboxed(Unboxed::LongPair(Default::default())),
-            Type::Double if len == 2 => Elements::Unboxed(Unboxed::DoublePair(Default::default())),
-            Type::Int => Elements::Unboxed(Unboxed::Int(blank(len))),
-            Type::Long => Elements::Unboxed(Unboxed::Long(blank(len))),
-            Type::Double => Elements::Unboxed(Unboxed::Double(blank(len))),
+            Type::Boolean => Elements::Boolean(blank(len)),
+            Type::Byte => Elements::Byte(blank(len)),
+            Type::Int if len == 2 => Elements::IntPair(Default::default()),
+            Type::Long if len == 2 => Elements::LongPair(Default::default()),
+            Type::Double if len == 2 => Elements::DoublePair(Default::default()),
+            Type::Int => Elements::Int(blank(len)),
+            Type::Long => Elements::Long(blank(len)),
+            Type::Double => Elements::Double(blank(len)),
             _ => Elements::Objects(RefCell::new(blank(len))),
         };
         let element_type = Arc::clone(element_type);
@@ -73,12 +69,12 @@ impl Array {
     /// Whether the array's element type is exactly `element`.
     #[inline(always)]
     pub fn is_of(&self, element: &Type) -> bool {
-        self.is_of_primitive(element) || self.bare().is_none() && **self.element_type() == *element
+        self.is_of_primitive(element) || !self.is_unboxed() && **self.element_type() == *element
     }
 
     #[inline(always)]
     fn is_of_primitive(&self, element: &Type) -> bool {
-        self.bare().is_some() && discriminant(&**self.element_type()) == discriminant(element)
+        self.is_unboxed() && discriminant(&**self.element_type()) == discriminant(element)
     }
 
     #[inline(always)]
@@ -87,21 +83,19 @@ impl Array {
     }
 
     #[inline(always)]
-    fn bare(&self) -> Option<&Unboxed> {
-        if let Elements::Unboxed(bare) = self.elements() { Some(bare) } else { None }
+    fn is_unboxed(&self) -> bool {
+        !matches!(self.elements(), Elements::Objects(_))
     }
 
     #[inline]
     pub fn len(&self) -> usize {
         match self.elements() {
-            Elements::Unboxed(Unboxed::Boolean(cells)) => cells.len(),
-            Elements::Unboxed(Unboxed::Byte(cells)) => cells.len(),
-            Elements::Unboxed(Unboxed::Int(cells)) => cells.len(),
-            Elements::Unboxed(Unboxed::Long(cells)) => cells.len(),
-            Elements::Unboxed(Unboxed::Double(cells)) => cells.len(),
-            Elements::Unboxed(
-                Unboxed::IntPair(_) | Unboxed::LongPair(_) | Unboxed::DoublePair(_),
-            ) => 2,
+            Elements::Boolean(cells) => cells.len(),
+            Elements::Byte(cells) => cells.len(),
+            Elements::Int(cells) => cells.len(),
+            Elements::Long(cells) => cells.len(),
+            Elements::Double(cells) => cells.len(),
+            Elements::IntPair(_) | Elements::LongPair(_) | Elements::DoublePair(_) => 2,
             Elements::Objects(values) => values.borrow().len(),
         }
     }
@@ -125,23 +119,24 @@ impl Array {
     pub fn get(&self, index: usize) -> Option<Value> {
         match self.objects() {
             Some(objects) => objects.get(index).cloned(),
-            None => self.get_bare(index),
+            None => self.get_unboxed(index),
         }
     }
 
     /// Reads an element of an array of primitives. Returns `None` for any other array, or if the
     /// index is out of range.
     #[inline(always)]
-    pub fn get_bare(&self, index: usize) -> Option<Value> {
-        match self.bare()? {
-            Unboxed::Boolean(cells) => Some(cells.get(index)?.get().into()),
-            Unboxed::Byte(cells) => Some(cells.get(index)?.get().into()),
-            Unboxed::Int(cells) => Some(cells.get(index)?.get().into()),
-            Unboxed::Long(cells) => Some(cells.get(index)?.get().into()),
-            Unboxed::Double(cells) => Some(cells.get(index)?.get().into()),
-            Unboxed::IntPair(cells) => Some(cells.get(index)?.get().into()),
-            Unboxed::LongPair(cells) => Some(cells.get(index)?.get().into()),
-            Unboxed::DoublePair(cells) => Some(cells.get(index)?.get().into()),
+    pub fn get_unboxed(&self, index: usize) -> Option<Value> {
+        match self.elements() {
+            Elements::Objects(_) => None,
+            Elements::Boolean(cells) => Some(cells.get(index)?.get().into()),
+            Elements::Byte(cells) => Some(cells.get(index)?.get().into()),
+            Elements::Int(cells) => Some(cells.get(index)?.get().into()),
+            Elements::Long(cells) => Some(cells.get(index)?.get().into()),
+            Elements::Double(cells) => Some(cells.get(index)?.get().into()),
+            Elements::IntPair(cells) => Some(cells.get(index)?.get().into()),
+            Elements::LongPair(cells) => Some(cells.get(index)?.get().into()),
+            Elements::DoublePair(cells) => Some(cells.get(index)?.get().into()),
         }
     }
 
@@ -151,24 +146,24 @@ impl Array {
     pub fn replace(&self, index: usize, value: Value) -> Option<Value> {
         match self.elements() {
             Elements::Objects(values) => self.replace_object(values, index, value),
-            _ => (!self.set_bare(index, &value)).then_some(value),
+            _ => (!self.set_unboxed(index, &value)).then_some(value),
         }
     }
 
     /// Stores an element in an array of primitives. Returns false if the array, the index or the
     /// value does not fit.
     #[inline(always)]
-    pub fn set_bare(&self, index: usize, value: &Value) -> bool {
-        let Some(bare) = self.bare() else { return false };
-        match bare {
-            Unboxed::Boolean(cells) => store(cells, index, value.as_boolean()),
-            Unboxed::Byte(cells) => store(cells, index, value.as_byte()),
-            Unboxed::Int(cells) => store(cells, index, value.as_int()),
-            Unboxed::Long(cells) => store(cells, index, value.as_long()),
-            Unboxed::Double(cells) => store(cells, index, value.as_double()),
-            Unboxed::IntPair(cells) => store(cells, index, value.as_int()),
-            Unboxed::LongPair(cells) => store(cells, index, value.as_long()),
-            Unboxed::DoublePair(cells) => store(cells, index, value.as_double()),
+    pub fn set_unboxed(&self, index: usize, value: &Value) -> bool {
+        match self.elements() {
+            Elements::Objects(_) => false,
+            Elements::Boolean(cells) => store(cells, index, value.as_boolean()),
+            Elements::Byte(cells) => store(cells, index, value.as_byte()),
+            Elements::Int(cells) => store(cells, index, value.as_int()),
+            Elements::Long(cells) => store(cells, index, value.as_long()),
+            Elements::Double(cells) => store(cells, index, value.as_double()),
+            Elements::IntPair(cells) => store(cells, index, value.as_int()),
+            Elements::LongPair(cells) => store(cells, index, value.as_long()),
+            Elements::DoublePair(cells) => store(cells, index, value.as_double()),
         }
     }
 
@@ -181,8 +176,8 @@ impl Array {
     ) -> Option<Value> {
         // An array of primitives holds no references, so storing one needs no write barrier.
         let row = value.as_array().zip(self.element_type().element());
-        let is_bare_row = matches!(row, Some((row, element)) if row.is_of_primitive(element));
-        if !is_bare_row && !self.admit(&value) {
+        let is_unboxed_row = matches!(row, Some((row, element)) if row.is_of_primitive(element));
+        if !is_unboxed_row && !self.admit(&value) {
             return Some(value);
         }
         // In `a[i][j] = x`, the caller has borrowed `a`, and `a[i]` may be `a` itself.
@@ -217,7 +212,7 @@ impl Container for Contents {
     fn visit(&self, visit: &mut dyn FnMut(&[Value])) -> bool {
         match &self.elements {
             Elements::Objects(values) => values.try_borrow().map(|values| visit(&values)).is_ok(),
-            Elements::Unboxed(_) => true,
+            _ => true,
         }
     }
 

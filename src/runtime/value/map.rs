@@ -111,7 +111,9 @@ impl Map {
     /// The slow path after `entry` has missed: searches for the key and updates its inline cache.
     pub fn get_and_remember(&self, key: &ConstantKey) -> Option<Value> {
         let table = self.0.borrow();
-        table.values.get(table.find_constant(key)?).cloned()
+        let alias =
+            || table.keys.has_aliases.then(|| table.search_aliases(&key.text.clone().into()))?;
+        table.values.get(table.find_constant(key).or_else(alias)?).cloned()
     }
 
     /// Creates a map that shares this map's keys, with one of `values` for each. The keys must be

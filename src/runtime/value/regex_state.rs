@@ -96,6 +96,10 @@ impl From<RegexError> for Error {
 }
 
 fn parse_number(text: &str) -> Option<Value> {
+    // Most groups that are not numbers start with a letter.
+    if text.as_bytes().first()?.is_ascii_alphabetic() {
+        return None;
+    }
     match text.parse::<i64>() {
         Ok(whole) => Some(whole.into()),
         Err(_) if text.contains('.') => Decimal::parse(text).map(Value::from),

@@ -11,7 +11,7 @@
 
 use crate::eval::fast::arguments::{fill, in_slots, with_array};
 use crate::eval::fast::prelude::*;
-use crate::eval::nodes::build::{NewList, NewMap};
+use crate::eval::nodes::build::{NewList, NewMap, new_list};
 use crate::language::ir::{ConstantDefault, Field};
 use crate::runtime::value::Fields;
 
@@ -20,6 +20,11 @@ pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
         ExprKind::Literal(literal) => {
             Some(Operand::constant(lowerer.substitutes.constant(literal)))
         }
+        ExprKind::List(items) => match &items[..] {
+            [a, b] => Some(Operand::of(NewTuple([a, b].map(|it| lowerer.expr(it))))),
+            [a, b, c] => Some(Operand::of(NewTuple([a, b, c].map(|it| lowerer.expr(it))))),
+            _ => None,
+        },
         ExprKind::Map(entries) => record(lowerer, entries),
         ExprKind::New(class, given) => {
             instance(lowerer, Rc::clone(lowerer.environment.class(*class)), given, expr.span)
@@ -33,6 +38,15 @@ pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
 pub fn shared_constant(expr: &Expr) -> Option<Value> {
     let ExprKind::List(items) = &expr.kind else { return None };
     items.iter().all(|item| item.as_literal().is_some()).then(|| constant(expr))?
+}
+
+/// A list literal with a few items, such as `[x, y]`.
+struct NewTuple<const LEN: usize>([Operand; LEN]);
+
+impl<const LEN: usize> Node for NewTuple<LEN> {
+    fn eval(&self, frame: &mut Frame) -> Flow<Value> {
+        new_list(&self.0, frame)
+    }
 }
 
 fn record(lowerer: &mut Lowerer, entries: &[(Expr, Expr)]) -> Option<Operand> {

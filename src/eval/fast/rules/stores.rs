@@ -7,7 +7,7 @@
 
 use crate::eval::fast::prelude::*;
 use crate::eval::fast::terms::{
-    Direct, INDEXED, NAMED, Path, Selector, Shape, locate, look, with_path,
+    Direct, EVALUATED, INDEXED, NAMED, Path, SCALED, Selector, Shape, locate, look, with_path,
 };
 use crate::eval::nodes::assign::Assign;
 
@@ -21,14 +21,17 @@ pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
     let selector = Selector::for_write(lowerer, place, ty);
     let may_be_scalar =
         (ty.is_primitive() || ty.is_any()) && *lowerer.facts.type_of(target) != Type::Map;
-    let scalar = Direct::of(lowerer, value).filter(|_| may_be_scalar && !selector.needs_evaluation);
+    let scalar = Direct::of(lowerer, value).filter(|_| may_be_scalar);
     let plain = lowerer.assign(place, value, expr.span);
     Some(with_path!(lowerer, target, |path| {
-        let general = Store { path, selector, plain };
-        match (scalar.filter(|_| !general.path.is_opaque()), general.selector.shape()) {
-            (Some(value), INDEXED) => Operand::of(StoreScalar::<_, INDEXED> { value, general }),
-            (Some(value), NAMED) => Operand::of(StoreScalar::<_, NAMED> { value, general }),
-            _ => Operand::of(general),
+        let scalar = scalar.filter(|_| !path.is_opaque());
+        match selector.shape() {
+            _ if selector.needs_evaluation => {
+                Operand::of(Store::<_, EVALUATED> { path, selector, plain })
+            }
+            INDEXED => Store::<_, INDEXED> { path, selector, plain }.with_scalar(scalar),
+            NAMED => Store::<_, NAMED> { path, selector, plain }.with_scalar(scalar),
+            _ => Operand::of(Store::<_, SCALED> { path, selector, plain }),
         }
     }))
 }
@@ -56,7 +59,7 @@ impl Node for StoreVariable {
 /// is a number or a boolean of the same type as the old one, and otherwise uses `general`.
 struct StoreScalar<P, const SHAPE: Shape> {
     value: Direct,
-    general: Store<P>,
+    general: Store<P, SHAPE>,
 }
 
 impl<P: Path, const SHAPE: Shape> Node for StoreScalar<P, SHAPE> {
@@ -72,13 +75,13 @@ impl<P: Path, const SHAPE: Shape> Node for StoreScalar<P, SHAPE> {
     }
 }
 
-struct Store<P> {
+struct Store<P, const SHAPE: Shape> {
     path: P,
     selector: Selector,
     plain: Assign,
 }
 
-impl<P: Path> Node for Store<P> {
+impl<P: Path, const SHAPE: Shape> Node for Store<P, SHAPE> {
     #[inline(never)]
     fn eval(&self, frame: &mut Frame) -> Flow<Value> {
         let value = self.plain.value.eval(frame)?;
@@ -92,17 +95,28 @@ impl<P: Path> Node for Store<P> {
     }
 }
 
-impl<P: Path> Store<P> {
+impl<P: Path, const SHAPE: Shape> Store<P, SHAPE> {
+    fn with_scalar(self, value: Option<Direct>) -> Operand {
+        match value {
+            Some(value) => Operand::of(StoreScalar { value, general: self }),
+            None => Operand::of(self),
+        }
+    }
+
     #[inline(always)]
     fn store(&self, frame: &mut Frame, value: Value) -> Flow<()> {
-        if self.selector.needs_evaluation {
+        if SHAPE == EVALUATED {
             return self.store_in_order(frame, value);
         }
         // Every path below moves the value out with `take`, so `ManuallyDrop` leaks nothing. It
         // only saves the code that would drop the null left behind.
         let mut value = ManuallyDrop::new(value);
-        let put =
-            look!(self.path, frame, |it| Some(self.selector.put(frame, it, None, value.take())));
+        let put = look!(self.path, frame, |it| Some(self.selector.put::<SHAPE>(
+            frame,
+            it,
+            None,
+            value.take()
+        )));
         let unstored = put.unwrap_or_else(|| Some(value.take()));
         let Some(unstored) = unstored else {
             FastPath::Stores.note_hit();
@@ -114,7 +128,7 @@ impl<P: Path> Store<P> {
     #[inline(never)]
     fn store_in_order(&self, frame: &mut Frame, value: Value) -> Flow<()> {
         let at = locate(&self.path, &self.plain.place, frame)?;
-        let unstored = self.selector.put(frame, &at.target, Some(&at.key), value);
+        let unstored = self.selector.put::<EVALUATED>(frame, &at.target, Some(&at.key), value);
         unstored.map_or(Ok(()), |value| self.plain.store(frame, at, value))
     }
 }

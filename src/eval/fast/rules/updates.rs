@@ -10,8 +10,8 @@ use super::appends::{append_text, is_same};
 use crate::eval::fast::numbers::{Operator, forget_numbers, with_operator};
 use crate::eval::fast::prelude::*;
 use crate::eval::fast::terms::{
-    Direct, INDEXED, IntConstant, NAMED, Path, Selector, Shape, Term, Variable, locate, look,
-    with_path,
+    Direct, EVALUATED, INDEXED, IntConstant, NAMED, Path, Selector, Shape, Term, Variable, locate,
+    look, with_path,
 };
 use crate::eval::nodes::assign::Update;
 use crate::language::ir::UpdateForm;
@@ -425,7 +425,7 @@ impl UpdateMember {
         let Some((new, result)) = new_number(plain, &old, &operand) else {
             return plain.finish(frame, at, old, operand);
         };
-        match selector.put(frame, &at.target, Some(&at.key), new) {
+        match selector.put::<EVALUATED>(frame, &at.target, Some(&at.key), new) {
             Some(unstored) => plain.place.set(frame, &at, unstored).map(|()| result),
             None => Ok(result),
         }

@@ -42,24 +42,15 @@ impl Direct {
     #[inline(always)]
     pub fn get<'a>(&'a self, frame: &'a Frame) -> Option<&'a Value> {
         if let Some(local) = frame.slots.get(self.slot) {
-            Some(local)
-        } else if let Some(constant) = &self.constant {
-            Some(constant)
-        } else if let Some(global) = frame.interpreter.globals.get(self.global) {
-            Some(global)
-        } else {
-            frame.captures.get(self.captured)
+            return Some(local);
         }
-    }
-
-    /// Borrows the stored value like `get`, but hints to the compiler that it is most likely a
-    /// local.
-    #[inline(always)]
-    pub fn get_local_first<'a>(&'a self, frame: &'a Frame) -> Option<&'a Value> {
-        if self.slot >= frame.slots.len() {
-            std::hint::cold_path();
+        // This path is not really rare. The hint only keeps the code for a local free of jumps.
+        std::hint::cold_path();
+        match &self.constant {
+            Some(constant) => Some(constant),
+            None if let Some(global) = frame.interpreter.globals.get(self.global) => Some(global),
+            None => frame.captures.get(self.captured),
         }
-        self.get(frame)
     }
 
     #[inline(always)]

@@ -70,7 +70,7 @@ impl Index {
         if self.is_constant {
             return Some(self.offset);
         }
-        let mut sum = self.base.get_local_first(frame)?.as_int_or_long()?;
+        let mut sum = self.base.get(frame)?.as_int_or_long()?;
         if may_be_scaled && let Some(scaling) = &self.scaling {
             sum = scaling.apply(frame, sum)?;
         }

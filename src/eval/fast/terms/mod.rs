@@ -26,7 +26,7 @@ pub use self::direct::{Direct, NO_SLOT};
 pub use self::linear::Linear;
 pub use self::member::{Item, Member, Property, locate};
 pub use self::operands::{Fallback, Operands};
-pub use self::selector::{INDEXED, NAMED, SCALED, Selector, Shape, element, list_item};
+pub use self::selector::{EVALUATED, INDEXED, NAMED, SCALED, Selector, Shape, element, list_item};
 pub(super) use self::term::look;
 pub use self::term::{Computed, IntConstant, Opaque, Path, Term};
 pub use self::variable::Variable;

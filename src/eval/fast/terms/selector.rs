@@ -50,6 +50,8 @@ pub const SCALED: Shape = 2;
 /// The kind of selector that is written `.name`. It also covers reading a variable out of the cell
 /// that it shares with closures.
 pub const NAMED: Shape = 4;
+/// Any kind of selector, with a key that the caller has evaluated.
+pub const EVALUATED: Shape = INDEXED | SCALED | NAMED;
 
 /// Building a selector from the resolved tree.
 impl Selector {
@@ -162,7 +164,7 @@ impl Selector {
             let index = self.index.get(frame, SHAPE == SCALED)?;
             let Some(list) = owner.as_list() else {
                 cold_path();
-                return owner.as_array()?.get_bare(index as usize);
+                return owner.as_array()?.get_unboxed(index as usize);
             };
             return copy(&*list.item_mut(index)?);
         }
@@ -195,7 +197,7 @@ impl Selector {
         }
         match owner.as_instance() {
             Some(instance) => Some(instance.field(self.field(instance)?)?.clone()),
-            None => element(owner, self.position(frame, evaluated)?),
+            None => element(owner, self.position::<EVALUATED>(frame, evaluated)?),
         }
     }
 
@@ -210,10 +212,15 @@ impl Selector {
     }
 
     #[inline(always)]
-    fn position(&self, frame: &Frame, evaluated: Option<&Value>) -> Option<i64> {
+    fn position<const SHAPE: Shape>(
+        &self,
+        frame: &Frame,
+        evaluated: Option<&Value>,
+    ) -> Option<i64> {
         match evaluated {
             Some(key) => key.as_int_or_long().filter(|_| !self.is_dot),
-            None => self.index.get(frame, true),
+            None if SHAPE == NAMED => None,
+            None => self.index.get(frame, SHAPE & SCALED != 0),
         }
     }
 
@@ -229,22 +236,26 @@ impl Selector {
     /// Stores `value` in the selected field or element of `owner`, and returns `None` on success.
     /// Otherwise it hands the value back, for the general evaluator to store.
     #[inline(always)]
-    pub fn put(
+    pub fn put<const SHAPE: Shape>(
         &self,
         frame: &Frame,
         owner: &Value,
         evaluated: Option<&Value>,
         value: Value,
     ) -> Option<Value> {
-        if let Some(list) = owner.as_list() {
-            let Some(index) = self.position(frame, evaluated) else { return Some(value) };
+        if SHAPE != NAMED
+            && let Some(list) = owner.as_list()
+        {
+            let Some(index) = self.position::<SHAPE>(frame, evaluated) else { return Some(value) };
             return list.replace(index, value);
         }
-        if let Some(instance) = owner.as_instance().filter(|_| self.name.is_none()) {
+        if SHAPE & NAMED != 0
+            && let Some(instance) = owner.as_instance().filter(|_| self.name.is_none())
+        {
             return instance.replace(self.field, value);
         }
         match (owner.as_array(), owner.as_map()) {
-            (Some(array), _) if let Some(index) = self.position(frame, evaluated) => {
+            (Some(array), _) if let Some(index) = self.position::<SHAPE>(frame, evaluated) => {
                 array.replace(in_array(array, index), value)
             }
             (_, Some(map))
@@ -288,7 +299,7 @@ impl Selector {
         } else {
             let index = self.index.get(frame, false)?;
             if let Some(array) = owner.as_array() {
-                return array.set_bare(index as usize, scalar).then_some(());
+                return array.set_unboxed(index as usize, scalar).then_some(());
             }
             owner.as_list()?.item_mut(index)?
         };
@@ -310,10 +321,14 @@ impl Selector {
     ) -> Option<T> {
         let member = match (owner.as_list(), owner.as_map()) {
             _ if self.name.is_some() || owner.as_instance().is_some() => self.named_mut(owner),
-            (Some(list), _) => list.item_mut(self.position(frame, evaluated)?),
+            (Some(list), _) => list.item_mut(self.position::<EVALUATED>(frame, evaluated)?),
             (_, Some(map)) => map.find_mut(self.key(frame, evaluated)?),
             _ => {
-                return change_element(owner.as_array()?, self.position(frame, evaluated)?, change);
+                return change_element(
+                    owner.as_array()?,
+                    self.position::<EVALUATED>(frame, evaluated)?,
+                    change,
+                );
             }
         };
         change(&mut *member?)
@@ -346,8 +361,8 @@ fn change_element<T>(
     change: impl FnOnce(&mut Value) -> Option<T>,
 ) -> Option<T> {
     let index = in_array(array, index);
-    let mut element = ManuallyDrop::new(array.get_bare(index)?);
-    change(&mut element).filter(|_| array.set_bare(index, &element))
+    let mut element = ManuallyDrop::new(array.get_unboxed(index)?);
+    change(&mut element).filter(|_| array.set_unboxed(index, &element))
 }
 
 /// The item of a list or an array, or the character of a string, at an index that is in range.

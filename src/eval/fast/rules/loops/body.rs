@@ -75,7 +75,7 @@ pub struct Loop {
     condition: Condition,
     starts_with_body: bool,
     pub body: LoopBody,
-    update: Operand,
+    pub update: Operand,
 }
 
 impl Loop {

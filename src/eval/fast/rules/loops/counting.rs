@@ -1,14 +1,12 @@
 //! Counted loops. `for (…; i < limit; i += step)`, and a `while` loop that ends in such an update,
-//! compute their last counter value at the start. They then evaluate neither the condition nor the
-//! update.
+//! keep their counter in a register. They evaluate neither the condition nor the update as a node.
 //!
 //! Valid if the body assigns to neither the counter nor the step, and if the counter, step and
 //! limit are ints or longs at run time. A limit that the body may change, such as `list.size()`, is
 //! read again after each iteration.
 
 use super::body::{Loop, Parts};
-use crate::eval::fast::items::Count;
-use crate::eval::fast::numbers::Operator;
+use crate::eval::fast::numbers::{Interval, Operator, forget_numbers};
 use crate::eval::fast::prelude::*;
 use crate::eval::fast::rules::intrinsics;
 use crate::eval::fast::statements::parts_of;
@@ -18,16 +16,9 @@ pub fn node(lowerer: &mut Lowerer, it: &ir::Loop, span: Span) -> Option<Operand>
     let (body, update) = split(it)?;
     let (counter, op, step) = as_step(update)?;
     let ExprKind::Relation(relation, left, right) = &it.condition.kind else { return None };
-    let (limit, sign) = match (left.as_variable(), right.as_variable()) {
-        (Some(variable), _) if variable == counter => (right, 1),
-        (_, Some(variable)) if variable == counter => (left, -1),
-        _ => return None,
-    };
-    let (direction, is_inclusive) = match relation {
-        Relation::Less => (sign, false),
-        Relation::LessOrEqual => (sign, true),
-        Relation::Greater => (-sign, false),
-        Relation::GreaterOrEqual => (-sign, true),
+    let (limit, relation) = match (left.as_variable(), right.as_variable()) {
+        (Some(variable), _) if variable == counter => (right, *relation),
+        (_, Some(variable)) if variable == counter => (left, mirrored(*relation)),
         _ => return None,
     };
     let changes = |variable| {
@@ -49,10 +40,20 @@ pub fn node(lowerer: &mut Lowerer, it: &ir::Loop, span: Span) -> Option<Operand>
         step_sign: if op == BinaryOp::Add { 1 } else { -1 },
         limit: Limit::of(lowerer, limit)?,
         limit_may_change,
-        direction,
-        is_inclusive,
+        passing: Interval::of(relation, 0, true)?,
         general: Loop::of(lowerer, it, body, Some(update), span),
     }))
+}
+
+/// The relation that `b` has to `a` if `a relation b`.
+fn mirrored(relation: Relation) -> Relation {
+    match relation {
+        Relation::Less => Relation::Greater,
+        Relation::LessOrEqual => Relation::GreaterOrEqual,
+        Relation::Greater => Relation::Less,
+        Relation::GreaterOrEqual => Relation::LessOrEqual,
+        symmetric => symmetric,
+    }
 }
 
 /// Splits a loop into its body and its update, such as `i++`. In a `while` loop the last statement
@@ -145,26 +146,9 @@ struct CountingLoop {
     step_sign: i64,
     limit: Limit,
     limit_may_change: bool,
-    /// 1 if the counter must stay below the limit, and -1 if above.
-    direction: i64,
-    is_inclusive: bool,
+    /// The values of `counter - limit` for which the loop goes on.
+    passing: Interval,
     general: Loop,
-}
-
-impl CountingLoop {
-    /// Computes the remaining counter values from the current counter, step and limit, and returns
-    /// them with that limit. Returns `None` if the general loop must run instead.
-    #[inline(always)]
-    fn plan(&self, frame: &Frame) -> Option<(Count, i64)> {
-        let (first, step) = (self.counter.read(frame), self.step.get(frame)?);
-        // Accept a long step only for a long counter, since adding it would turn an int into a
-        // long.
-        let step = step.as_int().map(i64::from).or(first.as_long().and(step.as_long()))?;
-        let step = step.checked_mul(self.step_sign).filter(|it| it.signum() == self.direction)?;
-        let limit = self.limit.whole_number(frame)?;
-        let end = limit.checked_add(if self.is_inclusive { self.direction } else { 0 })?;
-        Some((Count::new(&first, end, step)?, limit))
-    }
 }
 
 impl Node for CountingLoop {
@@ -172,52 +156,66 @@ impl Node for CountingLoop {
         self.exec(frame).map(|()| Value::NULL)
     }
 
-    #[inline(never)]
     fn exec(&self, frame: &mut Frame) -> Flow<()> {
-        while let Some((count, limit)) = self.plan(frame) {
-            FastPath::Loops.note_hit();
-            let has_ended = match self.general.body.as_one_node() {
-                _ if count.is_long => self.count::<true, true>(frame, count, limit, None)?,
-                _ if self.limit_may_change => {
-                    self.count::<false, true>(frame, count, limit, None)?
-                }
-                Some(only) => self.count::<false, false>(frame, count, limit, Some(only))?,
-                None => self.count::<false, false>(frame, count, limit, None)?,
-            };
-            if has_ended {
-                return Ok(());
-            }
+        let counter = self.counter.read(frame);
+        let step = self.step.get(frame).and_then(|step| {
+            // Adding a long step would turn an int counter into a long, and 2³¹ is not an int.
+            let step = step.as_int().map(i64::from).or(counter.as_long().and(step.as_long()))?;
+            step.checked_mul(self.step_sign).filter(|&it| it != 1 << 31)
+        });
+        let (Some(first), Some(step)) = (counter.as_int_or_long(), step) else {
+            return self.general.exec(frame);
+        };
+        let is_long = counter.as_long().is_some();
+        forget_numbers([counter]);
+        match self.general.body.as_one_node() {
+            _ if is_long => self.count::<true, true, false>(frame, first, step),
+            _ if self.limit_may_change => self.count::<false, true, false>(frame, first, step),
+            Some(_) => self.count::<false, false, true>(frame, first, step),
+            None => self.count::<false, false, false>(frame, first, step),
         }
-        self.general.exec(frame)
     }
 }
 
 impl CountingLoop {
-    /// Runs the body, which is `only` if that is given, for each counter value in `count`. Returns
-    /// true if the loop has ended, or false if the body changed the limit, so that the remaining
-    /// iterations must be planned again. Each caller gets a copy that is compiled for its case.
-    #[inline(always)]
-    fn count<const IS_LONG: bool, const MAY_REPLAN: bool>(
+    /// Runs the loop from the counter value `next`. It hands over to the general loop if the limit
+    /// is not a whole number or the counter overflows. The const parameters say whether the counter
+    /// is a long, whether the limit may need reading again, and whether the body is one node.
+    #[inline(never)]
+    fn count<const IS_LONG: bool, const MAY_REREAD: bool, const IS_ONE_NODE: bool>(
         &self,
         frame: &mut Frame,
-        Count { mut next, step, end, .. }: Count,
-        limit: i64,
-        only: Option<&dyn Node>,
-    ) -> Flow<bool> {
-        let body = &self.general.body;
-        while next != end
-            && match only {
-                Some(only) => body.turn_of(only, frame)?,
-                None => body.turn(frame)?,
+        mut next: i64,
+        step: i64,
+    ) -> Flow<()> {
+        let (body, only) = (&self.general.body, self.general.body.as_one_node());
+        let Some(mut limit) = self.limit.whole_number(frame) else {
+            return self.general.exec(frame);
+        };
+        while let Some(difference) = next.checked_sub(limit) {
+            let goes_on = self.passing.contains(difference)
+                && match only {
+                    Some(only) if IS_ONE_NODE => body.turn_of(only, frame)?,
+                    _ => body.turn(frame)?,
+                };
+            if !goes_on {
+                return Ok(());
             }
-        {
-            next += step;
+            let sum = match IS_LONG {
+                true => next.checked_add(step),
+                false => (next as i32).checked_add(step as i32).map(i64::from),
+            };
+            let Some(sum) = sum else {
+                self.general.update.exec(frame)?;
+                break;
+            };
+            next = sum;
             self.counter.write(frame, if IS_LONG { next.into() } else { (next as i32).into() });
-            if MAY_REPLAN && self.limit_may_change && self.limit.whole_number(frame) != Some(limit)
-            {
-                return Ok(false);
+            if MAY_REREAD && self.limit_may_change {
+                let Some(current) = self.limit.whole_number(frame) else { break };
+                limit = current;
             }
         }
-        Ok(true)
+        self.general.exec(frame)
     }
 }

@@ -8,10 +8,11 @@ mod body;
 mod counting;
 
 use self::body::{Loop, LoopBody};
-use crate::eval::fast::items::{Count, Items, Source};
+use crate::eval::fast::items::Source;
 use crate::eval::fast::prelude::*;
 use crate::eval::fast::statements::parts_of;
-use crate::eval::fast::terms::{Variable, list_item};
+use crate::eval::fast::terms::Variable;
+use crate::runtime::ops::cells;
 
 pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
     match &expr.kind {
@@ -41,37 +42,19 @@ impl Node for ForEach {
 
     #[inline(never)]
     fn exec(&self, frame: &mut Frame) -> Flow<()> {
-        let Ok(items) = self.source.open(frame, self.body.span, |_| true)? else {
-            return Ok(());
-        };
-        // The two commonest kinds get loops of their own, which do not test the kind for each item.
-        match items {
-            Items::Ints(Count { mut next, step, end, .. }) => {
-                while next != end && self.turn(frame, (next as i32).into())? {
-                    next += step;
-                }
-            }
-            Items::List(list, mut index) => {
-                while let Some(item) = list_item(&list, index)
-                    && self.turn(frame, item)?
-                {
-                    index += 1;
-                }
-            }
-            Items::Other(mut items) => {
-                while let Some(item) = items.next(frame)?
-                    && self.turn(frame, item)?
-                {}
-            }
-        }
-        Ok(())
-    }
-}
-
-impl ForEach {
-    #[inline(always)]
-    fn turn(&self, frame: &mut Frame, item: Value) -> Flow<bool> {
-        self.variable.define(frame, item);
-        self.body.turn(frame)
+        let Self { source, variable, body } = self;
+        let items =
+            match source.open(frame, body.span, |it| cells::check_loop_source(it).is_ok())? {
+                Ok(items) => items,
+                Err(cell) => return frame.attempt(body.span, |_| cells::check_loop_source(&cell)),
+            };
+        items.visit(
+            frame,
+            #[inline(always)]
+            |frame, item| {
+                variable.define(frame, item);
+                body.turn(frame)
+            },
+        )
     }
 }

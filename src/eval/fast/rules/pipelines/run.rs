@@ -127,6 +127,7 @@ impl Pipeline {
                 frame.attempt(span, |_| check_size::<Value>(list.len()))?;
                 list.into()
             }
+            End::Each(action) if self.stages.is_empty() => self.each(frame, items.0, action)?,
             End::Each(action) => self.fold(frame, items, Value::NULL, |frame, _, item| {
                 action.exec(frame, item).map(Continue)
             })?,
@@ -173,6 +174,22 @@ impl Pipeline {
         };
         clear(frame, &self.slots);
         Ok(result)
+    }
+
+    /// Runs `xs.each{ … }`, which is common enough to have a loop without stages.
+    #[inline(never)]
+    fn each(&self, frame: &mut Frame, items: Items, action: &Closure) -> Flow<Value> {
+        frame.depth += 1;
+        let visited = items.visit(
+            frame,
+            #[inline(always)]
+            |frame, item| {
+                frame.attempt(self.span, |frame| frame.interpreter.budget.step())?;
+                action.exec(frame, item).map(|()| true)
+            },
+        );
+        frame.depth -= 1;
+        visited.map(|()| Value::NULL)
     }
 
     #[inline(never)]
