@@ -65,7 +65,10 @@ pub fn show_usage(usage: &clap::Error) -> Result<ExitCode, Error> {
 pub fn print_man_page() -> Result<(), Error> {
     let mut page = Vec::new();
     clap_mangen::Man::new(full_command()).render(&mut page).map_err(output_error)?;
-    streams::print(page)
+    // The notes come out under a vague heading, as a paragraph whose lines would be joined.
+    streams::print(
+        String::from_utf8_lossy(&page).replace(".SH EXTRA\nExamples:", ".SH EXAMPLES\n.nf"),
+    )
 }
 
 pub fn print_completions(shell: Shell) -> Result<(), Error> {

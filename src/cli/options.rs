@@ -80,7 +80,7 @@ pub struct Options {
     #[arg(long, hide_short_help = true, conflicts_with_all = ["check", "serves_editor"])]
     pub debug: bool,
 
-    /// Run the debugger for an editor (DAP)
+    /// Run the debug adapter (DAP), for an editor
     #[arg(long = "dap", hide_short_help = true, conflicts_with_all = [
         "code", "files", "interactive", "check", "serves_editor", "debug", "timeout", "max_memory",
     ])]
@@ -104,7 +104,7 @@ pub struct Options {
     #[arg(long, value_name = "SIZE", value_parser = size, hide_short_help = true)]
     pub max_memory: Option<ByteSize>,
 
-    /// Run an untrusted script: no files, environment, stderr or exit(), and classes only from -P
+    /// Run an untrusted script: no files, environment, stderr, exit() or breakpoint(), and classes only from -P
     #[arg(long, hide_short_help = true)]
     pub sandbox: bool,
 
@@ -116,7 +116,7 @@ pub struct Options {
     #[arg(long, hide_short_help = true)]
     pub man: bool,
 
-    /// Print help; --help lists every option
+    /// Print the common options (-h) or all of them (--help)
     #[arg(short = 'h', long, action = ArgAction::Help)]
     help: (),
 

@@ -7,7 +7,10 @@ use super::repl::ScriptDebugger;
 use super::setup::{apply_options, limits, named_script, piped_script, start_watchdog};
 use super::{data, signals, status, streams};
 use crate::eval::FastPath;
-use crate::{Engine, Error, Input};
+use crate::{Engine, Error, Input, Mode};
+
+const DATA_AS_SCRIPT: &str =
+    "standard input was read as the script; to read it as data, give a script, even just -e ''";
 
 pub fn run(engine: &mut Engine, options: &mut Options) -> Result<(), Error> {
     signals::catch(engine.canceller(), true);
@@ -34,7 +37,10 @@ pub fn run_script(engine: &mut Engine, options: &mut Options) -> Result<(), Erro
     }
     engine.evaluator_options().is_last_script = true;
     let debugger = ScriptDebugger::attach(engine, options)?;
-    let script = engine.compile_as(options.mode(), &name, &text)?;
+    let script = engine.compile_as(options.mode(), &name, &text).map_err(|error| {
+        let may_be_data = !options.has_script() && options.mode() != Mode::Command;
+        error.with_hints(may_be_data.then(|| DATA_AS_SCRIPT.to_owned()))
+    })?;
     if engine.is_debugging() {
         // Time spent at the debugger's prompt must not count, so `--timeout` is turned off.
         options.timeout = None;

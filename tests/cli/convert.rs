@@ -111,3 +111,8 @@ fn a_file_is_not_converted_in_place() {
         &["--to"],
     );
 }
+
+#[test]
+fn data_that_is_piped_in_without_a_script_gets_a_hint() {
+    jactl(&["--csv", "--to", "json"], "a,b\n1,2\n").complains(1, "", &["read as the script"]);
+}

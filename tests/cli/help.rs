@@ -33,3 +33,8 @@ fn the_long_help_and_the_manual_page_describe_the_rarer_options_too() {
         }
     }
 }
+
+#[test]
+fn the_manual_page_has_a_section_of_examples() {
+    assert!(jactl(&["--man"], "").stdout.contains(".SH EXAMPLES\n.nf\n"));
+}
