@@ -12,10 +12,14 @@ const MOST_ARGUMENTS: usize = 2;
 
 pub fn needs_no_matching(lowerer: &Lowerer, builtin: &Builtin, args: &Args) -> bool {
     let (params, count) = (Params(builtin.params), args.values.len());
+    let may_be_list = |it| {
+        let ty = lowerer.facts.type_of(it);
+        !ty.is_primitive() && !matches!(ty, Type::Function | Type::String)
+    };
     args.names.is_empty()
         && (params.minimum()..=builtin.params.len().min(MOST_ARGUMENTS)).contains(&count)
         && !params.is_variadic()
-        && !(count == 1 && params.spreads_a_list() && args.values[0].ty != Type::Function)
+        && !(count == 1 && params.spreads_a_list() && may_be_list(&args.values[0]))
         && !(lowerer.environment.is_portable && builtin.portability_error(count).is_some())
 }
 

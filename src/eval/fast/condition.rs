@@ -1,6 +1,6 @@
 //! Evaluates the condition of an `if` or a loop straight to a Rust `bool`, creating no `Value`.
 
-use super::numbers::{Interval, forget_numbers};
+use super::numbers::{Interval, as_likely_int, forget_numbers};
 use super::prelude::*;
 use super::rules::comparisons::Relate;
 use super::terms::{Direct, Fallback, IntConstant, NO_SLOT, Path};
@@ -167,7 +167,7 @@ impl Test {
 
     #[inline(always)]
     fn difference(&self, frame: &Frame) -> Option<i64> {
-        let left = frame.slots.get(self.left)?.as_int_or_long()?;
+        let left = as_likely_int(frame.slots.get(self.left)?)?;
         self.right.as_ref().map_or(Some(left), |right| left.checked_sub(right.whole_number(frame)?))
     }
 }

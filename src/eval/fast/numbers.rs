@@ -23,11 +23,6 @@ pub trait Operator: Copy + 'static {
         }
         // This path is not really rare. The hint only makes the compiler put the int case first.
         cold_path();
-        if let Some(a) = left.as_double()
-            && let Some(b) = right.as_double()
-        {
-            return on_reals(op, a, b);
-        }
         if let Some(a) = left.as_int_or_long()
             && let Some(b) = right.as_int_or_long()
         {
@@ -38,6 +33,11 @@ pub trait Operator: Copy + 'static {
                 _ if op.is_shift() && left.as_int().is_some() => None,
                 _ => on_longs(op, a, b).map(Value::from),
             };
+        }
+        if let Some(a) = left.as_double()
+            && let Some(b) = right.as_double()
+        {
+            return on_reals(op, a, b);
         }
         on_reals(op, as_real(left)?, as_real(right)?)
     }
@@ -103,6 +103,16 @@ macro_rules! with_operator {
     };
 }
 pub(super) use with_operator;
+
+/// Like [`Value::as_int_or_long`], but shorter for an int and longer for a long.
+#[inline(always)]
+pub fn as_likely_int(number: &Value) -> Option<i64> {
+    if let Some(int) = number.as_int() {
+        return Some(int.into());
+    }
+    cold_path();
+    number.as_long()
+}
 
 #[inline(always)]
 pub fn as_real(number: &Value) -> Option<f64> {

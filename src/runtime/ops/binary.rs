@@ -45,6 +45,9 @@ pub fn apply_to_own(
     left: Value,
     right: &Value,
 ) -> Result<Value> {
+    if op != BinaryOp::Compare && left.as_number().is_some() {
+        return arithmetic::apply(op, &left, right, runtime.overflow());
+    }
     match left.view() {
         View::String(text) if op == BinaryOp::Add && !left.is_data() => {
             if left.reference_count() != 1 {

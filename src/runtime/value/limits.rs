@@ -80,10 +80,16 @@ pub fn check_size<T>(count: usize) -> Result<()> {
 /// Checks that a value of `count` items of type `T` can be made in one go, as `'x' * n` is.
 #[inline]
 pub fn check_whole<T>(count: usize) -> Result<()> {
-    let bytes = count.saturating_mul(size_of::<T>());
+    check_growth::<T>(0, count)
+}
+
+/// Checks that a value of `count` items of type `T` can take `added` more in one go.
+#[inline]
+pub fn check_growth<T>(count: usize, added: usize) -> Result<()> {
+    let bytes = count.saturating_add(added).saturating_mul(size_of::<T>());
     check_bytes(bytes, LARGEST_ALLOCATION.get())?;
-    count_allocation(bytes);
-    count_work(count)
+    count_allocation(added * size_of::<T>());
+    count_work(added)
 }
 
 /// Must be called before `extra` bytes are appended to a text whose final size is not known.

@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use super::cycles::{Container, note_store};
 use super::items::Items;
-use super::limits::check_size;
+use super::limits::{check_growth, check_size};
 use super::{Error, Result, Value};
 
 #[derive(Clone, Default)]
@@ -160,8 +160,12 @@ impl List {
     /// Appends the current items of `other`, which may be this same list.
     pub fn extend(&self, other: &Self) -> Result<()> {
         let count = other.len();
-        check_size::<Value>(self.len() + count)?;
-        (0..count).filter_map(|index| other.get(index)).try_for_each(|item| self.push(item))
+        check_growth::<Value>(self.len(), count)?;
+        for item in (0..count).filter_map(|index| other.get(index)) {
+            note_store(&self.0, &item);
+            self.items_to_change()?.push(item);
+        }
+        Ok(())
     }
 
     #[inline]

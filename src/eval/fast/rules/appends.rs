@@ -240,21 +240,28 @@ impl Holder {
     }
 
     /// If the place still holds `head`, applies `change` to the place and returns true.
-    fn if_holding(&self, frame: &mut Frame, head: &Value, change: fn(&mut Value)) -> bool {
+    #[inline(always)]
+    fn if_holding(&self, frame: &mut Frame, head: &Value, change: impl Fn(&mut Value)) -> bool {
         let change = |held: &mut Value| is_same(held, head).then(|| change(held));
         let changed = match self {
             Self::Variable(variable) => variable.settled(frame).change(frame, change),
-            // An error in finding the place is ignored here. The assignment that follows evaluates
-            // the same place, and will report it.
-            Self::Member(member) => match member.0.locate(frame).map_err(|it| frame.catch(it)) {
-                Ok(at) if !is_same(&at.key, head) => {
-                    member.1.change(frame, &at.target, Some(&at.key), change)
-                }
-                _ => None,
-            },
+            Self::Member(member) => change_member(frame, member, head, &change),
         };
         changed.inspect(|()| FastPath::Appends.note_hit()).is_some()
     }
+}
+
+/// Applies `change` to a field or an element, unless `head` is also its key. An error in finding
+/// the place is ignored here: the assignment that follows evaluates the same place, and reports it.
+#[inline(never)]
+fn change_member(
+    frame: &mut Frame,
+    (place, selector): &(place::Place, Selector),
+    head: &Value,
+    change: &dyn Fn(&mut Value) -> Option<()>,
+) -> Option<()> {
+    let at = place.locate(frame).map_err(|unwind| frame.catch(unwind)).ok()?;
+    (!is_same(&at.key, head)).then(|| selector.change(frame, &at.target, Some(&at.key), change))?
 }
 
 /// Appends `tail` to the string in `place`. Returns `None`, having changed nothing, if `place`

@@ -32,8 +32,10 @@ pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
             checking(plain, move |it| it.is_array_of(&element))
         }
         Type::Instance(class) => {
-            let class = Arc::clone(class);
-            checking(plain, move |it| it.is_instance_of(&class) || it.is_null())
+            let (id, class) = (class.id, Arc::clone(class));
+            let is_exactly =
+                move |it: &Value| it.as_instance().is_some_and(|it| it.class().id() == id);
+            checking(plain, move |it| is_exactly(it) || it.is_instance_of(&class) || it.is_null())
         }
         ty => {
             let ty = ty.clone();

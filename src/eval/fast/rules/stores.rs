@@ -69,7 +69,9 @@ impl<P: Path, const SHAPE: Shape> Node for StoreScalar<P, SHAPE> {
 
     fn exec(&self, frame: &mut Frame) -> Flow<()> {
         let Store { path, selector, .. } = &self.general;
-        let Some(scalar) = self.value.get(frame) else { return self.general.exec(frame) };
+        let Some(scalar) = self.value.get_likely_constant(frame) else {
+            return self.general.exec(frame);
+        };
         let stored = look!(path, frame, |it| selector.put_scalar::<SHAPE>(frame, it, scalar));
         stored.map_or_else(|| self.general.exec(frame), Ok)
     }

@@ -1,6 +1,7 @@
 //! Variables and constants as operands.
 
 use super::term::{Path, Term};
+use crate::eval::fast::numbers::as_likely_int;
 use crate::eval::fast::prelude::*;
 
 /// A slot that no frame has. A node stores it to mean "not a local", so that the bounds check which
@@ -53,9 +54,15 @@ impl Direct {
         }
     }
 
+    /// Like `get`, but shorter for a constant and longer for a local.
+    #[inline(always)]
+    pub fn get_likely_constant<'a>(&'a self, frame: &'a Frame) -> Option<&'a Value> {
+        if self.constant.is_some() { self.constant.as_ref() } else { self.get(frame) }
+    }
+
     #[inline(always)]
     pub fn whole_number(&self, frame: &Frame) -> Option<i64> {
-        self.get(frame)?.as_int_or_long()
+        as_likely_int(self.get(frame)?)
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::direct::Direct;
 use super::term::{IntConstant, Path};
+use crate::eval::fast::numbers::as_likely_int;
 use crate::eval::fast::prelude::*;
 use crate::language::syntax::operator::BinaryOp::{Add, Multiply, Subtract};
 
@@ -70,7 +71,7 @@ impl Index {
         if self.is_constant {
             return Some(self.offset);
         }
-        let mut sum = self.base.get(frame)?.as_int_or_long()?;
+        let mut sum = as_likely_int(self.base.get(frame)?)?;
         if may_be_scaled && let Some(scaling) = &self.scaling {
             sum = scaling.apply(frame, sum)?;
         }

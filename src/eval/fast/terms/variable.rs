@@ -43,11 +43,11 @@ impl Variable {
     }
 
     /// Assigns to the variable like [`Frame::write`], with a shortcut for a local that holds a
-    /// number.
+    /// value of the same type.
     #[inline(always)]
     pub fn write(&self, frame: &mut Frame, value: Value) {
         match frame.slots.get_mut(self.slot) {
-            Some(old) if old.is_scalar() => old.overwrite(value),
+            Some(old) if old.has_the_kind_of(&value) => old.overwrite(value),
             _ => self.write_elsewhere(frame, value),
         }
     }

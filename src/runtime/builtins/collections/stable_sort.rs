@@ -42,13 +42,21 @@ pub(super) fn sort_by_keys(keys: &[Value]) -> Result<Vec<u32>> {
 /// Pairs each key's rank with its position, if one ranking function suits all the keys. No such
 /// function gives a greater key a lesser rank.
 fn rank_all(keys: impl Iterator<Item = impl Borrow<Value>> + Clone) -> Option<Vec<(u64, u32)>> {
-    let rank_by = |rank: fn(&Value) -> Option<u64>| -> Option<Vec<(u64, u32)>> {
-        keys.clone().zip(0..).map(|(key, at)| Some((rank(key.borrow())?, at))).collect()
-    };
     let has_cell = || keys.clone().any(|key| key.borrow().as_data_cell().is_some());
-    rank_by(rank_whole)
-        .or_else(|| rank_by(|key| key.as_number().map(rank_number)))
-        .or_else(|| rank_by(if has_cell() { rank_in_column } else { rank_text }))
+    rank_by(keys.clone(), rank_whole)
+        .or_else(|| rank_by(keys.clone(), |key| key.as_number().map(rank_number)))
+        .or_else(|| rank_by(keys.clone(), if has_cell() { rank_in_column } else { rank_text }))
+}
+
+fn rank_by(
+    keys: impl Iterator<Item = impl Borrow<Value>>,
+    rank: impl Fn(&Value) -> Option<u64>,
+) -> Option<Vec<(u64, u32)>> {
+    let mut ranked = Vec::with_capacity(keys.size_hint().0);
+    for (key, position) in keys.zip(0..) {
+        ranked.push((rank(key.borrow())?, position));
+    }
+    Some(ranked)
 }
 
 const SIGN_BIT: u64 = 1 << 63;

@@ -166,6 +166,7 @@ impl Node for CountingLoop {
         let (Some(first), Some(step)) = (counter.as_int_or_long(), step) else {
             return self.general.exec(frame);
         };
+        FastPath::Loops.note_hit();
         let is_long = counter.as_long().is_some();
         forget_numbers([counter]);
         match self.general.body.as_one_node() {
@@ -192,12 +193,21 @@ impl CountingLoop {
         let Some(mut limit) = self.limit.whole_number(frame) else {
             return self.general.exec(frame);
         };
-        while let Some(difference) = next.checked_sub(limit) {
-            let goes_on = self.passing.contains(difference)
-                && match only {
-                    Some(only) if IS_ONE_NODE => body.turn_of(only, frame)?,
-                    _ => body.turn(frame)?,
-                };
+        if !MAY_REREAD {
+            // No int reaches a limit of this size, so the subtraction below cannot overflow.
+            limit = limit.clamp(-1 << 32, 1 << 32);
+        }
+        let passing = self.passing;
+        while let Some(difference) =
+            if MAY_REREAD { next.checked_sub(limit) } else { Some(next - limit) }
+        {
+            if !passing.contains(difference) {
+                return Ok(());
+            }
+            let goes_on = match only {
+                Some(only) if IS_ONE_NODE => body.turn_of(only, frame)?,
+                _ => body.turn(frame)?,
+            };
             if !goes_on {
                 return Ok(());
             }
