@@ -1,26 +1,33 @@
 //! Facts about a resolved program, gathered in one pass: the type and effects of each expression,
 //! and how each variable and function is used.
 //!
-//! Every fact is proven, never guessed, because the evaluator leaves out checks on the strength of
+//! Every fact but a [`Prediction`] is proven, because the evaluator leaves out checks on the strength of
 //! them. Where nothing can be proven, the answer is the cautious one: the declared type, or
 //! "may do anything".
 //!
 //! This file has the queries and the walk. Each other file derives one kind of fact.
 
+mod callees;
 mod captures;
+mod counting;
 mod destinations;
 mod effects;
 mod purity;
+mod recursion;
 mod types;
 
 use std::ptr;
 
 use foldhash::{HashMap, HashSet};
 
+use self::callees::Callees;
+pub use self::callees::{Expectation, Prediction, by_parameter};
 pub use self::captures::{Captures, Sharing};
+pub use self::counting::{BodyParts, parts_of};
 pub use self::destinations::{Destination, head_of};
 pub use self::effects::Effects;
 use self::purity::CallGraph;
+pub use self::recursion::LONGEST_MEMO_KEY;
 use super::Environment;
 use crate::language::ir::{
     Expr, ExprKind, FunctionId, FunctionKind, Home, MethodCall, Program, VariableId,
@@ -44,6 +51,7 @@ pub struct Facts<'p> {
     callbacks: HashSet<FunctionId>,
     destinations: HashMap<*const Expr, Destination<'p>>,
     calls: CallGraph,
+    callees: Callees,
 }
 
 /// Queries.
@@ -85,6 +93,11 @@ impl<'p> Facts<'p> {
         callback_of(call)
     }
 
+    /// The function that is named in a call such as `list.map(double)`, on the same condition.
+    pub fn named_callback_of(&self, call: &MethodCall) -> Option<FunctionId> {
+        self.function_in(call.args.values.last()?.as_variable()?).filter(|_| only_calls_back(call))
+    }
+
     /// Where the result of `expr` goes, if that overwrites the value which `expr` extends, as in
     /// `text = text + word`.
     pub fn destination(&self, expr: &Expr) -> Option<Destination<'p>> {
@@ -93,12 +106,12 @@ impl<'p> Facts<'p> {
 
     /// Whether the function, and every function that it calls, has no side effects beyond assigning
     /// to its own local variables.
-    pub fn is_pure(&self, function: FunctionId) -> bool {
+    fn is_pure(&self, function: FunctionId) -> bool {
         self.calls.is_pure(function)
     }
 
     /// Whether the function can be called back by another function that it calls.
-    pub fn is_mutually_recursive(&self, function: FunctionId) -> bool {
+    fn is_mutually_recursive(&self, function: FunctionId) -> bool {
         self.calls.is_in_cycle(function)
     }
 }
@@ -116,6 +129,7 @@ impl<'p> Facts<'p> {
             assigned_by_closures: HashSet::default(),
             callbacks: HashSet::default(),
             destinations: HashMap::default(),
+            callees: Callees::of(program),
             calls: CallGraph::new(program.functions.len()),
         };
         for id in program.function_ids().filter(|&id| program[id].kind == FunctionKind::Outermost) {
@@ -163,7 +177,13 @@ impl<'p> Facts<'p> {
 
 fn callback_of(call: &MethodCall) -> Option<FunctionId> {
     let ExprKind::Closure(closure) = call.args.values.last()?.kind else { return None };
+    only_calls_back(call).then_some(closure)
+}
+
+/// Whether every built-in of this name only calls a function that it is given, and does not keep it.
+fn only_calls_back(call: &MethodCall) -> bool {
     let mut builtins = builtins::methods_named(&call.name).peekable();
-    let only_calls = builtins.peek().is_some() && builtins.all(|it| !it.may_keep_closure);
-    (only_calls && call.args.names.is_empty()).then_some(closure)
+    builtins.peek().is_some()
+        && builtins.all(|it| !it.may_keep_closure)
+        && call.args.names.is_empty()
 }

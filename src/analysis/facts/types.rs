@@ -7,7 +7,7 @@ use crate::language::ir::{
     Access, AccessStyle, Expr, ExprKind, Field, ForEach, Member, MethodCall, Place, VariableId,
 };
 use crate::language::types::{Conversion, Type, binary_result};
-use crate::runtime::builtins;
+use crate::runtime::builtins::{self, Quick};
 
 impl Facts<'_> {
     /// Whether casting `expr` to `ty` is proven to change nothing.
@@ -104,6 +104,9 @@ impl Facts<'_> {
             return None;
         }
         let builtin = builtins::method(receiver, &call.name)?;
+        if *receiver == Type::Double && matches!(builtin.quick, Some(Quick::Abs | Quick::Sqrt)) {
+            return Some(Type::Double);
+        }
         let may_be_entry = *receiver == Type::Map && builtin.is_added();
         (!may_be_entry && builtin.returns != Type::Number).then(|| builtin.returns.clone())
     }

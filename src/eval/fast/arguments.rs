@@ -104,21 +104,6 @@ pub fn fill(arguments: &[impl Node], base: usize, frame: &mut Frame) -> Flow<()>
     Ok(())
 }
 
-/// Matches a call's arguments to parameters at compile time, giving `None` for each omitted one.
-/// Fails if they do not match, are named out of order, or may be a list to spread as arguments.
-pub fn by_parameter<'e>(args: &'e Args, params: &[Param]) -> Option<Vec<Option<&'e Expr>>> {
-    let positions = match &args.names[..] {
-        [] if args.values.len() == 1 && Params(params).spreads_a_list() => return None,
-        [] => {
-            Params(params).check_count(args.values.len()).map(|()| (0..args.values.len()).collect())
-        }
-        names => Params(params).match_names(names),
-    };
-    let positions: Vec<usize> = positions.ok().filter(|it| it.is_sorted_by(|a, b| a < b))?;
-    let argument = |position| Some(&args.values[positions.binary_search(&position).ok()?]);
-    Some((0..params.len()).map(argument).collect())
-}
-
 /// A call site whose callee is only known at run time. Its methods make the call, after the
 /// arguments have been evaluated into consecutive slots of the caller's frame.
 pub struct DynamicCall {

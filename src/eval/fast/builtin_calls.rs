@@ -37,12 +37,11 @@ pub fn call_eager(
         frame,
         site,
         None,
-        #[inline(always)]
-        |frame, args| match have_types(builtin, args) {
+        inlined!(|frame, args| match have_types(builtin, args) {
             true => body(frame, Call { receiver: &receiver, args, site: Some(site.span) }),
             false => call_in_full(frame, site, builtin, Outcome::Value(receiver), args)?
                 .into_value(frame),
-        },
+        }),
     )
 }
 

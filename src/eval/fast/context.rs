@@ -13,7 +13,6 @@ use crate::eval::lower;
 use crate::eval::options::{FastPath, Options};
 use crate::java::text::Str;
 use crate::language::ir::{Access, FunctionId, Literal, VariableId};
-use crate::language::types::ClassId;
 use crate::runtime::value::Value;
 
 pub type Lowerer<'a> = lower::Lowerer<'a, FastPaths>;
@@ -25,14 +24,6 @@ pub struct FastPaths {
     /// The functions that capture nothing and so are created once, at load time. Maps the variable
     /// that names each to its id and its index in `Interpreter::functions`.
     pub(super) static_functions: HashMap<VariableId, (FunctionId, usize)>,
-    /// The function that this program assigns to each global, by the global's index. It is only a
-    /// prediction for inlining, since later code may assign another.
-    pub(super) global_functions: HashMap<usize, FunctionId>,
-    /// The code of each method, by the class that declares it and its position there.
-    pub(super) methods: HashMap<(ClassId, usize), FunctionId>,
-    /// For each method name, the declaring class and the method's position in it. `None` if the
-    /// method is static or several classes declare the name, so that a call cannot be predicted.
-    pub(super) methods_by_name: HashMap<String, Option<(ClassId, usize)>>,
     /// The lowered code of each closure. It is cached because inlining may lower the expression
     /// that creates a closure several times.
     pub(super) closures: HashMap<FunctionId, Rc<FunctionCode>>,
@@ -55,6 +46,8 @@ pub struct FastPaths {
 pub(super) struct Inlining {
     /// The functions whose bodies are being inlined at the moment, outermost first.
     pub open: Vec<FunctionId>,
+    /// The function that is being inlined as a callback, if any. It is the first in `open`.
+    pub callback: Option<FunctionId>,
     pub total_size: usize,
     /// The value of `total_size` when inlining of the first function in `open` began. The growth
     /// since then is what nested inlining has added to that one call.
@@ -62,6 +55,14 @@ pub(super) struct Inlining {
     /// The verdict on each function examined so far: its size and whether it is recursive, or
     /// `None` if it can never be inlined.
     pub candidates: HashMap<FunctionId, Option<(usize, bool)>>,
+}
+
+impl Inlining {
+    /// Whether the parameters of the function being lowered may share slots with the caller's
+    /// variables, as those of an inlined call may.
+    pub fn may_share_slots(&self) -> bool {
+        self.open.last().is_some_and(|&it| Some(it) != self.callback)
+    }
 }
 
 impl FastPaths {

@@ -1,4 +1,4 @@
-//! The names from the rest of the crate that most fast paths use.
+//! The names that most fast paths use.
 
 pub use std::mem::{self, ManuallyDrop};
 pub use std::rc::Rc;
@@ -19,9 +19,19 @@ pub use crate::language::ir::{
 };
 pub use crate::language::source::Span;
 pub use crate::language::syntax::operator::{BinaryOp, Relation};
-pub use crate::language::types::{ClassId, Param, Params, Type};
+pub use crate::language::types::{Param, Params, Type};
 pub use crate::runtime::builtins::{self, Builtin, Quick};
 pub use crate::runtime::ops::{binary, compare};
 pub use crate::runtime::value::{
     Array, ConstantKey, Function, Instance, List, Map, Outcome, Runtime, Value,
 };
+
+/// Marks a closure `#[inline(always)]`. A node whose closures are all inlined makes no calls on its
+/// fast path, and so need not save registers.
+macro_rules! inlined {
+    ($closure:expr) => {{
+        #[inline(always)]
+        $closure
+    }};
+}
+pub(super) use inlined;

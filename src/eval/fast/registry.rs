@@ -88,7 +88,6 @@ impl FastPaths {
         if this.is_on(FastPath::Functions) {
             this.static_functions = functions::run(program, interpreter, role);
         }
-        inlining::index_functions(&mut this, program);
         constructors::note_defaults(program);
         this
     }

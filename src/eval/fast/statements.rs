@@ -1,10 +1,9 @@
 //! Runs a list of statements in one loop, which handles assignments to locals, `if`s, `break`,
 //! `continue` and `return` itself instead of calling a node for each.
 
-use std::slice;
-
 use super::condition::Condition;
 use super::prelude::*;
+use crate::analysis::facts::{BodyParts, parts_of};
 use crate::eval::nodes::assign::Declare;
 
 /// The most conditions that an `if … else if …` chain may have to be run inside a statement list.
@@ -56,25 +55,10 @@ pub struct Exits<'a, Exit> {
 
 type Lower<'a, T> = &'a dyn Fn(&mut Lowerer, &Expr) -> T;
 
-/// Splits a block into its implicit variables (those with no declaration, such as a pattern's) and
-/// its statements. Any other expression is treated as a block of one statement.
-pub fn parts_of(body: &Expr) -> (&[VariableId], &[Expr]) {
-    let body = body.unwrapped();
-    // One statement such as `def (x, y) = pair` may be desugared to a block. Keep that block whole,
-    // because only it has the source position that the profiler needs.
-    let stands_alone = |part: &Expr| part.statement.is_some() || body.statement.is_none();
-    match &body.kind {
-        ExprKind::Block(block) if block.statements.iter().all(stands_alone) => {
-            (&block.implicit, &block.statements)
-        }
-        _ => (&[], slice::from_ref(body)),
-    }
-}
-
 impl<Exit> Statements<Exit> {
     pub fn of(
         lowerer: &mut Lowerer,
-        (implicit, statements): (&[VariableId], &[Expr]),
+        (implicit, statements): BodyParts,
         exits: &Exits<Exit>,
     ) -> Self {
         lowerer.scoped(|lowerer| {
@@ -117,11 +101,7 @@ impl<Exit> Statements<Exit> {
     /// exit. Returns `None` if control reaches the end, where the caller must take `self.exit`.
     #[inline(always)]
     pub fn run(&self, frame: &mut Frame) -> Flow<Option<&Exit>> {
-        self.run_with(
-            frame,
-            #[inline(always)]
-            |branch, frame| branch.run(frame),
-        )
+        self.run_with(frame, inlined!(|branch, frame| branch.run(frame)))
     }
 
     #[inline(always)]

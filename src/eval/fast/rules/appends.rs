@@ -26,7 +26,7 @@ pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
         // or if the function is inlined, when its slot may be a variable of the caller.
         Destination::Parameter(variable) => {
             let lives_on = lowerer.facts.captures.sharing(variable).is_some()
-                || !lowerer.substitutes.inlining.open.is_empty();
+                || lowerer.substitutes.inlining.may_share_slots();
             Holder::Variable(Some(Variable::new(lowerer.storage(variable))).filter(|_| !lives_on)?)
         }
         Destination::Member(place) => {

@@ -114,8 +114,7 @@ impl<O: Operator, L: Term, R: Term> Node for Arithmetic<O, L, R> {
     fn eval(&self, frame: &mut Frame) -> Flow<Value> {
         self.operands.combine(
             frame,
-            #[inline(always)]
-            |a, b| self.operator.apply(a, b).inspect(|_| FastPath::Arithmetic.note_hit()),
+            inlined!(|a, b| self.operator.apply(a, b).inspect(|_| FastPath::Arithmetic.note_hit())),
         )
     }
 }

@@ -11,6 +11,7 @@ use std::ops::Range;
 
 use smallvec::smallvec;
 
+use super::inlining;
 use crate::eval::fast::arguments::{clear, one_deeper, pass_itself};
 use crate::eval::fast::context::lower_in_frame;
 use crate::eval::fast::prelude::*;
@@ -29,21 +30,28 @@ pub fn code(routine: &Rc<Routine>) -> Rc<FunctionCode> {
     Rc::new(FunctionCode { callable, routine: Some(Rc::clone(routine)) })
 }
 
-/// The closure literal in a call such as `list.map{ … }`, if it may run in the enclosing function's
-/// frame instead of getting its own.
+/// The closure in a call such as `list.map{ … }`, or the small function in `list.map(double)`, if it
+/// may run in the enclosing function's frame instead of getting its own.
 pub fn in_frame_closure(lowerer: &Lowerer, call: &MethodCall) -> Option<FunctionId> {
     let state = &lowerer.substitutes;
     let is_allowed = state.is_on(FastPath::Callbacks) && state.callback_depth < DEEPEST_IN_FRAME;
-    lowerer.facts.callback_of(call).filter(|_| is_allowed)
+    let named = || {
+        lowerer.facts.named_callback_of(call).filter(|&it| inlining::suits_callback(lowerer, it))
+    };
+    is_allowed.then(|| lowerer.facts.callback_of(call).or_else(named))?
 }
 
-pub fn in_frame(lowerer: &mut Lowerer, closure: FunctionId) -> Callback {
+pub fn in_frame(lowerer: &mut Lowerer, call: &MethodCall, closure: FunctionId) -> Callback {
     lowerer.substitutes.count_sites(FastPath::Callbacks, 1);
-    lowerer.substitutes.callback_depth += 1;
-    let (routine, slots) = lower_in_frame(lowerer, |lowerer| {
+    let lower = |lowerer: &mut Lowerer| {
         let slots = lowerer.program[closure].params.iter().map(|_| lowerer.take_slot()).collect();
         lowerer.routine_on(closure, slots)
-    });
+    };
+    lowerer.substitutes.callback_depth += 1;
+    let (routine, slots) = match lowerer.facts.callback_of(call) {
+        Some(_) => lower_in_frame(lowerer, lower),
+        None => inlining::as_callback(lowerer, closure, |it| lower_in_frame(it, lower)),
+    };
     lowerer.substitutes.callback_depth -= 1;
     Callback::new(Rc::new(routine), Some(slots))
 }
@@ -115,11 +123,10 @@ impl Callback {
             return frame.enter(
                 routine,
                 it.captures(),
-                #[inline(always)]
-                |slots| {
+                inlined!(|slots| {
                     fill(slots);
                     pass_itself(slots, routine, it);
-                },
+                }),
             );
         }
         FastPath::Callbacks.note_hit();

@@ -5,9 +5,8 @@
 //! Gain: 45% on `programs/closures`.
 
 use super::callbacks;
-use crate::eval::fast::arguments::{
-    Argument, DynamicCall, by_parameter, fill, in_slots, resume, with_array,
-};
+use crate::analysis::facts::by_parameter;
+use crate::eval::fast::arguments::{Argument, DynamicCall, fill, in_slots, resume, with_array};
 use crate::eval::fast::builtin_calls::{self, needs_no_matching};
 use crate::eval::fast::prelude::*;
 use crate::eval::nodes::call::{CallBuiltin, method, null_receiver};
@@ -42,13 +41,6 @@ fn closure(lowerer: &mut Lowerer, function: FunctionId) -> Operand {
     lowerer.closure(function, Rc::clone(&lowerer.substitutes.closures[&function]))
 }
 
-/// The function that a variable is proven to hold. A global never qualifies, since a later script
-/// may assign to it.
-pub fn function_in(lowerer: &Lowerer, variable: VariableId) -> Option<FunctionId> {
-    let variable = &lowerer.program[variable];
-    variable.function.filter(|_| !matches!(variable.home, Home::Global(_)))
-}
-
 /// Builds a call whose arguments were matched to the parameters at compile time. `args` has one for
 /// each parameter (`Value::ABSENT` if omitted), to be evaluated into the slots from `base` on.
 pub fn checked_call(
@@ -73,7 +65,7 @@ pub fn checked_call(
             })
         }
         Callee::Function(name) => {
-            let is_checked = function_in(lowerer, name).is_some();
+            let is_checked = lowerer.facts.function_in(name).is_some();
             let call =
                 DynamicCall { base, count: args.len(), names: Box::default(), is_checked, span };
             let callee = lowerer.storage(name).into();
@@ -95,10 +87,10 @@ fn call_of_value(lowerer: &mut Lowerer, callee: &Expr, args: &Args, span: Span) 
     // The resolver does not check calls that have named arguments or call a closure variable. If
     // the callee is known anyway, match the arguments now instead of at run time.
     if let Some(name) = callee.as_variable()
-        && let Some(function) = function_in(lowerer, name)
+        && let Some(function) = lowerer.facts.function_in(name)
         && let params = &lowerer.program[function].signature.params
         && let Some(args) = by_parameter(args, params)
-        && args.iter().zip(params).all(|(arg, param)| !needs_cast(lowerer, *arg, param))
+        && args.iter().zip(params).all(|(arg, param)| !lowerer.facts.needs_cast(*arg, param))
     {
         let (args, base) = in_slots(lowerer, args, Argument::of);
         return checked_call(lowerer, &Callee::Function(name), args, base, span);
@@ -107,10 +99,6 @@ fn call_of_value(lowerer: &mut Lowerer, callee: &Expr, args: &Args, span: Span) 
     let (args, base) = in_slots(lowerer, args.values.iter().map(Some), Argument::of);
     let call = DynamicCall { base, count: args.len(), names, is_checked: false, span };
     with_array!(args, [1, 2], |args| Operand::of(ValueCall { callee, args, call }))
-}
-
-pub fn needs_cast(lowerer: &Lowerer, argument: Option<&Expr>, param: &Param) -> bool {
-    argument.is_some_and(|argument| !lowerer.facts.always_fits(argument, &param.ty))
 }
 
 struct KnownCall<A, F> {

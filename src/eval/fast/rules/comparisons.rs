@@ -60,12 +60,11 @@ impl<L: Term, R: Term> Node for Comparison<L, R> {
     fn test(&self, frame: &mut Frame) -> Flow<bool> {
         self.operands.combine(
             frame,
-            #[inline(always)]
-            |left, right| {
+            inlined!(|left, right| {
                 let difference = numbers::difference(left, right)?;
                 FastPath::Comparisons.note_hit();
                 Some(self.passing.contains(difference))
-            },
+            }),
         )
     }
 }
@@ -86,11 +85,7 @@ impl Node for General {
     #[inline(never)]
     fn test(&self, frame: &mut Frame) -> Flow<bool> {
         let left = self.left.eval(frame)?;
-        let truth = self.right.inspect(
-            frame,
-            #[inline(always)]
-            |right| self.relate.to(&left, right),
-        )?;
+        let truth = self.right.inspect(frame, inlined!(|right| self.relate.to(&left, right)))?;
         frame.attempt(self.relate.span, |_| truth)
     }
 }

@@ -129,11 +129,7 @@ impl<A: AsRef<[Operand]>> Node for NewInstance<A> {
     #[inline(never)]
     fn eval(&self, frame: &mut Frame) -> Flow<Value> {
         FastPath::Constructors.note_hit();
-        let fields = Fields::evaluate(
-            self.fields.as_ref(),
-            #[inline(always)]
-            |field| field.eval(frame),
-        )?;
+        let fields = Fields::evaluate(self.fields.as_ref(), inlined!(|field| field.eval(frame)))?;
         Ok(Instance::new(Rc::clone(&self.class), fields).into())
     }
 }

@@ -104,7 +104,7 @@ impl MethodSite {
             in_slots(lowerer, &call.args.values, |lowerer, it| lowerer.expr(it))
         });
         let callback = callbacks::in_frame_closure(lowerer, call).map(|closure| {
-            let callback = callbacks::in_frame(lowerer, closure);
+            let callback = callbacks::in_frame(lowerer, call, closure);
             (callback.clone(), function_value(callback, Box::default()))
         });
         let (count, names) = (values.len(), Box::from(&call.args.names[..]));

@@ -6,9 +6,7 @@
 //! Gain: 49% on `programs/search`.
 
 use crate::eval::fast::prelude::*;
-use crate::eval::fast::terms::{
-    INDEXED, NAMED, Path, SCALED, Selector, Shape, locate, look, with_path,
-};
+use crate::eval::fast::terms::{INDEXED, NAMED, Path, SCALED, Selector, Shape, locate, with_path};
 use crate::eval::machine::Unwind;
 use crate::eval::nodes::assign::read_or_create;
 use crate::language::ir::Container;
@@ -56,7 +54,8 @@ impl<P: Path> Node for ReadKeyFirst<P> {
     fn eval(&self, frame: &mut Frame) -> Flow<Value> {
         let ReadInOrder { path, access } = &self.0;
         let key = access.plain.key.eval(frame).map_err(|it| access.first_error(frame, it))?;
-        let found = look!(path, frame, |target| access.selector.get(frame, target, Some(&key)));
+        let found =
+            path.look(frame, inlined!(|target| access.selector.get(frame, target, Some(&key))));
         found.map_or_else(|| access.read_at(frame, key), Ok)
     }
 }
@@ -68,11 +67,7 @@ struct ReadInPlace<P, const SHAPE: Shape>(ReadInOrder<P>);
 impl<P: Path, const SHAPE: Shape> Node for ReadInPlace<P, SHAPE> {
     #[inline(never)]
     fn eval(&self, frame: &mut Frame) -> Flow<Value> {
-        let found = self.peek(
-            frame,
-            #[inline(always)]
-            |member| Some(member.clone()),
-        );
+        let found = self.peek(frame, inlined!(|member| Some(member.clone())));
         found.inspect(|_| FastPath::Reads.note_hit()).map_or_else(|| self.0.search(frame), Ok)
     }
 
@@ -88,11 +83,10 @@ impl<P: Path, const SHAPE: Shape> Node for ReadInPlace<P, SHAPE> {
 impl<P: Path, const SHAPE: Shape> ReadInPlace<P, SHAPE> {
     #[inline(always)]
     fn peek(&self, frame: &Frame, copy: impl FnOnce(&Value) -> Option<Value>) -> Option<Value> {
-        look!(self.0.path, frame, |target| self
-            .0
-            .access
-            .selector
-            .peek::<SHAPE>(frame, target, copy),)
+        self.0.path.look(
+            frame,
+            inlined!(|target| self.0.access.selector.peek::<SHAPE>(frame, target, copy)),
+        )
     }
 }
 
@@ -100,7 +94,7 @@ impl<P: Path> ReadInOrder<P> {
     #[inline(never)]
     fn search(&self, frame: &mut Frame) -> Flow<Value> {
         let found =
-            look!(self.path, frame, |target| self.access.selector.get(frame, target, None),);
+            self.path.look(frame, inlined!(|target| self.access.selector.get(frame, target, None)));
         found.map_or_else(|| self.eval(frame), Ok)
     }
 

@@ -7,7 +7,7 @@
 
 use crate::eval::fast::prelude::*;
 use crate::eval::fast::terms::{
-    Direct, EVALUATED, INDEXED, NAMED, Path, SCALED, Selector, Shape, locate, look, with_path,
+    Direct, EVALUATED, INDEXED, NAMED, Path, SCALED, Selector, Shape, locate, with_path,
 };
 use crate::eval::nodes::assign::Assign;
 
@@ -72,7 +72,8 @@ impl<P: Path, const SHAPE: Shape> Node for StoreScalar<P, SHAPE> {
         let Some(scalar) = self.value.get_likely_constant(frame) else {
             return self.general.exec(frame);
         };
-        let stored = look!(path, frame, |it| selector.put_scalar::<SHAPE>(frame, it, scalar));
+        let stored =
+            path.look(frame, inlined!(|it| selector.put_scalar::<SHAPE>(frame, it, scalar)));
         stored.map_or_else(|| self.general.exec(frame), Ok)
     }
 }
@@ -113,12 +114,10 @@ impl<P: Path, const SHAPE: Shape> Store<P, SHAPE> {
         // Every path below moves the value out with `take`, so `ManuallyDrop` leaks nothing. It
         // only saves the code that would drop the null left behind.
         let mut value = ManuallyDrop::new(value);
-        let put = look!(self.path, frame, |it| Some(self.selector.put::<SHAPE>(
+        let put = self.path.look(
             frame,
-            it,
-            None,
-            value.take()
-        )));
+            inlined!(|it| Some(self.selector.put::<SHAPE>(frame, it, None, value.take()))),
+        );
         let unstored = put.unwrap_or_else(|| Some(value.take()));
         let Some(unstored) = unstored else {
             FastPath::Stores.note_hit();

@@ -2,7 +2,7 @@
 
 use super::direct::Direct;
 use super::selector::{INDEXED, NAMED, Selector, Shape};
-use super::term::{Path, Term, look};
+use super::term::{Path, Term};
 use crate::eval::fast::prelude::*;
 
 /// An operand that borrows a field or an element, such as `p.x` or `xs[i]`. `owner` finds the
@@ -27,7 +27,8 @@ impl<P: Path, const SHAPE: Shape> Path for Member<P, SHAPE> {
 
     #[inline(always)]
     fn look<T>(&self, frame: &Frame, look: impl FnOnce(&Value) -> Option<T>) -> Option<T> {
-        look!(self.owner, frame, |owner| look(&*self.selector.borrow::<SHAPE>(frame, owner)?),)
+        self.owner
+            .look(frame, inlined!(|owner| look(&*self.selector.borrow::<SHAPE>(frame, owner)?)))
     }
 }
 
@@ -68,8 +69,10 @@ impl<const SHAPE: Shape> Term for ScalarMember<SHAPE> {
 /// shortcut to the container, which saves calling the target's node if it succeeds.
 #[inline(always)]
 pub fn locate(path: &impl Path, place: &place::Place, frame: &mut Frame) -> Flow<Address> {
-    let found =
-        look!(path, frame, |it| (!it.is_scalar() && it.as_cell().is_none()).then(|| it.clone()),);
+    let found = path.look(
+        frame,
+        inlined!(|it| (!it.is_scalar() && it.as_cell().is_none()).then(|| it.clone())),
+    );
     let target = found.map_or_else(|| place.target.eval(frame), Ok)?;
     Ok(Address { target, key: place.key.eval(frame)? })
 }

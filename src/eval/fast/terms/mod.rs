@@ -14,6 +14,7 @@
 //! | [`Computed`], [`Opaque`] | Anything else |
 
 mod direct;
+mod elements;
 mod index;
 mod linear;
 mod member;
@@ -23,11 +24,11 @@ mod term;
 mod variable;
 
 pub use self::direct::{Direct, NO_SLOT};
+pub use self::elements::{element, list_item};
 pub use self::linear::Linear;
 pub use self::member::{Item, Member, Property, locate};
 pub use self::operands::{Fallback, Operands};
-pub use self::selector::{EVALUATED, INDEXED, NAMED, SCALED, Selector, Shape, element, list_item};
-pub(super) use self::term::look;
+pub use self::selector::{EVALUATED, INDEXED, NAMED, SCALED, Selector, Shape};
 pub use self::term::{Computed, IntConstant, Opaque, Path, Term};
 pub use self::variable::Variable;
 

@@ -48,11 +48,8 @@ impl<L: Term, R: Term, F: Fallback> Operands<L, R, F> {
             forget_numbers([left]);
             Ok(result)
         } else {
-            let result = self.left.peek(
-                frame,
-                #[inline(always)]
-                |left| self.with_right(frame, left, &on_numbers),
-            );
+            let result =
+                self.left.peek(frame, inlined!(|left| self.with_right(frame, left, &on_numbers)));
             result.map_or_else(|| self.evaluate_both(frame), Ok)
         }
     }
@@ -64,11 +61,7 @@ impl<L: Term, R: Term, F: Fallback> Operands<L, R, F> {
         left: &Value,
         apply: &impl Fn(&Value, &Value) -> Option<T>,
     ) -> Option<T> {
-        self.right.peek(
-            frame,
-            #[inline(always)]
-            |right| apply(left, right),
-        )
+        self.right.peek(frame, inlined!(|right| apply(left, right)))
     }
 
     #[inline(never)]

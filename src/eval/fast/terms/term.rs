@@ -26,19 +26,6 @@ pub trait Path: Sized + 'static {
     fn look<T>(&self, frame: &Frame, look: impl FnOnce(&Value) -> Option<T>) -> Option<T>;
 }
 
-/// Calls [`Path::look`] with a closure marked `#[inline(always)]`. The calling node then makes no
-/// calls on its fast path, and so need not save registers.
-macro_rules! look {
-    ($path:expr, $frame:ident, |$value:ident| $body:expr $(,)?) => {
-        $path.look(
-            $frame,
-            #[inline(always)]
-            |$value| $body,
-        )
-    };
-}
-pub(in crate::eval::fast) use look;
-
 /// The placeholder [`Path`] for an expression that cannot be borrowed in place, such as a call. Its
 /// `look` always returns `None`, so the node falls back on evaluating the expression.
 pub struct Opaque;

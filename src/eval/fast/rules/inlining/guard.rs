@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 use std::ptr;
 use std::rc::Weak;
 
-use super::prediction::Expectation;
+use crate::analysis::facts::Expectation;
 use crate::eval::fast::arguments::{Argument, in_slots};
 use crate::eval::fast::prelude::*;
 use crate::eval::fast::rules::{calls, methods};

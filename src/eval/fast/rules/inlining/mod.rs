@@ -10,14 +10,11 @@
 //! Gain: 3% on `programs/strings`.
 
 mod guard;
-mod prediction;
 
 use std::ops::Range;
 
 use self::guard::Guard;
-use self::prediction::Prediction;
-pub use self::prediction::index_functions;
-use super::memo;
+use crate::analysis::facts::Prediction;
 use crate::eval::arguments::cast_argument;
 use crate::eval::fast::arguments::{Argument, clear, fill, one_deeper, resume, with_array};
 use crate::eval::fast::context::lower_in_frame;
@@ -40,7 +37,7 @@ const ROOM_IN_ONE_CALL: usize = 128;
 const ROOM_IN_A_PROGRAM: usize = 50_000;
 
 pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
-    let call = Prediction::of(lowerer, expr)?;
+    let call = Prediction::of(lowerer.facts, expr)?;
     let size =
         size_to_inline(lowerer, call.function).filter(|_| has_simple_arguments(lowerer, &call))?;
     let budget = &mut lowerer.substitutes.inlining;
@@ -73,10 +70,37 @@ fn size_to_inline(lowerer: &mut Lowerer, id: FunctionId) -> Option<usize> {
         [] => true,
         _ => !budget.open.contains(&id) && total <= budget.size_at_start + ROOM_IN_ONE_CALL,
     };
+    (fits && has_variables(lowerer, id) && total <= ROOM_IN_A_PROGRAM).then_some(size)
+}
+
+/// Whether function `id`, which a built-in is to call, can be inlined here as if it were a closure.
+pub fn suits_callback(lowerer: &Lowerer, id: FunctionId) -> bool {
+    lowerer.substitutes.is_on(FastPath::Inlining)
+        && lowerer.substitutes.inlining.open.is_empty()
+        && lowerer.layout.owner != Some(id)
+        && matches!(examine(lowerer, id), Some((_, false)))
+        && has_variables(lowerer, id)
+}
+
+/// Runs `lower`, which lowers function `id` as a callback, within the limits on nested inlining.
+pub fn as_callback<T>(
+    lowerer: &mut Lowerer,
+    id: FunctionId,
+    lower: impl FnOnce(&mut Lowerer) -> T,
+) -> T {
+    let budget = &mut lowerer.substitutes.inlining;
+    (budget.open, budget.callback, budget.size_at_start) = (vec![id], Some(id), budget.total_size);
+    let lowered = lower(lowerer);
+    let budget = &mut lowerer.substitutes.inlining;
+    (budget.open, budget.callback) = (Vec::new(), None);
+    lowered
+}
+
+/// Whether every outer variable that function `id` uses can be reached from the current frame.
+fn has_variables(lowerer: &Lowerer, id: FunctionId) -> bool {
     let captures = &lowerer.facts.captures;
     let mut needed = captures.by(id).iter().copied().chain(captures.own_name(id));
-    let has_variables = needed.all(|it| lowerer.layout.variables.contains_key(&it));
-    (fits && has_variables && total <= ROOM_IN_A_PROGRAM).then_some(size)
+    needed.all(|it| lowerer.layout.variables.contains_key(&it))
 }
 
 /// Returns a function's size in expressions and whether it is recursive, or `None` if it can never
@@ -85,12 +109,12 @@ fn examine(lowerer: &Lowerer, id: FunctionId) -> Option<(usize, bool)> {
     let body =
         Some(&lowerer.program[id].body).filter(|it| !it.is_larger_than(LARGEST_RECURSIVE))?;
     let is_recursive =
-        body.contains(&|it| Prediction::of(lowerer, it).is_some_and(|it| it.function == id));
+        body.contains(&|it| Prediction::of(lowerer.facts, it).is_some_and(|it| it.function == id));
     let size = body.descendants().count();
     let can_be_inlined = (is_recursive || size <= LARGEST_INLINED)
         && !lowerer.program[id].code().any(|code| code.contains(&|it| matches!(it.kind, ExprKind::Closure(_))))
         // A memoised function must really be called, or its cache would be bypassed.
-        && memo::key_parameters(lowerer, id).is_none();
+        && lowerer.facts.memo_key(id).is_none();
     can_be_inlined.then_some((size, is_recursive))
 }
 
@@ -122,7 +146,7 @@ fn inline(lowerer: &mut Lowerer, expr: &Expr, call: &Prediction) -> (Vec<Argumen
         if slot == first_to_clear && stays_scalar(lowerer, call, position) {
             first_to_clear += 1;
         }
-        let cast = call.cast_at(lowerer, position);
+        let cast = call.cast_at(lowerer.facts, position);
         checks.extend(cast.map(|(index, param)| (slot, index, TypeCheck::new(&param.ty))));
         slots.push(slot);
         args.extend(value);
@@ -152,7 +176,7 @@ fn bind(lowerer: &mut Lowerer, call: &Prediction, position: usize) -> (usize, Op
         && let Storage::Slot(slot) = lowerer.storage(local)
         && !lowerer.program[param.variable].is_reassigned
         && !call.args[position..].iter().flatten().any(|it| lowerer.facts.may_assign(it, local))
-        && call.cast_at(lowerer, position).is_none()
+        && call.cast_at(lowerer.facts, position).is_none()
     {
         return (slot, None);
     }

@@ -2,15 +2,12 @@
 
 use std::ptr;
 
+use crate::analysis::facts::BodyParts;
 use crate::eval::fast::condition::Condition;
 use crate::eval::fast::prelude::*;
 use crate::eval::fast::statements::{Exits, Statements};
 use crate::eval::nodes::control::catch_jump;
 use crate::language::ir::LoopId;
-
-/// A loop body, split into its variables that have no declaration (such as a pattern's) and its
-/// statements.
-pub type Parts<'e> = (&'e [VariableId], &'e [Expr]);
 
 pub struct LoopBody {
     id: LoopId,
@@ -25,7 +22,7 @@ enum BodyCode {
 }
 
 impl LoopBody {
-    pub fn of(lowerer: &mut Lowerer, id: LoopId, parts: Parts, span: Span) -> Self {
+    pub fn of(lowerer: &mut Lowerer, id: LoopId, parts: BodyParts, span: Span) -> Self {
         let jump = |_: &mut Lowerer, statement: &Expr| match statement.kind {
             // The end of the body always means `continue`, so a `break` there must unwind.
             _ if parts.1.last().is_some_and(|last| ptr::eq(last, statement)) => None,
@@ -82,7 +79,7 @@ impl Loop {
     pub fn of(
         lowerer: &mut Lowerer,
         it: &ir::Loop,
-        body: Parts,
+        body: BodyParts,
         update: Option<&Expr>,
         span: Span,
     ) -> Self {

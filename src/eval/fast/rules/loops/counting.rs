@@ -5,88 +5,23 @@
 //! limit are ints or longs at run time. A limit that the body may change, such as `list.size()`, is
 //! read again after each iteration.
 
-use super::body::{Loop, Parts};
+use super::body::Loop;
 use crate::eval::fast::numbers::{Interval, Operator, forget_numbers};
 use crate::eval::fast::prelude::*;
 use crate::eval::fast::rules::intrinsics;
-use crate::eval::fast::statements::parts_of;
 use crate::eval::fast::terms::{Direct, Member, Path, Variable};
 
 pub fn node(lowerer: &mut Lowerer, it: &ir::Loop, span: Span) -> Option<Operand> {
-    let (body, update) = split(it)?;
-    let (counter, op, step) = as_step(update)?;
-    let ExprKind::Relation(relation, left, right) = &it.condition.kind else { return None };
-    let (limit, relation) = match (left.as_variable(), right.as_variable()) {
-        (Some(variable), _) if variable == counter => (right, *relation),
-        (_, Some(variable)) if variable == counter => (left, mirrored(*relation)),
-        _ => return None,
-    };
-    let changes = |variable| {
-        variable == counter || body.1.iter().any(|it| lowerer.facts.may_assign(it, variable))
-    };
-    if body.1.iter().any(|it| lowerer.facts.may_assign(it, counter))
-        || step.as_variable().is_some_and(changes)
-    {
-        return None;
-    }
-    let changes_data = body.1.iter().any(|it| lowerer.facts.effects(it).changes_data);
-    let limit_may_change = limit.contains(&|part| match part.as_variable() {
-        Some(variable) => changes(variable),
-        None => changes_data && matches!(part.kind, ExprKind::Read(_) | ExprKind::CallMethod(_)),
-    });
+    let counting = lowerer.facts.counting(it)?;
     Some(Operand::of(CountingLoop {
-        counter: Variable::new(lowerer.storage(counter)),
-        step: Direct::of(lowerer, step)?,
-        step_sign: if op == BinaryOp::Add { 1 } else { -1 },
-        limit: Limit::of(lowerer, limit)?,
-        limit_may_change,
-        passing: Interval::of(relation, 0, true)?,
-        general: Loop::of(lowerer, it, body, Some(update), span),
+        counter: Variable::new(lowerer.storage(counting.counter)),
+        step: Direct::of(lowerer, counting.step)?,
+        step_sign: counting.step_sign,
+        limit: Limit::of(lowerer, counting.limit)?,
+        limit_may_change: counting.limit_may_change,
+        passing: Interval::of(counting.relation, 0, true)?,
+        general: Loop::of(lowerer, it, counting.body, Some(counting.update), span),
     }))
-}
-
-/// The relation that `b` has to `a` if `a relation b`.
-fn mirrored(relation: Relation) -> Relation {
-    match relation {
-        Relation::Less => Relation::Greater,
-        Relation::LessOrEqual => Relation::GreaterOrEqual,
-        Relation::Greater => Relation::Less,
-        Relation::GreaterOrEqual => Relation::LessOrEqual,
-        symmetric => symmetric,
-    }
-}
-
-/// Splits a loop into its body and its update, such as `i++`. In a `while` loop the last statement
-/// serves as the update, provided that no `continue` can skip it.
-fn split(it: &ir::Loop) -> Option<(Parts<'_>, &Expr)> {
-    let (implicit, statements) = parts_of(&it.body);
-    if let Some(update) = &it.update {
-        return Some(((implicit, statements), update));
-    }
-    let (last, leading) = statements.split_last()?;
-    let is_continue = |expr: &Expr| matches!(expr.kind, ExprKind::Continue(id) if id == it.id);
-    // The step must be a literal, since a variable might be declared inside the body.
-    let is_update = as_step(last)?.2.as_literal().is_some()
-        && !it.starts_with_body
-        && !it.body.contains(&is_continue);
-    is_update.then_some(((implicit, leading), last))
-}
-
-/// Matches a counter update (`i += step`, `i--` or `i = i + step`), and returns the counter, the
-/// operator (`+` or `-`) and the step.
-fn as_step(update: &Expr) -> Option<(VariableId, BinaryOp, &Expr)> {
-    let (place, op, step) = match &update.unwrapped().kind {
-        ExprKind::Update(it) => (&it.place, it.op, &it.operand),
-        ExprKind::Assign(place @ Place::Variable(variable), value)
-            if let ExprKind::Binary(op, left, step) = &value.kind
-                && left.as_variable() == Some(*variable) =>
-        {
-            (place, *op, &**step)
-        }
-        _ => return None,
-    };
-    let &Place::Variable(counter) = place else { return None };
-    matches!(op, BinaryOp::Add | BinaryOp::Subtract).then_some((counter, op, step))
 }
 
 /// The bound of a counted loop, such as the `xs.size() - 1` of `i < xs.size() - 1`. It has no side

@@ -8,9 +8,9 @@ mod body;
 mod counting;
 
 use self::body::{Loop, LoopBody};
+use crate::analysis::facts::parts_of;
 use crate::eval::fast::items::Source;
 use crate::eval::fast::prelude::*;
-use crate::eval::fast::statements::parts_of;
 use crate::eval::fast::terms::Variable;
 use crate::runtime::ops::cells;
 
@@ -50,11 +50,10 @@ impl Node for ForEach {
             };
         items.visit(
             frame,
-            #[inline(always)]
-            |frame, item| {
+            inlined!(|frame, item| {
                 variable.define(frame, item);
                 body.turn(frame)
-            },
+            }),
         )
     }
 }

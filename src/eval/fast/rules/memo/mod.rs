@@ -12,65 +12,15 @@ mod table;
 
 use std::cell::{Cell, RefCell};
 
-use self::table::{Key, LONGEST_KEY, Memo};
+use self::table::{Key, Memo};
 use super::blocks;
-use super::calls::function_in;
 use crate::eval::fast::prelude::*;
 
 pub fn rule(lowerer: &mut Lowerer, id: FunctionId) -> Option<Operand> {
-    let varying = key_parameters(lowerer, id)?;
+    let varying = lowerer.facts.memo_key(id)?;
     let body = blocks::result(lowerer, &lowerer.program[id].body).boxed();
     let (memo, is_running, calls) = (RefCell::new(Memo::new()), Cell::new(false), Cell::new(0));
     Some(Operand::of(Memoised { body, varying, memo, is_running, calls }))
-}
-
-/// If the function can be memoised, returns the positions of the parameters that make up the cache
-/// key: those that its recursive calls do not just pass on unchanged.
-pub fn key_parameters(lowerer: &Lowerer, id: FunctionId) -> Option<Box<[usize]>> {
-    let (program, function, facts) = (lowerer.program, &lowerer.program[id], lowerer.facts);
-    // Mutual recursion is excluded because only direct self-calls are examined below. A call
-    // through another function could change a parameter that is not in the key.
-    if !function.signature.returns.is_primitive()
-        || !facts.is_pure(id)
-        || facts.is_mutually_recursive(id)
-    {
-        return None;
-    }
-    let calls: Vec<&[Expr]> = calls_of(lowerer, id, &function.body).collect();
-    let is_loop_of_calls = |it: &Expr| {
-        matches!(it.kind, ExprKind::Loop(_) | ExprKind::ForEach(_))
-            && calls_of(lowerer, id, it).next().is_some()
-    };
-    // Memoising only helps if one call can make several more. Otherwise no call is repeated.
-    let branches =
-        calls.len() > 1 || (calls.len() == 1 && function.body.contains(&is_loop_of_calls));
-    let is_passed_on = |position: usize| {
-        let param = function.params[position].variable;
-        let is_param = |it: &Expr| it.as_variable() == Some(param);
-        !program[param].is_reassigned
-            && calls.iter().all(|it| it.get(position).is_some_and(is_param))
-    };
-    let varying: Box<[usize]> =
-        (0..function.params.len()).filter(|&it| !is_passed_on(it)).collect();
-    let is_valid = branches
-        && function.params.iter().all(|param| param.default.is_none())
-        && varying.len() <= LONGEST_KEY
-        && varying.iter().all(|&it| program[function.params[it].variable].ty.is_primitive());
-    is_valid.then_some(varying)
-}
-
-/// The arguments of each call of the function within `code`.
-fn calls_of<'e>(
-    lowerer: &Lowerer,
-    id: FunctionId,
-    code: &'e Expr,
-) -> impl Iterator<Item = &'e [Expr]> {
-    code.descendants().filter_map(move |it| match &it.kind {
-        ExprKind::CallKnown { callee: Callee::Function(name), args, .. } => {
-            (function_in(lowerer, *name) == Some(id)).then_some(args.as_slice())
-        }
-        _ => None,
-    })
 }
 
 /// The body of a memoised recursive function. The cache is emptied when the outermost call ends,

@@ -8,9 +8,9 @@ use std::hash::{Hash, Hasher};
 
 use foldhash::HashMap;
 
+use crate::analysis::facts::LONGEST_MEMO_KEY;
 use crate::runtime::value::Value;
 
-pub const LONGEST_KEY: usize = 6;
 /// The number of cached results at which the first round ends and the hit rate is reviewed. Each
 /// later round ends at four times the size of the one before.
 const FIRST_ROUND: usize = 224;
@@ -25,7 +25,7 @@ const PAUSE_PER_ROUND: usize = 32;
 
 /// A cache key: the raw bits of each primitive argument that varies, padded with zeros.
 #[derive(Default, PartialEq, Eq)]
-pub struct Key(pub [u64; LONGEST_KEY]);
+pub struct Key(pub [u64; LONGEST_MEMO_KEY]);
 
 impl Hash for Key {
     /// Hashes word by word, which is faster than hashing bytes.

@@ -182,11 +182,10 @@ impl Pipeline {
         frame.depth += 1;
         let visited = items.visit(
             frame,
-            #[inline(always)]
-            |frame, item| {
+            inlined!(|frame, item| {
                 frame.attempt(self.span, |frame| frame.interpreter.budget.step())?;
                 action.exec(frame, item).map(|()| true)
-            },
+            }),
         );
         frame.depth -= 1;
         visited.map(|()| Value::NULL)

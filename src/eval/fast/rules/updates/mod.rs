@@ -1,0 +1,23 @@
+//! `n++`, `total += x`, `text += x` and `list <<= x` change a value in place.
+//!
+//! A number is replaced in place only by another of the same type, which needs no cast. The operand
+//! is evaluated before the place is read, which is valid if the operand cannot change the place.
+//! Otherwise the node reads the place first, as the general evaluator does.
+//!
+//! Gain: 39% on `programs/objects`.
+
+mod in_place;
+mod member;
+mod variable;
+
+use crate::eval::fast::prelude::*;
+
+pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
+    let ExprKind::Update(update) = &expr.kind else { return None };
+    let plain = lowerer.update(update, expr.span);
+    Some(match &update.place {
+        &Place::Variable(id) => variable::node(lowerer, id, &update.operand, plain),
+        Place::Field(target, _) => member::node(lowerer, target, update, plain),
+        Place::Member(access) => member::node(lowerer, &access.target, update, plain),
+    })
+}
