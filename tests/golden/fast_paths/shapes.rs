@@ -21,6 +21,8 @@ impl Generator {
             format!("[{a}, {b}].max()"),
             format!("mean({a}, {b})"),
             format!("sign({a})"),
+            format!("[{a}, {b}].map(sign).sum()"),
+            format!("[{a}, {b}].reduce({c}, mean)"),
             format!("weigh({a})"),
             format!("weigh(a: {a}, c: {b})"),
             format!("weigh(b: {a}, a: {b})"),
