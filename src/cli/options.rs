@@ -116,7 +116,7 @@ pub struct Options {
     #[arg(long, hide_short_help = true)]
     pub man: bool,
 
-    /// Print the common options (-h) or all of them (--help)
+    /// Print the common options, or with --help all
     #[arg(short = 'h', long, action = ArgAction::Help)]
     help: (),
 

@@ -36,11 +36,11 @@ impl<'p> Facts<'p> {
         });
     }
 
-    /// Records where a closure's result extends one of its parameters, which is dead after the
+    /// Records where a function's result extends one of its parameters, which is dead after the
     /// return, as in `words.reduce(''){ text, word -> text + word }`.
     pub(super) fn note_result(&mut self, id: FunctionId) {
         let function = &self.program[id];
-        if function.kind == FunctionKind::Closure {
+        if function.kind != FunctionKind::Outermost {
             self.note_destination(&function.body, &|_, head| {
                 let Place::Variable(read) = *head else { return None };
                 let is_parameter = function.params.iter().any(|param| param.variable == read);

@@ -1,9 +1,9 @@
 //! Facts about a resolved program, gathered in one pass: the type and effects of each expression,
 //! and how each variable and function is used.
 //!
-//! Every fact but a [`Prediction`] is proven, because the evaluator leaves out checks on the strength of
-//! them. Where nothing can be proven, the answer is the cautious one: the declared type, or
-//! "may do anything".
+//! The evaluator leaves out checks on the strength of these facts, so they are proven and never
+//! guessed. Where nothing can be proven, the answer is the cautious one: the declared type, or "may
+//! do anything". The one guess is a [`Prediction`], which comes with the check that confirms it.
 //!
 //! This file has the queries and the walk. Each other file derives one kind of fact.
 

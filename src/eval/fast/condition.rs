@@ -18,9 +18,9 @@ type Next = Option<Rc<Condition>>;
 
 /// What a condition consists of: `NODE`, `LOCAL` or `GENERAL`.
 pub type Form = u8;
-/// Only a call of one node, as `isOpen(door)` is.
+/// The form of a condition that is a single expression with its own node, such as `isOpen(door)`.
 pub const NODE: Form = 0;
-/// Only a comparison of a local variable, such as `n < 2`.
+/// The form of a condition that is a single comparison of a local variable, such as `n < 2`.
 pub const LOCAL: Form = 1;
 pub const GENERAL: Form = 2;
 
@@ -157,8 +157,7 @@ impl Test {
             return Ok(self.node.test(frame)? == self.wanted);
         };
         let left = self.node.eval(frame)?;
-        let Some(number) = left.as_int_or_long() else {
-            std::hint::cold_path();
+        let Some(number) = as_likely_int(&left) else {
             return Ok(relate.finish(frame, left, (*right).into())? == self.wanted);
         };
         forget_numbers([left]);

@@ -19,6 +19,7 @@ mod builtin_calls;
 mod caches;
 mod condition;
 mod context;
+mod inline_limits;
 mod items;
 mod numbers;
 mod passes;

@@ -23,6 +23,9 @@ pub trait Operator: Copy + 'static {
         }
         // This path is not really rare. The hint only makes the compiler put the int case first.
         cold_path();
+        if let Some(a) = left.as_double() {
+            return on_reals(op, a, as_real(right)?);
+        }
         if let Some(a) = left.as_int_or_long()
             && let Some(b) = right.as_int_or_long()
         {
@@ -34,12 +37,7 @@ pub trait Operator: Copy + 'static {
                 _ => on_longs(op, a, b).map(Value::from),
             };
         }
-        if let Some(a) = left.as_double()
-            && let Some(b) = right.as_double()
-        {
-            return on_reals(op, a, b);
-        }
-        on_reals(op, as_real(left)?, as_real(right)?)
+        on_reals(op, left.as_int_or_long()? as f64, right.as_double()?)
     }
 }
 
@@ -122,12 +120,17 @@ pub fn as_real(number: &Value) -> Option<f64> {
 /// Compares two numbers. The sign of the result is that of `left - right`.
 #[inline(always)]
 pub fn difference(left: &Value, right: &Value) -> Option<i64> {
+    if let Some(left) = left.as_int()
+        && let Some(right) = right.as_int()
+    {
+        return Some(i64::from(left) - i64::from(right));
+    }
+    cold_path();
     if let Some(left) = left.as_int_or_long()
         && let Some(right) = right.as_int_or_long()
     {
         return left.checked_sub(right);
     }
-    cold_path();
     let (left, right) = (as_real(left)?, as_real(right)?);
     match i64::from(left > right) - i64::from(left < right) {
         // How NaN and the two zeros compare depends on the static types of the operands.

@@ -82,8 +82,9 @@ impl<Exit> Statements<Exit> {
         self.list.len()
     }
 
-    /// Converts the statements to nodes, if running them as a list would gain nothing: they are all
-    /// nodes already, or just one store. Returns any other list unchanged, as `Err`.
+    /// Converts the statements, but not `exit`, to nodes, if running them as a list would gain
+    /// nothing: they are all nodes already, or just one store. Returns any other list unchanged, as
+    /// `Err`.
     pub fn into_nodes(self) -> Result<Vec<Box<dyn Node>>, Self> {
         let are_nodes = self.list.iter().all(|it| matches!(it, Statement::Run(_)));
         if !are_nodes && !matches!(*self.list, [Statement::Store(_)]) {
@@ -98,7 +99,7 @@ impl<Exit> Statements<Exit> {
     }
 
     /// Runs the statements until a branch of an `if` among them reaches an exit, and returns that
-    /// exit. Returns `None` if control reaches the end, where the caller must take `self.exit`.
+    /// exit. Returns `None` if control reaches the end, even if the list has an `exit` of its own.
     #[inline(always)]
     pub fn run(&self, frame: &mut Frame) -> Flow<Option<&Exit>> {
         self.run_with(frame, inlined!(|branch, frame| branch.run(frame)))

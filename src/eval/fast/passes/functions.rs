@@ -11,8 +11,9 @@ use foldhash::{HashMap, HashSet};
 
 use crate::analysis::Role;
 use crate::analysis::facts::Captures;
+use crate::eval::fast::inline_limits::LARGEST_INLINED;
 use crate::eval::fast::prelude::*;
-use crate::eval::fast::rules::{callbacks, inlining};
+use crate::eval::fast::rules::callbacks;
 use crate::eval::machine::Interpreter;
 use crate::language::ir::FunctionKind;
 
@@ -89,7 +90,7 @@ fn find_static(program: &Program) -> Vec<(VariableId, FunctionId)> {
 fn share_captures_with_callers(program: &mut Program) {
     let lifted = |name: VariableId| {
         let function = &program[program[name].function?];
-        let is_small = !function.body.is_larger_than(inlining::LARGEST_INLINED);
+        let is_small = !function.body.is_larger_than(LARGEST_INLINED);
         is_small.then(|| (name, function.outer_variables.clone()))
     };
     let lifted: HashMap<_, _> = program.variable_ids().filter_map(lifted).collect();

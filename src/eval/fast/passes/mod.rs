@@ -1,4 +1,4 @@
-//! Passes that rewrite a whole program before it is lowered. They add no nodes of their own.
+//! Passes that change a resolved program before it is lowered, so that ordinary nodes do less work.
 
 pub mod functions;
 pub mod globals;

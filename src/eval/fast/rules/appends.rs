@@ -23,7 +23,7 @@ pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
             Holder::Variable(Variable::new(lowerer.storage(variable)))
         }
         // The parameter's value is still needed after the return if a closure shares the parameter,
-        // or if the function is inlined, when its slot may be a variable of the caller.
+        // or if this is an inlined call, in which its slot may be a variable of the caller.
         Destination::Parameter(variable) => {
             let lives_on = lowerer.facts.captures.sharing(variable).is_some()
                 || lowerer.substitutes.inlining.may_share_slots();

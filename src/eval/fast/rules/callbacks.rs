@@ -1,9 +1,10 @@
 //! Speeds up callbacks: closures that a built-in calls. Their arguments go straight into their
 //! parameter slots. A closure written in the call, as in `list.map{ it * factor }`, also runs in
-//! the enclosing function's frame, so it needs no captures and no frame of its own.
+//! the enclosing function's frame, so it needs no captures and no frame of its own. So does a small
+//! function that is named in the call.
 //!
-//! That is valid if the built-in does not keep the closure. The call decides at run time, and
-//! gives any other receiver an ordinary closure.
+//! That is valid if the method does not keep the closure. So the call site checks at run time that
+//! `list.map` is the built-in. A script's own `map` method gets an ordinary closure.
 //!
 //! Gain: 10% on `programs/numeric`.
 
@@ -11,9 +12,9 @@ use std::ops::Range;
 
 use smallvec::smallvec;
 
-use super::inlining;
 use crate::eval::fast::arguments::{clear, one_deeper, pass_itself};
 use crate::eval::fast::context::lower_in_frame;
+use crate::eval::fast::inline_limits;
 use crate::eval::fast::prelude::*;
 use crate::eval::fast::type_check::TypeCheck;
 use crate::eval::function::{Callable, call_back};
@@ -36,7 +37,10 @@ pub fn in_frame_closure(lowerer: &Lowerer, call: &MethodCall) -> Option<Function
     let state = &lowerer.substitutes;
     let is_allowed = state.is_on(FastPath::Callbacks) && state.callback_depth < DEEPEST_IN_FRAME;
     let named = || {
-        lowerer.facts.named_callback_of(call).filter(|&it| inlining::suits_callback(lowerer, it))
+        lowerer
+            .facts
+            .named_callback_of(call)
+            .filter(|&it| inline_limits::suits_callback(lowerer, it))
     };
     is_allowed.then(|| lowerer.facts.callback_of(call).or_else(named))?
 }
@@ -50,7 +54,7 @@ pub fn in_frame(lowerer: &mut Lowerer, call: &MethodCall, closure: FunctionId) -
     lowerer.substitutes.callback_depth += 1;
     let (routine, slots) = match lowerer.facts.callback_of(call) {
         Some(_) => lower_in_frame(lowerer, lower),
-        None => inlining::as_callback(lowerer, closure, |it| lower_in_frame(it, lower)),
+        None => inline_limits::as_callback(lowerer, closure, |it| lower_in_frame(it, lower)),
     };
     lowerer.substitutes.callback_depth -= 1;
     Callback::new(Rc::new(routine), Some(slots))

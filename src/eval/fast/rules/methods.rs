@@ -84,9 +84,9 @@ fn kind(receiver: &Value) -> Option<usize> {
 /// method quickly.
 pub struct MethodSite {
     pub plain: Message,
-    /// If the last argument is a closure literal, a version of it that runs in the caller's frame,
-    /// and a function value for that version. Only built-ins get it. Any other callee might keep
-    /// the closure, and so gets the ordinary one among the arguments of `plain`.
+    /// If the last argument is a closure literal or a small function, a version of it that runs in
+    /// the caller's frame, and a function value for that version. Only built-ins get it. Any other
+    /// callee might keep the function, and so gets the ordinary one among the arguments of `plain`.
     pub callback: Option<(Callback, Value)>,
     by_kind: [Option<&'static Builtin>; KINDS.len()],
     /// The built-ins of this name that can take this call's arguments as they are, without the

@@ -18,32 +18,19 @@ use crate::analysis::facts::Prediction;
 use crate::eval::arguments::cast_argument;
 use crate::eval::fast::arguments::{Argument, clear, fill, one_deeper, resume, with_array};
 use crate::eval::fast::context::lower_in_frame;
+use crate::eval::fast::inline_limits;
 use crate::eval::fast::prelude::*;
 use crate::eval::fast::type_check::TypeCheck;
 
-/// The largest body of a non-recursive function that is inlined. Sizes are numbers of expressions
-/// in the resolved tree.
-pub const LARGEST_INLINED: usize = 48;
-/// The largest body of a recursive function that is inlined, in expressions. Such a function is
-/// inlined only into itself, one level deep, so it can be larger than others.
-const LARGEST_RECURSIVE: usize = 256;
 /// The largest argument, in expressions, of a call that is inlined behind a run-time check of the
 /// callee. Each argument is lowered twice, for the inlined body and for the ordinary call that runs
 /// if the check fails, so the limit bounds the duplicated code.
 const LARGEST_GUARDED_ARGUMENT: usize = 16;
-/// The most expressions that nested inlining may add inside the body of one inlined call.
-const ROOM_IN_ONE_CALL: usize = 128;
-/// The most expressions that inlining may add to a whole program.
-const ROOM_IN_A_PROGRAM: usize = 50_000;
 
 pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
     let call = Prediction::of(lowerer.facts, expr)?;
-    let size =
-        size_to_inline(lowerer, call.function).filter(|_| has_simple_arguments(lowerer, &call))?;
-    let budget = &mut lowerer.substitutes.inlining;
-    budget.total_size += size;
-    if budget.open.is_empty() {
-        budget.size_at_start = budget.total_size;
+    if !has_simple_arguments(lowerer, &call) || !inline_limits::admit(lowerer, call.function) {
+        return None;
     }
     let ((args, body), own_slots) = lower_in_frame(lowerer, |lowerer| inline(lowerer, expr, &call));
     let slots_to_clear = body.slots_to_clear.start..own_slots.end;
@@ -53,69 +40,6 @@ pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
         true => Operand::of(InlinedCall::<_, true> { args, body }),
         false => Operand::of(InlinedCall::<_, false> { args, body }),
     }))
-}
-
-/// Decides whether to inline function `id` at the current call site. Returns its size in
-/// expressions if so, and `None` if it is unsuitable or would exceed a limit on code growth.
-fn size_to_inline(lowerer: &mut Lowerer, id: FunctionId) -> Option<usize> {
-    if !lowerer.substitutes.inlining.candidates.contains_key(&id) {
-        let candidate = examine(lowerer, id);
-        lowerer.substitutes.inlining.candidates.insert(id, candidate);
-    }
-    let (budget, is_itself) = (&lowerer.substitutes.inlining, lowerer.layout.owner == Some(id));
-    let (size, is_recursive) = budget.candidates[&id]?;
-    let total = budget.total_size + size;
-    let fits = match budget.open[..] {
-        _ if is_recursive || is_itself => is_itself && budget.open.is_empty(),
-        [] => true,
-        _ => !budget.open.contains(&id) && total <= budget.size_at_start + ROOM_IN_ONE_CALL,
-    };
-    (fits && has_variables(lowerer, id) && total <= ROOM_IN_A_PROGRAM).then_some(size)
-}
-
-/// Whether function `id`, which a built-in is to call, can be inlined here as if it were a closure.
-pub fn suits_callback(lowerer: &Lowerer, id: FunctionId) -> bool {
-    lowerer.substitutes.is_on(FastPath::Inlining)
-        && lowerer.substitutes.inlining.open.is_empty()
-        && lowerer.layout.owner != Some(id)
-        && matches!(examine(lowerer, id), Some((_, false)))
-        && has_variables(lowerer, id)
-}
-
-/// Runs `lower`, which lowers function `id` as a callback, within the limits on nested inlining.
-pub fn as_callback<T>(
-    lowerer: &mut Lowerer,
-    id: FunctionId,
-    lower: impl FnOnce(&mut Lowerer) -> T,
-) -> T {
-    let budget = &mut lowerer.substitutes.inlining;
-    (budget.open, budget.callback, budget.size_at_start) = (vec![id], Some(id), budget.total_size);
-    let lowered = lower(lowerer);
-    let budget = &mut lowerer.substitutes.inlining;
-    (budget.open, budget.callback) = (Vec::new(), None);
-    lowered
-}
-
-/// Whether every outer variable that function `id` uses can be reached from the current frame.
-fn has_variables(lowerer: &Lowerer, id: FunctionId) -> bool {
-    let captures = &lowerer.facts.captures;
-    let mut needed = captures.by(id).iter().copied().chain(captures.own_name(id));
-    needed.all(|it| lowerer.layout.variables.contains_key(&it))
-}
-
-/// Returns a function's size in expressions and whether it is recursive, or `None` if it can never
-/// be inlined, whatever the call site.
-fn examine(lowerer: &Lowerer, id: FunctionId) -> Option<(usize, bool)> {
-    let body =
-        Some(&lowerer.program[id].body).filter(|it| !it.is_larger_than(LARGEST_RECURSIVE))?;
-    let is_recursive =
-        body.contains(&|it| Prediction::of(lowerer.facts, it).is_some_and(|it| it.function == id));
-    let size = body.descendants().count();
-    let can_be_inlined = (is_recursive || size <= LARGEST_INLINED)
-        && !lowerer.program[id].code().any(|code| code.contains(&|it| matches!(it.kind, ExprKind::Closure(_))))
-        // A memoised function must really be called, or its cache would be bypassed.
-        && lowerer.facts.memo_key(id).is_none();
-    can_be_inlined.then_some((size, is_recursive))
 }
 
 fn has_simple_arguments(lowerer: &Lowerer, call: &Prediction) -> bool {

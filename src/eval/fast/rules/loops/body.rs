@@ -23,10 +23,12 @@ enum BodyCode {
 
 impl LoopBody {
     pub fn of(lowerer: &mut Lowerer, id: LoopId, parts: BodyParts, span: Span) -> Self {
+        // `turn` treats the end of the body as a `continue`, so a `break` there must unwind.
+        let is_last = |statement| parts.1.last().is_some_and(|last| ptr::eq(last, statement));
         let jump = |_: &mut Lowerer, statement: &Expr| match statement.kind {
-            // The end of the body always means `continue`, so a `break` there must unwind.
-            _ if parts.1.last().is_some_and(|last| ptr::eq(last, statement)) => None,
-            ExprKind::Break(target) if target == id => Some(false),
+            ExprKind::Break(target) if target == id && !is_last(ptr::from_ref(statement)) => {
+                Some(false)
+            }
             ExprKind::Continue(target) if target == id => Some(true),
             _ => None,
         };

@@ -37,8 +37,8 @@ pub fn node(lowerer: &Lowerer, target: &Expr, update: &ir::Update, plain: Update
     })
 }
 
-/// A statement such as `this.size++` or `counts[i] -= 2`. It runs entirely inline for a number in
-/// an instance, a list or an array, and otherwise uses `general`.
+/// An update by an int literal, such as `this.size++` or `counts[i] -= 2`. It runs entirely inline
+/// for a number that needs no hashing to find, and otherwise uses `general`.
 struct StepMember<P, O, const SHAPE: Shape> {
     step: i32,
     general: UpdateInPlace<P, O>,
