@@ -220,7 +220,7 @@ impl Holder {
     fn extend_text(&self, frame: &mut Frame, mut head: Value, tails: [&str; 2]) -> Result<Value> {
         let size = head.as_string().map_or(0, |text| text.len());
         check_size::<u8>(size + tails[0].len() + tails[1].len())?;
-        self.if_holding(frame, &head, Value::clear);
+        self.if_holding(frame, &head, inlined!(|held| held.clear()));
         tails.iter().filter(|tail| !tail.is_empty()).for_each(|tail| head.append_text(tail));
         Ok(head)
     }

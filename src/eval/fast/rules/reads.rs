@@ -24,12 +24,14 @@ pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
     let selector = Selector::for_read(lowerer, place);
     let needs_evaluation = selector.needs_evaluation;
     let is_in_order = creates.is_some() || (needs_evaluation && may_change_target(lowerer, place));
+    let is_map = *lowerer.facts.type_of(target) == Type::Map;
     let access = MemberRead { selector, plain: lowerer.place(place, expr.span), creates };
     Some(with_path!(lowerer, target, |path| {
         let read = ReadInOrder { path, access };
         match read.access.selector.shape() {
             _ if is_in_order || read.path.is_opaque() => Operand::of(read),
             _ if needs_evaluation => Operand::of(ReadKeyFirst(read)),
+            INDEXED if is_map => Operand::of(ReadEntry(read)),
             INDEXED => Operand::of(ReadInPlace::<_, INDEXED>(read)),
             SCALED => Operand::of(ReadInPlace::<_, SCALED>(read)),
             _ => Operand::of(ReadInPlace::<_, NAMED>(read)),
@@ -57,6 +59,15 @@ impl<P: Path> Node for ReadKeyFirst<P> {
         let found =
             path.look(frame, inlined!(|target| access.selector.get(frame, target, Some(&key))));
         found.map_or_else(|| access.read_at(frame, key), Ok)
+    }
+}
+
+/// A read such as `counts[word]` from what is proven to be a map, which inline code cannot do.
+struct ReadEntry<P>(ReadInOrder<P>);
+
+impl<P: Path> Node for ReadEntry<P> {
+    fn eval(&self, frame: &mut Frame) -> Flow<Value> {
+        self.0.search(frame)
     }
 }
 
