@@ -316,7 +316,7 @@ pub enum Pattern {
     /// Decimal.
     Equal(Box<Expr>),
     /// An int, long or Decimal equal to the number, unless it is exactly one of the literals, which
-    /// later cases of the `switch` have.
+    /// the `switch` has elsewhere.
     WholeExcept(i64, Vec<Literal>),
     /// Matches a string that passes the test. The test reads the string from the variable.
     Text(VariableId, Box<Expr>),
