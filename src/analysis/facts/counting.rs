@@ -9,8 +9,8 @@ use crate::language::syntax::operator::{BinaryOp, Relation};
 /// A body's variables that have no declaration, such as a pattern's, and its statements.
 pub type BodyParts<'e> = (&'e [VariableId], &'e [Expr]);
 
-/// A loop that runs while `counter relation limit`, and adds `step_sign * step` to the counter after
-/// each iteration. Its body is proven to assign to neither the counter nor the step.
+/// A loop that runs while `counter relation limit` holds, and adds `step_sign * step` to the
+/// counter after each iteration. Its body is proven to assign to neither the counter nor the step.
 pub struct Counting<'e> {
     pub counter: VariableId,
     pub relation: Relation,

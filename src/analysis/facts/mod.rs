@@ -180,7 +180,7 @@ fn callback_of(call: &MethodCall) -> Option<FunctionId> {
     only_calls_back(call).then_some(closure)
 }
 
-/// Whether every built-in of this name only calls a function that it is given, and does not keep it.
+/// Whether every built-in of this name only calls a function that it is given, and never keeps it.
 fn only_calls_back(call: &MethodCall) -> bool {
     let mut builtins = builtins::methods_named(&call.name).peekable();
     builtins.peek().is_some()

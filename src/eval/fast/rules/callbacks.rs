@@ -31,8 +31,8 @@ pub fn code(routine: &Rc<Routine>) -> Rc<FunctionCode> {
     Rc::new(FunctionCode { callable, routine: Some(Rc::clone(routine)) })
 }
 
-/// The closure in a call such as `list.map{ … }`, or the small function in `list.map(double)`, if it
-/// may run in the enclosing function's frame instead of getting its own.
+/// The closure in a call such as `list.map{ … }`, or the small function in `list.map(double)`, if
+/// it may run in the enclosing function's frame instead of getting its own.
 pub fn in_frame_closure(lowerer: &Lowerer, call: &MethodCall) -> Option<FunctionId> {
     let state = &lowerer.substitutes;
     let is_allowed = state.is_on(FastPath::Callbacks) && state.callback_depth < DEEPEST_IN_FRAME;

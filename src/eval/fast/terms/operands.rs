@@ -11,8 +11,8 @@ pub trait Fallback: 'static {
     fn finish(&self, frame: &mut Frame, left: Value, right: Value) -> Flow<Self::Output>;
 }
 
-/// This struct is not generic over the operator, so its slow paths are compiled once for all the
-/// operators.
+/// The operands of a binary operation, and its slow path. The operator is not a type parameter, so
+/// the slow paths are compiled once instead of once for each operator.
 pub struct Operands<L, R, F> {
     pub left: L,
     pub right: R,
