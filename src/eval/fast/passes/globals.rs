@@ -4,7 +4,7 @@
 //! Valid if none of the program's functions can outlive a run. Otherwise a function from one run
 //! would see the variables of the next.
 //!
-//! Gain: 2% on `programs/strings`.
+//! Gain: 4% on `programs/strings`.
 
 use crate::analysis::Environment;
 use crate::eval::fast::prelude::*;

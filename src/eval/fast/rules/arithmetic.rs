@@ -3,7 +3,7 @@
 //! Always valid: the node checks the types of both operands at run time, and leaves any other types
 //! to the general evaluator.
 //!
-//! Gain: 62% on `programs/numeric`.
+//! Gain: 65% on `programs/numeric`.
 
 use crate::eval::fast::numbers::{Operator, with_operator};
 use crate::eval::fast::prelude::*;

@@ -2,7 +2,7 @@
 //! unused values. A `return` becomes an ordinary branch instead of an unwind, which is valid where
 //! it is nested only in blocks and `if`s within its function.
 //!
-//! Gain: 3% on `programs/objects`.
+//! Gain: 16% on `programs/patterns`.
 
 use crate::eval::fast::arguments::with_array;
 use crate::eval::fast::condition::{Condition, Form, GENERAL, LOCAL, NODE};

@@ -2,7 +2,7 @@
 //! declared type implies, as in `int n = list[0]`, of a value that already has the type. Where that
 //! is proven at compile time, the cast is removed. Always valid.
 //!
-//! Gain: 5% on `programs/strings`.
+//! Gain: 6% on `programs/strings`.
 
 use std::ptr;
 use std::sync::Arc;

@@ -7,7 +7,7 @@
 //! function creates no closure and its omitted arguments have literal defaults. An inlined call
 //! still counts towards the limit on call depth.
 //!
-//! Gain: 3% on `programs/strings`.
+//! Gain: 18% on `programs/fib`.
 
 mod guard;
 

@@ -4,7 +4,7 @@
 //! is evaluated before the place is read, which is valid if the operand cannot change the place.
 //! Otherwise the node reads the place first, as the general evaluator does.
 //!
-//! Gain: 39% on `programs/objects`.
+//! Gain: 44% on `programs/objects`.
 
 mod in_place;
 mod member;
