@@ -10,8 +10,8 @@ impl Resolver<'_> {
     pub fn evaluate_constants(&mut self, id: ClassId) {
         self.lay_out(id);
         let Some(class) = self.begin_phase(id, Phase::Constants) else { return };
-        let names_at_cursor = [self.environment.classes[id.0].outer, self.parent_of(id)];
-        names_at_cursor.into_iter().flatten().for_each(|other| self.evaluate_constants(other));
+        let outer_and_parent = [self.environment.classes[id.0].outer, self.parent_of(id)];
+        outer_and_parent.into_iter().flatten().for_each(|other| self.evaluate_constants(other));
         self.in_context(class.context(), |this| {
             this.inherit_constants(&class);
             for field in class.fields() {
