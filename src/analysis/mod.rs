@@ -11,6 +11,7 @@
 //! the language. Start reading at `script`, where the walk begins. `lint` and `index` only observe
 //! the walk, and do not affect the tree. `facts` and `shapes` are later passes over the finished
 //! tree: `facts` proves types and effects, and `shapes` adds likely types for warnings and tools.
+//! `passes` changes the finished tree so that it runs faster.
 
 mod build;
 mod classes;
@@ -21,6 +22,7 @@ mod fold;
 mod index;
 mod lint;
 mod names;
+pub mod passes;
 mod patterns;
 mod problem;
 mod script;

@@ -31,6 +31,7 @@ pub use self::debug::control::Debugger;
 pub use self::debug::state::{Activation, Resume, Stop};
 pub use self::function::host_function;
 pub use self::machine::{Frame, Interpreter, Routine};
-pub use self::options::{FastPath, LaterScripts, Options};
+pub use self::options::{FastPath, Options};
 pub use self::stack::with_room_to_compile;
 pub use self::trace::{Line, LineId, Trace};
+pub use crate::analysis::passes::globals::LaterScripts;

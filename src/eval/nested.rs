@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use super::eval_cache::Vocabulary;
 use super::machine::{Frame, Routine};
-use super::options::LaterScripts;
 use crate::analysis::Role;
+use crate::analysis::passes::globals::LaterScripts;
 use crate::language::diagnostic::{Diagnostic, Severity};
 use crate::language::source::Source;
 use crate::runtime::value::{Fault, Map, Result, Value};

@@ -85,6 +85,12 @@ impl Operand {
     }
 }
 
+impl Default for Operand {
+    fn default() -> Self {
+        Self::NULL
+    }
+}
+
 impl Node for Operand {
     #[inline(always)]
     fn eval(&self, frame: &mut Frame) -> Flow<Value> {

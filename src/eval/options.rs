@@ -16,21 +16,9 @@ pub struct Options {
     pub sites: [usize; FastPath::ALL.len()],
 }
 
-/// Whether scripts compiled later can reach this script's functions and variables. If they cannot,
-/// whole-program optimisations are safe.
-#[derive(Clone, Copy, PartialEq)]
-pub enum LaterScripts {
-    /// No script is compiled after this one, as when it is run from the command line.
-    None,
-    /// Later scripts share this one's globals, through which they may get hold of its functions.
-    ShareGlobals,
-    /// Later scripts share the globals and can also get this one's result, as with `jactl -g`.
-    ReceiveResult,
-}
-
 macro_rules! fast_paths {
     ($($name:ident),*) => {
-        /// An optimisation that can be turned off: a module of `fast::passes` or `fast::rules`.
+        /// An optimisation that can be turned off: a module of `analysis::passes` or `fast::rules`.
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub enum FastPath { $($name),* }
 

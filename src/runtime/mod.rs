@@ -8,6 +8,8 @@ pub mod host;
 
 pub mod value;
 
+pub mod memo;
+
 pub mod preview;
 
 pub mod encoder;

@@ -35,3 +35,19 @@ fn appending_to_a_field_or_an_entry_takes_linear_time() {
     [log.items.size(), totals.text.size(), totals.queue.size()]";
     jactl(&["--timeout=60", "-e", script], "").prints("[200000, 10000000, 0]\n");
 }
+
+#[test]
+fn a_very_long_list_of_statements_runs_and_is_freed() {
+    // At the REPL, an entry's code is freed as soon as it has run.
+    let entry = format!("n = 0; {}n\n", "if (n >= 0) n++; ".repeat(50_000));
+    jactl(&["-i"], &entry).prints("50000\n");
+}
+
+#[test]
+fn nested_calls_of_a_method_with_many_overrides_do_not_multiply_the_code() {
+    let classes: String = (0..8).map(|n| format!("class C{n} {{ def f(a) {{ a }} }}\n")).collect();
+    let script = classes + "def o = [new C1()][0]; o.f(o.f(o.f(o.f(o.f(1)))))";
+    let run = jactl(&["--list-fast-paths", "-e", &script], "");
+    let sites = run.stderr.lines().find_map(|line| line.strip_prefix("inlining "));
+    assert_eq!(sites.and_then(|it| it.split(' ').next()), Some("1"), "{run:?}");
+}

@@ -4,7 +4,9 @@ use std::rc::Rc;
 
 use super::{ClassDeclaration, FieldSyntax};
 use crate::analysis::{BodyContext, Context, Resolver};
-use crate::language::ir::{Expr, ExprKind, FunctionId, FunctionKind, Member};
+use crate::language::ir::{
+    ConstantDefault, Expr, ExprKind, FunctionId, FunctionKind, Literal, Member,
+};
 use crate::language::types::{ClassId, Signature, Type};
 
 /// The limit on a chain of `var` fields whose types each depend on the next. It bounds the
@@ -51,7 +53,13 @@ impl Resolver<'_> {
         let initialiser = |field: FieldSyntax| {
             let layout = self.environment.class(class.id);
             let &Member::Field(index) = layout.member(&field.name.name)? else { return None };
-            Some((index, self.initialiser(class, index, &field)?))
+            let function = self.initialiser(class, index, &field)?;
+            if let Some(constant) = constant_default(self.program[function].body.unwrapped()) {
+                self.environment.class(class.id).fields[index]
+                    .constant_default
+                    .get_or_init(|| constant);
+            }
+            Some((index, function))
         };
         class.fields().filter_map(initialiser).collect()
     }
@@ -107,4 +115,17 @@ impl Resolver<'_> {
 fn result_type(default: &Expr) -> Type {
     let is_return = |expr: &Expr| matches!(expr.kind, ExprKind::Return(_));
     if default.contains(&is_return) { Type::Any } else { default.ty.clone() }
+}
+
+/// The value of a field's initialiser, if it needs no code to compute.
+fn constant_default(initialiser: &Expr) -> Option<ConstantDefault> {
+    Some(match &initialiser.kind {
+        ExprKind::Literal(literal) => ConstantDefault::Literal(literal.clone()),
+        ExprKind::Convert(_, value) if value.is_null() && initialiser.ty.class().is_some() => {
+            ConstantDefault::Literal(Literal::Null)
+        }
+        ExprKind::List(items) if items.is_empty() => ConstantDefault::EmptyList,
+        ExprKind::Map(entries) if entries.is_empty() => ConstantDefault::EmptyMap,
+        _ => return None,
+    })
 }

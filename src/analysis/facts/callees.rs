@@ -4,10 +4,17 @@ use foldhash::HashMap;
 
 use super::Facts;
 use crate::language::ir::{
-    Args, Callee, Expr, ExprKind, FunctionId, Home, Member, MethodCall, Place, Program, VariableId,
+    Args, Callee, Class, Expr, ExprKind, FunctionId, Home, Member, MethodCall, Place, Program,
+    VariableId,
 };
 use crate::language::types::{ClassId, Param, Params};
 use crate::runtime::builtins;
+
+/// How many classes, with consecutive ids, are examined to predict a method call. A quarter of them
+/// come before the receiver's likely class and the rest after it, where its subclasses usually are.
+const CLASSES_EXAMINED: usize = 64;
+/// The most overrides that are predicted for one call.
+const MOST_METHODS: usize = 8;
 
 pub struct Prediction<'e> {
     pub function: FunctionId,
@@ -20,11 +27,10 @@ pub struct Prediction<'e> {
     is_checked: bool,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub enum Expectation {
-    /// The receiver's class is one that has the predicted method. `set` is a bit set of such
-    /// classes, in which bit `n` stands for the class id `first_id + n`.
-    Class { first_id: usize, set: u64 },
+    /// The receiver's class is one of these, which all have the predicted method.
+    Classes(Vec<ClassId>),
     /// The global with this index still holds the predicted function.
     Global(usize),
 }
@@ -37,9 +43,8 @@ pub(super) struct Callees {
     globals: HashMap<usize, FunctionId>,
     /// The code of each method, by the class that declares it and its position there.
     methods: HashMap<(ClassId, usize), FunctionId>,
-    /// For each method name, the declaring class and the method's position in it. `None` if the
-    /// method is static or several classes declare the name, so that a call cannot be predicted.
-    methods_by_name: HashMap<String, Option<(ClassId, usize)>>,
+    /// For each method name, the first class that declares it.
+    classes_by_method: HashMap<String, ClassId>,
 }
 
 impl Callees {
@@ -47,15 +52,9 @@ impl Callees {
         let mut this = Self::default();
         for body in &program.classes {
             for &(position, function) in &body.methods {
-                let (key, method) = ((body.class.id(), position), &body.class.methods[position]);
-                this.methods.insert(key, function);
-                if matches!(body.class.member(&method.name), Some(&Member::Method(it)) if it == position)
-                {
-                    let entry = this.methods_by_name.entry(method.name.to_string());
-                    entry
-                        .and_modify(|it| *it = None)
-                        .or_insert(Some(key).filter(|_| !method.is_static));
-                }
+                let (id, name) = (body.class.id(), &body.class.methods[position].name);
+                this.methods.insert((id, position), function);
+                this.classes_by_method.entry(name.to_string()).or_insert(id);
             }
         }
         for expr in program[FunctionId::MAIN].body.descendants() {
@@ -72,40 +71,35 @@ impl Callees {
 }
 
 impl<'e> Prediction<'e> {
-    pub fn of(facts: &Facts, expr: &'e Expr) -> Option<Self> {
-        match &expr.kind {
-            ExprKind::CallKnown { callee, args, absent } => {
-                let (function, expectation) = match *callee {
-                    Callee::Function(name) => held_by(facts, name)?,
-                    Callee::Method(class, position) => {
-                        (declared_method(facts, class, position)?, None)
-                    }
-                    Callee::Virtual(position) => {
-                        method_of(facts, args.first()?.ty.class()?.id, position)?
-                    }
-                };
-                let args = args.iter().map(Some).chain((0..*absent).map(|_| None)).collect();
-                Some(Self { function, args, expectation, is_checked: true })
-            }
-            ExprKind::Call(callee, args) => {
-                let (function, expectation) = held_by(facts, callee.as_variable()?)?;
-                let args = by_parameter(args, &facts.program[function].signature.params)?;
-                Some(Self { function, args, expectation, is_checked: false })
-            }
-            ExprKind::CallMethod(call) => {
-                let (class, position) = likely_method(facts, call)?;
-                let (function, expectation) = method_of(facts, class, position)?;
-                let mut args = by_parameter(&call.args, &facts.program[function].signature.params)?;
-                args.insert(0, Some(&call.receiver));
-                Some(Self { function, args, expectation, is_checked: false })
-            }
-            _ => None,
-        }
+    /// The functions that `expr` may call: one, or each override of a method. It is empty if `expr`
+    /// is not a call, or nothing is known about its callee.
+    pub fn all(facts: &Facts, expr: &'e Expr) -> Vec<Self> {
+        let predict = |(function, expectation): Candidate| {
+            let params = &facts.program[function].signature.params;
+            let args = match &expr.kind {
+                ExprKind::CallKnown { args, absent, .. } => {
+                    args.iter().map(Some).chain((0..*absent).map(|_| None)).collect()
+                }
+                ExprKind::Call(_, args) => by_parameter(args, params)?,
+                ExprKind::CallMethod(call) => {
+                    [vec![Some(&call.receiver)], by_parameter(&call.args, params)?].concat()
+                }
+                _ => return None,
+            };
+            let is_checked = matches!(expr.kind, ExprKind::CallKnown { .. });
+            Some(Self { function, args, expectation, is_checked })
+        };
+        candidates(facts, expr).into_iter().flatten().filter_map(predict).collect()
+    }
+
+    /// The classes of receiver for which this prediction is right.
+    pub fn classes(&self) -> &[ClassId] {
+        if let Some(Expectation::Classes(classes)) = &self.expectation { classes } else { &[] }
     }
 
     /// 1 if the first argument is a receiver whose class must be checked, and otherwise 0.
     pub fn receiver_count(&self) -> usize {
-        matches!(self.expectation, Some(Expectation::Class { .. })).into()
+        self.classes().len().min(1)
     }
 
     /// If the argument at `position` needs a cast at run time, returns its parameter and that
@@ -145,7 +139,32 @@ pub fn by_parameter<'e>(args: &'e Args, params: &[Param]) -> Option<Vec<Option<&
     Some((0..params.len()).map(argument).collect())
 }
 
-fn held_by(facts: &Facts, variable: VariableId) -> Option<(FunctionId, Option<Expectation>)> {
+/// A function that a call may run, and the condition under which it does.
+type Candidate = (FunctionId, Option<Expectation>);
+
+fn candidates(facts: &Facts, call: &Expr) -> Option<Vec<Candidate>> {
+    Some(match call.kind {
+        ExprKind::Call(ref callee, _) => vec![held_by(facts, callee.as_variable()?)?],
+        ExprKind::CallKnown { callee: Callee::Function(name), .. } => vec![held_by(facts, name)?],
+        ExprKind::CallKnown { callee: Callee::Method(class, position), .. } => {
+            vec![(declared_method(facts, facts.environment.class(class), position)?, None)]
+        }
+        ExprKind::CallKnown { callee: Callee::Virtual(position), ref args, .. } => {
+            overrides(facts, args.first()?.ty.class()?.id, true, |_| Some(position))
+        }
+        ExprKind::CallMethod(ref call) => {
+            let proven = facts.type_of(&call.receiver).class().map(|class| class.id);
+            let class = proven.or_else(|| likely_class(facts, call))?;
+            overrides(facts, class, proven.is_some(), |class| match *class.member(&call.name)? {
+                Member::Method(position) if !class.methods[position].is_static => Some(position),
+                _ => None,
+            })
+        }
+        _ => return None,
+    })
+}
+
+fn held_by(facts: &Facts, variable: VariableId) -> Option<Candidate> {
     let Home::Global(index) = facts.program[variable].home else {
         return Some((facts.function_in(variable)?, None));
     };
@@ -156,45 +175,42 @@ fn held_by(facts: &Facts, variable: VariableId) -> Option<(FunctionId, Option<Ex
     captures.is_empty().then_some((function, Some(Expectation::Global(index))))
 }
 
-/// Predicts the method that a call runs, as a class and a position in its method table. It uses the
-/// receiver's class if that is proven, or else the only class that declares a method of that name.
-fn likely_method(facts: &Facts, call: &MethodCall) -> Option<(ClassId, usize)> {
-    let Some(class) = facts.type_of(&call.receiver).class() else {
-        let is_unambiguous = builtins::methods_named(&call.name).next().is_none();
-        let only = facts.callees.methods_by_name.get(call.name.as_str())?;
-        return only.filter(|_| is_unambiguous);
-    };
-    let class = facts.environment.class(class.id);
-    let &Member::Method(position) = class.member(&call.name)? else { return None };
-    (!class.methods[position].is_static).then_some((class.id(), position))
+/// A class that declares the method, unless a built-in has the same name and so may be meant.
+fn likely_class(facts: &Facts, call: &MethodCall) -> Option<ClassId> {
+    let class = facts.callees.classes_by_method.get(call.name.as_str())?;
+    builtins::methods_named(&call.name).next().is_none().then_some(*class)
 }
 
-fn declared_method(facts: &Facts, class: ClassId, position: usize) -> Option<FunctionId> {
-    let owner = facts.environment.class(class).methods[position].owner;
-    facts.callees.methods.get(&(owner, position)).copied()
+fn declared_method(facts: &Facts, class: &Class, position: usize) -> Option<FunctionId> {
+    facts.callees.methods.get(&(class.methods[position].owner, position)).copied()
 }
 
-/// Predicts a virtual call of the method at `position` in class `id`. Returns the method's code,
-/// and the receiver classes for which that is right. Returns `None` if a subclass among the 64
-/// classes examined overrides it, since the run-time check might then usually fail.
-fn method_of(
+/// Groups the classes near `id` by the code of one method, whose position in a class `position_in`
+/// gives. If `is_proven`, only `id` and its subclasses count.
+fn overrides(
     facts: &Facts,
     id: ClassId,
-    position: usize,
-) -> Option<(FunctionId, Option<Expectation>)> {
-    let (environment, function) = (facts.environment, declared_method(facts, id, position)?);
-    let class = environment.class(id);
-    // Examine a window of 64 class ids. Most of it is after `id`, since a subclass is usually
-    // declared after its parent.
-    let (first_id, mut set) = (id.0.saturating_sub(16), 0);
-    for (bit, other) in (first_id..environment.class_count()).take(64).enumerate() {
-        let other = environment.class(ClassId(other));
-        if other.depth >= class.depth
-            && other.name.lineage().nth(other.depth - class.depth).is_some_and(|it| it.id == id)
+    is_proven: bool,
+    position_in: impl Fn(&Class) -> Option<usize>,
+) -> Vec<Candidate> {
+    let (environment, depth) = (facts.environment, facts.environment.class(id).depth);
+    let is_subclass = |class: &Class| {
+        let ancestor = class.depth.checked_sub(depth).and_then(|it| class.name.lineage().nth(it));
+        ancestor.is_some_and(|it| it.id == id)
+    };
+    let ids = id.0.saturating_sub(CLASSES_EXAMINED / 4)..environment.class_count();
+    let mut groups: Vec<(FunctionId, Vec<ClassId>)> = Vec::new();
+    for class in ids.take(CLASSES_EXAMINED).map(|id| environment.class(ClassId(id))) {
+        if (!is_proven || is_subclass(class))
+            && let Some(function) =
+                position_in(class).and_then(|it| declared_method(facts, class, it))
         {
-            (other.methods[position].owner == class.methods[position].owner).then_some(())?;
-            set |= 1 << bit;
+            match groups.iter_mut().find(|(known, _)| *known == function) {
+                Some((_, classes)) => classes.push(class.id()),
+                None => groups.push((function, vec![class.id()])),
+            }
         }
     }
-    Some((function, Some(Expectation::Class { first_id, set })))
+    let candidate = |(function, classes)| (function, Some(Expectation::Classes(classes)));
+    groups.into_iter().take(MOST_METHODS).map(candidate).collect()
 }

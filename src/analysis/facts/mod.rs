@@ -27,7 +27,6 @@ pub use self::counting::{BodyParts, parts_of};
 pub use self::destinations::{Destination, head_of};
 pub use self::effects::Effects;
 use self::purity::CallGraph;
-pub use self::recursion::LONGEST_MEMO_KEY;
 use super::Environment;
 use crate::language::ir::{
     Expr, ExprKind, FunctionId, FunctionKind, Home, MethodCall, Program, VariableId,

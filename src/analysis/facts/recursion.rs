@@ -2,9 +2,7 @@
 
 use super::Facts;
 use crate::language::ir::{Callee, Expr, ExprKind, FunctionId};
-
-/// The most parameters that may vary between the calls of a memoised function.
-pub const LONGEST_MEMO_KEY: usize = 6;
+use crate::runtime::memo::LONGEST_MEMO_KEY;
 
 impl Facts<'_> {
     /// If the function can be memoised, returns the positions of the parameters that make up the cache

@@ -3,11 +3,8 @@
 //! The caller evaluates the arguments straight into free slots of its own frame, and the callee's
 //! frame then starts at the first of those slots.
 
-use std::ops::Range;
-
 use super::prelude::*;
-use super::terms::{IntConstant, NO_SLOT};
-use super::type_check::coerce;
+use super::terms::{IntConstant, NO_SLOT, Term};
 use crate::eval::machine::{Reason, Unwind};
 use crate::language::types::Presence;
 
@@ -52,15 +49,11 @@ impl From<Operand> for Argument {
 impl Node for Argument {
     #[inline(always)]
     fn eval(&self, frame: &mut Frame) -> Flow<Value> {
-        match frame.slots.get(self.slot) {
-            Some(local) if self.offset == 0 => Ok(local.clone()),
-            Some(local)
-                if let Some(sum) = local.as_int().and_then(|it| it.checked_add(self.offset)) =>
-            {
-                Ok(sum.into())
-            }
-            _ => self.operand.eval(frame),
-        }
+        let local = frame.slots.get(self.slot).and_then(inlined!(|local| match self.offset {
+            0 => Some(local.clone()),
+            offset => Some(local.as_int()?.checked_add(offset)?.into()),
+        }));
+        if let Some(value) = local { Ok(value) } else { self.operand.eval(frame) }
     }
 }
 
@@ -95,12 +88,24 @@ macro_rules! with_array {
 }
 pub(super) use with_array;
 
+/// Evaluates the arguments into the slots from `base` on.
 #[inline(always)]
 pub fn fill(arguments: &[impl Node], base: usize, frame: &mut Frame) -> Flow<()> {
-    for (offset, argument) in arguments.iter().enumerate() {
-        let value = argument.eval(frame)?;
-        frame.slots[base + offset].overwrite(value);
+    // The compiler does not unroll a loop with a body as large as this one.
+    if let [first, second] = arguments {
+        put(first, base, frame)?;
+        return put(second, base + 1, frame);
     }
+    for (offset, argument) in arguments.iter().enumerate() {
+        put(argument, base + offset, frame)?;
+    }
+    Ok(())
+}
+
+#[inline(always)]
+fn put(argument: &impl Node, slot: usize, frame: &mut Frame) -> Flow<()> {
+    let value = argument.eval(frame)?;
+    frame.slots[slot].overwrite(value);
     Ok(())
 }
 
@@ -124,7 +129,7 @@ impl DynamicCall {
             && let Some(routine) = &FunctionCode::of(function).routine
             && self.suits(frame, routine)
         {
-            let complete = |slots: &mut [Value]| pass_itself(slots, routine, function);
+            let complete = move |slots: &mut [Value]| pass_itself(slots, routine, function);
             return (frame.enter_at(self.base, routine, function.captures(), complete))
                 .or_else(|unwind| resume(frame, routine, unwind, self.span));
         }
@@ -199,14 +204,9 @@ impl DynamicCall {
     }
 
     #[inline(never)]
-    fn call_method_in_full(
-        &self,
-        frame: &mut Frame,
-        routine: &Routine,
-        this: Value,
-    ) -> Flow<Value> {
+    fn call_method_in_full(&self, frame: &mut Frame, code: &Routine, this: Value) -> Flow<Value> {
         let arguments = &mut self.take(frame);
-        frame.attempt(self.span, |frame| frame.call_method(routine, this, arguments))
+        frame.attempt(self.span, |frame| frame.call_method(code, this, arguments))
     }
 
     /// Moves the arguments out of their slots into an `Arguments`, for the general (slow) call

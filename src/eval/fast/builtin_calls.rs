@@ -6,7 +6,6 @@
 use super::prelude::*;
 use crate::eval::nodes::call::CallSite;
 use crate::runtime::builtins::{Call, ValueBody};
-use crate::runtime::value::Result;
 
 const MOST_ARGUMENTS: usize = 2;
 
@@ -31,18 +30,13 @@ pub fn call_eager(
     site: &CallSite,
     builtin: &Builtin,
     body: ValueBody,
-    receiver: Value,
+    this: Value,
 ) -> Flow<Value> {
-    with_arguments(
-        frame,
-        site,
-        None,
-        inlined!(|frame, args| match have_types(builtin, args) {
-            true => body(frame, Call { receiver: &receiver, args, site: Some(site.span) }),
-            false => call_in_full(frame, site, builtin, Outcome::Value(receiver), args)?
-                .into_value(frame),
-        }),
-    )
+    let call = inlined!(|frame: &mut Frame, args: &[Value]| match have_types(builtin, args) {
+        true => body(frame, Call { receiver: &this, args, site: Some(site.span) }),
+        false => call_in_full(frame, site, builtin, Outcome::Value(this), args)?.into_value(frame),
+    });
+    with_arguments(frame, site, None, call)
 }
 
 /// Evaluates the arguments and calls a built-in of any kind. If `callback` is given, it is passed

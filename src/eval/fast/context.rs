@@ -7,13 +7,12 @@ use std::rc::{Rc, Weak};
 
 use foldhash::HashMap;
 
-use super::caches::NamedKey;
 use crate::eval::function::FunctionCode;
 use crate::eval::lower;
 use crate::eval::options::{FastPath, Options};
 use crate::java::text::Str;
-use crate::language::ir::{Access, FunctionId, Literal, VariableId};
-use crate::runtime::value::Value;
+use crate::language::ir::{Access, Expr, ExprKind, FunctionId, Literal, Place, VariableId};
+use crate::runtime::value::{NamedKey, Value};
 
 pub type Lowerer<'a> = lower::Lowerer<'a, FastPaths>;
 
@@ -68,6 +67,12 @@ impl Inlining {
 impl FastPaths {
     pub(super) fn is_on(&self, path: FastPath) -> bool {
         !self.options.disabled.contains(&path) && (!self.is_debugged || path.suits_debugger())
+    }
+
+    /// Whether `expr` gives a static function its value.
+    pub(super) fn declares_static(&self, expr: &Expr) -> bool {
+        matches!(&expr.kind, ExprKind::Declare(name, _) | ExprKind::Assign(Place::Variable(name), _)
+            if self.static_functions.contains_key(name))
     }
 
     pub(super) fn count_sites(&mut self, path: FastPath, count: usize) {

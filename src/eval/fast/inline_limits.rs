@@ -2,15 +2,13 @@
 
 use super::prelude::*;
 use crate::analysis::facts::Prediction;
+use crate::analysis::passes::functions::LARGEST_INLINED;
 
-/// The largest body of a non-recursive function that is inlined. Sizes are numbers of expressions
-/// in the resolved tree.
-pub const LARGEST_INLINED: usize = 48;
 /// The largest body of a recursive function that is inlined, in expressions. Such a function is
 /// inlined only into itself, one level deep, so it can be larger than others.
 const LARGEST_RECURSIVE: usize = 256;
 /// The most expressions that nested inlining may add inside the body of one inlined call.
-const ROOM_IN_ONE_CALL: usize = 128;
+const ROOM_IN_ONE_CALL: usize = 256;
 /// The most expressions that inlining may add to a whole program.
 const ROOM_IN_A_PROGRAM: usize = 50_000;
 
@@ -76,7 +74,7 @@ fn examine(lowerer: &Lowerer, id: FunctionId) -> Option<(usize, bool)> {
     let body =
         Some(&lowerer.program[id].body).filter(|it| !it.is_larger_than(LARGEST_RECURSIVE))?;
     let is_recursive =
-        body.contains(&|it| Prediction::of(lowerer.facts, it).is_some_and(|it| it.function == id));
+        body.contains(&|it| Prediction::all(lowerer.facts, it).iter().any(|it| it.function == id));
     let size = body.descendants().count();
     let can_be_inlined = (is_recursive || size <= LARGEST_INLINED)
         && !lowerer.program[id].code().any(|code| code.contains(&|it| matches!(it.kind, ExprKind::Closure(_))))

@@ -9,26 +9,29 @@
 //!
 //! | Part | What it holds |
 //! |---|---|
-//! | `passes/` | Rewrites of the whole program, before lowering |
 //! | `rules/` | One file or folder for each fast path: when it is valid, its nodes and its gain |
 //! | `terms/` | Operands that are read without a virtual call, such as `i`, `p.x` and `xs[i + 1]` |
+//! | `steps`, `statements` | Statements that are linked to their successors, and their lowering |
 //! | The other files | Parts that several rules share |
+//!
+//! Only nodes and their lowering are here. Rewrites of the resolved tree are in `analysis::passes`,
+//! and shortcuts that need only values are in `runtime`.
 
 mod arguments;
+mod binary;
 mod builtin_calls;
-mod caches;
 mod condition;
 mod context;
 mod inline_limits;
 mod items;
 mod numbers;
-mod passes;
 mod prelude;
 mod registry;
 mod rules;
 mod statements;
+mod steps;
 mod terms;
-mod type_check;
 mod unary;
+mod usage;
 
 pub use self::context::FastPaths;

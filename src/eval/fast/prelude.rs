@@ -1,9 +1,13 @@
 //! The names that most fast paths use.
 
+pub use std::hint::cold_path;
 pub use std::mem::{self, ManuallyDrop};
+pub use std::ops::Range;
 pub use std::rc::Rc;
 
 pub use super::context::Lowerer;
+pub(super) use super::numbers::{Apply, forget_numbers, with_operator};
+pub use super::usage::{Run, Usage, attempt};
 pub use crate::analysis::constant;
 pub use crate::eval::arguments::Arguments;
 pub use crate::eval::frame::Storage;
@@ -19,11 +23,13 @@ pub use crate::language::ir::{
 };
 pub use crate::language::source::Span;
 pub use crate::language::syntax::operator::{BinaryOp, Relation};
-pub use crate::language::types::{Param, Params, Type};
+pub use crate::language::types::{ClassId, Param, Params, Type};
 pub use crate::runtime::builtins::{self, Builtin, Quick};
-pub use crate::runtime::ops::{binary, compare};
+pub use crate::runtime::ops::interval::Interval;
+pub use crate::runtime::ops::type_check::{TypeCheck, coerce};
+pub use crate::runtime::ops::{binary, compare, elements, primitive};
 pub use crate::runtime::value::{
-    Array, ConstantKey, Function, Instance, List, Map, Outcome, Runtime, Value,
+    ConstantKey, Function, Instance, List, Map, Outcome, Result, Runtime, Value,
 };
 
 /// Marks a closure `#[inline(always)]`. A node whose closures are all inlined makes no calls on its

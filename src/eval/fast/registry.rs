@@ -1,13 +1,14 @@
 //! Connects the fast paths to the lowerer: which passes run, and which rule gets each expression.
 
 use super::context::FastPaths;
-use super::passes::{functions, globals, regexes};
 use super::prelude::*;
 use super::rules::*;
 use crate::analysis::Role;
+use crate::analysis::passes::globals::{self, LaterScripts};
+use crate::analysis::passes::{functions, regexes};
 use crate::eval::lower::Substitutes;
 use crate::eval::machine::Interpreter;
-use crate::eval::options::{LaterScripts, Options};
+use crate::eval::options::Options;
 
 /// A fast path, and the function that tries to build its node for an expression. If the fast path
 /// does not apply, the function must return `None` without having lowered anything.
@@ -25,8 +26,8 @@ fn rules_for(kind: &ExprKind) -> &'static [Rule] {
         Relation(..) => &[(Comparisons, comparisons::rule)],
         Convert(..) => &[(Conversions, conversions::rule)],
         Read(_) | ReadOrCreate(..) => &[(Choices, choices::rule), (Reads, reads::rule)],
-        Declare(..) => &[(Functions, functions::skip_declaration)],
-        Assign(..) => &[(Functions, functions::skip_declaration), (Stores, stores::rule)],
+        Declare(..) => &[(Functions, skip_declaration)],
+        Assign(..) => &[(Functions, skip_declaration), (Stores, stores::rule)],
         Update(_) => &[(Updates, updates::rule)],
         Block(_) | If(..) | And(..) | Or(..) | Not(_) => &[(Blocks, blocks::rule)],
         Switch(_) | Matches(..) => &[(Switches, switches::rule)],
@@ -47,17 +48,17 @@ fn rules_for(kind: &ExprKind) -> &'static [Rule] {
 impl Substitutes for FastPaths {
     fn expr(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
         let mut rules = rules_for(&expr.kind).iter();
-        rules.find_map(|&(path, rule)| attempt(lowerer, path, |lowerer| rule(lowerer, expr)))
+        rules.find_map(|&(path, rule)| try_rule(lowerer, path, |lowerer| rule(lowerer, expr)))
     }
 
     fn body(lowerer: &mut Lowerer, function: FunctionId) -> Option<Operand> {
         let body = &lowerer.program[function].body;
-        attempt(lowerer, FastPath::Memo, |lowerer| memo::rule(lowerer, function))
-            .or_else(|| attempt(lowerer, FastPath::Blocks, |it| Some(blocks::result(it, body))))
+        try_rule(lowerer, FastPath::Memo, |lowerer| memo::rule(lowerer, function))
+            .or_else(|| try_rule(lowerer, FastPath::Blocks, |it| Some(blocks::result(it, body))))
     }
 }
 
-fn attempt(
+fn try_rule(
     lowerer: &mut Lowerer,
     path: FastPath,
     rule: impl FnOnce(&mut Lowerer) -> Option<Operand>,
@@ -65,6 +66,11 @@ fn attempt(
     let node = lowerer.substitutes.is_on(path).then(|| rule(lowerer))??;
     lowerer.substitutes.count_sites(path, 1);
     Some(node)
+}
+
+/// Lowers the declaration of a static function to a no-op, since it is created at load time.
+fn skip_declaration(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
+    lowerer.substitutes.declares_static(expr).then_some(Operand::NULL)
 }
 
 impl FastPaths {
@@ -86,9 +92,13 @@ impl FastPaths {
             this.count_sites(FastPath::Globals, moved);
         }
         if this.is_on(FastPath::Functions) {
-            this.static_functions = functions::run(program, interpreter, role);
+            let statics = functions::run(program, &mut interpreter.environment, role);
+            this.count_sites(FastPath::Functions, statics.len());
+            for ((name, function), index) in statics.into_iter().zip(interpreter.functions.len()..)
+            {
+                this.static_functions.insert(name, (function, index));
+            }
         }
-        constructors::note_defaults(program);
         this
     }
 
@@ -99,7 +109,15 @@ impl FastPaths {
         routines: &mut Vec<Rc<Routine>>,
         globals: &mut [Value],
     ) -> Options {
-        functions::load(&mut lowerer, routines, globals);
+        let mut all = Vec::from_iter(lowerer.substitutes.static_functions.clone());
+        all.sort_by_key(|(_, (_, index))| *index);
+        for (name, (function, _)) in all {
+            let routine = Rc::new(lowerer.routine(function));
+            if let Home::Static(index) = lowerer.program[name].home {
+                globals[index] = Function::new(callbacks::code(&routine), Box::default()).into();
+            }
+            routines.push(routine);
+        }
         lowerer.substitutes.options
     }
 }

@@ -33,23 +33,19 @@ impl Node for Template {
     }
 }
 
-pub struct NewList(pub Box<[Operand]>);
+/// A list literal. Its items may be in an array, whose length then needs no test at run time.
+pub struct NewList<Items = Box<[Operand]>>(pub Items);
 
-impl Node for NewList {
+impl<Items: AsRef<[Operand]>> Node for NewList<Items> {
     fn eval(&self, frame: &mut Frame) -> Flow<Value> {
-        new_list(&self.0, frame)
+        Ok(match self.0.as_ref() {
+            [] => List::default().into(),
+            [only] => List::single(only.eval(frame)?).into(),
+            [first, second] => List::pair(first.eval(frame)?, second.eval(frame)?).into(),
+            [a, b, c] => List::triple(a.eval(frame)?, b.eval(frame)?, c.eval(frame)?).into(),
+            many => Operand::eval_all(many, frame)?.into(),
+        })
     }
-}
-
-#[inline(always)]
-pub fn new_list(items: &[Operand], frame: &mut Frame) -> Flow<Value> {
-    Ok(match items {
-        [] => List::default().into(),
-        [only] => List::single(only.eval(frame)?).into(),
-        [first, second] => List::pair(first.eval(frame)?, second.eval(frame)?).into(),
-        [a, b, c] => List::triple(a.eval(frame)?, b.eval(frame)?, c.eval(frame)?).into(),
-        many => Operand::eval_all(many, frame)?.into(),
-    })
 }
 
 pub struct NewMap {

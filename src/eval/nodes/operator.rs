@@ -95,6 +95,10 @@ pub struct InstanceOf {
 
 impl Node for InstanceOf {
     fn eval(&self, frame: &mut Frame) -> Flow<Value> {
-        self.value.inspect(frame, |value| value.is_a(&self.ty).into())
+        self.test(frame).map(Value::from)
+    }
+
+    fn test(&self, frame: &mut Frame) -> Flow<bool> {
+        self.value.inspect(frame, |value| value.is_a(&self.ty))
     }
 }

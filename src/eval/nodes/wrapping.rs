@@ -4,7 +4,7 @@ use crate::eval::machine::{Flow, Frame, Node};
 use crate::eval::operand::Operand;
 use crate::language::source::Span;
 use crate::language::syntax::operator::BinaryOp;
-use crate::runtime::ops::{arithmetic, binary, overflow};
+use crate::runtime::ops::{arithmetic, binary, overflow, primitive};
 use crate::runtime::value::{Overflow, Runtime, Value};
 
 /// A tree of operators on which whole numbers wrap around instead of failing.
@@ -50,7 +50,7 @@ impl Wrapping {
 
     #[inline(never)]
     fn compute_in_general(&self, frame: &mut Frame, left: &Value, right: &Value) -> Flow<Value> {
-        match arithmetic::on_like_numbers(self.op, left, right) {
+        match primitive::apply(self.op, left, right) {
             Some(result) => Ok(result),
             None => frame.attempt(self.span, |frame| binary::apply(frame, self.op, left, right)),
         }

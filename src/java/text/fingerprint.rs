@@ -14,6 +14,10 @@ const FOUR_MARKS: u32 = u32::from_le_bytes([MARK; 4]);
 pub struct Fingerprint(u64);
 
 impl Fingerprint {
+    /// A fingerprint that no key has: it is exact, but its second byte is neither that of a string
+    /// nor that of a number.
+    pub const OF_NOTHING: Self = Self(2 << 8 | MARK as u64);
+
     pub fn of_text(text: &str, is_ascii: bool) -> Self {
         let (bytes, len) = (text.as_bytes(), text.len());
         let one_at = |at: usize| u64::from(bytes[at] | MARK) << (8 * at);

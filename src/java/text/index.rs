@@ -66,10 +66,10 @@ impl UnitIndex {
     }
 
     /// Updates the table after an append, which made the text `text`.
-    #[inline]
-    pub fn grow(&mut self, text: &str) {
+    #[inline(always)]
+    pub fn grow(&mut self, text: &impl AsRef<str>) {
         if let Some(table) = self.0.get_mut().and_then(|lookups| lookups.table.get_mut()) {
-            table.catch_up(text);
+            table.catch_up(text.as_ref());
         }
     }
 }

@@ -110,8 +110,8 @@ impl Str {
     /// The string that consists of one UTF-16 code unit. ASCII characters come from a cache.
     #[inline(always)]
     pub fn from_unit(unit: u16) -> Self {
-        let known = ASCII_CHARACTERS.with(|cache| cache.get(usize::from(unit))?.get().cloned());
-        known.unwrap_or_else(|| Self::from_new_unit(unit))
+        let known = ASCII_CHARACTERS.try_with(|cache| cache.get(usize::from(unit))?.get().cloned());
+        known.ok().flatten().unwrap_or_else(|| Self::from_new_unit(unit))
     }
 
     #[inline(never)]
@@ -185,12 +185,23 @@ impl Str {
     /// appends linear instead of quadratic.
     #[inline]
     pub fn append(&mut self, tail: &str) {
+        self.append_known(tail, false);
+    }
+
+    /// Like `append`, but need not scan a `tail` that is known to be ASCII.
+    #[inline(always)]
+    pub fn append_known(&mut self, tail: &str, is_known_ascii: bool) {
         let Some(Contents { text, size, origin, index, fingerprint }) = Rc::get_mut(&mut self.0)
         else {
             *self = self.concat(tail);
             return;
         };
-        *size += surrogate::push_joining(text, tail) as u32;
+        if is_known_ascii {
+            text.push_str(tail);
+            *size += tail.len() as u32;
+        } else {
+            *size += surrogate::push_joining(text, tail) as u32;
+        }
         *origin = None;
         index.grow(text);
         fingerprint.take();

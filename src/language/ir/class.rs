@@ -39,7 +39,7 @@ pub struct Field {
     pub known_type: OnceCell<Type>,
     pub is_final: bool,
     pub has_default: bool,
-    /// Set when the class is loaded, if the default needs no code to compute.
+    /// Set when its initialiser is resolved, if the default needs no code to compute.
     pub constant_default: OnceCell<ConstantDefault>,
     /// The class that declares it.
     pub owner: ClassId,

@@ -1,5 +1,7 @@
 //! `Builtin`, the row that holds every fact about one built-in, and the macro that declares rows.
 
+use std::cmp::Ordering;
+
 use super::call::Call;
 use super::flow::Flow;
 use super::receiver::Receiver;
@@ -116,7 +118,17 @@ pub enum Quick {
         stops_at: bool,
         answer: bool,
     },
-    Range,
+}
+
+impl Quick {
+    /// For `min` and `max`, how the item that they return compares with the others.
+    pub fn wanted_order(self) -> Option<Ordering> {
+        match self {
+            Self::Min => Some(Ordering::Less),
+            Self::Max => Some(Ordering::Greater),
+            _ => None,
+        }
+    }
 }
 
 /// The capability that a built-in needs from the host.

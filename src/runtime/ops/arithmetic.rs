@@ -136,19 +136,6 @@ pub fn step(op: BinaryOp, operand: &Value, overflow: Overflow) -> Result<Value> 
     apply(op, operand, &1u8.into(), overflow)
 }
 
-/// A shortcut for the commonest pairs of numbers, whose result has the type of `left`. Returns
-/// `None` for any other pair, and for any error.
-#[inline(always)]
-pub fn on_like_numbers(op: BinaryOp, left: &Value, right: &Value) -> Option<Value> {
-    if let (Some(a), Some(b)) = (left.as_int(), right.as_int()) {
-        on_ints(op, a, b).map(Value::from)
-    } else if let (Some(a), Some(b)) = (left.as_long(), right.as_int_or_long()) {
-        on_longs(op, a, b).filter(|_| op != BinaryOp::Compare).map(Value::from)
-    } else {
-        on_doubles(op, left.as_double()?, right.as_double()?).map(Value::from)
-    }
-}
-
 #[cold]
 fn unsuitable(op: BinaryOp, left: &Value, right: &Value) -> Error {
     let (symbol, a, b) = (op.symbol(), describe(left), describe(right));

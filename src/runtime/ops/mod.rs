@@ -5,8 +5,8 @@
 //! casts. They all ask `cells.rs` about operands that were read from a table, and `overflow.rs` has
 //! the overflow messages.
 //!
-//! Each of the evaluator's fast paths handles some common cases, and falls back on these functions
-//! for the rest.
+//! `primitive.rs`, `interval.rs`, `elements.rs` and `type_check.rs` are shortcuts for the commonest
+//! operands. The evaluator's fast paths try those first, and fall back on the other files.
 
 pub mod access;
 pub mod arithmetic;
@@ -14,4 +14,8 @@ pub mod binary;
 pub mod cells;
 pub mod compare;
 pub mod convert;
+pub mod elements;
+pub mod interval;
 pub mod overflow;
+pub mod primitive;
+pub mod type_check;

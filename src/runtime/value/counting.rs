@@ -171,12 +171,14 @@ impl Repr {
     /// Decrements the reference count inline, and makes a function call only to free the value.
     #[inline(always)]
     fn release_reference(self) {
-        if self.reference_count() > 1 {
-            // The guard is always true. Repeating it lets the compiler remove the code that frees
-            // the payload.
-            match_counted!(self, held if held.reference_count() > 1 => drop(held), it => mem::forget(it));
-        } else {
-            release(self);
-        }
+        if self.reference_count() > 1 { self.decrement() } else { release(self) }
+    }
+
+    /// Gives up a reference that is not the last. This is not `inline(always)`, so that the compiler
+    /// merges the arms here first. Inside a caller's loop it may fail to.
+    #[inline]
+    fn decrement(self) {
+        // The guard is always true. It lets the compiler remove the code that frees the payload.
+        match_counted!(self, held if held.reference_count() > 1 => drop(held), it => mem::forget(it));
     }
 }

@@ -72,7 +72,7 @@ pub fn beginning(
 pub fn append(runtime: &mut dyn Runtime, out: &mut String, value: &Value) -> Result<()> {
     if let Some(number) = value.as_int_or_long() {
         out.push_str(itoa::Buffer::new().format(number));
-    } else if let Some(text) = value.as_string() {
+    } else if let Some(text) = value.as_string().map(Str::as_str) {
         reserve_text(out, text.len())?;
         out.push_str(text);
     } else {

@@ -14,7 +14,7 @@ use crate::java::time::TimeError;
 use crate::language::diagnostic::{Caller, Diagnostic};
 use crate::language::source::{Location, Source, Span};
 
-pub type Result<T> = std::result::Result<T, Error>;
+pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Returns an error whose message is formatted as by `format!`.
 macro_rules! fail {

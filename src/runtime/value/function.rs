@@ -83,7 +83,7 @@ impl SharedCell {
     #[inline]
     pub fn set(&self, value: Value) {
         note_store(&self.0, &value);
-        self.0.value.replace(value);
+        self.0.value.replace(value).discard();
     }
 }
 

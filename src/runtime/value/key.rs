@@ -36,19 +36,33 @@ pub fn hash_simple_key(key: &Value) -> Option<Fingerprint> {
     }
 }
 
+/// Hashes a point such as `[x, y]` with no calls, and leaves any other key to `hash_other_key`.
 #[inline(never)]
 fn hash_compound_key(key: &Value) -> Result<Fingerprint> {
+    let of_point = key.as_list().and_then(|list| hash_point(list, Value::as_whole));
+    of_point.map_or_else(|| hash_other_key(key), Ok)
+}
+
+#[inline(never)]
+fn hash_other_key(key: &Value) -> Result<Fingerprint> {
     if let Some(number) = key.as_exact_long() {
         return Ok(Fingerprint::of_whole(number));
     }
-    let of_point = key.as_list().and_then(|list| {
-        let items = Some(list.items()).filter(|items| items.len() <= LARGEST_POINT)?;
-        // The map mixes the bits again before using them, so one multiplication for each item is
-        // enough.
-        let add = |sum: u64, number: i64| sum.wrapping_add(number as u64).wrapping_mul(LARGE_ODD);
-        items.iter().try_fold(SEED, |sum, item| Some(add(sum, hashed_as_whole(item)?)))
-    });
-    of_point.map_or_else(|| hash(key, Depth::default()), Ok).map(Fingerprint::of_hash)
+    // `[1.0, '2']` must have the hash of `[1, 2]`.
+    let of_point = key.as_list().and_then(|list| hash_point(list, hashed_as_whole));
+    of_point.map_or_else(|| hash(key, Depth::default()).map(Fingerprint::of_hash), Ok)
+}
+
+/// The hash of a short list, if `as_number` accepts every item.
+#[inline(always)]
+fn hash_point(list: &List, as_number: impl Fn(&Value) -> Option<i64>) -> Option<Fingerprint> {
+    let items = Some(list.items()).filter(|items| items.len() <= LARGEST_POINT)?;
+    // The map mixes the bits again before using them, so one multiplication for each item is enough.
+    let add = |sum: u64, number: i64| sum.wrapping_add(number as u64).wrapping_mul(LARGE_ODD);
+    items
+        .iter()
+        .try_fold(SEED, |sum, item| Some(add(sum, as_number(item)?)))
+        .map(Fingerprint::of_hash)
 }
 
 /// The whole number whose hash an item of a compound key has, if any.

@@ -1,6 +1,7 @@
 //! The keys of a map, in insertion order. They are stored apart from the values, so that maps with
 //! the same keys, such as the rows of a table, can share them.
 
+use std::mem;
 use std::rc::Rc;
 
 use super::hash_index::HashIndex;
@@ -12,9 +13,9 @@ const LARGEST_UNINDEXED: usize = 8;
 
 #[derive(Clone, Default)]
 pub(super) struct KeySet {
-    /// The keys by position. A removal leaves a `None`, so that the other keys keep their
+    /// The keys by position. A removal leaves `Key::REMOVED`, so that the other keys keep their
     /// positions.
-    keys: Vec<Option<Key>>,
+    keys: Vec<Key>,
     /// Finds a key's position from its hash. It is empty while there are few keys.
     index: HashIndex,
     len: u32,
@@ -38,6 +39,16 @@ pub(super) struct Key {
     pub value: Value,
 }
 
+impl Key {
+    /// No key has this hash, so a search needs no other test for a removed key.
+    const REMOVED: Self = Self { hash: Fingerprint::OF_NOTHING, value: Value::NULL };
+
+    #[inline]
+    pub fn is_present(&self) -> bool {
+        self.hash != Fingerprint::OF_NOTHING
+    }
+}
+
 impl KeySet {
     pub fn with_capacity(capacity: usize) -> Self {
         Self { keys: Vec::with_capacity(capacity), ..Self::default() }
@@ -52,14 +63,14 @@ impl KeySet {
         self.first as usize
     }
 
-    /// Returns the keys by position, with `None` where one was removed.
+    /// Returns the keys by position, including those that were removed.
     #[inline(always)]
-    pub fn by_position(&self) -> &[Option<Key>] {
+    pub fn by_position(&self) -> &[Key] {
         &self.keys
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Value> {
-        self.keys.iter().flatten().map(|key| &key.value)
+        self.keys.iter().filter(|key| key.is_present()).map(|key| &key.value)
     }
 
     /// Whether the key at `position` has this hash and passes the equality test `is_key`.
@@ -70,7 +81,7 @@ impl KeySet {
         hash: Fingerprint,
         is_key: impl Fn(&Value) -> bool,
     ) -> bool {
-        matches!(self.keys.get(position), Some(Some(key)) if key.hash == hash && is_key(&key.value))
+        matches!(self.keys.get(position), Some(key) if key.hash == hash && is_key(&key.value))
     }
 
     #[inline(always)]
@@ -86,7 +97,7 @@ impl KeySet {
         self.has_aliases |= key.value.as_data_cell().is_some();
         self.has_containers |= key.value.is_container();
         let (hash, position) = (key.hash, self.keys.len());
-        self.keys.push(Some(key));
+        self.keys.push(key);
         self.len += 1;
         if self.index.has_room_for(position) {
             self.index.insert(hash.spread(), position);
@@ -100,17 +111,18 @@ impl KeySet {
         self.index = HashIndex::default();
         if self.keys.len() > LARGEST_UNINDEXED {
             self.index = HashIndex::with_room_for(self.keys.len() - 1);
-            for (position, key) in self.keys.iter().enumerate() {
-                key.iter().for_each(|key| self.index.insert(key.hash.spread(), position));
+            for (position, key) in self.keys.iter().enumerate().filter(|it| it.1.is_present()) {
+                self.index.insert(key.hash.spread(), position);
             }
         }
     }
 
     pub fn remove(&mut self, position: usize) -> Option<Key> {
-        let key = self.keys[position].take()?;
+        let key =
+            Some(mem::replace(&mut self.keys[position], Key::REMOVED)).filter(Key::is_present)?;
         self.index.remove(key.hash.spread(), position);
         self.len -= 1;
-        while let Some(None) = self.keys.get(self.first_position()) {
+        while self.keys.get(self.first_position()).is_some_and(|key| !key.is_present()) {
             self.first += 1;
         }
         Some(key)
@@ -120,8 +132,8 @@ impl KeySet {
     pub fn compact(&mut self, values: &mut Vec<Value>) {
         if self.keys.len() > 2 * self.len() {
             let mut keys = self.keys.iter();
-            values.retain(|_| keys.next().is_some_and(Option::is_some));
-            self.keys.retain(Option::is_some);
+            values.retain(|_| keys.next().is_some_and(Key::is_present));
+            self.keys.retain(Key::is_present);
             self.first = 0;
             self.rebuild_index();
         }

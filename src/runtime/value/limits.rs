@@ -96,8 +96,9 @@ pub fn check_growth<T>(count: usize, added: usize) -> Result<()> {
 #[inline]
 pub fn reserve_text(text: &mut String, extra: usize) -> Result<()> {
     let size = text.len().saturating_add(extra);
-    check_size::<u8>(size)?;
+    check_bytes(size, LARGEST_ALLOCATION.get())?;
     count_allocation(extra);
+    count_work(1)?;
     if size > LARGEST_DOUBLED_TEXT { reserve_up_to_limit(text, extra) } else { Ok(()) }
 }
 

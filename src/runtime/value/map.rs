@@ -80,10 +80,10 @@ impl Map {
     /// which have their keys in the same order.
     #[inline(always)]
     pub fn entry(&self, key: &ConstantKey) -> Option<Ref<'_, Value>> {
-        Ref::filter_map(self.0.try_borrow().ok()?, |table| {
-            table.values.get(table.cached_position(key)?)
-        })
-        .ok()
+        let table = self.0.try_borrow().ok()?;
+        let position = table.cached_position(key)?;
+        table.values.get(position)?;
+        Some(Ref::map(table, |table| &table.values[position]))
     }
 
     /// Like `entry`, but mutable. This skips the write barrier, so the caller must not store a
@@ -92,11 +92,12 @@ impl Map {
     pub fn entry_mut(&self, key: &ConstantKey) -> Option<RefMut<'_, Value>> {
         let table = self.0.try_borrow_mut().ok()?;
         let position = table.cached_position(key)?;
-        RefMut::filter_map(table, |table| table.values.get_mut(position)).ok()
+        table.values.get(position)?;
+        Some(RefMut::map(table, |table| &mut table.values[position]))
     }
 
     /// Like `put`, but tries the key's inline cache first.
-    #[inline]
+    #[inline(never)]
     pub fn put_constant(&self, key: &ConstantKey, value: Value) -> Option<Value> {
         note_store(&self.0, &value);
         let Ok(mut table) = self.0.try_borrow_mut() else { return Some(value) };
@@ -109,6 +110,7 @@ impl Map {
     }
 
     /// The slow path after `entry` has missed: searches for the key and updates its inline cache.
+    #[inline(never)]
     pub fn get_and_remember(&self, key: &ConstantKey) -> Option<Value> {
         let table = self.0.borrow();
         let alias =
@@ -294,8 +296,7 @@ impl Table {
         };
         if let Some(number) = key.as_exact_long() {
             let position = find(itoa::Buffer::new().format(number).into())?;
-            let held = self.keys.by_position()[position].as_ref()?;
-            return held.value.as_data_cell().map(|_| position);
+            return self.keys.by_position()[position].value.as_data_cell().map(|_| position);
         }
         match key.as_data_cell().and_then(|cell| cell.as_whole_key()) {
             Some(number) => find(number.into()),
@@ -329,7 +330,7 @@ impl Table {
         Some(position)
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn find_constant(&self, key: &ConstantKey) -> Option<usize> {
         let is_key = |held: &Value| key.hash.is_exact() || held.as_string() == Some(&key.text);
         self.find(key.hash, is_key).inspect(|&position| key.last_position.set(position))
@@ -378,7 +379,7 @@ impl Iterator for Entries {
         loop {
             let key = table.keys.by_position().get(self.position)?;
             self.position += 1;
-            if let Some(key) = key {
+            if key.is_present() {
                 return Some((key.value.clone(), table.values[self.position - 1].clone()));
             }
         }
@@ -417,6 +418,15 @@ mod tests {
         grown.insert(3.into(), Value::NULL).unwrap();
         assert_eq!(shrunk.remove(&1.into()).unwrap().and_then(|it| it.as_int()), Some(7));
         assert_eq!([&original, &grown, &shrunk].map(keys), [vec![1, 2], vec![1, 2, 3], vec![2]]);
+    }
+
+    #[test]
+    fn a_removed_key_is_not_found_as_null() {
+        let map = Map::default();
+        (1..=3).for_each(|key| map.insert(key.into(), key.into()).unwrap());
+        map.remove(&2.into()).unwrap();
+        assert!(map.get(&Value::NULL).unwrap().is_none());
+        assert_eq!(map.entries().count(), 2);
     }
 
     proptest! {

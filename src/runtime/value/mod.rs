@@ -2,7 +2,8 @@
 //!
 //! - This file defines the 16-byte [`Value`]. Start reading here.
 //! - `list`, `map`, `array`, `instance` and `function` are its containers. `items`, `key_set`,
-//!   `hash_index` and `key` are the storage behind the first two.
+//!   `hash_index` and `key` are the storage behind the first two, and `member_cache` finds the
+//!   members of an instance by name.
 //! - `number` and `data_cell` view a value as a number, and `display` as text.
 //! - `counting`, `release` and `cycles` manage memory, and `limits` bounds it.
 //! - `sequence` is the lazy iterator that chains of methods pass along.
@@ -24,6 +25,7 @@ mod key_set;
 pub mod limits;
 mod list;
 mod map;
+mod member_cache;
 mod number;
 pub mod prefetch;
 mod regex_state;
@@ -46,10 +48,11 @@ pub use self::instance::{Fields, Instance};
 pub use self::key::is_same_key;
 pub use self::list::List;
 pub use self::map::{ConstantKey, Map};
+pub use self::member_cache::{MemberCache, MemberKind, NamedKey};
 pub use self::number::{Number, Overflow};
 pub use self::regex_state::RegexState;
 pub use self::runtime::{Callback, RecordLoop, Runtime};
-pub use self::sequence::{Outcome, Sequence};
+pub use self::sequence::{Ints, Outcome, Sequence};
 use crate::java::number::Decimal;
 use crate::java::text::Str;
 use crate::java::time::Temporal;
@@ -222,6 +225,28 @@ impl Value {
     pub fn append_text(&mut self, tail: &str) {
         if let Repr::String(text) = &mut *self.0 {
             text.append(tail);
+        }
+    }
+
+    /// Appends to the value like `append_text`. Returns `None`, having changed nothing, if it is no
+    /// ordinary string or the result would exceed the size limit.
+    #[inline(always)]
+    pub fn try_append(&mut self, tail: &Str) -> Option<()> {
+        let Repr::String(text) = &mut *self.0 else { return None };
+        let (is_ascii, tail) = (tail.is_ascii(), tail.as_str());
+        let size = text.origin().is_none().then(|| text.len() + tail.len())?;
+        limits::check_size::<u8>(size).ok().map(|()| text.append_known(tail, is_ascii))
+    }
+
+    /// Whether the two values are the same heap object, or scalars of the same type and bits.
+    #[inline(always)]
+    pub fn is_identical(&self, other: &Self) -> bool {
+        match (self.as_string(), other.as_string()) {
+            _ if self.is_scalar() => {
+                self.has_the_kind_of(other) && self.primitive_bits() == other.primitive_bits()
+            }
+            (Some(a), Some(b)) => a.is_same(b),
+            _ => self.is_same_object(other),
         }
     }
 

@@ -47,6 +47,33 @@ impl Steps {
     }
 }
 
+/// An arithmetic progression of ints, which a loop can keep in registers.
+pub struct Ints {
+    next: i32,
+    step: i32,
+    left: u32,
+}
+
+impl Ints {
+    /// The ints from 0 to just before `end`.
+    #[inline]
+    pub fn below(end: i32) -> Self {
+        Self { next: 0, step: 1, left: end.max(0).cast_unsigned() }
+    }
+}
+
+impl Iterator for Ints {
+    type Item = i32;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<i32> {
+        self.left = self.left.checked_sub(1)?;
+        let number = self.next;
+        self.next = number.wrapping_add(self.step);
+        Some(number)
+    }
+}
+
 #[inline]
 fn int_if_it_fits(number: i64) -> Value {
     i32::try_from(number).map_or_else(|_| number.into(), Value::from)
@@ -115,6 +142,19 @@ impl Sequence {
         let distance = if (from < to) == (step > 0) { from.abs_diff(to) } else { 0 };
         let left = distance.div_ceil(step.unsigned_abs());
         Self(Cursor::Steps(Box::new(Steps { next: from, left, step, are_longs })))
+    }
+
+    /// The remaining items, if they are a range of numbers that are all ints.
+    pub fn as_ints(&self) -> Option<Ints> {
+        let (next, step, left) = match &self.0 {
+            Cursor::Numbers(it) => (it.start, 1, it.end.max(it.start).abs_diff(it.start)),
+            Cursor::Steps(it) if !it.are_longs => (it.next, it.step, it.left),
+            _ => return None,
+        };
+        let (next, step, left) =
+            (next.try_into().ok()?, step.try_into().ok()?, left.try_into().ok()?);
+        let last = i128::from(next) + i128::from(step) * (i128::from(left) - 1);
+        i32::try_from(last).is_ok().then_some(Ints { next, step, left })
     }
 
     /// The items that pass a test.

@@ -85,8 +85,8 @@ fn check_citations() -> Result<(), Failed> {
 /// The name of each fast path, and the file that describes it.
 fn sources() -> Result<Vec<(String, PathBuf)>, Failed> {
     let mut sources = Vec::new();
-    for folder in ["passes", "rules"] {
-        for entry in fs::read_dir(root().join("src/eval/fast").join(folder))? {
+    for folder in ["src/analysis/passes", "src/eval/fast/rules"] {
+        for entry in fs::read_dir(root().join(folder))? {
             let path = entry?.path();
             let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
             let source = if path.is_dir() { path.join("mod.rs") } else { path };

@@ -8,12 +8,12 @@
 //!
 //! Gain: over 99% on `shapes/appends`.
 
-use super::arithmetic::{self, SlowPath};
+use super::arithmetic;
 use crate::analysis::facts::{Destination, head_of};
+use crate::eval::fast::binary::SlowPath;
 use crate::eval::fast::prelude::*;
-use crate::eval::fast::terms::{Computed, Selector, Variable};
+use crate::eval::fast::terms::{ANY, Selector, Variable};
 use crate::language::syntax::operator::BinaryOp::{Add, ShiftLeft, Subtract};
-use crate::runtime::value::Result;
 use crate::runtime::value::display::{self, to_text};
 use crate::runtime::value::limits::check_size;
 
@@ -103,14 +103,11 @@ impl Chain {
             _ => unreachable!("`as_link` accepts no other kind"),
         };
         let link = Link { chain: self, op, is_text, is_first: as_link(left).is_none(), holder };
-        let is_first = link.is_first;
-        let fallback =
-            SlowPath::new(expr.span, move |frame, left, right| link.apply(frame, left, right));
-        if is_first {
-            return arithmetic::node(lowerer, op, [left, right], fallback);
-        }
-        let left = Computed(self.link(lowerer, left, None).boxed());
-        arithmetic::with_left(lowerer, op, left, right, fallback)
+        let (operands, span) = ([self.link(lowerer, left, None), lowerer.expr(right)], expr.span);
+        let slow = SlowPath::new(operands, move |frame, left, right| {
+            frame.attempt(span, |frame| link.apply(frame, left, right))
+        });
+        arithmetic::node(lowerer, op, [left, right], slow)
     }
 }
 
@@ -225,24 +222,18 @@ impl Holder {
         Ok(head)
     }
 
-    fn extend(
-        &self,
-        frame: &mut Frame,
-        op: BinaryOp,
-        head: Value,
-        operand: &Value,
-    ) -> Result<Value> {
+    fn extend(&self, frame: &mut Frame, op: BinaryOp, head: Value, tail: &Value) -> Result<Value> {
         let is_changeable = head.as_list().map_or(head.as_map().is_some(), |it| !it.is_read_only());
         if is_changeable && head.reference_count() == 2 && self.if_holding(frame, &head, |_| ()) {
-            return binary::apply_in_place(frame, op, &head, operand);
+            return binary::apply_in_place(frame, op, &head, tail);
         }
-        arithmetic::apply(frame, op, head, operand)
+        arithmetic::apply(frame, op, head, tail)
     }
 
     /// If the place still holds `head`, applies `change` to the place and returns true.
     #[inline(always)]
     fn if_holding(&self, frame: &mut Frame, head: &Value, change: impl Fn(&mut Value)) -> bool {
-        let change = |held: &mut Value| is_same(held, head).then(|| change(held));
+        let change = |held: &mut Value| held.is_identical(head).then(|| change(held));
         let changed = match self {
             Self::Variable(variable) => variable.settled(frame).change(frame, change),
             Self::Member(member) => change_member(frame, member, head, &change),
@@ -261,25 +252,6 @@ fn change_member(
     change: &dyn Fn(&mut Value) -> Option<()>,
 ) -> Option<()> {
     let at = place.locate(frame).map_err(|unwind| frame.catch(unwind)).ok()?;
-    (!is_same(&at.key, head)).then(|| selector.change(frame, &at.target, Some(&at.key), change))?
-}
-
-/// Appends `tail` to the string in `place`. Returns `None`, having changed nothing, if `place`
-/// holds no ordinary string or the result would exceed the size limit.
-#[inline(always)]
-pub fn append_text(place: &mut Value, tail: &str) -> Option<()> {
-    check_size::<u8>(place.as_plain_string()?.len() + tail.len()).ok()?;
-    place.append_text(tail);
-    Some(())
-}
-
-/// An identity test: whether two values are the same heap object, or scalars of the same type and
-/// bits.
-#[inline(always)]
-pub fn is_same(a: &Value, b: &Value) -> bool {
-    match (a.as_string(), b.as_string()) {
-        _ if a.is_scalar() => a.has_the_kind_of(b) && a.primitive_bits() == b.primitive_bits(),
-        (Some(a), Some(b)) => a.is_same(b),
-        _ => a.is_same_object(b),
-    }
+    (!at.key.is_identical(head))
+        .then(|| selector.change::<ANY, _>(frame, &at.target, Some(&at.key), change))?
 }

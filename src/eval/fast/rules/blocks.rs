@@ -2,25 +2,21 @@
 //! unused values. A `return` becomes an ordinary branch instead of an unwind, which is valid where
 //! it is nested only in blocks and `if`s within its function.
 //!
-//! Gain: 16% on `programs/patterns`.
+//! Gain: 18% on `programs/patterns`.
 
-use crate::eval::fast::arguments::with_array;
-use crate::eval::fast::condition::{Condition, Form, GENERAL, LOCAL, NODE};
+use std::slice;
+
+use crate::analysis::facts::BodyParts;
+use crate::eval::fast::condition::Test;
 use crate::eval::fast::prelude::*;
-use crate::eval::fast::statements::{Choose, Chosen, Exits, Statements};
-
-/// Lowers the expression that gives a block or a branch its value.
-type Lower = fn(&mut Lowerer, &Expr) -> Operand;
+use crate::eval::fast::statements::{Exits, fork};
+use crate::eval::fast::steps::{Link, Step};
 
 pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
-    let value: Lower = |lowerer, expr| lowerer.expr(expr);
-    match &expr.kind {
-        ExprKind::Block(it) => {
-            Some(block(lowerer, it, &Exits { jump: &|_, _| None, result: Some(&value) }))
-        }
-        ExprKind::If(arms, otherwise) => Some(choice(lowerer, arms, otherwise, value)),
-        _ => Some(Operand::of(Condition::of(lowerer, expr))),
-    }
+    let exits = &Exits { jump: &|_, _| None, result: Some(&|lowerer, it| lowerer.expr(it)) };
+    node(lowerer, expr, exits).or_else(|| {
+        Some(Operand::of(fork(lowerer, expr, expr)([Link::exit(true), Link::exit(false)])))
+    })
 }
 
 /// Lowers an expression in tail position, whose value is its function's result. A `return x` there
@@ -34,118 +30,105 @@ pub fn result(lowerer: &mut Lowerer, expr: &Expr) -> Operand {
     };
     lowerer.traced(expr, |lowerer| match &expr.kind {
         ExprKind::Return(value) => result(lowerer, value),
-        ExprKind::If(arms, otherwise) => choice(lowerer, arms, otherwise, result),
-        ExprKind::Block(it) => block(lowerer, it, &Exits { jump: &jump, result: Some(&result) }),
-        _ => lowerer.expr(expr),
+        _ => node(lowerer, expr, &Exits { jump: &jump, result: Some(&result) })
+            .unwrap_or_else(|| lowerer.expr(expr)),
     })
 }
 
-fn block(lowerer: &mut Lowerer, block: &ir::Block, exits: &Exits<Operand>) -> Operand {
-    if let ([], [only], Some(result)) = (&block.implicit[..], &block.statements[..], exits.result) {
-        return result(lowerer, only);
-    }
+/// Lowers a block or an `if`, and returns `None` for any other expression.
+fn node(lowerer: &mut Lowerer, expr: &Expr, exits: &Exits<Operand>) -> Option<Operand> {
+    let result = exits.result?;
+    Some(match &expr.kind {
+        ExprKind::Block(it) if let ([], [only]) = (&it.implicit[..], &it.statements[..]) => {
+            result(lowerer, only)
+        }
+        ExprKind::Block(it) => block(lowerer, (&it.implicit, &it.statements), exits),
+        ExprKind::If(arms, otherwise)
+            if let [(test, then)] = &arms[..]
+                && !matches!(
+                    test.kind,
+                    ExprKind::And(..) | ExprKind::Or(..) | ExprKind::Not(_)
+                ) =>
+        {
+            let (test, then) = (Test::new(lowerer, test, test), result(lowerer, then));
+            let otherwise = result(lowerer, otherwise);
+            match test.is_node() {
+                true => Operand::of(If::<true> { test, then, otherwise }),
+                false => Operand::of(If::<false> { test, then, otherwise }),
+            }
+        }
+        ExprKind::If(..) => block(lowerer, (&[], slice::from_ref(expr)), exits),
+        _ => return None,
+    })
+}
+
+fn block(lowerer: &mut Lowerer, parts: BodyParts, exits: &Exits<Operand>) -> Operand {
+    let mut first = exits.block(lowerer, parts)(Link::exit(Operand::NULL));
     // Evaluating a block collects a lazy result, such as that of `list.map{ … }`, into a list. So a
     // block that may end in one cannot be replaced by its last expression.
-    let may_be_lazy = block.statements.last().is_some_and(Expr::may_be_lazy);
-    let mut statements = Statements::of(lowerer, (&block.implicit, &block.statements), exits);
-    let result = statements.exit.take().unwrap_or(Operand::NULL);
-    match statements.into_nodes() {
-        Ok(nodes) if nodes.is_empty() && !may_be_lazy => result,
-        Ok(nodes) => {
-            with_array!(nodes, [1], |nodes| Operand::of(Chosen(Straight { nodes, result })))
-        }
-        Err(statements) => Operand::of(Chosen(Block { statements, result })),
+    match Rc::get_mut(&mut first.0) {
+        Some(Step::Exit(only)) if !parts.1.last().is_some_and(Expr::may_be_lazy) => mem::take(only),
+        _ => Operand::of(first),
     }
 }
 
-struct Block {
-    statements: Statements<Operand>,
-    result: Operand,
-}
-
-impl Choose for Block {
+/// A block.
+impl Run for Link<Operand> {
     #[inline(always)]
-    fn choose(&self, frame: &mut Frame) -> Flow<&Operand> {
+    fn run<U: Usage>(&self, frame: &mut Frame) -> Flow<U> {
         FastPath::Blocks.note_hit();
-        Ok(self.statements.run(frame)?.unwrap_or(&self.result))
+        U::of(self.follow(frame)?, frame)
     }
 }
 
-/// A block with no branches, which needs to save fewer registers than a `Block`.
-struct Straight<A> {
-    nodes: A,
-    result: Operand,
-}
+/// A condition with `&&`, `||` or `!`.
+impl Node for Link<bool> {
+    fn eval(&self, frame: &mut Frame) -> Flow<Value> {
+        self.test(frame).map(Value::from)
+    }
 
-impl<A: AsRef<[Box<dyn Node>]> + 'static> Choose for Straight<A> {
-    #[inline(always)]
-    fn choose(&self, frame: &mut Frame) -> Flow<&Operand> {
-        self.nodes.as_ref().iter().try_for_each(|node| node.exec(frame))?;
-        Ok(&self.result)
+    #[inline(never)]
+    fn test(&self, frame: &mut Frame) -> Flow<bool> {
+        self.follow(frame).copied()
     }
 }
 
-fn choice(
-    lowerer: &mut Lowerer,
-    arms: &[(Expr, Expr)],
-    otherwise: &Expr,
-    branch: Lower,
-) -> Operand {
-    let arm = |(test, then): &(Expr, Expr)| (Condition::of(lowerer, test), branch(lowerer, then));
-    let arms: Vec<_> = arms.iter().map(arm).collect();
-    let otherwise = branch(lowerer, otherwise);
-    match <[_; 1]>::try_from(arms) {
-        Ok([(condition, then)]) => match condition.form() {
-            NODE => Operand::of(If::<NODE> { condition, then, otherwise }),
-            LOCAL => Operand::of(If::<LOCAL> { condition, then, otherwise }),
-            _ => Operand::of(If::<GENERAL> { condition, then, otherwise }),
-        },
-        Err(arms) => Operand::of(Chosen(IfChain { arms: arms.into(), otherwise })),
-    }
-}
-
-struct If<const FORM: Form> {
-    condition: Condition,
+/// An `if` or a `? :` with one test. `IS_NODE` is [`Test::is_node`]. A comparison of a local is
+/// made inline and followed by a tail call, so it needs no native stack frame.
+struct If<const IS_NODE: bool> {
+    test: Test,
     then: Operand,
     otherwise: Operand,
 }
 
-/// Each branch has its own virtual call, instead of one call on the selected operand. Each call
-/// then always has the same target, which the CPU predicts well.
-impl<const FORM: Form> Node for If<FORM> {
-    fn eval(&self, frame: &mut Frame) -> Flow<Value> {
-        if self.holds(frame)? { self.then.eval(frame) } else { self.otherwise.eval(frame) }
-    }
-
-    fn exec(&self, frame: &mut Frame) -> Flow<()> {
-        if self.holds(frame)? { self.then.exec(frame) } else { self.otherwise.exec(frame) }
-    }
-
-    fn test(&self, frame: &mut Frame) -> Flow<bool> {
-        if self.holds(frame)? { self.then.test(frame) } else { self.otherwise.test(frame) }
-    }
-}
-
-impl<const FORM: Form> If<FORM> {
+impl<const IS_NODE: bool> Run for If<IS_NODE> {
     #[inline(always)]
-    fn holds(&self, frame: &mut Frame) -> Flow<bool> {
-        self.condition.test_as::<FORM>(frame)
-    }
-}
-
-struct IfChain {
-    arms: Box<[(Condition, Operand)]>,
-    otherwise: Operand,
-}
-
-impl Choose for IfChain {
-    #[inline(always)]
-    fn choose(&self, frame: &mut Frame) -> Flow<&Operand> {
-        for (condition, then) in &self.arms {
-            if condition.test(frame)? {
-                return Ok(then);
-            }
+    fn run<U: Usage>(&self, frame: &mut Frame) -> Flow<U> {
+        if IS_NODE {
+            return self
+                .test
+                .node
+                .test(frame)
+                .and_then(inlined!(|truth| self.branch(frame, truth)));
         }
-        Ok(&self.otherwise)
+        match self.test.on_local(frame) {
+            Some(truth) => self.branch(frame, truth),
+            None => self.run_test(frame),
+        }
+    }
+}
+
+impl<const IS_NODE: bool> If<IS_NODE> {
+    #[inline(never)]
+    fn run_test<U: Usage>(&self, frame: &mut Frame) -> Flow<U> {
+        let truth = self.test.by_node(frame)?;
+        self.branch(frame, truth)
+    }
+
+    /// Each branch has its own virtual call, instead of one call on the selected operand. Each call
+    /// then always has the same target, which the CPU predicts well.
+    #[inline(always)]
+    fn branch<U: Usage>(&self, frame: &mut Frame, truth: bool) -> Flow<U> {
+        if truth { U::of(&self.then, frame) } else { U::of(&self.otherwise, frame) }
     }
 }

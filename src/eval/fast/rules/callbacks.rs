@@ -8,17 +8,13 @@
 //!
 //! Gain: 12% on `programs/numeric`.
 
-use std::ops::Range;
-
 use smallvec::smallvec;
 
 use crate::eval::fast::arguments::{clear, one_deeper, pass_itself};
 use crate::eval::fast::context::lower_in_frame;
 use crate::eval::fast::inline_limits;
 use crate::eval::fast::prelude::*;
-use crate::eval::fast::type_check::TypeCheck;
 use crate::eval::function::{Callable, call_back};
-use crate::runtime::value::Result;
 
 /// The deepest nesting of callbacks that run in the enclosing function's frame. Each is lowered
 /// twice, that way and as an ordinary closure, so the limit keeps compile time linear.
@@ -34,15 +30,10 @@ pub fn code(routine: &Rc<Routine>) -> Rc<FunctionCode> {
 /// The closure in a call such as `list.map{ … }`, or the small function in `list.map(double)`, if
 /// it may run in the enclosing function's frame instead of getting its own.
 pub fn in_frame_closure(lowerer: &Lowerer, call: &MethodCall) -> Option<FunctionId> {
-    let state = &lowerer.substitutes;
+    let (state, facts) = (&lowerer.substitutes, lowerer.facts);
     let is_allowed = state.is_on(FastPath::Callbacks) && state.callback_depth < DEEPEST_IN_FRAME;
-    let named = || {
-        lowerer
-            .facts
-            .named_callback_of(call)
-            .filter(|&it| inline_limits::suits_callback(lowerer, it))
-    };
-    is_allowed.then(|| lowerer.facts.callback_of(call).or_else(named))?
+    let suits = |&function: &FunctionId| inline_limits::suits_callback(lowerer, function);
+    is_allowed.then(|| facts.callback_of(call).or(facts.named_callback_of(call).filter(suits)))?
 }
 
 pub fn in_frame(lowerer: &mut Lowerer, call: &MethodCall, closure: FunctionId) -> Callback {
@@ -127,7 +118,7 @@ impl Callback {
             return frame.enter(
                 routine,
                 it.captures(),
-                inlined!(|slots| {
+                inlined!(move |slots| {
                     fill(slots);
                     pass_itself(slots, routine, it);
                 }),
@@ -167,7 +158,7 @@ impl Callable for Callback {
         if self.arity != 1 || !self.coerce(0, &mut only) {
             return self.call_with_items(frame, it, only);
         }
-        self.enter(frame, it, |slots| slots[0].overwrite(only))
+        self.enter(frame, it, inlined!(move |slots| slots[0].overwrite(only)))
     }
 
     fn call_with_pair(
@@ -179,9 +170,13 @@ impl Callable for Callback {
         if self.arity != 2 || !self.coerce(0, &mut first) || !self.coerce(1, &mut second) {
             return self.call_with_one(frame, it, List::pair(first, second).into());
         }
-        self.enter(frame, it, |slots| {
-            slots[1].overwrite(second);
-            slots[0].overwrite(first);
-        })
+        self.enter(
+            frame,
+            it,
+            inlined!(move |slots| {
+                slots[1].overwrite(second);
+                slots[0].overwrite(first);
+            }),
+        )
     }
 }

@@ -2,7 +2,7 @@
 //! callee's frame will start. They skip the general matching of arguments to parameters if the
 //! number and types are already right. Always valid.
 //!
-//! Gain: 45% on `programs/closures`.
+//! Gain: 47% on `programs/closures`.
 
 use super::callbacks;
 use crate::analysis::facts::by_parameter;
@@ -68,8 +68,7 @@ pub fn checked_call(
             let is_checked = lowerer.facts.function_in(name).is_some();
             let call =
                 DynamicCall { base, count: args.len(), names: Box::default(), is_checked, span };
-            let callee = lowerer.storage(name).into();
-            with_array!(args, [1, 2], |args| Operand::of(ValueCall { callee, args, call }))
+            value_call(lowerer.storage(name).into(), args, call)
         }
     }
 }
@@ -98,7 +97,14 @@ fn call_of_value(lowerer: &mut Lowerer, callee: &Expr, args: &Args, span: Span) 
     let (callee, names) = (lowerer.expr(callee), args.names[..].into());
     let (args, base) = in_slots(lowerer, args.values.iter().map(Some), Argument::of);
     let call = DynamicCall { base, count: args.len(), names, is_checked: false, span };
-    with_array!(args, [1, 2], |args| Operand::of(ValueCall { callee, args, call }))
+    value_call(callee, args, call)
+}
+
+fn value_call(callee: Operand, args: Vec<Argument>, call: DynamicCall) -> Operand {
+    with_array!(args, [1, 2], |args| match callee {
+        Operand::NonLocal(NonLocal::Captured(index)) => Operand::of(Captured { index, args, call }),
+        callee => Operand::of(ValueCall { callee, args, call }),
+    })
 }
 
 struct KnownCall<A, F> {
@@ -132,15 +138,24 @@ struct ValueCall<A> {
 impl<A: AsRef<[Argument]>> Node for ValueCall<A> {
     #[inline(never)]
     fn eval(&self, frame: &mut Frame) -> Flow<Value> {
-        // A frame's captures never change, so a captured callee can be borrowed instead of cloned.
-        if let Operand::NonLocal(NonLocal::Captured(index)) = self.callee {
-            let callee = &frame.captures[index];
-            fill(self.args.as_ref(), self.call.base, frame)?;
-            return self.call.call_value(frame, callee);
-        }
         let callee = self.callee.eval(frame)?;
         fill(self.args.as_ref(), self.call.base, frame)?;
         self.call.call_value(frame, &callee)
+    }
+}
+
+/// A call of a captured function. A frame's captures never change, so it is borrowed and not cloned.
+struct Captured<A> {
+    index: usize,
+    args: A,
+    call: DynamicCall,
+}
+
+impl<A: AsRef<[Argument]>> Node for Captured<A> {
+    #[inline(never)]
+    fn eval(&self, frame: &mut Frame) -> Flow<Value> {
+        fill(self.args.as_ref(), self.call.base, frame)?;
+        self.call.call_value(frame, &frame.captures[self.index])
     }
 }
 

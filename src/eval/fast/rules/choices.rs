@@ -2,10 +2,9 @@
 //!
 //! Valid if the table is made of literals, so that building the other values could have no effect.
 //!
-//! Gain: 56% on `shapes/lookups`.
+//! Gain: 57% on `shapes/lookups`.
 
 use crate::eval::fast::prelude::*;
-use crate::eval::fast::terms::element;
 
 pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
     let ExprKind::Read(place @ Place::Member(access)) = &expr.kind else { return None };
@@ -41,7 +40,7 @@ impl Node for Choice {
         let key = self.plain.key.eval(frame)?;
         let position = match self.positions.as_map() {
             Some(positions) => positions.get(&key).ok().flatten(),
-            None => key.as_int_or_long().and_then(|index| element(&self.positions, index)),
+            None => key.as_int_or_long().and_then(|index| elements::get(&self.positions, index)),
         };
         let Some(position) = position.and_then(|it| it.as_int()) else {
             let target = self.plain.target.eval(frame)?;

@@ -3,52 +3,48 @@
 //! The list in `x in [1, 2]` is built only once, which is valid because the script cannot get a
 //! reference to it and modify it. The other optimisations are always valid.
 //!
-//! Gain: 22% on `programs/search`.
+//! Gain: 24% on `programs/search`.
 
-use crate::eval::fast::numbers::{self, Interval};
+use crate::eval::fast::binary::{SlowPath, with_terms};
 use crate::eval::fast::prelude::*;
-use crate::eval::fast::terms::{
-    Computed, Direct, Fallback, IntConstant, Item, Linear, Operands, Path, Property, Term,
-    with_first,
-};
+use crate::eval::fast::terms::*;
 use crate::eval::fast::unary;
-use crate::runtime::value::Result;
 
 pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
     let &ExprKind::Relation(relation, ref left, ref right) = &expr.kind else { return None };
     let relate = Relate::new(relation, [left, right], expr.span);
-    let tested = if left.is_null() { right } else { left };
     if (left.is_null() || right.is_null())
         && matches!(relation, Relation::Equal | Relation::NotEqual)
     {
-        let wanted = relation == Relation::Equal;
+        let (tested, wanted) =
+            (if left.is_null() { right } else { left }, relation == Relation::Equal);
         let is_null =
             move |it: &Value| it.as_cell().is_none().then(|| (it.is_null() == wanted).into());
-        let fallback =
-            move |frame: &mut Frame, it| relate.finish(frame, it, Value::NULL).map(Value::from);
-        return Some(unary::node(lowerer, tested, is_null, Box::new(fallback)));
+        return Some(unary::node(lowerer, tested, is_null, move |frame, it| {
+            relate.finish(frame, it, Value::NULL).map(Value::from)
+        }));
     }
     let has_string = [left, right].iter().any(|it| *lowerer.facts.type_of(it) == Type::String);
-    let Some(passing) = Interval::of(relation, 0, true).filter(|_| !has_string) else {
+    let Some(passing) = Interval::of(relation, 0).filter(|_| !has_string) else {
         let left = lowerer.expr(left);
         let right = constant(right).map_or_else(|| lowerer.expr(right), Operand::constant);
         return Some(Operand::of(General { left, right, relate }));
     };
-    Some(with_first!(lowerer, left, [Direct, Item, Property, Linear], Computed, |left| {
-        with_first!(lowerer, right, [IntConstant, Direct, Item, Property], Computed, |right| {
-            Operand::of(Comparison {
-                passing,
-                operands: Operands { left, right, fallback: relate },
-            })
-        })
-    }))
+    let operands = [lowerer.expr(left), lowerer.expr(right)];
+    let slow = SlowPath::new(operands, move |frame, left, right| relate.finish(frame, left, right));
+    Some(with_terms!(lowerer, left, right, |terms| Operand::of(Comparison {
+        passing,
+        terms,
+        slow
+    })))
 }
 
 /// A comparison with a fast path for ints, longs and doubles.
 struct Comparison<L, R> {
     /// The differences between the operands for which the comparison is true.
     passing: Interval,
-    operands: Operands<L, R, Relate>,
+    terms: (L, R),
+    slow: SlowPath<bool>,
 }
 
 impl<L: Term, R: Term> Node for Comparison<L, R> {
@@ -58,14 +54,12 @@ impl<L: Term, R: Term> Node for Comparison<L, R> {
 
     #[inline(never)]
     fn test(&self, frame: &mut Frame) -> Flow<bool> {
-        self.operands.combine(
-            frame,
-            inlined!(|left, right| {
-                let difference = numbers::difference(left, right)?;
-                FastPath::Comparisons.note_hit();
-                Some(self.passing.contains(difference))
-            }),
-        )
+        let compare = inlined!(|left: &_, right: &_| {
+            let difference = primitive::difference(left, right)?;
+            FastPath::Comparisons.note_hit();
+            Some(self.passing.contains(difference))
+        });
+        self.slow.after_trying(frame, &self.terms, compare)
     }
 }
 
@@ -77,16 +71,12 @@ struct General {
     relate: Relate,
 }
 
-impl Node for General {
-    fn eval(&self, frame: &mut Frame) -> Flow<Value> {
-        self.test(frame).map(Value::from)
-    }
-
-    #[inline(never)]
-    fn test(&self, frame: &mut Frame) -> Flow<bool> {
+impl Run for General {
+    #[inline(always)]
+    fn run<U: Usage>(&self, frame: &mut Frame) -> Flow<U> {
         let left = self.left.eval(frame)?;
         let truth = self.right.inspect(frame, inlined!(|right| self.relate.to(&left, right)))?;
-        frame.attempt(self.relate.span, |_| truth)
+        frame.attempt(self.relate.span, |_| truth).map(|truth| U::from_value(truth.into()))
     }
 }
 
@@ -117,13 +107,9 @@ impl Relate {
             _ => (self.meaning)(self.relation, left, right),
         }
     }
-}
-
-impl Fallback for Relate {
-    type Output = bool;
 
     #[inline(never)]
-    fn finish(&self, frame: &mut Frame, left: Value, right: Value) -> Flow<bool> {
+    pub fn finish(&self, frame: &mut Frame, left: Value, right: Value) -> Flow<bool> {
         frame.attempt(self.span, |_| self.to(&left, &right))
     }
 }

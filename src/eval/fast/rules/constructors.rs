@@ -9,9 +9,9 @@
 //!
 //! Gain: 9% on `programs/closures`.
 
-use crate::eval::fast::arguments::{fill, in_slots, with_array};
+use crate::eval::fast::arguments::{clear, fill, in_slots, with_array};
 use crate::eval::fast::prelude::*;
-use crate::eval::nodes::build::{NewList, NewMap, new_list};
+use crate::eval::nodes::build::{NewList, NewMap};
 use crate::language::ir::{ConstantDefault, Field};
 use crate::runtime::value::Fields;
 
@@ -20,11 +20,10 @@ pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
         ExprKind::Literal(literal) => {
             Some(Operand::constant(lowerer.substitutes.constant(literal)))
         }
-        ExprKind::List(items) => match &items[..] {
-            [a, b] => Some(Operand::of(NewTuple([a, b].map(|it| lowerer.expr(it))))),
-            [a, b, c] => Some(Operand::of(NewTuple([a, b, c].map(|it| lowerer.expr(it))))),
-            _ => None,
-        },
+        ExprKind::List(items) => {
+            let items = lowerer.exprs(items).into_vec();
+            Some(with_array!(items, [2, 3], |items| Operand::of(NewList(items))))
+        }
         ExprKind::Map(entries) => record(lowerer, entries),
         ExprKind::New(class, given) => {
             instance(lowerer, Rc::clone(lowerer.environment.class(*class)), given, expr.span)
@@ -33,27 +32,11 @@ pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
     }
 }
 
-/// Evaluates a list of literals, such as `[1, 2, 3]`, at compile time. Every run then shares the
-/// one list, so the caller must only read its items.
-pub fn shared_constant(expr: &Expr) -> Option<Value> {
-    let ExprKind::List(items) = &expr.kind else { return None };
-    items.iter().all(|item| item.as_literal().is_some()).then(|| constant(expr))?
-}
-
-/// A list literal with a few items, such as `[x, y]`.
-struct NewTuple<const LEN: usize>([Operand; LEN]);
-
-impl<const LEN: usize> Node for NewTuple<LEN> {
-    fn eval(&self, frame: &mut Frame) -> Flow<Value> {
-        new_list(&self.0, frame)
-    }
-}
-
 fn record(lowerer: &mut Lowerer, entries: &[(Expr, Expr)]) -> Option<Operand> {
     let keys = Map::with_capacity(entries.len());
     for (key, _) in entries {
-        keys.insert_while_new(lowerer.substitutes.intern(key.as_text()?).into(), Value::NULL)
-            .ok()?;
+        let key = lowerer.substitutes.intern(key.as_text()?);
+        keys.insert_while_new(key.into(), Value::NULL).ok()?;
     }
     (keys.len() == entries.len() && !entries.is_empty()).then(|| {
         let values = entries.iter().map(|(_, value)| lowerer.expr(value)).collect();
@@ -72,26 +55,6 @@ impl Node for NewRecord {
     }
 }
 
-/// Records the constant defaults of a program's fields in their classes, where later programs,
-/// such as entries at the REPL, find them too.
-pub fn note_defaults(program: &Program) {
-    for body in &program.classes {
-        for &(index, initialiser) in &body.initialisers {
-            let default = program[initialiser].body.unwrapped();
-            let constant = match &default.kind {
-                ExprKind::Literal(literal) => ConstantDefault::Literal(literal.clone()),
-                ExprKind::Convert(_, value) if value.is_null() && default.ty.class().is_some() => {
-                    ConstantDefault::Literal(Literal::Null)
-                }
-                ExprKind::List(items) if items.is_empty() => ConstantDefault::EmptyList,
-                ExprKind::Map(entries) if entries.is_empty() => ConstantDefault::EmptyMap,
-                _ => continue,
-            };
-            body.class.fields[index].constant_default.get_or_init(|| constant);
-        }
-    }
-}
-
 fn instance(
     lowerer: &mut Lowerer,
     class: Rc<Class>,
@@ -100,7 +63,7 @@ fn instance(
 ) -> Option<Operand> {
     let default = |(index, field): (usize, &Rc<Field>)| match field.constant_default.get() {
         Some(ConstantDefault::Literal(literal)) => Some(Operand::constant(literal)),
-        Some(ConstantDefault::EmptyList) => Some(Operand::of(NewList(Box::default()))),
+        Some(ConstantDefault::EmptyList) => Some(Operand::of(NewList([]))),
         Some(ConstantDefault::EmptyMap) => {
             Some(Operand::of(NewMap { entries: Box::default(), span }))
         }
@@ -110,27 +73,23 @@ fn instance(
         class.fields.iter().enumerate().map(default).collect::<Option<_>>()?;
     if given.is_sorted_by_key(|(index, _)| index) {
         given.iter().for_each(|(index, value)| fields[*index] = lowerer.expr(value));
-        return Some(with_array!(fields, [1, 2, 3, 4], |fields| Operand::of(NewInstance {
-            class,
-            fields
-        })));
+        let node = with_array!(fields, [1, 2, 3, 4], |it| Operand::of(NewInstance(class, it)));
+        return Some(node);
     }
     let (values, base) = in_slots(lowerer, given, |lowerer, (_, value)| lowerer.expr(value));
     (base..).zip(given).for_each(|(slot, (index, _))| fields[*index] = Operand::Slot(slot));
-    Some(Operand::of(Reordered { values, base, instance: NewInstance { class, fields } }))
+    Some(Operand::of(Reordered { values, base, instance: NewInstance(class, fields) }))
 }
 
-struct NewInstance<A> {
-    class: Rc<Class>,
-    fields: A,
-}
+/// A class, and an operand for each of its fields.
+struct NewInstance<A>(Rc<Class>, A);
 
 impl<A: AsRef<[Operand]>> Node for NewInstance<A> {
     #[inline(never)]
     fn eval(&self, frame: &mut Frame) -> Flow<Value> {
         FastPath::Constructors.note_hit();
-        let fields = Fields::evaluate(self.fields.as_ref(), inlined!(|field| field.eval(frame)))?;
-        Ok(Instance::new(Rc::clone(&self.class), fields).into())
+        let fields = Fields::evaluate(self.1.as_ref(), inlined!(|field| field.eval(frame)))?;
+        Ok(Instance::new(Rc::clone(&self.0), fields).into())
     }
 }
 
@@ -146,7 +105,7 @@ impl Node for Reordered {
     fn eval(&self, frame: &mut Frame) -> Flow<Value> {
         fill(&self.values, self.base, frame)?;
         let instance = self.instance.eval(frame);
-        frame.slots[self.base..][..self.values.len()].iter_mut().for_each(Value::clear);
+        clear(frame, &(self.base..self.base + self.values.len()));
         instance
     }
 }

@@ -3,16 +3,16 @@
 //! The node knows in advance which built-in each common kind of value has, and keeps an inline
 //! cache of the method of each class that it meets. Always valid.
 //!
-//! Gain: 37% on `programs/objects`.
+//! Gain: 4% on `programs/strings`.
 
 use super::callbacks::{self, Callback};
 use crate::eval::fast::arguments::{DynamicCall, fill, in_slots};
 use crate::eval::fast::builtin_calls::{self, needs_no_matching};
-use crate::eval::fast::caches::MemberCache;
 use crate::eval::fast::prelude::*;
 use crate::eval::function::function_value;
 use crate::eval::nodes::call::{CallSite, Message, method};
 use crate::runtime::builtins::Body;
+use crate::runtime::value::{MemberCache, MemberKind};
 
 pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
     let ExprKind::CallMethod(call) = &expr.kind else { return None };
@@ -22,41 +22,19 @@ pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
 
 pub fn node(lowerer: &mut Lowerer, receiver: Operand, call: &MethodCall, span: Span) -> Operand {
     let site = MethodSite::of(lowerer, call, span);
-    match site.plain.name.builtins.is_empty() && !call.receiver.may_be_lazy() {
-        true => Operand::of(OwnMethodCall { receiver, site }),
-        false => {
-            Operand::of(AnyMethodCall { receiver, may_be_lazy: call.receiver.may_be_lazy(), site })
-        }
-    }
+    Operand::of(CallMethod { receiver, may_be_lazy: call.receiver.may_be_lazy(), site })
 }
 
-/// A method call whose name is not that of any built-in, so the receiver is most likely an instance
-/// of a script's class.
-struct OwnMethodCall {
-    receiver: Operand,
-    site: MethodSite,
-}
-
-impl Node for OwnMethodCall {
-    #[inline(never)]
-    fn eval(&self, frame: &mut Frame) -> Flow<Value> {
-        let receiver = self.receiver.eval(frame)?;
-        self.site.send_to_instance(frame, receiver)
-    }
-}
-
-struct AnyMethodCall {
+struct CallMethod {
     receiver: Operand,
     may_be_lazy: bool,
     site: MethodSite,
 }
 
-impl Node for AnyMethodCall {
-    #[inline(never)]
+impl Node for CallMethod {
     fn eval(&self, frame: &mut Frame) -> Flow<Value> {
         if self.may_be_lazy {
-            let receiver = self.receiver.lazy(frame)?;
-            return self.site.send_outcome(frame, receiver);
+            return self.eval_chain(frame);
         }
         let receiver = self.receiver.eval(frame)?;
         self.site.send(frame, receiver)
@@ -65,6 +43,17 @@ impl Node for AnyMethodCall {
     fn lazy(&self, frame: &mut Frame) -> Flow<Outcome> {
         let receiver = self.receiver.lazy(frame)?;
         self.site.send_lazily(frame, receiver)
+    }
+}
+
+impl CallMethod {
+    #[inline(never)]
+    fn eval_chain(&self, frame: &mut Frame) -> Flow<Value> {
+        match self.receiver.lazy(frame)? {
+            Outcome::Value(receiver) => self.site.send(frame, receiver),
+            chain => (self.site.send_lazily(frame, chain))
+                .and_then(|outcome| self.site.plain.site.finish(frame, outcome)),
+        }
     }
 }
 
@@ -121,7 +110,7 @@ impl MethodSite {
             callback,
             by_kind: KINDS.map(builtin_for),
             suited: builtins::methods_named(&call.name).filter(suits).collect(),
-            by_class: MemberCache::of_instance_method(&call.name),
+            by_class: MemberCache::new(&call.name, MemberKind::InstanceMethod),
             key: ConstantKey::new(&call.name),
             call: DynamicCall { base, count, names, is_checked: false, span },
         }
@@ -139,7 +128,7 @@ impl MethodSite {
     /// The slow path of `builtin_for`, which searches the built-ins of this name. `receiver` is
     /// `None` if the receiver is a lazy sequence, such as the result of `xs.map{ … }`.
     #[inline(never)]
-    pub fn search_builtin(&self, receiver: Option<&Value>) -> Option<&'static Builtin> {
+    fn search_builtin(&self, receiver: Option<&Value>) -> Option<&'static Builtin> {
         let name = &self.plain.name;
         let builtin =
             receiver.map_or_else(|| name.builtin_for_chain(), |it| name.builtin_for(it))?;
@@ -149,50 +138,31 @@ impl MethodSite {
     #[inline(always)]
     pub fn send(&self, frame: &mut Frame, receiver: Value) -> Flow<Value> {
         match receiver.as_instance() {
-            Some(_) => self.send_to_instance_out_of_line(frame, receiver),
+            Some(_) => self.send_to_instance(frame, receiver),
             None => self.send_to_builtin(frame, receiver),
         }
     }
 
     #[inline(never)]
-    pub fn send_outcome(&self, frame: &mut Frame, receiver: Outcome) -> Flow<Value> {
-        match receiver {
-            Outcome::Value(receiver) => self.send(frame, receiver),
-            chain => {
-                self.send_lazily(frame, chain).and_then(|it| self.plain.site.finish(frame, it))
-            }
-        }
-    }
-
-    #[inline(never)]
     pub fn send_lazily(&self, frame: &mut Frame, receiver: Outcome) -> Flow<Outcome> {
-        let builtin = match &receiver {
-            Outcome::Lazy(_) => self.search_builtin(None),
-            Outcome::Value(this) if self.is_own_method_of(this) => None,
-            Outcome::Value(value) => self.builtin_for(value),
-        };
-        match (builtin, receiver) {
-            (Some(builtin), receiver) => self.call_builtin(frame, builtin, receiver),
-            (None, Outcome::Value(this)) if self.is_own_method_of(&this) => {
-                self.send_to_instance_out_of_line(frame, this).map(Outcome::Value)
+        let is_own = |it: &Instance| self.by_class.position(it.class()).is_some();
+        let builtin = match receiver {
+            Outcome::Value(this) if this.as_instance().is_some_and(is_own) => {
+                return self.send_to_instance(frame, this).map(Outcome::Value);
             }
-            (None, receiver) => self.plain.send_lazily(frame, receiver),
+            Outcome::Value(ref value) => self.builtin_for(value),
+            Outcome::Lazy(_) => self.search_builtin(None),
+        };
+        match builtin {
+            Some(builtin) => self.call_builtin(frame, builtin, receiver),
+            None => self.plain.send_lazily(frame, receiver),
         }
-    }
-
-    fn is_own_method_of(&self, this: &Value) -> bool {
-        this.as_instance().is_some_and(|it| self.by_class.position(it.class()).is_some())
     }
 
     #[inline(always)]
-    fn call_builtin(
-        &self,
-        frame: &mut Frame,
-        builtin: &Builtin,
-        receiver: Outcome,
-    ) -> Flow<Outcome> {
+    fn call_builtin(&self, frame: &mut Frame, builtin: &Builtin, this: Outcome) -> Flow<Outcome> {
         let callback = self.callback.as_ref().map(|(_, value)| value);
-        builtin_calls::call(frame, &self.plain.site, builtin, receiver, callback)
+        builtin_calls::call(frame, &self.plain.site, builtin, this, callback)
     }
 
     #[inline(never)]
@@ -207,7 +177,7 @@ impl MethodSite {
         }
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn send_to_instance(&self, frame: &mut Frame, this: Value) -> Flow<Value> {
         let class = this.as_instance().map(|instance| instance.class());
         let Some((class, position)) =
@@ -219,11 +189,6 @@ impl MethodSite {
         fill(&self.plain.site.values, self.call.base, frame)?;
         let routine = method(frame, class, position);
         self.call.call_method(frame, &routine, this)
-    }
-
-    #[inline(never)]
-    fn send_to_instance_out_of_line(&self, frame: &mut Frame, this: Value) -> Flow<Value> {
-        self.send_to_instance(frame, this)
     }
 
     /// Calls the method when neither a class's method nor a built-in was found. A function stored
@@ -238,11 +203,9 @@ impl MethodSite {
         if let Some(function) = map.get_and_remember(&self.key) {
             return self.call.call_value(frame, &function);
         }
-        let arguments = &mut self.call.take(frame);
+        let (this, arguments) = (Outcome::Value(receiver), &mut self.call.take(frame));
         frame.attempt(self.call.span, |frame| {
-            frame
-                .call_member(Outcome::Value(receiver), &self.plain.name, arguments)?
-                .into_value(frame)
+            frame.call_member(this, &self.plain.name, arguments)?.into_value(frame)
         })
     }
 }

@@ -6,7 +6,7 @@
 //! Gain: 55% on `programs/search`.
 
 use crate::eval::fast::prelude::*;
-use crate::eval::fast::terms::{INDEXED, NAMED, Path, SCALED, Selector, Shape, locate, with_path};
+use crate::eval::fast::terms::*;
 use crate::eval::machine::Unwind;
 use crate::eval::nodes::assign::read_or_create;
 use crate::language::ir::Container;
@@ -14,29 +14,30 @@ use crate::language::ir::Container;
 pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
     let place = expr.place_read()?;
     let creates = if let ExprKind::ReadOrCreate(_, it) = expr.kind { Some(it) } else { None };
-    let Some(target) = place.target() else {
+    if let &Place::Variable(variable) = place {
         // The `a` of `a.b = 1` is created if it is null. If `a` can never be assigned, that cannot
         // happen, so an ordinary read of the variable is enough.
-        let &Place::Variable(variable) = place else { return None };
         let is_filled = creates.is_some() && !lowerer.facts.may_change(variable);
         return is_filled.then(|| lowerer.storage(variable).into());
-    };
+    }
     let selector = Selector::for_read(lowerer, place);
-    let needs_evaluation = selector.needs_evaluation;
-    let is_in_order = creates.is_some() || (needs_evaluation && may_change_target(lowerer, place));
-    let is_map = *lowerer.facts.type_of(target) == Type::Map;
-    let access = MemberRead { selector, plain: lowerer.place(place, expr.span), creates };
-    Some(with_path!(lowerer, target, |path| {
-        let read = ReadInOrder { path, access };
-        match read.access.selector.shape() {
-            _ if is_in_order || read.path.is_opaque() => Operand::of(read),
-            _ if needs_evaluation => Operand::of(ReadKeyFirst(read)),
-            INDEXED if is_map => Operand::of(ReadEntry(read)),
-            INDEXED => Operand::of(ReadInPlace::<_, INDEXED>(read)),
-            SCALED => Operand::of(ReadInPlace::<_, SCALED>(read)),
-            _ => Operand::of(ReadInPlace::<_, NAMED>(read)),
-        }
-    }))
+    let (target, shape) = (place.target()?, selector.shape);
+    let general = InOrder { selector, plain: lowerer.place(place, expr.span), creates };
+    if creates.is_some() || (shape == EVALUATED && may_change_target(lowerer, place)) {
+        return Some(Operand::of(general));
+    }
+    Some(with_container!(
+        lowerer,
+        target,
+        |owner| match (shape, Lookup { owner, general }) {
+            (INDEXED, read) => Operand::of(InPlace::<_, INDEXED>(read)),
+            (SCALED, read) => Operand::of(InPlace::<_, SCALED>(read)),
+            (NAMED, read) => Operand::of(InPlace::<_, NAMED>(read)),
+            (HASHED, read) => Operand::of(read),
+            (_, read) => Operand::of(KeyFirst(read)),
+        },
+        Operand::of(general)
+    ))
 }
 
 /// Whether evaluating the key of `target[key]` may change which container `target` refers to.
@@ -48,100 +49,84 @@ fn may_change_target(lowerer: &Lowerer, place: &Place) -> bool {
     }
 }
 
-/// A read such as `text[f(i)]`, whose key needs evaluating but cannot change the container. The
-/// container is borrowed after that, which saves cloning it.
-struct ReadKeyFirst<P>(ReadInOrder<P>);
+/// A read such as `xs[i]` or `p.x`, which first tries inline code.
+struct InPlace<P, const SHAPE: Shape>(Lookup<P>);
 
-impl<P: Path> Node for ReadKeyFirst<P> {
-    fn eval(&self, frame: &mut Frame) -> Flow<Value> {
-        let ReadInOrder { path, access } = &self.0;
-        let key = access.plain.key.eval(frame).map_err(|it| access.first_error(frame, it))?;
-        let found =
-            path.look(frame, inlined!(|target| access.selector.get(frame, target, Some(&key))));
-        found.map_or_else(|| access.read_at(frame, key), Ok)
-    }
-}
-
-/// A read such as `counts[word]` from what is proven to be a map, which inline code cannot do.
-struct ReadEntry<P>(ReadInOrder<P>);
-
-impl<P: Path> Node for ReadEntry<P> {
-    fn eval(&self, frame: &mut Frame) -> Flow<Value> {
-        self.0.search(frame)
-    }
-}
-
-/// A read such as `xs[i]` or `p.x`, whose container and key can be borrowed without evaluating any
-/// node. It tries inline code first, then a full lookup, and finally ordinary evaluation.
-struct ReadInPlace<P, const SHAPE: Shape>(ReadInOrder<P>);
-
-impl<P: Path, const SHAPE: Shape> Node for ReadInPlace<P, SHAPE> {
+impl<P: Term, const SHAPE: Shape> Node for InPlace<P, SHAPE> {
     #[inline(never)]
     fn eval(&self, frame: &mut Frame) -> Flow<Value> {
         let found = self.peek(frame, inlined!(|member| Some(member.clone())));
-        found.inspect(|_| FastPath::Reads.note_hit()).map_or_else(|| self.0.search(frame), Ok)
+        found.inspect(|_| FastPath::Reads.note_hit()).map_or_else(|| self.0.eval(frame), Ok)
     }
 
     fn test(&self, frame: &mut Frame) -> Flow<bool> {
         match self.peek(frame, Value::copy_if_scalar) {
             Some(member) if let Some(truth) = member.as_boolean() => Ok(truth),
             Some(member) if member.is_null() => Ok(false),
-            _ => self.0.test_value(frame),
+            _ => self.0.test(frame),
         }
     }
 }
 
-impl<P: Path, const SHAPE: Shape> ReadInPlace<P, SHAPE> {
+impl<P: Term, const SHAPE: Shape> InPlace<P, SHAPE> {
     #[inline(always)]
     fn peek(&self, frame: &Frame, copy: impl FnOnce(&Value) -> Option<Value>) -> Option<Value> {
-        self.0.path.look(
-            frame,
-            inlined!(|target| self.0.access.selector.peek::<SHAPE>(frame, target, copy)),
-        )
+        let Lookup { owner, general } = &self.0;
+        owner.look(frame, inlined!(|owner| general.selector.peek::<SHAPE>(frame, owner, copy)))
     }
 }
 
-impl<P: Path> ReadInOrder<P> {
-    #[inline(never)]
-    fn search(&self, frame: &mut Frame) -> Flow<Value> {
-        let found =
-            self.path.look(frame, inlined!(|target| self.access.selector.get(frame, target, None)));
-        found.map_or_else(|| self.eval(frame), Ok)
-    }
-
-    #[inline(never)]
-    fn test_value(&self, frame: &mut Frame) -> Flow<bool> {
-        self.search(frame).map(Value::into_truth)
-    }
+/// A read such as `counts[word]`, whose container and key can be borrowed without evaluating any node.
+struct Lookup<P> {
+    owner: P,
+    general: InOrder,
 }
 
-/// A read of a field or an element that evaluates the container and then the key, as is needed when
-/// either may have side effects. It is also the fallback of `ReadInPlace`.
-struct ReadInOrder<P> {
-    path: P,
-    access: MemberRead,
-}
-
-impl<P: Path> Node for ReadInOrder<P> {
+impl<P: Term> Node for Lookup<P> {
     #[inline(never)]
     fn eval(&self, frame: &mut Frame) -> Flow<Value> {
-        let MemberRead { selector, plain, creates } = &self.access;
-        let at = locate(&self.path, plain, frame)?;
-        match selector.get(frame, &at.target, Some(&at.key)) {
-            Some(member) if !member.is_null() || creates.is_none() => Ok(member),
-            _ => self.access.read_plainly(frame, at),
-        }
+        let found =
+            self.owner.look(frame, inlined!(|it| self.general.selector.get(frame, it, None)));
+        found.map_or_else(|| self.general.eval(frame), Ok)
+    }
+
+    #[inline(never)]
+    fn test(&self, frame: &mut Frame) -> Flow<bool> {
+        self.eval(frame).map(Value::into_truth)
     }
 }
 
-struct MemberRead {
+/// A read such as `text[f(i)]`, whose key needs evaluating but cannot change the container. The
+/// container is borrowed after that, which saves cloning it.
+struct KeyFirst<P>(Lookup<P>);
+
+impl<P: Term> Node for KeyFirst<P> {
+    fn eval(&self, frame: &mut Frame) -> Flow<Value> {
+        let Lookup { owner, general } = &self.0;
+        let key = general.plain.key.eval(frame).map_err(|it| general.first_error(frame, it))?;
+        let found = owner.look(frame, inlined!(|it| general.selector.get(frame, it, Some(&key))));
+        found.map_or_else(|| general.read_with_key(frame, key), Ok)
+    }
+}
+
+/// A read that evaluates the container and then the key, as is needed when either may have side
+/// effects. It is also the fallback of the other reads.
+struct InOrder {
     selector: Selector,
     plain: place::Place,
     /// The container to make if the member is null, for the `a.b` of `a.b.c = 1`.
     creates: Option<Container>,
 }
 
-impl MemberRead {
+impl Node for InOrder {
+    #[inline(never)]
+    fn eval(&self, frame: &mut Frame) -> Flow<Value> {
+        let at = self.plain.locate(frame)?;
+        self.read(frame, at)
+    }
+}
+
+impl InOrder {
     /// The key has failed, but if the container fails too then that error comes first.
     #[cold]
     fn first_error(&self, frame: &mut Frame, unwind: Unwind) -> Unwind {
@@ -150,17 +135,17 @@ impl MemberRead {
     }
 
     #[inline(never)]
-    fn read_at(&self, frame: &mut Frame, key: Value) -> Flow<Value> {
-        let at = Address { target: self.plain.target.eval(frame)?, key };
-        let found = self.selector.get(frame, &at.target, Some(&at.key));
-        found.map_or_else(|| self.plain.read(frame, at), Ok)
+    fn read_with_key(&self, frame: &mut Frame, key: Value) -> Flow<Value> {
+        let target = self.plain.target.eval(frame)?;
+        self.read(frame, Address { target, key })
     }
 
-    #[inline(never)]
-    fn read_plainly(&self, frame: &mut Frame, at: Address) -> Flow<Value> {
-        match self.creates {
-            Some(container) => read_or_create(frame, &self.plain, at, container),
-            None => self.plain.read(frame, at),
+    #[inline(always)]
+    fn read(&self, frame: &mut Frame, at: Address) -> Flow<Value> {
+        match (self.selector.get(frame, &at.target, Some(&at.key)), self.creates) {
+            (Some(member), creates) if creates.is_none() || !member.is_null() => Ok(member),
+            (_, Some(container)) => read_or_create(frame, &self.plain, at, container),
+            (_, None) => self.plain.read(frame, at),
         }
     }
 }

@@ -3,133 +3,101 @@
 //! Always valid: the value is evaluated first, and nothing runs between finding the place and
 //! storing to it.
 //!
-//! Gain: 14% on `programs/objects`.
+//! Gain: 17% on `programs/objects`.
 
 use crate::eval::fast::prelude::*;
-use crate::eval::fast::terms::{
-    Direct, EVALUATED, INDEXED, NAMED, Path, SCALED, Selector, Shape, locate, with_path,
-};
+use crate::eval::fast::steps::Store;
+use crate::eval::fast::terms::*;
 use crate::eval::nodes::assign::Assign;
 
 pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
     let ExprKind::Assign(place, value) = &expr.kind else { return None };
     if let Place::Variable(variable) = place {
-        let variable = lowerer.storage(*variable);
-        return Some(Operand::of(StoreVariable { variable, value: lowerer.expr(value) }));
+        let variable = Variable::new(lowerer.storage(*variable));
+        return Some(Operand::of(Store { variable, value: lowerer.expr(value).boxed() }));
     }
-    let (target, ty) = (place.target()?, lowerer.facts.type_of(value));
-    let selector = Selector::for_write(lowerer, place, ty);
-    let may_be_scalar =
-        (ty.is_primitive() || ty.is_any()) && *lowerer.facts.type_of(target) != Type::Map;
-    let scalar = Direct::of(lowerer, value).filter(|_| may_be_scalar);
-    let plain = lowerer.assign(place, value, expr.span);
-    Some(with_path!(lowerer, target, |path| {
-        let scalar = scalar.filter(|_| !path.is_opaque());
-        match selector.shape() {
-            _ if selector.needs_evaluation => {
-                Operand::of(Store::<_, EVALUATED> { path, selector, plain })
+    let selector = Selector::for_write(lowerer, place, lowerer.facts.type_of(value));
+    let (target, shape) = (place.target()?, selector.shape);
+    let general = InOrder { selector, plain: lowerer.assign(place, value, expr.span) };
+    if shape == EVALUATED {
+        return Some(Operand::of(general));
+    }
+    Some(with_container!(
+        lowerer,
+        target,
+        |owner| with_term!(lowerer, value, [ScalarConstant, Direct], |value| {
+            match shape {
+                INDEXED => Operand::of(InPlace::<_, _, INDEXED> { value, owner, general }),
+                SCALED => Operand::of(InPlace::<_, _, SCALED> { value, owner, general }),
+                NAMED => Operand::of(InPlace::<_, _, NAMED> { value, owner, general }),
+                _ => Operand::of(InPlace::<_, _, HASHED> { value: Opaque, owner, general }),
             }
-            INDEXED => Store::<_, INDEXED> { path, selector, plain }.with_scalar(scalar),
-            NAMED => Store::<_, NAMED> { path, selector, plain }.with_scalar(scalar),
-            _ => Operand::of(Store::<_, SCALED> { path, selector, plain }),
-        }
-    }))
+        }),
+        Operand::of(general)
+    ))
 }
 
-struct StoreVariable {
-    variable: Storage,
-    value: Operand,
+/// An assignment such as `flags[i] = true` or `p.x = x + 1`, whose container and key can be borrowed
+/// without evaluating any node. It tries inline code first, and then a full lookup.
+struct InPlace<V, P, const SHAPE: Shape> {
+    value: V,
+    owner: P,
+    general: InOrder,
 }
 
-impl Node for StoreVariable {
+impl<V: Term, P: Term, const SHAPE: Shape> Node for InPlace<V, P, SHAPE> {
     fn eval(&self, frame: &mut Frame) -> Flow<Value> {
-        let value = self.value.eval(frame)?;
-        frame.write(self.variable, value.clone());
-        Ok(value)
+        let value = self.general.plain.value.eval(frame)?;
+        self.general.store_in(&self.owner, frame, value.clone()).map(|()| value)
     }
 
     fn exec(&self, frame: &mut Frame) -> Flow<()> {
-        let value = self.value.eval(frame)?;
-        frame.write(self.variable, value);
+        let Self { value, owner, general } = self;
+        let mut value = match value.look(frame, |it| it.as_cell().is_none().then(|| it.clone())) {
+            Some(value) => value,
+            None if V::IS_OPAQUE => general.plain.value.eval(frame)?,
+            None => return general.run(frame),
+        };
+        let swap = inlined!(|it: &_| general.selector.swap::<SHAPE>(frame, it, &mut value));
+        if SHAPE == HASHED || owner.look(frame, swap).is_none() {
+            return general.store_in(owner, frame, value);
+        }
+        FastPath::Stores.note_hit();
+        value.discard();
         Ok(())
     }
 }
 
-/// An assignment such as `flags[i] = true` or `p.x = x`. It runs entirely inline if the new value
-/// is a number or a boolean of the same type as the old one, and otherwise uses `general`.
-struct StoreScalar<P, const SHAPE: Shape> {
-    value: Direct,
-    general: Store<P, SHAPE>,
-}
-
-impl<P: Path, const SHAPE: Shape> Node for StoreScalar<P, SHAPE> {
-    fn eval(&self, frame: &mut Frame) -> Flow<Value> {
-        self.general.eval(frame)
-    }
-
-    fn exec(&self, frame: &mut Frame) -> Flow<()> {
-        let Store { path, selector, .. } = &self.general;
-        let Some(scalar) = self.value.get_likely_constant(frame) else {
-            return self.general.exec(frame);
-        };
-        let stored =
-            path.look(frame, inlined!(|it| selector.put_scalar::<SHAPE>(frame, it, scalar)));
-        stored.map_or_else(|| self.general.exec(frame), Ok)
-    }
-}
-
-struct Store<P, const SHAPE: Shape> {
-    path: P,
+/// An assignment that evaluates its container and key. It is also the fallback of `InPlace`.
+struct InOrder {
     selector: Selector,
     plain: Assign,
 }
 
-impl<P: Path, const SHAPE: Shape> Node for Store<P, SHAPE> {
+impl Run for InOrder {
     #[inline(never)]
-    fn eval(&self, frame: &mut Frame) -> Flow<Value> {
+    fn run<U: Usage>(&self, frame: &mut Frame) -> Flow<U> {
         let value = self.plain.value.eval(frame)?;
-        self.store(frame, value.clone()).map(|()| value)
-    }
-
-    #[inline(never)]
-    fn exec(&self, frame: &mut Frame) -> Flow<()> {
-        let value = self.plain.value.eval(frame)?;
-        self.store(frame, value)
+        let result = U::from_borrowed(&value);
+        self.store(frame, value).map(|()| result)
     }
 }
 
-impl<P: Path, const SHAPE: Shape> Store<P, SHAPE> {
-    fn with_scalar(self, value: Option<Direct>) -> Operand {
-        match value {
-            Some(value) => Operand::of(StoreScalar { value, general: self }),
-            None => Operand::of(self),
-        }
-    }
-
-    #[inline(always)]
-    fn store(&self, frame: &mut Frame, value: Value) -> Flow<()> {
-        if SHAPE == EVALUATED {
-            return self.store_in_order(frame, value);
-        }
+impl InOrder {
+    #[inline(never)]
+    fn store_in(&self, owner: &impl Term, frame: &mut Frame, value: Value) -> Flow<()> {
         // Every path below moves the value out with `take`, so `ManuallyDrop` leaks nothing. It
         // only saves the code that would drop the null left behind.
         let mut value = ManuallyDrop::new(value);
-        let put = self.path.look(
-            frame,
-            inlined!(|it| Some(self.selector.put::<SHAPE>(frame, it, None, value.take()))),
-        );
-        let unstored = put.unwrap_or_else(|| Some(value.take()));
-        let Some(unstored) = unstored else {
-            FastPath::Stores.note_hit();
-            return Ok(());
-        };
-        self.store_in_order(frame, unstored)
+        let put = owner
+            .look(frame, inlined!(|it| Some(self.selector.put(frame, it, None, value.take()))));
+        put.unwrap_or_else(|| Some(value.take())).map_or(Ok(()), |value| self.store(frame, value))
     }
 
     #[inline(never)]
-    fn store_in_order(&self, frame: &mut Frame, value: Value) -> Flow<()> {
-        let at = locate(&self.path, &self.plain.place, frame)?;
-        let unstored = self.selector.put::<EVALUATED>(frame, &at.target, Some(&at.key), value);
+    fn store(&self, frame: &mut Frame, value: Value) -> Flow<()> {
+        let at = self.plain.place.locate(frame)?;
+        let unstored = self.selector.put(frame, &at.target, Some(&at.key), value);
         unstored.map_or(Ok(()), |value| self.plain.store(frame, at, value))
     }
 }

@@ -1,7 +1,6 @@
 //! Variables and constants as operands.
 
-use super::term::{Path, Term};
-use crate::eval::fast::numbers::as_likely_int;
+use super::term::Term;
 use crate::eval::fast::prelude::*;
 
 /// A slot that no frame has. A node stores it to mean "not a local", so that the bounds check which
@@ -23,13 +22,13 @@ impl Direct {
     const NOWHERE: Self =
         Self { slot: NO_SLOT, global: NO_SLOT, captured: NO_SLOT, constant: None };
 
-    pub const fn constant(value: Value) -> Self {
-        Self { slot: NO_SLOT, global: NO_SLOT, captured: NO_SLOT, constant: Some(value) }
+    pub fn constant(value: Value) -> Self {
+        Self { constant: Some(value), ..Self::NOWHERE }
     }
 
     /// An operand that reads a variable's storage as it is. For a variable that closures share,
     /// that gives the shared cell, and not the value inside it.
-    pub fn stored_in(storage: Storage) -> Self {
+    fn stored_in(storage: Storage) -> Self {
         use Storage::*;
         match storage {
             Slot(slot) | SlotCell(slot) | LazyCell(slot) => Self { slot, ..Self::NOWHERE },
@@ -46,7 +45,7 @@ impl Direct {
             return Some(local);
         }
         // This path is not really rare. The hint only keeps the code for a local free of jumps.
-        std::hint::cold_path();
+        cold_path();
         match &self.constant {
             Some(constant) => Some(constant),
             None if let Some(global) = frame.interpreter.globals.get(self.global) => Some(global),
@@ -54,19 +53,13 @@ impl Direct {
         }
     }
 
-    /// Like `get`, but shorter for a constant and longer for a local.
-    #[inline(always)]
-    pub fn get_likely_constant<'a>(&'a self, frame: &'a Frame) -> Option<&'a Value> {
-        if self.constant.is_some() { self.constant.as_ref() } else { self.get(frame) }
-    }
-
     #[inline(always)]
     pub fn whole_number(&self, frame: &Frame) -> Option<i64> {
-        as_likely_int(self.get(frame)?)
+        primitive::as_likely_int(self.get(frame)?)
     }
 }
 
-impl Path for Direct {
+impl Term for Direct {
     /// Accepts a literal or a variable. That includes the `a` of `a.b = 1`, which is created if it
     /// is null: reading it here just gives null, which sends the caller to its slow path.
     fn of(lowerer: &Lowerer, expr: &Expr) -> Option<Self> {
@@ -89,18 +82,5 @@ impl Path for Direct {
     #[inline(always)]
     fn look<T>(&self, frame: &Frame, look: impl FnOnce(&Value) -> Option<T>) -> Option<T> {
         look(self.get(frame)?)
-    }
-}
-
-impl Term for Direct {
-    #[inline(always)]
-    fn peek<T>(&self, frame: &Frame, look: impl FnOnce(&Value) -> Option<T>) -> Option<T> {
-        self.look(frame, look)
-    }
-
-    #[inline(always)]
-    fn evaluate(&self, frame: &mut Frame) -> Flow<Value> {
-        let stored = self.get(frame).expect("every variable has its storage");
-        Ok(stored.as_cell().map_or_else(|| stored.clone(), |cell| cell.get()))
     }
 }

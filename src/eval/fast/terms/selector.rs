@@ -5,15 +5,12 @@
 //! the key if the caller has evaluated it, and otherwise reads the key itself.
 
 use std::cell::{Ref, RefMut};
-use std::hint::cold_path;
 
 use super::direct::Direct;
-use super::elements::{change_element, element, in_array};
 use super::index::Index;
-use super::term::Path;
-use crate::eval::fast::caches::{MemberCache, NamedKey};
+use super::term::Term;
 use crate::eval::fast::prelude::*;
-use crate::eval::fast::type_check::coerce;
+use crate::runtime::value::{MemberCache, MemberKind, NamedKey};
 
 /// The `.name` or `[key]` of an access. The container's type may be unknown until run time, so the
 /// key is prepared in each form that may be needed: as a list index, a field position and a map
@@ -34,25 +31,23 @@ pub struct Selector {
     /// Whether a map lookup that gives null must be redone by the general evaluator, because a
     /// missing key may not mean null: `map.size` may be a method, and a missing column is an error.
     checks_null: bool,
-    /// Whether the key is too complex for the selector to read by itself, as in `xs[f(i)]`. The
-    /// caller must then evaluate it, and pass it as the `evaluated` argument.
-    pub needs_evaluation: bool,
+    pub shape: Shape,
 }
 
-/// A bit set of the kinds of selector: `INDEXED`, `SCALED` and `NAMED`. A node that takes one as a
-/// const parameter contains code for only those kinds, and so needs no native stack frame.
+/// A kind of selector, or a bit set of kinds. A node that takes one as a const parameter contains
+/// code for only those kinds, and so needs no native stack frame.
 pub type Shape = u8;
-/// The kind of selector whose index is a constant, or a variable with an optional constant offset:
-/// `[2]`, `[i]` or `[i - 1]`.
+/// An index that is a constant, or a variable with a constant offset: `[2]`, `[i]` or `[i - 1]`.
 pub const INDEXED: Shape = 1;
-/// The kind of selector whose index has a product, a negated variable or two variables, as in
-/// `[y * width + x]` or `[last - i]`.
+/// An index with a product or two variables, as in `[y * width + x]` or `[last - i]`.
 pub const SCALED: Shape = 2;
-/// The kind of selector that is written `.name`. It also covers reading a variable out of the cell
-/// that it shares with closures.
+/// `.name`. It also covers reading a variable out of the cell that it shares with closures.
 pub const NAMED: Shape = 4;
-/// Any kind of selector, with a key that the caller has evaluated.
-pub const EVALUATED: Shape = INDEXED | SCALED | NAMED;
+/// A variable or a constant as the key of a map: `.(key)`, or `[key]` on what is proven to be one.
+pub const HASHED: Shape = 8;
+/// A key that the selector cannot read by itself, as in `xs[f(i)]`, so the caller must evaluate it.
+pub const EVALUATED: Shape = 16;
+pub const ANY: Shape = Shape::MAX;
 
 /// Building a selector from the resolved tree.
 impl Selector {
@@ -64,19 +59,11 @@ impl Selector {
         is_dot: true,
         is_cell: false,
         checks_null: false,
-        needs_evaluation: false,
+        shape: NAMED,
     };
 
     pub fn of_cell() -> Self {
         Self { is_cell: true, ..Self::NOTHING }
-    }
-
-    pub fn shape(&self) -> Shape {
-        match self.index.is_scaled() {
-            _ if self.is_dot => NAMED,
-            true => SCALED,
-            false => INDEXED,
-        }
     }
 
     pub fn for_read(lowerer: &Lowerer, place: &Place) -> Self {
@@ -105,10 +92,8 @@ impl Selector {
         if let Some(name) = access.key.as_text() {
             let name = lowerer.substitutes.intern(name);
             let is_method = builtins::method(&Type::Map, &name).is_some_and(|it| !it.is_added());
-            let fields = match stored {
-                Some(_) => MemberCache::of_assignable_field(&name),
-                None => MemberCache::of_field(&name),
-            };
+            let kind = stored.map_or(MemberKind::Field, |_| MemberKind::AssignableField);
+            let fields = MemberCache::new(&name, kind);
             let mut shared = lowerer.substitutes.named_keys.borrow_mut();
             let key = Rc::new(NamedKey { key: ConstantKey::new(&name), fields });
             let name = Some(Rc::clone(shared.entry((&**access, stored.is_some())).or_insert(key)));
@@ -118,9 +103,13 @@ impl Selector {
         let key = Direct::of(lowerer, &access.key);
         let index = Index::of(lowerer, &access.key).filter(|_| !is_dot);
         let is_map = *lowerer.facts.type_of(&access.target) == Type::Map;
-        let needs_evaluation = key.is_none() && (index.is_none() || is_map);
+        let shape = match (&index, &key) {
+            (Some(index), _) if !is_map => [INDEXED, SCALED][usize::from(index.is_scaled())],
+            (_, Some(_)) => HASHED,
+            (_, None) => EVALUATED,
+        };
         let (index, checks_null) = (index.unwrap_or(Index::NONE), may_be_column || is_dot);
-        Self { index, key, is_dot, checks_null, needs_evaluation, ..Self::NOTHING }
+        Self { index, key, is_dot, checks_null, shape, ..Self::NOTHING }
     }
 }
 
@@ -143,11 +132,12 @@ impl Selector {
             };
             return list.item(index);
         }
-        match (&self.name, owner.as_instance()) {
-            (None, Some(instance)) => instance.field(self.field),
-            (None, None) => owner.as_cell().filter(|_| self.is_cell)?.value(),
-            (Some(name), Some(instance)) => instance.field(name.fields.cached(instance.class())?),
-            (Some(name), None) => owner.as_map()?.entry(&name.key).filter(|it| self.is_data(it)),
+        if let Some(instance) = owner.as_instance() {
+            return instance.field(self.cached_field(instance)?);
+        }
+        match &self.name {
+            Some(name) => owner.as_map()?.entry(&name.key).filter(|it| self.is_data(it)),
+            None => owner.as_cell().filter(|_| self.is_cell)?.value(),
         }
     }
 
@@ -169,24 +159,29 @@ impl Selector {
             };
             return copy(&*list.item_mut(index)?);
         }
-        // A field of a known class is copied apart from the rest, which gives it shorter code.
-        match (&self.name, owner.as_instance()) {
-            (None, Some(instance)) => copy(&*instance.field_mut(self.field)?),
-            _ => copy(&*self.named_mut(owner)?),
+        // `named_mut` handles an instance too, but a separate branch compiles to shorter code.
+        match owner.as_instance() {
+            Some(instance) => copy(&*instance.field_mut(self.cached_field(instance)?)?),
+            None => copy(&*self.named_mut(owner)?),
         }
     }
 
     /// Mutably borrows what a `NAMED` selector selects, using only inline code.
     #[inline(always)]
     fn named_mut<'v>(&self, owner: &'v Value) -> Option<RefMut<'v, Value>> {
-        match (&self.name, owner.as_instance()) {
-            (None, Some(instance)) => instance.field_mut(self.field),
-            (None, None) => owner.as_cell().filter(|_| self.is_cell)?.value_mut(),
-            (Some(name), Some(it)) => it.field_mut(name.fields.cached(it.class())?),
-            (Some(name), None) => {
-                owner.as_map()?.entry_mut(&name.key).filter(|it| self.is_data(it))
-            }
+        if let Some(instance) = owner.as_instance() {
+            return instance.field_mut(self.cached_field(instance)?);
         }
+        match &self.name {
+            Some(name) => owner.as_map()?.entry_mut(&name.key).filter(|it| self.is_data(it)),
+            None => owner.as_cell().filter(|_| self.is_cell)?.value_mut(),
+        }
+    }
+
+    #[inline(always)]
+    fn cached_field(&self, instance: &Instance) -> Option<usize> {
+        let Some(name) = &self.name else { return Some(self.field) };
+        name.fields.cached(instance.class())
     }
 
     /// Reads the selected field or element of `owner`. Unlike `peek`, this does hash lookups and
@@ -202,7 +197,7 @@ impl Selector {
         }
         match owner.as_instance() {
             Some(instance) => Some(instance.field(self.field(instance)?)?.clone()),
-            None => element(owner, self.position::<EVALUATED>(frame, evaluated)?),
+            None => elements::get(owner, self.position(frame, evaluated)?),
         }
     }
 
@@ -217,15 +212,10 @@ impl Selector {
     }
 
     #[inline(always)]
-    fn position<const SHAPE: Shape>(
-        &self,
-        frame: &Frame,
-        evaluated: Option<&Value>,
-    ) -> Option<i64> {
+    fn position(&self, frame: &Frame, evaluated: Option<&Value>) -> Option<i64> {
         match evaluated {
             Some(key) => key.as_int_or_long().filter(|_| !self.is_dot),
-            None if SHAPE == NAMED => None,
-            None => self.index.get(frame, SHAPE & SCALED != 0),
+            None => self.index.get(frame, true),
         }
     }
 
@@ -238,122 +228,88 @@ impl Selector {
 
 /// Writing the selected field or element.
 impl Selector {
+    /// Exchanges `value` with the selected field or element of `owner`, using only inline code. It
+    /// returns `None`, having changed nothing, if the store needs a cast or the write barrier.
+    #[inline(always)]
+    pub fn swap<const SHAPE: Shape>(
+        &self,
+        frame: &Frame,
+        owner: &Value,
+        value: &mut Value,
+    ) -> Option<()> {
+        let mut member = if SHAPE == NAMED {
+            // A field that is found by name may have any declared type.
+            let fits = |old: &RefMut<Value>| value.is_scalar() && value.has_the_kind_of(old);
+            self.named_mut(owner).filter(|old| self.name.is_none() || fits(old))?
+        } else {
+            let index = self.index.get(frame, SHAPE == SCALED)?;
+            let Some(list) = owner.as_list() else {
+                return owner.as_array()?.set_unboxed(index as usize, value).then_some(());
+            };
+            list.item_mut(index)?
+        };
+        (!owner.needs_barrier_for(value)).then(|| mem::swap(&mut *member, value))
+    }
+
     /// Stores `value` in the selected field or element of `owner`, and returns `None` on success.
     /// Otherwise it hands the value back, for the general evaluator to store.
     #[inline(always)]
-    pub fn put<const SHAPE: Shape>(
+    pub fn put(
         &self,
         frame: &Frame,
         owner: &Value,
         evaluated: Option<&Value>,
-        value: Value,
+        mut value: Value,
     ) -> Option<Value> {
-        if SHAPE != NAMED
-            && let Some(list) = owner.as_list()
-        {
-            let Some(index) = self.position::<SHAPE>(frame, evaluated) else { return Some(value) };
-            return list.replace(index, value);
+        if let Some(map) = owner.as_map() {
+            return match &self.name {
+                Some(name) => map.put_constant(&name.key, value),
+                None if let Some(key) = self.key(frame, evaluated) => map.put(key, value),
+                None => Some(value),
+            };
         }
-        if SHAPE & NAMED != 0
-            && let Some(instance) = owner.as_instance().filter(|_| self.name.is_none())
-        {
-            return instance.replace(self.field, value);
+        if let Some(instance) = owner.as_instance() {
+            let fits = |&index: &usize| {
+                self.name.is_none() || coerce(&mut value, instance.class().fields[index].ty())
+            };
+            let Some(index) = self.field(instance).filter(fits) else { return Some(value) };
+            return instance.replace(index, value);
         }
-        match (owner.as_array(), owner.as_map()) {
-            (Some(array), _) if let Some(index) = self.position::<SHAPE>(frame, evaluated) => {
-                array.replace(in_array(array, index), value)
-            }
-            (_, Some(map))
-                if self.name.is_none()
-                    && let Some(key) = self.key(frame, evaluated) =>
-            {
-                map.put(key, value)
-            }
-            _ => self.put_by_name(owner, value),
-        }
-    }
-
-    #[inline(never)]
-    fn put_by_name(&self, owner: &Value, mut value: Value) -> Option<Value> {
-        match (owner.as_map(), &self.name) {
-            (Some(map), Some(name)) => map.put_constant(&name.key, value),
-            (None, Some(name))
-                if let Some(instance) = owner.as_instance()
-                    && let Some(index) = name.fields.position(instance.class())
-                    && let ty = instance.class().fields[index].ty()
-                    && (value.fits(ty) || coerce(&mut value, ty)) =>
-            {
-                instance.replace(index, value)
-            }
+        match (owner.as_list(), owner.as_array(), self.position(frame, evaluated)) {
+            (Some(list), _, Some(index)) => list.replace(index, value),
+            (_, Some(array), Some(index)) => array.replace(elements::in_array(array, index), value),
             _ => Some(value),
         }
     }
 
-    /// Overwrites the selected field or element with a scalar (a value with no reference count),
-    /// using only inline code. Returns `None`, having stored nothing, unless the old value has the
-    /// same type.
-    #[inline(always)]
-    pub fn put_scalar<const SHAPE: Shape>(
-        &self,
-        frame: &Frame,
-        owner: &Value,
-        scalar: &Value,
-    ) -> Option<()> {
-        let mut old = if SHAPE == NAMED {
-            self.named_mut(owner)?
-        } else {
-            let index = self.index.get(frame, false)?;
-            if let Some(array) = owner.as_array() {
-                return array.set_unboxed(index as usize, scalar).then_some(());
-            }
-            owner.as_list()?.item_mut(index)?
-        };
-        let new = ManuallyDrop::new(scalar.copy_if_scalar().filter(|it| it.has_the_kind_of(&old))?);
-        mem::forget(mem::replace(&mut *old, ManuallyDrop::into_inner(new)));
-        Some(())
-    }
-
     /// Lets `change` modify the selected field or element in place, if it exists. `change` must
     /// keep the value's type. It must not store a container, since the cycle collector is not told,
-    /// nor look inside one, since `owner` is mutably borrowed.
+    /// nor look inside one, since `owner` is mutably borrowed. `SHAPE` is the selector's own if that
+    /// is `INDEXED` or `NAMED`, for inline code only, or else `ANY`.
     #[inline(always)]
-    pub fn change<T>(
+    pub fn change<const SHAPE: Shape, T>(
         &self,
         frame: &Frame,
         owner: &Value,
         evaluated: Option<&Value>,
-        change: impl FnOnce(&mut Value) -> Option<T>,
+        change: impl Fn(&mut Value) -> Option<T>,
     ) -> Option<T> {
+        let position = inlined!(|| match SHAPE {
+            INDEXED => self.index.get(frame, false),
+            _ => self.position(frame, evaluated),
+        });
+        if SHAPE == NAMED || (SHAPE == ANY && self.shape == NAMED) {
+            return change(&mut *self.named_mut(owner)?);
+        }
         let member = match (owner.as_list(), owner.as_map()) {
-            _ if self.name.is_some() || owner.as_instance().is_some() => self.named_mut(owner),
-            (Some(list), _) => list.item_mut(self.position::<EVALUATED>(frame, evaluated)?),
-            (_, Some(map)) => map.find_mut(self.key(frame, evaluated)?),
+            (Some(list), _) => list.item_mut(position()?),
+            (_, Some(map)) if SHAPE == ANY => map.find_mut(self.key(frame, evaluated)?),
             _ => {
-                return change_element(
-                    owner.as_array()?,
-                    self.position::<EVALUATED>(frame, evaluated)?,
-                    change,
-                );
+                let (array, index) = (owner.as_array()?, position()? as usize);
+                let mut element = ManuallyDrop::new(array.get_unboxed(index)?);
+                return change(&mut element).filter(|_| array.set_unboxed(index, &element));
             }
         };
         change(&mut *member?)
-    }
-
-    /// Like `change`, but uses only inline code, and only that for selectors of this shape.
-    #[inline(always)]
-    pub fn change_inline<const SHAPE: Shape, T>(
-        &self,
-        frame: &Frame,
-        owner: &Value,
-        change: impl FnOnce(&mut Value) -> Option<T>,
-    ) -> Option<T> {
-        if SHAPE == NAMED {
-            return change(&mut *self.named_mut(owner)?);
-        }
-        let index = self.index.get(frame, false)?;
-        match owner.as_list() {
-            Some(list) => change(&mut *list.item_mut(index)?),
-            None => change_element(owner.as_array()?, index, change),
-        }
     }
 }

@@ -11,50 +11,50 @@ pub struct Variable {
     /// that always lives in a cell shared with closures.
     slot: usize,
     pub storage: Storage,
+    /// Whether `set` is the variable's declaration, which gives a shared variable a new cell.
+    is_declared: bool,
 }
 
 impl Variable {
     pub fn new(storage: Storage) -> Self {
-        match storage {
-            Storage::Slot(slot) | Storage::LazyCell(slot) => Self { slot, storage },
-            _ => Self { slot: NO_SLOT, storage },
+        let (Storage::Slot(slot) | Storage::LazyCell(slot)) = storage else {
+            return Self { slot: NO_SLOT, storage, is_declared: false };
+        };
+        Self { slot, storage, is_declared: false }
+    }
+
+    pub fn declare(lowerer: &mut Lowerer, variable: VariableId) -> Self {
+        Self { is_declared: true, ..Self::new(lowerer.allocate(variable)) }
+    }
+
+    /// Does [`Frame::define`] or [`Frame::write`], with a shortcut for a local.
+    #[inline(always)]
+    pub fn set(&self, frame: &mut Frame, value: Value) {
+        match frame.slots.get_mut(self.slot) {
+            Some(old) if old.is_scalar() => old.overwrite(value),
+            Some(old) if old.as_cell().is_none() => old.overwrite(value),
+            None if let Storage::Global(index) = self.storage => {
+                frame.interpreter.globals[index].overwrite(value);
+            }
+            _ => self.set_in_full(frame, value),
         }
     }
 
-    /// Reads the variable like [`Frame::read`], with a shortcut for a local that holds a number.
+    /// Like `set`, but shorter for a local that holds a number of the same type.
     #[inline(always)]
-    pub fn read(&self, frame: &Frame) -> Value {
-        let local = frame.slots.get(self.slot).and_then(Value::copy_if_scalar);
-        local.unwrap_or_else(|| frame.read(self.storage))
-    }
-
-    /// Initialises a newly declared variable like [`Frame::define`], with a shortcut for a local.
-    #[inline(always)]
-    pub fn define(self, frame: &mut Frame, value: Value) {
+    pub fn set_number(&self, frame: &mut Frame, number: Value) {
         match frame.slots.get_mut(self.slot) {
-            Some(old) => old.overwrite(value),
-            None => self.define_elsewhere(frame, value),
+            Some(old) if old.has_the_kind_of(&number) => old.overwrite(number),
+            _ => self.set_in_full(frame, number),
         }
     }
 
     #[inline(never)]
-    fn define_elsewhere(self, frame: &mut Frame, value: Value) {
-        frame.define(self.storage, value);
-    }
-
-    /// Assigns to the variable like [`Frame::write`], with a shortcut for a local that holds a
-    /// value of the same type.
-    #[inline(always)]
-    pub fn write(&self, frame: &mut Frame, value: Value) {
-        match frame.slots.get_mut(self.slot) {
-            Some(old) if old.has_the_kind_of(&value) => old.overwrite(value),
-            _ => self.write_elsewhere(frame, value),
+    fn set_in_full(&self, frame: &mut Frame, value: Value) {
+        match self.is_declared {
+            true => frame.define(self.storage, value),
+            false => frame.write(self.storage, value),
         }
-    }
-
-    #[inline(never)]
-    fn write_elsewhere(&self, frame: &mut Frame, value: Value) {
-        frame.write(self.storage, value);
     }
 
     /// Lets `change` modify the variable's value in place. It must not store a container, since the
@@ -64,7 +64,7 @@ impl Variable {
     pub fn change<T>(
         &self,
         frame: &mut Frame,
-        change: impl FnOnce(&mut Value) -> Option<T>,
+        change: impl Fn(&mut Value) -> Option<T>,
     ) -> Option<T> {
         let stored = match frame.slots.get_mut(self.slot) {
             Some(local) => local,

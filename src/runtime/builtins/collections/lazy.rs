@@ -78,7 +78,7 @@ pub const ROWS: &[Builtin] = rows! {
     /// Counts from `from` up to but not including `to`, by `step`, which defaults to 1 and may be
     /// negative.
     fn Global.range(from: Number, to: Number, step?: Number) -> Iterator =
-        Source(range), added, pure, quick(Quick::Range), flow(Flow::Numbers);
+        Source(range), added, pure, flow(Flow::Numbers);
     example "[range(0, 3), range(5, 0, -2)]" => "[[0, 1, 2], [5, 3, 1]]";
 };
 

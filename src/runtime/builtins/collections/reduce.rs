@@ -8,8 +8,8 @@ use crate::language::syntax::operator::BinaryOp;
 use crate::runtime::builtins::call::Call;
 use crate::runtime::builtins::row::Pitfall::RegexAsTest;
 use crate::runtime::builtins::row::{Builtin, Quick};
-use crate::runtime::ops::arithmetic;
 use crate::runtime::ops::convert::insert_pair;
+use crate::runtime::ops::{arithmetic, primitive};
 use crate::runtime::value::display::{append, describe};
 use crate::runtime::value::limits::{check_whole, reserve_text};
 use crate::runtime::value::{
@@ -162,7 +162,7 @@ fn reduce(runtime: &mut dyn Runtime, mut items: Sequence, call: Call) -> Result<
 fn total(runtime: &mut dyn Runtime, mut items: Sequence, start: Value) -> Result<(Value, i64)> {
     let (mut sum, mut count, overflow) = (start, 0, runtime.overflow());
     while let Some(item) = items.next(runtime)? {
-        match arithmetic::on_like_numbers(BinaryOp::Add, &sum, &item) {
+        match primitive::apply(BinaryOp::Add, &sum, &item) {
             Some(new) => sum.overwrite(new),
             None if item.is_blank_cell() => continue,
             None => sum = add_widening(&sum, &number(item, "added up")?, overflow)?,

@@ -81,6 +81,7 @@ fn arrange(mut items: Vec<Value>, positions: &[u32]) -> Value {
     positions.iter().map(|&position| items[position as usize].take()).collect::<Vec<_>>().into()
 }
 
+#[inline]
 fn is_after(
     runtime: &mut dyn Runtime,
     comparator: &Callback,

@@ -104,6 +104,7 @@ fn rank_text(key: &Value) -> Option<u64> {
 
 /// A bottom-up merge sort. Unlike the standard library's sort, it always passes the earlier item
 /// first, as scripts' comparators expect, and tolerates a comparator that fails or is inconsistent.
+#[inline]
 pub(super) fn merge_sort(
     positions: &mut [u32],
     mut is_after: impl FnMut(u32, u32) -> Result<bool>,

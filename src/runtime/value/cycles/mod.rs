@@ -65,6 +65,18 @@ impl Value {
         with_container!(self, rc => address(rc))
     }
 
+    /// Whether storing `value` in this container must go through the write barrier. The answer is
+    /// exact for a list or an instance, and cautious for any other.
+    #[inline(always)]
+    pub fn needs_barrier_for(&self, value: &Self) -> bool {
+        value.is_container()
+            && match self.repr() {
+                Repr::List(list) => !is_watched(&list.0),
+                Repr::Instance(instance) => !is_watched(&instance.0),
+                _ => true,
+            }
+    }
+
     /// Whether the two values are the same container, and not merely equal.
     #[inline]
     pub fn is_same_object(&self, other: &Self) -> bool {

@@ -1,45 +1,48 @@
-//! The guard of a speculatively inlined call: a run-time check that the callee really is the
-//! function that was inlined, with an ordinary call as the fallback.
+//! The guard of a speculatively inlined call: a run-time check that chooses among the functions that
+//! were inlined, with an ordinary call as the fallback.
 
 use std::cell::OnceCell;
 use std::ptr;
 use std::rc::Weak;
 
-use crate::analysis::facts::Expectation;
 use crate::eval::fast::arguments::{Argument, in_slots};
 use crate::eval::fast::prelude::*;
 use crate::eval::fast::rules::{calls, methods};
-use crate::eval::fast::terms::NO_SLOT;
 
-pub struct Guard {
-    expectation: Expectation,
-    /// The frame slot that holds the receiver of a method call, or `NO_SLOT` for a function call.
-    slot: usize,
-    /// The code that evaluates the receiver into `slot`. It is `None` for a function call, or if
-    /// the receiver is a local variable, whose own slot is used.
-    receiver: Option<Operand>,
-    /// For a call of a global function, the code that was inlined, to compare with what the global
-    /// holds now. The pointer is weak because a recursive function's code contains this guard.
-    code: Rc<OnceCell<Weak<FunctionCode>>>,
-    /// The ordinary, non-inlined call, which runs if the check fails. It reads the receiver from
-    /// `slot`, so that the receiver is not evaluated twice.
-    ordinary: Operand,
+/// A call of a global function, which a later script may have redefined.
+pub struct ByGlobal {
+    pub index: usize,
+    /// The code that was inlined, to compare with what the global holds now. The pointer is weak
+    /// because a recursive function's code contains this guard.
+    pub code: Rc<OnceCell<Weak<FunctionCode>>>,
+    pub inlined: Box<dyn Node>,
+    pub ordinary: Box<dyn Node>,
 }
 
-impl Guard {
-    pub fn of(
-        lowerer: &mut Lowerer,
-        call: &Expr,
-        function: FunctionId,
-        expectation: Expectation,
-        receiver: Option<(usize, Option<Argument>)>,
-    ) -> Self {
-        let (slot, receiver) = receiver.unwrap_or((NO_SLOT, None));
+impl Run for ByGlobal {
+    #[inline(always)]
+    fn run<U: Usage>(&self, frame: &mut Frame) -> Flow<U> {
+        let held = frame.interpreter.globals[self.index].as_function().zip(self.code.get());
+        let is_same = held.is_some_and(|(held, code)| ptr::addr_eq(held.code(), code.as_ptr()));
+        U::of(if is_same { &*self.inlined } else { &*self.ordinary }, frame)
+    }
+}
+
+/// A method call, whose receiver is in the frame slot `slot`.
+pub struct ByClass {
+    slot: usize,
+    /// The code for each class, from the one whose id is `first_id` on.
+    by_id: Vec<Rc<Box<dyn Node>>>,
+    first_id: usize,
+    ordinary: Rc<Box<dyn Node>>,
+}
+
+impl ByClass {
+    /// Starts with an ordinary call for every class. It reads the receiver from `slot`, so that the
+    /// receiver is not evaluated twice.
+    pub fn new(lowerer: &mut Lowerer, call: &Expr, slot: usize, first_id: usize) -> Self {
         let ordinary = match &call.kind {
-            _ if slot == NO_SLOT => calls::rule(lowerer, call),
-            ExprKind::CallMethod(it) => {
-                Some(methods::node(lowerer, Operand::Slot(slot), it, call.span))
-            }
+            ExprKind::CallMethod(it) => methods::node(lowerer, Operand::Slot(slot), it, call.span),
             ExprKind::CallKnown { callee, args, absent } => {
                 let args = args.iter().map(Some).chain((0..*absent).map(|_| None)).enumerate();
                 let (args, base) =
@@ -47,47 +50,46 @@ impl Guard {
                         0 => Operand::Slot(slot).into(),
                         _ => Argument::of(lowerer, argument),
                     });
-                Some(calls::checked_call(lowerer, callee, args, base, call.span))
+                calls::checked_call(lowerer, callee, args, base, call.span)
             }
-            _ => None,
+            _ => unreachable!("only a method call has a receiver"),
         };
-        let code = Rc::clone(lowerer.substitutes.identities.entry(function).or_default());
-        let ordinary = ordinary.expect("only calls are predicted");
-        let receiver = receiver.map(|it| it.operand);
-        Self { expectation, slot, receiver, code, ordinary }
+        Self { slot, by_id: Vec::new(), first_id, ordinary: Rc::new(ordinary.boxed()) }
+    }
+
+    pub fn add(&mut self, classes: &[ClassId], inlined: Operand) {
+        let inlined = Rc::new(inlined.boxed());
+        for index in classes.iter().map(|class| class.0 - self.first_id) {
+            self.by_id.resize(self.by_id.len().max(index + 1), Rc::clone(&self.ordinary));
+            self.by_id[index] = Rc::clone(&inlined);
+        }
     }
 
     #[inline(always)]
-    pub fn passes(&self, frame: &mut Frame) -> Flow<bool> {
-        Ok(match self.expectation {
-            Expectation::Class { first_id, set } => {
-                let is_expected = |receiver: &Value| {
-                    let bit =
-                        receiver.as_instance().map(|it| it.class().id().0.wrapping_sub(first_id));
-                    bit.is_some_and(|bit| bit < 64 && set >> bit & 1 != 0)
-                };
-                let Some(receiver) = &self.receiver else {
-                    return Ok(is_expected(&frame.slots[self.slot]));
-                };
-                let receiver = receiver.eval(frame)?;
-                let passes = is_expected(&receiver);
-                frame.slots[self.slot].overwrite(receiver);
-                passes
-            }
-            Expectation::Global(index) => {
-                let held = frame.interpreter.globals[index].as_function();
-                held.zip(self.code.get())
-                    .is_some_and(|(held, code)| ptr::addr_eq(held.code(), code.as_ptr()))
-            }
-        })
+    fn code_for(&self, receiver: &Value) -> &dyn Node {
+        let index = receiver.as_instance().map(|it| it.class().id().0.wrapping_sub(self.first_id));
+        &***index.and_then(|index| self.by_id.get(index)).unwrap_or(&self.ordinary)
     }
+}
 
-    #[inline(never)]
-    pub fn call_ordinarily(&self, frame: &mut Frame) -> Flow<Value> {
-        let result = self.ordinary.eval(frame);
-        if self.receiver.is_some() {
-            frame.slots[self.slot].clear();
-        }
+impl Run for ByClass {
+    #[inline(always)]
+    fn run<U: Usage>(&self, frame: &mut Frame) -> Flow<U> {
+        U::of(self.code_for(&frame.slots[self.slot]), frame)
+    }
+}
+
+/// A method call whose receiver is not a local variable, and so is evaluated into a slot first.
+pub struct WithReceiver(pub Operand, pub ByClass);
+
+impl Run for WithReceiver {
+    #[inline(always)]
+    fn run<U: Usage>(&self, frame: &mut Frame) -> Flow<U> {
+        let (receiver, call) = (self.0.eval(frame)?, &self.1);
+        let code = call.code_for(&receiver);
+        frame.slots[call.slot].overwrite(receiver);
+        let result = U::of(code, frame);
+        frame.slots[call.slot].clear();
         result
     }
 }

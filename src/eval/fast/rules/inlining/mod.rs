@@ -2,51 +2,64 @@
 //! If an argument is a local variable, the parameter shares that variable's slot, provided that
 //! neither the body nor a later argument assigns to it.
 //!
-//! Where the callee is likely but not certain, as with a method or a function at the REPL, a
-//! run-time check (the guard) confirms it first and falls back to an ordinary call. Valid if the
-//! function creates no closure and its omitted arguments have literal defaults. An inlined call
-//! still counts towards the limit on call depth.
+//! Where the callee is not certain, as with a method or a function at the REPL, each likely one is
+//! inlined. A run-time check (the guard) chooses among them, and falls back to an ordinary call.
+//! Valid if the function creates no closure and its omitted arguments have literal defaults. An
+//! inlined call still counts towards the limit on call depth.
 //!
-//! Gain: 18% on `programs/fib`.
+//! Gain: 20% on `programs/fib`.
 
 mod guard;
 
-use std::ops::Range;
-
-use self::guard::Guard;
-use crate::analysis::facts::Prediction;
+use self::guard::{ByClass, ByGlobal, WithReceiver};
+use super::calls;
+use crate::analysis::facts::{Expectation, Prediction};
 use crate::eval::arguments::cast_argument;
 use crate::eval::fast::arguments::{Argument, clear, fill, one_deeper, resume, with_array};
 use crate::eval::fast::context::lower_in_frame;
-use crate::eval::fast::inline_limits;
+use crate::eval::fast::inline_limits::admit;
 use crate::eval::fast::prelude::*;
-use crate::eval::fast::type_check::TypeCheck;
 
-/// The largest argument, in expressions, of a call that is inlined behind a run-time check of the
-/// callee. Each argument is lowered twice, for the inlined body and for the ordinary call that runs
-/// if the check fails, so the limit bounds the duplicated code.
+/// The largest argument, in expressions, of a call that is inlined behind a guard. It is lowered
+/// for each inlined body, and again for the ordinary call.
 const LARGEST_GUARDED_ARGUMENT: usize = 16;
 
 pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
-    let call = Prediction::of(lowerer.facts, expr)?;
-    if !has_simple_arguments(lowerer, &call) || !inline_limits::admit(lowerer, call.function) {
-        return None;
-    }
-    let ((args, body), own_slots) = lower_in_frame(lowerer, |lowerer| inline(lowerer, expr, &call));
-    let slots_to_clear = body.slots_to_clear.start..own_slots.end;
-    let body = InlinedBody { slots_to_clear, ..body };
-    let is_bare = body.guard.is_none() && body.checks.is_empty() && body.slots_to_clear.is_empty();
-    Some(with_array!(args, [0, 1, 2], |args| match is_bare {
-        true => Operand::of(InlinedCall::<_, true> { args, body }),
-        false => Operand::of(InlinedCall::<_, false> { args, body }),
-    }))
+    let mut calls = Prediction::all(lowerer.facts, expr);
+    let count = calls.len();
+    calls.retain(|it| has_simple_arguments(lowerer, it, count) && admit(lowerer, it.function));
+    let call = calls.first()?;
+    Some(match call.expectation {
+        None => inline(lowerer, call, None, expr.span),
+        Some(Expectation::Global(index)) => Operand::of(ByGlobal {
+            index,
+            code: Rc::clone(lowerer.substitutes.identities.entry(call.function).or_default()),
+            inlined: inline(lowerer, call, None, expr.span).boxed(),
+            ordinary: calls::rule(lowerer, expr)?.boxed(),
+        }),
+        Some(Expectation::Classes(_)) => lowerer.scoped(|lowerer| {
+            let (slot, receiver) = bind(lowerer, call, 0);
+            let first_id = calls.iter().flat_map(Prediction::classes).map(|it| it.0).min();
+            let mut guard = ByClass::new(lowerer, expr, slot, first_id.unwrap_or(0));
+            for call in &calls {
+                guard.add(call.classes(), inline(lowerer, call, Some(slot), expr.span));
+            }
+            match receiver {
+                Some(receiver) => Operand::of(WithReceiver(receiver.operand, guard)),
+                None => Operand::of(guard),
+            }
+        }),
+    })
 }
 
-fn has_simple_arguments(lowerer: &Lowerer, call: &Prediction) -> bool {
+/// `count` is the number of functions that the call may run.
+fn has_simple_arguments(lowerer: &Lowerer, call: &Prediction, count: usize) -> bool {
+    // The copies would multiply at each level of `a.f(b.f(c.f(x)))`.
+    let multiplies = |it: &Expr| count > 1 && Prediction::all(lowerer.facts, it).len() > 1;
+    let has_variables = |it: &Expr| matches!(it.kind, ExprKind::Block(_) | ExprKind::Closure(_));
     let can_be_repeated = |argument: &Expr| {
         !argument.is_larger_than(LARGEST_GUARDED_ARGUMENT)
-            && !argument
-                .contains(&|it| matches!(it.kind, ExprKind::Block(_) | ExprKind::Closure(_)))
+            && !argument.contains(&|it| has_variables(it) || multiplies(it))
     };
     let params = lowerer.program[call.function].params.iter();
     params.zip(&call.args).skip(call.receiver_count()).all(|(param, argument)| match argument {
@@ -55,39 +68,31 @@ fn has_simple_arguments(lowerer: &Lowerer, call: &Prediction) -> bool {
     })
 }
 
-/// Lowers the inlined form of a call. Returns the arguments that must be evaluated into parameter
-/// slots, and the body with its run-time checks.
-fn inline(lowerer: &mut Lowerer, expr: &Expr, call: &Prediction) -> (Vec<Argument>, InlinedBody) {
-    let mut first_to_clear = lowerer.layout.first_free;
-    let receiver = (call.receiver_count() == 1).then(|| bind(lowerer, call, 0));
-    let mut slots: Vec<usize> = receiver.iter().map(|(slot, _)| *slot).collect();
-    let guard =
-        call.expectation.map(|it| Box::new(Guard::of(lowerer, expr, call.function, it, receiver)));
-
-    let (base, mut args, mut checks) = (lowerer.layout.first_free, Vec::new(), Vec::new());
-    for position in slots.len()..call.args.len() {
-        let (slot, value) = bind(lowerer, call, position);
-        if slot == first_to_clear && stays_scalar(lowerer, call, position) {
-            first_to_clear += 1;
+/// Lowers the inlined form of a call. `this` is the slot of a receiver that a guard has checked.
+fn inline(lowerer: &mut Lowerer, call: &Prediction, this: Option<usize>, span: Span) -> Operand {
+    let base = lowerer.layout.first_free;
+    let (mut first_to_clear, mut args, mut checks) = (base, Vec::new(), Vec::new());
+    let (routine, own_slots) = lower_in_frame(lowerer, |lowerer| {
+        let mut slots = Vec::from_iter(this);
+        for position in slots.len()..call.args.len() {
+            let (slot, value) = bind(lowerer, call, position);
+            if slot == first_to_clear && stays_scalar(lowerer, call, position) {
+                first_to_clear += 1;
+            }
+            let cast = call.cast_at(lowerer.facts, position);
+            checks.extend(cast.map(|(index, param)| (slot, index, TypeCheck::new(&param.ty))));
+            slots.push(slot);
+            args.extend(value);
         }
-        let cast = call.cast_at(lowerer.facts, position);
-        checks.extend(cast.map(|(index, param)| (slot, index, TypeCheck::new(&param.ty))));
-        slots.push(slot);
-        args.extend(value);
-    }
-    let routine = lower_body(lowerer, call.function, slots);
-    let slots_to_clear = first_to_clear..first_to_clear;
-    (
-        args,
-        InlinedBody {
-            guard,
-            base,
-            checks: checks.into(),
-            routine,
-            slots_to_clear,
-            span: expr.span,
-        },
-    )
+        lower_body(lowerer, call.function, slots)
+    });
+    let slots_to_clear = first_to_clear..own_slots.end;
+    let is_bare = checks.is_empty() && slots_to_clear.is_empty();
+    let body = InlinedBody { base, checks: checks.into(), routine, slots_to_clear, span };
+    with_array!(args, [0, 1, 2], |args| match is_bare {
+        true => Operand::of(InlinedCall::<_, true> { args, body }),
+        false => Operand::of(InlinedCall::<_, false> { args, body }),
+    })
 }
 
 /// Chooses the slot for the inlined function's parameter at `position`. If it can share the slot of
@@ -134,15 +139,13 @@ fn lower_body(lowerer: &mut Lowerer, id: FunctionId, slots: Vec<usize>) -> Routi
     routine
 }
 
-/// `IS_BARE` says that the call has no guard, no casts and no slots to clear, which compiles their
-/// code out.
+/// `IS_BARE` says that the call has no casts and no slots to clear, which compiles their code out.
 struct InlinedCall<A, const IS_BARE: bool> {
     args: A,
     body: InlinedBody,
 }
 
 struct InlinedBody {
-    guard: Option<Box<Guard>>,
     /// The first of the consecutive slots that the call's arguments are evaluated into.
     base: usize,
     /// The slot, the position in the signature and the type of each argument that needs a cast.
@@ -168,48 +171,20 @@ impl InlinedBody {
     }
 }
 
-impl<A: AsRef<[Argument]>, const IS_BARE: bool> InlinedCall<A, IS_BARE> {
-    /// Runs the inlined call. `run` applies `Node::eval`, `exec` or `test` to the body. `returned`
-    /// converts a value that arrives another way, by a `return` or from the non-inlined fallback,
-    /// to the same result type.
+impl<A: AsRef<[Argument]>, const IS_BARE: bool> Run for InlinedCall<A, IS_BARE> {
     #[inline(always)]
-    fn call<T>(
-        &self,
-        frame: &mut Frame,
-        run: impl Fn(&dyn Node, &mut Frame) -> Flow<T>,
-        returned: impl Fn(Value) -> T,
-    ) -> Flow<T> {
-        let InlinedBody { guard, base, checks, routine, slots_to_clear, span } = &self.body;
-        if !IS_BARE
-            && let Some(guard) = guard
-            && !guard.passes(frame)?
-        {
-            return guard.call_ordinarily(frame).map(returned);
-        }
+    fn run<U: Usage>(&self, frame: &mut Frame) -> Flow<U> {
+        let InlinedBody { base, checks, routine, slots_to_clear, span } = &self.body;
         FastPath::Inlining.note_hit();
         fill(self.args.as_ref(), *base, frame)?;
         if !IS_BARE && !checks.is_empty() {
             self.body.cast_arguments(frame)?;
         }
-        let result = one_deeper(frame, |frame| run(&*routine.body, frame))
-            .or_else(|unwind| resume(frame, routine, unwind, *span).map(returned));
+        let result = one_deeper(frame, |frame| U::of(&*routine.body, frame))
+            .or_else(|unwind| resume(frame, routine, unwind, *span).map(U::from_value));
         if !IS_BARE {
             clear(frame, slots_to_clear);
         }
         result
-    }
-}
-
-impl<A: AsRef<[Argument]>, const IS_BARE: bool> Node for InlinedCall<A, IS_BARE> {
-    fn eval(&self, frame: &mut Frame) -> Flow<Value> {
-        self.call(frame, |body, frame| body.eval(frame), |value| value)
-    }
-
-    fn exec(&self, frame: &mut Frame) -> Flow<()> {
-        self.call(frame, |body, frame| body.exec(frame), drop)
-    }
-
-    fn test(&self, frame: &mut Frame) -> Flow<bool> {
-        self.call(frame, |body, frame| body.test(frame), Value::into_truth)
     }
 }

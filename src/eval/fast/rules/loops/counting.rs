@@ -6,10 +6,9 @@
 //! read again after each iteration.
 
 use super::body::Loop;
-use crate::eval::fast::numbers::{Interval, Operator, forget_numbers};
 use crate::eval::fast::prelude::*;
 use crate::eval::fast::rules::intrinsics;
-use crate::eval::fast::terms::{Direct, Member, Path, Variable};
+use crate::eval::fast::terms::*;
 
 pub fn node(lowerer: &mut Lowerer, it: &ir::Loop, span: Span) -> Option<Operand> {
     let counting = lowerer.facts.counting(it)?;
@@ -19,7 +18,7 @@ pub fn node(lowerer: &mut Lowerer, it: &ir::Loop, span: Span) -> Option<Operand>
         step_sign: counting.step_sign,
         limit: Limit::of(lowerer, counting.limit)?,
         limit_may_change: counting.limit_may_change,
-        passing: Interval::of(counting.relation, 0, true)?,
+        passing: Interval::of(counting.relation, 0)?,
         general: Loop::of(lowerer, it, counting.body, Some(counting.update), span),
     }))
 }
@@ -56,7 +55,7 @@ impl Limit {
         match self {
             Self::Direct(limit) => limit.whole_number(frame),
             Self::Size(owner) if let Self::Direct(owner) = &**owner => {
-                intrinsics::size(owner.get(frame)?)?.as_int_or_long()
+                elements::size(owner.get(frame)?)?.as_int_or_long()
             }
             _ => self.value(frame)?.as_int_or_long(),
         }
@@ -67,9 +66,9 @@ impl Limit {
         match self {
             Self::Direct(limit) => limit.get(frame).cloned(),
             Self::Member(limit) => limit.look(frame, |it| Some(it.clone())),
-            Self::Size(owner) => intrinsics::size(&owner.value(frame)?),
+            Self::Size(owner) => elements::size(&owner.value(frame)?),
             Self::Arithmetic(op, operands) => {
-                op.apply(&operands[0].value(frame)?, &operands[1].value(frame)?)
+                primitive::apply(*op, &operands[0].value(frame)?, &operands[1].value(frame)?)
             }
         }
     }
@@ -92,7 +91,7 @@ impl Node for CountingLoop {
     }
 
     fn exec(&self, frame: &mut Frame) -> Flow<()> {
-        let counter = self.counter.read(frame);
+        let counter = frame.read(self.counter.storage);
         let step = self.step.get(frame).and_then(|step| {
             // Adding a long step would turn an int counter into a long, and 2³¹ is not an int.
             let step = step.as_int().map(i64::from).or(counter.as_long().and(step.as_long()))?;
@@ -124,7 +123,9 @@ impl CountingLoop {
         mut next: i64,
         step: i64,
     ) -> Flow<()> {
-        let (body, only) = (&self.general.body, self.general.body.as_one_node());
+        let body = &self.general.body;
+        let only =
+            if IS_ONE_NODE { Some(body.as_one_node().expect("the caller checked")) } else { None };
         let Some(mut limit) = self.limit.whole_number(frame) else {
             return self.general.exec(frame);
         };
@@ -139,11 +140,7 @@ impl CountingLoop {
             if !passing.contains(difference) {
                 return Ok(());
             }
-            let goes_on = match only {
-                Some(only) if IS_ONE_NODE => body.turn_of(only, frame)?,
-                _ => body.turn(frame)?,
-            };
-            if !goes_on {
+            if !body.turn(frame, only)? {
                 return Ok(());
             }
             let sum = match IS_LONG {
@@ -155,7 +152,8 @@ impl CountingLoop {
                 break;
             };
             next = sum;
-            self.counter.write(frame, if IS_LONG { next.into() } else { (next as i32).into() });
+            self.counter
+                .set_number(frame, if IS_LONG { next.into() } else { (next as i32).into() });
             if MAY_REREAD && self.limit_may_change {
                 let Some(current) = self.limit.whole_number(frame) else { break };
                 limit = current;

@@ -9,7 +9,7 @@ mod counting;
 
 use self::body::{Loop, LoopBody};
 use crate::analysis::facts::parts_of;
-use crate::eval::fast::items::Source;
+use crate::eval::fast::items::{self, Items};
 use crate::eval::fast::prelude::*;
 use crate::eval::fast::terms::Variable;
 use crate::runtime::ops::cells;
@@ -20,8 +20,8 @@ pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
             Operand::of(Loop::of(lowerer, it, parts_of(&it.body), it.update.as_ref(), expr.span))
         })),
         ExprKind::ForEach(it) => Some(lowerer.scoped(|lowerer| {
-            let source = Source::of(lowerer, &it.items);
-            let variable = Variable::new(lowerer.allocate(it.variable));
+            let source = items::source(lowerer, &it.items);
+            let variable = Variable::declare(lowerer, it.variable);
             let body = LoopBody::of(lowerer, it.id, parts_of(&it.body), expr.span);
             Operand::of(ForEach { source, variable, body })
         })),
@@ -30,7 +30,7 @@ pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
 }
 
 struct ForEach {
-    source: Source,
+    source: Operand,
     variable: Variable,
     body: LoopBody,
 }
@@ -43,16 +43,15 @@ impl Node for ForEach {
     #[inline(never)]
     fn exec(&self, frame: &mut Frame) -> Flow<()> {
         let Self { source, variable, body } = self;
-        let items =
-            match source.open(frame, body.span, |it| cells::check_loop_source(it).is_ok())? {
-                Ok(items) => items,
-                Err(cell) => return frame.attempt(body.span, |_| cells::check_loop_source(&cell)),
-            };
-        items.visit(
+        let source = source.lazy(frame)?;
+        if let Outcome::Value(source) = &source {
+            frame.attempt(body.span, |_| cells::check_loop_source(source))?;
+        }
+        Items::of(frame, source, body.span)?.visit(
             frame,
             inlined!(|frame, item| {
-                variable.define(frame, item);
-                body.turn(frame)
+                variable.set(frame, item);
+                body.turn(frame, None)
             }),
         )
     }

@@ -27,40 +27,17 @@ impl Closure {
         })
     }
 
+    /// Calls the closure on `item`.
     #[inline(always)]
-    pub fn eval(&self, frame: &mut Frame, item: Value) -> Flow<Value> {
-        self.call(frame, item, |body, frame| body.eval(frame), |value| value)
-    }
-
-    #[inline(always)]
-    pub fn exec(&self, frame: &mut Frame, item: Value) -> Flow<()> {
-        self.call(frame, item, |body, frame| body.exec(frame), drop)
-    }
-
-    #[inline(always)]
-    pub fn test(&self, frame: &mut Frame, item: Value) -> Flow<bool> {
-        self.call(frame, item, |body, frame| body.test(frame), Value::into_truth)
-    }
-
-    /// Calls the closure on `item`. `run` applies `Node::eval`, `exec` or `test` to the body.
-    /// `returned` converts a value that arrives another way, by a `return` or from the slow path,
-    /// to the same result type.
-    #[inline(always)]
-    fn call<T>(
-        &self,
-        frame: &mut Frame,
-        item: Value,
-        run: impl FnOnce(&dyn Node, &mut Frame) -> Flow<T>,
-        returned: impl FnOnce(Value) -> T,
-    ) -> Flow<T> {
+    pub fn call<U: Usage>(&self, frame: &mut Frame, item: Value) -> Flow<U> {
         let Callback { routine, slots, .. } = &self.callback;
         if self.takes_any_item {
             frame.slots[slots.start].overwrite(item);
         } else if let Some(unsuited) = self.bind(frame, item) {
-            return self.call_in_full(frame, unsuited).map(returned);
+            return self.call_in_full(frame, unsuited).map(U::from_value);
         }
-        run(&*routine.body, frame)
-            .or_else(|unwind| resume(frame, routine, unwind, self.span).map(returned))
+        U::of(&*routine.body, frame)
+            .or_else(|unwind| resume(frame, routine, unwind, self.span).map(U::from_value))
     }
 
     /// Stores `item` in a typed parameter, as for `{ int x -> … }`, or spreads it over several, as

@@ -5,21 +5,19 @@
 //! receiver (its source) is a value that the built-in methods iterate over. Any other receiver,
 //! such as an instance with its own `map`, gets the ordinary method calls.
 //!
-//! Gain: 10% on `programs/numeric`.
+//! Gain: 11% on `programs/numeric`.
 
 mod closure;
 mod run;
 
-use std::cmp::Ordering;
-
 use self::closure::Closure;
-use self::run::{Counting, End, Pipeline, Stage};
+use self::run::{End, Pipeline, Stage};
 use super::callbacks::in_frame_closure;
 use super::methods::MethodSite;
 use crate::eval::fast::builtin_calls::needs_no_matching;
-use crate::eval::fast::items::Source;
+use crate::eval::fast::items;
 use crate::eval::fast::prelude::*;
-use crate::eval::fast::terms::{Direct, Path};
+use crate::eval::fast::terms::{Direct, Term};
 use crate::eval::members::MethodName;
 
 /// One method call in a chain such as `xs.filter{ … }.sum()`, and the built-in that it should run.
@@ -51,7 +49,7 @@ pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
         (None, _) => None,
         _ => return None,
     };
-    let source = Source::of(lowerer, &links[0].call.receiver);
+    let source = items::source(lowerer, &links[0].call.receiver);
     let sites: Box<[_]> =
         links.iter().map(|it| MethodSite::of(lowerer, it.call, it.span)).collect();
     let (mut stages, mut end) = (Vec::new(), End::List);
@@ -101,11 +99,9 @@ impl<'e> ChainCall<'e> {
         let keeping = |truth, closure| Some(Stage::Filter(closure, truth));
         Some(match self.role {
             Quick::Map | Quick::Collect => (closure.map(Stage::Map), End::List),
-            Quick::MapWithIndex => {
-                (Some(Stage::Counting(Counting::MapWithIndex(closure?))), End::List)
-            }
+            Quick::MapWithIndex => (Some(Stage::MapWithIndex(closure?)), End::List),
             Quick::Filter => (keeping(true, closure?), End::List),
-            Quick::Limit => (Some(Stage::Counting(Counting::Limit)), End::List),
+            Quick::Limit => (Some(Stage::Limit), End::List),
             Quick::Sum => (closure.map(Stage::Map), End::Sum(self.builtin)),
             Quick::Size => (None, End::Count { is_long: true }),
             Quick::Count => (keeping(true, closure?), End::Count { is_long: false }),
@@ -115,9 +111,7 @@ impl<'e> ChainCall<'e> {
             }
             Quick::Each => (None, End::Each(closure?)),
             Quick::Reduce => (None, End::Reduce(closure?)),
-            Quick::Min => (None, End::Extreme(Ordering::Less, closure)),
-            Quick::Max => (None, End::Extreme(Ordering::Greater, closure)),
-            _ => return None,
+            other => (None, End::Extreme(other.wanted_order()?, closure)),
         })
     }
 }

@@ -3,13 +3,11 @@
 
 use std::cmp::Ordering;
 use std::ops::ControlFlow::{self, Break, Continue};
-use std::ops::Range;
 use std::ptr;
 
 use super::closure::Closure;
 use crate::eval::fast::arguments::clear;
-use crate::eval::fast::items::{Items, Source};
-use crate::eval::fast::numbers::{self, Add, Operator, forget_numbers};
+use crate::eval::fast::items::Items;
 use crate::eval::fast::prelude::*;
 use crate::eval::fast::rules::methods::MethodSite;
 use crate::eval::fast::terms::Direct;
@@ -21,12 +19,6 @@ pub enum Stage {
     Map(Closure),
     /// Keeps the items for which the closure has this truth value.
     Filter(Closure, bool),
-    Counting(Counting),
-}
-
-/// The stages that count items. They are split from `Stage` to keep that enum at three variants, so
-/// that a `match` on it compiles to comparisons instead of a jump table.
-pub enum Counting {
     MapWithIndex(Closure),
     Limit,
 }
@@ -52,7 +44,7 @@ pub enum End {
 }
 
 pub struct Pipeline {
-    pub source: Source,
+    pub source: Operand,
     /// The `n` of the chain's `limit(n)` call, if it has one.
     pub limit: Option<Direct>,
     /// The built-in that the chain's first call is expected to run: `filter`, in
@@ -78,16 +70,15 @@ impl Node for Pipeline {
             self.sites[0].builtin_for(source).is_some_and(|it| ptr::eq(it, self.first))
         };
         let has_room = frame.interpreter.budget.check_depth(frame.depth + 1).is_ok();
-        let source = match self.limit.as_ref().map_or(Some(i32::MAX), |it| it.get(frame)?.as_int())
+        let limit = self.limit.as_ref().map_or(Some(i32::MAX), |it| it.get(frame)?.as_int());
+        let source = self.source.lazy(frame)?;
+        if let Some(limit @ 0..) = limit
+            && has_room
+            && !matches!(&source, Outcome::Value(value) if !is_walked(value))
         {
-            Some(limit @ 0..) if has_room => {
-                match self.source.open(frame, self.span, is_walked)? {
-                    Ok(items) => return self.run(frame, (items, limit)),
-                    Err(source) => Outcome::Value(source),
-                }
-            }
-            _ => self.source.lazy(frame)?,
-        };
+            let items = Items::of(frame, source, self.span)?;
+            return self.run(frame, (items, limit));
+        }
         self.send(frame, source).and_then(|it| self.last().plain.site.finish(frame, it))
     }
 
@@ -117,19 +108,25 @@ impl Pipeline {
         let span = self.span;
         let result = match &self.end {
             End::List => {
-                let list = self.fold(frame, items, Vec::new(), |frame, list, item| {
+                let push = inlined!(|frame: &mut Frame, list: &mut Vec<_>, item| {
                     if list.len() == list.capacity() {
                         frame.attempt(span, |_| check_whole::<Value>(list.len() + 1))?;
                     }
                     list.push(item);
                     Ok(Continue(()))
-                })?;
+                });
+                let list = match &*self.stages {
+                    [Stage::Map(only)] => self.each(frame, items.0, only, Vec::new(), push)?,
+                    _ => self.fold(frame, items, Vec::new(), push)?,
+                };
                 frame.attempt(span, |_| check_size::<Value>(list.len()))?;
                 list.into()
             }
-            End::Each(action) if self.stages.is_empty() => self.each(frame, items.0, action)?,
+            End::Each(action) if self.stages.is_empty() => {
+                self.each(frame, items.0, action, Value::NULL, |_, _, ()| Ok(Continue(())))?
+            }
             End::Each(action) => self.fold(frame, items, Value::NULL, |frame, _, item| {
-                action.exec(frame, item).map(Continue)
+                action.call(frame, item).map(Continue)
             })?,
             End::Reduce(combine) => {
                 let initial = match &self.last().plain.site.values[..] {
@@ -146,7 +143,7 @@ impl Pipeline {
                 result?.into()
             }
             End::Sum(builtin) => self.fold(frame, items, Value::from(0), |frame, sum, item| {
-                match Add.apply(sum, &item) {
+                match primitive::apply(BinaryOp::Add, sum, &item) {
                     Some(next) => forget_numbers([mem::replace(sum, next), item]),
                     None => *sum = add_by_builtin(frame, builtin, [sum.take(), item], span)?,
                 }
@@ -165,10 +162,9 @@ impl Pipeline {
                     *first = Some(item);
                     Ok(Break(()))
                 })?;
-                if let End::Any { answer } = self.end {
-                    (first.is_some() == answer).into()
-                } else {
-                    first.into()
+                match self.end {
+                    End::Any { answer } => (first.is_some() == answer).into(),
+                    _ => first.into(),
                 }
             }
         };
@@ -176,19 +172,25 @@ impl Pipeline {
         Ok(result)
     }
 
-    /// Runs `xs.each{ … }`, which is common enough to have a loop without stages.
+    /// Like `fold`, but faster, for the commonest chains, which have just one closure.
     #[inline(never)]
-    fn each(&self, frame: &mut Frame, items: Items, action: &Closure) -> Flow<Value> {
+    fn each<S, U: Usage>(
+        &self,
+        frame: &mut Frame,
+        items: Items,
+        closure: &Closure,
+        mut state: S,
+        take: impl Fn(&mut Frame, &mut S, U) -> Flow<ControlFlow<()>>,
+    ) -> Flow<S> {
+        let visit = inlined!(|frame: &mut Frame, item| {
+            frame.attempt(self.span, |frame| frame.interpreter.budget.step())?;
+            let result = closure.call(frame, item)?;
+            Ok(take(frame, &mut state, result)?.is_continue())
+        });
         frame.depth += 1;
-        let visited = items.visit(
-            frame,
-            inlined!(|frame, item| {
-                frame.attempt(self.span, |frame| frame.interpreter.budget.step())?;
-                action.exec(frame, item).map(|()| true)
-            }),
-        );
+        let visited = items.visit(frame, visit);
         frame.depth -= 1;
-        visited.map(|()| Value::NULL)
+        visited.map(|()| state)
     }
 
     #[inline(never)]
@@ -202,11 +204,11 @@ impl Pipeline {
         let best =
             self.fold(frame, items, None, |frame, best: &mut Option<(Value, Value)>, item| {
                 let (key, item) = match key_of {
-                    Some(key_of) => (key_of.eval(frame, item.clone())?, item),
+                    Some(key_of) => (key_of.call(frame, item.clone())?, item),
                     None => (item, Value::NULL),
                 };
                 let order = match best {
-                    Some((record, _)) if let Some(order) = numbers::order(&key, record) => {
+                    Some((record, _)) if let Some(order) = primitive::order(&key, record) => {
                         Some(order)
                     }
                     _ if key.is_blank_cell() => None,
@@ -242,12 +244,12 @@ impl Pipeline {
                 frame.attempt(span, |frame| frame.interpreter.budget.step())?;
                 for stage in &self.stages {
                     match stage {
-                        Stage::Map(closure) => item = closure.eval(frame, item)?,
+                        Stage::Map(closure) => item = closure.call(frame, item)?,
                         Stage::Filter(closure, kept)
-                            if closure.test(frame, item.clone())? == *kept => {}
+                            if closure.call::<bool>(frame, item.clone())? == *kept => {}
                         Stage::Filter(..) => continue 'items,
-                        Stage::Counting(Counting::Limit) => room -= 1,
-                        Stage::Counting(Counting::MapWithIndex(closure)) => {
+                        Stage::Limit => room -= 1,
+                        Stage::MapWithIndex(closure) => {
                             index = index.wrapping_add(1);
                             item = closure.eval_pair(frame, item, index.into())?;
                         }

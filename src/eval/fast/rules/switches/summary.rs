@@ -24,11 +24,16 @@ const HEAD_VALUE: u64 = 0xFFFF_FFFF << 32;
 
 #[inline(always)]
 pub fn summarise(subject: &Value, hashes_text: bool) -> u64 {
-    let Some(list) = subject.as_list() else {
-        return of_common_head(subject, hashes_text)
-            .unwrap_or_else(|| of_other(subject, hashes_text));
-    };
-    let items = list.items();
+    match subject.as_list() {
+        Some(list) => summarise_list(&list.items(), hashes_text),
+        None => {
+            of_common_head(subject, hashes_text).unwrap_or_else(|| of_other(subject, hashes_text))
+        }
+    }
+}
+
+#[inline(always)]
+pub fn summarise_list(items: &[Value], hashes_text: bool) -> u64 {
     of_list(items.len()) | items.first().map_or(0, |head| of_head(head, hashes_text))
 }
 

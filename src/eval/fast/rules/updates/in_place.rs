@@ -1,65 +1,66 @@
 //! Applies an update to the value in a place, whether that is a variable or a member.
 
-use crate::eval::fast::numbers::Operator;
 use crate::eval::fast::prelude::*;
-use crate::eval::fast::rules::appends::append_text;
 use crate::eval::nodes::assign::Update;
 use crate::language::ir::UpdateForm;
 use crate::runtime::ops::cells;
 
-/// Applies the operator to the number in `place`, and returns the value of the expression: the old
+/// Applies an operator to the number in `place`, and returns the value of the expression: the old
 /// number for `n++`, and otherwise the new one. Returns `None`, having changed nothing, unless the
 /// result is a number of the same type.
 #[inline(always)]
-pub fn update_number(
-    operator: impl Operator,
+pub fn update_number<U: Usage>(
+    apply: impl Apply,
+    form: UpdateForm,
+    place: &mut Value,
+    operand: &Value,
+) -> Option<U> {
+    let new = ManuallyDrop::new(apply(place, operand)?);
+    let new = new.copy_if_scalar().filter(|new| new.has_the_kind_of(place))?;
+    let old = ManuallyDrop::new(mem::replace(place, new));
+    Some(U::from_borrowed(if form == UpdateForm::Postfix { &old } else { place }))
+}
+
+/// The part of an update that is done while `place` is borrowed. A number or a string is changed
+/// here, but a list or a map is left for `finish`. Returns the value to pass to that, or `None` if
+/// the update cannot be done in place. `is_untyped` allows a total to change its type, as it may when
+/// `operand` is input data such as a CSV cell.
+#[inline(always)]
+pub fn begin(
     plain: &Update,
+    is_untyped: bool,
     place: &mut Value,
     operand: &Value,
 ) -> Option<Value> {
-    let new = ManuallyDrop::new(operator.apply(place, operand)?);
-    let new = new.copy_if_scalar().filter(|new| new.has_the_kind_of(place))?;
-    let old = ManuallyDrop::new(mem::replace(place, new));
-    if plain.form == UpdateForm::Postfix { old.copy_if_scalar() } else { place.copy_if_scalar() }
-}
-
-/// Does `total += x` in place, where `total` is untyped and `x` is input data such as a CSV cell or
-/// a `--json` number. Returns the new total, or `None` if this does not apply.
-#[inline(always)]
-pub fn add_data(plain: &Update, place: &mut Value, operand: &Value) -> Option<Value> {
-    let is_total = plain.op == BinaryOp::Add && plain.place_type.is_any();
-    is_total.then(|| cells::add_in_place(place, operand))?.map(|()| place.clone())
-}
-
-/// The first step of `+=`, `<<=` or `-=` on a string, list or map, done while `place` is borrowed.
-/// A string is appended to here, but a collection is left for `finish_growth` to modify. Returns
-/// the string or collection, or `None` if the update cannot be done in place.
-#[inline(always)]
-pub fn begin_growth(plain: &Update, place: &mut Value, operand: &Value) -> Option<Value> {
-    let is_collection = place.as_list().is_some() || place.as_map().is_some();
-    let can_grow = match plain.op {
-        _ if plain.form != UpdateForm::Compound => false,
-        BinaryOp::Add if !is_collection => append_text(place, operand.as_string()?).is_some(),
-        BinaryOp::Add => true,
-        BinaryOp::ShiftLeft => place.as_list().is_some(),
-        op => op == BinaryOp::Subtract && place.as_map().is_some(),
+    let op = plain.op;
+    let is_done = match op {
+        _ if place.as_list().is_some() || place.as_map().is_some() => {
+            let own =
+                if place.as_list().is_some() { BinaryOp::ShiftLeft } else { BinaryOp::Subtract };
+            plain.form == UpdateForm::Compound && (op == BinaryOp::Add || op == own)
+        }
+        _ if let Some(result) =
+            update_number(move |a, b| primitive::apply(op, a, b), plain.form, place, operand) =>
+        {
+            return Some(result);
+        }
+        BinaryOp::Add => {
+            operand.as_string().and_then(|tail| place.try_append(tail)).is_some()
+                || (is_untyped && cells::add_in_place(place, operand).is_some())
+        }
+        _ => false,
     };
-    can_grow.then(|| place.clone())
+    is_done.then(|| place.clone())
 }
 
-/// Completes an update that `begin_growth` accepted, by modifying the list or map `grown`. This
-/// must wait until its place is no longer borrowed. A string has been appended to already.
+/// Completes an update that `begin` accepted, by modifying a list or a map now that its place is no
+/// longer borrowed. The place still holds it, so nothing is stored.
 #[inline(always)]
-pub fn finish_growth(
-    frame: &mut Frame,
-    plain: &Update,
-    grown: Value,
-    operand: Value,
-) -> Flow<Value> {
-    frame.attempt(plain.place.span, |frame| match grown.as_list() {
-        Some(list) if plain.op == BinaryOp::ShiftLeft => list.push(operand).map(|()| grown),
-        _ if grown.as_string().is_some() => Ok(grown),
-        _ => binary::apply_in_place(frame, plain.op, &grown, &operand),
+pub fn finish(frame: &mut Frame, plain: &Update, begun: Value, operand: Value) -> Flow<Value> {
+    frame.attempt(plain.place.span, |frame| match (begun.as_list(), begun.as_map()) {
+        (None, None) => Ok(begun),
+        (Some(list), _) if plain.op == BinaryOp::ShiftLeft => list.push(operand).map(|()| begun),
+        _ => binary::apply_in_place(frame, plain.op, &begun, &operand),
     })
 }
 
@@ -67,9 +68,7 @@ pub fn finish_growth(
 /// the old number for `n++`. Returns `None` for other operands, or if the result needs a cast.
 #[inline(never)]
 pub fn new_number(plain: &Update, old: &Value, operand: &Value) -> Option<(Value, Value)> {
-    let new = plain
-        .op
-        .apply(old, operand)
+    let new = primitive::apply(plain.op, old, operand)
         .filter(|new| plain.place_type.is_any() || new.has_the_kind_of(old))?;
     let result = if plain.form == UpdateForm::Postfix { old.clone() } else { new.clone() };
     Some((new, result))

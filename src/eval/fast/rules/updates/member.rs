@@ -1,129 +1,93 @@
 //! Updates of a field, an element or an entry, such as `p.x += dx` and `counts[word]++`.
 
-use super::in_place::{add_data, begin_growth, finish_growth, new_number, update_number};
-use crate::eval::fast::numbers::{Operator, forget_numbers, with_operator};
+use super::in_place::{self, new_number, update_number};
 use crate::eval::fast::prelude::*;
-use crate::eval::fast::terms::{
-    EVALUATED, INDEXED, IntConstant, NAMED, Path, Selector, Shape, locate, with_path,
-};
+use crate::eval::fast::terms::*;
 use crate::eval::nodes::assign::Update;
-use crate::runtime::value::Result;
+use crate::language::ir::UpdateForm;
 
 /// The largest right operand, in expressions, of an update such as `p.x += dx` that is evaluated
-/// speculatively. If the fast path then fails, the slow path evaluates the operand a second time.
+/// speculatively. Each fallback evaluates it again.
 const LARGEST_REPEATED: usize = 16;
 
 pub fn node(lowerer: &Lowerer, target: &Expr, update: &ir::Update, plain: Update) -> Operand {
-    let (facts, operand) = (lowerer.facts, &update.operand);
-    let selector = Selector::for_write(lowerer, &update.place, &update.place_type);
+    let selector = || Selector::for_write(lowerer, &update.place, &update.place_type);
+    let (operand, shape, form) = (&update.operand, selector().shape, update.form);
     let is_repeatable =
-        facts.effects(operand).are_none() && !operand.is_larger_than(LARGEST_REPEATED);
-    let (is_in_place, shape) = (is_repeatable && !selector.needs_evaluation, selector.shape());
-    let step = IntConstant::of(lowerer, operand).filter(|_| *facts.type_of(target) != Type::Map);
-    with_path!(lowerer, target, |path| {
-        let in_order =
-            UpdateInOrder { path, general: UpdateMember { selector, is_repeatable, plain } };
-        if !is_in_place || in_order.path.is_opaque() {
-            return Operand::of(in_order);
-        }
-        with_operator!(update.op, [Add, Subtract], |operator| {
-            let general = UpdateInPlace { operator, in_order };
-            match (step.map(|it| it.0), shape) {
-                (Some(step), NAMED) => Operand::of(StepMember::<_, _, NAMED> { step, general }),
-                (Some(step), INDEXED) => Operand::of(StepMember::<_, _, INDEXED> { step, general }),
-                _ => Operand::of(general),
-            }
-        })
+        lowerer.facts.effects(operand).are_none() && !operand.is_larger_than(LARGEST_REPEATED);
+    let general = InOrder { selector: selector(), is_repeatable, plain };
+    if !is_repeatable || shape == EVALUATED {
+        return Operand::of(general);
+    }
+    let step = IntConstant::of(lowerer, operand).map(|it| it.0);
+    with_operator!(update.op, [Add, Subtract], |apply| {
+        let general = with_container!(
+            lowerer,
+            target,
+            |owner| match shape {
+                NAMED => Operand::of(Lookup::<_, _, NAMED> { owner, apply, general }),
+                _ => Operand::of(Lookup::<_, _, ANY> { owner, apply, general }),
+            },
+            Operand::of(general)
+        );
+        with_term!(
+            lowerer,
+            target,
+            [Direct, Member<Direct>],
+            |owner| match (shape, step) {
+                (INDEXED, Some(it)) => by_step::<INDEXED>(owner, selector(), apply, form, it, general),
+                (NAMED, Some(it)) => by_step::<NAMED>(owner, selector(), apply, form, it, general),
+                _ => general,
+            },
+            general
+        )
     })
 }
 
-/// An update by an int literal, such as `this.size++` or `counts[i] -= 2`. It runs entirely inline
-/// for a number that needs no hashing to find, and otherwise uses `general`.
-struct StepMember<P, O, const SHAPE: Shape> {
+/// Inline code for an update by an int literal, such as `this.size++` or `counts[i] -= 2`.
+fn by_step<const SHAPE: Shape>(
+    owner: impl Term,
+    selector: Selector,
+    apply: impl Apply,
+    form: UpdateForm,
     step: i32,
-    general: UpdateInPlace<P, O>,
+    general: Operand,
+) -> Operand {
+    let update = inlined!(move |frame: &mut Frame| {
+        let step = ManuallyDrop::new(step.into());
+        let change = inlined!(|place: &mut _| update_number(apply, form, place, &step));
+        owner.look(frame, inlined!(|it| selector.change::<SHAPE, _>(frame, it, None, change)))
+    });
+    attempt(update, general)
 }
 
-impl<P: Path, O: Operator, const SHAPE: Shape> Node for StepMember<P, O, SHAPE> {
-    fn eval(&self, frame: &mut Frame) -> Flow<Value> {
-        self.update(frame).map_or_else(|| self.general.eval(frame), Ok)
-    }
-
-    fn exec(&self, frame: &mut Frame) -> Flow<()> {
-        self.update(frame).map(mem::forget).map_or_else(|| self.general.exec(frame), Ok)
-    }
+/// An update of a number whose container and key can be borrowed without evaluating any node.
+struct Lookup<P, F, const SHAPE: Shape> {
+    owner: P,
+    apply: F,
+    general: InOrder,
 }
 
-impl<P: Path, O: Operator, const SHAPE: Shape> StepMember<P, O, SHAPE> {
+impl<P: Term, F: Apply, const SHAPE: Shape> Run for Lookup<P, F, SHAPE> {
+    const IS_STATEMENT: bool = true;
+
     #[inline(always)]
-    fn update(&self, frame: &Frame) -> Option<Value> {
-        let UpdateInPlace { operator, in_order: UpdateInOrder { path, general } } = &self.general;
-        let step = ManuallyDrop::new(self.step.into());
-        path.look(
-            frame,
-            inlined!(|target| {
-                let change =
-                    inlined!(|it: &mut Value| update_number(*operator, &general.plain, it, &step));
-                general.selector.change_inline::<SHAPE, _>(frame, target, change)
-            }),
-        )
+    fn run<U: Usage>(&self, frame: &mut Frame) -> Flow<U> {
+        let Self { owner, apply, general: InOrder { selector, plain, .. } } = self;
+        if let Some(operand) = self.general.early_operand(frame)
+            && let change = inlined!(|it: &mut _| update_number(*apply, plain.form, it, &operand))
+            && let find = inlined!(|it: &_| selector.change::<SHAPE, _>(frame, it, None, change))
+            && let Some(result) = owner.look(frame, find)
+        {
+            forget_numbers([operand]);
+            return Ok(result);
+        }
+        self.general.eval(frame).map(U::from_value)
     }
 }
 
-/// An update such as `p.x += dx` or `counts[word]++`, whose container and key can be borrowed without
-/// evaluating any node. It changes a number in place, and otherwise falls back on `in_order`.
-struct UpdateInPlace<P, O> {
-    operator: O,
-    in_order: UpdateInOrder<P>,
-}
-
-impl<P: Path, O: Operator> Node for UpdateInPlace<P, O> {
-    #[inline(never)]
-    fn eval(&self, frame: &mut Frame) -> Flow<Value> {
-        self.update(frame).map_or_else(|| self.in_order.eval(frame), Ok)
-    }
-
-    #[inline(never)]
-    fn exec(&self, frame: &mut Frame) -> Flow<()> {
-        self.update(frame).map(mem::forget).map_or_else(|| self.in_order.exec(frame), Ok)
-    }
-}
-
-impl<P: Path, O: Operator> UpdateInPlace<P, O> {
-    #[inline(always)]
-    fn update(&self, frame: &mut Frame) -> Option<Value> {
-        let UpdateInOrder { path, general: UpdateMember { selector, plain, .. } } = &self.in_order;
-        // The operand is evaluated early here. If it fails, the update starts again in the proper
-        // order, since an error in reading the place must be the one reported.
-        let operand = plain.operand.eval(frame).map_err(|unwind| frame.catch(unwind)).ok()?;
-        let result = path.look(
-            frame,
-            inlined!(|target| selector.change(
-                frame,
-                target,
-                None,
-                inlined!(|place| update_number(self.operator, plain, place, &operand)),
-            )),
-        )?;
-        forget_numbers([operand]);
-        Some(result)
-    }
-}
-
-struct UpdateInOrder<P> {
-    path: P,
-    general: UpdateMember,
-}
-
-impl<P: Path> Node for UpdateInOrder<P> {
-    #[inline(never)]
-    fn eval(&self, frame: &mut Frame) -> Flow<Value> {
-        let at = locate(&self.path, &self.general.plain.place, frame)?;
-        self.general.update(frame, at)
-    }
-}
-
-struct UpdateMember {
+/// An update that evaluates its container and key. It is also the fallback of `Lookup`.
+struct InOrder {
     selector: Selector,
     /// Whether the right operand is small and has no side effects, so that it can be evaluated
     /// early, and again if the fast path fails.
@@ -131,52 +95,46 @@ struct UpdateMember {
     plain: Update,
 }
 
-impl UpdateMember {
-    #[inline(never)]
-    fn update(&self, frame: &mut Frame, at: Address) -> Flow<Value> {
-        let Self { selector, plain, .. } = self;
-        if self.is_repeatable
-            && let Ok(operand) = plain.operand.eval(frame).map_err(|unwind| frame.catch(unwind))
-        {
-            let changed = selector.change(frame, &at.target, Some(&at.key), |place| {
-                update_number(plain.op, plain, place, &operand)
-                    .or_else(|| begin_growth(plain, place, &operand))
-                    // Only for a map's entry: adding input data may change the total's type, and a
-                    // field or an array element may have a declared type that forbids that.
-                    .or_else(|| at.target.as_map().and_then(|_| add_data(plain, place, &operand)))
-            });
-            match changed {
-                Some(number) if number.as_number().is_some() => return Ok(number),
-                Some(grown) => return finish_growth(frame, plain, grown, operand),
-                None => {}
-            }
-        }
-        let old = match selector.get(frame, &at.target, Some(&at.key)) {
-            Some(old) => old,
-            None => frame.attempt(plain.place.span, |frame| plain.place.get(frame, &at))?,
-        };
-        let operand = plain.operand.eval(frame)?;
-        frame.attempt(plain.place.span, |frame| self.finish(frame, at, old, operand))
-    }
-
+impl InOrder {
+    /// Evaluates the operand before the place is read. An error is ignored, since one in reading the
+    /// place would have to be reported first.
     #[inline(always)]
-    fn finish(
-        &self,
-        frame: &mut Frame,
-        at: Address,
-        mut old: Value,
-        operand: Value,
-    ) -> Result<Value> {
-        let Self { selector, plain, .. } = self;
+    fn early_operand(&self, frame: &mut Frame) -> Option<Value> {
+        self.plain.operand.eval(frame).map_err(|unwind| frame.catch(unwind)).ok()
+    }
+}
+
+impl Node for InOrder {
+    #[inline(never)]
+    fn eval(&self, frame: &mut Frame) -> Flow<Value> {
+        let Self { selector, plain, is_repeatable } = self;
+        let (at, span) = (plain.place.locate(frame)?, plain.place.span);
+        // A field or an array element may have a declared type, but a map's entry has none.
+        let is_untyped = at.target.as_map().is_some();
+        if *is_repeatable
+            && let Some(operand) = self.early_operand(frame)
+            && let begin = inlined!(|it: &mut Value| {
+                // Changing the container or the key would change where the result is stored.
+                let is_apart = !it.is_same_object(&at.target) && !it.is_same_object(&at.key);
+                is_apart.then(|| in_place::begin(plain, is_untyped, it, &operand))?
+            })
+            && let Some(begun) = selector.change::<ANY, _>(frame, &at.target, Some(&at.key), begin)
+        {
+            return in_place::finish(frame, plain, begun, operand);
+        }
+        let old = selector.get(frame, &at.target, Some(&at.key));
+        let mut old =
+            frame.attempt(span, |frame| old.map_or_else(|| plain.place.get(frame, &at), Ok))?;
+        let operand = plain.operand.eval(frame)?;
         if old.is_null() {
             old = binary::start(plain.op, &operand, plain.is_in_filter);
         }
-        let Some((new, result)) = new_number(plain, &old, &operand) else {
-            return plain.finish(frame, at, old, operand);
-        };
-        match selector.put::<EVALUATED>(frame, &at.target, Some(&at.key), new) {
-            Some(unstored) => plain.place.set(frame, &at, unstored).map(|()| result),
-            None => Ok(result),
-        }
+        frame.attempt(span, |frame| {
+            let Some((new, result)) = new_number(plain, &old, &operand) else {
+                return plain.finish(frame, at, old, operand);
+            };
+            let unstored = selector.put(frame, &at.target, Some(&at.key), new);
+            unstored.map_or(Ok(()), |it| plain.place.set(frame, &at, it)).map(|()| result)
+        })
     }
 }

@@ -1,10 +1,10 @@
 //! `n++`, `total += x`, `text += x` and `list <<= x` change a value in place.
 //!
 //! A number is replaced in place only by another of the same type, which needs no cast. The operand
-//! is evaluated before the place is read, which is valid if the operand cannot change the place.
-//! Otherwise the node reads the place first, as the general evaluator does.
+//! is evaluated before the place is read, which is valid if it cannot assign to the variable or,
+//! for a member, has no side effects. Otherwise the node reads the place first.
 //!
-//! Gain: 44% on `programs/objects`.
+//! Gain: 51% on `programs/objects`.
 
 mod in_place;
 mod member;

@@ -1,180 +1,131 @@
 //! Updates of a variable, such as `i++` and `text += word`.
 
-use super::in_place::{add_data, begin_growth, finish_growth, new_number, update_number};
-use crate::eval::fast::numbers::{Operator, forget_numbers, with_operator};
+use super::in_place::{self, new_number, update_number};
 use crate::eval::fast::prelude::*;
-use crate::eval::fast::rules::appends::{append_text, is_same};
-use crate::eval::fast::terms::{Direct, IntConstant, Path, Term, Variable};
+use crate::eval::fast::terms::*;
 use crate::eval::nodes::assign::Update;
 
 pub fn node(lowerer: &Lowerer, id: VariableId, operand: &Expr, plain: Update) -> Operand {
-    let variable = Variable::new(lowerer.storage(id));
+    let (variable, op, form) = (Variable::new(lowerer.storage(id)), plain.op, plain.form);
+    let general = General { variable, plain };
     if lowerer.facts.may_assign(operand, id) {
-        return Operand::of(UpdateChanging { variable, plain });
+        return Operand::of(general);
     }
-    let is_append = plain.op == BinaryOp::ShiftLeft || operand.ty == Type::String;
-    with_operator!(plain.op, [Add, Subtract], |operator| {
-        let general = UpdateVariable { variable, operator, plain };
-        match (IntConstant::of(lowerer, operand), Direct::of(lowerer, operand)) {
-            (Some(operand), _) => Operand::of(Increment { operand, general }),
-            (_, Some(operand)) if !is_append => Operand::of(Increment { operand, general }),
-            _ => Operand::of(general),
+    with_operator!(op, [Add, Subtract], |apply| {
+        let general = Operand::of(OperandFirst { apply, general });
+        if op == BinaryOp::ShiftLeft || operand.ty == Type::String {
+            return general;
         }
+        // An update by a constant or another variable, such as `i += step`, runs entirely inline.
+        with_term!(
+            lowerer,
+            operand,
+            [IntConstant, Direct],
+            |term| {
+                let update = inlined!(move |frame: &mut Frame| {
+                    let operand = ManuallyDrop::new(term.look(frame, Value::copy_if_scalar)?);
+                    variable.change(frame, inlined!(|it| update_number(apply, form, it, &operand)))
+                });
+                attempt(update, general)
+            },
+            general
+        )
     })
 }
 
-/// An update of a variable by a constant or another variable, such as `i++` or `i += step`. It runs
-/// entirely inline for numbers, and otherwise uses `general`.
-struct Increment<T, O> {
-    operand: T,
-    general: UpdateVariable<O>,
-}
-
-impl<T: Term, O: Operator> Increment<T, O> {
-    #[inline(always)]
-    fn update(&self, frame: &mut Frame) -> Option<Value> {
-        let operand = ManuallyDrop::new(self.operand.peek(frame, Value::copy_if_scalar)?);
-        self.general.update_number(frame, &operand)
-    }
-}
-
-impl<T: Term, O: Operator> Node for Increment<T, O> {
-    fn eval(&self, frame: &mut Frame) -> Flow<Value> {
-        self.update(frame).map_or_else(|| self.general.eval(frame), Ok)
-    }
-
-    fn exec(&self, frame: &mut Frame) -> Flow<()> {
-        self.update(frame).map(mem::forget).map_or_else(|| self.general.exec(frame), Ok)
-    }
-}
-
 /// An update of a variable that its operand is proven not to assign to.
-struct UpdateVariable<O> {
-    variable: Variable,
-    operator: O,
-    plain: Update,
+struct OperandFirst<F> {
+    apply: F,
+    general: General,
 }
 
-impl<O: Operator> UpdateVariable<O> {
-    #[inline(always)]
-    fn update_number(&self, frame: &mut Frame, operand: &Value) -> Option<Value> {
-        self.variable.change(
-            frame,
-            inlined!(|place| update_number(self.operator, &self.plain, place, operand)),
-        )
-    }
+impl<F: Apply> Run for OperandFirst<F> {
+    const IS_STATEMENT: bool = true;
 
-    /// Runs the update. `result_of` converts the expression's value to what the caller wants: the
-    /// value itself for `eval`, or nothing for `exec`. `other` is the slow path, for when the
-    /// variable cannot be updated as a number in place.
     #[inline(always)]
-    fn update<T>(
-        &self,
-        frame: &mut Frame,
-        result_of: fn(Value) -> T,
-        other: fn(&mut Frame, &Variable, &Update, Value) -> Flow<T>,
-    ) -> Flow<T> {
-        let Self { variable, plain, .. } = self;
+    fn run<U: Usage>(&self, frame: &mut Frame) -> Flow<U> {
+        let General { variable, plain } = &self.general;
         let operand = plain.operand.eval(frame)?;
         if operand.is_scalar()
-            && let Some(result) = self.update_number(frame, &operand)
+            && let change =
+                inlined!(|it: &mut _| update_number(self.apply, plain.form, it, &operand))
+            && let Some(result) = variable.change(frame, change)
         {
             FastPath::Updates.note_hit();
             forget_numbers([operand]);
-            return Ok(result_of(result));
+            return Ok(result);
         }
-        other(frame, variable, plain, operand)
+        match plain.op {
+            BinaryOp::Add => self.general.append(frame, operand),
+            BinaryOp::ShiftLeft => self.general.push(frame, operand),
+            _ => self.general.update(frame, operand).map(U::from_value),
+        }
     }
 }
 
-impl<O: Operator> Node for UpdateVariable<O> {
-    #[inline(never)]
-    fn eval(&self, frame: &mut Frame) -> Flow<Value> {
-        self.update(frame, |number| number, update_other)
-    }
-
-    #[inline(never)]
-    fn exec(&self, frame: &mut Frame) -> Flow<()> {
-        self.update(frame, Value::discard, append)
-    }
-}
-
-/// An update of a variable that its operand may assign to, as a call in `total += next()` may. The
-/// variable is changed in place only if it turns out to hold what it held before.
-struct UpdateChanging {
+/// An update of a variable that its operand may assign to, as a call in `total += next()` may. Its
+/// methods are also the slow paths of `OperandFirst`.
+struct General {
     variable: Variable,
     plain: Update,
 }
 
-impl Node for UpdateChanging {
+impl Node for General {
     fn eval(&self, frame: &mut Frame) -> Flow<Value> {
-        let Self { variable, plain } = self;
-        let (old, operand) = (variable.read(frame), plain.operand.eval(frame)?);
-        let is_unchanged = |now: &mut Value| is_same(now, &old).then_some(());
-        if variable.settled(frame).change(frame, is_unchanged).is_none() {
-            return update_changed(frame, variable, plain, old, operand);
+        let (old, operand) = (frame.read(self.variable.storage), self.plain.operand.eval(frame)?);
+        let is_unchanged = |now: &mut Value| now.is_identical(&old).then_some(());
+        if self.variable.settled(frame).change(frame, is_unchanged).is_none() {
+            return self.replace(frame, old, operand);
         }
         drop(old);
-        match variable.change(frame, |place| update_number(plain.op, plain, place, &operand)) {
-            Some(result) => Ok(result),
-            None => update_other(frame, variable, plain, operand),
-        }
+        self.update(frame, operand)
     }
 }
 
-/// `list <<= item` and `text += tail` as statements, which need no copy of the result.
-#[inline(never)]
-fn append(frame: &mut Frame, variable: &Variable, plain: &Update, operand: Value) -> Flow<()> {
-    match (plain.op, operand.as_plain_string()) {
-        (BinaryOp::ShiftLeft, _)
-            if let Some(list) = variable.change(frame, |it| it.as_list().cloned()) =>
-        {
-            list.push(operand).map_err(|error| frame.raise(error, plain.place.span))
-        }
-        (BinaryOp::Add, Some(tail))
-            if let Some(()) = variable.change(frame, inlined!(|it| append_text(it, tail))) =>
-        {
-            Ok(())
-        }
-        _ => update_other(frame, variable, plain, operand).map(drop),
+impl General {
+    /// Like `update`, with a shortcut for `text += tail`.
+    #[inline(never)]
+    fn append<U: Usage>(&self, frame: &mut Frame, operand: Value) -> Flow<U> {
+        let append = inlined!(|it: &mut Value| {
+            it.try_append(operand.as_string()?).map(|()| U::from_borrowed(it))
+        });
+        let appended = self.variable.change(frame, append);
+        appended.map_or_else(|| self.update(frame, operand).map(U::from_value), Ok)
     }
-}
 
-/// The slow path of updating a variable, for when it holds no number or the number's type changes.
-/// It still extends a string, list or map in place if it can.
-#[inline(never)]
-fn update_other(
-    frame: &mut Frame,
-    variable: &Variable,
-    plain: &Update,
-    operand: Value,
-) -> Flow<Value> {
-    let changed = variable.settled(frame).change(
-        frame,
-        inlined!(|place| begin_growth(plain, place, &operand)
-            .or_else(|| add_data(plain, place, &operand))),
-    );
-    match changed {
-        Some(total) if total.as_number().is_some() => Ok(total),
-        Some(grown) => finish_growth(frame, plain, grown, operand),
-        None => update_changed(frame, variable, plain, variable.read(frame), operand),
+    /// Like `update`, with a shortcut for `list <<= item`.
+    #[inline(never)]
+    fn push<U: Usage>(&self, frame: &mut Frame, operand: Value) -> Flow<U> {
+        let Some(list) = self.variable.change(frame, |it| it.as_list().cloned()) else {
+            return self.update(frame, operand).map(U::from_value);
+        };
+        frame.attempt(self.plain.place.span, |_| list.push(operand))?;
+        Ok(U::from_value(list.into()))
     }
-}
 
-/// Computes `old op operand` and assigns it to the variable. It does not work in place, so it is
-/// right even if evaluating the operand has assigned something else to the variable.
-#[inline(never)]
-fn update_changed(
-    frame: &mut Frame,
-    variable: &Variable,
-    plain: &Update,
-    old: Value,
-    operand: Value,
-) -> Flow<Value> {
-    let Some((new, result)) = new_number(plain, &old, &operand) else {
-        let nowhere = Address { target: Value::NULL, key: Value::NULL };
-        return frame.attempt(plain.place.span, |frame| plain.finish(frame, nowhere, old, operand));
-    };
-    frame.write(variable.storage, new);
-    Ok(result)
+    /// Updates the variable's current value, in place if it can.
+    #[inline(never)]
+    fn update(&self, frame: &mut Frame, operand: Value) -> Flow<Value> {
+        let Self { variable, plain } = self;
+        let begin =
+            inlined!(|it: &mut _| in_place::begin(plain, plain.place_type.is_any(), it, &operand));
+        match variable.settled(frame).change(frame, begin) {
+            Some(begun) => in_place::finish(frame, plain, begun, operand),
+            None => self.replace(frame, frame.read(variable.storage), operand),
+        }
+    }
+
+    /// Computes `old op operand` and assigns it to the variable. It does not work in place, so it is
+    /// right even if evaluating the operand has assigned something else to the variable.
+    #[inline(never)]
+    fn replace(&self, frame: &mut Frame, old: Value, operand: Value) -> Flow<Value> {
+        let Self { variable, plain } = self;
+        let Some((new, result)) = new_number(plain, &old, &operand) else {
+            let nowhere = Address { target: Value::NULL, key: Value::NULL };
+            return frame
+                .attempt(plain.place.span, |frame| plain.finish(frame, nowhere, old, operand));
+        };
+        variable.set(frame, new);
+        Ok(result)
+    }
 }

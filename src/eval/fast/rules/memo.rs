@@ -8,13 +8,11 @@
 //!
 //! Gain: over 99% on `shapes/paths`.
 
-mod table;
-
 use std::cell::{Cell, RefCell};
 
-use self::table::{Key, Memo};
 use super::blocks;
 use crate::eval::fast::prelude::*;
+use crate::runtime::memo::{Key, Memo};
 
 pub fn rule(lowerer: &mut Lowerer, id: FunctionId) -> Option<Operand> {
     let varying = lowerer.facts.memo_key(id)?;

@@ -1,7 +1,9 @@
 //! A cheap run-time check that a value has the declared type of a parameter or a field.
 
-use super::numbers::as_real;
-use super::prelude::*;
+use super::primitive;
+use crate::language::ir::Literal;
+use crate::language::types::Type;
+use crate::runtime::value::{List, Map, Value};
 
 #[derive(Clone)]
 pub struct TypeCheck {
@@ -37,7 +39,7 @@ pub fn coerce(value: &mut Value, ty: &Type) -> bool {
     let widened = match ty {
         _ if ty.is_any() || value.fits(ty) || value.is_absent() => return true,
         Type::Long => value.as_int().map(|number| i64::from(number).into()),
-        Type::Double => as_real(value).map(Value::from),
+        Type::Double => primitive::as_real(value).map(Value::from),
         Type::Instance(_) => return value.is_null(),
         _ => None,
     };

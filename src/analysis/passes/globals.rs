@@ -4,11 +4,22 @@
 //! Valid if none of the program's functions can outlive a run. Otherwise a function from one run
 //! would see the variables of the next.
 //!
-//! Gain: 4% on `programs/strings`.
+//! Gain: 5% on `programs/strings`.
 
 use crate::analysis::Environment;
-use crate::eval::fast::prelude::*;
-use crate::eval::options::LaterScripts;
+use crate::language::ir::{Home, Program};
+
+/// Whether scripts compiled later can reach this script's functions and variables. If they cannot,
+/// whole-program optimisations are safe.
+#[derive(Clone, Copy, PartialEq)]
+pub enum LaterScripts {
+    /// No script is compiled after this one, as when it is run from the command line.
+    None,
+    /// Later scripts share this one's globals, through which they may get hold of its functions.
+    ShareGlobals,
+    /// Later scripts share the globals and can also get this one's result, as with `jactl -g`.
+    ReceiveResult,
+}
 
 /// Runs the pass, and returns how many top-level variables it has turned into globals.
 pub fn run(program: &mut Program, environment: &mut Environment, later: LaterScripts) -> usize {

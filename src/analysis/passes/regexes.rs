@@ -4,11 +4,11 @@
 //! Valid if the scope never reads a group such as `$1`, has no `/g` loop, and substitutes only
 //! literal text that refers to no group.
 //!
-//! Gain: 68% on `shapes/matches`.
+//! Gain: 67% on `shapes/matches`.
 
 use foldhash::HashMap;
 
-use crate::eval::fast::prelude::*;
+use crate::language::ir::{Expr, ExprKind, Program, VariableId};
 
 /// Runs the pass, and returns how many saved-match variables it has marked as unused.
 pub fn run(program: &mut Program) -> usize {

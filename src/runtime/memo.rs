@@ -1,4 +1,4 @@
-//! The table of memoised results, and the policy for when to use it.
+//! The table of the results of a recursion that is memoised automatically, and the policy for when to use it.
 //!
 //! Most recursions never repeat a call, so the cache is tried in rounds, each of which lasts until
 //! the table reaches a larger size. After a round with few hits, the cache is bypassed for many
@@ -8,9 +8,10 @@ use std::hash::{Hash, Hasher};
 
 use foldhash::HashMap;
 
-use crate::analysis::facts::LONGEST_MEMO_KEY;
 use crate::runtime::value::Value;
 
+/// The most parameters that may vary between the calls of a memoised function.
+pub const LONGEST_MEMO_KEY: usize = 6;
 /// The number of cached results at which the first round ends and the hit rate is reviewed. Each
 /// later round ends at four times the size of the one before.
 const FIRST_ROUND: usize = 224;

@@ -5,35 +5,32 @@
 //!   and its callers neither capture it nor need a function value to find its code.
 //! - The callers of any other small function also capture its variables, so they can inline it.
 //!
-//! Gain: 11% on `programs/patterns`.
+//! Gain: 12% on `programs/patterns`.
 
 use foldhash::{HashMap, HashSet};
 
-use crate::analysis::Role;
 use crate::analysis::facts::Captures;
-use crate::eval::fast::inline_limits::LARGEST_INLINED;
-use crate::eval::fast::prelude::*;
-use crate::eval::fast::rules::callbacks;
-use crate::eval::machine::Interpreter;
-use crate::language::ir::FunctionKind;
+use crate::analysis::{Environment, Role};
+use crate::language::ir::{Expr, ExprKind, FunctionId, FunctionKind, Home, Program, VariableId};
 
-/// Runs the pass. Returns the functions that it made static, keyed by the variables that name them,
-/// each with the index that it will have in `Interpreter::functions`.
+/// The largest body of a non-recursive function that is inlined, in expressions of the resolved tree.
+pub const LARGEST_INLINED: usize = 48;
+
+/// Runs the pass. Returns the functions that it made static, and the variables that name them.
 pub fn run(
     program: &mut Program,
-    interpreter: &mut Interpreter,
+    environment: &mut Environment,
     role: Role,
-) -> HashMap<VariableId, (FunctionId, usize)> {
+) -> Vec<(VariableId, FunctionId)> {
     name_closures(program);
     // Code from `eval` gets no static functions. They are never freed, and a script may call `eval`
     // any number of times.
     let statics = if matches!(role, Role::Eval { .. }) { Vec::new() } else { find_static(program) };
     for &(name, _) in &statics {
-        program[name].home = Home::Static(interpreter.environment.add_nameless_global());
+        program[name].home = Home::Static(environment.add_nameless_global());
     }
     share_captures_with_callers(program);
-    let positions = statics.into_iter().zip(interpreter.functions.len()..);
-    positions.map(|((name, function), position)| (name, (function, position))).collect()
+    statics
 }
 
 fn name_closures(program: &mut Program) {
@@ -98,28 +95,5 @@ fn share_captures_with_callers(program: &mut Program) {
         let added = function.outer_variables.iter().filter_map(|name| lifted.get(name));
         let added: Vec<VariableId> = added.flatten().copied().collect();
         function.outer_variables.extend(added);
-    }
-}
-
-/// Lowers the declaration of a static function to a no-op, since it is created at load time.
-pub fn skip_declaration(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
-    let (ExprKind::Declare(name, _) | ExprKind::Assign(Place::Variable(name), _)) = &expr.kind
-    else {
-        return None;
-    };
-    lowerer.substitutes.static_functions.contains_key(name).then_some(Operand::NULL)
-}
-
-/// Lowers the static functions (those that capture nothing). Appends their code to `routines`, and
-/// stores a function value for each in the global reserved for it.
-pub fn load(lowerer: &mut Lowerer, routines: &mut Vec<Rc<Routine>>, globals: &mut [Value]) {
-    let mut all: Vec<_> = lowerer.substitutes.static_functions.clone().into_iter().collect();
-    all.sort_by_key(|(_, (_, position))| *position);
-    for (name, (function, _)) in all {
-        let routine = Rc::new(lowerer.routine(function));
-        if let Home::Static(index) = lowerer.program[name].home {
-            globals[index] = Function::new(callbacks::code(&routine), Box::default()).into();
-        }
-        routines.push(routine);
     }
 }
