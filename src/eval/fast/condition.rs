@@ -6,9 +6,10 @@ use super::terms::*;
 
 /// A condition without `&&`, `||` or `!`, which `statements::fork` turns into links between tests.
 pub struct Test {
-    /// If the test compares a local variable with a variable or an int literal, as `i < n` and
-    /// `i < 2` do, the slot of `i`. Integers are then compared without calling `node`. It is
-    /// `NO_SLOT` in any other test.
+    /// Whether the test compares a local variable with a variable or an int literal, as `i < n` and
+    /// `i < 2` do. Integers are then compared without calling `node`.
+    pub has_local: bool,
+    /// The slot of that local variable.
     left: usize,
     /// The right operand of a comparison such as `i < n`. It is `None` for an int literal, which is
     /// folded into `interval` instead.
@@ -26,16 +27,16 @@ pub struct Test {
 impl Test {
     /// Lowers `expr`, whose time the profiler attributes to the line of `statement`.
     pub fn new(lowerer: &mut Lowerer, statement: &Expr, expr: &Expr) -> Self {
-        let (mut slot, mut subtrahend, mut interval) = (NO_SLOT, None, Interval::default());
+        let (mut slot, mut other, mut interval) = (NO_SLOT, None, Interval::default());
         let (mut evaluated, mut comparison) = (expr, None);
         if let ExprKind::Relation(relation, left, right) = &expr.kind
             && let constant = IntConstant::of(lowerer, right).map(|it| it.0)
             && let Some(passing) = Interval::of(*relation, constant.unwrap_or(0))
         {
             interval = passing;
-            subtrahend = Direct::of(lowerer, right).filter(|_| right.as_literal().is_none());
+            other = Direct::of(lowerer, right).filter(|_| right.as_literal().is_none());
             match (Direct::of(lowerer, left), constant) {
-                (Some(left), _) if constant.is_some() || subtrahend.is_some() => slot = left.slot,
+                (Some(left), _) if constant.is_some() || other.is_some() => slot = left.slot,
                 (None, Some(constant)) if left.place_read().is_none() => {
                     let relate = Relate::new(*relation, [left, right], expr.span);
                     (evaluated, comparison) = (left, Some(Box::new((relate, constant))));
@@ -44,15 +45,10 @@ impl Test {
             }
         }
         let node = lowerer.traced(statement, |lowerer| lowerer.expr(evaluated)).boxed();
-        Self { left: slot, right: subtrahend, interval, node, comparison }
+        Self { has_local: slot != NO_SLOT, left: slot, right: other, interval, node, comparison }
     }
 
-    /// Whether `node` is all there is to the test.
-    pub fn is_node(&self) -> bool {
-        self.left == NO_SLOT && self.comparison.is_none()
-    }
-
-    /// Runs a test for which `on_local` has no answer.
+    /// Runs a test that has no local variable to compare.
     #[inline(always)]
     pub fn by_node(&self, frame: &mut Frame) -> Flow<bool> {
         let Some((relate, right)) = self.comparison.as_deref() else {

@@ -1,4 +1,4 @@
-//! Lowers statements and conditions to linked [`Step`]s.
+//! Lowers statements and conditions to linked steps.
 //!
 //! Code is lowered in source order, which is the order in which variables get their slots. A step
 //! needs its successors first, so each statement is lowered to a [`Draft`], and those are linked
@@ -6,7 +6,7 @@
 
 use super::condition::Test;
 use super::prelude::*;
-use super::steps::{Link, Step, Store};
+use super::steps::{Link, Next, Statement, Store};
 use super::terms::Variable;
 use crate::analysis::facts::{BodyParts, parts_of};
 
@@ -44,10 +44,10 @@ pub fn fork<E: Default + 'static>(lowerer: &mut Lowerer, statement: &Expr, expr:
             let (left, right) = (fork(left), fork(right));
             Box::new(|[yes, no]| left([yes.share(), right([yes, no])]))
         }
-        _ => match Test::new(lowerer, statement, expr) {
-            test if test.is_node() => Box::new(|links| Link::to(Step::Test(test.node, links))),
-            test => Box::new(|links| Link::to(Step::Compare(test, links))),
-        },
+        _ => {
+            let test = Test::new(lowerer, statement, expr);
+            Box::new(|links| Link::Test(Rc::new((test, links.map(Next)))))
+        }
     }
 }
 
@@ -69,7 +69,7 @@ impl<Exit: Default + 'static> Exits<'_, Exit> {
         let traced = |lowerer: &mut Lowerer, value| lowerer.traced(statement, |it| it.expr(value));
         let store = |value: Operand, variable| -> Draft<Exit> {
             let store = Store { variable, value: value.boxed() };
-            Box::new(|next| Link::to(Step::Store(store, next)))
+            Box::new(|next| Link::statement(Statement::Store(store), next))
         };
         match &statement.kind {
             ExprKind::If(arms, otherwise) => {
@@ -118,7 +118,7 @@ impl<Exit: Default + 'static> Exits<'_, Exit> {
 }
 
 fn run<Exit: Default + 'static>(node: Box<dyn Node>) -> Draft<Exit> {
-    Box::new(|next| Link::to(Step::Run(node, next)))
+    Box::new(|next| Link::statement(Statement::Run(node), next))
 }
 
 /// Allocates slots for variables that have no declaration, and returns the nodes that initialise

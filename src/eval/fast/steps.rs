@@ -3,37 +3,43 @@
 //! A test points to two, so `if`, `&&`, `||`, `!`, `break`, `continue` and `return` need no nodes
 //! and no unwinding. Links only lead forwards: a loop is a node of its own, as is each expression.
 
+use std::slice;
+
 use super::condition::Test;
 use super::prelude::*;
 use super::terms::Variable;
 
-/// A statement, with its successors. An `Exit` says how control leaves the statements: for a loop
-/// body, whether the loop continues; for a block, the operand that gives its value.
-#[repr(u8)]
-pub enum Step<Exit: Default> {
-    Run(Box<dyn Node>, Link<Exit>),
-    Store(Store, Link<Exit>),
+/// A pointer to the next step: a statement, a test, or a way out. An `Exit` says how control leaves:
+/// for a loop body, whether the loop continues; for a block, the operand that gives its value.
+///
+/// There are only three kinds, because a `match` on more compiles to a jump table, which is slower.
+pub enum Link<Exit: Default> {
+    Statement(Rc<(Statement, Next<Exit>)>),
     /// A test, and the steps for when it passes and when it fails.
-    Test(Box<dyn Node>, [Link<Exit>; 2]),
-    /// The same, for a comparison that is made inline if its operands are whole numbers.
-    Compare(Test, [Link<Exit>; 2]),
-    Exit(Exit),
+    Test(Rc<(Test, [Next<Exit>; 2])>),
+    Exit(Rc<Exit>),
 }
 
-/// A pointer to a step, such as the first of a block, a loop body or a condition.
-pub struct Link<Exit: Default>(pub Rc<Step<Exit>>);
+pub enum Statement {
+    Run(Box<dyn Node>),
+    Store(Store),
+}
 
 impl<Exit: Default> Link<Exit> {
-    pub fn to(step: Step<Exit>) -> Self {
-        Self(Rc::new(step))
+    pub fn statement(statement: Statement, next: Self) -> Self {
+        Self::Statement(Rc::new((statement, Next(next))))
     }
 
     pub fn exit(exit: Exit) -> Self {
-        Self::to(Step::Exit(exit))
+        Self::Exit(Rc::new(exit))
     }
 
     pub fn share(&self) -> Self {
-        Self(Rc::clone(&self.0))
+        match self {
+            Self::Statement(step) => Self::Statement(Rc::clone(step)),
+            Self::Test(step) => Self::Test(Rc::clone(step)),
+            Self::Exit(exit) => Self::Exit(Rc::clone(exit)),
+        }
     }
 
     /// Runs the steps from this one on, and returns the exit that they reach.
@@ -41,23 +47,20 @@ impl<Exit: Default> Link<Exit> {
     pub fn follow(&self, frame: &mut Frame) -> Flow<&Exit> {
         let mut link = self;
         loop {
-            link = match &*link.0 {
-                Step::Run(node, next) => node.exec(frame).map(|()| next)?,
-                Step::Store(store, next) => store.run::<()>(frame).map(|()| next)?,
-                Step::Test(node, both) => choose(node.test(frame)?, both),
-                Step::Compare(test, both) => match test.on_local(frame) {
-                    Some(truth) => choose(truth, both),
-                    None => choose(test.by_node(frame)?, both),
+            let next = match link {
+                Self::Statement(step) => match &**step {
+                    (Statement::Run(node), next) => node.exec(frame).map(|()| next)?,
+                    (Statement::Store(store), next) => store.run::<()>(frame).map(|()| next)?,
                 },
-                Step::Exit(exit) => return Ok(exit),
+                Self::Test(step) => match &**step {
+                    (test, both) if !test.has_local => choose(test.by_node(frame)?, both),
+                    (test, both) if let Some(truth) = test.on_local(frame) => choose(truth, both),
+                    (test, both) => choose(test.node.test(frame)?, both),
+                },
+                Self::Exit(exit) => return Ok(exit),
             };
+            link = &next.0;
         }
-    }
-
-    /// Moves the step out, if nothing else points to it and it has successors.
-    fn take_step(&mut self) -> Option<Step<Exit>> {
-        let step = Rc::get_mut(&mut self.0).filter(|it| !matches!(it, Step::Exit(_)))?;
-        Some(mem::replace(step, Step::Exit(Exit::default())))
     }
 }
 
@@ -72,18 +75,28 @@ fn choose<T>(truth: bool, [yes, no]: &[T; 2]) -> &T {
     no
 }
 
+/// A link from one step to another.
+pub struct Next<Exit: Default>(pub Link<Exit>);
+
+impl<Exit: Default> Next<Exit> {
+    /// Moves the link out, unless it is an exit, which has no successors to free.
+    fn detach(&mut self) -> Option<Link<Exit>> {
+        let leads_on = !matches!(self.0, Link::Exit(_));
+        leads_on.then(|| mem::replace(&mut self.0, Link::exit(Exit::default())))
+    }
+}
+
 /// Frees the steps in a loop, so that a long script cannot overflow the stack.
-impl<Exit: Default> Drop for Link<Exit> {
+impl<Exit: Default> Drop for Next<Exit> {
     fn drop(&mut self) {
-        let mut steps = Vec::from_iter(self.take_step());
-        while let Some(step) = steps.pop() {
-            match step {
-                Step::Run(_, mut next) | Step::Store(_, mut next) => steps.extend(next.take_step()),
-                Step::Test(_, both) | Step::Compare(_, both) => {
-                    steps.extend(both.into_iter().filter_map(|mut it| it.take_step()))
-                }
-                Step::Exit(_) => {}
-            }
+        let mut links = Vec::from_iter(self.detach());
+        while let Some(mut link) = links.pop() {
+            let successors = match &mut link {
+                Link::Statement(step) => Rc::get_mut(step).map(|it| slice::from_mut(&mut it.1)),
+                Link::Test(step) => Rc::get_mut(step).map(|it| &mut it.1[..]),
+                Link::Exit(_) => None,
+            };
+            links.extend(successors.into_iter().flatten().filter_map(Self::detach));
         }
     }
 }

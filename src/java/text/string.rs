@@ -14,8 +14,10 @@ use super::index::UnitIndex;
 use super::origin::Origin;
 use super::surrogate;
 
-/// An immutable, reference-counted string, one pointer wide. Up to 24 bytes of text are stored
-/// inline with the count, in a single allocation.
+/// Text of up to this size is stored inline with its reference count, in a single allocation.
+const INLINE_BYTES: usize = size_of::<CompactString>();
+
+/// An immutable, reference-counted string, one pointer wide.
 #[derive(Clone)]
 pub struct Str(Rc<Contents>);
 
@@ -174,9 +176,11 @@ impl Str {
     pub fn repeated(&self, times: usize) -> Self {
         match times {
             1 => self.clone(),
-            // `CompactString::repeat` appends one copy at a time, so it is faster only for a few
-            // copies.
-            ..8 if self.is_ascii() => Self::of_size(self.size() * times, self.0.text.repeat(times)),
+            // A short run of one character, such as padding, is built with a single copy.
+            ..=INLINE_BYTES if let &[byte] = self.as_bytes() => {
+                let run = CompactString::from_utf8(&[byte; INLINE_BYTES][..times]);
+                Self::of_size(times, run.expect("a character of one byte is ASCII"))
+            }
             _ => self.as_str().repeat(times).into(),
         }
     }
@@ -340,6 +344,15 @@ mod tests {
     #[test]
     fn sizes_count_utf16_units() {
         assert_eq!(["", "abc", "é", "😀"].map(|text| Str::from(text).size()), [0, 3, 1, 2]);
+    }
+
+    #[test]
+    fn a_repeated_string_has_the_right_text_and_size_whether_inline_or_not() {
+        for text in ["", "-", "ab", "é"] {
+            for times in [0, 1, 2, INLINE_BYTES, INLINE_BYTES + 1] {
+                assert_eq!(Str::from(text).repeated(times), Str::from(text.repeat(times)));
+            }
+        }
     }
 
     #[test]

@@ -165,6 +165,9 @@ macro_rules! whole_number_operators {
         #[inline(always)]
         pub fn $name(op: BinaryOp, a: $signed, b: $signed) -> Option<$signed> {
             Some(match op {
+                // A division is slow, and the commonest divisors need only a mask or a shift.
+                BinaryOp::Modulo if b > 0 && b & (b - 1) == 0 => a & (b - 1),
+                BinaryOp::Divide if b == 2 => a / 2,
                 // Fast path for positive operands: `a < 2 * b`, as when an index wraps around,
                 // needs no division.
                 BinaryOp::Modulo if a >= 0 && b > 0 => match a - b {
@@ -279,11 +282,17 @@ mod tests {
 
     #[test]
     fn modulo_by_a_positive_number_is_euclidean_on_both_sides_of_a_wrap() {
-        let edges = [i32::MIN, -8, -7, -1, 0, 1, 6, 7, 8, 13, 14, 15, i32::MAX - 1, i32::MAX];
+        let edges = [i32::MIN, -8, -7, -1, 0, 1, 2, 6, 7, 8, 13, 14, 15, i32::MAX - 1, i32::MAX];
         for a in edges {
             for b in edges.into_iter().filter(|&b| b > 0) {
                 assert_eq!(on_ints(BinaryOp::Modulo, a, b), Some(a.rem_euclid(b)), "{a} % {b}");
             }
         }
+    }
+
+    #[test]
+    fn halving_rounds_towards_zero() {
+        let halves = [i64::MIN, -3, -1, 1, 3].map(|it| on_longs(BinaryOp::Divide, it, 2));
+        assert_eq!(halves, [i64::MIN / 2, -1, 0, 0, 1].map(Some));
     }
 }

@@ -59,6 +59,9 @@ pub fn apply_to_own(
             text.append(&tail);
             Ok(text.into())
         }
+        View::String(text) if op == BinaryOp::Multiply && !left.is_data() && !right.is_data() => {
+            repeat(text, right)
+        }
         _ if left.reference_count() != 1 => apply(runtime, op, &left, right),
         View::List(list) if list.is_read_only() => apply(runtime, op, &left, right),
         _ => apply_in_place(runtime, op, &left, right),

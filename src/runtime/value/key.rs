@@ -26,13 +26,9 @@ pub fn hash_key(key: &Value) -> Result<Fingerprint> {
 /// The hash of a string or a whole number, which can be computed without reading other values.
 #[inline(always)]
 pub fn hash_simple_key(key: &Value) -> Option<Fingerprint> {
-    match key.repr() {
-        Repr::String(text) => Some(text.fingerprint()),
-        Repr::Int(number) => Some(Fingerprint::of_whole((*number as i32).into())),
-        Repr::Long(number) | Repr::DataLong(number) | Repr::Byte(number) => {
-            Some(Fingerprint::of_whole(*number))
-        }
-        _ => None,
+    match key.as_string() {
+        Some(text) => Some(text.fingerprint()),
+        None => key.as_whole().map(Fingerprint::of_whole),
     }
 }
 

@@ -32,7 +32,7 @@ pub(super) fn release(value: Repr) {
 #[inline(never)]
 fn release_list(list: List) {
     // A point such as `[x, y]` is the commonest garbage, and only its own memory needs freeing.
-    if list.0.try_borrow().is_ok_and(|items| items.own_nothing()) {
+    if list.0.try_borrow_mut().is_ok_and(|items| items.own_nothing()) {
         return mem::forget(Rc::into_inner(list.0));
     }
     release_nested(list, Repr::List);

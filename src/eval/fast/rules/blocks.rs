@@ -10,7 +10,8 @@ use crate::analysis::facts::BodyParts;
 use crate::eval::fast::condition::Test;
 use crate::eval::fast::prelude::*;
 use crate::eval::fast::statements::{Exits, fork};
-use crate::eval::fast::steps::{Link, Step};
+use crate::eval::fast::steps::Link;
+use crate::language::ir::ExprKind::{And, Not, Or};
 
 pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
     let exits = &Exits { jump: &|_, _| None, result: Some(&|lowerer, it| lowerer.expr(it)) };
@@ -45,14 +46,11 @@ fn node(lowerer: &mut Lowerer, expr: &Expr, exits: &Exits<Operand>) -> Option<Op
         ExprKind::Block(it) => block(lowerer, (&it.implicit, &it.statements), exits),
         ExprKind::If(arms, otherwise)
             if let [(test, then)] = &arms[..]
-                && !matches!(
-                    test.kind,
-                    ExprKind::And(..) | ExprKind::Or(..) | ExprKind::Not(_)
-                ) =>
+                && !matches!(test.kind, And(..) | Or(..) | Not(_)) =>
         {
             let (test, then) = (Test::new(lowerer, test, test), result(lowerer, then));
             let otherwise = result(lowerer, otherwise);
-            match test.is_node() {
+            match test.has_local {
                 true => Operand::of(If::<true> { test, then, otherwise }),
                 false => Operand::of(If::<false> { test, then, otherwise }),
             }
@@ -66,10 +64,13 @@ fn block(lowerer: &mut Lowerer, parts: BodyParts, exits: &Exits<Operand>) -> Ope
     let mut first = exits.block(lowerer, parts)(Link::exit(Operand::NULL));
     // Evaluating a block collects a lazy result, such as that of `list.map{ … }`, into a list. So a
     // block that may end in one cannot be replaced by its last expression.
-    match Rc::get_mut(&mut first.0) {
-        Some(Step::Exit(only)) if !parts.1.last().is_some_and(Expr::may_be_lazy) => mem::take(only),
-        _ => Operand::of(first),
+    if let Link::Exit(only) = &mut first
+        && let Some(only) =
+            Rc::get_mut(only).filter(|_| !parts.1.last().is_some_and(Expr::may_be_lazy))
+    {
+        return mem::take(only);
     }
+    Operand::of(first)
 }
 
 /// A block.
@@ -93,23 +94,20 @@ impl Node for Link<bool> {
     }
 }
 
-/// An `if` or a `? :` with one test. `IS_NODE` is [`Test::is_node`]. A comparison of a local is
-/// made inline and followed by a tail call, so it needs no native stack frame.
-struct If<const IS_NODE: bool> {
+/// An `if` or a `? :` with one test. If that compares a local (`HAS_LOCAL`), the comparison is made
+/// inline and followed by a tail call, so it needs no native stack frame.
+struct If<const HAS_LOCAL: bool> {
     test: Test,
     then: Operand,
     otherwise: Operand,
 }
 
-impl<const IS_NODE: bool> Run for If<IS_NODE> {
+impl<const HAS_LOCAL: bool> Run for If<HAS_LOCAL> {
     #[inline(always)]
     fn run<U: Usage>(&self, frame: &mut Frame) -> Flow<U> {
-        if IS_NODE {
-            return self
-                .test
-                .node
-                .test(frame)
-                .and_then(inlined!(|truth| self.branch(frame, truth)));
+        if !HAS_LOCAL {
+            let truth = self.test.by_node(frame)?;
+            return self.branch(frame, truth);
         }
         match self.test.on_local(frame) {
             Some(truth) => self.branch(frame, truth),
@@ -118,10 +116,10 @@ impl<const IS_NODE: bool> Run for If<IS_NODE> {
     }
 }
 
-impl<const IS_NODE: bool> If<IS_NODE> {
+impl<const HAS_LOCAL: bool> If<HAS_LOCAL> {
     #[inline(never)]
     fn run_test<U: Usage>(&self, frame: &mut Frame) -> Flow<U> {
-        let truth = self.test.by_node(frame)?;
+        let truth = self.test.node.test(frame)?;
         self.branch(frame, truth)
     }
 

@@ -68,7 +68,8 @@ impl Index {
     /// is false: it compiles out the factor and the addend.
     #[inline(always)]
     pub fn get(&self, frame: &Frame, may_be_scaled: bool) -> Option<i64> {
-        let Some(base) = &self.base else { return Some(self.offset) };
+        let offset = self.offset;
+        let Some(base) = &self.base else { return Some(offset) };
         let small = |part: i64| (-LARGEST_PART..LARGEST_PART).contains(&part).then_some(part);
         let mut sum = base.whole_number(frame)?;
         if may_be_scaled && let Some(factor) = &self.factor {
@@ -77,6 +78,6 @@ impl Index {
         if may_be_scaled && let Some((addend, sign)) = &self.addend {
             sum = small(sum)? + small(addend.whole_number(frame)?)? * sign;
         }
-        Some(sum.wrapping_add(self.offset))
+        Some(sum.wrapping_add(offset))
     }
 }

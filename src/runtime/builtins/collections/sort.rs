@@ -90,7 +90,8 @@ fn is_after(
 ) -> Result<bool> {
     let verdict = comparator.call_pair(runtime, a.clone(), b.clone())?;
     // A comparator may subtract two cells, as in `a.age - b.age`, and that result is not an int.
-    let sign = verdict.as_whole().filter(|_| verdict.as_int().is_some() || verdict.is_data());
+    let of_cells = || verdict.as_whole().filter(|_| verdict.is_data());
+    let sign = verdict.as_int().map(i64::from).or_else(of_cells);
     sign.map(|sign| sign > 0).ok_or_else(|| {
         Error::new(format!("a comparator must give an int, not {}", describe(&verdict))).with_hints(
             ["compare two items with `<=>`, as in `sort{ a, b -> a <=> b }`".to_owned()],

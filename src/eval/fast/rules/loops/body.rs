@@ -3,7 +3,7 @@
 use crate::analysis::facts::BodyParts;
 use crate::eval::fast::prelude::*;
 use crate::eval::fast::statements::{Exits, fork};
-use crate::eval::fast::steps::{Link, Step};
+use crate::eval::fast::steps::{Link, Next, Statement};
 use crate::eval::nodes::control::catch_jump;
 use crate::language::ir::LoopId;
 
@@ -26,10 +26,9 @@ impl LoopBody {
     }
 
     pub fn as_one_node(&self) -> Option<&dyn Node> {
-        match &*self.steps.0 {
-            Step::Run(only, next) if matches!(*next.0, Step::Exit(true)) => Some(&**only),
-            _ => None,
-        }
+        let Link::Statement(first) = &self.steps else { return None };
+        let (Statement::Run(only), Next(Link::Exit(goes_on))) = &**first else { return None };
+        goes_on.then_some(&**only)
     }
 
     /// Runs the body once, and returns whether the loop continues. `only` is `None`, or the result
@@ -65,12 +64,8 @@ impl Loop {
         let body = LoopBody::of(lowerer, it.id, body, span);
         let steps = condition([body.steps.share(), Link::exit(false)]);
         let update = update.map_or(Operand::NULL, |update| lowerer.expr(update));
-        Self {
-            tested: LoopBody { steps, ..body },
-            body,
-            starts_with_body: it.starts_with_body,
-            update,
-        }
+        let tested = LoopBody { steps, ..body };
+        Self { body, tested, starts_with_body: it.starts_with_body, update }
     }
 }
 

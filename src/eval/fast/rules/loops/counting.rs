@@ -137,10 +137,7 @@ impl CountingLoop {
         while let Some(difference) =
             if MAY_REREAD { next.checked_sub(limit) } else { Some(next - limit) }
         {
-            if !passing.contains(difference) {
-                return Ok(());
-            }
-            if !body.turn(frame, only)? {
+            if !passing.contains(difference) || !body.turn(frame, only)? {
                 return Ok(());
             }
             let sum = match IS_LONG {
