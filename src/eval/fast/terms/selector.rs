@@ -242,11 +242,11 @@ impl Selector {
             let fits = |old: &RefMut<Value>| value.is_scalar() && value.has_the_kind_of(old);
             self.named_mut(owner).filter(|old| self.name.is_none() || fits(old))?
         } else {
-            let index = self.index.get(frame, SHAPE == SCALED)?;
-            let Some(list) = owner.as_list() else {
-                return owner.as_array()?.set_unboxed(index as usize, value).then_some(());
-            };
-            list.item_mut(index)?
+            let index = inlined!(|| self.index.get(frame, SHAPE == SCALED));
+            if let Some(array) = owner.as_array() {
+                return array.set_unboxed(index()? as usize, value).then_some(());
+            }
+            owner.as_list()?.item_mut(index()?)?
         };
         (!owner.needs_barrier_for(value)).then(|| mem::swap(&mut *member, value))
     }

@@ -59,7 +59,7 @@ impl Tally {
         self.entries
     }
 
-    #[inline]
+    #[inline(always)]
     fn find(&self, hash: u32, value: &Value) -> Result<Option<usize>> {
         for bucket in self.index.iter_hash(widen(hash)) {
             let position = bucket.position as usize;
@@ -104,7 +104,9 @@ fn hash_text(text: &str) -> u64 {
 fn hash_other(value: &Value, depth: Depth) -> Result<u64> {
     let add_item = |state: u64, item: &Value| {
         count_work(1)?;
-        Ok(mix((state, hash(item, depth)?)))
+        // An int, as in `[x, y]`, is hashed without a recursive call.
+        let of_int = item.as_int().map(|it| Ok(hash_number(Number::Int(it))));
+        Ok(mix((state, of_int.unwrap_or_else(|| hash(item, depth))?)))
     };
     // Equality ignores the order of entries and any null field, so the hash must ignore them too.
     let add_entry = |sum: u64, key: &Value, value: &Value| match value.is_null() {
