@@ -135,3 +135,9 @@ fn what_a_closure_on_the_line_reads_from_outside_is_shown() {
     let script = "def f(k, z) {\n  [1].map{ x -> x * k }.sum() / z\n}\nf(2, 0)";
     assert_eq!(values(script), ["k = 2", "z = 0"]);
 }
+
+#[test]
+fn a_variable_that_only_a_nested_closure_reads_is_shown() {
+    let script = "def f(k) {\n  return { z ->\n [1].map{ x -> x * k }.sum() / z\n}\n}\nf(2)(0)";
+    assert_eq!(values(script), ["k = 2", "z = 0"]);
+}

@@ -12,7 +12,7 @@ use foldhash::HashMap;
 
 use crate::java::text::Str;
 use crate::language::ir::{
-    Alternative, Case, Expr, ExprKind, FunctionId, FunctionKind, Home, Place, Program, VariableId,
+    Alternative, Case, Expr, ExprKind, FunctionId, FunctionKind, Place, Program, VariableId,
 };
 use crate::language::source::{Source, Span};
 use crate::language::types::Type;
@@ -212,7 +212,7 @@ impl Builder<'_> {
                 self.visit(&switch.otherwise);
             }
             ExprKind::Closure(id) if self.program[*id].kind == FunctionKind::Closure => {
-                self.note_uses_in_closure(*id)
+                self.note_uses_in_closure(*id, &[])
             }
             ExprKind::Group(state, group) => self.note_use(*state, expr.span, Some(*group)),
             kind => {
@@ -238,15 +238,15 @@ impl Builder<'_> {
     }
 
     /// Records a closure's reads of outer variables as uses in the enclosing routine, so that an
-    /// error on the closure's line shows their values too.
-    fn note_uses_in_closure(&mut self, closure: FunctionId) {
-        let program = self.program;
+    /// error on the closure's line shows their values too. `around` has the closures between that
+    /// routine and this closure.
+    fn note_uses_in_closure(&mut self, closure: FunctionId, around: &[FunctionId]) {
+        let (program, closures) = (self.program, [around, &[closure]].concat());
         for expr in program[closure].body.descendants() {
             if let ExprKind::Closure(inner) = expr.kind {
-                self.note_uses_in_closure(inner);
+                self.note_uses_in_closure(inner, &closures);
             } else if let Some(variable) = expr.as_variable()
-                && (self.found.contains_key(&variable)
-                    || matches!(program[variable].home, Home::Global(_) | Home::Static(_)))
+                && program[variable].home.owner().is_none_or(|owner| !closures.contains(&owner))
             {
                 self.note_use(variable, expr.span, None);
             }
