@@ -4,17 +4,17 @@ use std::mem;
 
 use crate::runtime::value::Value;
 
-/// Evaluates `$body` with `$apply` bound to a closure that applies the operator `$op` to two numbers.
+/// Evaluates `$body` with `$apply` bound to a closure that is `primitive::$function` for `$op`.
 /// Each listed operator has its own closure, so a node that holds it has code for that one alone.
 macro_rules! with_operator {
-    ($op:expr, [$($fixed:ident),*], |$apply:ident| $body:expr) => {
+    ($function:ident, $op:expr, [$($fixed:ident),*], |$apply:ident| $body:expr) => {
         match $op {
             $(BinaryOp::$fixed => {
-                let $apply = inlined!(|a: &_, b: &_| primitive::apply(BinaryOp::$fixed, a, b));
+                let $apply = inlined!(|a: &_, b: &_| primitive::$function(BinaryOp::$fixed, a, b));
                 $body
             })*
             op => {
-                let $apply = inlined!(move |a: &_, b: &_| primitive::apply(op, a, b));
+                let $apply = inlined!(move |a: &_, b: &_| primitive::$function(op, a, b));
                 $body
             }
         }

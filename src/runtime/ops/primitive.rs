@@ -36,6 +36,12 @@ pub fn apply(op: BinaryOp, left: &Value, right: &Value) -> Option<Value> {
     on_reals(op, left.as_int_or_long()? as f64, right.as_double()?)
 }
 
+/// Like `apply`, but only for two doubles, so it need not test for ints first.
+#[inline(always)]
+pub fn apply_to_doubles(op: BinaryOp, left: &Value, right: &Value) -> Option<Value> {
+    on_reals(op, left.as_double()?, right.as_double()?)
+}
+
 #[inline(always)]
 fn on_reals(op: BinaryOp, a: f64, b: f64) -> Option<Value> {
     match op {

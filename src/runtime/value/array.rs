@@ -154,9 +154,13 @@ impl Array {
     /// value does not fit.
     #[inline(always)]
     pub fn set_unboxed(&self, index: usize, value: &Value) -> bool {
+        // Flags are set in tight loops, and this test is cheaper than the jump table below.
+        if let Some(flag) = value.as_boolean() {
+            let Elements::Boolean(cells) = self.elements() else { return false };
+            return store(cells, index, Some(flag));
+        }
         match self.elements() {
-            Elements::Objects(_) => false,
-            Elements::Boolean(cells) => store(cells, index, value.as_boolean()),
+            Elements::Objects(_) | Elements::Boolean(_) => false,
             Elements::Byte(cells) => store(cells, index, value.as_byte()),
             Elements::Int(cells) => store(cells, index, value.as_int()),
             Elements::Long(cells) => store(cells, index, value.as_long()),

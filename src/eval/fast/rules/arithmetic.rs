@@ -46,12 +46,14 @@ pub fn node(
     [left, right]: [&Expr; 2],
     slow: SlowPath<Value>,
 ) -> Operand {
-    with_terms!(lowerer, left, right, |terms| with_terms_known(op, terms, slow))
-}
-
-fn with_terms_known(op: BinaryOp, terms: (impl Term, impl Term), slow: SlowPath<Value>) -> Operand {
-    with_operator!(op, [Add, Subtract, Multiply, Modulo, Compare], |apply| {
-        Operand::of(Arithmetic { apply, terms, slow })
+    let are_doubles = [left, right].iter().all(|it| *lowerer.facts.type_of(it) == Type::Double);
+    with_terms!(lowerer, left, right, |terms| match are_doubles {
+        true => with_operator!(apply_to_doubles, op, [Add, Subtract, Multiply], |apply| {
+            Operand::of(Arithmetic { apply, terms, slow })
+        }),
+        false => with_operator!(apply, op, [Add, Subtract, Multiply, Modulo, Compare], |apply| {
+            Operand::of(Arithmetic { apply, terms, slow })
+        }),
     })
 }
 

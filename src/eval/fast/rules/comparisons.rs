@@ -16,8 +16,8 @@ pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
     if (left.is_null() || right.is_null())
         && matches!(relation, Relation::Equal | Relation::NotEqual)
     {
-        let (tested, wanted) =
-            (if left.is_null() { right } else { left }, relation == Relation::Equal);
+        let tested = if left.is_null() { right } else { left };
+        let wanted = relation == Relation::Equal;
         let is_null =
             move |it: &Value| it.as_cell().is_none().then(|| (it.is_null() == wanted).into());
         return Some(unary::node(lowerer, tested, is_null, move |frame, it| {
@@ -32,11 +32,9 @@ pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
     };
     let operands = [lowerer.expr(left), lowerer.expr(right)];
     let slow = SlowPath::new(operands, move |frame, left, right| relate.finish(frame, left, right));
-    Some(with_terms!(lowerer, left, right, |terms| Operand::of(Comparison {
-        passing,
-        terms,
-        slow
-    })))
+    with_terms!(lowerer, left, right, |terms| {
+        Some(Operand::of(Comparison { passing, terms, slow }))
+    })
 }
 
 /// A comparison with a fast path for ints, longs and doubles.

@@ -22,16 +22,17 @@ pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
     if shape == EVALUATED {
         return Some(Operand::of(general));
     }
+    let is_unboxed = lowerer.facts.type_of(target).element().is_some_and(Type::is_primitive);
+    let shape = if is_unboxed && shape == INDEXED { UNBOXED } else { shape };
     Some(with_container!(
         lowerer,
         target,
-        |owner| with_term!(lowerer, value, [ScalarConstant, Direct], |value| {
-            match shape {
-                INDEXED => Operand::of(InPlace::<_, _, INDEXED> { value, owner, general }),
-                SCALED => Operand::of(InPlace::<_, _, SCALED> { value, owner, general }),
-                NAMED => Operand::of(InPlace::<_, _, NAMED> { value, owner, general }),
-                _ => Operand::of(InPlace::<_, _, HASHED> { value: Opaque, owner, general }),
-            }
+        |owner| with_term!(lowerer, value, [ScalarConstant, Direct], |value| match shape {
+            UNBOXED => Operand::of(InPlace::<_, _, UNBOXED> { value, owner, general }),
+            INDEXED => Operand::of(InPlace::<_, _, INDEXED> { value, owner, general }),
+            SCALED => Operand::of(InPlace::<_, _, SCALED> { value, owner, general }),
+            NAMED => Operand::of(InPlace::<_, _, NAMED> { value, owner, general }),
+            _ => Operand::of(InPlace::<_, _, HASHED> { value: Opaque, owner, general }),
         }),
         Operand::of(general)
     ))

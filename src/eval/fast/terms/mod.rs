@@ -24,7 +24,7 @@ mod variable;
 pub use self::direct::{Direct, NO_SLOT};
 pub use self::linear::Linear;
 pub use self::member::{Member, Scalar};
-pub use self::selector::{ANY, EVALUATED, HASHED, INDEXED, NAMED, SCALED, Selector, Shape};
+pub use self::selector::*;
 pub use self::term::{IntConstant, Opaque, ScalarConstant, Term};
 pub use self::variable::Variable;
 

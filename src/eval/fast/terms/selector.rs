@@ -47,6 +47,8 @@ pub const NAMED: Shape = 4;
 pub const HASHED: Shape = 8;
 /// A key that the selector cannot read by itself, as in `xs[f(i)]`, so the caller must evaluate it.
 pub const EVALUATED: Shape = 16;
+/// An `INDEXED` store to what is proven to be an array of primitives.
+pub const UNBOXED: Shape = 32;
 pub const ANY: Shape = Shape::MAX;
 
 /// Building a selector from the resolved tree.
@@ -246,7 +248,7 @@ impl Selector {
             if let Some(array) = owner.as_array() {
                 return array.set_unboxed(index()? as usize, value).then_some(());
             }
-            owner.as_list()?.item_mut(index()?)?
+            owner.as_list().filter(|_| SHAPE != UNBOXED)?.item_mut(index()?)?
         };
         (!owner.needs_barrier_for(value)).then(|| mem::swap(&mut *member, value))
     }

@@ -49,8 +49,7 @@ impl Run for Matches {
 struct Switch {
     /// The frame slot that holds the value being switched on.
     slot: usize,
-    /// Whether any pattern tests for a particular string. If none does, the subject is never
-    /// hashed.
+    /// Whether any pattern tests for a particular string. If not, the subject is never hashed.
     hashes_text: bool,
     /// The hash table: for each hash of the subject, the patterns that might match, in source
     /// order. The number of buckets is a power of two.

@@ -96,8 +96,7 @@ pub struct Requirement {
     pub mask: u64,
     pub bits: u64,
     pub has_text: bool,
-    /// Whether `summary & mask == bits` also proves a match, so that the pattern itself need not
-    /// run.
+    /// Whether `summary & mask == bits` also proves a match, so that the pattern need not run.
     pub is_sufficient: bool,
 }
 
@@ -114,8 +113,7 @@ impl Requirement {
     }
 
     /// Whether the pattern requires one particular integer or string, as the subject or as its
-    /// first item. Such a pattern goes in a single bucket of the hash table, and any other in all
-    /// of them.
+    /// first item. Such a pattern goes in a single bucket of the hash table, and any other in all.
     pub fn has_value(&self) -> bool {
         self.mask & HEAD_VALUE != 0
     }

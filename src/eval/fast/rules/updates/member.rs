@@ -20,7 +20,7 @@ pub fn node(lowerer: &Lowerer, target: &Expr, update: &ir::Update, plain: Update
         return Operand::of(general);
     }
     let step = IntConstant::of(lowerer, operand).map(|it| it.0);
-    with_operator!(update.op, [Add, Subtract], |apply| {
+    with_operator!(apply, update.op, [Add, Subtract], |apply| {
         let general = with_container!(
             lowerer,
             target,

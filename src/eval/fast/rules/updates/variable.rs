@@ -11,7 +11,7 @@ pub fn node(lowerer: &Lowerer, id: VariableId, operand: &Expr, plain: Update) ->
     if lowerer.facts.may_assign(operand, id) {
         return Operand::of(general);
     }
-    with_operator!(op, [Add, Subtract], |apply| {
+    with_operator!(apply, op, [Add, Subtract], |apply| {
         let general = Operand::of(OperandFirst { apply, general });
         if op == BinaryOp::ShiftLeft || operand.ty == Type::String {
             return general;
