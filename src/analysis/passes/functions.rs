@@ -5,7 +5,7 @@
 //!   and its callers neither capture it nor need a function value to find its code.
 //! - The callers of any other small function also capture its variables, so they can inline it.
 //!
-//! Gain: 12% on `programs/patterns`.
+//! Gain: 13% on `programs/patterns`.
 
 use foldhash::{HashMap, HashSet};
 

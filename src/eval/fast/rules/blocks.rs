@@ -2,7 +2,7 @@
 //! unused values. A `return` becomes an ordinary branch instead of an unwind, which is valid where
 //! it is nested only in blocks and `if`s within its function.
 //!
-//! Gain: 18% on `programs/patterns`.
+//! Gain: 19% on `programs/patterns`.
 
 use std::slice;
 

@@ -2,7 +2,7 @@
 //!
 //! Valid if the table is made of literals, so that building the other values could have no effect.
 //!
-//! Gain: 57% on `shapes/lookups`.
+//! Gain: 55% on `shapes/lookups`.
 
 use crate::eval::fast::prelude::*;
 

@@ -4,7 +4,7 @@
 //! Always valid: each fast path handles only the receiver types on which its name must mean the
 //! built-in, and leaves any other receiver to an ordinary method call.
 //!
-//! Gain: 10% on `programs/parser`.
+//! Gain: 13% on `programs/parser`.
 
 use std::cmp::Ordering;
 

@@ -2,8 +2,7 @@
 //!
 //! Each module states its gain: the percentage of executed instructions that the rule saves on one
 //! program in `benches`. Cachegrind counts them with and without `--without-fast-path NAME`,
-//! because timings are too noisy. It is slow, so it runs a copy of the program with fewer
-//! iterations. A rule that saves less than 3% on every program is removed.
+//! because timings are too noisy. A rule that saves less than 3% on every program is removed.
 
 pub mod appends;
 pub mod arithmetic;

@@ -3,7 +3,7 @@
 //! Always valid: the value is evaluated first, and nothing runs between finding the place and
 //! storing to it.
 //!
-//! Gain: 17% on `programs/objects`.
+//! Gain: 18% on `programs/objects`.
 
 use crate::eval::fast::prelude::*;
 use crate::eval::fast::steps::Store;

@@ -2,7 +2,7 @@
 //! branches instead of unwinds, which is valid where they are nested only in blocks and `if`s
 //! within their loop. `counting` further specialises loops such as `for (…; i < n; i++)`.
 //!
-//! Gain: 9% on `programs/numeric`.
+//! Gain: 8% on `programs/numeric`.
 
 mod body;
 mod counting;

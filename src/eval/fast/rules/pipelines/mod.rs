@@ -5,7 +5,7 @@
 //! receiver (its source) is a value that the built-in methods iterate over. Any other receiver,
 //! such as an instance with its own `map`, gets the ordinary method calls.
 //!
-//! Gain: 11% on `programs/numeric`.
+//! Gain: 12% on `programs/numeric`.
 
 mod closure;
 mod run;
