@@ -47,7 +47,8 @@ pub fn node(
     slow: SlowPath<Value>,
 ) -> Operand {
     let are_doubles = [left, right].iter().all(|it| *lowerer.facts.type_of(it) == Type::Double);
-    with_terms!(lowerer, left, right, |terms| match are_doubles {
+    // The playground does without the nodes for doubles, to keep its download small.
+    with_terms!(lowerer, left, right, |terms| match are_doubles && !cfg!(target_family = "wasm") {
         true => with_operator!(apply_to_doubles, op, [Add, Subtract, Multiply], |apply| {
             Operand::of(Arithmetic { apply, terms, slow })
         }),
