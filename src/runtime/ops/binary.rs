@@ -59,6 +59,7 @@ pub fn apply_to_own(
             text.append(&tail);
             Ok(text.into())
         }
+        // A shortcut to the same case of `apply`, for operands that need no conversion.
         View::String(text) if op == BinaryOp::Multiply && !left.is_data() && !right.is_data() => {
             repeat(text, right)
         }

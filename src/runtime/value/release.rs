@@ -32,6 +32,7 @@ pub(super) fn release(value: Repr) {
 #[inline(never)]
 fn release_list(list: List) {
     // A point such as `[x, y]` is the commonest garbage, and only its own memory needs freeing.
+    // Nothing is changed, but a mutable borrow takes fewer instructions than a shared one.
     if list.0.try_borrow_mut().is_ok_and(|items| items.own_nothing()) {
         return mem::forget(Rc::into_inner(list.0));
     }
