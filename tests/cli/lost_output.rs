@@ -94,6 +94,12 @@ fn a_script_cannot_append_to_a_file_until_it_has_read_it() {
 }
 
 #[test]
+fn a_script_cannot_append_to_a_hard_link_of_its_input() {
+    let run = Folder::with(&[("f", "a\n")]).shell(r#"ln f g; jactl -ne 'appendFile("g", it)' f"#);
+    run.complains(1, "", &["has not finished reading it"]);
+}
+
+#[test]
 fn an_edit_is_dropped_if_the_lines_that_it_moved_were_not_saved() {
     let folder = Folder::with(&[("f", "keep\nmove\n")]);
     let code = "if (/move/r) { appendFile('/dev/full', it); continue }";
