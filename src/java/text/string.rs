@@ -282,6 +282,10 @@ impl Eq for Str {}
 
 impl Ord for Str {
     fn cmp(&self, other: &Self) -> Ordering {
+        // Single characters are compared often, and `memcmp` is slow to start.
+        if let ([a], [b]) = (self.as_bytes(), other.as_bytes()) {
+            return a.cmp(b);
+        }
         // UTF-8 byte order agrees with UTF-16 order unless both differing characters are non-ASCII.
         if self.is_ascii() || other.is_ascii() {
             return self.as_str().cmp(other.as_str());

@@ -25,7 +25,9 @@ pub fn apply(
         }
         (BinaryOp::Add | BinaryOp::ShiftLeft, View::List(list)) => {
             check_whole::<Value>(list.len())?;
-            let copy = List::from(list.to_vec());
+            let mut items = Vec::with_capacity(list.len() + 1);
+            items.extend_from_slice(&list.items());
+            let copy = List::from(items);
             add_to_list(op, &copy, right).map(|()| copy.into())
         }
         (BinaryOp::Add | BinaryOp::Subtract, View::Map(map)) => {

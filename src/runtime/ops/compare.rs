@@ -246,19 +246,29 @@ fn order_lists(left: &List, right: &List, depth: Depth) -> Result<Ordering> {
     Ok(left.len().cmp(&right.len()))
 }
 
+/// The position of the first of `items` that equals `wanted`.
+#[inline]
+pub fn position_in(items: &[Value], wanted: &Value) -> Result<Option<usize>> {
+    let (number, text) = (wanted.as_int_or_long(), wanted.as_string());
+    for (position, item) in items.iter().enumerate() {
+        count_work(1)?;
+        let is_equal = match (item.as_int_or_long().zip(number), item.as_string().zip(text)) {
+            (Some((a, b)), _) => a == b,
+            (_, Some((a, b))) => a == b,
+            _ => equal(item, wanted)?,
+        };
+        if is_equal {
+            return Ok(Some(position));
+        }
+    }
+    Ok(None)
+}
+
 /// `item in collection`
 fn contains(collection: &Value, item: &Value) -> Result<bool> {
     match (collection.view(), item.view()) {
         (View::Map(map), _) => Ok(map.get(item)?.is_some()),
-        (View::List(list), _) => {
-            for candidate in &*list.items() {
-                count_work(1)?;
-                if equal(candidate, item)? {
-                    return Ok(true);
-                }
-            }
-            Ok(false)
-        }
+        (View::List(list), _) => Ok(position_in(&list.items(), item)?.is_some()),
         (View::String(text), View::String(part)) => {
             count_work(weight(collection))?;
             Ok(text.contains(part.as_str()))

@@ -68,6 +68,8 @@ impl Value {
     #[inline(always)]
     pub fn fits(&self, ty: &Type) -> bool {
         match ty {
+            // The commonest case is tested first, which saves a jump table and a call.
+            _ if matches!(ty, Type::Int) && self.as_int().is_some() => true,
             Type::Any => true,
             Type::Long => self.as_long().is_some(),
             Type::String => self.as_plain_string().is_some(),

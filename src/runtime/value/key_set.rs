@@ -87,7 +87,13 @@ impl KeySet {
     #[inline(always)]
     pub fn find(&self, hash: Fingerprint, is_key: impl Fn(&Value) -> bool + Copy) -> Option<usize> {
         if self.keys.len() <= LARGEST_UNINDEXED {
-            return (0..self.keys.len()).find(|&position| self.has_at(position, hash, is_key));
+            // `Iterator::position` would not be inlined here.
+            for (position, key) in self.keys.iter().enumerate() {
+                if key.hash == hash && is_key(&key.value) {
+                    return Some(position);
+                }
+            }
+            return None;
         }
         self.index.find(hash.spread(), |position| self.has_at(position, hash, is_key))
     }

@@ -145,27 +145,37 @@ impl Map {
     /// not store a container.
     #[inline(never)]
     pub fn find_mut(&self, key: &Value) -> Option<RefMut<'_, Value>> {
+        let Some((table, hash)) = self.for_exact_key(key) else { return self.search_mut(key) };
+        let position = table.find_again(hash, |_| true)?;
+        RefMut::filter_map(table, |table| table.values.get_mut(position)).ok()
+    }
+
+    #[inline(never)]
+    fn search_mut(&self, key: &Value) -> Option<RefMut<'_, Value>> {
         let position = self.position(hash_key(key).ok()?, key)?;
         RefMut::filter_map(self.0.try_borrow_mut().ok()?, |table| table.values.get_mut(position))
             .ok()
+    }
+
+    /// Borrows the table for a key that its hash alone identifies, such as an int or a short string.
+    /// Searching for one reads no other value, so the borrow can be mutable from the start.
+    #[inline(always)]
+    fn for_exact_key(&self, key: &Value) -> Option<(RefMut<'_, Table>, Fingerprint)> {
+        let hash = hash_simple_key(key).filter(|hash| hash.is_exact())?;
+        let table = self.0.try_borrow_mut().ok()?;
+        (!table.may_have_alias(key)).then_some((table, hash))
     }
 
     /// The fast path for `insert`. Returns the value unstored if the map is borrowed or the
     /// insertion would fail.
     #[inline(never)]
     pub fn put(&self, key: &Value, value: Value) -> Option<Value> {
-        // In `counts[word] = counts[word] + 1`, the read has just found the key.
-        if value.is_scalar()
-            && let Some(hash) = hash_simple_key(key).filter(|hash| hash.is_exact())
-            && let Ok(mut table) = self.0.try_borrow_mut()
-            && let last = table.last_found.get() as usize
-            && table.keys.has_at(last, hash, |_| true)
-            && let Some(old) = table.values.get_mut(last).filter(|old| old.is_scalar())
-        {
-            old.overwrite(value);
-            return None;
-        }
-        self.search_and_put(key, value)
+        let needs_barrier = value.is_container();
+        let Some((mut table, hash)) = self.for_exact_key(key).filter(|_| !needs_barrier) else {
+            return self.search_and_put(key, value);
+        };
+        let found = table.find_again(hash, |_| true);
+        table.put_at(found, hash, key, value)
     }
 
     #[inline(never)]
@@ -177,14 +187,7 @@ impl Map {
             note_store(&self.0, key);
         }
         let Ok(mut table) = self.0.try_borrow_mut() else { return Some(value) };
-        match found {
-            Some(position) => table.values[position].overwrite(value),
-            None if table.check_room().is_ok() => {
-                table.push(Key { hash, value: key.clone() }, value)
-            }
-            None => return Some(value),
-        }
-        None
+        table.put_at(found, hash, key, value)
     }
 
     /// Finds a key's position. Comparing keys may read this same map, so callers search first and
@@ -279,11 +282,12 @@ impl Table {
     /// `search_aliases`.
     #[inline(always)]
     fn find_alias(&self, key: &Value) -> Option<usize> {
-        if self.keys.has_aliases || key.as_data_cell().is_some() {
-            self.search_aliases(key)
-        } else {
-            None
-        }
+        if self.may_have_alias(key) { self.search_aliases(key) } else { None }
+    }
+
+    #[inline(always)]
+    fn may_have_alias(&self, key: &Value) -> bool {
+        self.keys.has_aliases || key.as_data_cell().is_some()
     }
 
     /// A whole number and the cell that spells it plainly find each other, and a column is found in
@@ -334,6 +338,24 @@ impl Table {
     fn find_constant(&self, key: &ConstantKey) -> Option<usize> {
         let is_key = |held: &Value| key.hash.is_exact() || held.as_string() == Some(&key.text);
         self.find(key.hash, is_key).inspect(|&position| key.last_position.set(position))
+    }
+
+    /// Stores at the position that a search found, or else adds the key. Returns the value unstored
+    /// if there is no room.
+    #[inline(always)]
+    fn put_at(
+        &mut self,
+        found: Option<usize>,
+        hash: Fingerprint,
+        key: &Value,
+        value: Value,
+    ) -> Option<Value> {
+        match found {
+            Some(position) => self.values[position].overwrite(value),
+            None if self.check_room().is_ok() => self.push(Key { hash, value: key.clone() }, value),
+            None => return Some(value),
+        }
+        None
     }
 
     #[inline]

@@ -157,6 +157,11 @@ impl Sequence {
         i32::try_from(last).is_ok().then_some(Ints { next, step, left })
     }
 
+    /// The list that the sequence iterates over, if it has not begun to.
+    pub fn as_list(&self) -> Option<&List> {
+        if let Cursor::List(list, 0) = &self.0 { Some(list) } else { None }
+    }
+
     /// The items that pass a test.
     pub fn filter(
         mut self,

@@ -6,7 +6,7 @@ use crate::runtime::builtins::row::Pitfall::RegexAsTest;
 use crate::runtime::builtins::row::{Builtin, Quick};
 use crate::runtime::builtins::sizes::int;
 use crate::runtime::ops::access;
-use crate::runtime::ops::compare::equal;
+use crate::runtime::ops::compare::{equal, position_in};
 use crate::runtime::value::{Map, Result, Runtime, Sequence, Value};
 
 pub const ROWS: &[Builtin] = rows! {
@@ -97,6 +97,9 @@ fn contains(runtime: &mut dyn Runtime, items: Sequence, call: Call) -> Result<Va
 
 fn position_of(runtime: &mut dyn Runtime, items: Sequence, call: Call) -> Result<i64> {
     let wanted = call.value(0);
+    if let Some(list) = items.as_list() {
+        return Ok(position_in(&list.items(), &wanted)?.map_or(-1, |it| it as i64));
+    }
     position(runtime, items, |_, item| equal(&item, &wanted))
 }
 

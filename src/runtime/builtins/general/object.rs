@@ -2,7 +2,7 @@
 
 use crate::runtime::builtins::call::Call;
 use crate::runtime::builtins::row::Builtin;
-use crate::runtime::value::display::{Notation, to_text_in};
+use crate::runtime::value::display::{Notation, to_text, to_text_in};
 use crate::runtime::value::{Result, Runtime, Value};
 
 pub const ROWS: &[Builtin] = rows! {
@@ -23,6 +23,9 @@ pub const ROWS: &[Builtin] = rows! {
 };
 
 fn to_string(runtime: &mut dyn Runtime, call: Call) -> Result<Value> {
+    if call.receiver.as_int_or_long().is_some() {
+        return Ok(to_text(runtime, call.receiver)?.into());
+    }
     let indent = usize::try_from(call.optional::<i32>(0).unwrap_or(0)).unwrap_or(0);
     Ok(to_text_in(runtime, call.receiver, Notation::Script { indent })?.into())
 }

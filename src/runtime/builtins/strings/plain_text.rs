@@ -78,6 +78,9 @@ fn index_of(_: &mut dyn Runtime, call: Call) -> Result<Value> {
     let (whole, part): (&Str, &Str) = (call.receiver()?, call.arg(0)?);
     let from = usize::try_from(call.optional::<i32>(1).unwrap_or(0)).unwrap_or(0).min(whole.size());
     let found = match whole.is_ascii() {
+        true if let &[byte] = part.as_bytes() => {
+            memchr::memchr(byte, &whole.as_bytes()[from..]).map(|offset| from + offset)
+        }
         true => whole[from..].find(part.as_str()).map(|offset| from + offset),
         false => first_start(whole, part, from..=whole.size())?,
     };
