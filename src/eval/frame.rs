@@ -132,6 +132,15 @@ impl Frame<'_> {
     }
 }
 
+type Prepare<'a> = Box<dyn FnOnce(&mut [Value]) + 'a>;
+
+/// Erases the closure's type, so that the cold path of a call is compiled only once.
+#[cold]
+#[inline(never)]
+fn boxed<'a>(prepare: impl FnOnce(&mut [Value]) + 'a) -> Prepare<'a> {
+    Box::new(prepare)
+}
+
 /// Entering a routine.
 impl<'a> Frame<'a> {
     /// Creates the empty root frame, from which a script's top level is called.
@@ -169,7 +178,7 @@ impl<'a> Frame<'a> {
         let (size, depth) = (routine.frame_size, self.depth + 1);
         let Some(slots) = self.slots.get_mut(base..).filter(|slots| slots.len() >= size as usize)
         else {
-            return self.enter_on_new_segment(base, routine, captures, prepare);
+            return self.enter_on_new_segment(base, routine, captures, boxed(prepare));
         };
         prepare(slots);
         Frame { interpreter: self.interpreter, slots, captures, size, depth }.run(routine)
@@ -185,7 +194,7 @@ impl<'a> Frame<'a> {
         base: usize,
         routine: &Routine,
         captures: &[Value],
-        prepare: impl FnOnce(&mut [Value]),
+        prepare: Prepare,
     ) -> Flow<Value> {
         if self.is_debugged_call(routine) {
             return self.enter_debugged(base, routine, captures, prepare);

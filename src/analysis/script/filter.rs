@@ -172,7 +172,7 @@ impl Resolver<'_> {
             _ => None,
         };
         let mut variables: Vec<_> = self.scope().symbols.values().filter_map(variable_of).collect();
-        variables.sort_by_key(|variable| variable.0);
+        variables.sort_by_cached_key(|variable| variable.0);
         let blank = |it: VariableId| Expr::literal(Literal::blank(&self.program[it].ty), span);
         variables.into_iter().map(|variable| declaration(variable, blank(variable))).collect()
     }

@@ -114,7 +114,7 @@ pub(super) fn values_on_line(call: &Activation, globals: &[Value]) -> Vec<String
         .filter(|(start, ..)| line.contains(start))
         .collect();
     // If the line uses too many variables to show, prefer those nearest to the error.
-    uses.sort_by_key(|(start, ..)| start.abs_diff(site));
+    uses.sort_by_cached_key(|(start, ..)| start.abs_diff(site));
 
     let mut shown: Vec<(usize, String, Value)> = Vec::new();
     for (start, group, variable) in uses {
@@ -129,6 +129,6 @@ pub(super) fn values_on_line(call: &Activation, globals: &[Value]) -> Vec<String
             shown.extend(value.map(|value| (start, name, value)));
         }
     }
-    shown.sort_by_key(|(start, ..)| *start);
+    shown.sort_by_cached_key(|(start, ..)| *start);
     shown.iter().map(|(_, name, it)| format!("{name} = {}", preview(it, PREVIEW_LENGTH))).collect()
 }

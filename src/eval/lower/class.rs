@@ -14,7 +14,7 @@ impl<S: Substitutes> Lowerer<'_, S> {
     pub fn add_classes(&mut self, classes: &mut Vec<Rc<ClassCode>>) {
         // A class starts with a copy of its parent's method table, so lower parents first.
         let mut bodies: Vec<&ClassBody> = self.program.classes.iter().collect();
-        bodies.sort_by_key(|body| body.class.depth);
+        bodies.sort_by_cached_key(|body| body.class.depth);
         let mut added: HashMap<usize, Rc<ClassCode>> = HashMap::default();
         for body in bodies {
             let parent = body.class.name.parent.get();

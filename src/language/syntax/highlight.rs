@@ -31,7 +31,7 @@ pub fn classify(text: &str) -> Vec<(Span, TokenClass)> {
     let written = tokenized.tokens.into_iter().filter(|token| !token.span.range().is_empty());
     let mut classes: Vec<_> = written.map(|token| (token.span, class_of(token, text))).collect();
     classes.extend(tokenized.comments.into_iter().map(|span| (span, TokenClass::Comment)));
-    classes.sort_by_key(|(span, _)| span.start());
+    classes.sort_by_cached_key(|(span, _)| span.start());
     classes
 }
 

@@ -44,7 +44,7 @@ impl Parsed {
         if !is_follow_on {
             self.is_incomplete |= self.errors.is_empty() && error.is_incomplete();
             self.errors.push(error.with_advice(text, tokens));
-            self.errors.sort_by_key(|error| error.span.start());
+            self.errors.sort_by_cached_key(|error| error.span.start());
         }
     }
 }
