@@ -11,7 +11,7 @@ use foldhash::HashMap;
 use rpds::Vector;
 
 use crate::language::diagnostic::Diagnostic;
-use crate::language::ir::{Class, Literal, SharedMap};
+use crate::language::ir::{Class, Definition, FunctionId, Literal, Program, SharedMap};
 use crate::language::syntax::ast::Name;
 use crate::language::types::{ClassId, Type};
 use crate::runtime::host::ClassPath;
@@ -45,6 +45,8 @@ pub struct Environment {
     pub globals: SharedMap<Name, Global>,
     /// The number of slots in the engine's table of globals, including unnamed ones.
     pub global_count: usize,
+    /// The indexes of the globals that any function compiled so far mentions.
+    pub(super) used_by_functions: SharedMap<usize, ()>,
     /// Every class compiled so far, indexed by `ClassId`.
     pub(super) classes: Vector<ClassInfo>,
     /// The names of all class members and inner classes, so that most other names can be ruled out
@@ -54,6 +56,8 @@ pub struct Environment {
     pub(super) loaded: SharedMap<String, ClassId>,
     /// The classes and imports of earlier REPL entries.
     pub(super) session: Namespace,
+    /// The small functions and methods of earlier REPL entries, each alone in a program.
+    pub(super) small_functions: SharedMap<Definition, (Rc<Program>, FunctionId)>,
 }
 
 /// A global name, set by the host or declared in the REPL.

@@ -170,3 +170,34 @@ impl<'a> Session<'a> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::eval::FastPath;
+
+    /// In how many places the last of the entries uses the fast path.
+    fn sites_in_last(entries: &[&str], path: FastPath) -> usize {
+        let mut engine = Engine::new();
+        let mut session = Session::new(&mut engine);
+        for entry in entries {
+            session.interpreter.options.sites.fill(0);
+            session.enter("entry", entry).unwrap();
+        }
+        session.interpreter.options.sites[path as usize]
+    }
+
+    #[test]
+    fn an_entry_inlines_a_function_and_a_method_of_earlier_entries() {
+        let entries =
+            ["def f(x) { x + 1 }", "class P { def g(x) { x * 2 } }", "f(1) + new P().g(3)"];
+        assert_eq!(sites_in_last(&entries, FastPath::Inlining), 2);
+    }
+
+    #[test]
+    fn an_entry_borrows_only_the_globals_that_no_function_uses() {
+        let borrowed = |entry| sites_in_last(&["def a, b, f = { b }", entry], FastPath::Globals);
+        assert_eq!(borrowed("a"), borrowed("1") + 1);
+        assert_eq!(borrowed("b"), borrowed("1"));
+    }
+}

@@ -8,10 +8,10 @@ use super::lower::Lowerer;
 use super::machine::{Interpreter, Routine};
 use super::stack;
 use crate::analysis::facts::Facts;
-use crate::analysis::passes::globals::LaterScripts;
+use crate::analysis::passes::globals::{self, LaterScripts};
 use crate::analysis::{Resolved, Role};
 use crate::language::diagnostic::Diagnostic;
-use crate::language::ir::{FunctionId, Program};
+use crate::language::ir::Program;
 use crate::language::source::Source;
 
 impl Interpreter {
@@ -40,6 +40,7 @@ impl Interpreter {
     fn load(&mut self, mut program: Program, role: Role, later: LaterScripts) -> Rc<Routine> {
         // The debugger compiles the user's expressions later, and they share this script's globals.
         let later = if self.environment.is_debugged { LaterScripts::ShareGlobals } else { later };
+        globals::note_uses(&program, &mut self.environment);
         let fast_paths = FastPaths::prepare(&mut program, self, role, later);
         self.make_room_for_globals();
 
@@ -50,7 +51,7 @@ impl Interpreter {
             lowerer.record_scopes(&mut self.debug.points);
         }
         lowerer.add_classes(&mut self.classes);
-        let main = Rc::new(lowerer.routine(FunctionId::MAIN));
+        let main = Rc::new(lowerer.main());
         self.options = FastPaths::finish(lowerer, &mut self.functions, &mut self.globals);
         self.environment.is_debugged = false;
         main

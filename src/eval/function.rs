@@ -67,6 +67,13 @@ impl FunctionCode {
         let code: &dyn Any = function.code();
         code.downcast_ref().expect("nothing else implements `Code`")
     }
+
+    /// Creates a function value with this code.
+    #[inline]
+    pub fn with_captures(self: Rc<Self>, captures: Box<[Value]>) -> Value {
+        let declaration = self.routine.as_ref().map(|it| it.declaration).unwrap_or_default();
+        Function::new(self, declaration, captures).into()
+    }
 }
 
 impl Code for FunctionCode {
@@ -76,8 +83,7 @@ impl Code for FunctionCode {
 }
 
 pub fn function_value(callable: impl Callable + 'static, captures: Box<[Value]>) -> Value {
-    let code = FunctionCode { callable: Box::new(callable), routine: None };
-    Function::new(Rc::new(code), captures).into()
+    Rc::new(FunctionCode { callable: Box::new(callable), routine: None }).with_captures(captures)
 }
 
 /// A closure, a named function or a static method.

@@ -16,7 +16,7 @@ use super::trace::Trace;
 use crate::analysis::Environment;
 use crate::java::regex;
 use crate::java::text::Str;
-use crate::language::ir::{Class, LoopId, SharedVec};
+use crate::language::ir::{Class, DeclarationId, LoopId, SharedVec};
 use crate::language::source::Source;
 use crate::language::types::Signature;
 use crate::runtime::budget::Budget;
@@ -69,6 +69,7 @@ pub enum Reason {
 /// The code of a script, function, method or closure.
 pub struct Routine {
     pub(super) name: Str,
+    pub(super) declaration: DeclarationId,
     pub(super) source: Arc<Source>,
     pub(super) signature: Rc<Signature>,
     pub(super) body: Box<dyn Node>,

@@ -11,7 +11,7 @@ use crate::language::types::{ClassId, Type};
 use crate::runtime::builtins::{self, Builtin, Receiver};
 use crate::runtime::ops::access;
 use crate::runtime::value::display::describe;
-use crate::runtime::value::{Error, Function, Map, Outcome, Result, Value, View, fail};
+use crate::runtime::value::{Error, Map, Outcome, Result, Value, View, fail};
 
 /// The name in `receiver.name(…)`, and the built-ins of that name.
 pub struct MethodName {
@@ -92,7 +92,7 @@ impl Frame<'_> {
         let class = &self.interpreter.classes[class.0];
         let routine = Rc::clone(&class.methods[position]);
         if class.layout.methods[position].is_static {
-            Function::new(ScriptFunction::code(routine), Box::default()).into()
+            ScriptFunction::code(routine).with_captures(Box::default())
         } else {
             function_value(BoundMethod(routine), [receiver.clone()].into())
         }

@@ -51,6 +51,7 @@ impl Operand {
             Self::Node(node) => node,
             Self::Slot(slot) => Box::new(ReadSlot(slot)),
             Self::NonLocal(NonLocal::Constant(value)) => Box::new(value),
+            Self::NonLocal(NonLocal::Global(index)) => Box::new(ReadGlobal(index)),
             simple => Box::new(simple),
         }
     }
@@ -62,6 +63,13 @@ impl Operand {
             values.push(operand.eval(frame)?);
         }
         Ok(values)
+    }
+
+    /// Evaluates an operand that has no side effects ahead of its turn. An error is discarded, since
+    /// one in an earlier operand would have to be reported first.
+    #[inline(always)]
+    pub fn try_eval(&self, frame: &mut Frame) -> Option<Value> {
+        self.eval(frame).map_err(|unwind| frame.catch(unwind)).ok()
     }
 
     /// Borrows the value if it needs no evaluation, and otherwise returns the node that computes
@@ -131,6 +139,15 @@ impl Node for ReadSlot {
 
     fn test(&self, frame: &mut Frame) -> Flow<bool> {
         Ok(frame.slots[self.0].is_truthy())
+    }
+}
+
+pub struct ReadGlobal(pub usize);
+
+impl Node for ReadGlobal {
+    #[inline(always)]
+    fn eval(&self, frame: &mut Frame) -> Flow<Value> {
+        Ok(frame.interpreter.globals[self.0].clone())
     }
 }
 

@@ -3,8 +3,9 @@
 use foldhash::HashMap;
 
 use super::Facts;
+use crate::analysis::Environment;
 use crate::language::ir::{
-    Args, Callee, Class, Expr, ExprKind, FunctionId, Home, Member, MethodCall, Place, Program,
+    Args, Callee, Class, Definition, Expr, ExprKind, FunctionId, Home, Member, MethodCall, Program,
     VariableId,
 };
 use crate::language::types::{ClassId, Param, Params};
@@ -36,37 +37,24 @@ pub enum Expectation {
 }
 
 /// An index of the program's methods, and of the functions that it stores in globals.
-#[derive(Default)]
 pub(super) struct Callees {
-    /// The function that this program assigns to each global, by the global's index. It is only a
-    /// prediction, since later code may assign another.
-    globals: HashMap<usize, FunctionId>,
-    /// The code of each method, by the class that declares it and its position there.
-    methods: HashMap<(ClassId, usize), FunctionId>,
+    /// For a global this is only a prediction, since later code may assign another function.
+    functions: HashMap<Definition, FunctionId>,
     /// For each method name, the first class that declares it.
     classes_by_method: HashMap<String, ClassId>,
 }
 
 impl Callees {
-    pub(super) fn of(program: &Program) -> Self {
-        let mut this = Self::default();
-        for body in &program.classes {
-            for &(position, function) in &body.methods {
-                let (id, name) = (body.class.id(), &body.class.methods[position].name);
-                this.methods.insert((id, position), function);
-                this.classes_by_method.entry(name.to_string()).or_insert(id);
+    pub(super) fn of(program: &Program, environment: &Environment) -> Self {
+        let all = [&program.definitions()[..], &program.copies].concat();
+        let mut classes_by_method = HashMap::default();
+        for (definition, _) in &all {
+            if let Definition::Method(id, position) = *definition {
+                let name = &environment.class(id).methods[position].name;
+                classes_by_method.entry(name.to_string()).or_insert(id);
             }
         }
-        for expr in program[FunctionId::MAIN].body.descendants() {
-            if let ExprKind::Declare(name, value) | ExprKind::Assign(Place::Variable(name), value) =
-                &expr.kind
-                && let (Home::Global(index), ExprKind::Closure(function)) =
-                    (program[*name].home, &value.kind)
-            {
-                this.globals.insert(index, *function);
-            }
-        }
-        this
+        Self { functions: all.into_iter().collect(), classes_by_method }
     }
 }
 
@@ -168,9 +156,9 @@ fn held_by(facts: &Facts, variable: VariableId) -> Option<Candidate> {
     let Home::Global(index) = facts.program[variable].home else {
         return Some((facts.function_in(variable)?, None));
     };
-    let function = *facts.callees.globals.get(&index)?;
-    // The run-time check compares only the function's code, so the function must have no captures,
-    // which could differ between two values with the same code.
+    let function = *facts.callees.functions.get(&Definition::Global(index))?;
+    // The run-time check compares only declarations, so the function must have no captures, which
+    // could differ between two values made from one declaration.
     let captures = facts.captures.by(function);
     captures.is_empty().then_some((function, Some(Expectation::Global(index))))
 }
@@ -182,7 +170,11 @@ fn likely_class(facts: &Facts, call: &MethodCall) -> Option<ClassId> {
 }
 
 fn declared_method(facts: &Facts, class: &Class, position: usize) -> Option<FunctionId> {
-    facts.callees.methods.get(&(class.methods[position].owner, position)).copied()
+    facts
+        .callees
+        .functions
+        .get(&Definition::Method(class.methods[position].owner, position))
+        .copied()
 }
 
 /// Groups the classes near `id` by the code of one method, whose position in a class `position_in`

@@ -25,16 +25,17 @@ pub struct Counting<'e> {
 
 impl Facts<'_> {
     pub fn counting<'e>(&self, it: &'e ir::Loop) -> Option<Counting<'e>> {
-        let (body, update) = split(it)?;
-        let (counter, op, step) = as_step(update)?;
+        let (body, update) = split(self, it)?;
+        let (counter, op, step) = as_step(self, update)?;
+        let is_counter = |variable| self.is_same_variable(variable, counter);
         let ExprKind::Relation(relation, left, right) = &it.condition.kind else { return None };
         let (limit, relation) = match (left.as_variable(), right.as_variable()) {
-            (Some(variable), _) if variable == counter => (right, *relation),
-            (_, Some(variable)) if variable == counter => (left, mirrored(*relation)),
+            (Some(variable), _) if is_counter(variable) => (right, *relation),
+            (_, Some(variable)) if is_counter(variable) => (left, mirrored(*relation)),
             _ => return None,
         };
         let is_assigned = |variable| body.1.iter().any(|it| self.may_assign(it, variable));
-        let changes = |variable| variable == counter || is_assigned(variable);
+        let changes = |variable| is_counter(variable) || is_assigned(variable);
         if is_assigned(counter) || step.as_variable().is_some_and(changes) {
             return None;
         }
@@ -78,7 +79,7 @@ fn mirrored(relation: Relation) -> Relation {
 
 /// Splits a loop into its body and its update, such as `i++`. In a `while` loop the last statement
 /// serves as the update, provided that no `continue` can skip it.
-fn split(it: &ir::Loop) -> Option<(BodyParts<'_>, &Expr)> {
+fn split<'e>(facts: &Facts, it: &'e ir::Loop) -> Option<(BodyParts<'e>, &'e Expr)> {
     let (implicit, statements) = parts_of(&it.body);
     if let Some(update) = &it.update {
         return Some(((implicit, statements), update));
@@ -86,7 +87,7 @@ fn split(it: &ir::Loop) -> Option<(BodyParts<'_>, &Expr)> {
     let (last, leading) = statements.split_last()?;
     let is_continue = |expr: &Expr| matches!(expr.kind, ExprKind::Continue(id) if id == it.id);
     // The step must be a literal, since a variable might be declared inside the body.
-    let is_update = as_step(last)?.2.as_literal().is_some()
+    let is_update = as_step(facts, last)?.2.as_literal().is_some()
         && !it.starts_with_body
         && !it.body.contains(&is_continue);
     is_update.then_some(((implicit, leading), last))
@@ -94,12 +95,12 @@ fn split(it: &ir::Loop) -> Option<(BodyParts<'_>, &Expr)> {
 
 /// Matches a counter update (`i += step`, `i--` or `i = i + step`), and returns the counter, the
 /// operator (`+` or `-`) and the step.
-fn as_step(update: &Expr) -> Option<(VariableId, BinaryOp, &Expr)> {
+fn as_step<'e>(facts: &Facts, update: &'e Expr) -> Option<(VariableId, BinaryOp, &'e Expr)> {
     let (place, op, step) = match &update.unwrapped().kind {
         ExprKind::Update(it) => (&it.place, it.op, &it.operand),
         ExprKind::Assign(place @ Place::Variable(variable), value)
             if let ExprKind::Binary(op, left, step) = &value.kind
-                && left.as_variable() == Some(*variable) =>
+                && facts.is_same_variable(left.as_variable()?, *variable) =>
         {
             (place, *op, &**step)
         }

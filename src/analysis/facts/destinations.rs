@@ -25,11 +25,7 @@ impl<'p> Facts<'p> {
     pub(super) fn note_assignment(&mut self, place: &'p Place, value: &'p Expr) {
         self.note_destination(value, &|facts, head| match (place, head) {
             (Place::Variable(assigned), Place::Variable(read)) => {
-                // Each mention of a global has its own `VariableId`, so compare their storage too.
-                let homes = [assigned, read].map(|it| facts.program[*it].home);
-                let is_same =
-                    assigned == read || (homes[0] == homes[1] && homes[0].owner().is_none());
-                is_same.then_some(Destination::Variable(*assigned))
+                facts.is_same_variable(*assigned, *read).then_some(Destination::Variable(*assigned))
             }
             (Place::Variable(_), _) | (_, Place::Variable(_)) => None,
             _ => facts.is_stable(place, true).then_some(Destination::Member(place)),

@@ -47,9 +47,10 @@ impl BitOrAssign for Effects {
 }
 
 /// The variable's bit in the Bloom filter `Effects::assigned`. Each mention of a global has its own
-/// `VariableId`, so a global is hashed by its index instead.
+/// `VariableId`, so a global is hashed by its index instead. That counts down from the highest bit,
+/// so that in a short program no global collides with a local.
 fn bit(program: &Program, variable: VariableId) -> u64 {
-    let number = if let Home::Global(index) = program[variable].home { index } else { variable.0 };
+    let number = if let Home::Global(index) = program[variable].home { !index } else { variable.0 };
     1 << (number % 64)
 }
 

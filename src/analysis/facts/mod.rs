@@ -29,7 +29,7 @@ pub use self::effects::Effects;
 use self::purity::CallGraph;
 use super::Environment;
 use crate::language::ir::{
-    Expr, ExprKind, FunctionId, FunctionKind, Home, MethodCall, Program, VariableId,
+    Expr, ExprKind, FunctionId, FunctionKind, Home, Literal, MethodCall, Program, VariableId,
 };
 use crate::language::types::Type;
 use crate::runtime::builtins;
@@ -45,6 +45,8 @@ pub struct Facts<'p> {
     types: HashMap<*const Expr, Type>,
     /// The proven types of untyped variables.
     variable_types: HashMap<VariableId, Type>,
+    /// The variables that always hold one literal.
+    literals: HashMap<VariableId, &'p Literal>,
     /// The variables that are assigned in a function other than the one that declares them.
     assigned_by_closures: HashSet<VariableId>,
     callbacks: HashSet<FunctionId>,
@@ -66,9 +68,20 @@ impl<'p> Facts<'p> {
         self.variable_types.get(&variable).unwrap_or(&self.program[variable].ty)
     }
 
+    /// The value of a literal, or of a variable such as `def SIZE = 10` that never changes.
+    pub fn literal_of<'a>(&'a self, expr: &'a Expr) -> Option<&'a Literal> {
+        expr.as_literal().or_else(|| self.literals.get(&expr.as_variable()?).copied())
+    }
+
     /// What evaluating `expr`, including its operands, may do.
     pub fn effects(&self, expr: &Expr) -> Effects {
         self.effects.get(&ptr::from_ref(expr)).copied().unwrap_or(Effects::UNKNOWN)
+    }
+
+    /// Whether two ids mean one variable. Each mention of a global has its own id.
+    fn is_same_variable(&self, a: VariableId, b: VariableId) -> bool {
+        let home = self.program[a].home;
+        a == b || (matches!(home, Home::Global(_)) && home == self.program[b].home)
     }
 
     /// Whether any code at all can assign to the variable after its declaration.
@@ -80,8 +93,10 @@ impl<'p> Facts<'p> {
     /// Whether evaluating `code` may assign to the variable, directly or through a call.
     pub fn may_assign(&self, code: &Expr, variable: VariableId) -> bool {
         let effects = self.effects(code);
-        let is_open_to_calls = matches!(self.program[variable].home, Home::Global(_))
-            || self.assigned_by_closures.contains(&variable);
+        let is_open_to_calls = match self.program[variable].home {
+            Home::Global(_) => self.program.borrowed_slot(variable).is_none(),
+            _ => self.assigned_by_closures.contains(&variable),
+        };
         self.may_change(variable)
             && (effects.assigns(self.program, variable) || (effects.runs_code && is_open_to_calls))
     }
@@ -125,10 +140,11 @@ impl<'p> Facts<'p> {
             effects: HashMap::default(),
             types: HashMap::default(),
             variable_types: HashMap::default(),
+            literals: HashMap::default(),
             assigned_by_closures: HashSet::default(),
             callbacks: HashSet::default(),
             destinations: HashMap::default(),
-            callees: Callees::of(program),
+            callees: Callees::of(program, environment),
             calls: CallGraph::new(program.functions.len()),
         };
         for id in program.function_ids().filter(|&id| program[id].kind == FunctionKind::Outermost) {

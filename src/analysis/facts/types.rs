@@ -9,7 +9,7 @@ use crate::language::ir::{
 use crate::language::types::{Conversion, Type, binary_result};
 use crate::runtime::builtins::{self, Quick};
 
-impl Facts<'_> {
+impl<'p> Facts<'p> {
     /// Whether casting `expr` to `ty` is proven to change nothing.
     pub fn always_fits(&self, expr: &Expr, ty: &Type) -> bool {
         let own = self.type_of(expr);
@@ -46,8 +46,11 @@ impl Facts<'_> {
         }
     }
 
-    pub(super) fn note_first_value(&mut self, variable: VariableId, value: &Expr) {
+    pub(super) fn note_first_value(&mut self, variable: VariableId, value: &'p Expr) {
         self.note_variable_type(variable, self.type_of(value).stored());
+        if let Some(literal) = value.as_literal().filter(|_| !self.may_change(variable)) {
+            self.literals.insert(variable, literal);
+        }
     }
 
     pub(super) fn note_item_type(&mut self, each: &ForEach) {

@@ -107,6 +107,7 @@ impl Resolver<'_> {
             home,
             is_reassigned: false,
             is_read: false,
+            is_used_by_function: false,
             is_unused: false,
             function: None,
         };
@@ -202,6 +203,7 @@ impl Resolver<'_> {
     /// variables if it belongs to an enclosing function.
     pub fn mention(&mut self, variable: VariableId) {
         let function = self.context.body.function;
+        self.program[variable].is_used_by_function |= function != FunctionId::MAIN;
         let is_outer = match self.program[variable].home {
             Home::Local(owner) => owner != function,
             Home::TopLevel => function != FunctionId::MAIN,

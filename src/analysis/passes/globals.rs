@@ -1,13 +1,17 @@
-//! Moves the top-level variables that functions use into the interpreter's table, so that the
-//! functions need not capture them.
+//! Puts each top-level variable where the code that uses it can reach it fastest.
 //!
-//! Valid if none of the program's functions can outlive a run. Otherwise a function from one run
-//! would see the variables of the next.
+//! - A script's variables that functions use move into the interpreter's table, so that the
+//!   functions need not capture them. That is valid if none of the functions can outlive a run.
+//!   Otherwise a function from one run would see the variables of the next.
+//! - A REPL entry borrows the globals that no function uses, and keeps them in its frame as a script
+//!   would. That is valid because an entry runs at once, before any other function is compiled.
 //!
 //! Gain: 5% on `programs/strings`.
 
+use foldhash::HashSet;
+
 use crate::analysis::Environment;
-use crate::language::ir::{Home, Program};
+use crate::language::ir::{Definition, Home, Program, Variable};
 
 /// Whether scripts compiled later can reach this script's functions and variables. If they cannot,
 /// whole-program optimisations are safe.
@@ -41,4 +45,35 @@ pub fn run(program: &mut Program, environment: &mut Environment, later: LaterScr
         }
     }
     environment.global_count - first
+}
+
+/// Records the globals that the program's functions use. Every program needs this, even if the pass
+/// is turned off for it, since a later REPL entry may call its functions.
+pub fn note_uses(program: &Program, environment: &mut Environment) {
+    let used = program.variables.iter().filter(|it| it.is_used_by_function);
+    for index in used.filter_map(global_index) {
+        environment.used_by_functions.insert_mut(index, ());
+    }
+}
+
+/// Chooses the globals that a REPL entry borrows, and returns how many there are.
+pub fn borrow(program: &mut Program, environment: &Environment) -> usize {
+    // The guard of an inlined call looks for its function in the table, so that must stay there.
+    let defined: HashSet<Definition> = program.definitions().into_iter().map(|it| it.0).collect();
+    let may_be_inlined =
+        |it| defined.contains(&it) || environment.small_functions.contains_key(&it);
+    let can_be_borrowed = |&index: &usize| {
+        !environment.used_by_functions.contains_key(&index)
+            && !may_be_inlined(Definition::Global(index))
+    };
+    let mut indexes: Vec<usize> =
+        program.variables.iter().filter_map(global_index).filter(can_be_borrowed).collect();
+    indexes.sort_unstable();
+    indexes.dedup();
+    program.borrowed_globals = indexes;
+    program.borrowed_globals.len()
+}
+
+fn global_index(variable: &Variable) -> Option<usize> {
+    if let Home::Global(index) = variable.home { Some(index) } else { None }
 }

@@ -7,7 +7,9 @@ use super::ValueUse;
 use crate::analysis::names::scope::{Binding, Symbol, it_at};
 use crate::analysis::{BodyContext, Mutability, Resolver};
 use crate::language::diagnostic::CLOSURE_NAME;
-use crate::language::ir::{self, Expr, ExprKind, Function, FunctionId, FunctionKind, VariableId};
+use crate::language::ir::{
+    self, DeclarationId, Expr, ExprKind, Function, FunctionId, FunctionKind, VariableId,
+};
 use crate::language::source::Span;
 use crate::language::syntax::ast::{self, TypeExpr};
 use crate::language::types::{Param, Presence, Signature, Type};
@@ -46,6 +48,7 @@ impl Resolver<'_> {
     ) -> FunctionId {
         self.program.functions.push(Function {
             name: name.into(),
+            declaration: DeclarationId::unique(),
             parent: (kind != FunctionKind::Outermost).then_some(self.context.body.function),
             kind,
             source: Arc::clone(self.source()),

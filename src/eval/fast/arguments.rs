@@ -8,7 +8,7 @@ use super::terms::{IntConstant, NO_SLOT, Term};
 use crate::eval::machine::{Reason, Unwind};
 use crate::language::types::Presence;
 
-/// An argument of a call. If it is a local variable `n`, or `n` plus or minus an int literal, it is
+/// An argument of a call. If it is a local variable `n`, or `n` plus or minus an int constant, it is
 /// computed from `slot` and `offset` with no virtual call. Otherwise `operand` is evaluated.
 pub struct Argument {
     slot: usize,

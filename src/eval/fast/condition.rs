@@ -6,21 +6,21 @@ use super::terms::*;
 
 /// A condition without `&&`, `||` or `!`, which `statements::fork` turns into links between tests.
 pub struct Test {
-    /// Whether the test compares a local variable with a variable or an int literal, as `i < n` and
+    /// Whether the test compares a local variable with a variable or an int constant, as `i < n` and
     /// `i < 2` do. Integers are then compared without calling `node`.
     pub has_local: bool,
     /// The slot of that local variable.
     left: usize,
-    /// The right operand of a comparison such as `i < n`. It is `None` for an int literal, which is
+    /// The right operand of a comparison such as `i < n`. It is `None` for an int constant, which is
     /// folded into `interval` instead.
     right: Option<Direct>,
     /// The values of `left - right` for which the test passes, or of the left operand alone if the
-    /// right one is an int literal.
+    /// right one is an int constant.
     interval: Interval,
     /// The node that evaluates the whole test, or only its left operand if `comparison` is set.
     pub node: Box<dyn Node>,
-    /// For a computed value compared with an int literal, as in `x % 2 == 0`: the relation and the
-    /// literal. They are used if the value is not an int or a long, so `interval` does not apply.
+    /// For a computed value compared with an int constant, as in `x % 2 == 0`: the relation and the
+    /// constant. They are used if the value is not an int or a long, so `interval` does not apply.
     comparison: Option<Box<(Relate, i32)>>,
 }
 
@@ -34,7 +34,8 @@ impl Test {
             && let Some(passing) = Interval::of(*relation, constant.unwrap_or(0))
         {
             interval = passing;
-            other = Direct::of(lowerer, right).filter(|_| right.as_literal().is_none());
+            other = Direct::of(lowerer, right)
+                .filter(|_| constant.is_none() && right.as_literal().is_none());
             match (Direct::of(lowerer, left), constant) {
                 (Some(left), _) if constant.is_some() || other.is_some() => slot = left.slot,
                 (None, Some(constant)) if left.place_read().is_none() => {

@@ -1,9 +1,9 @@
 //! The state that the fast paths keep while a program is lowered.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::RefCell;
 use std::mem;
 use std::ops::Range;
-use std::rc::{Rc, Weak};
+use std::rc::Rc;
 
 use foldhash::HashMap;
 
@@ -26,9 +26,6 @@ pub struct FastPaths {
     /// The lowered code of each closure. It is cached because inlining may lower the expression
     /// that creates a closure several times.
     pub(super) closures: HashMap<FunctionId, Rc<FunctionCode>>,
-    /// A weak pointer to each function's code, set once the function is lowered. An inlined call of
-    /// a global function compares it with what the global holds, to detect a redefinition.
-    pub(super) identities: HashMap<FunctionId, Rc<OnceCell<Weak<FunctionCode>>>>,
     /// How deeply nested the callbacks are that are being lowered to run in the current frame. A
     /// callback is a closure passed to a built-in, as in `list.map{ … }`.
     pub(super) callback_depth: usize,

@@ -1,7 +1,5 @@
 //! Helpers for nodes that work on ints, longs and doubles.
 
-use std::mem;
-
 use crate::runtime::value::Value;
 
 /// Evaluates `$body` with `$apply` bound to a closure that is `primitive::$function` for `$op`.
@@ -26,10 +24,3 @@ pub(super) use with_operator;
 pub trait Apply: Fn(&Value, &Value) -> Option<Value> + Copy + 'static {}
 
 impl<F: Fn(&Value, &Value) -> Option<Value> + Copy + 'static> Apply for F {}
-
-/// Discards values that are known to be ints, longs or doubles. They own no memory, so this skips
-/// the check for a reference count that dropping a `Value` makes.
-#[inline(always)]
-pub fn forget_numbers<const COUNT: usize>(numbers: [Value; COUNT]) {
-    mem::forget(numbers);
-}

@@ -6,7 +6,7 @@ pub use std::ops::Range;
 pub use std::rc::Rc;
 
 pub use super::context::Lowerer;
-pub(super) use super::numbers::{Apply, forget_numbers, with_operator};
+pub(super) use super::numbers::{Apply, with_operator};
 pub use super::usage::{Run, Usage, attempt};
 pub use crate::analysis::constant;
 pub use crate::eval::arguments::Arguments;
@@ -26,6 +26,7 @@ pub use crate::language::syntax::operator::{BinaryOp, Relation};
 pub use crate::language::types::{ClassId, Param, Params, Type};
 pub use crate::runtime::builtins::{self, Builtin, Quick};
 pub use crate::runtime::ops::interval::Interval;
+pub use crate::runtime::ops::primitive::forget_numbers;
 pub use crate::runtime::ops::type_check::{TypeCheck, coerce};
 pub use crate::runtime::ops::{binary, compare, elements, primitive};
 pub use crate::runtime::value::{

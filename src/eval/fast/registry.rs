@@ -88,7 +88,11 @@ impl FastPaths {
             this.count_sites(FastPath::Regexes, regexes::run(program));
         }
         if this.is_on(FastPath::Globals) {
-            let moved = globals::run(program, &mut interpreter.environment, later);
+            let mut moved = globals::run(program, &mut interpreter.environment, later);
+            // If the entry can reach a stop point, the debugger must find the globals in place.
+            if role == Role::Prompt && interpreter.debug.points.is_empty() {
+                moved += globals::borrow(program, &interpreter.environment);
+            }
             this.count_sites(FastPath::Globals, moved);
         }
         if this.is_on(FastPath::Functions) {
@@ -110,11 +114,11 @@ impl FastPaths {
         globals: &mut [Value],
     ) -> Options {
         let mut all = Vec::from_iter(lowerer.substitutes.static_functions.clone());
-        all.sort_by_key(|(_, (_, index))| *index);
+        all.sort_by_cached_key(|(_, (_, index))| *index);
         for (name, (function, _)) in all {
             let routine = Rc::new(lowerer.routine(function));
             if let Home::Static(index) = lowerer.program[name].home {
-                globals[index] = Function::new(callbacks::code(&routine), Box::default()).into();
+                globals[index] = callbacks::code(&routine).with_captures(Box::default());
             }
             routines.push(routine);
         }

@@ -103,8 +103,8 @@ impl<'a, S: Substitutes> Lowerer<'a, S> {
 
     /// Allocates storage for a new variable.
     pub fn allocate(&mut self, variable: VariableId) -> Storage {
-        if let Home::Static(index) | Home::Global(index) = self.program[variable].home {
-            return Storage::Global(index);
+        if let Home::Static(_) | Home::Global(_) = self.program[variable].home {
+            return self.storage(variable);
         }
         let slot = self.take_slot();
         self.place_in(variable, slot)
@@ -126,6 +126,7 @@ impl<'a, S: Substitutes> Lowerer<'a, S> {
 
     pub fn storage(&self, variable: VariableId) -> Storage {
         match self.program[variable].home {
+            _ if let Some(slot) = self.program.borrowed_slot(variable) => Storage::Slot(slot),
             Home::Static(index) | Home::Global(index) => Storage::Global(index),
             Home::Local(_) | Home::TopLevel => self.layout.variables[&variable],
         }

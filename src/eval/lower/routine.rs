@@ -8,12 +8,22 @@ use super::lowerer::{Layout, Lowerer, Substitutes};
 use crate::eval::frame::Storage;
 use crate::eval::function::FunctionCode;
 use crate::eval::machine::Routine;
-use crate::eval::nodes::assign::{ParameterSetup, Prologue};
+use crate::eval::nodes::assign::{BorrowGlobals, ParameterSetup, Prologue};
 use crate::eval::nodes::build::{MoveToCell, NewClosure};
 use crate::eval::operand::Operand;
 use crate::language::ir::{FunctionId, Param, VariableId};
 
 impl<S: Substitutes> Lowerer<'_, S> {
+    /// Lowers the script's top level.
+    pub fn main(&mut self) -> Routine {
+        let mut routine = self.routine(FunctionId::MAIN);
+        let globals = self.program.borrowed_globals.clone();
+        if !globals.is_empty() {
+            routine.body = Box::new(BorrowGlobals { globals, body: routine.body });
+        }
+        routine
+    }
+
     /// Lowers a function, with a frame of its own.
     pub fn routine(&mut self, id: FunctionId) -> Routine {
         let outer = mem::replace(&mut self.layout, Layout { owner: Some(id), ..Layout::default() });
@@ -23,6 +33,12 @@ impl<S: Substitutes> Lowerer<'_, S> {
                 false => Storage::Captured(index),
             };
             self.layout.variables.insert(variable, storage);
+        }
+        if id == FunctionId::MAIN {
+            // `BorrowGlobals` and `Program::borrowed_slot` expect these to be the first slots.
+            for _ in &self.program.borrowed_globals {
+                self.take_slot();
+            }
         }
         let slots = self.program[id].params.iter().map(|_| self.take_slot()).collect();
         if let Some(itself) = self.facts.captures.own_name(id) {
@@ -51,6 +67,7 @@ impl<S: Substitutes> Lowerer<'_, S> {
         let declared = &function.signature.params;
         let routine = Routine {
             name: function.name.clone(),
+            declaration: function.declaration,
             source: Arc::clone(&function.source),
             signature: Rc::clone(&function.signature),
             body: if setups.is_empty() {

@@ -1,5 +1,7 @@
 //! Declarations, assignments and compound assignments.
 
+use std::mem;
+
 use super::place::{Address, Place, Route};
 use crate::eval::frame::Storage;
 use crate::eval::machine::{Flow, Frame, Node};
@@ -56,6 +58,30 @@ impl Node for Prologue {
             }
         }
         self.body.eval(frame)
+    }
+}
+
+/// Runs a REPL entry with some globals moved into the first slots of its frame. They move back
+/// however it ends.
+pub struct BorrowGlobals {
+    pub globals: Vec<usize>,
+    pub body: Box<dyn Node>,
+}
+
+impl BorrowGlobals {
+    fn exchange(&self, frame: &mut Frame) {
+        for (slot, &index) in frame.slots.iter_mut().zip(&self.globals) {
+            mem::swap(slot, &mut frame.interpreter.globals[index]);
+        }
+    }
+}
+
+impl Node for BorrowGlobals {
+    fn eval(&self, frame: &mut Frame) -> Flow<Value> {
+        self.exchange(frame);
+        let result = self.body.eval(frame);
+        self.exchange(frame);
+        result
     }
 }
 

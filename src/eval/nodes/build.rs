@@ -13,7 +13,7 @@ use crate::runtime::json;
 use crate::runtime::ops::access;
 use crate::runtime::value::display::append;
 use crate::runtime::value::limits::check_whole;
-use crate::runtime::value::{Array, Function, List, Map, Result, Runtime, Value, fail};
+use crate::runtime::value::{Array, List, Map, Result, Runtime, Value, fail};
 
 pub struct Template {
     pub parts: Box<[Operand]>,
@@ -143,8 +143,8 @@ pub struct NewClosure {
 
 impl Node for NewClosure {
     fn eval(&self, frame: &mut Frame) -> Flow<Value> {
-        Ok(Function::new(self.code.clone(), Operand::eval_all(&self.captures, frame)?.into())
-            .into())
+        let captures = Operand::eval_all(&self.captures, frame)?;
+        Ok(Rc::clone(&self.code).with_captures(captures.into()))
     }
 }
 

@@ -40,7 +40,7 @@ pub struct Address {
 }
 
 impl Place {
-    #[inline]
+    #[inline(always)]
     pub fn locate(&self, frame: &mut Frame) -> Flow<Address> {
         Ok(Address { target: self.target.eval(frame)?, key: self.key.eval(frame)? })
     }

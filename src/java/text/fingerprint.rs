@@ -55,6 +55,12 @@ impl Fingerprint {
         self.0 & u64::from(MARK) != 0
     }
 
+    /// Reduces the fingerprint to 32 bits, which are not evenly distributed.
+    #[inline(always)]
+    pub fn folded(self) -> u32 {
+        (self.0 ^ self.0 >> 32) as u32
+    }
+
     /// Mixes the bits for use in a hash table. A fingerprint that just packs a short string or a
     /// number is not evenly distributed.
     #[inline(always)]

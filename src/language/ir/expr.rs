@@ -289,7 +289,7 @@ pub struct Args {
     pub names: Vec<Str>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug)]
 pub enum Callee {
     /// The named function that this variable holds.
     Function(VariableId),

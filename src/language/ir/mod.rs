@@ -4,6 +4,7 @@
 //! and every implicit conversion is explicit.
 
 mod class;
+mod copy;
 mod dump;
 mod expr;
 mod inherited;
@@ -12,6 +13,7 @@ mod walk;
 use std::ops::{Index, IndexMut};
 use std::rc::Rc;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 pub use self::class::{Class, ClassBody, ConstantDefault, Field, Member, Method};
 pub use self::dump::dump;
@@ -19,7 +21,7 @@ pub use self::expr::*;
 pub use self::inherited::{SharedMap, SharedVec};
 use crate::java::text::Str;
 use crate::language::source::{Source, Span};
-use crate::language::types::{Signature, Type};
+use crate::language::types::{ClassId, Signature, Type};
 
 /// A script, with the classes that it declares or caused to be loaded.
 #[derive(Debug, Default)]
@@ -28,6 +30,31 @@ pub struct Program {
     pub functions: Vec<Function>,
     pub variables: Vec<Variable>,
     pub classes: Vec<ClassBody>,
+    /// The functions that were copied from earlier REPL entries, only to be inlined.
+    pub copies: Vec<(Definition, FunctionId)>,
+    /// The sorted indexes of the globals that an optimisation keeps in the frame of the top level
+    /// while it runs. No function uses them.
+    pub borrowed_globals: Vec<usize>,
+}
+
+/// A place where later scripts can find a function.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Definition {
+    /// The global with this index.
+    Global(usize),
+    /// A method, by the class that declares it and its position there.
+    Method(ClassId, usize),
+}
+
+/// Identifies a function's declaration among those of all programs. The default identifies none.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct DeclarationId(u64);
+
+impl DeclarationId {
+    pub fn unique() -> Self {
+        static NEXT: AtomicU64 = AtomicU64::new(1);
+        Self(NEXT.fetch_add(1, Ordering::Relaxed))
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -41,6 +68,7 @@ impl FunctionId {
 pub struct Function {
     /// Its name in error messages.
     pub name: Str,
+    pub declaration: DeclarationId,
     pub kind: FunctionKind,
     /// The enclosing function.
     pub parent: Option<FunctionId>,
@@ -70,7 +98,7 @@ pub struct Param {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct VariableId(pub usize);
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Variable {
     pub name: Str,
     pub ty: Type,
@@ -78,6 +106,8 @@ pub struct Variable {
     /// Whether it is assigned anywhere other than in its declaration.
     pub is_reassigned: bool,
     pub is_read: bool,
+    /// Whether any code other than the script's top level mentions it.
+    pub is_used_by_function: bool,
     /// Set by an optimisation if nothing needs its value, so that nothing has to be stored in it.
     pub is_unused: bool,
     /// The function that this variable always holds.
@@ -104,6 +134,14 @@ impl Home {
             Self::TopLevel | Self::Static(_) => Some(FunctionId::MAIN),
             Self::Global(_) => None,
         }
+    }
+}
+
+impl Program {
+    /// The slot of a global in the frame of the top level, if that has borrowed it.
+    pub fn borrowed_slot(&self, variable: VariableId) -> Option<usize> {
+        let Home::Global(index) = self[variable].home else { return None };
+        self.borrowed_globals.binary_search(&index).ok()
     }
 }
 

@@ -1,6 +1,9 @@
 //! Traversal of the resolved tree: the children of each kind of expression.
 
-use super::{Case, Expr, ExprKind, Function, FunctionId, Pattern, Place, Program, VariableId};
+use super::{
+    Case, Definition, Expr, ExprKind, Function, FunctionId, Home, Pattern, Place, Program,
+    VariableId,
+};
 
 impl Program {
     pub fn function_ids(&self) -> impl Iterator<Item = FunctionId> + use<> {
@@ -19,6 +22,23 @@ impl Program {
     /// Every expression of every function, in no particular order.
     pub fn expressions(&self) -> impl Iterator<Item = &Expr> {
         self.functions.iter().flat_map(Function::code).flat_map(Expr::descendants)
+    }
+
+    /// The program's methods, and the functions that its top level stores in globals.
+    pub fn definitions(&self) -> Vec<(Definition, FunctionId)> {
+        let methods = self.classes.iter().flat_map(|body| {
+            body.methods.iter().map(|&(at, code)| (Definition::Method(body.class.id(), at), code))
+        });
+        let global = |expr: &Expr| match &expr.kind {
+            ExprKind::Declare(name, value) | ExprKind::Assign(Place::Variable(name), value)
+                if let Home::Global(index) = self[*name].home
+                    && let ExprKind::Closure(code) = value.kind =>
+            {
+                Some((Definition::Global(index), code))
+            }
+            _ => None,
+        };
+        methods.chain(self[FunctionId::MAIN].body.descendants().filter_map(global)).collect()
     }
 }
 

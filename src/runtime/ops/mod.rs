@@ -5,8 +5,8 @@
 //! casts. They all ask `cells.rs` about operands that were read from a table, and `overflow.rs` has
 //! the overflow messages.
 //!
-//! `primitive.rs`, `interval.rs`, `elements.rs` and `type_check.rs` are shortcuts for the commonest
-//! operands. The evaluator's fast paths try those first, and fall back on the other files.
+//! `primitive.rs`, `divisor.rs`, `interval.rs`, `elements.rs` and `type_check.rs` are shortcuts for
+//! the commonest operands. The evaluator's fast paths try those first, and fall back on the others.
 
 pub mod access;
 pub mod arithmetic;
@@ -14,6 +14,7 @@ pub mod binary;
 pub mod cells;
 pub mod compare;
 pub mod convert;
+pub mod divisor;
 pub mod elements;
 pub mod interval;
 pub mod overflow;

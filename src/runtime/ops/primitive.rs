@@ -5,6 +5,7 @@
 
 use std::cmp::Ordering;
 use std::hint::cold_path;
+use std::mem;
 
 use super::arithmetic::{on_doubles, on_ints, on_longs};
 use crate::language::syntax::operator::BinaryOp;
@@ -43,7 +44,7 @@ pub fn apply_to_doubles(op: BinaryOp, left: &Value, right: &Value) -> Option<Val
 }
 
 #[inline(always)]
-fn on_reals(op: BinaryOp, a: f64, b: f64) -> Option<Value> {
+pub(super) fn on_reals(op: BinaryOp, a: f64, b: f64) -> Option<Value> {
     match op {
         BinaryOp::Modulo | BinaryOp::Remainder => remainder(op, a, b).map(Value::from),
         _ => on_doubles(op, a, b).map(Value::from),
@@ -158,6 +159,13 @@ pub fn difference(left: &Value, right: &Value) -> Option<i64> {
 #[inline(always)]
 pub fn order(left: &Value, right: &Value) -> Option<Ordering> {
     difference(left, right).map(|difference| difference.cmp(&0))
+}
+
+/// Discards values that are known to be ints, longs or doubles. They own no memory, so this skips
+/// the check for a reference count that dropping a `Value` makes.
+#[inline(always)]
+pub fn forget_numbers<const COUNT: usize>(numbers: [Value; COUNT]) {
+    mem::forget(numbers);
 }
 
 #[cfg(test)]

@@ -2,7 +2,7 @@
 
 use super::primitive;
 use crate::language::ir::Literal;
-use crate::language::types::Type;
+use crate::language::types::{ClassName, Type};
 use crate::runtime::value::{List, Map, Value};
 
 #[derive(Clone)]
@@ -24,12 +24,33 @@ impl TypeCheck {
         Self { sample, ty: ty.clone() }
     }
 
+    /// Whether the value can be stored as this type just as it is.
+    #[inline(always)]
+    pub fn accepts(&self, value: &Value) -> bool {
+        match &self.ty {
+            // An absent sample stands for no type.
+            _ if value.has_the_kind_of(&self.sample) => !value.is_absent(),
+            Type::Instance(class) => {
+                is_exactly(value, class) || value.is_instance_of(class) || value.is_null()
+            }
+            Type::Array(element) => value.is_array_of(element),
+            ty => value.fits(ty),
+        }
+    }
+
     /// Returns whether the value can be stored as this type, after widening it in place if it is a
     /// narrower number. False means that the general cast is needed, which may fail.
     #[inline(always)]
     pub fn coerce(&self, value: &mut Value) -> bool {
-        value.has_the_kind_of(&self.sample) || coerce(value, &self.ty)
+        value.has_the_kind_of(&self.sample)
+            || matches!(&self.ty, Type::Instance(class) if is_exactly(value, class))
+            || coerce(value, &self.ty)
     }
+}
+
+#[inline(always)]
+fn is_exactly(value: &Value, class: &ClassName) -> bool {
+    value.as_instance().is_some_and(|it| it.class().id() == class.id)
 }
 
 /// Returns whether the value can be stored as `ty`, after widening it in place if it is a narrower

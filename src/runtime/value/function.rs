@@ -7,6 +7,7 @@ use std::slice;
 
 use super::Value;
 use super::cycles::{Container, note_store};
+use crate::language::ir::DeclarationId;
 
 /// The compiled code of a function. Only the evaluator implements this trait, and it downcasts to
 /// get its own type back.
@@ -20,12 +21,19 @@ pub struct Function(pub(super) Rc<Closure>);
 
 pub(super) struct Closure {
     code: Rc<dyn Code>,
+    /// The guard of an inlined call compares this, which is quicker than a downcast of `code`.
+    declaration: DeclarationId,
     captures: Box<[Value]>,
 }
 
 impl Function {
-    pub fn new(code: Rc<dyn Code>, captures: Box<[Value]>) -> Self {
-        Self(Rc::new(Closure { code, captures }))
+    pub fn new(code: Rc<dyn Code>, declaration: DeclarationId, captures: Box<[Value]>) -> Self {
+        Self(Rc::new(Closure { code, declaration, captures }))
+    }
+
+    #[inline]
+    pub fn declaration(&self) -> DeclarationId {
+        self.0.declaration
     }
 
     #[inline]

@@ -201,9 +201,11 @@ impl Value {
     #[inline(always)]
     pub fn primitive_bits(&self) -> u64 {
         match *self.repr() {
-            Repr::Boolean(bits) | Repr::Byte(bits) | Repr::Int(bits) | Repr::Long(bits) => {
-                bits as u64
-            }
+            Repr::Boolean(bits)
+            | Repr::Byte(bits)
+            | Repr::Int(bits)
+            | Repr::Long(bits)
+            | Repr::DataLong(bits) => bits as u64,
             Repr::Double(bits) => bits,
             _ => 0,
         }

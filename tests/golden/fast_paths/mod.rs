@@ -35,6 +35,8 @@ fn check(seed: u64) -> Result<(), Failed> {
     if !plain.status.success() {
         return Err(format!("{program}\nThis program should not fail:\n{}", plain.stderr).into());
     }
+    // At the REPL each statement is compiled on its own, and the variables are globals.
+    agreed_outcome(&program, &["--wrap", "-i"])?;
     // Without wrapping, most programs overflow. Both runs must show the same place and values.
     agreed_outcome(&program, &["-E"]).map(drop)
 }

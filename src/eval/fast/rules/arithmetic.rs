@@ -11,6 +11,7 @@ use crate::eval::fast::terms::*;
 use crate::eval::fast::unary;
 use crate::language::syntax::operator::UnaryOp;
 use crate::runtime::ops::arithmetic;
+use crate::runtime::ops::divisor::Divisor;
 
 pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
     let span = expr.span;
@@ -46,6 +47,14 @@ pub fn node(
     [left, right]: [&Expr; 2],
     slow: SlowPath<Value>,
 ) -> Operand {
+    let constant = lowerer.facts.literal_of(right).filter(|_| op == BinaryOp::Modulo);
+    if let Some(divisor) = constant.and_then(Divisor::of) {
+        // `apply` holds the divisor itself, so the right term is only a placeholder.
+        let apply = inlined!(move |dividend: &_, _: &_| divisor.modulo(dividend));
+        return with_term!(lowerer, left, [Direct, Linear], |left| {
+            Operand::of(Arithmetic { apply, terms: (left, IntConstant(0)), slow })
+        });
+    }
     let are_doubles = [left, right].iter().all(|it| *lowerer.facts.type_of(it) == Type::Double);
     // The playground does without the nodes for doubles, to keep its download small.
     with_terms!(lowerer, left, right, |terms| match are_doubles && !cfg!(target_family = "wasm") {

@@ -10,7 +10,7 @@ use crate::eval::fast::arguments::{Argument, DynamicCall, fill, in_slots, resume
 use crate::eval::fast::builtin_calls::{self, needs_no_matching};
 use crate::eval::fast::prelude::*;
 use crate::eval::nodes::call::{CallBuiltin, method, null_receiver};
-use crate::eval::operand::NonLocal;
+use crate::eval::operand::{NonLocal, ReadGlobal};
 
 pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
     match &expr.kind {
@@ -33,10 +33,8 @@ fn closure(lowerer: &mut Lowerer, function: FunctionId) -> Operand {
     if !lowerer.substitutes.closures.contains_key(&function) {
         let depth = mem::take(&mut lowerer.substitutes.callback_depth);
         let code = callbacks::code(&Rc::new(lowerer.routine(function)));
-        let state = &mut lowerer.substitutes;
-        state.callback_depth = depth;
-        state.identities.entry(function).or_default().get_or_init(|| Rc::downgrade(&code));
-        state.closures.insert(function, code);
+        lowerer.substitutes.callback_depth = depth;
+        lowerer.substitutes.closures.insert(function, code);
     }
     lowerer.closure(function, Rc::clone(&lowerer.substitutes.closures[&function]))
 }
@@ -103,6 +101,9 @@ fn call_of_value(lowerer: &mut Lowerer, callee: &Expr, args: &Args, span: Span) 
 fn value_call(callee: Operand, args: Vec<Argument>, call: DynamicCall) -> Operand {
     with_array!(args, [1, 2], |args| match callee {
         Operand::NonLocal(NonLocal::Captured(index)) => Operand::of(Captured { index, args, call }),
+        Operand::NonLocal(NonLocal::Global(index)) => {
+            Operand::of(ValueCall { callee: ReadGlobal(index), args, call })
+        }
         callee => Operand::of(ValueCall { callee, args, call }),
     })
 }
@@ -129,13 +130,13 @@ impl<A: AsRef<[Argument]>, F: Fn(&Frame) -> Option<Rc<Routine>>> Node for KnownC
     }
 }
 
-struct ValueCall<A> {
-    callee: Operand,
+struct ValueCall<C, A> {
+    callee: C,
     args: A,
     call: DynamicCall,
 }
 
-impl<A: AsRef<[Argument]>> Node for ValueCall<A> {
+impl<C: Node, A: AsRef<[Argument]>> Node for ValueCall<C, A> {
     #[inline(never)]
     fn eval(&self, frame: &mut Frame) -> Flow<Value> {
         let callee = self.callee.eval(frame)?;

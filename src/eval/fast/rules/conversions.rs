@@ -22,7 +22,6 @@ pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
     let finish = move |frame: &mut Frame, value| {
         frame.attempt(span, |frame| convert(frame, how, value, &to))
     };
-    let mut plain = || Convert { how, value: lowerer.expr(value), to: expr.ty.clone(), span };
     Some(match expr.ty.clone() {
         Type::Int if how == Conversion::Cast => unary::node(lowerer, value, cast_to_int, finish),
         Type::Int => unary::node(
@@ -33,30 +32,23 @@ pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
         ),
         Type::Long => unary::node(lowerer, value, |it| Some(whole_part(it)?.into()), finish),
         Type::Double => unary::node(lowerer, value, |it| Some(as_real(it)?.into()), finish),
-        Type::Array(element) => checking(plain(), move |it| it.is_array_of(&element)),
-        Type::Instance(class) => {
-            let id = class.id;
-            let is_exactly =
-                move |it: &Value| it.as_instance().is_some_and(|it| it.class().id() == id);
-            checking(plain(), move |it| is_exactly(it) || it.is_instance_of(&class) || it.is_null())
+        to => {
+            let check = TypeCheck::new(&to);
+            let plain = Convert { how, value: lowerer.expr(value), to, span };
+            Operand::of(Checking { plain, check })
         }
-        ty => checking(plain(), move |it| it.fits(&ty)),
     })
 }
 
-fn checking(plain: Convert, has_type: impl Fn(&Value) -> bool + 'static) -> Operand {
-    Operand::of(Checking { plain, has_type })
-}
-
-struct Checking<F> {
+struct Checking {
     plain: Convert,
-    has_type: F,
+    check: TypeCheck,
 }
 
-impl<F: Fn(&Value) -> bool> Node for Checking<F> {
+impl Node for Checking {
     fn eval(&self, frame: &mut Frame) -> Flow<Value> {
         let value = self.plain.value.eval(frame)?;
         FastPath::Conversions.note_hit();
-        if (self.has_type)(&value) { Ok(value) } else { self.plain.finish(frame, value) }
+        if self.check.accepts(&value) { Ok(value) } else { self.plain.finish(frame, value) }
     }
 }

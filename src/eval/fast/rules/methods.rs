@@ -59,7 +59,7 @@ impl CallMethod {
 
 /// The receiver types for which a call site looks up its built-in method at compile time. The order
 /// matches the indexes that `kind` returns.
-const KINDS: [Type; 4] = [Type::List, Type::String, Type::Map, Type::Int];
+const KINDS: [Type; 6] = [Type::List, Type::String, Type::Map, Type::Int, Type::Long, Type::Double];
 
 #[inline(always)]
 fn kind(receiver: &Value) -> Option<usize> {
@@ -67,6 +67,8 @@ fn kind(receiver: &Value) -> Option<usize> {
         .or(receiver.as_string().map(|_| 1))
         .or(receiver.as_map().map(|_| 2))
         .or(receiver.as_int().map(|_| 3))
+        .or(receiver.as_long().map(|_| 4))
+        .or(receiver.as_double().map(|_| 5))
 }
 
 /// A method call site without its receiver: the `.name(arguments)`, with the caches that find the

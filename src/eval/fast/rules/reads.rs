@@ -8,17 +8,21 @@
 use crate::eval::fast::prelude::*;
 use crate::eval::fast::terms::*;
 use crate::eval::machine::Unwind;
-use crate::eval::nodes::assign::read_or_create;
+use crate::eval::nodes::assign::{ReadOrCreate, read_or_create};
 use crate::language::ir::Container;
 
 pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
     let place = expr.place_read()?;
     let creates = if let ExprKind::ReadOrCreate(_, it) = expr.kind { Some(it) } else { None };
     if let &Place::Variable(variable) = place {
-        // The `a` of `a.b = 1` is created if it is null. If `a` can never be assigned, that cannot
-        // happen, so an ordinary read of the variable is enough.
-        let is_filled = creates.is_some() && !lowerer.facts.may_change(variable);
-        return is_filled.then(|| lowerer.storage(variable).into());
+        // The `a` of `a.b = 1` is created if it is null, unless `a` can never be assigned.
+        let (container, owner) = (creates?, Direct::of(lowerer, expr)?);
+        if !lowerer.facts.may_change(variable) {
+            return Some(lowerer.storage(variable).into());
+        }
+        let is_filled = |it: &&Value| !it.is_null() && it.as_cell().is_none();
+        let plain = Operand::of(ReadOrCreate { place: lowerer.place(place, expr.span), container });
+        return Some(attempt(move |frame| owner.get(frame).filter(is_filled).cloned(), plain));
     }
     let selector = Selector::for_read(lowerer, place);
     let (target, shape) = (place.target()?, selector.shape);

@@ -1,7 +1,7 @@
 //! Assigns to a variable, a field or an element in place.
 //!
 //! Always valid: the value is evaluated first, and nothing runs between finding the place and
-//! storing to it.
+//! storing to it. A key is evaluated before its container only if it has no side effects.
 //!
 //! Gain: 18% on `programs/objects`.
 
@@ -19,7 +19,8 @@ pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
     let selector = Selector::for_write(lowerer, place, lowerer.facts.type_of(value));
     let (target, shape) = (place.target()?, selector.shape);
     let general = InOrder { selector, plain: lowerer.assign(place, value, expr.span) };
-    if shape == EVALUATED {
+    let has_effects = |key: &Expr| !lowerer.facts.effects(key).are_none();
+    if shape == EVALUATED && matches!(place, Place::Member(it) if has_effects(&it.key)) {
         return Some(Operand::of(general));
     }
     let is_unboxed = lowerer.facts.type_of(target).element().is_some_and(Type::is_primitive);
@@ -38,8 +39,8 @@ pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
     ))
 }
 
-/// An assignment such as `flags[i] = true` or `p.x = x + 1`, whose container and key can be borrowed
-/// without evaluating any node. It tries inline code first, and then a full lookup.
+/// An assignment such as `flags[i] = true` or `p.x = x + 1`, whose container can be borrowed and
+/// whose key has no side effects. It tries inline code first, and then a full lookup.
 struct InPlace<V, P, const SHAPE: Shape> {
     value: V,
     owner: P,
@@ -87,12 +88,18 @@ impl Run for InOrder {
 impl InOrder {
     #[inline(never)]
     fn store_in(&self, owner: &impl Term, frame: &mut Frame, value: Value) -> Flow<()> {
+        let key = match self.selector.shape {
+            EVALUATED if let Some(key) = self.plain.place.key.try_eval(frame) => Some(key),
+            // The full store evaluates the key again, and reports its error in the right order.
+            EVALUATED => return self.store(frame, value),
+            _ => None,
+        };
         // Every path below moves the value out with `take`, so `ManuallyDrop` leaks nothing. It
         // only saves the code that would drop the null left behind.
         let mut value = ManuallyDrop::new(value);
-        let put = owner
-            .look(frame, inlined!(|it| Some(self.selector.put(frame, it, None, value.take()))));
-        put.unwrap_or_else(|| Some(value.take())).map_or(Ok(()), |value| self.store(frame, value))
+        let put = inlined!(|it: &_| Some(self.selector.put(frame, it, key.as_ref(), value.take())));
+        let unstored = owner.look(frame, put).unwrap_or_else(|| Some(value.take()));
+        unstored.map_or(Ok(()), |value| self.store(frame, value))
     }
 
     #[inline(never)]

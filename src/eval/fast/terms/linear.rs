@@ -8,7 +8,7 @@ use crate::language::syntax::operator::BinaryOp::{Add, Multiply, Subtract};
 /// `base * factor + offset`. One multiplication and one addition cover all the forms.
 pub struct Linear {
     base: Direct,
-    /// A factor that is not an int literal, as in `x * y`. If there is one, nothing else applies.
+    /// A factor that is not an int constant, as in `x * y`. If there is one, nothing else applies.
     other_factor: Option<Direct>,
     factor: i32,
     offset: i32,

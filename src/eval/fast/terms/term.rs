@@ -37,12 +37,12 @@ impl Term for Opaque {
     }
 }
 
-/// An int literal, whose type needs no test at run time.
+/// An int constant: a literal, or a variable that always holds one. Its type needs no test.
 pub struct IntConstant(pub i32);
 
 impl Term for IntConstant {
-    fn of(_: &Lowerer, expr: &Expr) -> Option<Self> {
-        if let Literal::Int(number) = expr.as_literal()? { Some(Self(*number)) } else { None }
+    fn of(lowerer: &Lowerer, expr: &Expr) -> Option<Self> {
+        if let Literal::Int(it) = lowerer.facts.literal_of(expr)? { Some(Self(*it)) } else { None }
     }
 
     #[inline(always)]

@@ -77,6 +77,16 @@ impl Value {
             }
     }
 
+    /// Whether changing the container `other` might change this value. The answer is exact for a
+    /// list of scalars and strings, such as `[x, y]`, and cautious for other containers.
+    #[inline]
+    pub fn may_hold(&self, other: &Self) -> bool {
+        let is_flat = |list: &super::List| !list.items().iter().any(Self::is_container);
+        self.is_container()
+            && other.is_container()
+            && (self.is_same_object(other) || !self.as_list().is_some_and(is_flat))
+    }
+
     /// Whether the two values are the same container, and not merely equal.
     #[inline]
     pub fn is_same_object(&self, other: &Self) -> bool {

@@ -1,10 +1,6 @@
 //! The guard of a speculatively inlined call: a run-time check that chooses among the functions that
 //! were inlined, with an ordinary call as the fallback.
 
-use std::cell::OnceCell;
-use std::ptr;
-use std::rc::Weak;
-
 use crate::eval::fast::arguments::{Argument, in_slots};
 use crate::eval::fast::prelude::*;
 use crate::eval::fast::rules::{calls, methods};
@@ -12,9 +8,7 @@ use crate::eval::fast::rules::{calls, methods};
 /// A call of a global function, which a later script may have redefined.
 pub struct ByGlobal {
     pub index: usize,
-    /// The code that was inlined, to compare with what the global holds now. The pointer is weak
-    /// because a recursive function's code contains this guard.
-    pub code: Rc<OnceCell<Weak<FunctionCode>>>,
+    pub expected: ir::DeclarationId,
     pub inlined: Box<dyn Node>,
     pub ordinary: Box<dyn Node>,
 }
@@ -22,8 +16,8 @@ pub struct ByGlobal {
 impl Run for ByGlobal {
     #[inline(always)]
     fn run<U: Usage>(&self, frame: &mut Frame) -> Flow<U> {
-        let held = frame.interpreter.globals[self.index].as_function().zip(self.code.get());
-        let is_same = held.is_some_and(|(held, code)| ptr::addr_eq(held.code(), code.as_ptr()));
+        let held = frame.interpreter.globals.get(self.index).and_then(Value::as_function);
+        let is_same = held.is_some_and(|it| it.declaration() == self.expected);
         U::of(if is_same { &*self.inlined } else { &*self.ordinary }, frame)
     }
 }

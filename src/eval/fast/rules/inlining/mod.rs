@@ -33,7 +33,7 @@ pub fn rule(lowerer: &mut Lowerer, expr: &Expr) -> Option<Operand> {
         None => inline(lowerer, call, None, expr.span),
         Some(Expectation::Global(index)) => Operand::of(ByGlobal {
             index,
-            code: Rc::clone(lowerer.substitutes.identities.entry(call.function).or_default()),
+            expected: lowerer.program[call.function].declaration,
             inlined: inline(lowerer, call, None, expr.span).boxed(),
             ordinary: calls::rule(lowerer, expr)?.boxed(),
         }),

@@ -71,7 +71,7 @@ fn of_common_head(head: &Value, hashes_text: bool) -> Option<u64> {
         return Some(INT | of_small_whole(number));
     }
     let text = head.as_plain_string()?;
-    Some(STRING | if hashes_text { text.fingerprint().spread() & HEAD_VALUE } else { 0 })
+    Some(STRING | if hashes_text { u64::from(text.fingerprint().folded()) << 32 } else { 0 })
 }
 
 #[inline(always)]

@@ -16,7 +16,8 @@ pub fn node(lowerer: &Lowerer, target: &Expr, update: &ir::Update, plain: Update
     let is_repeatable =
         lowerer.facts.effects(operand).are_none() && !operand.is_larger_than(LARGEST_REPEATED);
     let general = InOrder { selector: selector(), is_repeatable, plain };
-    if !is_repeatable || shape == EVALUATED {
+    // `Lookup` is for numbers, and `<<=` nearly always appends to a list.
+    if !is_repeatable || shape == EVALUATED || update.op == BinaryOp::ShiftLeft {
         return Operand::of(general);
     }
     let step = IntConstant::of(lowerer, operand).map(|it| it.0);
@@ -44,7 +45,7 @@ pub fn node(lowerer: &Lowerer, target: &Expr, update: &ir::Update, plain: Update
     })
 }
 
-/// Inline code for an update by an int literal, such as `this.size++` or `counts[i] -= 2`.
+/// Inline code for an update by an int constant, such as `this.size++` or `counts[i] -= 2`.
 fn by_step<const SHAPE: Shape>(
     owner: impl Term,
     selector: Selector,
@@ -74,7 +75,7 @@ impl<P: Term, F: Apply, const SHAPE: Shape> Run for Lookup<P, F, SHAPE> {
     #[inline(always)]
     fn run<U: Usage>(&self, frame: &mut Frame) -> Flow<U> {
         let Self { owner, apply, general: InOrder { selector, plain, .. } } = self;
-        if let Some(operand) = self.general.early_operand(frame)
+        if let Some(operand) = plain.operand.try_eval(frame)
             && let change = inlined!(|it: &mut _| update_number(*apply, plain.form, it, &operand))
             && let find = inlined!(|it: &_| selector.change::<SHAPE, _>(frame, it, None, change))
             && let Some(result) = owner.look(frame, find)
@@ -95,15 +96,6 @@ struct InOrder {
     plain: Update,
 }
 
-impl InOrder {
-    /// Evaluates the operand before the place is read. An error is ignored, since one in reading the
-    /// place would have to be reported first.
-    #[inline(always)]
-    fn early_operand(&self, frame: &mut Frame) -> Option<Value> {
-        self.plain.operand.eval(frame).map_err(|unwind| frame.catch(unwind)).ok()
-    }
-}
-
 impl Node for InOrder {
     #[inline(never)]
     fn eval(&self, frame: &mut Frame) -> Flow<Value> {
@@ -112,10 +104,10 @@ impl Node for InOrder {
         // A field or an array element may have a declared type, but a map's entry has none.
         let is_untyped = at.target.as_map().is_some();
         if *is_repeatable
-            && let Some(operand) = self.early_operand(frame)
+            && let Some(operand) = plain.operand.try_eval(frame)
             && let begin = inlined!(|it: &mut Value| {
                 // Changing the container or the key would change where the result is stored.
-                let is_apart = !it.is_same_object(&at.target) && !it.is_same_object(&at.key);
+                let is_apart = !it.is_same_object(&at.target) && !at.key.may_hold(it);
                 is_apart.then(|| in_place::begin(plain, is_untyped, it, &operand))?
             })
             && let Some(begun) = selector.change::<ANY, _>(frame, &at.target, Some(&at.key), begin)

@@ -74,7 +74,9 @@ impl Node for General {
     fn eval(&self, frame: &mut Frame) -> Flow<Value> {
         let (old, operand) = (frame.read(self.variable.storage), self.plain.operand.eval(frame)?);
         let is_unchanged = |now: &mut Value| now.is_identical(&old).then_some(());
-        if self.variable.settled(frame).change(frame, is_unchanged).is_none() {
+        // A scalar gains nothing from an update in place.
+        let are_scalars = old.is_scalar() && operand.is_scalar();
+        if are_scalars || self.variable.settled(frame).change(frame, is_unchanged).is_none() {
             return self.replace(frame, old, operand);
         }
         drop(old);

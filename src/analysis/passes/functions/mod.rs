@@ -4,8 +4,11 @@
 //! - A function that captures nothing becomes static. It is made once, when the program is loaded,
 //!   and its callers neither capture it nor need a function value to find its code.
 //! - The callers of any other small function also capture its variables, so they can inline it.
+//! - A REPL entry gets copies of the small functions of earlier ones, to inline (see `earlier`).
 //!
 //! Gain: 13% on `programs/patterns`.
+
+mod earlier;
 
 use foldhash::{HashMap, HashSet};
 
@@ -22,6 +25,9 @@ pub fn run(
     environment: &mut Environment,
     role: Role,
 ) -> Vec<(VariableId, FunctionId)> {
+    if role == Role::Prompt {
+        earlier::run(program, environment);
+    }
     name_closures(program);
     // Code from `eval` gets no static functions. They are never freed, and a script may call `eval`
     // any number of times.
