@@ -4,7 +4,7 @@
 //! Valid if the scope never reads a group such as `$1`, has no `/g` loop, and substitutes only
 //! literal text that refers to no group.
 //!
-//! Gain: 67% on `shapes/matches`.
+//! Gain: 66% on `shapes/matches`.
 
 use foldhash::HashMap;
 

@@ -3,7 +3,7 @@
 //! Always valid: the node checks the types of both operands at run time, and leaves any other types
 //! to the general evaluator.
 //!
-//! Gain: 70% on `programs/numeric`.
+//! Gain: 71% on `programs/numeric`.
 
 use crate::eval::fast::binary::{SlowPath, with_terms};
 use crate::eval::fast::prelude::*;

@@ -6,7 +6,7 @@
 //! That is valid if the method does not keep the closure. So the call site checks at run time that
 //! `list.map` is the built-in. A script's own `map` method gets an ordinary closure.
 //!
-//! Gain: 13% on `programs/numeric`.
+//! Gain: 14% on `programs/numeric`.
 
 use smallvec::smallvec;
 

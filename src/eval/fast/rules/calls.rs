@@ -2,7 +2,7 @@
 //! callee's frame will start. They skip the general matching of arguments to parameters if the
 //! number and types are already right. Always valid.
 //!
-//! Gain: 47% on `programs/closures`.
+//! Gain: 48% on `programs/closures`.
 
 use super::callbacks;
 use crate::analysis::facts::by_parameter;

@@ -3,7 +3,7 @@
 //! The list in `x in [1, 2]` is built only once, which is valid because the script cannot get a
 //! reference to it and modify it. The other optimisations are always valid.
 //!
-//! Gain: 26% on `programs/search`.
+//! Gain: 24% on `programs/search`.
 
 use crate::eval::fast::binary::{SlowPath, with_terms};
 use crate::eval::fast::prelude::*;

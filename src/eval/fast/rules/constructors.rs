@@ -7,7 +7,7 @@
 //! That is valid if each omitted field has a constant default, which cannot depend on the other
 //! fields.
 //!
-//! Gain: 9% on `programs/closures`.
+//! Gain: 10% on `programs/closures`.
 
 use crate::eval::fast::arguments::{clear, fill, in_slots, with_array};
 use crate::eval::fast::prelude::*;

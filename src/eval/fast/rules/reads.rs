@@ -3,7 +3,7 @@
 //!
 //! Always valid: borrowing has no side effects, so if it fails the read can be evaluated normally.
 //!
-//! Gain: 55% on `programs/search`.
+//! Gain: 52% on `programs/search`.
 
 use crate::eval::fast::prelude::*;
 use crate::eval::fast::terms::*;

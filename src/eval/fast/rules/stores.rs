@@ -3,7 +3,7 @@
 //! Always valid: the value is evaluated first, and nothing runs between finding the place and
 //! storing to it. A key is evaluated before its container only if it has no side effects.
 //!
-//! Gain: 18% on `programs/objects`.
+//! Gain: 15% on `programs/objects`.
 
 use crate::eval::fast::prelude::*;
 use crate::eval::fast::steps::Store;

@@ -4,7 +4,7 @@
 //! bucket of cases. Rejecting a case in that bucket takes a mask and a comparison. A case's `if`
 //! condition may modify the subject, so the summary is checked again after one fails. Always valid.
 //!
-//! Gain: 65% on `programs/patterns`.
+//! Gain: 64% on `programs/patterns`.
 
 mod patterns;
 mod summary;

@@ -4,7 +4,7 @@
 //! is evaluated before the place is read, which is valid if it cannot assign to the variable or,
 //! for a member, has no side effects. Otherwise the node reads the place first.
 //!
-//! Gain: 53% on `programs/objects`.
+//! Gain: 49% on `programs/objects`.
 
 mod in_place;
 mod member;
