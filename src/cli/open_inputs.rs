@@ -4,49 +4,61 @@
 use std::collections::BTreeMap;
 use std::fs;
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-/// What all the names of one file have in common.
-#[cfg(unix)]
-type Identity = (u64, u64);
-#[cfg(not(unix))]
-type Identity = std::path::PathBuf;
+/// A way to recognise a file. A path still finds it after `writeFile` has replaced it, and an inode
+/// finds it under another hard link.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+enum Key {
+    Path(PathBuf),
+    #[cfg(unix)]
+    Inode {
+        device: u64,
+        number: u64,
+    },
+}
 
+fn keys(canonical_path: &Path) -> Vec<Key> {
+    [Key::Path(canonical_path.into())].into_iter().chain(shared_inode(canonical_path)).collect()
+}
+
+/// The inode of a file that has several links. That of any other file may be freed and reused.
 #[cfg(unix)]
-fn identity(path: &Path) -> Option<Identity> {
+fn shared_inode(path: &Path) -> Option<Key> {
     use std::os::unix::fs::MetadataExt;
-    fs::metadata(path).ok().map(|file| (file.dev(), file.ino()))
+    let file = fs::metadata(path).ok().filter(|file| file.nlink() > 1)?;
+    Some(Key::Inode { device: file.dev(), number: file.ino() })
 }
 
 #[cfg(not(unix))]
-fn identity(path: &Path) -> Option<Identity> {
-    fs::canonicalize(path).ok()
+fn shared_inode(_: &Path) -> Option<Key> {
+    None
 }
 
 /// How many readers each file has.
-fn reader_counts() -> MutexGuard<'static, BTreeMap<Identity, usize>> {
-    static COUNTS: Mutex<BTreeMap<Identity, usize>> = Mutex::new(BTreeMap::new());
+fn reader_counts() -> MutexGuard<'static, BTreeMap<Key, usize>> {
+    static COUNTS: Mutex<BTreeMap<Key, usize>> = Mutex::new(BTreeMap::new());
     COUNTS.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-pub fn is_being_read(path: &Path) -> bool {
-    identity(path).is_some_and(|file| reader_counts().contains_key(&file))
+pub fn is_being_read(canonical_path: &Path) -> bool {
+    keys(canonical_path).iter().any(|key| reader_counts().contains_key(key))
 }
 
 /// A reader whose file counts as being read until the reader is dropped.
 pub struct OpenInput<R> {
     reader: R,
-    file: Option<Identity>,
+    keys: Vec<Key>,
 }
 
 impl<R> OpenInput<R> {
     pub fn new(path: &Path, reader: R) -> Self {
-        let file = identity(path);
-        if let Some(file) = &file {
-            *reader_counts().entry(file.to_owned()).or_default() += 1;
+        let keys = keys(&fs::canonicalize(path).unwrap_or_else(|_| path.into()));
+        for key in &keys {
+            *reader_counts().entry(key.clone()).or_default() += 1;
         }
-        Self { reader, file }
+        Self { reader, keys }
     }
 }
 
@@ -59,9 +71,10 @@ impl<R: Read> Read for OpenInput<R> {
 impl<R> Drop for OpenInput<R> {
     fn drop(&mut self) {
         let mut counts = reader_counts();
-        if let Some((file, count @ 2..)) = self.file.take().and_then(|it| counts.remove_entry(&it))
-        {
-            counts.insert(file, count - 1);
+        for key in &self.keys {
+            if let Some((key, count @ 2..)) = counts.remove_entry(key) {
+                counts.insert(key, count - 1);
+            }
         }
     }
 }

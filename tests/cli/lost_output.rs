@@ -94,6 +94,13 @@ fn a_script_cannot_append_to_a_file_until_it_has_read_it() {
 }
 
 #[test]
+fn a_script_cannot_append_to_an_input_that_it_has_replaced_but_not_read() {
+    let code = "if (it == 'c') { writeFile('f', 'x'); appendFile('f', 'y') }";
+    let run = Folder::with(&[("f", "a\n"), ("g", "c\n")]).run(&["-ne", code, "g", "f"], "");
+    run.complains(1, "", &["has not finished reading it"]);
+}
+
+#[test]
 fn a_script_cannot_append_to_a_hard_link_of_its_input() {
     let run = Folder::with(&[("f", "a\n")]).shell(r#"ln f g; jactl -ne 'appendFile("g", it)' f"#);
     run.complains(1, "", &["has not finished reading it"]);
