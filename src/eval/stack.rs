@@ -122,7 +122,7 @@ pub fn position<T>(local: &mut T) -> usize {
 }
 
 /// The unused segments of the value stack. They are cached so that a loop of calls at a segment
-/// boundary does not allocate on every call.
+/// boundary does not allocate one on every call.
 #[derive(Default)]
 pub struct Segments {
     spare: Vec<Vec<Value>>,

@@ -170,11 +170,7 @@ fn likely_class(facts: &Facts, call: &MethodCall) -> Option<ClassId> {
 }
 
 fn declared_method(facts: &Facts, class: &Class, position: usize) -> Option<FunctionId> {
-    facts
-        .callees
-        .functions
-        .get(&Definition::Method(class.methods[position].owner, position))
-        .copied()
+    facts.callees.functions.get(&class.definition_of(position)).copied()
 }
 
 /// Groups the classes near `id` by the code of one method, whose position in a class `position_in`

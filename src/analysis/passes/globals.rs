@@ -11,7 +11,7 @@
 use foldhash::HashSet;
 
 use crate::analysis::Environment;
-use crate::language::ir::{Definition, Home, Program, Variable};
+use crate::language::ir::{Definition, Home, Program};
 
 /// Whether scripts compiled later can reach this script's functions and variables. If they cannot,
 /// whole-program optimisations are safe.
@@ -51,7 +51,7 @@ pub fn run(program: &mut Program, environment: &mut Environment, later: LaterScr
 /// is turned off for it, since a later REPL entry may call its functions.
 pub fn note_uses(program: &Program, environment: &mut Environment) {
     let used = program.variables.iter().filter(|it| it.is_used_by_function);
-    for index in used.filter_map(global_index) {
+    for index in used.filter_map(|it| it.home.global_index()) {
         environment.used_by_functions.insert_mut(index, ());
     }
 }
@@ -66,14 +66,14 @@ pub fn borrow(program: &mut Program, environment: &Environment) -> usize {
         !environment.used_by_functions.contains_key(&index)
             && !may_be_inlined(Definition::Global(index))
     };
-    let mut indexes: Vec<usize> =
-        program.variables.iter().filter_map(global_index).filter(can_be_borrowed).collect();
+    let mut indexes: Vec<usize> = program
+        .variables
+        .iter()
+        .filter_map(|it| it.home.global_index())
+        .filter(can_be_borrowed)
+        .collect();
     indexes.sort_unstable();
     indexes.dedup();
     program.borrowed_globals = indexes;
     program.borrowed_globals.len()
-}
-
-fn global_index(variable: &Variable) -> Option<usize> {
-    if let Home::Global(index) = variable.home { Some(index) } else { None }
 }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::inherited::{SharedMap, SharedVec};
-use super::{FunctionId, Literal};
+use super::{Definition, FunctionId, Literal};
 use crate::java::text::Str;
 use crate::language::types::{ClassId, ClassName, Param, Presence, Signature, Type};
 
@@ -107,6 +107,11 @@ impl Class {
 
     pub fn member(&self, name: &str) -> Option<&Member> {
         self.members.get(name).or_else(|| self.constants.get(name))
+    }
+
+    /// Where the method at `position` is defined, which may be in an ancestor.
+    pub fn definition_of(&self, position: usize) -> Definition {
+        Definition::Method(self.methods[position].owner, position)
     }
 
     /// Binds a name to a member, replacing any earlier binding.

@@ -127,6 +127,10 @@ pub enum Home {
 }
 
 impl Home {
+    pub fn global_index(self) -> Option<usize> {
+        if let Self::Global(index) = self { Some(index) } else { None }
+    }
+
     /// The function that declares the variable, unless it is a global.
     pub fn owner(self) -> Option<FunctionId> {
         match self {
@@ -140,8 +144,7 @@ impl Home {
 impl Program {
     /// The slot of a global in the frame of the top level, if that has borrowed it.
     pub fn borrowed_slot(&self, variable: VariableId) -> Option<usize> {
-        let Home::Global(index) = self[variable].home else { return None };
-        self.borrowed_globals.binary_search(&index).ok()
+        self.borrowed_globals.binary_search(&self[variable].home.global_index()?).ok()
     }
 }
 

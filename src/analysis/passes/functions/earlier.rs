@@ -82,9 +82,7 @@ fn callees(program: &Program, environment: &Environment, expr: &Expr) -> Vec<Def
         _ => return Vec::new(),
     };
     let method = |class: &Class| match *class.member(name)? {
-        Member::Method(position) => {
-            Some(Definition::Method(class.methods[position].owner, position))
-        }
+        Member::Method(position) => Some(class.definition_of(position)),
         _ => None,
     };
     let latest = (0..environment.class_count()).rev().take(CLASSES_SEARCHED);
